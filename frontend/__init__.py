@@ -1,0 +1,1 @@
+"""The `xdsl_pir` package."""

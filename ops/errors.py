@@ -1,0 +1,26 @@
+"""The exceptions that mean "your input is wrong", as opposed to a fault of ours."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class PirError(Exception):
+    """A refusal. The message names the place and the cause, and is fit to show as it is."""
+
+
+class OpError(PirError, ValueError):
+    """An op was given operands or attributes that it does not accept."""
+
+
+class NotStaticError(PirError, TypeError):
+    """A rule needed a rank or a number that is only known at run time.
+
+    Callers catch this and defer the rule: type inference gives an unranked result, and a
+    composite or gradient op stays whole and runs on arrays.
+    """
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    """A clause that lists the nearest known names, or nothing if none is near."""
+    near = difflib.get_close_matches(name, list(known), n=3, cutoff=0.5)
+    return f"; did you mean {', '.join(map(repr, near))}?" if near else ""

@@ -1,0 +1,133 @@
+"""Each op's table entry together with its rules, and the decorators that attach the rules.
+
+A rule's parameters are the entry's args, in order. An op needs a `composite`, or a `kernel`
+and a `type_rule`; it may have all three.
+"""
+
+from __future__ import annotations
+
+import importlib
+import threading
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeVar
+
+from . import dtypes
+from .dtypes import DType
+from .errors import OpError, did_you_mean
+from .spec import OpSpec
+
+Rule = TypeVar("Rule", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class GradientRule:
+    inputs: tuple[str, ...]
+    """The forward inputs whose gradients `function` gives."""
+    function: Callable[..., Any]
+
+
+@dataclass(eq=False)
+class OpDef:
+    spec: OpSpec
+    kernel: Callable[..., Any] | None = None
+    type_rule: Callable[..., Any] | None = None
+    composite: Callable[..., Any] | None = None
+    gradient_rules: list[GradientRule] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return self.spec.name
+
+    @cached_property
+    def dtypes(self) -> tuple[DType, ...]:
+        """The dtypes that have a kernel."""
+        groups = (dtypes.GROUPS.get(name) or (dtypes.named(name),) for name in self.spec.dtypes)
+        return tuple(dtype for group in groups for dtype in group) or dtypes.ALL
+
+    @property
+    def has_gradient(self) -> bool:
+        """A `*_grad` op always has one: it is differentiated through its rules."""
+        return self.spec.backward is not None or self.spec.forward is not None
+
+
+_ops: dict[str, OpDef] = {}
+_loading = threading.RLock()
+_started = _loaded = False
+
+
+def all_ops() -> dict[str, OpDef]:
+    """Every op by name, backward entries included. The first call loads the families."""
+    global _started, _loaded
+    if not _loaded:
+        with _loading:
+            if not _started:
+                _started = True
+                from .generated.specs import FAMILIES, SPECS
+
+                _ops.update((spec.name, OpDef(spec)) for spec in SPECS)
+                for family in FAMILIES:
+                    importlib.import_module(f".families.{family}", __package__)
+                _loaded = True
+    return _ops
+
+
+def lookup(name: str) -> OpDef:
+    ops = all_ops()
+    if name not in ops:
+        raise OpError(f"there is no op {name!r}{did_you_mean(name, ops)}")
+    return ops[name]
+
+
+def register(specs: Iterable[OpSpec]) -> None:
+    """Add entries of another table."""
+    added = {spec.name: OpDef(spec) for spec in specs}
+    if taken := sorted(added.keys() & all_ops().keys()):
+        raise OpError(f"these ops are already defined: {', '.join(taken)}")
+    _ops.update(added)
+
+
+def _attach(role: str, names: tuple[str, ...]) -> Callable[[Rule], Rule]:
+    def decorate(function: Rule) -> Rule:
+        for name in names:
+            setattr(lookup(name), role, function)
+        return function
+
+    return decorate
+
+
+def kernel(*names: str) -> Callable[[Rule], Rule]:
+    """Compute on numpy arrays, with every attribute a plain Python value.
+
+    A kernel never writes to its inputs, and may return views of them. An `elementwise` one may
+    take a keyword-only `out`: None, or a dead input of the result's type to write into.
+    """
+    return _attach("kernel", names)
+
+
+def type_rule(*names: str) -> Callable[[Rule], Rule]:
+    """Give the results' types from the inputs' (see `meta`), or raise `OpError`.
+
+    A `Scalar`, an `IntArray` or an element of one is `UNKNOWN` if it is computed at run time.
+    """
+    return _attach("type_rule", names)
+
+
+def composite(*names: str) -> Callable[[Rule], Rule]:
+    """Define an op by other ops, over `Value`s. Kernel, type rule and gradient then follow."""
+    return _attach("composite", names)
+
+
+def gradient(name: str, *inputs: str) -> Callable[[Rule], Rule]:
+    """Give the gradient of one of an op's inputs, or a tuple for several, over `Value`s.
+
+    The rule names, as its parameters, just those args of the backward entry that it reads.
+    Only these are saved for it, and it runs only if one of its `inputs` needs a gradient.
+    """
+
+    def decorate(function: Rule) -> Rule:
+        lookup(name).gradient_rules.append(GradientRule(inputs, function))
+        return function
+
+    return decorate

@@ -1,0 +1,115 @@
+"""An entry of the op table, parsed. Everything that is generated is generated from these."""
+
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+from typing import Any
+
+
+class _Default(Enum):
+    REQUIRED = "required"
+
+
+REQUIRED = _Default.REQUIRED
+
+TENSOR_TYPES = ("Tensor", "Tensor[]", "TensorArray")
+
+
+@dataclass(frozen=True)
+class Arg:
+    """An input or an attribute.
+
+    Attribute values are `bool`, `int`, `float`, `complex`, `str`, tuples of these, and for
+    `DataType` a numpy dtype or None (not set). A `Place` is a string, and has no effect.
+    """
+
+    name: str
+    type: str
+    default: Any = REQUIRED
+    optional: bool = False
+
+    @property
+    def is_tensor(self) -> bool:
+        return self.type in TENSOR_TYPES
+
+    @property
+    def is_scalar(self) -> bool:
+        return self.type == "Scalar" or self.type.startswith("Scalar(")
+
+    @property
+    def may_be_operand(self) -> bool:
+        """Whether this attribute may instead be computed at run time."""
+        return self.type == "IntArray" or self.is_scalar
+
+
+@dataclass(frozen=True)
+class Output:
+    name: str
+    type: str = "Tensor"
+    optional: bool = False
+    intermediate: bool = False
+
+
+@dataclass(frozen=True)
+class ForwardSignature:
+    """A backward entry's `forward` line: its own names for the forward op's slots, in order."""
+
+    op: str
+    args: tuple[str, ...]
+    outputs: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Invoke:
+    """`invoke: scale(out_grad, 2.0)`: the op is a call of another op."""
+
+    op: str
+    args: tuple[Any, ...]
+    """A `Reference` to one of the entry's own args, or a literal value."""
+
+
+@dataclass(frozen=True)
+class Reference:
+    name: str
+
+
+@dataclass(frozen=True)
+class OpSpec:
+    name: str
+    """With its namespace, if it has one: `sparse.relu`."""
+    args: tuple[Arg, ...]
+    outputs: tuple[Output, ...]
+    doc: str = ""
+    dtypes: tuple[str, ...] = ()
+    """Dtypes, or groups of them, that have a kernel. Empty means all."""
+    data_type: str | None = None
+    """The input whose dtype picks the kernel. Default: the first input, else the first output."""
+    inplace: tuple[tuple[str, str], ...] = ()
+    """(input, output) pairs: what the op's in-place form, `NAME_`, overwrites."""
+    no_need_buffer: tuple[str, ...] = ()
+    """Inputs of which only the shape and dtype are read."""
+    traits: tuple[str, ...] = ()
+    """
+    - `elementwise`: each result element depends on the same element of the broadcast inputs.
+    - `broadcast`: the inputs broadcast, and gradient rules leave it to the sweep to undo that.
+    - `random`: the last input, `key`, is the random state. Paddle's form of the op lacks it.
+    - `optimizer`: updates parameters.
+    - `own`: Paddle has no such op.
+    """
+    backward: str | None = None
+    forward: ForwardSignature | None = None
+    invoke: Invoke | None = None
+    hand_written: bool = False
+
+    @cached_property
+    def inputs(self) -> tuple[Arg, ...]:
+        return tuple(arg for arg in self.args if arg.is_tensor)
+
+    @cached_property
+    def attributes(self) -> tuple[Arg, ...]:
+        return tuple(arg for arg in self.args if not arg.is_tensor)
+
+    @cached_property
+    def position(self) -> dict[str, int]:
+        """The index in `args` of each argument."""
+        return {arg.name: index for index, arg in enumerate(self.args)}
