@@ -194,16 +194,20 @@ def decompose(op: OpDef, args: Sequence[Any], wanted: Sequence[bool] | None = No
     if op.composite:
         return op.composite(*args)
     if invoke := op.spec.invoke:
-        given = [
-            args[op.spec.position[arg.name]] if isinstance(arg, Reference) else arg
-            for arg in invoke.args
-        ]
-        defaults = [arg.default for arg in lookup(invoke.op).spec.args[len(given) :]]
-        return apply(invoke.op, *given, *defaults)
+        given = [_resolve(arg, op, args) for arg in invoke.args]
+        rest = lookup(invoke.op).spec.args[len(given) :]
+        return apply(invoke.op, *given, *(None if arg.optional else arg.default for arg in rest))
     if op.spec.forward is None:
         raise OpError(f"{op.name} has no kernel, composite definition or gradient rule")
     gradients = _run_grad_op(backward_entry(op), args, wanted)
     return gradients[0] if len(gradients) == 1 else tuple(gradients)
+
+
+def _resolve(arg: Any, op: OpDef, args: Sequence[Any]) -> Any:
+    if not isinstance(arg, Reference):
+        return arg
+    value = args[op.spec.position[arg.name]]
+    return value.dtype if arg.dtype else value
 
 
 def _run_grad_op(backward: Backward, args: Sequence[Any], wanted: Sequence[bool] | None) -> Any:

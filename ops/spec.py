@@ -14,6 +14,8 @@ REQUIRED = _Default.REQUIRED
 
 TENSOR_TYPES = ("Tensor", "Tensor[]", "TensorArray")
 
+TRAITS = ("elementwise", "broadcast", "random", "optimizer", "own")
+
 
 @dataclass(frozen=True)
 class Arg:
@@ -71,6 +73,8 @@ class Invoke:
 @dataclass(frozen=True)
 class Reference:
     name: str
+    dtype: bool = False
+    """`x.dtype()`: not the tensor, but its dtype."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,61 @@
+- op : argmax
+  doc : The first position of the largest element.
+  args : (Tensor x, Scalar(int64_t) axis, bool keepdims = false, bool flatten = false, DataType dtype = DataType::INT64)
+  output : Tensor(out)
+  dtypes : bool, int, float
+
+- op : argmin
+  doc : The first position of the smallest element.
+  args : (Tensor x, Scalar(int64_t) axis, bool keepdims = false, bool flatten = false, DataType dtype = DataType::INT64)
+  output : Tensor(out)
+  dtypes : bool, int, float
+
+- op : argsort
+  doc : Sorts along an axis, always stably. NaN counts as largest.
+  args : (Tensor x, int axis = -1, bool descending = false, bool stable = false)
+  output : Tensor(out), Tensor(indices)
+  dtypes : int, float
+  backward : argsort_grad
+
+- backward_op : argsort_grad
+  forward : argsort (Tensor x, int axis = -1, bool descending = false, bool stable = false) -> Tensor(out), Tensor(indices)
+  args : (Tensor indices, Tensor x, Tensor out_grad, int axis = -1, bool descending = false, bool stable = false)
+  output : Tensor(x_grad)
+  no_need_buffer : x
+
+- op : topk
+  doc : The `k` largest or smallest elements along an axis, always sorted.
+  args : (Tensor x, Scalar(int) k = 1, int axis = -1, bool largest = true, bool sorted = true)
+  output : Tensor(out), Tensor(indices)
+  dtypes : int, float
+  backward : topk_grad
+
+- backward_op : topk_grad
+  forward : topk (Tensor x, Scalar(int) k = 1, int axis = -1, bool largest = true, bool sorted = true) -> Tensor(out), Tensor(indices)
+  args : (Tensor x, Tensor indices, Tensor out_grad, Scalar(int) k = 1, int axis = -1, bool largest = true, bool sorted = true)
+  output : Tensor(x_grad)
+  no_need_buffer : x
+
+- op : kthvalue
+  doc : The `k`-th smallest element along an axis, counting from 1.
+  args : (Tensor x, int64_t k = 1, int axis = -1, bool keepdim = false)
+  output : Tensor(out), Tensor(indices)
+  dtypes : int, float
+  backward : kthvalue_grad
+
+- backward_op : kthvalue_grad
+  forward : kthvalue (Tensor x, int64_t k = 1, int axis = -1, bool keepdim = false) -> Tensor(out), Tensor(indices)
+  args : (Tensor x, Tensor indices, Tensor out_grad, int64_t k = 1, int axis = -1, bool keepdim = false)
+  output : Tensor(x_grad)
+  no_need_buffer : x
+
+- op : nonzero
+  doc : The coordinates of the nonzero elements, one a row.
+  args : (Tensor condition)
+  output : Tensor(out)
+
+- op : searchsorted
+  doc : Where each value would go in a sorted last axis.
+  args : (Tensor sorted_sequence, Tensor values, bool out_int32 = false, bool right = false)
+  output : Tensor(out)
+  dtypes : int, float

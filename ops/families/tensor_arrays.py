@@ -1,0 +1,1 @@
+"""Rules of the ops in `tensor_arrays.yaml`."""

@@ -1,0 +1,100 @@
+- op : create_array
+  doc : An empty tensor array.
+  args : (DataType dtype)
+  output : TensorArray(out)
+
+- op : create_array_like
+  doc : An array of tensors of the same shapes, filled with one number.
+  args : (TensorArray input, float val = 0.0)
+  output : TensorArray(out)
+
+- op : array_length
+  doc : The length, with shape [1].
+  args : (TensorArray x)
+  output : Tensor(out)
+
+- op : array_read
+  doc : The tensor at a position.
+  args : (TensorArray array, Tensor i)
+  output : Tensor(out)
+  backward : array_read_grad
+
+- backward_op : array_read_grad
+  forward : array_read (TensorArray array, Tensor i) -> Tensor(out)
+  args : (Tensor i, Tensor out_grad)
+  output : TensorArray(array_grad)
+
+- op : array_write
+  doc : The array with `x` at a position. It grows as needed.
+  args : (TensorArray array, Tensor x, Tensor i)
+  output : TensorArray(out)
+  inplace : (array -> out)
+  data_type : x
+  backward : array_write_grad
+
+- backward_op : array_write_grad
+  forward : array_write (TensorArray array, Tensor x, Tensor i) -> TensorArray(out)
+  args : (Tensor x, Tensor i, TensorArray out_grad)
+  output : TensorArray(array_grad), Tensor(x_grad)
+  no_need_buffer : x
+
+- op : array_to_tensor
+  doc : Joins an array's tensors, and gives the size of each along the axis.
+  args : (TensorArray x, int axis = 0, bool use_stack = false)
+  output : Tensor(out), Tensor(out_index)
+  backward : array_to_tensor_grad
+
+- backward_op : array_to_tensor_grad
+  forward : array_to_tensor (TensorArray x, int axis = 0, bool use_stack = false) -> Tensor(out), Tensor(out_index)
+  args : (TensorArray x, Tensor out_grad, int axis = 0, bool use_stack = false)
+  output : TensorArray(x_grad)
+  invoke : tensor_to_array(x, out_grad, axis, use_stack)
+
+- op : tensor_to_array
+  doc : "Undoes `array_to_tensor`: cuts `joined` into the shapes of the tensors of `x`."
+  args : (TensorArray x, Tensor joined, int axis = 0, bool use_stack = false)
+  output : TensorArray(out)
+  backward : tensor_to_array_grad
+
+- backward_op : tensor_to_array_grad
+  forward : tensor_to_array (TensorArray x, Tensor joined, int axis = 0, bool use_stack = false) -> TensorArray(out)
+  args : (TensorArray x, TensorArray out_grad, int axis = 0, bool use_stack = false)
+  output : Tensor(joined_grad)
+
+- op : array_add
+  doc : The sum of two arrays, in which a missing entry is zero.
+  args : (TensorArray x, TensorArray y)
+  output : TensorArray(out)
+  traits : own
+  backward : array_add_grad
+
+- backward_op : array_add_grad
+  forward : array_add (TensorArray x, TensorArray y) -> TensorArray(out)
+  args : (TensorArray out_grad)
+  output : TensorArray(x_grad), TensorArray(y_grad)
+
+- op : array_erase
+  doc : The array with the entry at a position missing.
+  args : (TensorArray array, Tensor i)
+  output : TensorArray(out)
+  traits : own
+  backward : array_erase_grad
+
+- backward_op : array_erase_grad
+  forward : array_erase (TensorArray array, Tensor i) -> TensorArray(out)
+  args : (Tensor i, TensorArray out_grad)
+  output : TensorArray(array_grad)
+  invoke : array_erase(out_grad, i)
+
+- op : array_read_like
+  doc : The tensor at a position, or zeros shaped as `like` if it is missing.
+  args : (TensorArray array, Tensor like, Tensor i)
+  output : Tensor(out)
+  no_need_buffer : like
+  traits : own
+  backward : array_read_like_grad
+
+- backward_op : array_read_like_grad
+  forward : array_read_like (TensorArray array, Tensor like, Tensor i) -> Tensor(out)
+  args : (Tensor i, Tensor out_grad)
+  output : TensorArray(array_grad)

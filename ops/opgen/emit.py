@@ -1,0 +1,211 @@
+"""Writes the generated modules and the op reference from checked specs."""
+
+import json
+import keyword
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import MISSING, fields, is_dataclass
+from typing import Any
+
+import numpy as np
+
+from ..spec import REQUIRED, Arg, OpSpec, Output
+
+Families = Mapping[str, Sequence[OpSpec]]
+
+_NOTICE = "Written by `pir-opgen generate` from `ops/families/*.yaml`. Do not edit."
+
+_ANNOTATIONS = {
+    "Tensor": "Value",
+    "TensorArray": "Value",
+    "Tensor[]": "list[Value]",
+    "IntArray": "IntArray",
+    "Scalar[]": "Sequence[Number]",
+    "DataType": "DType | None",
+    "double": "float",
+    "float": "float",
+    "bool": "bool",
+    **dict.fromkeys(("str", "Place", "DataLayout"), "str"),
+}
+
+
+def source_of(value: Any) -> str:
+    """A Python expression for a spec or a part of one. Fields at their defaults are left out."""
+    if is_dataclass(value):
+        parts = [
+            source_of(item) if field.default is MISSING else f"{field.name}={source_of(item)}"
+            for field in fields(value)
+            if repr(item := getattr(value, field.name)) != repr(field.default)
+        ]
+        return f"{type(value).__name__}({', '.join(parts)})"
+    if isinstance(value, tuple):
+        return f"({', '.join(map(source_of, value))}{',' if len(value) == 1 else ''})"
+    if isinstance(value, np.dtype):
+        return f"dtypes.{'bool_' if value.name == 'bool' else value.name}"
+    if isinstance(value, float) and not math.isfinite(value):
+        return f'float("{value}")'
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else repr(value)
+
+
+def _module(summary: str, *lines: str) -> str:
+    return "\n".join([f'"""{summary}\n\n{_NOTICE}\n"""', "", *lines]) + "\n"
+
+
+def _generated(families: Families) -> list[OpSpec]:
+    return [spec for specs in families.values() for spec in specs if not spec.hand_written]
+
+
+def _docstring(spec: OpSpec) -> str:
+    text = spec.doc or (f"The gradient of `{spec.forward.op}`." if spec.forward else spec.name)
+    return f'    ""{source_of(text)}""'
+
+
+def specs_module(families: Families) -> str:
+    return _module(
+        "The op table, parsed.",
+        "from .. import dtypes",
+        "from ..spec import Arg, ForwardSignature, Invoke, OpSpec, Output, Reference",
+        "",
+        f"FAMILIES = {source_of(tuple(families))}",
+        "",
+        "SPECS: tuple[OpSpec, ...] = (",
+        *(f"    {source_of(spec)}," for specs in families.values() for spec in specs),
+        ")",
+    )
+
+
+def _annotation(slot: Arg | Output) -> str:
+    if isinstance(slot, Arg) and slot.is_scalar:
+        return "Scalar"
+    plain = _ANNOTATIONS.get(slot.type.removesuffix("[]"), "int")
+    text = _ANNOTATIONS.get(slot.type) or (f"Sequence[{plain}]" if "[]" in slot.type else plain)
+    return f"{text} | None" if slot.optional else text
+
+
+def _identifier(name: str, reserved: Sequence[str] = ()) -> str:
+    name = name.replace(".", "_")
+    return f"{name}_" if keyword.iskeyword(name) or name in reserved else name
+
+
+def _function(spec: OpSpec) -> str:
+    required = [
+        i for i, arg in enumerate(spec.args) if arg.default is REQUIRED and not arg.optional
+    ]
+    names = [_identifier(arg.name, ("apply",)) for arg in spec.args]
+    parameters = [f"{name}: {_annotation(arg)}" for name, arg in zip(names, spec.args)]
+    for index in range(max(required, default=-1) + 1, len(parameters)):
+        default = spec.args[index].default
+        parameters[index] += f" = {source_of(None if default is REQUIRED else default)}"
+    results = ", ".join(map(_annotation, spec.outputs))
+    returns = results if len(spec.outputs) == 1 else f"tuple[{results or '()'}]"
+    return (
+        f"\ndef {_identifier(spec.name)}({', '.join(parameters)}) -> {returns}:\n"
+        f"{_docstring(spec)}\n"
+        f"    return apply({', '.join([source_of(spec.name), *names])})"
+    )
+
+
+def api_module(families: Families) -> str:
+    return _module(
+        "One function for each op, over `Value`s: what composite ops and gradient rules call.",
+        "from __future__ import annotations",
+        "",
+        "from collections.abc import Sequence",
+        "",
+        "from .. import dtypes",
+        "from ..dtypes import DType",
+        "from ..value import IntArray, Number, Scalar, Value, apply",
+        *map(_function, _generated(families)),
+    )
+
+
+def class_name(spec: OpSpec) -> str:
+    return "".join(word.capitalize() for word in spec.name.replace(".", "_").split("_")) + "Op"
+
+
+def _class(spec: OpSpec, reserved: Sequence[str]) -> str:
+    slots = [
+        *((arg.name, f"operand({index})") for index, arg in enumerate(spec.inputs)),
+        *((arg.name, f'attribute("{arg.name}")') for arg in spec.attributes),
+        *((output.name, f"result({index})") for index, output in enumerate(spec.outputs)),
+    ]
+    lines = [f"\nclass {class_name(spec)}(TableOp):", _docstring(spec)]
+    lines.append(f'    name = "pd_op.{spec.name}"')
+    taken = list(reserved)
+    for name, definition in slots:
+        while (free := _identifier(name, taken)) != name:
+            name = free
+        taken.append(name)
+        lines.append(f"    {name} = {definition}")
+    return "\n".join(lines)
+
+
+def dialect_module(families: Families, reserved: Sequence[str]) -> str:
+    """`reserved` are the names that an op class inherits, which a field must not hide."""
+    specs = _generated(families)
+    reserved = [*reserved, "operand", "attribute", "result", "spec"]
+    return _module(
+        "One IR op for each entry of the op table.",
+        "from .table_op import TableOp, attribute, operand, result",
+        *(_class(spec, reserved) for spec in specs),
+        "",
+        "OPS: tuple[type[TableOp], ...] = (",
+        *(f"    {class_name(spec)}," for spec in specs),
+        ")",
+    )
+
+
+def _slot_text(slot: Arg | Output) -> str:
+    text = slot.name + ("?" if slot.optional else "")
+    if slot.type != "Tensor":
+        text += f": {slot.type}"
+    if isinstance(slot, Arg) and slot.default is not REQUIRED:
+        text += f" = {source_of(slot.default).removeprefix('dtypes.')}"
+    return text
+
+
+def _reference_row(spec: OpSpec) -> str:
+    args, outputs = (", ".join(map(_slot_text, slots)) for slots in (spec.args, spec.outputs))
+    notes = [
+        *(["gradient"] if spec.backward else []),
+        *(["in place"] if spec.inplace else []),
+        *(trait for trait in spec.traits if trait != "broadcast"),
+    ]
+    cells = (
+        f"`{spec.name}`",
+        f"`({args}) -> {outputs}`",
+        spec.doc,
+        ", ".join(spec.dtypes) or "all",
+        ", ".join(notes),
+    )
+    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
+
+
+_REFERENCE_HEAD = f"""<!-- {_NOTICE} -->
+# Op reference
+
+The ops of the `pd_op` dialect. To add one, see [Adding ops](adding-ops.md).
+
+An argument with no type is a tensor, and `?` marks it optional. A `Scalar` or an `IntArray` is an
+attribute, or an operand if it is computed at run time.
+
+| Term | Meaning |
+|---|---|
+| int | uint8, int8, int16, int32, int64 |
+| float | float16, bfloat16, float32, float64 |
+| complex | complex64, complex128 |
+| gradient | Differentiable to any order. The op `NAME_grad` exists too |
+| in place | Paddle's `NAME_` imports as this op |
+| elementwise | Each result element depends on the same element of the broadcast inputs |
+| random | The last input, `key`, is the random state |
+| optimizer | Updates parameters |
+| own | Paddle has no such op |"""
+
+
+def reference(families: Families) -> str:
+    lines = [_REFERENCE_HEAD]
+    for family, specs in families.items():
+        lines += ["", f"## {family.replace('_', ' ').capitalize()}", ""]
+        lines += ["| Op | Signature | Does | Dtypes | Notes |", "|---|---|---|---|---|"]
+        lines += [_reference_row(spec) for spec in specs if spec.forward is None]
+    return "\n".join(lines) + "\n"

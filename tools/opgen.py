@@ -1,0 +1,107 @@
+"""`pir-opgen`: checks op tables, and generates this project's op code from its own."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+from xdsl_pir.ops.errors import PirError
+from xdsl_pir.ops.opgen import emit
+from xdsl_pir.ops.opgen.checks import check
+from xdsl_pir.ops.opgen.reader import Table, TableError, read_table
+from xdsl_pir.ops.spec import OpSpec
+
+_EXAMPLES = """examples:
+  pir-opgen check ops.yaml backward.yaml   check one table that is split over two files
+  pir-opgen check ops/families             check the table made of a folder's .yaml files
+  pir-opgen generate                       in a checkout, renew the generated files
+  pir-opgen generate --check               only report whether they are stale"""
+
+
+def _checked(table: Table, backwards_given: bool = True) -> Table:
+    if faults := check(table, backwards_given):
+        raise TableError(faults)
+    return table
+
+
+def generated_files(root: Path) -> dict[Path, str]:
+    """The text that each generated file of the checkout at `root` should have."""
+    from xdsl.ir import Operation  # Slow to import, and `check` does without.
+
+    folder = root / "ops" / "families"
+    if not folder.is_dir():
+        raise PirError(f"{root} is not a checkout of xdsl-pir: it has no folder ops/families")
+    families: dict[str, list[OpSpec]] = {}
+    for entry in _checked(read_table([folder])).entries:
+        families.setdefault(entry.path.stem, []).append(entry.spec)
+    inherited = [*dir(Operation), *Operation.__dataclass_fields__, "name", "traits"]
+    return {
+        root / "ops/generated/specs.py": emit.specs_module(families),
+        root / "ops/generated/api.py": emit.api_module(families),
+        root / "dialects/pd_op/generated.py": emit.dialect_module(families, inherited),
+        root / "docs/ops.md": emit.reference(families),
+    }
+
+
+def _generate(root: Path, only_check: bool) -> None:
+    stale = {
+        path: text
+        for path, text in generated_files(root).items()
+        if not path.exists() or path.read_text("utf-8") != text
+    }
+    if only_check and stale:
+        raise PirError(f"stale: {', '.join(map(str, stale))}; run `pir-opgen generate`")
+    for path, text in stale.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f".{path.name}.{os.getpid()}")
+        draft.write_text(text, "utf-8", newline="\n")
+        draft.replace(path)
+        print(f"wrote {path}")
+
+
+def _check(paths: Sequence[Path]) -> None:
+    table = read_table(paths)
+    backward = sum(entry.spec.forward is not None for entry in table.entries)
+    forward_alone = len(paths) == 1 and paths[0].is_file() and not backward
+    _checked(table, backwards_given=not forward_alone)
+    print(f"no faults in {len(table.entries) - backward} ops and {backward} backward ops")
+    if forward_alone and any(entry.spec.backward for entry in table.entries):
+        print("note: give the backward table too, to check the 'backward' keys")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="pir-opgen",
+        description="Check op tables in Paddle's YAML grammar, and generate code from ours.",
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {version('xdsl-pir')}")
+    commands = parser.add_subparsers(dest="command", required=True)
+    checker = commands.add_parser("check", help="list every fault of a table")
+    checker.add_argument(
+        "tables", nargs="+", type=Path, metavar="TABLE", help="a YAML file, or a folder of them"
+    )
+    generator = commands.add_parser("generate", help="write the files that follow from our table")
+    generator.add_argument("--root", type=Path, default=Path(), help="the checkout (default: .)")
+    generator.add_argument("--check", action="store_true", help="fail if a file is stale")
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(argv)
+    try:
+        if options.command == "check":
+            _check(options.tables)
+        else:
+            _generate(options.root, options.check)
+    except TableError as error:
+        count = len(error.faults)
+        print(f"{error}\n{count} fault{'s' if count > 1 else ''}", file=sys.stderr)
+        return 1
+    except (PirError, OSError) as error:
+        print(f"pir-opgen: error: {error}", file=sys.stderr)
+        return 1
+    return 0
