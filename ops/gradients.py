@@ -12,7 +12,7 @@ from . import dtypes
 from .errors import OpError
 from .meta import DYNAMIC, TensorMeta
 from .registry import OpDef, lookup
-from .spec import REQUIRED, Reference
+from .spec import REQUIRED, Arg, Reference
 from .value import Value, accumulate, apply, evaluating, evaluator, is_differentiable, zeros_like
 
 
@@ -44,9 +44,17 @@ class Backward:
         slots = {f"{name}_grad": Source("cotangent", i) for i, name in enumerate(signature.outputs)}
         slots |= {name: Source("result", i) for i, name in enumerate(signature.outputs)}
         slots |= {name: Source("arg", i) for i, name in enumerate(signature.args)}
+        cotangents = (f"{name}_grad" for name in signature.outputs)
+        omitted = (name for name in cotangents if name not in entry.spec.position)
+        self.args = (*entry.spec.args, *(Arg(name, "Tensor", optional=True) for name in omitted))
+        """What a rule may read: the entry's args, then the cotangents that it leaves out.
+
+        A rule that reads a result needs that result's cotangent to be right at higher orders.
+        """
         self.sources = tuple(
-            slots.get(arg.name, Source("default", i)) for i, arg in enumerate(entry.spec.args)
+            slots.get(arg.name, Source("default", i)) for i, arg in enumerate(self.args)
         )
+        position = {arg.name: index for index, arg in enumerate(self.args)}
         self.targets = tuple(
             signature.args.index(output.name.removesuffix("_grad")) for output in entry.spec.outputs
         )
@@ -54,13 +62,13 @@ class Backward:
         self.rules = [
             _Rule(
                 rule.function,
-                tuple(entry.spec.position[p] for p in inspect.signature(rule.function).parameters),
+                tuple(position[p] for p in inspect.signature(rule.function).parameters),
                 tuple(self.forward.spec.position[name] for name in rule.inputs),
             )
             for rule in self.forward.gradient_rules
         ]
         if not self.rules and (entry.spec.invoke or entry.composite or entry.kernel):
-            everything = tuple(range(len(self.sources)))
+            everything = tuple(range(len(entry.spec.args)))
             self.rules = [_Rule(self._call_entry, everything, self.targets)]
 
     def _call_entry(self, *args: Any) -> Any:
@@ -77,7 +85,7 @@ class Backward:
             return args[source.index]
         if source.kind == "result":
             return results[source.index]
-        declared = self.entry.spec.args[position]
+        declared = self.args[position]
         if source.kind == "default":
             return None if declared.default is REQUIRED else declared.default
         cotangent, result = cotangents[source.index], results[source.index]
@@ -154,7 +162,8 @@ def saved_for(op: OpDef, wanted: tuple[bool, ...]) -> tuple[frozenset[int], froz
         for rule in backward.rules
         if any(wanted[index] for index in rule.gives)
         for position in rule.reads
-        if entry.args[position].is_tensor and entry.args[position].name not in entry.no_need_buffer
+        if (declared := backward.args[position]).is_tensor
+        and declared.name not in entry.no_need_buffer
     ]
     return (
         frozenset(source.index for source in sources if source.kind == "arg"),
@@ -180,7 +189,7 @@ def pull_back(
     if not op.has_gradient:
         return [None] * len(wanted)
     present = [result is not None for result in results]
-    return _through_decomposition(op, args, cotangents, wanted, present)
+    return through_decomposition(op, args, cotangents, wanted, present)
 
 
 def can_decompose(op: OpDef) -> bool:
@@ -235,7 +244,7 @@ def _run_grad_op(backward: Backward, args: Sequence[Any], wanted: Sequence[bool]
 
         gradients = backward.run(read, inputs, asked)
     else:
-        gradients = _through_decomposition(backward.forward, forward_args, cotangents, asked, None)
+        gradients = through_decomposition(backward.forward, forward_args, cotangents, asked, None)
     return [
         _filled(gradients[index], inputs[index]) if asked[index] else None
         for index in backward.targets
@@ -253,12 +262,12 @@ def as_results(op: OpDef, given: Any) -> tuple[Any, ...]:
     return (given,) if len(op.spec.outputs) == 1 else tuple(given)
 
 
-def _through_decomposition(
+def through_decomposition(
     op: OpDef,
     args: Sequence[Any],
     cotangents: Sequence[Any],
     wanted: Sequence[bool],
-    present: Sequence[bool] | None,
+    present: Sequence[bool] | None = None,
 ) -> list[Any]:
     """Run the decomposition again, on a tape, and sweep the tape backward."""
     outer = evaluator.get()

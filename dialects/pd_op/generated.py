@@ -5,6 +5,352 @@ Written by `pir-opgen generate` from `ops/families/*.yaml`. Do not edit.
 
 from .table_op import TableOp, attribute, operand, result
 
+class ReluOp(TableOp):
+    """The larger of x and 0."""
+    name = "pd_op.relu"
+    x = operand(0)
+    out = result(0)
+
+class ReluGradOp(TableOp):
+    """The gradient of `relu`."""
+    name = "pd_op.relu_grad"
+    out = operand(0)
+    out_grad = operand(1)
+    x_grad = result(0)
+
+class Relu6Op(TableOp):
+    """x limited to the range from 0 to 6."""
+    name = "pd_op.relu6"
+    x = operand(0)
+    out = result(0)
+
+class Relu6GradOp(TableOp):
+    """The gradient of `relu6`."""
+    name = "pd_op.relu6_grad"
+    out = operand(0)
+    out_grad = operand(1)
+    x_grad = result(0)
+
+class LeakyReluOp(TableOp):
+    """x where it is positive, else x times a slope."""
+    name = "pd_op.leaky_relu"
+    x = operand(0)
+    negative_slope = attribute("negative_slope")
+    out = result(0)
+
+class LeakyReluGradOp(TableOp):
+    """The gradient of `leaky_relu`."""
+    name = "pd_op.leaky_relu_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    negative_slope = attribute("negative_slope")
+    x_grad = result(0)
+
+class ThresholdedReluOp(TableOp):
+    """x where it exceeds a threshold, else a constant."""
+    name = "pd_op.thresholded_relu"
+    x = operand(0)
+    threshold = attribute("threshold")
+    value = attribute("value")
+    out = result(0)
+
+class ThresholdedReluGradOp(TableOp):
+    """The gradient of `thresholded_relu`."""
+    name = "pd_op.thresholded_relu_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    threshold = attribute("threshold")
+    value = attribute("value")
+    x_grad = result(0)
+
+class EluOp(TableOp):
+    """x where it is positive, else alpha (exp(x) - 1)."""
+    name = "pd_op.elu"
+    x = operand(0)
+    alpha = attribute("alpha")
+    out = result(0)
+
+class EluGradOp(TableOp):
+    """The gradient of `elu`."""
+    name = "pd_op.elu_grad"
+    x = operand(0)
+    out = operand(1)
+    out_grad = operand(2)
+    alpha = attribute("alpha")
+    x_grad = result(0)
+
+class SeluOp(TableOp):
+    """elu times a scale."""
+    name = "pd_op.selu"
+    x = operand(0)
+    scale = attribute("scale")
+    alpha = attribute("alpha")
+    out = result(0)
+
+class SeluGradOp(TableOp):
+    """The gradient of `selu`."""
+    name = "pd_op.selu_grad"
+    out = operand(0)
+    out_grad = operand(1)
+    scale = attribute("scale")
+    alpha = attribute("alpha")
+    x_grad = result(0)
+
+class CeluOp(TableOp):
+    """x where it is positive, else alpha (exp(x / alpha) - 1)."""
+    name = "pd_op.celu"
+    x = operand(0)
+    alpha = attribute("alpha")
+    out = result(0)
+
+class CeluGradOp(TableOp):
+    """The gradient of `celu`."""
+    name = "pd_op.celu_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    alpha = attribute("alpha")
+    x_grad = result(0)
+
+class SigmoidOp(TableOp):
+    """The logistic function, 1 / (1 + exp(-x))."""
+    name = "pd_op.sigmoid"
+    x = operand(0)
+    out = result(0)
+
+class SigmoidGradOp(TableOp):
+    """The gradient of `sigmoid`."""
+    name = "pd_op.sigmoid_grad"
+    out = operand(0)
+    out_grad = operand(1)
+    x_grad = result(0)
+
+class LogsigmoidOp(TableOp):
+    """The logarithm of sigmoid(x)."""
+    name = "pd_op.logsigmoid"
+    x = operand(0)
+    out = result(0)
+
+class LogsigmoidGradOp(TableOp):
+    """The gradient of `logsigmoid`."""
+    name = "pd_op.logsigmoid_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    x_grad = result(0)
+
+class SiluOp(TableOp):
+    """x times sigmoid(x)."""
+    name = "pd_op.silu"
+    x = operand(0)
+    out = result(0)
+
+class SiluGradOp(TableOp):
+    """The gradient of `silu`."""
+    name = "pd_op.silu_grad"
+    x = operand(0)
+    out = operand(1)
+    out_grad = operand(2)
+    x_grad = result(0)
+
+class SwishOp(TableOp):
+    """Another name for silu."""
+    name = "pd_op.swish"
+    x = operand(0)
+    out = result(0)
+
+class SwishGradOp(TableOp):
+    """The gradient of `swish`."""
+    name = "pd_op.swish_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    x_grad = result(0)
+
+class GeluOp(TableOp):
+    """x times the normal distribution function, or its approximation by tanh."""
+    name = "pd_op.gelu"
+    x = operand(0)
+    approximate = attribute("approximate")
+    out = result(0)
+
+class GeluGradOp(TableOp):
+    """The gradient of `gelu`."""
+    name = "pd_op.gelu_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    approximate = attribute("approximate")
+    x_grad = result(0)
+
+class SoftplusOp(TableOp):
+    """log(1 + exp(beta x)) / beta, or x itself where beta x exceeds the threshold."""
+    name = "pd_op.softplus"
+    x = operand(0)
+    beta = attribute("beta")
+    threshold = attribute("threshold")
+    out = result(0)
+
+class SoftplusGradOp(TableOp):
+    """The gradient of `softplus`."""
+    name = "pd_op.softplus_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    beta = attribute("beta")
+    threshold = attribute("threshold")
+    x_grad = result(0)
+
+class MishOp(TableOp):
+    """x times tanh(softplus(x)), where lambda is the threshold of softplus."""
+    name = "pd_op.mish"
+    x = operand(0)
+    lambda_ = attribute("lambda")
+    out = result(0)
+
+class MishGradOp(TableOp):
+    """The gradient of `mish`."""
+    name = "pd_op.mish_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    lambda_ = attribute("lambda")
+    x_grad = result(0)
+
+class SoftsignOp(TableOp):
+    """x / (1 + abs(x))."""
+    name = "pd_op.softsign"
+    x = operand(0)
+    out = result(0)
+
+class SoftsignGradOp(TableOp):
+    """The gradient of `softsign`."""
+    name = "pd_op.softsign_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    x_grad = result(0)
+
+class StanhOp(TableOp):
+    """scale_b tanh(scale_a x)."""
+    name = "pd_op.stanh"
+    x = operand(0)
+    scale_a = attribute("scale_a")
+    scale_b = attribute("scale_b")
+    out = result(0)
+
+class StanhGradOp(TableOp):
+    """The gradient of `stanh`."""
+    name = "pd_op.stanh_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    scale_a = attribute("scale_a")
+    scale_b = attribute("scale_b")
+    x_grad = result(0)
+
+class HardtanhOp(TableOp):
+    """x limited to the range from t_min to t_max."""
+    name = "pd_op.hardtanh"
+    x = operand(0)
+    t_min = attribute("t_min")
+    t_max = attribute("t_max")
+    out = result(0)
+
+class HardtanhGradOp(TableOp):
+    """The gradient of `hardtanh`."""
+    name = "pd_op.hardtanh_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    t_min = attribute("t_min")
+    t_max = attribute("t_max")
+    x_grad = result(0)
+
+class HardsigmoidOp(TableOp):
+    """slope x + offset, limited to the range from 0 to 1."""
+    name = "pd_op.hardsigmoid"
+    x = operand(0)
+    slope = attribute("slope")
+    offset = attribute("offset")
+    out = result(0)
+
+class HardsigmoidGradOp(TableOp):
+    """The gradient of `hardsigmoid`."""
+    name = "pd_op.hardsigmoid_grad"
+    out = operand(0)
+    out_grad = operand(1)
+    slope = attribute("slope")
+    offset = attribute("offset")
+    x_grad = result(0)
+
+class HardswishOp(TableOp):
+    """x relu6(x + 3) / 6."""
+    name = "pd_op.hardswish"
+    x = operand(0)
+    out = result(0)
+
+class HardswishGradOp(TableOp):
+    """The gradient of `hardswish`."""
+    name = "pd_op.hardswish_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    x_grad = result(0)
+
+class HardshrinkOp(TableOp):
+    """x, with 0 where its magnitude is within the threshold."""
+    name = "pd_op.hardshrink"
+    x = operand(0)
+    threshold = attribute("threshold")
+    out = result(0)
+
+class HardshrinkGradOp(TableOp):
+    """The gradient of `hardshrink`."""
+    name = "pd_op.hardshrink_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    threshold = attribute("threshold")
+    x_grad = result(0)
+
+class SoftshrinkOp(TableOp):
+    """x moved towards 0 by the threshold, and no further."""
+    name = "pd_op.softshrink"
+    x = operand(0)
+    threshold = attribute("threshold")
+    out = result(0)
+
+class SoftshrinkGradOp(TableOp):
+    """The gradient of `softshrink`."""
+    name = "pd_op.softshrink_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    threshold = attribute("threshold")
+    x_grad = result(0)
+
+class TanhShrinkOp(TableOp):
+    """x - tanh(x)."""
+    name = "pd_op.tanh_shrink"
+    x = operand(0)
+    out = result(0)
+
+class TanhShrinkGradOp(TableOp):
+    """The gradient of `tanh_shrink`."""
+    name = "pd_op.tanh_shrink_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    x_grad = result(0)
+
+class PreluOp(TableOp):
+    """leaky_relu with learned slopes, one in all, per channel or per element."""
+    name = "pd_op.prelu"
+    x = operand(0)
+    alpha = operand(1)
+    data_format = attribute("data_format")
+    mode = attribute("mode")
+    out = result(0)
+
+class PreluGradOp(TableOp):
+    """The gradient of `prelu`."""
+    name = "pd_op.prelu_grad"
+    x = operand(0)
+    alpha = operand(1)
+    out_grad = operand(2)
+    data_format = attribute("data_format")
+    mode = attribute("mode")
+    x_grad = result(0)
+    alpha_grad = result(1)
+
 class AddOp(TableOp):
     """The sum."""
     name = "pd_op.add"
@@ -502,6 +848,268 @@ class AsComplexGradOp(TableOp):
     out_grad = operand(0)
     x_grad = result(0)
 
+class Conv2dOp(TableOp):
+    """Cross-correlation of images with a bank of filters."""
+    name = "pd_op.conv2d"
+    input = operand(0)
+    filter = operand(1)
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    padding_algorithm = attribute("padding_algorithm")
+    dilations = attribute("dilations")
+    groups = attribute("groups")
+    data_format = attribute("data_format")
+    out = result(0)
+
+class Conv2dGradOp(TableOp):
+    """The gradient of `conv2d`."""
+    name = "pd_op.conv2d_grad"
+    input = operand(0)
+    filter = operand(1)
+    out_grad = operand(2)
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    padding_algorithm = attribute("padding_algorithm")
+    dilations = attribute("dilations")
+    groups = attribute("groups")
+    data_format = attribute("data_format")
+    input_grad = result(0)
+    filter_grad = result(1)
+
+class DepthwiseConv2dOp(TableOp):
+    """conv2d with a group for each input channel."""
+    name = "pd_op.depthwise_conv2d"
+    input = operand(0)
+    filter = operand(1)
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    padding_algorithm = attribute("padding_algorithm")
+    groups = attribute("groups")
+    dilations = attribute("dilations")
+    data_format = attribute("data_format")
+    out = result(0)
+
+class DepthwiseConv2dGradOp(TableOp):
+    """The gradient of `depthwise_conv2d`."""
+    name = "pd_op.depthwise_conv2d_grad"
+    input = operand(0)
+    filter = operand(1)
+    out_grad = operand(2)
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    padding_algorithm = attribute("padding_algorithm")
+    groups = attribute("groups")
+    dilations = attribute("dilations")
+    data_format = attribute("data_format")
+    input_grad = result(0)
+    filter_grad = result(1)
+
+class Conv3dOp(TableOp):
+    """Cross-correlation of volumes with a bank of filters."""
+    name = "pd_op.conv3d"
+    input = operand(0)
+    filter = operand(1)
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    padding_algorithm = attribute("padding_algorithm")
+    groups = attribute("groups")
+    dilations = attribute("dilations")
+    data_format = attribute("data_format")
+    out = result(0)
+
+class Conv3dGradOp(TableOp):
+    """The gradient of `conv3d`."""
+    name = "pd_op.conv3d_grad"
+    input = operand(0)
+    filter = operand(1)
+    out_grad = operand(2)
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    padding_algorithm = attribute("padding_algorithm")
+    groups = attribute("groups")
+    dilations = attribute("dilations")
+    data_format = attribute("data_format")
+    input_grad = result(0)
+    filter_grad = result(1)
+
+class Conv2dTransposeOp(TableOp):
+    """The adjoint of conv2d, which enlarges images."""
+    name = "pd_op.conv2d_transpose"
+    x = operand(0)
+    filter = operand(1)
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    output_padding = attribute("output_padding")
+    output_size = attribute("output_size")
+    padding_algorithm = attribute("padding_algorithm")
+    groups = attribute("groups")
+    dilations = attribute("dilations")
+    data_format = attribute("data_format")
+    out = result(0)
+
+class Conv2dTransposeGradOp(TableOp):
+    """The gradient of `conv2d_transpose`."""
+    name = "pd_op.conv2d_transpose_grad"
+    x = operand(0)
+    filter = operand(1)
+    out_grad = operand(2)
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    output_padding = attribute("output_padding")
+    output_size = attribute("output_size")
+    padding_algorithm = attribute("padding_algorithm")
+    groups = attribute("groups")
+    dilations = attribute("dilations")
+    data_format = attribute("data_format")
+    x_grad = result(0)
+    filter_grad = result(1)
+
+class DepthwiseConv2dTransposeOp(TableOp):
+    """conv2d_transpose with a group for each input channel."""
+    name = "pd_op.depthwise_conv2d_transpose"
+    x = operand(0)
+    filter = operand(1)
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    output_padding = attribute("output_padding")
+    output_size = attribute("output_size")
+    padding_algorithm = attribute("padding_algorithm")
+    groups = attribute("groups")
+    dilations = attribute("dilations")
+    data_format = attribute("data_format")
+    out = result(0)
+
+class DepthwiseConv2dTransposeGradOp(TableOp):
+    """The gradient of `depthwise_conv2d_transpose`."""
+    name = "pd_op.depthwise_conv2d_transpose_grad"
+    x = operand(0)
+    filter = operand(1)
+    out_grad = operand(2)
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    output_padding = attribute("output_padding")
+    output_size = attribute("output_size")
+    padding_algorithm = attribute("padding_algorithm")
+    groups = attribute("groups")
+    dilations = attribute("dilations")
+    data_format = attribute("data_format")
+    x_grad = result(0)
+    filter_grad = result(1)
+
+class Conv3dTransposeOp(TableOp):
+    """The adjoint of conv3d, which enlarges volumes."""
+    name = "pd_op.conv3d_transpose"
+    x = operand(0)
+    filter = operand(1)
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    output_padding = attribute("output_padding")
+    output_size = attribute("output_size")
+    padding_algorithm = attribute("padding_algorithm")
+    groups = attribute("groups")
+    dilations = attribute("dilations")
+    data_format = attribute("data_format")
+    out = result(0)
+
+class Conv3dTransposeGradOp(TableOp):
+    """The gradient of `conv3d_transpose`."""
+    name = "pd_op.conv3d_transpose_grad"
+    x = operand(0)
+    filter = operand(1)
+    out_grad = operand(2)
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    output_padding = attribute("output_padding")
+    output_size = attribute("output_size")
+    padding_algorithm = attribute("padding_algorithm")
+    groups = attribute("groups")
+    dilations = attribute("dilations")
+    data_format = attribute("data_format")
+    x_grad = result(0)
+    filter_grad = result(1)
+
+class ConvolutionOp(TableOp):
+    """Grouped cross-correlation of any rank, channels first. Paddings come in pairs, unless `same` derives them."""
+    name = "pd_op.convolution"
+    x = operand(0)
+    filter = operand(1)
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    dilations = attribute("dilations")
+    groups = attribute("groups")
+    same = attribute("same")
+    out = result(0)
+
+class ConvolutionGradOp(TableOp):
+    """The gradient of `convolution`."""
+    name = "pd_op.convolution_grad"
+    x = operand(0)
+    filter = operand(1)
+    out_grad = operand(2)
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    dilations = attribute("dilations")
+    groups = attribute("groups")
+    same = attribute("same")
+    x_grad = result(0)
+    filter_grad = result(1)
+
+class ConvolutionInputAdjointOp(TableOp):
+    """The adjoint of convolution in its input, whose spatial size is `size`."""
+    name = "pd_op.convolution_input_adjoint"
+    y = operand(0)
+    filter = operand(1)
+    size = attribute("size")
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    dilations = attribute("dilations")
+    groups = attribute("groups")
+    same = attribute("same")
+    out = result(0)
+
+class ConvolutionInputAdjointGradOp(TableOp):
+    """The gradient of `convolution_input_adjoint`."""
+    name = "pd_op.convolution_input_adjoint_grad"
+    y = operand(0)
+    filter = operand(1)
+    out_grad = operand(2)
+    size = attribute("size")
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    dilations = attribute("dilations")
+    groups = attribute("groups")
+    same = attribute("same")
+    y_grad = result(0)
+    filter_grad = result(1)
+
+class ConvolutionFilterAdjointOp(TableOp):
+    """The adjoint of convolution in its filter, whose spatial size is `size`."""
+    name = "pd_op.convolution_filter_adjoint"
+    x = operand(0)
+    y = operand(1)
+    size = attribute("size")
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    dilations = attribute("dilations")
+    groups = attribute("groups")
+    same = attribute("same")
+    out = result(0)
+
+class ConvolutionFilterAdjointGradOp(TableOp):
+    """The gradient of `convolution_filter_adjoint`."""
+    name = "pd_op.convolution_filter_adjoint_grad"
+    x = operand(0)
+    y = operand(1)
+    out_grad = operand(2)
+    size = attribute("size")
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    dilations = attribute("dilations")
+    groups = attribute("groups")
+    same = attribute("same")
+    x_grad = result(0)
+    y_grad = result(1)
+
 class FullOp(TableOp):
     """A tensor filled with one number."""
     name = "pd_op.full"
@@ -597,6 +1205,186 @@ class EyeOp(TableOp):
     dtype = attribute("dtype")
     place = attribute("place")
     out = result(0)
+
+class MulticlassNms3Op(TableOp):
+    """Non-maximum suppression for each class. Gives rows of class, score and box, their positions, and their number in each image."""
+    name = "pd_op.multiclass_nms3"
+    bboxes = operand(0)
+    scores = operand(1)
+    rois_num = operand(2)
+    score_threshold = attribute("score_threshold")
+    nms_top_k = attribute("nms_top_k")
+    keep_top_k = attribute("keep_top_k")
+    nms_threshold = attribute("nms_threshold")
+    normalized = attribute("normalized")
+    nms_eta = attribute("nms_eta")
+    background_label = attribute("background_label")
+    out = result(0)
+    index = result(1)
+    nms_rois_num = result(2)
+
+class CheckedIndexOp(TableOp):
+    """x as int64, once each element is found to be at least 0 and below `limit`. `what` names an element in the error."""
+    name = "pd_op.checked_index"
+    x = operand(0)
+    limit = attribute("limit")
+    what = attribute("what")
+    out = result(0)
+
+class EmbeddingOp(TableOp):
+    """The rows of a table, by id. The row padding_idx reads as zeros, unless that is -1."""
+    name = "pd_op.embedding"
+    x = operand(0)
+    weight = operand(1)
+    padding_idx = attribute("padding_idx")
+    sparse = attribute("sparse")
+    out = result(0)
+
+class EmbeddingGradOp(TableOp):
+    """The gradient of `embedding`."""
+    name = "pd_op.embedding_grad"
+    x = operand(0)
+    weight = operand(1)
+    out_grad = operand(2)
+    padding_idx = attribute("padding_idx")
+    weight_grad = result(0)
+
+class OneHotOp(TableOp):
+    """A new last axis, with 1 at each class and 0 elsewhere."""
+    name = "pd_op.one_hot"
+    x = operand(0)
+    num_classes = attribute("num_classes")
+    out = result(0)
+
+class PadOp(TableOp):
+    """Adds a constant before and after each axis. A negative amount crops."""
+    name = "pd_op.pad"
+    x = operand(0)
+    paddings = attribute("paddings")
+    pad_value = attribute("pad_value")
+    out = result(0)
+
+class PadGradOp(TableOp):
+    """The gradient of `pad`."""
+    name = "pd_op.pad_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    paddings = attribute("paddings")
+    pad_value = attribute("pad_value")
+    x_grad = result(0)
+
+class Pad3dOp(TableOp):
+    """Pads the spatial axes of volumes, last axis first, in constant, reflect, replicate or circular mode."""
+    name = "pd_op.pad3d"
+    x = operand(0)
+    paddings = attribute("paddings")
+    mode = attribute("mode")
+    pad_value = attribute("pad_value")
+    data_format = attribute("data_format")
+    out = result(0)
+
+class Pad3dGradOp(TableOp):
+    """The gradient of `pad3d`."""
+    name = "pd_op.pad3d_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    paddings = attribute("paddings")
+    mode = attribute("mode")
+    pad_value = attribute("pad_value")
+    data_format = attribute("data_format")
+    x_grad = result(0)
+
+class UnfoldOp(TableOp):
+    """Lays each window of an image out as a column."""
+    name = "pd_op.unfold"
+    x = operand(0)
+    kernel_sizes = attribute("kernel_sizes")
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    dilations = attribute("dilations")
+    out = result(0)
+
+class UnfoldGradOp(TableOp):
+    """The gradient of `unfold`."""
+    name = "pd_op.unfold_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    kernel_sizes = attribute("kernel_sizes")
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    dilations = attribute("dilations")
+    x_grad = result(0)
+
+class FoldOp(TableOp):
+    """The adjoint of unfold, which adds columns back into an image."""
+    name = "pd_op.fold"
+    x = operand(0)
+    output_sizes = attribute("output_sizes")
+    kernel_sizes = attribute("kernel_sizes")
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    dilations = attribute("dilations")
+    out = result(0)
+
+class FoldGradOp(TableOp):
+    """The gradient of `fold`."""
+    name = "pd_op.fold_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    output_sizes = attribute("output_sizes")
+    kernel_sizes = attribute("kernel_sizes")
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    dilations = attribute("dilations")
+    x_grad = result(0)
+
+class PixelShuffleOp(TableOp):
+    """Moves channels into square blocks of pixels."""
+    name = "pd_op.pixel_shuffle"
+    x = operand(0)
+    upscale_factor = attribute("upscale_factor")
+    data_format = attribute("data_format")
+    out = result(0)
+
+class PixelShuffleGradOp(TableOp):
+    """The gradient of `pixel_shuffle`."""
+    name = "pd_op.pixel_shuffle_grad"
+    out_grad = operand(0)
+    upscale_factor = attribute("upscale_factor")
+    data_format = attribute("data_format")
+    x_grad = result(0)
+
+class PixelUnshuffleOp(TableOp):
+    """Moves square blocks of pixels into channels."""
+    name = "pd_op.pixel_unshuffle"
+    x = operand(0)
+    downscale_factor = attribute("downscale_factor")
+    data_format = attribute("data_format")
+    out = result(0)
+
+class PixelUnshuffleGradOp(TableOp):
+    """The gradient of `pixel_unshuffle`."""
+    name = "pd_op.pixel_unshuffle_grad"
+    out_grad = operand(0)
+    downscale_factor = attribute("downscale_factor")
+    data_format = attribute("data_format")
+    x_grad = result(0)
+
+class ChannelShuffleOp(TableOp):
+    """Interleaves groups of channels."""
+    name = "pd_op.channel_shuffle"
+    x = operand(0)
+    groups = attribute("groups")
+    data_format = attribute("data_format")
+    out = result(0)
+
+class ChannelShuffleGradOp(TableOp):
+    """The gradient of `channel_shuffle`."""
+    name = "pd_op.channel_shuffle_grad"
+    out_grad = operand(0)
+    groups = attribute("groups")
+    data_format = attribute("data_format")
+    x_grad = result(0)
 
 class IndexSelectOp(TableOp):
     """The slices along an axis that a vector of indices names."""
@@ -831,6 +1619,227 @@ class RepeatInterleaveWithTensorIndexGradOp(TableOp):
     axis = attribute("axis")
     output_size = attribute("output_size")
     x_grad = result(0)
+
+class NearestInterpOp(TableOp):
+    """Resizes by taking the nearest element."""
+    name = "pd_op.nearest_interp"
+    x = operand(0)
+    out_size = operand(1)
+    size_tensor = operand(2)
+    scale_tensor = operand(3)
+    data_format = attribute("data_format")
+    out_d = attribute("out_d")
+    out_h = attribute("out_h")
+    out_w = attribute("out_w")
+    scale = attribute("scale")
+    interp_method = attribute("interp_method")
+    align_corners = attribute("align_corners")
+    align_mode = attribute("align_mode")
+    output = result(0)
+
+class NearestInterpGradOp(TableOp):
+    """The gradient of `nearest_interp`."""
+    name = "pd_op.nearest_interp_grad"
+    x = operand(0)
+    out_size = operand(1)
+    size_tensor = operand(2)
+    scale_tensor = operand(3)
+    output_grad = operand(4)
+    data_format = attribute("data_format")
+    out_d = attribute("out_d")
+    out_h = attribute("out_h")
+    out_w = attribute("out_w")
+    scale = attribute("scale")
+    interp_method = attribute("interp_method")
+    align_corners = attribute("align_corners")
+    align_mode = attribute("align_mode")
+    x_grad = result(0)
+
+class LinearInterpOp(TableOp):
+    """Resizes one axis by linear interpolation."""
+    name = "pd_op.linear_interp"
+    x = operand(0)
+    out_size = operand(1)
+    size_tensor = operand(2)
+    scale_tensor = operand(3)
+    data_format = attribute("data_format")
+    out_d = attribute("out_d")
+    out_h = attribute("out_h")
+    out_w = attribute("out_w")
+    scale = attribute("scale")
+    interp_method = attribute("interp_method")
+    align_corners = attribute("align_corners")
+    align_mode = attribute("align_mode")
+    output = result(0)
+
+class LinearInterpGradOp(TableOp):
+    """The gradient of `linear_interp`."""
+    name = "pd_op.linear_interp_grad"
+    x = operand(0)
+    out_size = operand(1)
+    size_tensor = operand(2)
+    scale_tensor = operand(3)
+    output_grad = operand(4)
+    data_format = attribute("data_format")
+    out_d = attribute("out_d")
+    out_h = attribute("out_h")
+    out_w = attribute("out_w")
+    scale = attribute("scale")
+    interp_method = attribute("interp_method")
+    align_corners = attribute("align_corners")
+    align_mode = attribute("align_mode")
+    x_grad = result(0)
+
+class BilinearInterpOp(TableOp):
+    """Resizes two axes by linear interpolation."""
+    name = "pd_op.bilinear_interp"
+    x = operand(0)
+    out_size = operand(1)
+    size_tensor = operand(2)
+    scale_tensor = operand(3)
+    data_format = attribute("data_format")
+    out_d = attribute("out_d")
+    out_h = attribute("out_h")
+    out_w = attribute("out_w")
+    scale = attribute("scale")
+    interp_method = attribute("interp_method")
+    align_corners = attribute("align_corners")
+    align_mode = attribute("align_mode")
+    output = result(0)
+
+class BilinearInterpGradOp(TableOp):
+    """The gradient of `bilinear_interp`."""
+    name = "pd_op.bilinear_interp_grad"
+    x = operand(0)
+    out_size = operand(1)
+    size_tensor = operand(2)
+    scale_tensor = operand(3)
+    output_grad = operand(4)
+    data_format = attribute("data_format")
+    out_d = attribute("out_d")
+    out_h = attribute("out_h")
+    out_w = attribute("out_w")
+    scale = attribute("scale")
+    interp_method = attribute("interp_method")
+    align_corners = attribute("align_corners")
+    align_mode = attribute("align_mode")
+    x_grad = result(0)
+
+class TrilinearInterpOp(TableOp):
+    """Resizes three axes by linear interpolation."""
+    name = "pd_op.trilinear_interp"
+    x = operand(0)
+    out_size = operand(1)
+    size_tensor = operand(2)
+    scale_tensor = operand(3)
+    data_format = attribute("data_format")
+    out_d = attribute("out_d")
+    out_h = attribute("out_h")
+    out_w = attribute("out_w")
+    scale = attribute("scale")
+    interp_method = attribute("interp_method")
+    align_corners = attribute("align_corners")
+    align_mode = attribute("align_mode")
+    output = result(0)
+
+class TrilinearInterpGradOp(TableOp):
+    """The gradient of `trilinear_interp`."""
+    name = "pd_op.trilinear_interp_grad"
+    x = operand(0)
+    out_size = operand(1)
+    size_tensor = operand(2)
+    scale_tensor = operand(3)
+    output_grad = operand(4)
+    data_format = attribute("data_format")
+    out_d = attribute("out_d")
+    out_h = attribute("out_h")
+    out_w = attribute("out_w")
+    scale = attribute("scale")
+    interp_method = attribute("interp_method")
+    align_corners = attribute("align_corners")
+    align_mode = attribute("align_mode")
+    x_grad = result(0)
+
+class BicubicInterpOp(TableOp):
+    """Resizes two axes by cubic convolution."""
+    name = "pd_op.bicubic_interp"
+    x = operand(0)
+    out_size = operand(1)
+    size_tensor = operand(2)
+    scale_tensor = operand(3)
+    data_format = attribute("data_format")
+    out_d = attribute("out_d")
+    out_h = attribute("out_h")
+    out_w = attribute("out_w")
+    scale = attribute("scale")
+    interp_method = attribute("interp_method")
+    align_corners = attribute("align_corners")
+    align_mode = attribute("align_mode")
+    output = result(0)
+
+class BicubicInterpGradOp(TableOp):
+    """The gradient of `bicubic_interp`."""
+    name = "pd_op.bicubic_interp_grad"
+    x = operand(0)
+    out_size = operand(1)
+    size_tensor = operand(2)
+    scale_tensor = operand(3)
+    output_grad = operand(4)
+    data_format = attribute("data_format")
+    out_d = attribute("out_d")
+    out_h = attribute("out_h")
+    out_w = attribute("out_w")
+    scale = attribute("scale")
+    interp_method = attribute("interp_method")
+    align_corners = attribute("align_corners")
+    align_mode = attribute("align_mode")
+    x_grad = result(0)
+
+class ResampleOp(TableOp):
+    """Resizes one axis to `length`. A `scale` of 0 is the ratio of the lengths. `alignment` is corners, centers or origin."""
+    name = "pd_op.resample"
+    x = operand(0)
+    axis = attribute("axis")
+    length = attribute("length")
+    scale = attribute("scale")
+    method = attribute("method")
+    alignment = attribute("alignment")
+    out = result(0)
+
+class ResampleGradOp(TableOp):
+    """The gradient of `resample`."""
+    name = "pd_op.resample_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    axis = attribute("axis")
+    length = attribute("length")
+    scale = attribute("scale")
+    method = attribute("method")
+    alignment = attribute("alignment")
+    x_grad = result(0)
+
+class ResampleAdjointOp(TableOp):
+    """The adjoint of resample, for an input of that `length`."""
+    name = "pd_op.resample_adjoint"
+    y = operand(0)
+    axis = attribute("axis")
+    length = attribute("length")
+    scale = attribute("scale")
+    method = attribute("method")
+    alignment = attribute("alignment")
+    out = result(0)
+
+class ResampleAdjointGradOp(TableOp):
+    """The gradient of `resample_adjoint`."""
+    name = "pd_op.resample_adjoint_grad"
+    y = operand(0)
+    out_grad = operand(1)
+    axis = attribute("axis")
+    length = attribute("length")
+    scale = attribute("scale")
+    method = attribute("method")
+    alignment = attribute("alignment")
+    y_grad = result(0)
 
 class ConcatOp(TableOp):
     """Joins tensors along an axis."""
@@ -1474,6 +2483,160 @@ class MaskedFillGradOp(TableOp):
     x_grad = result(0)
     value_grad = result(1)
 
+class CrossEntropyWithSoftmaxOp(TableOp):
+    """The softmax of logits, and its cross entropy with classes or distributions."""
+    name = "pd_op.cross_entropy_with_softmax"
+    input = operand(0)
+    label = operand(1)
+    soft_label = attribute("soft_label")
+    use_softmax = attribute("use_softmax")
+    numeric_stable_mode = attribute("numeric_stable_mode")
+    ignore_index = attribute("ignore_index")
+    axis = attribute("axis")
+    softmax = result(0)
+    loss = result(1)
+
+class CrossEntropyWithSoftmaxGradOp(TableOp):
+    """The gradient of `cross_entropy_with_softmax`."""
+    name = "pd_op.cross_entropy_with_softmax_grad"
+    label = operand(0)
+    softmax = operand(1)
+    loss_grad = operand(2)
+    soft_label = attribute("soft_label")
+    use_softmax = attribute("use_softmax")
+    numeric_stable_mode = attribute("numeric_stable_mode")
+    ignore_index = attribute("ignore_index")
+    axis = attribute("axis")
+    input_grad = result(0)
+
+class NllLossOp(TableOp):
+    """Minus the weighted log-probability of each label."""
+    name = "pd_op.nll_loss"
+    input = operand(0)
+    label = operand(1)
+    weight = operand(2)
+    ignore_index = attribute("ignore_index")
+    reduction = attribute("reduction")
+    out = result(0)
+    total_weight = result(1)
+
+class NllLossGradOp(TableOp):
+    """The gradient of `nll_loss`."""
+    name = "pd_op.nll_loss_grad"
+    input = operand(0)
+    label = operand(1)
+    weight = operand(2)
+    total_weight = operand(3)
+    out_grad = operand(4)
+    ignore_index = attribute("ignore_index")
+    reduction = attribute("reduction")
+    input_grad = result(0)
+
+class BceLossOp(TableOp):
+    """Binary cross entropy of probabilities, with logarithms kept above -100."""
+    name = "pd_op.bce_loss"
+    input = operand(0)
+    label = operand(1)
+    out = result(0)
+
+class BceLossGradOp(TableOp):
+    """The gradient of `bce_loss`."""
+    name = "pd_op.bce_loss_grad"
+    input = operand(0)
+    label = operand(1)
+    out_grad = operand(2)
+    input_grad = result(0)
+
+class LogLossOp(TableOp):
+    """Binary cross entropy of probabilities, with epsilon added under the logarithms."""
+    name = "pd_op.log_loss"
+    input = operand(0)
+    label = operand(1)
+    epsilon = attribute("epsilon")
+    out = result(0)
+
+class LogLossGradOp(TableOp):
+    """The gradient of `log_loss`."""
+    name = "pd_op.log_loss_grad"
+    input = operand(0)
+    label = operand(1)
+    out_grad = operand(2)
+    epsilon = attribute("epsilon")
+    input_grad = result(0)
+
+class SigmoidCrossEntropyWithLogitsOp(TableOp):
+    """Binary cross entropy of logits."""
+    name = "pd_op.sigmoid_cross_entropy_with_logits"
+    x = operand(0)
+    label = operand(1)
+    pos_weight = operand(2)
+    normalize = attribute("normalize")
+    ignore_index = attribute("ignore_index")
+    out = result(0)
+
+class SigmoidCrossEntropyWithLogitsGradOp(TableOp):
+    """The gradient of `sigmoid_cross_entropy_with_logits`."""
+    name = "pd_op.sigmoid_cross_entropy_with_logits_grad"
+    x = operand(0)
+    label = operand(1)
+    pos_weight = operand(2)
+    out_grad = operand(3)
+    normalize = attribute("normalize")
+    ignore_index = attribute("ignore_index")
+    x_grad = result(0)
+
+class HuberLossOp(TableOp):
+    """Half the squared error up to delta, and linear beyond."""
+    name = "pd_op.huber_loss"
+    input = operand(0)
+    label = operand(1)
+    delta = attribute("delta")
+    out = result(0)
+    residual = result(1)
+
+class HuberLossGradOp(TableOp):
+    """The gradient of `huber_loss`."""
+    name = "pd_op.huber_loss_grad"
+    residual = operand(0)
+    out_grad = operand(1)
+    delta = attribute("delta")
+    input_grad = result(0)
+    label_grad = result(1)
+
+class KldivLossOp(TableOp):
+    """The Kullback-Leibler divergence of log-probabilities x from a target."""
+    name = "pd_op.kldiv_loss"
+    x = operand(0)
+    label = operand(1)
+    reduction = attribute("reduction")
+    log_target = attribute("log_target")
+    out = result(0)
+
+class KldivLossGradOp(TableOp):
+    """The gradient of `kldiv_loss`."""
+    name = "pd_op.kldiv_loss_grad"
+    x = operand(0)
+    label = operand(1)
+    out_grad = operand(2)
+    reduction = attribute("reduction")
+    log_target = attribute("log_target")
+    x_grad = result(0)
+
+class LabelSmoothOp(TableOp):
+    """Mixes labels with a prior distribution, by default the uniform one."""
+    name = "pd_op.label_smooth"
+    label = operand(0)
+    prior_dist = operand(1)
+    epsilon = attribute("epsilon")
+    out = result(0)
+
+class LabelSmoothGradOp(TableOp):
+    """The gradient of `label_smooth`."""
+    name = "pd_op.label_smooth_grad"
+    out_grad = operand(0)
+    epsilon = attribute("epsilon")
+    label_grad = result(0)
+
 class TrilOp(TableOp):
     """Zeros what lies above a diagonal."""
     name = "pd_op.tril"
@@ -1573,6 +2736,571 @@ class DiagGradOp(TableOp):
     out_grad = operand(1)
     offset = attribute("offset")
     x_grad = result(0)
+
+class BatchNormOp(TableOp):
+    """Standardizes each channel by the statistics of the batch, which also update the running ones, or by the running ones."""
+    name = "pd_op.batch_norm"
+    x = operand(0)
+    mean = operand(1)
+    variance = operand(2)
+    scale = operand(3)
+    bias = operand(4)
+    is_test = attribute("is_test")
+    momentum = attribute("momentum")
+    epsilon = attribute("epsilon")
+    data_format = attribute("data_format")
+    use_global_stats = attribute("use_global_stats")
+    trainable_statistics = attribute("trainable_statistics")
+    out = result(0)
+    mean_out = result(1)
+    variance_out = result(2)
+    saved_mean = result(3)
+    saved_variance = result(4)
+    reserve_space = result(5)
+
+class BatchNormGradOp(TableOp):
+    """The gradient of `batch_norm`."""
+    name = "pd_op.batch_norm_grad"
+    x = operand(0)
+    scale = operand(1)
+    bias = operand(2)
+    mean_out = operand(3)
+    variance_out = operand(4)
+    saved_mean = operand(5)
+    saved_variance = operand(6)
+    reserve_space = operand(7)
+    out_grad = operand(8)
+    momentum = attribute("momentum")
+    epsilon = attribute("epsilon")
+    data_format = attribute("data_format")
+    is_test = attribute("is_test")
+    use_global_stats = attribute("use_global_stats")
+    trainable_statistics = attribute("trainable_statistics")
+    x_grad = result(0)
+    scale_grad = result(1)
+    bias_grad = result(2)
+
+class LayerNormOp(TableOp):
+    """Standardizes over the axes from begin_norm_axis on."""
+    name = "pd_op.layer_norm"
+    x = operand(0)
+    scale = operand(1)
+    bias = operand(2)
+    epsilon = attribute("epsilon")
+    begin_norm_axis = attribute("begin_norm_axis")
+    out = result(0)
+    mean = result(1)
+    variance = result(2)
+
+class LayerNormGradOp(TableOp):
+    """The gradient of `layer_norm`."""
+    name = "pd_op.layer_norm_grad"
+    x = operand(0)
+    scale = operand(1)
+    bias = operand(2)
+    mean = operand(3)
+    variance = operand(4)
+    out_grad = operand(5)
+    epsilon = attribute("epsilon")
+    begin_norm_axis = attribute("begin_norm_axis")
+    x_grad = result(0)
+    scale_grad = result(1)
+    bias_grad = result(2)
+
+class GroupNormOp(TableOp):
+    """Standardizes each group of channels of each sample."""
+    name = "pd_op.group_norm"
+    x = operand(0)
+    scale = operand(1)
+    bias = operand(2)
+    epsilon = attribute("epsilon")
+    groups = attribute("groups")
+    data_format = attribute("data_format")
+    y = result(0)
+    mean = result(1)
+    variance = result(2)
+
+class GroupNormGradOp(TableOp):
+    """The gradient of `group_norm`."""
+    name = "pd_op.group_norm_grad"
+    x = operand(0)
+    scale = operand(1)
+    bias = operand(2)
+    y = operand(3)
+    mean = operand(4)
+    variance = operand(5)
+    y_grad = operand(6)
+    epsilon = attribute("epsilon")
+    groups = attribute("groups")
+    data_format = attribute("data_format")
+    x_grad = result(0)
+    scale_grad = result(1)
+    bias_grad = result(2)
+
+class InstanceNormOp(TableOp):
+    """Standardizes each channel of each sample."""
+    name = "pd_op.instance_norm"
+    x = operand(0)
+    scale = operand(1)
+    bias = operand(2)
+    epsilon = attribute("epsilon")
+    y = result(0)
+    saved_mean = result(1)
+    saved_variance = result(2)
+
+class InstanceNormGradOp(TableOp):
+    """The gradient of `instance_norm`."""
+    name = "pd_op.instance_norm_grad"
+    x = operand(0)
+    scale = operand(1)
+    bias = operand(2)
+    saved_mean = operand(3)
+    saved_variance = operand(4)
+    y_grad = operand(5)
+    epsilon = attribute("epsilon")
+    x_grad = result(0)
+    scale_grad = result(1)
+    bias_grad = result(2)
+
+class SgdOp(TableOp):
+    """A step of gradient descent."""
+    name = "pd_op.sgd"
+    param = operand(0)
+    learning_rate = operand(1)
+    grad = operand(2)
+    master_param = operand(3)
+    multi_precision = attribute("multi_precision")
+    param_out = result(0)
+    master_param_out = result(1)
+
+class MomentumOp(TableOp):
+    """A step of gradient descent with momentum."""
+    name = "pd_op.momentum"
+    param = operand(0)
+    grad = operand(1)
+    velocity = operand(2)
+    learning_rate = operand(3)
+    master_param = operand(4)
+    mu = attribute("mu")
+    use_nesterov = attribute("use_nesterov")
+    regularization_method = attribute("regularization_method")
+    regularization_coeff = attribute("regularization_coeff")
+    multi_precision = attribute("multi_precision")
+    rescale_grad = attribute("rescale_grad")
+    param_out = result(0)
+    velocity_out = result(1)
+    master_param_out = result(2)
+
+class AdamOp(TableOp):
+    """A step of Adam."""
+    name = "pd_op.adam"
+    param = operand(0)
+    grad = operand(1)
+    learning_rate = operand(2)
+    moment1 = operand(3)
+    moment2 = operand(4)
+    moment2_max = operand(5)
+    beta1_pow = operand(6)
+    beta2_pow = operand(7)
+    master_param = operand(8)
+    skip_update = operand(9)
+    beta1 = attribute("beta1")
+    beta2 = attribute("beta2")
+    epsilon = attribute("epsilon")
+    lazy_mode = attribute("lazy_mode")
+    min_row_size_to_use_multithread = attribute("min_row_size_to_use_multithread")
+    multi_precision = attribute("multi_precision")
+    use_global_beta_pow = attribute("use_global_beta_pow")
+    amsgrad = attribute("amsgrad")
+    param_out = result(0)
+    moment1_out = result(1)
+    moment2_out = result(2)
+    moment2_max_out = result(3)
+    beta1_pow_out = result(4)
+    beta2_pow_out = result(5)
+    master_param_out = result(6)
+
+class AdamwOp(TableOp):
+    """A step of Adam with decoupled weight decay."""
+    name = "pd_op.adamw"
+    param = operand(0)
+    grad = operand(1)
+    learning_rate = operand(2)
+    moment1 = operand(3)
+    moment2 = operand(4)
+    moment2_max = operand(5)
+    beta1_pow = operand(6)
+    beta2_pow = operand(7)
+    master_param = operand(8)
+    skip_update = operand(9)
+    beta1 = attribute("beta1")
+    beta2 = attribute("beta2")
+    epsilon = attribute("epsilon")
+    lr_ratio = attribute("lr_ratio")
+    coeff = attribute("coeff")
+    with_decay = attribute("with_decay")
+    lazy_mode = attribute("lazy_mode")
+    min_row_size_to_use_multithread = attribute("min_row_size_to_use_multithread")
+    multi_precision = attribute("multi_precision")
+    use_global_beta_pow = attribute("use_global_beta_pow")
+    amsgrad = attribute("amsgrad")
+    param_out = result(0)
+    moment1_out = result(1)
+    moment2_out = result(2)
+    moment2_max_out = result(3)
+    beta1_pow_out = result(4)
+    beta2_pow_out = result(5)
+    master_param_out = result(6)
+
+class Pool2dOp(TableOp):
+    """The maximum or the average of each window of an image."""
+    name = "pd_op.pool2d"
+    x = operand(0)
+    kernel_size = attribute("kernel_size")
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    ceil_mode = attribute("ceil_mode")
+    exclusive = attribute("exclusive")
+    data_format = attribute("data_format")
+    pooling_type = attribute("pooling_type")
+    global_pooling = attribute("global_pooling")
+    adaptive = attribute("adaptive")
+    padding_algorithm = attribute("padding_algorithm")
+    out = result(0)
+
+class Pool2dGradOp(TableOp):
+    """The gradient of `pool2d`."""
+    name = "pd_op.pool2d_grad"
+    x = operand(0)
+    out = operand(1)
+    out_grad = operand(2)
+    kernel_size = attribute("kernel_size")
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    ceil_mode = attribute("ceil_mode")
+    exclusive = attribute("exclusive")
+    data_format = attribute("data_format")
+    pooling_type = attribute("pooling_type")
+    global_pooling = attribute("global_pooling")
+    adaptive = attribute("adaptive")
+    padding_algorithm = attribute("padding_algorithm")
+    x_grad = result(0)
+
+class MaxPool2dWithIndexOp(TableOp):
+    """The maximum of each window of an image, and its flat position in its channel."""
+    name = "pd_op.max_pool2d_with_index"
+    x = operand(0)
+    kernel_size = attribute("kernel_size")
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    global_pooling = attribute("global_pooling")
+    adaptive = attribute("adaptive")
+    ceil_mode = attribute("ceil_mode")
+    out = result(0)
+    mask = result(1)
+
+class MaxPool2dWithIndexGradOp(TableOp):
+    """The gradient of `max_pool2d_with_index`."""
+    name = "pd_op.max_pool2d_with_index_grad"
+    x = operand(0)
+    mask = operand(1)
+    out_grad = operand(2)
+    kernel_size = attribute("kernel_size")
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    global_pooling = attribute("global_pooling")
+    adaptive = attribute("adaptive")
+    ceil_mode = attribute("ceil_mode")
+    x_grad = result(0)
+
+class Pool3dOp(TableOp):
+    """The maximum or the average of each window of a volume."""
+    name = "pd_op.pool3d"
+    x = operand(0)
+    kernel_size = attribute("kernel_size")
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    ceil_mode = attribute("ceil_mode")
+    exclusive = attribute("exclusive")
+    data_format = attribute("data_format")
+    pooling_type = attribute("pooling_type")
+    global_pooling = attribute("global_pooling")
+    adaptive = attribute("adaptive")
+    padding_algorithm = attribute("padding_algorithm")
+    out = result(0)
+
+class Pool3dGradOp(TableOp):
+    """The gradient of `pool3d`."""
+    name = "pd_op.pool3d_grad"
+    x = operand(0)
+    out = operand(1)
+    out_grad = operand(2)
+    kernel_size = attribute("kernel_size")
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    ceil_mode = attribute("ceil_mode")
+    exclusive = attribute("exclusive")
+    data_format = attribute("data_format")
+    pooling_type = attribute("pooling_type")
+    global_pooling = attribute("global_pooling")
+    adaptive = attribute("adaptive")
+    padding_algorithm = attribute("padding_algorithm")
+    x_grad = result(0)
+
+class MaxPool3dWithIndexOp(TableOp):
+    """The maximum of each window of a volume, and its flat position in its channel."""
+    name = "pd_op.max_pool3d_with_index"
+    x = operand(0)
+    kernel_size = attribute("kernel_size")
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    global_pooling = attribute("global_pooling")
+    adaptive = attribute("adaptive")
+    ceil_mode = attribute("ceil_mode")
+    out = result(0)
+    mask = result(1)
+
+class MaxPool3dWithIndexGradOp(TableOp):
+    """The gradient of `max_pool3d_with_index`."""
+    name = "pd_op.max_pool3d_with_index_grad"
+    x = operand(0)
+    mask = operand(1)
+    out_grad = operand(2)
+    kernel_size = attribute("kernel_size")
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    global_pooling = attribute("global_pooling")
+    adaptive = attribute("adaptive")
+    ceil_mode = attribute("ceil_mode")
+    x_grad = result(0)
+
+class MaxPoolOp(TableOp):
+    """The maximum of each window, channels first. `placement` is floor, ceil, same or adaptive."""
+    name = "pd_op.max_pool"
+    x = operand(0)
+    window = attribute("window")
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    placement = attribute("placement")
+    out = result(0)
+
+class MaxPoolGradOp(TableOp):
+    """The gradient of `max_pool`."""
+    name = "pd_op.max_pool_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    window = attribute("window")
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    placement = attribute("placement")
+    x_grad = result(0)
+
+class MaxPoolIndexOp(TableOp):
+    """The flat position in its channel of the first maximum of each window, or -1 if it is empty."""
+    name = "pd_op.max_pool_index"
+    x = operand(0)
+    window = attribute("window")
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    placement = attribute("placement")
+    out = result(0)
+
+class AveragePoolOp(TableOp):
+    """The average of each window, channels first. `exclusive` leaves padding out of the count."""
+    name = "pd_op.average_pool"
+    x = operand(0)
+    window = attribute("window")
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    placement = attribute("placement")
+    exclusive = attribute("exclusive")
+    out = result(0)
+
+class AveragePoolGradOp(TableOp):
+    """The gradient of `average_pool`."""
+    name = "pd_op.average_pool_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    window = attribute("window")
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    placement = attribute("placement")
+    exclusive = attribute("exclusive")
+    x_grad = result(0)
+
+class AveragePoolAdjointOp(TableOp):
+    """The adjoint of average_pool, for an input of spatial size `size`."""
+    name = "pd_op.average_pool_adjoint"
+    y = operand(0)
+    size = attribute("size")
+    window = attribute("window")
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    placement = attribute("placement")
+    exclusive = attribute("exclusive")
+    out = result(0)
+
+class AveragePoolAdjointGradOp(TableOp):
+    """The gradient of `average_pool_adjoint`."""
+    name = "pd_op.average_pool_adjoint_grad"
+    out_grad = operand(0)
+    size = attribute("size")
+    window = attribute("window")
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    placement = attribute("placement")
+    exclusive = attribute("exclusive")
+    y_grad = result(0)
+
+class RandomAdvanceOp(TableOp):
+    """The random state that follows `key`."""
+    name = "pd_op.random_advance"
+    key = operand(0)
+    out = result(0)
+
+class UniformOp(TableOp):
+    """Draws evenly from min up to max."""
+    name = "pd_op.uniform"
+    key = operand(0)
+    shape = attribute("shape")
+    dtype = attribute("dtype")
+    min = attribute("min")
+    max = attribute("max")
+    seed = attribute("seed")
+    place = attribute("place")
+    out = result(0)
+
+class GaussianOp(TableOp):
+    """Draws from a normal distribution."""
+    name = "pd_op.gaussian"
+    key = operand(0)
+    shape = attribute("shape")
+    mean = attribute("mean")
+    std = attribute("std")
+    seed = attribute("seed")
+    dtype = attribute("dtype")
+    place = attribute("place")
+    out = result(0)
+
+class TruncatedGaussianRandomOp(TableOp):
+    """Draws from the part of a normal distribution between a and b."""
+    name = "pd_op.truncated_gaussian_random"
+    key = operand(0)
+    shape = attribute("shape")
+    mean = attribute("mean")
+    std = attribute("std")
+    seed = attribute("seed")
+    a = attribute("a")
+    b = attribute("b")
+    dtype = attribute("dtype")
+    place = attribute("place")
+    out = result(0)
+
+class RandintOp(TableOp):
+    """Draws integers evenly from low up to, but without, high."""
+    name = "pd_op.randint"
+    key = operand(0)
+    low = attribute("low")
+    high = attribute("high")
+    shape = attribute("shape")
+    dtype = attribute("dtype")
+    place = attribute("place")
+    out = result(0)
+
+class RandpermOp(TableOp):
+    """The numbers below n in random order."""
+    name = "pd_op.randperm"
+    key = operand(0)
+    n = attribute("n")
+    dtype = attribute("dtype")
+    place = attribute("place")
+    out = result(0)
+
+class BernoulliOp(TableOp):
+    """1 with probability x, else 0."""
+    name = "pd_op.bernoulli"
+    x = operand(0)
+    key = operand(1)
+    out = result(0)
+
+class MultinomialOp(TableOp):
+    """Draws classes in proportion to the weights along the last axis."""
+    name = "pd_op.multinomial"
+    x = operand(0)
+    key = operand(1)
+    num_samples = attribute("num_samples")
+    replacement = attribute("replacement")
+    out = result(0)
+
+class DropoutOp(TableOp):
+    """Zeroes each element with probability p, and scales so that training and test agree on average."""
+    name = "pd_op.dropout"
+    x = operand(0)
+    seed_tensor = operand(1)
+    key = operand(2)
+    p = attribute("p")
+    is_test = attribute("is_test")
+    mode = attribute("mode")
+    seed = attribute("seed")
+    fix_seed = attribute("fix_seed")
+    out = result(0)
+    mask = result(1)
+
+class DropoutGradOp(TableOp):
+    """The gradient of `dropout`."""
+    name = "pd_op.dropout_grad"
+    mask = operand(0)
+    out_grad = operand(1)
+    p = attribute("p")
+    is_test = attribute("is_test")
+    mode = attribute("mode")
+    x_grad = result(0)
+
+class RnnOp(TableOp):
+    """Layers of LSTM, GRU or plain recurrent cells over a time-major sequence."""
+    name = "pd_op.rnn"
+    x = operand(0)
+    pre_state = operand(1)
+    weight_list = operand(2)
+    sequence_length = operand(3)
+    dropout_state_in = operand(4)
+    key = operand(5)
+    dropout_prob = attribute("dropout_prob")
+    is_bidirec = attribute("is_bidirec")
+    input_size = attribute("input_size")
+    hidden_size = attribute("hidden_size")
+    num_layers = attribute("num_layers")
+    mode = attribute("mode")
+    seed = attribute("seed")
+    is_test = attribute("is_test")
+    out = result(0)
+    dropout_state_out = result(1)
+    state = result(2)
+    reserve = result(3)
+
+class RnnGradOp(TableOp):
+    """The gradient of `rnn`."""
+    name = "pd_op.rnn_grad"
+    x = operand(0)
+    pre_state = operand(1)
+    weight_list = operand(2)
+    sequence_length = operand(3)
+    out = operand(4)
+    dropout_state_out = operand(5)
+    reserve = operand(6)
+    out_grad = operand(7)
+    state_grad = operand(8)
+    dropout_prob = attribute("dropout_prob")
+    is_bidirec = attribute("is_bidirec")
+    input_size = attribute("input_size")
+    hidden_size = attribute("hidden_size")
+    num_layers = attribute("num_layers")
+    mode = attribute("mode")
+    seed = attribute("seed")
+    is_test = attribute("is_test")
+    x_grad = result(0)
+    pre_state_grad = result(1)
+    weight_list_grad = result(2)
 
 class SumOp(TableOp):
     """The sum over some axes, or all if none is given. That of bool or int32 is int64."""
@@ -1827,6 +3555,45 @@ class SquaredL2NormGradOp(TableOp):
     x = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+
+class GridSampleOp(TableOp):
+    """Samples images or volumes at coordinates that run from -1 to 1."""
+    name = "pd_op.grid_sample"
+    x = operand(0)
+    grid = operand(1)
+    mode = attribute("mode")
+    padding_mode = attribute("padding_mode")
+    align_corners = attribute("align_corners")
+    out = result(0)
+
+class GridSampleGradOp(TableOp):
+    """The gradient of `grid_sample`."""
+    name = "pd_op.grid_sample_grad"
+    x = operand(0)
+    grid = operand(1)
+    out_grad = operand(2)
+    mode = attribute("mode")
+    padding_mode = attribute("padding_mode")
+    align_corners = attribute("align_corners")
+    x_grad = result(0)
+    grid_grad = result(1)
+
+class AffineGridOp(TableOp):
+    """The coordinates for grid_sample that apply a batch of affine maps."""
+    name = "pd_op.affine_grid"
+    input = operand(0)
+    output_shape = attribute("output_shape")
+    align_corners = attribute("align_corners")
+    output = result(0)
+
+class AffineGridGradOp(TableOp):
+    """The gradient of `affine_grid`."""
+    name = "pd_op.affine_grid_grad"
+    input = operand(0)
+    output_grad = operand(1)
+    output_shape = attribute("output_shape")
+    align_corners = attribute("align_corners")
+    input_grad = result(0)
 
 class CumsumOp(TableOp):
     """The running sum along an axis."""
@@ -2102,6 +3869,36 @@ class SetValueGradOp(TableOp):
     axes = attribute("axes")
     decrease_axes = attribute("decrease_axes")
     none_axes = attribute("none_axes")
+    x_grad = result(0)
+
+class SoftmaxOp(TableOp):
+    """exp(x), scaled to sum to 1 along an axis."""
+    name = "pd_op.softmax"
+    x = operand(0)
+    axis = attribute("axis")
+    out = result(0)
+
+class SoftmaxGradOp(TableOp):
+    """The gradient of `softmax`."""
+    name = "pd_op.softmax_grad"
+    out = operand(0)
+    out_grad = operand(1)
+    axis = attribute("axis")
+    x_grad = result(0)
+
+class LogSoftmaxOp(TableOp):
+    """The logarithm of softmax(x)."""
+    name = "pd_op.log_softmax"
+    x = operand(0)
+    axis = attribute("axis")
+    out = result(0)
+
+class LogSoftmaxGradOp(TableOp):
+    """The gradient of `log_softmax`."""
+    name = "pd_op.log_softmax_grad"
+    out = operand(0)
+    out_grad = operand(1)
+    axis = attribute("axis")
     x_grad = result(0)
 
 class CreateArrayOp(TableOp):
@@ -2644,6 +4441,52 @@ class RoundGradOp(TableOp):
     x_grad = result(0)
 
 OPS: tuple[type[TableOp], ...] = (
+    ReluOp,
+    ReluGradOp,
+    Relu6Op,
+    Relu6GradOp,
+    LeakyReluOp,
+    LeakyReluGradOp,
+    ThresholdedReluOp,
+    ThresholdedReluGradOp,
+    EluOp,
+    EluGradOp,
+    SeluOp,
+    SeluGradOp,
+    CeluOp,
+    CeluGradOp,
+    SigmoidOp,
+    SigmoidGradOp,
+    LogsigmoidOp,
+    LogsigmoidGradOp,
+    SiluOp,
+    SiluGradOp,
+    SwishOp,
+    SwishGradOp,
+    GeluOp,
+    GeluGradOp,
+    SoftplusOp,
+    SoftplusGradOp,
+    MishOp,
+    MishGradOp,
+    SoftsignOp,
+    SoftsignGradOp,
+    StanhOp,
+    StanhGradOp,
+    HardtanhOp,
+    HardtanhGradOp,
+    HardsigmoidOp,
+    HardsigmoidGradOp,
+    HardswishOp,
+    HardswishGradOp,
+    HardshrinkOp,
+    HardshrinkGradOp,
+    SoftshrinkOp,
+    SoftshrinkGradOp,
+    TanhShrinkOp,
+    TanhShrinkGradOp,
+    PreluOp,
+    PreluGradOp,
     AddOp,
     AddGradOp,
     SubtractOp,
@@ -2710,6 +4553,24 @@ OPS: tuple[type[TableOp], ...] = (
     AsRealGradOp,
     AsComplexOp,
     AsComplexGradOp,
+    Conv2dOp,
+    Conv2dGradOp,
+    DepthwiseConv2dOp,
+    DepthwiseConv2dGradOp,
+    Conv3dOp,
+    Conv3dGradOp,
+    Conv2dTransposeOp,
+    Conv2dTransposeGradOp,
+    DepthwiseConv2dTransposeOp,
+    DepthwiseConv2dTransposeGradOp,
+    Conv3dTransposeOp,
+    Conv3dTransposeGradOp,
+    ConvolutionOp,
+    ConvolutionGradOp,
+    ConvolutionInputAdjointOp,
+    ConvolutionInputAdjointGradOp,
+    ConvolutionFilterAdjointOp,
+    ConvolutionFilterAdjointGradOp,
     FullOp,
     FullLikeOp,
     FullWithTensorOp,
@@ -2721,6 +4582,25 @@ OPS: tuple[type[TableOp], ...] = (
     ArangeOp,
     LinspaceOp,
     EyeOp,
+    MulticlassNms3Op,
+    CheckedIndexOp,
+    EmbeddingOp,
+    EmbeddingGradOp,
+    OneHotOp,
+    PadOp,
+    PadGradOp,
+    Pad3dOp,
+    Pad3dGradOp,
+    UnfoldOp,
+    UnfoldGradOp,
+    FoldOp,
+    FoldGradOp,
+    PixelShuffleOp,
+    PixelShuffleGradOp,
+    PixelUnshuffleOp,
+    PixelUnshuffleGradOp,
+    ChannelShuffleOp,
+    ChannelShuffleGradOp,
     IndexSelectOp,
     IndexSelectGradOp,
     IndexAddOp,
@@ -2747,6 +4627,20 @@ OPS: tuple[type[TableOp], ...] = (
     RepeatInterleaveGradOp,
     RepeatInterleaveWithTensorIndexOp,
     RepeatInterleaveWithTensorIndexGradOp,
+    NearestInterpOp,
+    NearestInterpGradOp,
+    LinearInterpOp,
+    LinearInterpGradOp,
+    BilinearInterpOp,
+    BilinearInterpGradOp,
+    TrilinearInterpOp,
+    TrilinearInterpGradOp,
+    BicubicInterpOp,
+    BicubicInterpGradOp,
+    ResampleOp,
+    ResampleGradOp,
+    ResampleAdjointOp,
+    ResampleAdjointGradOp,
     ConcatOp,
     ConcatGradOp,
     StackOp,
@@ -2830,6 +4724,22 @@ OPS: tuple[type[TableOp], ...] = (
     WhereGradOp,
     MaskedFillOp,
     MaskedFillGradOp,
+    CrossEntropyWithSoftmaxOp,
+    CrossEntropyWithSoftmaxGradOp,
+    NllLossOp,
+    NllLossGradOp,
+    BceLossOp,
+    BceLossGradOp,
+    LogLossOp,
+    LogLossGradOp,
+    SigmoidCrossEntropyWithLogitsOp,
+    SigmoidCrossEntropyWithLogitsGradOp,
+    HuberLossOp,
+    HuberLossGradOp,
+    KldivLossOp,
+    KldivLossGradOp,
+    LabelSmoothOp,
+    LabelSmoothGradOp,
     TrilOp,
     TrilGradOp,
     TriuOp,
@@ -2842,6 +4752,45 @@ OPS: tuple[type[TableOp], ...] = (
     DiagEmbedGradOp,
     DiagOp,
     DiagGradOp,
+    BatchNormOp,
+    BatchNormGradOp,
+    LayerNormOp,
+    LayerNormGradOp,
+    GroupNormOp,
+    GroupNormGradOp,
+    InstanceNormOp,
+    InstanceNormGradOp,
+    SgdOp,
+    MomentumOp,
+    AdamOp,
+    AdamwOp,
+    Pool2dOp,
+    Pool2dGradOp,
+    MaxPool2dWithIndexOp,
+    MaxPool2dWithIndexGradOp,
+    Pool3dOp,
+    Pool3dGradOp,
+    MaxPool3dWithIndexOp,
+    MaxPool3dWithIndexGradOp,
+    MaxPoolOp,
+    MaxPoolGradOp,
+    MaxPoolIndexOp,
+    AveragePoolOp,
+    AveragePoolGradOp,
+    AveragePoolAdjointOp,
+    AveragePoolAdjointGradOp,
+    RandomAdvanceOp,
+    UniformOp,
+    GaussianOp,
+    TruncatedGaussianRandomOp,
+    RandintOp,
+    RandpermOp,
+    BernoulliOp,
+    MultinomialOp,
+    DropoutOp,
+    DropoutGradOp,
+    RnnOp,
+    RnnGradOp,
     SumOp,
     SumGradOp,
     ReduceAsOp,
@@ -2870,6 +4819,10 @@ OPS: tuple[type[TableOp], ...] = (
     FrobeniusNormGradOp,
     SquaredL2NormOp,
     SquaredL2NormGradOp,
+    GridSampleOp,
+    GridSampleGradOp,
+    AffineGridOp,
+    AffineGridGradOp,
     CumsumOp,
     CumsumGradOp,
     CumprodOp,
@@ -2896,6 +4849,10 @@ OPS: tuple[type[TableOp], ...] = (
     SetValueWithTensorGradOp,
     SetValueOp,
     SetValueGradOp,
+    SoftmaxOp,
+    SoftmaxGradOp,
+    LogSoftmaxOp,
+    LogSoftmaxGradOp,
     CreateArrayOp,
     CreateArrayLikeOp,
     ArrayLengthOp,

@@ -11,6 +11,190 @@ from .. import dtypes
 from ..dtypes import DType
 from ..value import IntArray, Number, Scalar, Value, apply
 
+def relu(x: Value) -> Value:
+    """The larger of x and 0."""
+    return apply("relu", x)
+
+def relu_grad(out: Value, out_grad: Value) -> Value:
+    """The gradient of `relu`."""
+    return apply("relu_grad", out, out_grad)
+
+def relu6(x: Value) -> Value:
+    """x limited to the range from 0 to 6."""
+    return apply("relu6", x)
+
+def relu6_grad(out: Value, out_grad: Value) -> Value:
+    """The gradient of `relu6`."""
+    return apply("relu6_grad", out, out_grad)
+
+def leaky_relu(x: Value, negative_slope: float = 0.02) -> Value:
+    """x where it is positive, else x times a slope."""
+    return apply("leaky_relu", x, negative_slope)
+
+def leaky_relu_grad(x: Value, out_grad: Value, negative_slope: float = 0.02) -> Value:
+    """The gradient of `leaky_relu`."""
+    return apply("leaky_relu_grad", x, out_grad, negative_slope)
+
+def thresholded_relu(x: Value, threshold: float = 1.0, value: float = 0.0) -> Value:
+    """x where it exceeds a threshold, else a constant."""
+    return apply("thresholded_relu", x, threshold, value)
+
+def thresholded_relu_grad(x: Value, out_grad: Value, threshold: float = 1.0, value: float = 0.0) -> Value:
+    """The gradient of `thresholded_relu`."""
+    return apply("thresholded_relu_grad", x, out_grad, threshold, value)
+
+def elu(x: Value, alpha: float = 1.0) -> Value:
+    """x where it is positive, else alpha (exp(x) - 1)."""
+    return apply("elu", x, alpha)
+
+def elu_grad(x: Value, out: Value, out_grad: Value, alpha: float = 1.0) -> Value:
+    """The gradient of `elu`."""
+    return apply("elu_grad", x, out, out_grad, alpha)
+
+def selu(x: Value, scale: float = 1.0507009873554805, alpha: float = 1.6732632423543772) -> Value:
+    """elu times a scale."""
+    return apply("selu", x, scale, alpha)
+
+def selu_grad(out: Value, out_grad: Value, scale: float = 1.0507009873554805, alpha: float = 1.6732632423543772) -> Value:
+    """The gradient of `selu`."""
+    return apply("selu_grad", out, out_grad, scale, alpha)
+
+def celu(x: Value, alpha: float = 1.0) -> Value:
+    """x where it is positive, else alpha (exp(x / alpha) - 1)."""
+    return apply("celu", x, alpha)
+
+def celu_grad(x: Value, out_grad: Value, alpha: float = 1.0) -> Value:
+    """The gradient of `celu`."""
+    return apply("celu_grad", x, out_grad, alpha)
+
+def sigmoid(x: Value) -> Value:
+    """The logistic function, 1 / (1 + exp(-x))."""
+    return apply("sigmoid", x)
+
+def sigmoid_grad(out: Value, out_grad: Value) -> Value:
+    """The gradient of `sigmoid`."""
+    return apply("sigmoid_grad", out, out_grad)
+
+def logsigmoid(x: Value) -> Value:
+    """The logarithm of sigmoid(x)."""
+    return apply("logsigmoid", x)
+
+def logsigmoid_grad(x: Value, out_grad: Value) -> Value:
+    """The gradient of `logsigmoid`."""
+    return apply("logsigmoid_grad", x, out_grad)
+
+def silu(x: Value) -> Value:
+    """x times sigmoid(x)."""
+    return apply("silu", x)
+
+def silu_grad(x: Value, out: Value, out_grad: Value) -> Value:
+    """The gradient of `silu`."""
+    return apply("silu_grad", x, out, out_grad)
+
+def swish(x: Value) -> Value:
+    """Another name for silu."""
+    return apply("swish", x)
+
+def swish_grad(x: Value, out_grad: Value) -> Value:
+    """The gradient of `swish`."""
+    return apply("swish_grad", x, out_grad)
+
+def gelu(x: Value, approximate: bool = False) -> Value:
+    """x times the normal distribution function, or its approximation by tanh."""
+    return apply("gelu", x, approximate)
+
+def gelu_grad(x: Value, out_grad: Value, approximate: bool = False) -> Value:
+    """The gradient of `gelu`."""
+    return apply("gelu_grad", x, out_grad, approximate)
+
+def softplus(x: Value, beta: float = 1.0, threshold: float = 20.0) -> Value:
+    """log(1 + exp(beta x)) / beta, or x itself where beta x exceeds the threshold."""
+    return apply("softplus", x, beta, threshold)
+
+def softplus_grad(x: Value, out_grad: Value, beta: float = 1.0, threshold: float = 20.0) -> Value:
+    """The gradient of `softplus`."""
+    return apply("softplus_grad", x, out_grad, beta, threshold)
+
+def mish(x: Value, lambda_: float = 20.0) -> Value:
+    """x times tanh(softplus(x)), where lambda is the threshold of softplus."""
+    return apply("mish", x, lambda_)
+
+def mish_grad(x: Value, out_grad: Value, lambda_: float = 20.0) -> Value:
+    """The gradient of `mish`."""
+    return apply("mish_grad", x, out_grad, lambda_)
+
+def softsign(x: Value) -> Value:
+    """x / (1 + abs(x))."""
+    return apply("softsign", x)
+
+def softsign_grad(x: Value, out_grad: Value) -> Value:
+    """The gradient of `softsign`."""
+    return apply("softsign_grad", x, out_grad)
+
+def stanh(x: Value, scale_a: float = 0.67, scale_b: float = 1.7159) -> Value:
+    """scale_b tanh(scale_a x)."""
+    return apply("stanh", x, scale_a, scale_b)
+
+def stanh_grad(x: Value, out_grad: Value, scale_a: float = 0.67, scale_b: float = 1.7159) -> Value:
+    """The gradient of `stanh`."""
+    return apply("stanh_grad", x, out_grad, scale_a, scale_b)
+
+def hardtanh(x: Value, t_min: float = 0.0, t_max: float = 24.0) -> Value:
+    """x limited to the range from t_min to t_max."""
+    return apply("hardtanh", x, t_min, t_max)
+
+def hardtanh_grad(x: Value, out_grad: Value, t_min: float = 0.0, t_max: float = 24.0) -> Value:
+    """The gradient of `hardtanh`."""
+    return apply("hardtanh_grad", x, out_grad, t_min, t_max)
+
+def hardsigmoid(x: Value, slope: float = 0.2, offset: float = 0.5) -> Value:
+    """slope x + offset, limited to the range from 0 to 1."""
+    return apply("hardsigmoid", x, slope, offset)
+
+def hardsigmoid_grad(out: Value, out_grad: Value, slope: float = 0.2, offset: float = 0.5) -> Value:
+    """The gradient of `hardsigmoid`."""
+    return apply("hardsigmoid_grad", out, out_grad, slope, offset)
+
+def hardswish(x: Value) -> Value:
+    """x relu6(x + 3) / 6."""
+    return apply("hardswish", x)
+
+def hardswish_grad(x: Value, out_grad: Value) -> Value:
+    """The gradient of `hardswish`."""
+    return apply("hardswish_grad", x, out_grad)
+
+def hardshrink(x: Value, threshold: float = 0.5) -> Value:
+    """x, with 0 where its magnitude is within the threshold."""
+    return apply("hardshrink", x, threshold)
+
+def hardshrink_grad(x: Value, out_grad: Value, threshold: float = 0.5) -> Value:
+    """The gradient of `hardshrink`."""
+    return apply("hardshrink_grad", x, out_grad, threshold)
+
+def softshrink(x: Value, threshold: float = 0.5) -> Value:
+    """x moved towards 0 by the threshold, and no further."""
+    return apply("softshrink", x, threshold)
+
+def softshrink_grad(x: Value, out_grad: Value, threshold: float = 0.5) -> Value:
+    """The gradient of `softshrink`."""
+    return apply("softshrink_grad", x, out_grad, threshold)
+
+def tanh_shrink(x: Value) -> Value:
+    """x - tanh(x)."""
+    return apply("tanh_shrink", x)
+
+def tanh_shrink_grad(x: Value, out_grad: Value) -> Value:
+    """The gradient of `tanh_shrink`."""
+    return apply("tanh_shrink_grad", x, out_grad)
+
+def prelu(x: Value, alpha: Value, data_format: str = "NCHW", mode: str = "all") -> Value:
+    """leaky_relu with learned slopes, one in all, per channel or per element."""
+    return apply("prelu", x, alpha, data_format, mode)
+
+def prelu_grad(x: Value, alpha: Value, out_grad: Value, data_format: str = "NCHW", mode: str = "all") -> tuple[Value, Value]:
+    """The gradient of `prelu`."""
+    return apply("prelu_grad", x, alpha, out_grad, data_format, mode)
+
 def add(x: Value, y: Value) -> Value:
     """The sum."""
     return apply("add", x, y)
@@ -275,6 +459,78 @@ def as_complex_grad(out_grad: Value) -> Value:
     """The gradient of `as_complex`."""
     return apply("as_complex_grad", out_grad)
 
+def conv2d(input: Value, filter: Value, strides: Sequence[int] = (1, 1), paddings: Sequence[int] = (0, 0), padding_algorithm: str = "EXPLICIT", dilations: Sequence[int] = (1, 1), groups: int = 1, data_format: str = "NCHW") -> Value:
+    """Cross-correlation of images with a bank of filters."""
+    return apply("conv2d", input, filter, strides, paddings, padding_algorithm, dilations, groups, data_format)
+
+def conv2d_grad(input: Value, filter: Value, out_grad: Value, strides: Sequence[int] = (1, 1), paddings: Sequence[int] = (0, 0), padding_algorithm: str = "EXPLICIT", dilations: Sequence[int] = (1, 1), groups: int = 1, data_format: str = "NCHW") -> tuple[Value, Value]:
+    """The gradient of `conv2d`."""
+    return apply("conv2d_grad", input, filter, out_grad, strides, paddings, padding_algorithm, dilations, groups, data_format)
+
+def depthwise_conv2d(input: Value, filter: Value, strides: Sequence[int] = (1, 1), paddings: Sequence[int] = (0, 0), padding_algorithm: str = "EXPLICIT", groups: int = 1, dilations: Sequence[int] = (1, 1), data_format: str = "NCHW") -> Value:
+    """conv2d with a group for each input channel."""
+    return apply("depthwise_conv2d", input, filter, strides, paddings, padding_algorithm, groups, dilations, data_format)
+
+def depthwise_conv2d_grad(input: Value, filter: Value, out_grad: Value, strides: Sequence[int] = (1, 1), paddings: Sequence[int] = (0, 0), padding_algorithm: str = "EXPLICIT", groups: int = 1, dilations: Sequence[int] = (1, 1), data_format: str = "NCHW") -> tuple[Value, Value]:
+    """The gradient of `depthwise_conv2d`."""
+    return apply("depthwise_conv2d_grad", input, filter, out_grad, strides, paddings, padding_algorithm, groups, dilations, data_format)
+
+def conv3d(input: Value, filter: Value, strides: Sequence[int] = (1, 1, 1), paddings: Sequence[int] = (0, 0, 0), padding_algorithm: str = "EXPLICIT", groups: int = 1, dilations: Sequence[int] = (1, 1, 1), data_format: str = "NCDHW") -> Value:
+    """Cross-correlation of volumes with a bank of filters."""
+    return apply("conv3d", input, filter, strides, paddings, padding_algorithm, groups, dilations, data_format)
+
+def conv3d_grad(input: Value, filter: Value, out_grad: Value, strides: Sequence[int] = (1, 1, 1), paddings: Sequence[int] = (0, 0, 0), padding_algorithm: str = "EXPLICIT", groups: int = 1, dilations: Sequence[int] = (1, 1, 1), data_format: str = "NCDHW") -> tuple[Value, Value]:
+    """The gradient of `conv3d`."""
+    return apply("conv3d_grad", input, filter, out_grad, strides, paddings, padding_algorithm, groups, dilations, data_format)
+
+def conv2d_transpose(x: Value, filter: Value, strides: Sequence[int] = (1, 1), paddings: Sequence[int] = (0, 0), output_padding: Sequence[int] = (), output_size: IntArray = (), padding_algorithm: str = "EXPLICIT", groups: int = 1, dilations: Sequence[int] = (1, 1), data_format: str = "NCHW") -> Value:
+    """The adjoint of conv2d, which enlarges images."""
+    return apply("conv2d_transpose", x, filter, strides, paddings, output_padding, output_size, padding_algorithm, groups, dilations, data_format)
+
+def conv2d_transpose_grad(x: Value, filter: Value, out_grad: Value, strides: Sequence[int] = (1, 1), paddings: Sequence[int] = (0, 0), output_padding: Sequence[int] = (), output_size: IntArray = (), padding_algorithm: str = "EXPLICIT", groups: int = 1, dilations: Sequence[int] = (1, 1), data_format: str = "NCHW") -> tuple[Value, Value]:
+    """The gradient of `conv2d_transpose`."""
+    return apply("conv2d_transpose_grad", x, filter, out_grad, strides, paddings, output_padding, output_size, padding_algorithm, groups, dilations, data_format)
+
+def depthwise_conv2d_transpose(x: Value, filter: Value, strides: Sequence[int] = (1, 1), paddings: Sequence[int] = (0, 0), output_padding: Sequence[int] = (), output_size: IntArray = (), padding_algorithm: str = "EXPLICIT", groups: int = 1, dilations: Sequence[int] = (1, 1), data_format: str = "NCHW") -> Value:
+    """conv2d_transpose with a group for each input channel."""
+    return apply("depthwise_conv2d_transpose", x, filter, strides, paddings, output_padding, output_size, padding_algorithm, groups, dilations, data_format)
+
+def depthwise_conv2d_transpose_grad(x: Value, filter: Value, out_grad: Value, strides: Sequence[int] = (1, 1), paddings: Sequence[int] = (0, 0), output_padding: Sequence[int] = (), output_size: IntArray = (), padding_algorithm: str = "EXPLICIT", groups: int = 1, dilations: Sequence[int] = (1, 1), data_format: str = "NCHW") -> tuple[Value, Value]:
+    """The gradient of `depthwise_conv2d_transpose`."""
+    return apply("depthwise_conv2d_transpose_grad", x, filter, out_grad, strides, paddings, output_padding, output_size, padding_algorithm, groups, dilations, data_format)
+
+def conv3d_transpose(x: Value, filter: Value, strides: Sequence[int] = (1, 1, 1), paddings: Sequence[int] = (0, 0, 0), output_padding: Sequence[int] = (), output_size: Sequence[int] = (), padding_algorithm: str = "EXPLICIT", groups: int = 1, dilations: Sequence[int] = (1, 1, 1), data_format: str = "NCHW") -> Value:
+    """The adjoint of conv3d, which enlarges volumes."""
+    return apply("conv3d_transpose", x, filter, strides, paddings, output_padding, output_size, padding_algorithm, groups, dilations, data_format)
+
+def conv3d_transpose_grad(x: Value, filter: Value, out_grad: Value, strides: Sequence[int] = (1, 1, 1), paddings: Sequence[int] = (0, 0, 0), output_padding: Sequence[int] = (), output_size: Sequence[int] = (), padding_algorithm: str = "EXPLICIT", groups: int = 1, dilations: Sequence[int] = (1, 1, 1), data_format: str = "NCHW") -> tuple[Value, Value]:
+    """The gradient of `conv3d_transpose`."""
+    return apply("conv3d_transpose_grad", x, filter, out_grad, strides, paddings, output_padding, output_size, padding_algorithm, groups, dilations, data_format)
+
+def convolution(x: Value, filter: Value, strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int], groups: int, same: bool) -> Value:
+    """Grouped cross-correlation of any rank, channels first. Paddings come in pairs, unless `same` derives them."""
+    return apply("convolution", x, filter, strides, paddings, dilations, groups, same)
+
+def convolution_grad(x: Value, filter: Value, out_grad: Value, strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int], groups: int, same: bool) -> tuple[Value, Value]:
+    """The gradient of `convolution`."""
+    return apply("convolution_grad", x, filter, out_grad, strides, paddings, dilations, groups, same)
+
+def convolution_input_adjoint(y: Value, filter: Value, size: IntArray, strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int], groups: int, same: bool) -> Value:
+    """The adjoint of convolution in its input, whose spatial size is `size`."""
+    return apply("convolution_input_adjoint", y, filter, size, strides, paddings, dilations, groups, same)
+
+def convolution_input_adjoint_grad(y: Value, filter: Value, out_grad: Value, size: IntArray, strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int], groups: int, same: bool) -> tuple[Value, Value]:
+    """The gradient of `convolution_input_adjoint`."""
+    return apply("convolution_input_adjoint_grad", y, filter, out_grad, size, strides, paddings, dilations, groups, same)
+
+def convolution_filter_adjoint(x: Value, y: Value, size: IntArray, strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int], groups: int, same: bool) -> Value:
+    """The adjoint of convolution in its filter, whose spatial size is `size`."""
+    return apply("convolution_filter_adjoint", x, y, size, strides, paddings, dilations, groups, same)
+
+def convolution_filter_adjoint_grad(x: Value, y: Value, out_grad: Value, size: IntArray, strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int], groups: int, same: bool) -> tuple[Value, Value]:
+    """The gradient of `convolution_filter_adjoint`."""
+    return apply("convolution_filter_adjoint_grad", x, y, out_grad, size, strides, paddings, dilations, groups, same)
+
 def full(shape: IntArray, value: Scalar, dtype: DType | None = dtypes.float32, place: str = "cpu") -> Value:
     """A tensor filled with one number."""
     return apply("full", shape, value, dtype, place)
@@ -318,6 +574,82 @@ def linspace(start: Value, stop: Value, number: Value, dtype: DType | None, plac
 def eye(num_rows: Scalar, num_columns: Scalar, dtype: DType | None = dtypes.float32, place: str = "cpu") -> Value:
     """A matrix with ones on its diagonal. It is square if `num_columns` is -1."""
     return apply("eye", num_rows, num_columns, dtype, place)
+
+def multiclass_nms3(bboxes: Value, scores: Value, rois_num: Value | None, score_threshold: float, nms_top_k: int, keep_top_k: int, nms_threshold: float = 0.3, normalized: bool = True, nms_eta: float = 1.0, background_label: int = 0) -> tuple[Value, Value, Value]:
+    """Non-maximum suppression for each class. Gives rows of class, score and box, their positions, and their number in each image."""
+    return apply("multiclass_nms3", bboxes, scores, rois_num, score_threshold, nms_top_k, keep_top_k, nms_threshold, normalized, nms_eta, background_label)
+
+def checked_index(x: Value, limit: Scalar, what: str) -> Value:
+    """x as int64, once each element is found to be at least 0 and below `limit`. `what` names an element in the error."""
+    return apply("checked_index", x, limit, what)
+
+def embedding(x: Value, weight: Value, padding_idx: int = -1, sparse: bool = False) -> Value:
+    """The rows of a table, by id. The row padding_idx reads as zeros, unless that is -1."""
+    return apply("embedding", x, weight, padding_idx, sparse)
+
+def embedding_grad(x: Value, weight: Value, out_grad: Value, padding_idx: int = -1) -> Value:
+    """The gradient of `embedding`."""
+    return apply("embedding_grad", x, weight, out_grad, padding_idx)
+
+def one_hot(x: Value, num_classes: Scalar) -> Value:
+    """A new last axis, with 1 at each class and 0 elsewhere."""
+    return apply("one_hot", x, num_classes)
+
+def pad(x: Value, paddings: Sequence[int], pad_value: Scalar = 0.0) -> Value:
+    """Adds a constant before and after each axis. A negative amount crops."""
+    return apply("pad", x, paddings, pad_value)
+
+def pad_grad(x: Value, out_grad: Value, paddings: Sequence[int], pad_value: Scalar = 0.0) -> Value:
+    """The gradient of `pad`."""
+    return apply("pad_grad", x, out_grad, paddings, pad_value)
+
+def pad3d(x: Value, paddings: IntArray, mode: str = "constant", pad_value: float = 0.0, data_format: str = "NCDHW") -> Value:
+    """Pads the spatial axes of volumes, last axis first, in constant, reflect, replicate or circular mode."""
+    return apply("pad3d", x, paddings, mode, pad_value, data_format)
+
+def pad3d_grad(x: Value, out_grad: Value, paddings: IntArray, mode: str = "constant", pad_value: float = 0.0, data_format: str = "NCDHW") -> Value:
+    """The gradient of `pad3d`."""
+    return apply("pad3d_grad", x, out_grad, paddings, mode, pad_value, data_format)
+
+def unfold(x: Value, kernel_sizes: Sequence[int], strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int]) -> Value:
+    """Lays each window of an image out as a column."""
+    return apply("unfold", x, kernel_sizes, strides, paddings, dilations)
+
+def unfold_grad(x: Value, out_grad: Value, kernel_sizes: Sequence[int], strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int]) -> Value:
+    """The gradient of `unfold`."""
+    return apply("unfold_grad", x, out_grad, kernel_sizes, strides, paddings, dilations)
+
+def fold(x: Value, output_sizes: Sequence[int], kernel_sizes: Sequence[int], strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int]) -> Value:
+    """The adjoint of unfold, which adds columns back into an image."""
+    return apply("fold", x, output_sizes, kernel_sizes, strides, paddings, dilations)
+
+def fold_grad(x: Value, out_grad: Value, output_sizes: Sequence[int], kernel_sizes: Sequence[int], strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int]) -> Value:
+    """The gradient of `fold`."""
+    return apply("fold_grad", x, out_grad, output_sizes, kernel_sizes, strides, paddings, dilations)
+
+def pixel_shuffle(x: Value, upscale_factor: int = 1, data_format: str = "NCHW") -> Value:
+    """Moves channels into square blocks of pixels."""
+    return apply("pixel_shuffle", x, upscale_factor, data_format)
+
+def pixel_shuffle_grad(out_grad: Value, upscale_factor: int = 1, data_format: str = "NCHW") -> Value:
+    """The gradient of `pixel_shuffle`."""
+    return apply("pixel_shuffle_grad", out_grad, upscale_factor, data_format)
+
+def pixel_unshuffle(x: Value, downscale_factor: int = 1, data_format: str = "NCHW") -> Value:
+    """Moves square blocks of pixels into channels."""
+    return apply("pixel_unshuffle", x, downscale_factor, data_format)
+
+def pixel_unshuffle_grad(out_grad: Value, downscale_factor: int = 1, data_format: str = "NCHW") -> Value:
+    """The gradient of `pixel_unshuffle`."""
+    return apply("pixel_unshuffle_grad", out_grad, downscale_factor, data_format)
+
+def channel_shuffle(x: Value, groups: int, data_format: str = "NCHW") -> Value:
+    """Interleaves groups of channels."""
+    return apply("channel_shuffle", x, groups, data_format)
+
+def channel_shuffle_grad(out_grad: Value, groups: int, data_format: str = "NCHW") -> Value:
+    """The gradient of `channel_shuffle`."""
+    return apply("channel_shuffle_grad", out_grad, groups, data_format)
 
 def index_select(x: Value, index: Value, axis: int = 0) -> Value:
     """The slices along an axis that a vector of indices names."""
@@ -422,6 +754,62 @@ def repeat_interleave_with_tensor_index(x: Value, repeats: Value, axis: int, out
 def repeat_interleave_with_tensor_index_grad(x: Value, repeats: Value, out_grad: Value, axis: int, output_size: int = -1) -> Value:
     """The gradient of `repeat_interleave_with_tensor_index`."""
     return apply("repeat_interleave_with_tensor_index_grad", x, repeats, out_grad, axis, output_size)
+
+def nearest_interp(x: Value, out_size: Value | None = None, size_tensor: list[Value] | None = None, scale_tensor: Value | None = None, data_format: str = "NCHW", out_d: int = 0, out_h: int = 0, out_w: int = 0, scale: Sequence[float] = (), interp_method: str = "nearest", align_corners: bool = True, align_mode: int = 1) -> Value:
+    """Resizes by taking the nearest element."""
+    return apply("nearest_interp", x, out_size, size_tensor, scale_tensor, data_format, out_d, out_h, out_w, scale, interp_method, align_corners, align_mode)
+
+def nearest_interp_grad(x: Value, out_size: Value | None, size_tensor: list[Value] | None, scale_tensor: Value | None, output_grad: Value, data_format: str = "NCHW", out_d: int = 0, out_h: int = 0, out_w: int = 0, scale: Sequence[float] = (), interp_method: str = "nearest", align_corners: bool = True, align_mode: int = 1) -> Value:
+    """The gradient of `nearest_interp`."""
+    return apply("nearest_interp_grad", x, out_size, size_tensor, scale_tensor, output_grad, data_format, out_d, out_h, out_w, scale, interp_method, align_corners, align_mode)
+
+def linear_interp(x: Value, out_size: Value | None = None, size_tensor: list[Value] | None = None, scale_tensor: Value | None = None, data_format: str = "NCHW", out_d: int = 0, out_h: int = 0, out_w: int = 0, scale: Sequence[float] = (), interp_method: str = "linear", align_corners: bool = True, align_mode: int = 1) -> Value:
+    """Resizes one axis by linear interpolation."""
+    return apply("linear_interp", x, out_size, size_tensor, scale_tensor, data_format, out_d, out_h, out_w, scale, interp_method, align_corners, align_mode)
+
+def linear_interp_grad(x: Value, out_size: Value | None, size_tensor: list[Value] | None, scale_tensor: Value | None, output_grad: Value, data_format: str = "NCHW", out_d: int = 0, out_h: int = 0, out_w: int = 0, scale: Sequence[float] = (), interp_method: str = "linear", align_corners: bool = True, align_mode: int = 1) -> Value:
+    """The gradient of `linear_interp`."""
+    return apply("linear_interp_grad", x, out_size, size_tensor, scale_tensor, output_grad, data_format, out_d, out_h, out_w, scale, interp_method, align_corners, align_mode)
+
+def bilinear_interp(x: Value, out_size: Value | None = None, size_tensor: list[Value] | None = None, scale_tensor: Value | None = None, data_format: str = "NCHW", out_d: int = 0, out_h: int = 0, out_w: int = 0, scale: Sequence[float] = (), interp_method: str = "bilinear", align_corners: bool = True, align_mode: int = 1) -> Value:
+    """Resizes two axes by linear interpolation."""
+    return apply("bilinear_interp", x, out_size, size_tensor, scale_tensor, data_format, out_d, out_h, out_w, scale, interp_method, align_corners, align_mode)
+
+def bilinear_interp_grad(x: Value, out_size: Value | None, size_tensor: list[Value] | None, scale_tensor: Value | None, output_grad: Value, data_format: str = "NCHW", out_d: int = 0, out_h: int = 0, out_w: int = 0, scale: Sequence[float] = (), interp_method: str = "bilinear", align_corners: bool = True, align_mode: int = 1) -> Value:
+    """The gradient of `bilinear_interp`."""
+    return apply("bilinear_interp_grad", x, out_size, size_tensor, scale_tensor, output_grad, data_format, out_d, out_h, out_w, scale, interp_method, align_corners, align_mode)
+
+def trilinear_interp(x: Value, out_size: Value | None = None, size_tensor: list[Value] | None = None, scale_tensor: Value | None = None, data_format: str = "NCHW", out_d: int = 0, out_h: int = 0, out_w: int = 0, scale: Sequence[float] = (), interp_method: str = "trilinear", align_corners: bool = True, align_mode: int = 1) -> Value:
+    """Resizes three axes by linear interpolation."""
+    return apply("trilinear_interp", x, out_size, size_tensor, scale_tensor, data_format, out_d, out_h, out_w, scale, interp_method, align_corners, align_mode)
+
+def trilinear_interp_grad(x: Value, out_size: Value | None, size_tensor: list[Value] | None, scale_tensor: Value | None, output_grad: Value, data_format: str = "NCHW", out_d: int = 0, out_h: int = 0, out_w: int = 0, scale: Sequence[float] = (), interp_method: str = "trilinear", align_corners: bool = True, align_mode: int = 1) -> Value:
+    """The gradient of `trilinear_interp`."""
+    return apply("trilinear_interp_grad", x, out_size, size_tensor, scale_tensor, output_grad, data_format, out_d, out_h, out_w, scale, interp_method, align_corners, align_mode)
+
+def bicubic_interp(x: Value, out_size: Value | None = None, size_tensor: list[Value] | None = None, scale_tensor: Value | None = None, data_format: str = "NCHW", out_d: int = 0, out_h: int = 0, out_w: int = 0, scale: Sequence[float] = (), interp_method: str = "bicubic", align_corners: bool = True, align_mode: int = 1) -> Value:
+    """Resizes two axes by cubic convolution."""
+    return apply("bicubic_interp", x, out_size, size_tensor, scale_tensor, data_format, out_d, out_h, out_w, scale, interp_method, align_corners, align_mode)
+
+def bicubic_interp_grad(x: Value, out_size: Value | None, size_tensor: list[Value] | None, scale_tensor: Value | None, output_grad: Value, data_format: str = "NCHW", out_d: int = 0, out_h: int = 0, out_w: int = 0, scale: Sequence[float] = (), interp_method: str = "bicubic", align_corners: bool = True, align_mode: int = 1) -> Value:
+    """The gradient of `bicubic_interp`."""
+    return apply("bicubic_interp_grad", x, out_size, size_tensor, scale_tensor, output_grad, data_format, out_d, out_h, out_w, scale, interp_method, align_corners, align_mode)
+
+def resample(x: Value, axis: int, length: Scalar, scale: Scalar, method: str, alignment: str) -> Value:
+    """Resizes one axis to `length`. A `scale` of 0 is the ratio of the lengths. `alignment` is corners, centers or origin."""
+    return apply("resample", x, axis, length, scale, method, alignment)
+
+def resample_grad(x: Value, out_grad: Value, axis: int, length: Scalar, scale: Scalar, method: str, alignment: str) -> Value:
+    """The gradient of `resample`."""
+    return apply("resample_grad", x, out_grad, axis, length, scale, method, alignment)
+
+def resample_adjoint(y: Value, axis: int, length: Scalar, scale: Scalar, method: str, alignment: str) -> Value:
+    """The adjoint of resample, for an input of that `length`."""
+    return apply("resample_adjoint", y, axis, length, scale, method, alignment)
+
+def resample_adjoint_grad(y: Value, out_grad: Value, axis: int, length: Scalar, scale: Scalar, method: str, alignment: str) -> Value:
+    """The gradient of `resample_adjoint`."""
+    return apply("resample_adjoint_grad", y, out_grad, axis, length, scale, method, alignment)
 
 def concat(x: list[Value], axis: Scalar = 0) -> Value:
     """Joins tensors along an axis."""
@@ -755,6 +1143,70 @@ def masked_fill_grad(x: Value, mask: Value, value: Value, out_grad: Value) -> tu
     """The gradient of `masked_fill`."""
     return apply("masked_fill_grad", x, mask, value, out_grad)
 
+def cross_entropy_with_softmax(input: Value, label: Value, soft_label: bool = False, use_softmax: bool = True, numeric_stable_mode: bool = True, ignore_index: int = -100, axis: int = -1) -> tuple[Value, Value]:
+    """The softmax of logits, and its cross entropy with classes or distributions."""
+    return apply("cross_entropy_with_softmax", input, label, soft_label, use_softmax, numeric_stable_mode, ignore_index, axis)
+
+def cross_entropy_with_softmax_grad(label: Value, softmax: Value, loss_grad: Value, soft_label: bool = False, use_softmax: bool = True, numeric_stable_mode: bool = True, ignore_index: int = -100, axis: int = -1) -> Value:
+    """The gradient of `cross_entropy_with_softmax`."""
+    return apply("cross_entropy_with_softmax_grad", label, softmax, loss_grad, soft_label, use_softmax, numeric_stable_mode, ignore_index, axis)
+
+def nll_loss(input: Value, label: Value, weight: Value | None = None, ignore_index: int = -100, reduction: str = "mean") -> tuple[Value, Value]:
+    """Minus the weighted log-probability of each label."""
+    return apply("nll_loss", input, label, weight, ignore_index, reduction)
+
+def nll_loss_grad(input: Value, label: Value, weight: Value | None, total_weight: Value, out_grad: Value, ignore_index: int = -100, reduction: str = "mean") -> Value:
+    """The gradient of `nll_loss`."""
+    return apply("nll_loss_grad", input, label, weight, total_weight, out_grad, ignore_index, reduction)
+
+def bce_loss(input: Value, label: Value) -> Value:
+    """Binary cross entropy of probabilities, with logarithms kept above -100."""
+    return apply("bce_loss", input, label)
+
+def bce_loss_grad(input: Value, label: Value, out_grad: Value) -> Value:
+    """The gradient of `bce_loss`."""
+    return apply("bce_loss_grad", input, label, out_grad)
+
+def log_loss(input: Value, label: Value, epsilon: float = 0.0001) -> Value:
+    """Binary cross entropy of probabilities, with epsilon added under the logarithms."""
+    return apply("log_loss", input, label, epsilon)
+
+def log_loss_grad(input: Value, label: Value, out_grad: Value, epsilon: float = 0.0001) -> Value:
+    """The gradient of `log_loss`."""
+    return apply("log_loss_grad", input, label, out_grad, epsilon)
+
+def sigmoid_cross_entropy_with_logits(x: Value, label: Value, pos_weight: Value | None = None, normalize: bool = False, ignore_index: int = -100) -> Value:
+    """Binary cross entropy of logits."""
+    return apply("sigmoid_cross_entropy_with_logits", x, label, pos_weight, normalize, ignore_index)
+
+def sigmoid_cross_entropy_with_logits_grad(x: Value, label: Value, pos_weight: Value | None, out_grad: Value, normalize: bool = False, ignore_index: int = -100) -> Value:
+    """The gradient of `sigmoid_cross_entropy_with_logits`."""
+    return apply("sigmoid_cross_entropy_with_logits_grad", x, label, pos_weight, out_grad, normalize, ignore_index)
+
+def huber_loss(input: Value, label: Value, delta: float = 1.0) -> tuple[Value, Value]:
+    """Half the squared error up to delta, and linear beyond."""
+    return apply("huber_loss", input, label, delta)
+
+def huber_loss_grad(residual: Value, out_grad: Value, delta: float = 1.0) -> tuple[Value, Value]:
+    """The gradient of `huber_loss`."""
+    return apply("huber_loss_grad", residual, out_grad, delta)
+
+def kldiv_loss(x: Value, label: Value, reduction: str = "mean", log_target: bool = False) -> Value:
+    """The Kullback-Leibler divergence of log-probabilities x from a target."""
+    return apply("kldiv_loss", x, label, reduction, log_target)
+
+def kldiv_loss_grad(x: Value, label: Value, out_grad: Value, reduction: str = "mean", log_target: bool = False) -> Value:
+    """The gradient of `kldiv_loss`."""
+    return apply("kldiv_loss_grad", x, label, out_grad, reduction, log_target)
+
+def label_smooth(label: Value, prior_dist: Value | None = None, epsilon: float = 0.0) -> Value:
+    """Mixes labels with a prior distribution, by default the uniform one."""
+    return apply("label_smooth", label, prior_dist, epsilon)
+
+def label_smooth_grad(out_grad: Value, epsilon: float = 0.0) -> Value:
+    """The gradient of `label_smooth`."""
+    return apply("label_smooth_grad", out_grad, epsilon)
+
 def tril(x: Value, diagonal: int = 0) -> Value:
     """Zeros what lies above a diagonal."""
     return apply("tril", x, diagonal)
@@ -802,6 +1254,162 @@ def diag(x: Value, offset: int = 0, padding_value: float = 0.0) -> Value:
 def diag_grad(x: Value, out_grad: Value, offset: int = 0) -> Value:
     """The gradient of `diag`."""
     return apply("diag_grad", x, out_grad, offset)
+
+def batch_norm(x: Value, mean: Value, variance: Value, scale: Value | None = None, bias: Value | None = None, is_test: bool = False, momentum: float = 0.9, epsilon: float = 1e-05, data_format: str = "NCHW", use_global_stats: bool = False, trainable_statistics: bool = False) -> tuple[Value, Value, Value, Value, Value, Value]:
+    """Standardizes each channel by the statistics of the batch, which also update the running ones, or by the running ones."""
+    return apply("batch_norm", x, mean, variance, scale, bias, is_test, momentum, epsilon, data_format, use_global_stats, trainable_statistics)
+
+def batch_norm_grad(x: Value, scale: Value | None, bias: Value | None, mean_out: Value | None, variance_out: Value | None, saved_mean: Value, saved_variance: Value, reserve_space: Value | None, out_grad: Value, momentum: float = 0.9, epsilon: float = 1e-05, data_format: str = "NCHW", is_test: bool = False, use_global_stats: bool = False, trainable_statistics: bool = False) -> tuple[Value, Value, Value]:
+    """The gradient of `batch_norm`."""
+    return apply("batch_norm_grad", x, scale, bias, mean_out, variance_out, saved_mean, saved_variance, reserve_space, out_grad, momentum, epsilon, data_format, is_test, use_global_stats, trainable_statistics)
+
+def layer_norm(x: Value, scale: Value | None = None, bias: Value | None = None, epsilon: float = 1e-05, begin_norm_axis: int = 1) -> tuple[Value, Value, Value]:
+    """Standardizes over the axes from begin_norm_axis on."""
+    return apply("layer_norm", x, scale, bias, epsilon, begin_norm_axis)
+
+def layer_norm_grad(x: Value, scale: Value | None, bias: Value | None, mean: Value, variance: Value, out_grad: Value, epsilon: float = 1e-05, begin_norm_axis: int = 1) -> tuple[Value, Value, Value]:
+    """The gradient of `layer_norm`."""
+    return apply("layer_norm_grad", x, scale, bias, mean, variance, out_grad, epsilon, begin_norm_axis)
+
+def group_norm(x: Value, scale: Value | None = None, bias: Value | None = None, epsilon: float = 1e-05, groups: int = -1, data_format: str = "NCHW") -> tuple[Value, Value, Value]:
+    """Standardizes each group of channels of each sample."""
+    return apply("group_norm", x, scale, bias, epsilon, groups, data_format)
+
+def group_norm_grad(x: Value, scale: Value | None, bias: Value | None, y: Value, mean: Value, variance: Value, y_grad: Value, epsilon: float = 1e-05, groups: int = -1, data_format: str = "NCHW") -> tuple[Value, Value, Value]:
+    """The gradient of `group_norm`."""
+    return apply("group_norm_grad", x, scale, bias, y, mean, variance, y_grad, epsilon, groups, data_format)
+
+def instance_norm(x: Value, scale: Value | None = None, bias: Value | None = None, epsilon: float = 1e-05) -> tuple[Value, Value, Value]:
+    """Standardizes each channel of each sample."""
+    return apply("instance_norm", x, scale, bias, epsilon)
+
+def instance_norm_grad(x: Value, scale: Value | None, bias: Value | None, saved_mean: Value, saved_variance: Value, y_grad: Value, epsilon: float = 1e-05) -> tuple[Value, Value, Value]:
+    """The gradient of `instance_norm`."""
+    return apply("instance_norm_grad", x, scale, bias, saved_mean, saved_variance, y_grad, epsilon)
+
+def sgd(param: Value, learning_rate: Value, grad: Value, master_param: Value | None = None, multi_precision: bool = False) -> tuple[Value, Value | None]:
+    """A step of gradient descent."""
+    return apply("sgd", param, learning_rate, grad, master_param, multi_precision)
+
+def momentum(param: Value, grad: Value, velocity: Value, learning_rate: Value, master_param: Value | None, mu: float, use_nesterov: bool = False, regularization_method: str = "", regularization_coeff: float = 0.0, multi_precision: bool = False, rescale_grad: float = 1.0) -> tuple[Value, Value, Value | None]:
+    """A step of gradient descent with momentum."""
+    return apply("momentum", param, grad, velocity, learning_rate, master_param, mu, use_nesterov, regularization_method, regularization_coeff, multi_precision, rescale_grad)
+
+def adam(param: Value, grad: Value, learning_rate: Value, moment1: Value, moment2: Value, moment2_max: Value | None, beta1_pow: Value, beta2_pow: Value, master_param: Value | None = None, skip_update: Value | None = None, beta1: Scalar = 0.9, beta2: Scalar = 0.999, epsilon: Scalar = 1e-08, lazy_mode: bool = False, min_row_size_to_use_multithread: int = 1000, multi_precision: bool = False, use_global_beta_pow: bool = False, amsgrad: bool = False) -> tuple[Value, Value, Value, Value | None, Value, Value, Value | None]:
+    """A step of Adam."""
+    return apply("adam", param, grad, learning_rate, moment1, moment2, moment2_max, beta1_pow, beta2_pow, master_param, skip_update, beta1, beta2, epsilon, lazy_mode, min_row_size_to_use_multithread, multi_precision, use_global_beta_pow, amsgrad)
+
+def adamw(param: Value, grad: Value, learning_rate: Value, moment1: Value, moment2: Value, moment2_max: Value | None, beta1_pow: Value, beta2_pow: Value, master_param: Value | None = None, skip_update: Value | None = None, beta1: Scalar = 0.9, beta2: Scalar = 0.999, epsilon: Scalar = 1e-08, lr_ratio: float = 1.0, coeff: float = 0.01, with_decay: bool = False, lazy_mode: bool = False, min_row_size_to_use_multithread: int = 1000, multi_precision: bool = False, use_global_beta_pow: bool = False, amsgrad: bool = False) -> tuple[Value, Value, Value, Value | None, Value, Value, Value | None]:
+    """A step of Adam with decoupled weight decay."""
+    return apply("adamw", param, grad, learning_rate, moment1, moment2, moment2_max, beta1_pow, beta2_pow, master_param, skip_update, beta1, beta2, epsilon, lr_ratio, coeff, with_decay, lazy_mode, min_row_size_to_use_multithread, multi_precision, use_global_beta_pow, amsgrad)
+
+def pool2d(x: Value, kernel_size: IntArray, strides: Sequence[int] = (1, 1), paddings: Sequence[int] = (0, 0), ceil_mode: bool = False, exclusive: bool = True, data_format: str = "NCHW", pooling_type: str = "max", global_pooling: bool = False, adaptive: bool = False, padding_algorithm: str = "EXPLICIT") -> Value:
+    """The maximum or the average of each window of an image."""
+    return apply("pool2d", x, kernel_size, strides, paddings, ceil_mode, exclusive, data_format, pooling_type, global_pooling, adaptive, padding_algorithm)
+
+def pool2d_grad(x: Value, out: Value, out_grad: Value, kernel_size: IntArray, strides: Sequence[int] = (1, 1), paddings: Sequence[int] = (0, 0), ceil_mode: bool = False, exclusive: bool = True, data_format: str = "NCHW", pooling_type: str = "max", global_pooling: bool = False, adaptive: bool = False, padding_algorithm: str = "EXPLICIT") -> Value:
+    """The gradient of `pool2d`."""
+    return apply("pool2d_grad", x, out, out_grad, kernel_size, strides, paddings, ceil_mode, exclusive, data_format, pooling_type, global_pooling, adaptive, padding_algorithm)
+
+def max_pool2d_with_index(x: Value, kernel_size: Sequence[int], strides: Sequence[int] = (1, 1), paddings: Sequence[int] = (0, 0), global_pooling: bool = False, adaptive: bool = False, ceil_mode: bool = False) -> tuple[Value, Value]:
+    """The maximum of each window of an image, and its flat position in its channel."""
+    return apply("max_pool2d_with_index", x, kernel_size, strides, paddings, global_pooling, adaptive, ceil_mode)
+
+def max_pool2d_with_index_grad(x: Value, mask: Value, out_grad: Value, kernel_size: Sequence[int], strides: Sequence[int] = (1, 1), paddings: Sequence[int] = (0, 0), global_pooling: bool = False, adaptive: bool = False, ceil_mode: bool = False) -> Value:
+    """The gradient of `max_pool2d_with_index`."""
+    return apply("max_pool2d_with_index_grad", x, mask, out_grad, kernel_size, strides, paddings, global_pooling, adaptive, ceil_mode)
+
+def pool3d(x: Value, kernel_size: Sequence[int], strides: Sequence[int] = (1, 1, 1), paddings: Sequence[int] = (0, 0, 0), ceil_mode: bool = False, exclusive: bool = True, data_format: str = "NCDHW", pooling_type: str = "max", global_pooling: bool = False, adaptive: bool = False, padding_algorithm: str = "EXPLICIT") -> Value:
+    """The maximum or the average of each window of a volume."""
+    return apply("pool3d", x, kernel_size, strides, paddings, ceil_mode, exclusive, data_format, pooling_type, global_pooling, adaptive, padding_algorithm)
+
+def pool3d_grad(x: Value, out: Value, out_grad: Value, kernel_size: Sequence[int], strides: Sequence[int] = (1, 1, 1), paddings: Sequence[int] = (0, 0, 0), ceil_mode: bool = False, exclusive: bool = True, data_format: str = "NCDHW", pooling_type: str = "max", global_pooling: bool = False, adaptive: bool = False, padding_algorithm: str = "EXPLICIT") -> Value:
+    """The gradient of `pool3d`."""
+    return apply("pool3d_grad", x, out, out_grad, kernel_size, strides, paddings, ceil_mode, exclusive, data_format, pooling_type, global_pooling, adaptive, padding_algorithm)
+
+def max_pool3d_with_index(x: Value, kernel_size: Sequence[int], strides: Sequence[int] = (1, 1, 1), paddings: Sequence[int] = (0, 0, 0), global_pooling: bool = False, adaptive: bool = False, ceil_mode: bool = False) -> tuple[Value, Value]:
+    """The maximum of each window of a volume, and its flat position in its channel."""
+    return apply("max_pool3d_with_index", x, kernel_size, strides, paddings, global_pooling, adaptive, ceil_mode)
+
+def max_pool3d_with_index_grad(x: Value, mask: Value, out_grad: Value, kernel_size: Sequence[int], strides: Sequence[int] = (1, 1, 1), paddings: Sequence[int] = (0, 0, 0), global_pooling: bool = False, adaptive: bool = False, ceil_mode: bool = False) -> Value:
+    """The gradient of `max_pool3d_with_index`."""
+    return apply("max_pool3d_with_index_grad", x, mask, out_grad, kernel_size, strides, paddings, global_pooling, adaptive, ceil_mode)
+
+def max_pool(x: Value, window: IntArray, strides: Sequence[int], paddings: Sequence[int], placement: str) -> Value:
+    """The maximum of each window, channels first. `placement` is floor, ceil, same or adaptive."""
+    return apply("max_pool", x, window, strides, paddings, placement)
+
+def max_pool_grad(x: Value, out_grad: Value, window: IntArray, strides: Sequence[int], paddings: Sequence[int], placement: str) -> Value:
+    """The gradient of `max_pool`."""
+    return apply("max_pool_grad", x, out_grad, window, strides, paddings, placement)
+
+def max_pool_index(x: Value, window: IntArray, strides: Sequence[int], paddings: Sequence[int], placement: str) -> Value:
+    """The flat position in its channel of the first maximum of each window, or -1 if it is empty."""
+    return apply("max_pool_index", x, window, strides, paddings, placement)
+
+def average_pool(x: Value, window: IntArray, strides: Sequence[int], paddings: Sequence[int], placement: str, exclusive: bool) -> Value:
+    """The average of each window, channels first. `exclusive` leaves padding out of the count."""
+    return apply("average_pool", x, window, strides, paddings, placement, exclusive)
+
+def average_pool_grad(x: Value, out_grad: Value, window: IntArray, strides: Sequence[int], paddings: Sequence[int], placement: str, exclusive: bool) -> Value:
+    """The gradient of `average_pool`."""
+    return apply("average_pool_grad", x, out_grad, window, strides, paddings, placement, exclusive)
+
+def average_pool_adjoint(y: Value, size: IntArray, window: IntArray, strides: Sequence[int], paddings: Sequence[int], placement: str, exclusive: bool) -> Value:
+    """The adjoint of average_pool, for an input of spatial size `size`."""
+    return apply("average_pool_adjoint", y, size, window, strides, paddings, placement, exclusive)
+
+def average_pool_adjoint_grad(out_grad: Value, size: IntArray, window: IntArray, strides: Sequence[int], paddings: Sequence[int], placement: str, exclusive: bool) -> Value:
+    """The gradient of `average_pool_adjoint`."""
+    return apply("average_pool_adjoint_grad", out_grad, size, window, strides, paddings, placement, exclusive)
+
+def random_advance(key: Value) -> Value:
+    """The random state that follows `key`."""
+    return apply("random_advance", key)
+
+def uniform(key: Value, shape: IntArray, dtype: DType | None = dtypes.float32, min: Scalar = -1.0, max: Scalar = 1.0, seed: int = 0, place: str = "cpu") -> Value:
+    """Draws evenly from min up to max."""
+    return apply("uniform", key, shape, dtype, min, max, seed, place)
+
+def gaussian(key: Value, shape: IntArray, mean: float = 0.0, std: float = 1.0, seed: int = 0, dtype: DType | None = dtypes.float32, place: str = "cpu") -> Value:
+    """Draws from a normal distribution."""
+    return apply("gaussian", key, shape, mean, std, seed, dtype, place)
+
+def truncated_gaussian_random(key: Value, shape: Sequence[int], mean: float = 0.0, std: float = 1.0, seed: int = 0, a: float = -2.0, b: float = 2.0, dtype: DType | None = dtypes.float32, place: str = "cpu") -> Value:
+    """Draws from the part of a normal distribution between a and b."""
+    return apply("truncated_gaussian_random", key, shape, mean, std, seed, a, b, dtype, place)
+
+def randint(key: Value, low: int, high: int, shape: IntArray, dtype: DType | None = dtypes.int64, place: str = "cpu") -> Value:
+    """Draws integers evenly from low up to, but without, high."""
+    return apply("randint", key, low, high, shape, dtype, place)
+
+def randperm(key: Value, n: int, dtype: DType | None = dtypes.int64, place: str = "cpu") -> Value:
+    """The numbers below n in random order."""
+    return apply("randperm", key, n, dtype, place)
+
+def bernoulli(x: Value, key: Value) -> Value:
+    """1 with probability x, else 0."""
+    return apply("bernoulli", x, key)
+
+def multinomial(x: Value, key: Value, num_samples: Scalar = 1, replacement: bool = False) -> Value:
+    """Draws classes in proportion to the weights along the last axis."""
+    return apply("multinomial", x, key, num_samples, replacement)
+
+def dropout(x: Value, seed_tensor: Value | None = None, key: Value | None = None, p: Scalar = 0.5, is_test: bool = False, mode: str = "downgrade_in_infer", seed: int = 0, fix_seed: bool = False) -> tuple[Value, Value]:
+    """Zeroes each element with probability p, and scales so that training and test agree on average."""
+    return apply("dropout", x, seed_tensor, key, p, is_test, mode, seed, fix_seed)
+
+def dropout_grad(mask: Value, out_grad: Value, p: Scalar = 0.5, is_test: bool = False, mode: str = "downgrade_in_infer") -> Value:
+    """The gradient of `dropout`."""
+    return apply("dropout_grad", mask, out_grad, p, is_test, mode)
+
+def rnn(x: Value, pre_state: list[Value], weight_list: list[Value], sequence_length: Value | None = None, dropout_state_in: Value | None = None, key: Value | None = None, dropout_prob: float = 0.0, is_bidirec: bool = False, input_size: int = 10, hidden_size: int = 100, num_layers: int = 1, mode: str = "RNN_TANH", seed: int = 0, is_test: bool = False) -> tuple[Value, Value, list[Value], Value]:
+    """Layers of LSTM, GRU or plain recurrent cells over a time-major sequence."""
+    return apply("rnn", x, pre_state, weight_list, sequence_length, dropout_state_in, key, dropout_prob, is_bidirec, input_size, hidden_size, num_layers, mode, seed, is_test)
+
+def rnn_grad(x: Value, pre_state: list[Value], weight_list: list[Value], sequence_length: Value | None, out: Value, dropout_state_out: Value, reserve: Value, out_grad: Value, state_grad: list[Value], dropout_prob: float = 0.0, is_bidirec: bool = False, input_size: int = 10, hidden_size: int = 100, num_layers: int = 1, mode: str = "RNN_TANH", seed: int = 0, is_test: bool = False) -> tuple[Value, list[Value], list[Value]]:
+    """The gradient of `rnn`."""
+    return apply("rnn_grad", x, pre_state, weight_list, sequence_length, out, dropout_state_out, reserve, out_grad, state_grad, dropout_prob, is_bidirec, input_size, hidden_size, num_layers, mode, seed, is_test)
 
 def sum(x: Value, axis: IntArray = (), dtype: DType | None = None, keepdim: bool = False) -> Value:
     """The sum over some axes, or all if none is given. That of bool or int32 is int64."""
@@ -915,6 +1523,22 @@ def squared_l2_norm_grad(x: Value, out_grad: Value) -> Value:
     """The gradient of `squared_l2_norm`."""
     return apply("squared_l2_norm_grad", x, out_grad)
 
+def grid_sample(x: Value, grid: Value, mode: str = "bilinear", padding_mode: str = "zeros", align_corners: bool = True) -> Value:
+    """Samples images or volumes at coordinates that run from -1 to 1."""
+    return apply("grid_sample", x, grid, mode, padding_mode, align_corners)
+
+def grid_sample_grad(x: Value, grid: Value, out_grad: Value, mode: str = "bilinear", padding_mode: str = "zeros", align_corners: bool = True) -> tuple[Value, Value]:
+    """The gradient of `grid_sample`."""
+    return apply("grid_sample_grad", x, grid, out_grad, mode, padding_mode, align_corners)
+
+def affine_grid(input: Value, output_shape: IntArray = (), align_corners: bool = True) -> Value:
+    """The coordinates for grid_sample that apply a batch of affine maps."""
+    return apply("affine_grid", input, output_shape, align_corners)
+
+def affine_grid_grad(input: Value, output_grad: Value, output_shape: IntArray = (), align_corners: bool = True) -> Value:
+    """The gradient of `affine_grid`."""
+    return apply("affine_grid_grad", input, output_grad, output_shape, align_corners)
+
 def cumsum(x: Value, axis: Scalar = -1, flatten: bool = False, exclusive: bool = False, reverse: bool = False) -> Value:
     """The running sum along an axis."""
     return apply("cumsum", x, axis, flatten, exclusive, reverse)
@@ -1018,6 +1642,22 @@ def set_value(x: Value, starts: IntArray, ends: IntArray, steps: IntArray, axes:
 def set_value_grad(out_grad: Value, starts: IntArray, ends: IntArray, steps: IntArray, axes: Sequence[int], decrease_axes: Sequence[int] = (), none_axes: Sequence[int] = ()) -> Value:
     """The gradient of `set_value`."""
     return apply("set_value_grad", out_grad, starts, ends, steps, axes, decrease_axes, none_axes)
+
+def softmax(x: Value, axis: int = -1) -> Value:
+    """exp(x), scaled to sum to 1 along an axis."""
+    return apply("softmax", x, axis)
+
+def softmax_grad(out: Value, out_grad: Value, axis: int = -1) -> Value:
+    """The gradient of `softmax`."""
+    return apply("softmax_grad", out, out_grad, axis)
+
+def log_softmax(x: Value, axis: int = -1) -> Value:
+    """The logarithm of softmax(x)."""
+    return apply("log_softmax", x, axis)
+
+def log_softmax_grad(out: Value, out_grad: Value, axis: int = -1) -> Value:
+    """The gradient of `log_softmax`."""
+    return apply("log_softmax_grad", out, out_grad, axis)
 
 def create_array(dtype: DType | None) -> Value:
     """An empty tensor array."""

@@ -1,0 +1,151 @@
+"""What the rules of the neural-network ops share: precision, layouts and small formulas."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+from .. import dtypes
+from ..dtypes import DType
+from ..errors import NotStaticError, OpError
+from ..generated import api as op
+from ..meta import DYNAMIC, UNKNOWN
+from ..value import Scalar, Value, constant
+
+Rule = TypeVar("Rule", bound=Callable[..., Any])
+
+_HALVES = (dtypes.float16, dtypes.bfloat16)
+_CHANNELS_LAST = ("NLC", "NWC", "NHWC", "NDHWC")
+_CHANNELS_FIRST = ("NC", "NCL", "NCW", "NCHW", "NCDHW", "AnyLayout")
+
+
+def converted(x: Any, dtype: DType) -> Any:
+    """A value or an array in `dtype`."""
+    if x.dtype == dtype:
+        return x
+    return op.cast(x, dtype) if isinstance(x, Value) else x.astype(dtype)
+
+
+def widened(x: Any) -> Any:
+    """A value or an array in the dtype to compute in: float32, if it has half precision."""
+    return converted(x, dtypes.float32) if x.dtype in _HALVES else x
+
+
+def in_float32(rule: Rule) -> Rule:
+    """Make a kernel or a composite widen its half-precision args, and round its results once."""
+
+    @wraps(rule)
+    def wrapper(*args: Any) -> Any:
+        half = args[0].dtype
+        if half not in _HALVES:
+            return rule(*args)
+        results = rule(*(_recast(arg, half, dtypes.float32) for arg in args))
+        return _recast(results, dtypes.float32, half)
+
+    return cast(Rule, wrapper)
+
+
+def _recast(item: Any, old: DType, new: DType) -> Any:
+    if isinstance(item, list | tuple):
+        return type(item)(_recast(part, old, new) for part in item)
+    return converted(item, new) if hasattr(item, "dtype") and item.dtype == old else item
+
+
+def as_value(scalar: Scalar, dtype: DType) -> Value:
+    """A number, or a tensor of one element, as a 0-D tensor."""
+    if not isinstance(scalar, Value):
+        return constant(scalar, dtype)
+    return converted(op.reshape(scalar, ()) if scalar.ndim else scalar, dtype)
+
+
+def static(numbers: Any) -> tuple[int, ...]:
+    """An `IntArray` as plain numbers."""
+    if isinstance(numbers, Value) or any(isinstance(number, Value) for number in numbers):
+        raise NotStaticError("a size is only known at run time")
+    return tuple(numbers)
+
+
+def known(size: Any) -> int:
+    """A size attribute, as a type rule sees it, as a dimension."""
+    return DYNAMIC if size is UNKNOWN else size
+
+
+def sizes_agree(a: Sequence[int], b: Sequence[int]) -> bool:
+    return len(a) == len(b) and all(x == y or DYNAMIC in (x, y) for x, y in zip(a, b))
+
+
+def require_shape(name: str, x: Value, dims: Sequence[int]) -> None:
+    if not sizes_agree(x.dims, dims):
+        raise OpError(f"'{name}' must have shape {list(dims)}, not {list(x.dims)}")
+
+
+def require_rank(name: str, x: Any, *ranks: int) -> None:
+    if x.ndim not in ranks:
+        allowed = " or ".join(map(str, ranks))
+        raise OpError(f"'{name}' must have {allowed} dimensions, not {x.ndim}")
+
+
+def require_choice(name: str, given: str, choices: Collection[str]) -> None:
+    if given not in choices:
+        raise OpError(f"'{name}' must be one of {', '.join(map(repr, choices))}, not {given!r}")
+
+
+def axis_of(x: Any, axis: int) -> int:
+    """`axis` counted from the front. A 0-D tensor counts as having one axis."""
+    rank = max(x.ndim, 1)
+    if not -rank <= axis < rank:
+        raise OpError(f"axis {axis} is out of range for a tensor of {x.ndim} dimensions")
+    return axis % rank
+
+
+def has_channels_last(data_format: str) -> bool:
+    require_choice("data_format", data_format, _CHANNELS_FIRST + _CHANNELS_LAST)
+    return data_format in _CHANNELS_LAST
+
+
+def channel_axis(x: Any, data_format: str) -> int:
+    if x.ndim < 2:
+        raise OpError(f"the input needs a batch axis and a channel axis, but has {x.ndim} axes")
+    return x.ndim - 1 if has_channels_last(data_format) else 1
+
+
+def to_channels_first(x: Value, data_format: str) -> Value:
+    if channel_axis(x, data_format) == 1:
+        return x
+    return op.transpose(x, (0, x.ndim - 1, *range(1, x.ndim - 1)))
+
+
+def from_channels_first(x: Value, data_format: str) -> Value:
+    return x if channel_axis(x, data_format) == 1 else op.transpose(x, (0, *range(2, x.ndim), 1))
+
+
+def along(vector: Value, axis: int, rank: int) -> Value:
+    """`vector`, shaped to broadcast along one axis of a tensor of `rank` dimensions."""
+    trailing = rank - axis - 1
+    return op.unsqueeze(vector, tuple(range(1, trailing + 1))) if trailing else vector
+
+
+def positions(length: int | Value) -> Value:
+    """0, 1, ... up to `length`, as int64."""
+    start, stop, step = (as_value(number, dtypes.int64) for number in (0, length, 1))
+    return op.arange(start, stop, step, dtypes.int64)
+
+
+def select(condition: Value, chosen: Scalar, otherwise: Scalar) -> Value:
+    """`where`, with a number for one of the alternatives if need be."""
+    dtype = next(side.dtype for side in (chosen, otherwise) if isinstance(side, Value))
+    a, b = (s if isinstance(s, Value) else constant(s, dtype) for s in (chosen, otherwise))
+    return op.where(condition, a, b)
+
+
+def at_least(x: Value, bound: Scalar) -> Value:
+    return op.maximum(x, as_value(bound, x.dtype))
+
+
+def at_most(x: Value, bound: Scalar) -> Value:
+    return op.minimum(x, as_value(bound, x.dtype))
+
+
+def equals(x: Value, number: Scalar) -> Value:
+    return op.equal(x, as_value(number, x.dtype))

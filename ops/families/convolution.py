@@ -1,0 +1,266 @@
+"""Convolution and its two adjoints, each of which differentiates into the other two.
+
+The kernels lay windows out as the columns of a matrix, and multiply. They do so a tile at a time,
+which keeps the columns in the cache.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from ..dtypes import Array
+from ..errors import OpError
+from ..generated import api as op
+from ..meta import DYNAMIC, Shape, TensorMeta
+from ..registry import gradient, kernel, type_rule
+from ..value import Value
+from ._network import in_float32, known, sizes_agree
+from ._windows import Slide, add_patches, counts, interior, padded_zeros, patches, slides
+
+Ints = Sequence[int]
+
+_TILE = 1 << 18
+"""Elements in one tile of columns."""
+_LEAST_COLUMNS = 512
+"""A matrix product with fewer columns spends its time on reading the filter."""
+
+
+def _geometry(
+    x: Shape, filter: Shape, strides: Ints, paddings: Ints, dilations: Ints, groups: int, same: bool
+) -> list[Slide]:
+    if len(x) < 3 or len(filter) != len(x):
+        raise OpError(f"a filter of shape {list(filter)} does not suit an input of {list(x)}")
+    if groups < 1 or (filter[0] != DYNAMIC and filter[0] % groups):
+        raise OpError(f"{filter[0]} filters do not divide into {groups} groups")
+    if DYNAMIC not in (x[1], filter[1]) and x[1] != filter[1] * groups:
+        raise OpError(
+            f"the input has {x[1]} channels, but the filter takes {filter[1]} "
+            f"in each of {groups} groups"
+        )
+    return slides(x[2:], filter[2:], strides, paddings, dilations, "same" if same else "floor")
+
+
+def _adjoint_geometry(x: Shape, filter: Shape, y: Shape, *attributes: Any) -> list[Slide]:
+    axes = _geometry(x, filter, *attributes)
+    if not sizes_agree(y, result := (x[0], filter[0], *counts(axes))):
+        raise OpError(
+            f"an input of shape {list(x)} and a filter of {list(filter)} "
+            f"go with a result of {list(result)}, not {list(y)}"
+        )
+    return axes
+
+
+def _input_shape(y: Shape, filter: Shape, size: Ints, groups: int) -> Shape:
+    _require_channels(y, filter)
+    return (y[0], DYNAMIC if filter[1] == DYNAMIC else filter[1] * groups, *map(known, size))
+
+
+def _filter_shape(x: Shape, y: Shape, size: Ints, groups: int) -> Shape:
+    _require_channels(x, y)
+    return (y[1], DYNAMIC if x[1] == DYNAMIC else x[1] // max(groups, 1), *map(known, size))
+
+
+def _require_channels(*shapes: Shape) -> None:
+    for shape in shapes:
+        if len(shape) < 3:
+            raise OpError(f"a tensor of shape {list(shape)} has no spatial axes")
+
+
+def _typed(shape: Shape, a: TensorMeta, b: TensorMeta) -> TensorMeta:
+    if a.dtype != b.dtype:
+        raise OpError(f"the operands must have one dtype, not {a.dtype.name} and {b.dtype.name}")
+    return TensorMeta(shape, a.dtype)
+
+
+@type_rule("convolution")
+def convolution_type(x: TensorMeta, filter: TensorMeta, *attributes: Any) -> TensorMeta:
+    axes = _geometry(x.shape, filter.shape, *attributes)
+    return _typed((x.shape[0], filter.shape[0], *counts(axes)), x, filter)
+
+
+@type_rule("convolution_input_adjoint")
+def input_adjoint_type(
+    y: TensorMeta, filter: TensorMeta, size: Ints, *attributes: Any
+) -> TensorMeta:
+    shape = _input_shape(y.shape, filter.shape, size, attributes[3])
+    _adjoint_geometry(shape, filter.shape, y.shape, *attributes)
+    return _typed(shape, y, filter)
+
+
+@type_rule("convolution_filter_adjoint")
+def filter_adjoint_type(x: TensorMeta, y: TensorMeta, size: Ints, *attributes: Any) -> TensorMeta:
+    shape = _filter_shape(x.shape, y.shape, size, attributes[3])
+    _adjoint_geometry(x.shape, shape, y.shape, *attributes)
+    return _typed(shape, x, y)
+
+
+class _Tiling:
+    """Cuts a convolution along its samples, its groups and the first spatial axis of its result."""
+
+    def __init__(self, batch: int, filter: Shape, groups: int, axes: list[Slide]) -> None:
+        self.axes, self.groups, self.batch = axes, groups, batch
+        self.depth = math.prod(filter[1:])
+        self.filters = filter[0] // groups
+        rows, *others = counts(axes)
+        row = math.prod(others)
+        columns = max(_TILE // self.depth, _LEAST_COLUMNS)
+        if all(axis.window == axis.stride == 1 for axis in axes):  # The input is its own columns.
+            columns = rows * row if rows * row >= _LEAST_COLUMNS // 2 else columns
+        self.row_step = min(max(columns // row, 1), rows)
+        self.sample_step = min(max(columns // (rows * row), 1), batch)
+        self.group_step = max(_TILE // (self.depth * self.sample_step * self.row_step * row), 1)
+
+    def __iter__(self) -> Iterator[tuple[slice, slice, slice]]:
+        return product(
+            _steps(self.batch, self.sample_step),
+            _steps(self.groups, self.group_step),
+            _steps(self.axes[0].places, self.row_step),
+        )
+
+    def by_group(self, array: Array) -> Array:
+        """[sample, channel, ...] as [sample, group, channel in the group, ...]."""
+        return array.reshape(self.batch, self.groups, -1, *array.shape[2:])
+
+    def as_matrices(self, tile: Array, depth: int) -> Array:
+        """[sample, group, depth..., place...] as [group, depth, sample and place]."""
+        return self.samples_inward(tile).reshape(tile.shape[1], depth, -1)
+
+    def samples_inward(self, tile: Array) -> Array:
+        places = tile.ndim - len(self.axes)
+        return tile.transpose(*range(1, places), 0, *range(places, tile.ndim))
+
+    def columns(self, windows: Array, samples: slice, groups: slice, rows: slice) -> Array:
+        others = (slice(None),) * (len(self.axes) - 1)
+        return self.as_matrices(windows[(samples, groups, ..., rows, *others)], self.depth)
+
+
+def _steps(length: int, step: int) -> list[slice]:
+    return [slice(start, min(start + step, length)) for start in range(0, length, step)]
+
+
+def _product(a: Array, b: Array, out: Array | None = None) -> Array:
+    """numpy's matmul is slow at outer products, and at operands that BLAS cannot take."""
+    if a.shape[-1] == 1:
+        return np.multiply(a, b, out=out)
+    return np.matmul(a, b if b.itemsize in b.strides[-2:] else b.copy(), out=out)
+
+
+@kernel("convolution")
+@in_float32
+def convolution(x: Array, filter: Array, *attributes: Any) -> Array:
+    axes = _geometry(x.shape, filter.shape, *attributes)
+    shape = (len(x), len(filter), *counts(axes))
+    if not (x.size and filter.size):
+        return np.zeros(shape, x.dtype)
+    tiling = _Tiling(len(x), filter.shape, attributes[3], axes)
+    weights = filter.reshape(tiling.groups, tiling.filters, tiling.depth)
+    windows = patches(tiling.by_group(x), axes)
+    out = np.empty(shape, x.dtype)
+    for samples, groups, rows in tiling:
+        columns = tiling.columns(windows, samples, groups, rows)
+        tile = tiling.by_group(out)[samples, groups, :, rows]
+        if len(tile) == 1:  # Only then are the matrices a view of the tile.
+            _product(weights[groups], columns, tiling.as_matrices(tile, tiling.filters))
+        else:
+            target = tiling.samples_inward(tile)
+            target[...] = _product(weights[groups], columns).reshape(target.shape)
+    return out
+
+
+@kernel("convolution_input_adjoint")
+@in_float32
+def input_adjoint(y: Array, filter: Array, size: Ints, *attributes: Any) -> Array:
+    shape = _input_shape(y.shape, filter.shape, size, attributes[3])
+    axes = _adjoint_geometry(shape, filter.shape, y.shape, *attributes)
+    if not (y.size and filter.size):
+        return np.zeros(shape, y.dtype)
+    tiling = _Tiling(len(y), filter.shape, attributes[3], axes)
+    weights = filter.reshape(tiling.groups, tiling.filters, tiling.depth).swapaxes(1, 2)
+    out = padded_zeros(shape[:2], axes, y)
+    for samples, groups, rows in tiling:
+        tile = tiling.by_group(y)[samples, groups, :, rows]
+        columns = _product(weights[groups], tiling.as_matrices(tile, tiling.filters))
+        parts = columns.reshape(len(columns), *filter.shape[1:], len(tile), *tile.shape[3:])
+        add_patches(
+            tiling.by_group(out)[samples, groups, :, rows.start * axes[0].stride :],
+            np.moveaxis(parts, filter.ndim, 0),
+            [axes[0]._replace(places=tile.shape[3]), *axes[1:]],
+        )
+    return np.ascontiguousarray(interior(out, axes))
+
+
+@kernel("convolution_filter_adjoint")
+@in_float32
+def filter_adjoint(x: Array, y: Array, size: Ints, *attributes: Any) -> Array:
+    shape = _filter_shape(x.shape, y.shape, size, attributes[3])
+    axes = _adjoint_geometry(x.shape, shape, y.shape, *attributes)
+    out = np.zeros(shape, x.dtype)
+    if not (x.size and y.size):
+        return out
+    tiling = _Tiling(len(x), shape, attributes[3], axes)
+    weights = out.reshape(tiling.groups, tiling.filters, tiling.depth)
+    windows = patches(tiling.by_group(x), axes)
+    for samples, groups, rows in tiling:
+        results = tiling.as_matrices(tiling.by_group(y)[samples, groups, :, rows], tiling.filters)
+        columns = tiling.columns(windows, samples, groups, rows)
+        weights[groups] += _product(np.ascontiguousarray(results), columns.swapaxes(1, 2))
+    return out
+
+
+def spatial_size(x: Value) -> tuple[int | Value, ...]:
+    return tuple(x.extent(axis) for axis in range(2, x.ndim))
+
+
+# fmt: off
+@gradient("convolution", "x")
+def convolution_x_grad(
+    x: Value, filter: Value, out_grad: Value,
+    strides: Ints, paddings: Ints, dilations: Ints, groups: int, same: bool,
+) -> Value:
+    attributes = strides, paddings, dilations, groups, same
+    return op.convolution_input_adjoint(out_grad, filter, spatial_size(x), *attributes)
+
+
+@gradient("convolution", "filter")
+def convolution_filter_grad(
+    x: Value, filter: Value, out_grad: Value,
+    strides: Ints, paddings: Ints, dilations: Ints, groups: int, same: bool,
+) -> Value:
+    attributes = strides, paddings, dilations, groups, same
+    return op.convolution_filter_adjoint(x, out_grad, spatial_size(filter), *attributes)
+
+
+@gradient("convolution_input_adjoint", "y")
+def input_adjoint_y_grad(
+    filter: Value, out_grad: Value,
+    strides: Ints, paddings: Ints, dilations: Ints, groups: int, same: bool,
+) -> Value:
+    return op.convolution(out_grad, filter, strides, paddings, dilations, groups, same)
+
+
+@gradient("convolution_input_adjoint", "filter")
+def input_adjoint_filter_grad(
+    y: Value, filter: Value, out_grad: Value,
+    strides: Ints, paddings: Ints, dilations: Ints, groups: int, same: bool,
+) -> Value:
+    return convolution_filter_grad(out_grad, filter, y, strides, paddings, dilations, groups, same)
+
+
+@gradient("convolution_filter_adjoint", "x")
+def filter_adjoint_x_grad(
+    x: Value, y: Value, out_grad: Value,
+    strides: Ints, paddings: Ints, dilations: Ints, groups: int, same: bool,
+) -> Value:
+    return convolution_x_grad(x, out_grad, y, strides, paddings, dilations, groups, same)
+
+
+@gradient("convolution_filter_adjoint", "y")
+def filter_adjoint_y_grad(
+    x: Value, out_grad: Value,
+    strides: Ints, paddings: Ints, dilations: Ints, groups: int, same: bool,
+) -> Value:
+    return op.convolution(x, out_grad, strides, paddings, dilations, groups, same)
+# fmt: on

@@ -1,0 +1,6 @@
+- op: multiclass_nms3
+  doc: Non-maximum suppression for each class. Gives rows of class, score and box, their positions, and their number in each image.
+  args: (Tensor bboxes, Tensor scores, Tensor rois_num, float score_threshold, int nms_top_k, int keep_top_k, float nms_threshold = 0.3, bool normalized = true, float nms_eta = 1.0, int background_label = 0)
+  output: Tensor(out), Tensor(index), Tensor(nms_rois_num)
+  dtypes: float32, float64
+  optional: rois_num

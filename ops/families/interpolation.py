@@ -1,0 +1,218 @@
+"""Resizing. Every method is separable, so each op is a `resample` along each spatial axis."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from .. import dtypes
+from ..dtypes import Array, DType
+from ..errors import OpError
+from ..generated import api as op
+from ..meta import UNKNOWN, TensorMeta
+from ..registry import composite, gradient, kernel, type_rule
+from ..value import Scalar, Value
+from ._network import (
+    as_value,
+    axis_of,
+    converted,
+    has_channels_last,
+    in_float32,
+    known,
+    require_choice,
+    require_rank,
+    static,
+)
+
+_METHODS = {
+    "nearest": ("nearest", (3, 4, 5)),
+    "linear": ("linear", (3,)),
+    "bilinear": ("linear", (4,)),
+    "trilinear": ("linear", (5,)),
+    "bicubic": ("cubic", (4,)),
+}
+"""For each of Paddle's ops: the method along one axis, and the ranks that it takes."""
+
+
+@type_rule("resample", "resample_adjoint")
+def resample_type(
+    x: TensorMeta, axis: int, length: int, scale: float, method: str, alignment: str
+) -> TensorMeta:
+    require_choice("method", method, ("nearest", "linear", "cubic"))
+    require_choice("alignment", alignment, ("corners", "centers", "origin"))
+    if not x.ndim or (method != "nearest" and x.dtype not in dtypes.FLOATS):
+        raise OpError(f"cannot resize {x} by the {method} method")
+    axis = axis_of(x, axis)
+    if x.shape[axis] == 0 or (length is not UNKNOWN and length < 1):
+        raise OpError(f"cannot resize axis {axis} of {x} to the size {known(length)}")
+    return TensorMeta((*x.shape[:axis], known(length), *x.shape[axis + 1 :]), x.dtype)
+
+
+def _coordinates(source: int, target: int, scale: float, alignment: str, dtype: DType) -> Array:
+    """Where in the source each element of the target lies."""
+    places = np.arange(target, dtype=dtype)
+    if alignment == "corners":
+        return places * dtype.type((source - 1) / (target - 1) if target > 1 else 0)
+    ratio = dtype.type(1 / scale if scale > 0 else source / target)
+    return places * ratio if alignment == "origin" else (places + 0.5) * ratio - 0.5
+
+
+def _cubic_weights(t: Array) -> list[Array]:
+    """Keys' cubic convolution kernel, with a = -3/4, at the distances 1 + t, t, 1 - t and 2 - t."""
+    near = [(1.25 * d - 2.25) * d * d + 1 for d in (t, 1 - t)]
+    far = [-0.75 * (d - 1) * (d - 2) ** 2 for d in (1 + t, 2 - t)]
+    return [far[0], *near, far[1]]
+
+
+def _taps(
+    source: int, target: int, scale: float, method: str, alignment: str
+) -> list[tuple[Array, Array | None]]:
+    """Pairs of source indices and weights, whose products sum to the target."""
+    if method == "nearest":
+        # Single precision decides, as in Paddle, which way a coordinate on a boundary goes.
+        places = _coordinates(source, target, scale, alignment, dtypes.float32)
+        places = np.floor(places if alignment == "origin" else places + 0.5)
+        return [(np.clip(places, 0, source - 1).astype(np.intp), None)]
+    places = _coordinates(source, target, scale, alignment, dtypes.float64)
+    if method == "linear":
+        places = np.clip(places, 0, source - 1)
+    below = np.floor(places)
+    t = places - below
+    if method == "linear":
+        indices, weights = [below, np.ceil(places)], [1 - t, t]
+    else:
+        indices, weights = [below + offset for offset in range(-1, 3)], _cubic_weights(t)
+    return [(np.clip(i, 0, source - 1).astype(np.intp), w) for i, w in zip(indices, weights)]
+
+
+def _weighted(x: Array, weights: Array | None, axis: int) -> Array:
+    if weights is None:
+        return x
+    return x * weights.astype(x.dtype).reshape(-1, *(1,) * (x.ndim - axis_of(x, axis) - 1))
+
+
+@kernel("resample")
+@in_float32
+def resample(x: Array, axis: int, length: int, scale: float, method: str, alignment: str) -> Array:
+    resample_type(TensorMeta(x.shape, x.dtype), axis, length, scale, method, alignment)
+    taps = _taps(x.shape[axis], length, scale, method, alignment)
+    terms = (_weighted(x.take(index, axis), weights, axis) for index, weights in taps)
+    out = next(terms)
+    for term in terms:
+        out += term
+    return out
+
+
+@kernel("resample_adjoint")
+@in_float32
+def resample_adjoint(
+    y: Array, axis: int, length: int, scale: float, method: str, alignment: str
+) -> Array:
+    result = resample_type(TensorMeta(y.shape, y.dtype), axis, length, scale, method, alignment)
+    out = np.zeros(result.shape, y.dtype)
+    for index, weights in _taps(length, y.shape[axis], scale, method, alignment):
+        sources, firsts = np.unique(index, return_index=True)  # Equal indices are adjacent.
+        sums = np.add.reduceat(_weighted(y, weights, axis), firsts, axis)
+        out[(slice(None),) * axis_of(y, axis) + (sources,)] += sums
+    return out
+
+
+@gradient("resample", "x")
+def resample_grad(
+    x: Value, out_grad: Value, axis: int, scale: Scalar, method: str, alignment: str
+) -> Value:
+    return op.resample_adjoint(out_grad, axis, x.extent(axis), scale, method, alignment)
+
+
+@gradient("resample_adjoint", "y")
+def resample_adjoint_grad(
+    y: Value, out_grad: Value, axis: int, scale: Scalar, method: str, alignment: str
+) -> Value:
+    return op.resample(out_grad, axis, y.extent(axis), scale, method, alignment)
+
+
+def _spatial_axes(x: Value, data_format: str) -> range:
+    return range(1, x.ndim - 1) if has_channels_last(data_format) else range(2, x.ndim)
+
+
+def _elements(vector: Value) -> list[Value]:
+    flat = op.flatten(vector, 0, -1)
+    return list(op.unbind(op.reshape(flat, static(flat.extents())), 0))
+
+
+def _one_per_axis(name: str, items: Sequence[Scalar], rank: int) -> Sequence[Scalar]:
+    if len(items) != rank:
+        raise OpError(f"'{name}' must give one number for each of {rank} axes, not {len(items)}")
+    return items
+
+
+def _scales(rank: int, sized: bool, tensor: Value | None, scale: Sequence[float]) -> list[Scalar]:
+    """The scale of each axis, or none if sizes are given."""
+    if sized or (tensor is None and not scale):
+        return []
+    if tensor is None and min(scale) <= 0:
+        raise OpError(f"'scale' must be positive, not {list(scale)}")
+    scales = scale if tensor is None else _elements(tensor)
+    return list(_one_per_axis("scale", [*scales] * rank if len(scales) == 1 else scales, rank))
+
+
+def _scaled(size: int | Value, scale: Scalar) -> int | Value:
+    if isinstance(size, Value) or isinstance(scale, Value):
+        product = as_value(size, dtypes.float32) * as_value(scale, dtypes.float32)
+        return converted(product, dtypes.int64)
+    return int(np.float32(size) * np.float32(scale.real))
+
+
+def _alignment(method: str, align_corners: bool, align_mode: int) -> str:
+    if align_mode not in (0, 1):
+        raise OpError(f"'align_mode' must be 0 or 1, not {align_mode}")
+    if align_corners:
+        return "corners"
+    return "origin" if method == "nearest" or (method == "linear" and align_mode) else "centers"
+
+
+# fmt: off
+def interpolate(
+    name: str, x: Value, out_size: Value | None, size_tensor: list[Value] | None,
+    scale_tensor: Value | None, data_format: str, out_d: int, out_h: int, out_w: int,
+    scale: Sequence[float], interp_method: str, align_corners: bool, align_mode: int,
+) -> Value:
+    method, ranks = _METHODS[name]
+    require_rank("x", x, *ranks)
+    require_choice("interp_method", interp_method, (name,))
+    axes = _spatial_axes(x, data_format)
+    rank = len(axes)
+    scales = _scales(rank, bool(size_tensor) or out_size is not None, scale_tensor, scale)
+    if size_tensor:
+        sizes = _one_per_axis("size_tensor", size_tensor, rank)
+    elif out_size is not None:
+        sizes = _one_per_axis("out_size", _elements(out_size), rank)
+    elif scales:
+        sizes = [_scaled(x.extent(axis), factor) for axis, factor in zip(axes, scales)]
+    else:
+        sizes = (out_d, out_h, out_w)[-rank:]
+    alignment = _alignment(method, align_corners, align_mode)
+    # The last axis is the slow one to resample, so it goes first, before the others have grown.
+    for axis, size, factor in reversed(list(zip(axes, sizes, scales or [0.0] * rank))):
+        x = op.resample(x, axis, size, factor, method, alignment)
+    return x
+
+
+def interpolate_grad(
+    name: str, x: Value, out_size: Value | None, size_tensor: list[Value] | None,
+    scale_tensor: Value | None, output_grad: Value, data_format: str, scale: Sequence[float],
+    align_corners: bool, align_mode: int,
+) -> Value:
+    method, _ = _METHODS[name]
+    axes = _spatial_axes(x, data_format)
+    scales = _scales(len(axes), bool(size_tensor) or out_size is not None, scale_tensor, scale)
+    alignment = _alignment(method, align_corners, align_mode)
+    for axis, factor in zip(axes, scales or [0.0] * len(axes)):
+        output_grad = resample_grad(x, output_grad, axis, factor, method, alignment)
+    return output_grad
+# fmt: on
+
+
+for _name in _METHODS:
+    composite(f"{_name}_interp")(partial(interpolate, _name))
+    gradient(f"{_name}_interp", "x")(partial(interpolate_grad, _name))

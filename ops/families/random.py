@@ -1,0 +1,249 @@
+"""Random draws. Each is a pure function of its key, or of its `seed` if that is not 0."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from .. import dtypes
+from ..dtypes import Array, DType
+from ..errors import OpError
+from ..generated import api as op
+from ..meta import UNKNOWN, TensorMeta
+from ..registry import composite, gradient, kernel, type_rule
+from ..value import Scalar, Value, constant
+from ._network import (
+    as_value,
+    converted,
+    in_float32,
+    known,
+    require_choice,
+    require_rank,
+    select,
+    widened,
+)
+
+Ints = Sequence[int]
+
+_MASK = (1 << 64) - 1
+
+
+@type_rule("random_advance")
+def random_advance_type(key: TensorMeta) -> TensorMeta:
+    require_rank("key", key, 0)
+    return key
+
+
+@kernel("random_advance")
+def random_advance(key: Array) -> Array:
+    """One step of SplitMix64, fed with its own output."""
+    state = (key.item() + 0x9E3779B97F4A7C15) & _MASK
+    state = (state ^ state >> 30) * 0xBF58476D1CE4E5B9 & _MASK
+    state = (state ^ state >> 27) * 0x94D049BB133111EB & _MASK
+    return np.array(state ^ state >> 31, np.uint64).view(np.int64)
+
+
+def _generator(key: Array, seed: int = 0) -> np.random.Generator:
+    return np.random.Generator(np.random.PCG64((seed or key.item()) & _MASK))
+
+
+def _drawn(shape: Ints, dtype: DType | None, default: DType = dtypes.float32) -> TensorMeta:
+    dtype = default if dtype is None else dtype
+    if shape is UNKNOWN:
+        return TensorMeta(None, dtype)
+    if any(size is not UNKNOWN and size < 0 for size in shape):
+        raise OpError(f"a shape cannot have negative sizes: {list(map(known, shape))}")
+    return TensorMeta(tuple(map(known, shape)), dtype)
+
+
+def _precision(dtype: DType) -> Any:
+    return np.float64 if dtype == dtypes.float64 else np.float32
+
+
+@type_rule("uniform")
+def uniform_type(key: Any, shape: Ints, dtype: DType | None, *_: Any) -> TensorMeta:
+    return _drawn(shape, dtype)
+
+
+@kernel("uniform")
+def uniform(
+    key: Array, shape: Ints, dtype: DType | None, low: float, high: float, seed: int, place: str
+) -> Array:
+    dtype = _drawn(shape, dtype).dtype
+    if not low <= high:
+        raise OpError(f"'min' must not exceed 'max', but they are {low} and {high}")
+    unit = _generator(key, seed).random(shape, _precision(dtype))
+    drawn = np.asarray(unit * (high - low) + low).astype(dtype, copy=False)
+    # Rounding may reach the upper end, which is excluded.
+    lowest, highest = np.array(low, dtype), np.array(high, dtype)
+    return np.minimum(drawn, np.nextafter(highest, lowest))
+
+
+@type_rule("gaussian")
+def gaussian_type(
+    key: Any, shape: Ints, mean: float, std: float, seed: int, dtype: DType | None, place: str
+) -> TensorMeta:
+    return _drawn(shape, dtype)
+
+
+@kernel("gaussian")
+def gaussian(
+    key: Array, shape: Ints, mean: float, std: float, seed: int, dtype: DType | None, place: str
+) -> Array:
+    dtype = _drawn(shape, dtype).dtype
+    unit = _generator(key, seed).standard_normal(shape, _precision(dtype))
+    return np.asarray(unit * std + mean).astype(dtype, copy=False)
+
+
+@type_rule("truncated_gaussian_random")
+def truncated_gaussian_type(key: Any, shape: Ints, *attributes: Any) -> TensorMeta:
+    _, std, _, a, b, dtype, _ = attributes
+    if not (std > 0 and a < b):
+        raise OpError(f"need std > 0 and a < b, but std is {std}, a is {a} and b is {b}")
+    return _drawn(shape, dtype)
+
+
+@kernel("truncated_gaussian_random")
+def truncated_gaussian(key: Array, shape: Ints, *attributes: Any) -> Array:
+    result = truncated_gaussian_type(key, shape, *attributes)
+    mean, std, seed, a, b, *_ = attributes
+    generator, low, high = _generator(key, seed), (a - mean) / std, (b - mean) / std
+    unit, missing = np.empty(math.prod(shape)), np.arange(math.prod(shape))
+    while missing.size:
+        proposed, accepted = _propose_normal(generator, low, high, missing.size)
+        unit[missing], missing = proposed, missing[~accepted]
+    return np.clip(unit * std + mean, a, b).astype(result.dtype).reshape(shape)
+
+
+def _propose_normal(
+    generator: np.random.Generator, low: float, high: float, count: int
+) -> tuple[Array, Array]:
+    """A round of rejection sampling, which accepts a good share whatever the bounds are."""
+    if high <= 0:
+        proposed, accepted = _propose_normal(generator, -high, -low, count)
+        return -proposed, accepted
+    nearest = max(low, 0.0)
+    if (high - low) * max(nearest, 1.0) <= 2:
+        proposed = generator.uniform(low, high, count)
+        log_odds = (nearest - proposed) * (nearest + proposed) / 2
+    elif low < 0:
+        proposed, log_odds = generator.standard_normal(count), 0.0
+    else:
+        rate = (low + math.hypot(low, 2)) / 2
+        proposed = low + generator.exponential(1 / rate, count)
+        log_odds = -((proposed - rate) ** 2) / 2
+    lucky = generator.random(count) < np.exp(log_odds)
+    return proposed, lucky & (low <= proposed) & (proposed <= high)
+
+
+@type_rule("randint")
+def randint_type(
+    key: Any, low: int, high: int, shape: Ints, dtype: DType | None, place: str
+) -> TensorMeta:
+    result = _drawn(shape, dtype, dtypes.int64)
+    if low >= high:
+        raise OpError(f"'low' must be below 'high', but they are {low} and {high}")
+    if result.dtype in dtypes.INTEGERS:
+        limits = np.iinfo(result.dtype)
+        if low < limits.min or high - 1 > limits.max:
+            raise OpError(f"{result.dtype.name} does not hold all of [{low}, {high})")
+    return result
+
+
+@kernel("randint")
+def randint(key: Array, low: int, high: int, shape: Ints, dtype: DType | None, place: str) -> Array:
+    dtype = randint_type(key, low, high, shape, dtype, place).dtype
+    return np.asarray(_generator(key).integers(low, high, shape, dtype))
+
+
+@type_rule("randperm")
+def randperm_type(key: Any, n: int, dtype: DType | None, place: str) -> TensorMeta:
+    return _drawn((n,), dtype, dtypes.int64)
+
+
+@kernel("randperm")
+def randperm(key: Array, n: int, dtype: DType | None, place: str) -> Array:
+    dtype = randperm_type(key, n, dtype, place).dtype
+    return _generator(key).permutation(n).astype(dtype)
+
+
+@type_rule("bernoulli")
+def bernoulli_type(x: TensorMeta, key: TensorMeta) -> TensorMeta:
+    return x
+
+
+@kernel("bernoulli")
+@in_float32
+def bernoulli(x: Array, key: Array) -> Array:
+    if not ((x >= 0) & (x <= 1)).all():
+        raise OpError("probabilities must be from 0 to 1")
+    return np.asarray(_generator(key).random(x.shape) < x).astype(x.dtype)
+
+
+@type_rule("multinomial")
+def multinomial_type(x: TensorMeta | Array, key: Any, count: int, replacement: bool) -> TensorMeta:
+    require_rank("x", x, 1, 2)
+    if count is not UNKNOWN and count < 1:
+        raise OpError(f"'num_samples' must be positive, not {count}")
+    return TensorMeta((*x.shape[:-1], known(count)), dtypes.int64)
+
+
+@kernel("multinomial")
+def multinomial(x: Array, key: Array, count: int, replacement: bool) -> Array:
+    shape = multinomial_type(x, key, count, replacement).shape
+    weights, generator = np.atleast_2d(x).astype(np.float64), _generator(key)
+    if not (np.isfinite(weights) & (weights >= 0)).all():
+        raise OpError("weights must be finite and not negative")
+    needed = 1 if replacement else count
+    if ((weights > 0).sum(1) < needed).any():
+        raise OpError(f"each row needs at least {needed} positive weights")
+    if replacement:
+        drawn = [generator.choice(len(row), count, p=row / row.sum()) for row in weights]
+    else:  # The first to ring of exponential clocks, each running at the rate of its weight.
+        drawn = np.argsort(generator.exponential(size=weights.shape) / weights, 1)[:, :count]
+    return np.asarray(drawn, np.int64).reshape(shape)
+
+
+def _dropped(x: Value, kept: Value | None, p: Scalar, mode: str) -> Value:
+    """Dropout for a given mask, or in test mode without one. Linear, so its own gradient."""
+    require_choice("mode", mode, ("upscale_in_train", "downgrade_in_infer"))
+    if isinstance(p, int | float) and not 0 <= p <= 1:
+        raise OpError(f"'p' must be from 0 to 1, not {p}")
+    if (kept is None) == (mode == "upscale_in_train"):
+        return op.assign(x) if kept is None else select(kept, x, 0)
+    wide = widened(x)
+    share = 1 - as_value(p, wide.dtype)
+    if kept is None:
+        return converted(wide * share, x.dtype)
+    return converted(select(kept, wide, 0) / select(share > 0, share, 1), x.dtype)
+
+
+@composite("dropout")
+def dropout(
+    x: Value,
+    seed_tensor: Value | None,
+    key: Value | None,
+    p: Scalar,
+    is_test: bool,
+    mode: str,
+    seed: int,
+    fix_seed: bool,
+) -> tuple[Value, Value]:
+    if is_test or p == 0:
+        return _dropped(x, None, p, mode), op.full_like(x, 1, dtypes.uint8)
+    if seed_tensor is not None:
+        key = as_value(seed_tensor, dtypes.int64)
+    elif fix_seed:
+        key = constant(seed, dtypes.int64)
+    elif key is None:
+        raise OpError("dropout in training needs a key")
+    kept = op.uniform(key, x.extents(), dtypes.float32, 0.0, 1.0) >= as_value(p, dtypes.float32)
+    return _dropped(x, kept, p, mode), converted(kept, dtypes.uint8)
+
+
+@gradient("dropout", "x")
+def dropout_grad(mask: Value, out_grad: Value, p: Scalar, is_test: bool, mode: str) -> Value:
+    return _dropped(out_grad, None if is_test else converted(mask, dtypes.bool_), p, mode)

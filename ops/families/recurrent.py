@@ -1,0 +1,161 @@
+"""Recurrent layers. The definition unrolls the steps, so it needs to know their number."""
+
+from collections.abc import Callable
+from typing import Any
+
+from .. import dtypes
+from ..errors import OpError
+from ..generated import api as op
+from ..gradients import through_decomposition
+from ..inference import metas_of
+from ..meta import DYNAMIC, TensorMeta
+from ..registry import composite, gradient, lookup, type_rule
+from ..value import Value, constant
+from ._network import in_float32, require_choice, require_rank, select, sizes_agree, static
+
+State = list[Value]
+"""The hidden state, and for an LSTM the cell state."""
+Cell = Callable[[Value, Value, State], State]
+"""From the projections of the input and of the hidden state, and the state, to the next state."""
+
+
+def _lstm(from_input: Value, from_hidden: Value, state: State) -> State:
+    enter, forget, candidate, leave = op.split_with_num(from_input + from_hidden, 4, 1)
+    cell = op.sigmoid(forget) * state[1] + op.sigmoid(enter) * op.tanh(candidate)
+    return [op.sigmoid(leave) * op.tanh(cell), cell]
+
+
+def _gru(from_input: Value, from_hidden: Value, state: State) -> State:
+    x, h = op.split_with_num(from_input, 3, 1), op.split_with_num(from_hidden, 3, 1)
+    reset, update = op.sigmoid(x[0] + h[0]), op.sigmoid(x[1] + h[1])
+    candidate = op.tanh(x[2] + reset * h[2])
+    return [candidate + update * (state[0] - candidate)]
+
+
+_CELLS: dict[str, tuple[Cell, int, int]] = {
+    "LSTM": (_lstm, 4, 2),
+    "GRU": (_gru, 3, 1),
+    "RNN_TANH": (lambda x, h, _: [op.tanh(x + h)], 1, 1),
+    "RNN_RELU": (lambda x, h, _: [op.relu(x + h)], 1, 1),
+}
+"""Each mode's cell, with its number of gates and of states."""
+
+
+def _draws(dropout_prob: float, num_layers: int, is_test: bool) -> bool:
+    return dropout_prob != 0 and num_layers > 1 and not is_test
+
+
+def _require(name: str, given: list[TensorMeta], shapes: list[tuple[int, ...]], x: Any) -> None:
+    if len(given) != len(shapes):
+        raise OpError(f"'{name}' must have {len(shapes)} tensors, not {len(given)}")
+    for index, (meta, shape) in enumerate(zip(given, shapes)):
+        if meta.dtype != x.dtype or not (meta.dims is None or sizes_agree(meta.dims, shape)):
+            raise OpError(f"'{name}[{index}]' must be {TensorMeta(shape, x.dtype)}, not {meta}")
+
+
+# fmt: off
+@type_rule("rnn")
+def rnn_type(
+    x: TensorMeta, pre_state: list[TensorMeta], weight_list: list[TensorMeta],
+    sequence_length: TensorMeta | None, dropout_state_in: Any, key: Any, dropout_prob: float,
+    is_bidirec: bool, input_size: int, hidden_size: int, num_layers: int, mode: str, seed: int,
+    is_test: bool,
+) -> tuple[Any, ...]:
+    require_choice("mode", mode, _CELLS)
+    require_rank("x", x, 3)
+    if num_layers < 1 or x.shape[2] not in (input_size, DYNAMIC):
+        raise OpError(f"{x} does not suit {num_layers} layers with an input size of {input_size}")
+    if sequence_length is not None and not sizes_agree(sequence_length.shape, x.shape[1:2]):
+        raise OpError(f"'sequence_length' must have one length a sample, not be {sequence_length}")
+    _, gates, states = _CELLS[mode]
+    directions = 2 if is_bidirec else 1
+    cells, rows, width = num_layers * directions, gates * hidden_size, directions * hidden_size
+    inputs = [input_size] * directions + [width] * (cells - directions)
+    shapes: list[tuple[int, ...]] = [(rows, n) for size in inputs for n in (size, hidden_size)]
+    if len(weight_list) != len(shapes):
+        shapes += [(rows,)] * len(shapes)
+    _require("weight_list", weight_list, shapes, x)
+    _require("pre_state", pre_state, [(cells, x.shape[1], hidden_size)] * states, x)
+    reserve = TensorMeta(() if _draws(dropout_prob, num_layers, is_test) else (0,), dtypes.int64)
+    out = TensorMeta((*x.shape[:2], width), x.dtype)
+    return out, TensorMeta((0,), dtypes.uint8), list(pre_state), reserve
+
+
+@composite("rnn")
+@in_float32
+def rnn(
+    x: Value, pre_state: list[Value], weight_list: list[Value], sequence_length: Value | None,
+    dropout_state_in: Value | None, key: Value | None, dropout_prob: float, is_bidirec: bool,
+    input_size: int, hidden_size: int, num_layers: int, mode: str, seed: int, is_test: bool,
+) -> tuple[Any, ...]:
+    """The weights of all cells, two each, come before their biases. `reserve` keeps the key."""
+    rnn_type(*metas_of((
+        x, pre_state, weight_list, sequence_length, dropout_state_in, key, dropout_prob,
+        is_bidirec, input_size, hidden_size, num_layers, mode, seed, is_test,
+    )))
+    (steps,) = static([x.extent(0)])
+    directions = 2 if is_bidirec else 1
+    cells = num_layers * directions
+    if not _draws(dropout_prob, num_layers, is_test):
+        key = None
+    elif seed:
+        key = constant(seed, dtypes.int64)
+    elif key is None:
+        raise OpError("rnn with dropout in training needs a key")
+    lengths = None if sequence_length is None else op.unsqueeze(sequence_length, (1,))
+    initial = [op.unbind(op.reshape(s, (cells, s.extent(1), hidden_size)), 0) for s in pre_state]
+    finals: list[State] = []
+    for layer in range(num_layers):
+        if layer and key is not None:
+            x, _ = op.dropout(x, None, key + layer, dropout_prob, False, "upscale_in_train")
+        halves = []
+        for direction in range(directions):
+            at = layer * directions + direction
+            weights = weight_list[2 * at : 2 * at + 2] + weight_list[2 * (cells + at) :][:2]
+            order = range(steps)[:: -1 if direction else 1]
+            state = [by_cell[at] for by_cell in initial]
+            out, state = _scan(_CELLS[mode][0], x, state, weights, lengths, order)
+            halves.append(out)
+            finals.append(state)
+        x = op.concat(halves, 2) if is_bidirec else halves[0]
+    reserve = op.full((0,), 0, dtypes.int64) if key is None else op.assign(key)
+    states = [op.stack(list(parts), 0) for parts in zip(*finals)]
+    return x, op.full((0,), 0, dtypes.uint8), states, reserve
+
+
+@gradient("rnn", "x", "pre_state", "weight_list")
+def rnn_grad(
+    x: Value, pre_state: list[Value], weight_list: list[Value], sequence_length: Value | None,
+    reserve: Value, out_grad: Value, state_grad: list[Value], dropout_prob: float,
+    is_bidirec: bool, input_size: int, hidden_size: int, num_layers: int, mode: str, seed: int,
+    is_test: bool,
+) -> list[Any]:
+    args = (
+        x, pre_state, weight_list, sequence_length, None, reserve, dropout_prob, is_bidirec,
+        input_size, hidden_size, num_layers, mode, seed, is_test,
+    )
+    cotangents, wanted = (out_grad, None, state_grad, None), (True, True, True, False, False, False)
+    return through_decomposition(lookup("rnn"), args, cotangents, wanted)[:3]
+# fmt: on
+
+
+def _scan(
+    cell: Cell, x: Value, state: State, weights: list[Value], lengths: Value | None, order: range
+) -> tuple[Value, State]:
+    """One direction of one layer. Past its length, a sample keeps its state and gives zeros."""
+    input_weight, hidden_weight, *biases = weights
+    if not order:
+        return op.full((0, *state[0].extents()), 0, x.dtype), state
+    projected = op.matmul(x, input_weight, False, True)
+    inputs = op.unbind(projected + biases[0] if biases else projected, 0)
+    outputs = {}
+    for step in order:
+        hidden = op.matmul(state[0], hidden_weight, False, True)
+        following = cell(inputs[step], hidden + biases[1] if biases else hidden, state)
+        if lengths is None:
+            state, outputs[step] = following, following[0]
+        else:
+            running = lengths > step
+            state = [op.where(running, new, old) for new, old in zip(following, state)]
+            outputs[step] = select(running, following[0], 0)
+    return op.stack([outputs[step] for step in sorted(order)], 0), state

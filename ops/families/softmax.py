@@ -1,0 +1,76 @@
+"""Softmax and its logarithm, shifted by the maximum so that nothing overflows."""
+
+import numpy as np
+
+from ..dtypes import Array
+from ..generated import api as op
+from ..meta import TensorMeta
+from ..registry import composite, gradient, kernel, type_rule
+from ..value import Value
+from ._network import axis_of, in_float32
+
+
+@type_rule("softmax", "log_softmax")
+def softmax_type(x: TensorMeta, axis: int) -> TensorMeta:
+    axis_of(x, axis)
+    return x
+
+
+def _axes(x: Value | Array, axis: int) -> tuple[int, ...]:
+    return (axis_of(x, axis),) if x.ndim else ()
+
+
+def _total(x: Value, axis: int) -> Value:
+    return op.sum(x, _axes(x, axis), None, True)
+
+
+def _shifted(x: Value, axis: int) -> Value:
+    return x if 0 in x.dims else x - op.max(x, _axes(x, axis), True)
+
+
+def _shifted_array(x: Array, axis: int) -> Array:
+    peak = x.max(_axes(x, axis), keepdims=True, initial=-np.inf)
+    return np.subtract(x, peak, out=np.empty_like(x))
+
+
+@composite("softmax")
+@in_float32
+def softmax(x: Value, axis: int) -> Value:
+    weights = op.exp(_shifted(x, axis))
+    return weights / _total(weights, axis)
+
+
+@kernel("softmax")
+@in_float32
+def softmax_kernel(x: Array, axis: int) -> Array:
+    out = _shifted_array(x, axis)
+    np.exp(out, out=out)
+    out /= out.sum(_axes(x, axis), keepdims=True)
+    return out
+
+
+@gradient("softmax", "x")
+@in_float32
+def softmax_grad(out: Value, out_grad: Value, axis: int) -> Value:
+    return (out_grad - _total(out_grad * out, axis)) * out
+
+
+@composite("log_softmax")
+@in_float32
+def log_softmax(x: Value, axis: int) -> Value:
+    shifted = _shifted(x, axis)
+    return shifted - op.log(_total(op.exp(shifted), axis))
+
+
+@kernel("log_softmax")
+@in_float32
+def log_softmax_kernel(x: Array, axis: int) -> Array:
+    out = _shifted_array(x, axis)
+    out -= np.log(np.exp(out).sum(_axes(x, axis), keepdims=True))
+    return out
+
+
+@gradient("log_softmax", "x")
+@in_float32
+def log_softmax_grad(out: Value, out_grad: Value, axis: int) -> Value:
+    return out_grad - op.exp(out) * _total(out_grad, axis)
