@@ -1,0 +1,38 @@
+"""Where an op came from, for messages."""
+
+from functools import lru_cache
+
+from xdsl.dialects.builtin import FileLineColLoc, IntAttr, NameLoc, StringAttr
+from xdsl.ir import Attribute, Operation
+
+from xdsl_pir.ops.errors import PirError
+
+_string = lru_cache(maxsize=1024)(StringAttr)
+_integer = lru_cache(maxsize=1024)(IntAttr)
+
+
+def file_location(file: str, line: int, column: int) -> FileLineColLoc:
+    return FileLineColLoc(_string(file), _integer(line), _integer(column))
+
+
+def place_of(op: Operation) -> str | None:
+    """`file:line:column` of the op, or else of the nearest op around it that has a place."""
+    location: Attribute = op.location
+    while isinstance(location, NameLoc):
+        location = location.location
+    if isinstance(location, FileLineColLoc):
+        column = f":{location.column.data}" if location.column.data else ""
+        return f"{location.filename.data}:{location.line.data}{column}"
+    parent = op.parent_op()
+    return None if parent is None else place_of(parent)
+
+
+def label_of(op: Operation) -> str:
+    """The op's name as users know it: a call of a kernel goes by the op that it runs."""
+    return getattr(op, "label", op.name)
+
+
+def error_at(op: Operation, cause: object) -> PirError:
+    place, label = place_of(op), label_of(op)
+    message = str(cause).removeprefix(f"{label}: ")
+    return PirError(f"{place}: {label}: {message}" if place else f"{label}: {message}")

@@ -1,0 +1,55 @@
+"""The attributes that any op may carry."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+
+from xdsl.dialects.builtin import ArrayAttr, IntegerAttr, StringAttr, UnitAttr
+from xdsl.ir import Operation, OpResult, SSAValue
+
+STOP_GRADIENT = "stop_gradient"
+"""On its own it covers every result; `stop_gradient = [1, 2]` lists some."""
+
+ROLE = "role"
+
+DEFAULTS_TO_ONES = "ones_like"
+"""On an input that need not be fed: the name of the output whose shape its ones then have."""
+
+
+class Role(StrEnum):
+    FORWARD = "forward"
+    BACKWARD = "backward"
+    OPTIMIZE = "optimize"
+
+
+_ROLES = {role: StringAttr(role.value) for role in Role}
+
+
+def role_of(op: Operation) -> Role:
+    """An op without the mark belongs to the forward."""
+    mark = op.attributes.get(ROLE)
+    return Role(mark.data) if isinstance(mark, StringAttr) and mark.data in _ROLES else Role.FORWARD
+
+
+def set_role(op: Operation, role: Role) -> None:
+    if role == Role.FORWARD:
+        op.attributes.pop(ROLE, None)
+    else:
+        op.attributes[ROLE] = _ROLES[role]
+
+
+def stops_gradient(value: SSAValue) -> bool:
+    if not isinstance(value, OpResult) or (mark := value.op.attributes.get(STOP_GRADIENT)) is None:
+        return False
+    if isinstance(mark, ArrayAttr):
+        return any(isinstance(i, IntegerAttr) and i.value.data == value.index for i in mark.data)
+    return not isinstance(mark, IntegerAttr) or bool(mark.value.data)
+
+
+def set_stop_gradient(op: Operation, indices: Iterable[int]) -> None:
+    stopped = sorted(indices)
+    if not stopped:
+        op.attributes.pop(STOP_GRADIENT, None)
+    elif len(stopped) == len(op.results):
+        op.attributes[STOP_GRADIENT] = UnitAttr()
+    else:
+        op.attributes[STOP_GRADIENT] = ArrayAttr(IntegerAttr(index, 64) for index in stopped)

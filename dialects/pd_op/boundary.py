@@ -1,0 +1,159 @@
+"""The hand-written ops of `pd_op`: inputs, outputs, constants, and ops that we do not know."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from xdsl.dialects.builtin import BytesAttr, DenseIntOrFPElementsAttr, StringAttr
+from xdsl.ir import Attribute, SSAValue
+from xdsl.irdl import (
+    IRDLOperation,
+    irdl_op_definition,
+    operand_def,
+    prop_def,
+    result_def,
+    traits_def,
+    var_operand_def,
+    var_region_def,
+    var_result_def,
+)
+from xdsl.parser import Parser
+from xdsl.printer import Printer
+from xdsl.traits import Pure
+
+from xdsl_pir.ops.dtypes import Array
+from xdsl_pir.ops.meta import TensorMeta
+
+from ..syntax import parse_call, print_call
+from ..types import InletType, OutletType, fits, tensor_meta, type_of
+from ..verification import DefinedBeforeUse, refuse
+
+
+class _Port(IRDLOperation):
+    """Has no effect trait, so that `dce` leaves a program's signature alone."""
+
+    key = prop_def(StringAttr, prop_name="name")
+    traits = traits_def(DefinedBeforeUse())
+
+    def verify_(self) -> None:
+        parent = self.parent_op()
+        if parent is not None and parent.has_trait(DefinedBeforeUse):
+            refuse(self, f"inputs and outputs stand at the top level, not inside {parent.name}")
+        for type_ in (*self.operand_types, *self.result_types):
+            if isinstance(type_, InletType | OutletType):
+                refuse(self, f"a stack is handed over as a !pir.stack, not as {type_}")
+
+
+class InputOp(_Port):
+    value = result_def()
+    assembly_format = "$name attr-dict `:` type($value)"
+
+    def __init__(self, name: str, type_: Attribute) -> None:
+        super().__init__(result_types=[type_], properties={"name": StringAttr(name)})
+
+
+class OutputOp(_Port):
+    value = operand_def()
+    assembly_format = "$name `=` $value attr-dict `:` type($value)"
+
+    def __init__(self, name: str, value: SSAValue) -> None:
+        super().__init__(operands=[value], properties={"name": StringAttr(name)})
+
+
+@irdl_op_definition
+class DataOp(InputOp):
+    name = "pd_op.data"
+
+
+@irdl_op_definition
+class FetchOp(OutputOp):
+    name = "pd_op.fetch"
+
+
+class DenseOp(IRDLOperation):
+    elements = prop_def(DenseIntOrFPElementsAttr)
+    value = result_def()
+    traits = traits_def(Pure(), DefinedBeforeUse())
+
+    def __init__(self, array: Array) -> None:
+        type_: Any = type_of(TensorMeta(array.shape, array.dtype))
+        elements = DenseIntOrFPElementsAttr(type_, BytesAttr(array.tobytes()))
+        super().__init__(result_types=[type_], properties={"elements": elements})
+
+    @property
+    def array(self) -> Array:
+        """A read-only view of the attribute's bytes."""
+        meta = tensor_meta(self.elements.type)
+        flat = np.frombuffer(self.elements.data.data, meta.dtype)
+        # xDSL stores a true i1 as 0xFF, where numpy wants 1.
+        return (flat.view(np.uint8) != 0 if meta.dtype == bool else flat).reshape(meta.shape)
+
+    def verify_(self) -> None:
+        if not fits(self.elements.type, self.value.type):
+            refuse(self, f"the value is {self.elements.type}, but the result {self.value.type}")
+
+
+@irdl_op_definition
+class ConstantOp(DenseOp):
+    """A tensor whose elements are part of the program, as after `freeze`."""
+
+    name = "pd_op.constant"
+
+    def print(self, printer: Printer) -> None:
+        printer.print_op_attributes(self.attributes)
+        printer.print_string(" ")
+        printer.print_attribute(self.elements)
+
+    @classmethod
+    def parse(cls, parser: Parser) -> ConstantOp:
+        attributes = parser.parse_optional_attr_dict()
+        elements = parser.parse_attribute()
+        if not isinstance(elements, DenseIntOrFPElementsAttr):
+            parser.raise_error("expected dense<...> : tensor<...>")
+        return cls.create(
+            result_types=[elements.type], properties={"elements": elements}, attributes=attributes
+        )
+
+
+@irdl_op_definition
+class OpaqueOp(IRDLOperation):
+    """An imported op that is in no table. Passes keep it, for it may have any effect."""
+
+    name = "pd_op.opaque"
+    key = prop_def(StringAttr, prop_name="op_name")
+    inputs = var_operand_def()
+    outputs = var_result_def()
+    bodies = var_region_def()
+    traits = traits_def(DefinedBeforeUse())
+
+    def __init__(self, name: str, inputs: Sequence[SSAValue], types: Sequence[Attribute]) -> None:
+        super().__init__(
+            operands=[inputs],
+            result_types=[types],
+            regions=[[]],
+            properties={"op_name": StringAttr(name)},
+        )
+
+    @property
+    def label(self) -> str:
+        return self.key.data
+
+    def print(self, printer: Printer) -> None:
+        printer.print_string(" ")
+        printer.print_string_literal(self.key.data)
+        print_call(printer, self)
+        for region in self.regions:
+            printer.print_string(" ")
+            printer.print_region(region)
+
+    @classmethod
+    def parse(cls, parser: Parser) -> OpaqueOp:
+        name = parser.parse_str_literal()
+        operands, types, attributes = parse_call(parser)
+        op = cls(name, operands, types)
+        op.attributes = attributes
+        while (region := parser.parse_optional_region()) is not None:
+            op.add_region(region)
+        return op

@@ -1,0 +1,31 @@
+"""The `pir` dialect: a program's structure. It needs no op table."""
+
+from xdsl.ir import Dialect
+
+from ..types import ArrayType, InletType, ListType, OutletType, StackType
+from .control import IfOp, WhileOp, YieldOp
+from .pylayer import PyLayerOp
+from .stacks import HasElementsOp, StackCreateOp, TuplePopOp, TuplePushOp
+from .values import CombineOp, IsNoneOp, NoneOp, ParameterOp, SliceOp, SplitOp, UpdateOp
+
+PIR = Dialect(
+    "pir",
+    [
+        CombineOp,
+        HasElementsOp,
+        IfOp,
+        IsNoneOp,
+        NoneOp,
+        ParameterOp,
+        PyLayerOp,
+        SliceOp,
+        SplitOp,
+        StackCreateOp,
+        TuplePopOp,
+        TuplePushOp,
+        UpdateOp,
+        WhileOp,
+        YieldOp,
+    ],
+    [ArrayType, InletType, ListType, OutletType, StackType],
+)

@@ -1,0 +1,170 @@
+"""Branches, loops, and the terminator of every region."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
+from xdsl.irdl import (
+    IRDLOperation,
+    irdl_op_definition,
+    operand_def,
+    region_def,
+    traits_def,
+    var_operand_def,
+    var_result_def,
+)
+from xdsl.parser import Parser
+from xdsl.printer import Printer
+from xdsl.traits import EffectInstance, IsTerminator, MemoryEffect, Pure, get_effects
+
+from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.meta import DYNAMIC
+
+from ..syntax import parse_call, print_call
+from ..types import HandleType, is_tensor, tensor_meta
+from ..verification import DefinedBeforeUse, check_types, refuse
+
+
+@irdl_op_definition
+class YieldOp(IRDLOperation):
+    name = "pir.yield"
+    values = var_operand_def()
+    # Without Pure, dce would never remove the op around a yield.
+    traits = traits_def(IsTerminator(), Pure(), DefinedBeforeUse())
+    assembly_format = "attr-dict ($values^ `:` type($values))?"
+
+    def __init__(self, values: Sequence[SSAValue] = ()) -> None:
+        super().__init__(operands=[values])
+
+    def verify_(self) -> None:
+        if any(isinstance(value.type, HandleType) for value in self.operands):
+            refuse(self, "a stack's handle cannot leave its region")
+
+
+def yielded(block: Block) -> Sequence[SSAValue]:
+    terminator = block.last_op
+    assert terminator is not None
+    return terminator.operands
+
+
+def checked_yield(op: Operation, region: Region, role: str) -> list[Attribute]:
+    """The types that a region yields."""
+    if len(region.blocks) != 1 or not isinstance(region.block.last_op, YieldOp):
+        refuse(op, f"the {role} must be one block that ends in pir.yield")
+    return [value.type for value in yielded(region.block)]
+
+
+def outward_effects(op: Operation, blocks: Sequence[Block]) -> set[EffectInstance] | None:
+    """The effects in `blocks`, less those on values that never leave `op`."""
+    effects: set[EffectInstance] = set()
+    for block in blocks:
+        for child in block.ops:
+            if (found := get_effects(child)) is None:
+                return None
+            effects.update(
+                effect
+                for effect in found
+                if not (isinstance(effect.value, SSAValue) and op.is_ancestor(effect.value.owner))
+            )
+    return effects
+
+
+class _RegionEffects(MemoryEffect):
+    @classmethod
+    def get_effects(cls, op: Operation) -> set[EffectInstance] | None:
+        return outward_effects(op, [block for region in op.regions for block in region.blocks])
+
+
+def _check_condition(op: Operation, type_: Attribute, role: str) -> None:
+    if is_tensor(type_):
+        meta = tensor_meta(type_)
+        size = math.prod(size for size in meta.dims or () if size != DYNAMIC)
+        if meta.dtype == dtypes.bool_ and size == 1:
+            return
+    refuse(op, f"the {role} must be a tensor of one i1, not {type_}")
+
+
+@irdl_op_definition
+class IfOp(IRDLOperation):
+    """Runs one of two regions, which use outer values directly."""
+
+    name = "pir.if"
+    condition = operand_def()
+    outputs = var_result_def()
+    then_region = region_def()
+    else_region = region_def()
+    traits = traits_def(_RegionEffects(), DefinedBeforeUse())
+
+    def __init__(
+        self, condition: SSAValue, types: Sequence[Attribute], then: Block, otherwise: Block
+    ) -> None:
+        regions = [Region(then), Region(otherwise)]
+        super().__init__(operands=[condition], result_types=[types], regions=regions)
+
+    def verify_(self) -> None:
+        _check_condition(self, self.condition.type, "condition")
+        for region, role in zip(self.regions, ("then", "else")):
+            types = checked_yield(self, region, f"{role} region")
+            if region.block.args:
+                refuse(self, f"the {role} region takes no arguments")
+            check_types(self, types, f"'{role}' value", self.result_types, "result")
+
+    def print(self, printer: Printer) -> None:
+        print_call(printer, self)
+        printer.print_string(" ")
+        printer.print_region(self.then_region)
+        printer.print_string(" else ")
+        printer.print_region(self.else_region)
+
+    @classmethod
+    def parse(cls, parser: Parser) -> IfOp:
+        operands, types, attributes = parse_call(parser)
+        regions = [parser.parse_region()]
+        parser.parse_keyword("else")
+        regions.append(parser.parse_region())
+        return cls.create(
+            operands=operands, result_types=types, attributes=attributes, regions=regions
+        )
+
+
+@irdl_op_definition
+class WhileOp(IRDLOperation):
+    """Runs its body while the condition holds. The body yields the next condition first."""
+
+    name = "pir.while"
+    condition = operand_def()
+    initial = var_operand_def()
+    outputs = var_result_def()
+    body = region_def()
+    traits = traits_def(_RegionEffects(), DefinedBeforeUse())
+
+    def __init__(self, condition: SSAValue, initial: Sequence[SSAValue], body: Block) -> None:
+        super().__init__(
+            operands=[condition, initial], result_types=[body.arg_types], regions=[Region(body)]
+        )
+
+    def verify_(self) -> None:
+        _check_condition(self, self.condition.type, "condition")
+        types = checked_yield(self, self.body, "body")
+        if not types:
+            refuse(self, "the body must yield the next condition first")
+        _check_condition(self, types[0], "first yielded value")
+        carried = self.body.block.arg_types
+        check_types(self, self.operand_types[1:], "initial value", carried, "loop value")
+        check_types(self, types[1:], "next value", carried, "loop value")
+        check_types(self, carried, "loop value", self.result_types, "result")
+
+    def print(self, printer: Printer) -> None:
+        print_call(printer, self)
+        printer.print_string(" ")
+        printer.print_region(self.body)
+
+    @classmethod
+    def parse(cls, parser: Parser) -> WhileOp:
+        operands, types, attributes = parse_call(parser)
+        regions = [parser.parse_region()]
+        return cls.create(
+            operands=operands, result_types=types, attributes=attributes, regions=regions
+        )

@@ -1,0 +1,38 @@
+"""Pieces of custom syntax that several ops share."""
+
+from collections.abc import Sequence
+
+from xdsl.ir import Attribute, Operation, SSAValue
+from xdsl.parser import Parser, UnresolvedOperand
+from xdsl.printer import Printer
+
+
+def print_signature(printer: Printer, op: Operation) -> None:
+    """`{attributes} : (operand types) -> result types`"""
+    printer.print_op_attributes(op.attributes)
+    printer.print_string(" : ")
+    printer.print_function_type(op.operand_types, op.result_types)
+
+
+def parse_signature(
+    parser: Parser, operands: Sequence[UnresolvedOperand]
+) -> tuple[Sequence[SSAValue], Sequence[Attribute], dict[str, Attribute]]:
+    """The operands, result types and attributes."""
+    attributes = parser.parse_optional_attr_dict()
+    parser.parse_punctuation(":")
+    position = parser.pos
+    signature = parser.parse_function_type()
+    resolved = parser.resolve_operands(operands, signature.inputs.data, position)
+    return resolved, signature.outputs.data, attributes
+
+
+def print_call(printer: Printer, op: Operation) -> None:
+    """`(operands) {attributes} : (operand types) -> result types`"""
+    printer.print_operands(op.operands)
+    print_signature(printer, op)
+
+
+def parse_call(
+    parser: Parser,
+) -> tuple[Sequence[SSAValue], Sequence[Attribute], dict[str, Attribute]]:
+    return parse_signature(parser, parser.parse_op_args_list())

@@ -1,0 +1,114 @@
+"""What the verifiers share, and the check that xDSL leaves out: definitions precede uses."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NoReturn
+
+from xdsl.ir import Attribute, Block, Operation, SSAValue
+from xdsl.traits import MemoryEffectKind, OpTrait, get_effects
+from xdsl.utils.exceptions import VerifyException
+
+from .locations import error_at, label_of
+from .types import fits
+
+
+class OpVerifyError(VerifyException):
+    def __init__(self, op: Operation, cause: str) -> None:
+        super().__init__(f"{label_of(op)}: {cause}")
+        self.op = op
+
+
+def refuse(op: Operation, cause: str) -> NoReturn:
+    raise OpVerifyError(op, cause)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def check_types(
+    op: Operation,
+    given: Sequence[Attribute],
+    given_noun: str,
+    expected: Sequence[Attribute],
+    expected_noun: str,
+    accepts: Callable[[Attribute, Attribute], bool] = fits,
+) -> None:
+    if len(given) != len(expected):
+        refuse(op, f"{count(len(given), given_noun)} for {count(len(expected), expected_noun)}")
+    for index, (found, wanted) in enumerate(zip(given, expected)):
+        if not accepts(found, wanted):
+            refuse(op, f"{given_noun} {index} is {found}, but {expected_noun} {index} is {wanted}")
+
+
+class Frees(OpTrait):
+    """The op ends the life of its operands."""
+
+
+class DefinedBeforeUse(OpTrait):
+    """Carried by all our ops. The last of them in an outermost block checks that whole block."""
+
+    def verify(self, op: Operation) -> None:
+        following = op.next_op
+        while following is not None:
+            if following.has_trait(DefinedBeforeUse, value_if_unregistered=False):
+                return
+            following = following.next_op
+        parent = op.parent_op()
+        if op.parent is not None and not (parent and parent.has_trait(DefinedBeforeUse)):
+            _check_order(op.parent, op.parent, set(), set())
+
+
+def _check_order(root: Block, block: Block, defined: set[SSAValue], freed: set[SSAValue]) -> None:
+    local: list[SSAValue] = list(block.args)
+    defined.update(local)
+    for op in block.ops:
+        for index, operand in enumerate(op.operands):
+            if operand in freed:
+                refuse(op, f"operand {index}{_named(operand)} is used after it was freed")
+            if operand not in defined and root.is_ancestor(operand.owner):
+                refuse(op, f"operand {index}{_named(operand)} is used before its definition")
+        freed_inside: set[SSAValue] = set()
+        for region in op.regions:
+            if len(region.blocks) == 1:
+                # Regions are alternatives: what one frees, the next may still use.
+                log = _FreeLog(freed)
+                _check_order(root, region.block, defined, log)
+                freed_inside |= log
+        freed |= freed_inside
+        if op.has_trait(Frees, value_if_unregistered=False):
+            freed.update(op.operands)
+        local += op.results
+        defined.update(op.results)
+    defined.difference_update(local)
+
+
+class _FreeLog(set[SSAValue]):
+    """The values freed in a region, seen on top of those freed before it."""
+
+    def __init__(self, earlier: set[SSAValue]) -> None:
+        super().__init__()
+        self.earlier = earlier
+
+    def __contains__(self, value: object) -> bool:
+        return super().__contains__(value) or value in self.earlier
+
+
+def _named(value: SSAValue) -> str:
+    return f" (%{value.name_hint})" if value.name_hint else ""
+
+
+def verify(root: Operation) -> None:
+    """Like `root.verify()`, but a fault is a `PirError` that names the op and its place."""
+    for op in root.walk(region_first=True):
+        try:
+            op.verify(verify_nested_ops=False)
+        except VerifyException as error:
+            raise error_at(getattr(error, "op", op), error) from None
+
+
+def only_reads(op: Operation) -> bool:
+    """Whether the op may be dropped when nothing uses its results."""
+    effects = get_effects(op)
+    return effects is not None and all(effect.kind == MemoryEffectKind.READ for effect in effects)
