@@ -11,8 +11,14 @@ STOP_GRADIENT = "stop_gradient"
 
 ROLE = "role"
 
-DEFAULTS_TO_ONES = "ones_like"
-"""On an input that need not be fed: the name of the output whose shape its ones then have."""
+DEFAULTS_TO_ONES = "defaults_to_ones"
+"""On an input that need not be fed. Its dynamic dimensions then have size 1."""
+
+SAVED = "saved"
+"""On an output that a forward hands to its backward."""
+
+TRANSIENT = "transient"
+"""On a parameter that is zeros until it is set, and that Paddle's weights file does not hold."""
 
 
 class Role(StrEnum):

@@ -52,11 +52,11 @@ class DefinedBeforeUse(OpTrait):
     def verify(self, op: Operation) -> None:
         following = op.next_op
         while following is not None:
-            if following.has_trait(DefinedBeforeUse, value_if_unregistered=False):
+            if is_ours(following):
                 return
             following = following.next_op
         parent = op.parent_op()
-        if op.parent is not None and not (parent and parent.has_trait(DefinedBeforeUse)):
+        if op.parent is not None and not (parent and is_ours(parent)):
             _check_order(op.parent, op.parent, set(), set())
 
 
@@ -112,3 +112,7 @@ def only_reads(op: Operation) -> bool:
     """Whether the op may be dropped when nothing uses its results."""
     effects = get_effects(op)
     return effects is not None and all(effect.kind == MemoryEffectKind.READ for effect in effects)
+
+
+def is_ours(op: Operation) -> bool:
+    return op.name.startswith(("pir.", "pd_op.", "pd_kernel."))

@@ -1,1 +1,1 @@
-"""The interpreter."""
+"""Runs programs: `Interpreter` prepares one once, for the numpy or the native back end."""

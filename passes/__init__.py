@@ -1,1 +1,23 @@
-"""The passes."""
+"""The passes, by name. Each module is imported when its pass is first asked for."""
+
+import importlib
+from collections.abc import Callable
+from functools import partial
+
+from xdsl.passes import ModulePass
+
+_CLASSES = {
+    "eager-deletion": "eager_deletion.EagerDeletion",
+    "inline-pylayer": "inline_pylayer.InlinePyLayer",
+    "pd-op-to-kernel": "pd_op_to_kernel.PdOpToKernel",
+}
+
+
+def _load(path: str) -> type[ModulePass]:
+    module, _, name = path.rpartition(".")
+    return getattr(importlib.import_module(f".{module}", __package__), name)
+
+
+PASSES: dict[str, Callable[[], type[ModulePass]]] = {
+    name: partial(_load, path) for name, path in _CLASSES.items()
+}

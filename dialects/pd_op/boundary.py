@@ -28,7 +28,7 @@ from xdsl_pir.ops.meta import TensorMeta
 
 from ..syntax import parse_call, print_call
 from ..types import InletType, OutletType, fits, tensor_meta, type_of
-from ..verification import DefinedBeforeUse, refuse
+from ..verification import DefinedBeforeUse, is_ours, refuse
 
 
 class _Port(IRDLOperation):
@@ -39,7 +39,7 @@ class _Port(IRDLOperation):
 
     def verify_(self) -> None:
         parent = self.parent_op()
-        if parent is not None and parent.has_trait(DefinedBeforeUse):
+        if parent is not None and is_ours(parent):
             refuse(self, f"inputs and outputs stand at the top level, not inside {parent.name}")
         for type_ in (*self.operand_types, *self.result_types):
             if isinstance(type_, InletType | OutletType):

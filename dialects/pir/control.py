@@ -23,7 +23,7 @@ from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.meta import DYNAMIC
 
 from ..syntax import parse_call, print_call
-from ..types import HandleType, is_tensor, tensor_meta
+from ..types import InletType, OutletType, is_tensor, tensor_meta
 from ..verification import DefinedBeforeUse, check_types, refuse
 
 
@@ -39,8 +39,8 @@ class YieldOp(IRDLOperation):
         super().__init__(operands=[values])
 
     def verify_(self) -> None:
-        if any(isinstance(value.type, HandleType) for value in self.operands):
-            refuse(self, "a stack's handle cannot leave its region")
+        if any(isinstance(value.type, InletType | OutletType) for value in self.operands):
+            refuse(self, "an inlet or outlet cannot leave its region; yield the !pir.stack")
 
 
 def yielded(block: Block) -> Sequence[SSAValue]:

@@ -126,6 +126,9 @@ class PyLayerOp(IRDLOperation):
     def set_marked(self, indices: Sequence[int]) -> None:
         self.non_differentiable = _indices(indices) if indices else None
 
+    def set_lost_backward(self, how: Literal["opaque", "stripped"]) -> None:
+        self.lost_backward, self.keeps_none = StringAttr(how), None
+
     def verify_(self) -> None:
         types = checked_yield(self, self.forward, "forward")
         check_types(self, types, "yielded value", self.result_types, "result")

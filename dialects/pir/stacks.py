@@ -36,7 +36,8 @@ class _Allocates(MemoryEffect):
 
     @classmethod
     def get_effects(cls, op: Operation) -> set[EffectInstance]:
-        return {EffectInstance(MemoryEffectKind.ALLOC, result) for result in op.results}
+        allocated = {EffectInstance(MemoryEffectKind.ALLOC, result) for result in op.results}
+        return allocated | {EffectInstance(MemoryEffectKind.READ, value) for value in op.operands}
 
 
 class _ChangesStack(MemoryEffect):
@@ -59,7 +60,7 @@ def held_by(handle: SSAValue) -> tuple[Attribute, ...]:
 
 @irdl_op_definition
 class StackCreateOp(IRDLOperation):
-    """A new stack: empty, or a copy of one that another program handed over."""
+    """A new stack: empty, or a copy of one that a region or another program handed over."""
 
     name = "pir.stack_create"
     source = opt_operand_def(StackType)
@@ -121,8 +122,8 @@ class TuplePushOp(IRDLOperation):
         super().__init__(operands=[inlet, values])
 
     def verify_(self) -> None:
-        if any(isinstance(value.type, HandleType) for value in self.values):
-            refuse(self, "a stack's handle cannot be pushed")
+        if any(isinstance(value.type, InletType | OutletType) for value in self.values):
+            refuse(self, "an inlet or outlet cannot be pushed; push the !pir.stack")
         check_types(self, self.operand_types[1:], "pushed value", held_by(self.inlet), "stack slot")
 
     def print(self, printer: Printer) -> None:
@@ -179,10 +180,10 @@ def _holds(popped: Attribute, slot: Attribute) -> bool:
 
 @irdl_op_definition
 class HasElementsOp(IRDLOperation):
-    """Takes any handle of the stack."""
+    """Takes the stack or its outlet."""
 
     name = "pir.has_elements"
-    handle = operand_def(HandleType)
+    handle = operand_def(StackType | OutletType)
     answer = result_def()
     traits = traits_def(_ReadsStack(), DefinedBeforeUse())
 

@@ -23,7 +23,7 @@ from ..verification import DefinedBeforeUse, check_types, refuse
 from .stacks import BOOL
 
 RANDOM_STATE = "@random_state"
-"""The parameter that random ops draw from: a 0-D int64, which is 0 until it is set."""
+"""The parameter that random ops draw from: a transient 0-D int64."""
 
 _PURE = traits_def(Pure(), DefinedBeforeUse())
 

@@ -1,0 +1,134 @@
+"""The evaluator that turns `apply` into IR, so that rules written once also build programs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar, cast
+
+from xdsl.dialects.builtin import LocationAttr
+from xdsl.ir import Block, Operation, SSAValue
+
+from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.meta import ArrayMeta, TensorMeta
+from xdsl_pir.ops.registry import lookup
+from xdsl_pir.ops.spec import Arg
+from xdsl_pir.ops.value import Value, evaluating
+
+from . import pir
+from .marks import Role, set_role
+from .pd_op import op_class
+from .types import ListType, is_none, meta_of
+from .walking import discard
+
+_Op = TypeVar("_Op", bound=Operation)
+
+
+class Symbol(Value):
+    """An SSA value, as a rule sees it."""
+
+    __slots__ = ("ssa",)
+
+    def __init__(self, ssa: SSAValue) -> None:
+        self.ssa = ssa
+
+    @property
+    def meta(self) -> TensorMeta | ArrayMeta:
+        return cast("TensorMeta | ArrayMeta", meta_of(self.ssa.type))
+
+
+class Emitter:
+    """Inserts ops into `block`: in front of `before`, or else at its end."""
+
+    def __init__(
+        self, block: Block, before: Operation | None = None, role: Role = Role.FORWARD
+    ) -> None:
+        self.block = block
+        self.before = before
+        self.role = role
+        self.location: LocationAttr | None = None
+
+    @classmethod
+    def ahead_of(cls, op: Operation, role: Role = Role.FORWARD) -> Emitter:
+        """An emitter for ops that take the place, and the location, of `op`."""
+        assert op.parent is not None
+        emitter = cls(op.parent, op, role)
+        emitter.location = op.location
+        return emitter
+
+    def inside(self, block: Block) -> Emitter:
+        emitter = Emitter(block, role=self.role)
+        emitter.location = self.location
+        return emitter
+
+    def insert(self, op: _Op) -> _Op:
+        if self.location is not None:
+            op.location = self.location
+        if self.role != Role.FORWARD:
+            set_role(op, self.role)
+        if self.before is None:
+            self.block.add_op(op)
+        else:
+            self.block.insert_op_before(op, self.before)
+        return op
+
+    @contextmanager
+    def tracing(self) -> Iterator[None]:
+        """Make `apply` emit here. If the body raises, what it emitted is taken out again."""
+        start = self._last()
+        try:
+            with evaluating(self):
+                yield
+        except Exception:
+            while (last := self._last()) is not start and last is not None:
+                discard(last)
+            raise
+
+    def _last(self) -> Operation | None:
+        return self.block.last_op if self.before is None else self.before.prev_op
+
+    def __call__(self, name: str, args: Sequence[Any]) -> Any:
+        results = tuple(map(self.wrap, self.call(name, args).results))
+        return results[0] if len(results) == 1 else results
+
+    def call(self, name: str, args: Sequence[Any], types: Sequence[Any] | None = None) -> Operation:
+        """Emit one op of the table. Its inputs may be `Symbol`s or SSA values."""
+        arguments = [
+            self.unwrap(value) if arg.is_tensor else self._attribute(arg, value)
+            for arg, value in zip(lookup(name).spec.args, args, strict=True)
+        ]
+        return self.insert(op_class(name).build(arguments, types))
+
+    def wrap(self, value: Any) -> Any:
+        """An SSA value as rules take it: a `Symbol`, a list of them, or None."""
+        if not isinstance(value, SSAValue):
+            return value
+        if isinstance(value.type, ListType):
+            owner = value.owner
+            combined = isinstance(owner, pir.CombineOp) and owner.parent is self.block
+            items = owner.operands if combined else self.insert(pir.SplitOp(value)).results  # type: ignore[union-attr]
+            return [Symbol(item) for item in items]
+        return None if is_none(value.type) else Symbol(value)
+
+    def unwrap(self, value: Any) -> SSAValue:
+        if isinstance(value, Symbol):
+            return value.ssa
+        if isinstance(value, SSAValue):
+            return value
+        if value is None:
+            return self.insert(pir.NoneOp()).results[0]
+        return self.insert(pir.CombineOp([self.unwrap(item) for item in value])).results[0]
+
+    def _attribute(self, arg: Arg, value: Any) -> Any:
+        if isinstance(value, Symbol):
+            return value.ssa
+        if arg.type == "IntArray" and isinstance(value, list | tuple):
+            if not any(isinstance(item, Symbol) for item in value):
+                return value
+            return self.unwrap(
+                [x if isinstance(x, Symbol) else self.number(x, dtypes.int64) for x in value]
+            )
+        return value
+
+    def number(self, number: Any, dtype: dtypes.DType) -> SSAValue:
+        return self.call("full", ((), number, dtype, "cpu")).results[0]

@@ -1,0 +1,177 @@
+"""Reads and writes files with care: clear errors, mapped weights, and atomic saves."""
+
+from __future__ import annotations
+
+import codecs
+import mmap
+import os
+import secrets
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO, TypeAlias
+
+from xdsl_pir.ops.errors import PirError
+
+from .limits import MAX_PROGRAM_BYTES
+
+PathLike: TypeAlias = "str | os.PathLike[str]"
+Writer: TypeAlias = Callable[[BinaryIO], object]
+
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+@contextmanager
+def explaining(path: PathLike, action: str) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise PirError(f"{path}: cannot {action}: {error.strerror or error}") from None
+
+
+def check_real_content(head: bytes, name: PathLike) -> None:
+    if not head.strip():
+        raise PirError(f"{name}: the file is empty")
+    if head.startswith(b"version https://git-lfs"):
+        raise PirError(f"{name}: this is a Git LFS pointer, not the file itself; run git lfs pull")
+
+
+def read_program_bytes(path: PathLike) -> bytes:
+    """`-` is standard input."""
+    with explaining(path, "read"):
+        if path == "-":
+            data = sys.stdin.buffer.read(MAX_PROGRAM_BYTES + 1)
+        elif (size := os.stat(path).st_size) > MAX_PROGRAM_BYTES:
+            raise _too_large(path)
+        else:
+            with open(path, "rb") as stream:
+                data = stream.read() if size else stream.read(MAX_PROGRAM_BYTES + 1)
+    if len(data) > MAX_PROGRAM_BYTES:
+        raise _too_large(path)
+    return data
+
+
+def _too_large(path: PathLike) -> PirError:
+    return PirError(f"{path}: a program may be at most {MAX_PROGRAM_BYTES >> 20} MiB")
+
+
+def decode_text(data: bytes, name: PathLike) -> str:
+    """Text in any Unicode encoding, with `\\n` line ends."""
+    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), "utf-8")
+    head = data[:64]
+    if encoding == "utf-8" and len(head) > 1 and head.count(0) == len(head) // 2:
+        encoding = "utf-16-le" if head[1] == 0 else "utf-16-be"
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise PirError(f"{name}:{line}: not {encoding} text (byte {error.start})") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def map_file(path: PathLike) -> memoryview:
+    """The file's bytes, read-only, without reading them."""
+    with explaining(path, "read"), open(path, "rb") as stream:
+        head = stream.read(64)
+        check_real_content(head if len(head) < 64 else head + b".", path)
+        return memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
+
+
+def _write_beside(path: Path, write: Writer) -> Path:
+    temporary = path.with_name(f".{path.name[:100]}.{secrets.token_hex(4)}.tmp")
+    try:
+        with open(temporary, "xb") as stream:
+            write(stream)
+            stream.flush()
+            os.fsync(stream.fileno())
+        with suppress(OSError):
+            os.chmod(temporary, path.stat().st_mode)
+    except BaseException:
+        temporary.unlink(missing_ok=True)
+        raise
+    return temporary
+
+
+def write_atomically(path: PathLike, write: Writer) -> None:
+    with explaining(path, "write"):
+        if os.path.exists(path) and not os.path.isfile(path):
+            # A pipe or a device cannot be replaced, only written to.
+            with open(path, "wb") as stream:
+                write(stream)
+            return
+        target = Path(os.path.realpath(path))
+        temporary = _write_beside(target, write)
+        try:
+            os.replace(temporary, target)
+        finally:
+            temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def folder_lock(folder: Path, *, exclusive: bool) -> Iterator[None]:
+    """Keeps savers of a pair of files from meeting each other or a reader, where the OS can."""
+    descriptor = None
+    with suppress(ImportError, OSError):
+        import fcntl
+
+        descriptor = os.open(folder, os.O_RDONLY)
+        fcntl.flock(descriptor, fcntl.LOCK_EX if exclusive else fcntl.LOCK_SH)
+    try:
+        yield
+    finally:
+        if descriptor is not None:
+            os.close(descriptor)
+
+
+def _journal(program: Path, weights: Path) -> tuple[Path, Path]:
+    pending = program.with_name(f".{program.name}.pending")
+    return pending, weights.with_name(f".{weights.name}.previous")
+
+
+def committed_weights(program: Path, weights: Path) -> Path:
+    """Where the weights of `program` are: aside, if a save was killed half-way."""
+    pending, previous = _journal(program, weights)
+    return previous if pending.exists() and previous.exists() else weights
+
+
+def write_pair(program: Path, write_program: Writer, weights: Path, write_weights: Writer) -> None:
+    """Replace a program and its weights together.
+
+    Two renames cannot be one step, so the old weights wait aside until the program's rename,
+    which commits the save. Until then `committed_weights` leads readers to them.
+    """
+    pending, previous = _journal(program, weights)
+
+    def settle() -> None:
+        if pending.exists() and previous.exists():
+            os.replace(previous, weights)
+        previous.unlink(missing_ok=True)
+        pending.unlink(missing_ok=True)
+
+    staged: list[Path] = []
+    with explaining(program, "write"):
+        try:
+            staged.append(_write_beside(weights, write_weights))
+            staged.append(_write_beside(program, write_program))
+            with folder_lock(program.parent, exclusive=True):
+                settle()
+                try:
+                    os.replace(staged[1], pending)
+                    if weights.is_file():
+                        os.replace(weights, previous)
+                    os.replace(staged[0], weights)
+                    os.replace(pending, program)
+                finally:
+                    settle()
+        finally:
+            for temporary in staged:
+                temporary.unlink(missing_ok=True)

@@ -1,0 +1,131 @@
+"""Our own text: MLIR syntax. The stored form adds a version, and keeps its weights beside it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from io import StringIO
+from typing import Any
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import IntegerAttr, ModuleOp, NameLoc, StringAttr, UnitAttr, UnknownLoc
+from xdsl.ir import Operation, Region
+from xdsl.parser import Parser
+from xdsl.printer import Printer
+from xdsl.utils.exceptions import ParseError, VerifyException
+
+from xdsl_pir.dialects.locations import file_location
+from xdsl_pir.dialects.names import WRITTEN_NAMES
+from xdsl_pir.ops.errors import PirError
+
+from .limits import MAX_NESTING
+
+FORMAT_VERSION = 1
+_VERSION = "pir.format_version"
+_HAS_WEIGHTS = "pir.has_weights"
+
+
+class LocatingParser(Parser):
+    """Gives each op without a written `loc(...)` its place in the file."""
+
+    def __init__(self, context: Context, text: str, name: str, first_line: int = 1) -> None:
+        super().__init__(context, text, name)
+        self._text, self._name = text, name
+        self._line, self._scanned, self._depth = first_line, 0, 0
+        self._bound: list[str] = []
+
+    def parse_operation(self) -> Operation:
+        start = self.pos
+        self._line += self._text.count("\n", self._scanned, start)
+        self._scanned = start
+        place = file_location(self._name, self._line, start - self._text.rfind("\n", 0, start))
+        try:
+            op = super().parse_operation()
+        except (ParseError, RecursionError):
+            raise
+        except Exception as error:  # xDSL's attributes refuse bad parameters in many ways.
+            self.raise_error(str(error) or type(error).__name__, start, start + 1)
+        if isinstance(op.location, UnknownLoc):
+            op.location = place
+            names = self._bound[-len(op.results) :] if op.results else []
+            if any(name and name != value.name_hint for name, value in zip(names, op.results)):
+                op.location = NameLoc(StringAttr(WRITTEN_NAMES + ",".join(names)), place)
+        self._bound.clear()
+        return op
+
+    def _register_ssa_definition(self, name: str, values: Sequence[Any], span: Any) -> None:
+        super()._register_ssa_definition(name, values, span)
+        self._bound += [name if value.name_hint and len(values) == 1 else "" for value in values]
+
+    def parse_optional_region(self, arguments: Any = None) -> Region | None:
+        self._depth += 1
+        if self._depth > MAX_NESTING + 2:
+            self.raise_error(f"regions nest more than {MAX_NESTING} deep")
+        # xDSL copies the table of names for each region, which is quadratic in a long program.
+        outer = self.ssa_values
+        self.ssa_values = _Scope(outer)
+        region = super().parse_optional_region(arguments)
+        self.ssa_values = outer
+        self._depth -= 1
+        return region
+
+
+class _Scope(dict[str, Any]):
+    """The names of one region, over those around it."""
+
+    def __init__(self, outer: dict[str, Any]) -> None:
+        super().__init__()
+        self._outer = outer
+
+    def __missing__(self, name: str) -> Any:
+        return self._outer[name]
+
+    def __contains__(self, name: object) -> bool:
+        return super().__contains__(name) or name in self._outer
+
+    def get(self, name: str, default: Any = None) -> Any:  # type: ignore[override]
+        return self[name] if name in self else default  # noqa: SIM401
+
+
+def explain_parse_error(error: ParseError) -> PirError:
+    where = error.span.get_location()
+    return PirError(f"{where.file}:{where.line}:{where.col}: {error.msg}")
+
+
+def parse_mlir(context: Context, text: str, name: str) -> ModuleOp:
+    try:
+        return LocatingParser(context, text, name).parse_module()
+    except ParseError as error:
+        raise explain_parse_error(error) from None
+    except RecursionError:
+        raise PirError(f"{name}: types or attributes nest too deeply") from None
+    except (VerifyException, ValueError) as error:
+        raise PirError(f"{name}: {error}") from None
+
+
+def take_header(module: ModuleOp, name: str) -> bool:
+    """Check and remove the stored form's attributes. True if weights were saved with it."""
+    version = module.attributes.pop(_VERSION, None)
+    if version is not None and not (isinstance(version, IntegerAttr) and version.value.data >= 1):
+        raise PirError(f"{name}: {version} is not a format version")
+    if isinstance(version, IntegerAttr) and version.value.data > FORMAT_VERSION:
+        raise PirError(
+            f"{name}: the format's version is {version.value.data}, which is newer than this "
+            f"release reads ({FORMAT_VERSION}); upgrade xdsl-pir"
+        )
+    return module.attributes.pop(_HAS_WEIGHTS, None) is not None
+
+
+def stored_text(module: ModuleOp, *, has_weights: bool) -> str:
+    text = StringIO()
+    header = {**module.attributes, _VERSION: IntegerAttr(FORMAT_VERSION, 64)}
+    if has_weights:
+        header[_HAS_WEIGHTS] = UnitAttr()
+    printer = Printer(text, print_debuginfo=True)
+    printer.print_string("builtin.module")
+    if module.sym_name is not None:
+        printer.print_string(" ")
+        printer.print_symbol_name(module.sym_name)
+    printer.print_op_attributes(header, print_keyword=True)
+    printer.print_string(" ")
+    printer.print_region(module.body, print_empty_block=False)
+    return f"{text.getvalue()}\n"

@@ -1,0 +1,1 @@
+"""Paddle's formats. Its text and its JSON are read into one tree, which `importer` makes IR of."""

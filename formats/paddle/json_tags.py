@@ -1,0 +1,18 @@
+"""The tags of Paddle's JSON, for its reader and its writer."""
+
+from xdsl_pir.ops import dtypes
+
+NEWEST_VERSION = 4
+
+DIALECTS = {"0": "builtin", "1": "pd_op", "2": "cf", "3": "custom_op", "4": "pd_dist"}
+
+ELEMENTS = {
+    "0.t_bool": dtypes.bool_,
+    "0.t_ui8": dtypes.uint8,
+    "0.t_bf16": dtypes.bfloat16,
+    **{f"0.t_{d.kind}{8 * d.itemsize}": d for d in dtypes.ALL if d.kind in "ifc"},
+}
+
+SPECIAL_FLOATS = {"NaN": float("nan"), "INF": float("inf"), "-INF": float("-inf")}
+
+UNSET_DTYPE = "Undefined(ALL_DTYPE)"

@@ -1,0 +1,203 @@
+"""Reads what `print(program)` gives, also out of a log, a code fence or a chat message.
+
+Paddle prints one op a line, so lines are found by their shape, whatever stands before them.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+from xdsl.ir import Attribute
+
+from xdsl_pir.dialects.locations import file_location
+from xdsl_pir.dialects.types import NONE, ListType, is_tensor
+from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.errors import OpError, PirError
+
+from ..limits import MAX_NESTING
+from .tree import HANDLE_TYPES, PaddleBlock, PaddleOp, ValueId, array_type, tensor_type
+
+OP_START = re.compile(r'\((%[\w%, ]*+|)\) *= *"([^"\n]{1,200})"')
+_OP_ID = re.compile(r"\s*\[id:\d+\]")
+_OPERANDS = re.compile(r"\s*\(([^()]*)\)\s*")
+_BLOCK_ARGUMENT = re.compile(r"%\w+")
+_ARGUMENT_LINE = re.compile(r"\^(?:%arg_|kw:|\s*$)|%kwarg_\w+(?: \{[^{}]*\})?$")
+_CLOSING = re.compile(r"(?:^|[\s\]|:>])\}( else \{)?,?$")
+_PIECE_OF_OP = re.compile(r'%\w|tensor<|"(?:pd_op|builtin|cf)\.|\(%')
+_STRING = re.compile(r'"((?:[^"\\]|\\"(?![,\]]\w+:|\} [:-])|\\)*+)"')
+_OLD_TYPE_TAG = re.compile(r"\((?:pd_op\.)?[A-Z]\w*\)")
+_BARE = re.compile(r"(?:[^,\]}(<]|\([^()]*\)|<[^<>]*>)*+")
+_KEY = re.compile(r"\s*([\w.@]+):")
+_COMPLEX = re.compile(r"real:(\S+) imag:(\S+)")
+_TENSOR = re.compile(r"(?:\w+[._])?tensor<((?:-?\d+x)*)(\w+)>")
+_ARRAY = re.compile(r"[\w.]*tensor_array<(?:-?\d+x)*(\w+)>")
+_TYPE = re.compile(r"\s*(vec\[[^\[\]]*\]|<<NULL TYPE>>|[\w.]+(?:<[^<>]*>)?)\s*(?:,|$)")
+_WORDS = {"true": True, "false": False}
+_ELEMENTS = {
+    "b": dtypes.bool_,
+    "u8": dtypes.uint8,
+    "bf16": dtypes.bfloat16,
+    **{f"{d.kind}{8 * d.itemsize}": d for d in dtypes.ALL if d.kind in "ifc"},
+}
+
+
+@dataclass
+class Dump:
+    """One program of a text."""
+
+    line: int
+    title: str
+    block: PaddleBlock = field(default_factory=PaddleBlock)
+
+
+def read_dumps(text: str, name: str) -> list[Dump]:
+    """The programs that hold any op."""
+    lines = text.replace("\N{NO-BREAK SPACE}", " ").split("\n")
+    dumps = _read(lines, name, None)
+    if not dumps:
+        # Ops that were pasted without the braces around them.
+        dumps = _read(lines, name, Dump(1, ""))
+    if not dumps:
+        raise PirError(f"{name}: the text holds no program")
+    return dumps
+
+
+def _read(lines: list[str], name: str, bare: Dump | None) -> list[Dump]:
+    dumps = [bare] if bare else []
+    blocks = [bare.block] if bare else []
+    for number, line in enumerate(map(str.rstrip, lines), 1):
+        if start := OP_START.search(line):
+            if blocks:
+                _add_op(blocks, line, start, name, number)
+        elif not blocks:
+            if line.endswith("{"):
+                dumps.append(Dump(number, line[:-1].rpartition("] ")[2].strip(" :=")))
+                blocks.append(dumps[-1].block)
+        elif _ARGUMENT_LINE.search(line):
+            blocks[-1].args += _BLOCK_ARGUMENT.findall(line[max(line.find("^"), 0) :])
+        elif _PIECE_OF_OP.search(line):
+            if blocks[0].ops:
+                raise PirError(f"{name}:{number}: not a whole op; is a line cut or wrapped here?")
+        elif closing := _CLOSING.search(line):
+            blocks.pop()
+            if closing[1]:
+                if not blocks:
+                    raise PirError(f"{name}:{number}: an else without its if")
+                blocks[-1].ops[-1].blocks.append(PaddleBlock())
+                blocks.append(blocks[-1].ops[-1].blocks[-1])
+        elif line.endswith("{") and not blocks[0].ops and not bare:
+            dumps[-1].line = number
+    if len(blocks) > bool(bare) and blocks[0].ops:
+        raise PirError(f"{name}:{len(lines)}: the text ends before the program's closing brace")
+    return [dump for dump in dumps if dump.block.ops]
+
+
+def _add_op(blocks: list[PaddleBlock], line: str, start: re.Match[str], name: str, at: int) -> None:
+    results: list[ValueId] = list(_BLOCK_ARGUMENT.findall(start[1]))
+    op = PaddleOp(start[2], [], results, [], {}, file_location(name, at, start.start() + 1))
+    try:
+        _read_rest(op, line, start.end())
+    except OpError as error:
+        raise op.error(error) from None
+    blocks[-1].ops.append(op)
+    if op.blocks:
+        blocks.append(op.blocks[0])
+        if len(blocks) > MAX_NESTING + 1:
+            raise op.error(f"regions nest more than {MAX_NESTING} deep")
+
+
+def _read_rest(op: PaddleOp, line: str, position: int) -> None:
+    if tag := _OP_ID.match(line, position):
+        position = tag.end()
+    if not (operands := _OPERANDS.match(line, position)):
+        raise OpError("expected the operands in parentheses; is the line cut?")
+    for operand in operands[1].split(","):
+        operand = operand.strip().removeprefix("cond=").removeprefix("inputs=")
+        if operand:
+            op.operands.append(None if operand == "<<NULL VALUE>>" else operand)
+    position = operands.end()
+    if line.endswith("{"):
+        op.blocks.append(PaddleBlock())
+        line = line[:-1].rstrip()
+    if op.name == "pd_op.while" and position >= len(line) and op.blocks:
+        return
+    position = _read_attributes(op.attributes, line, position)
+    operand_types, arrow, result_types = line[position:].partition("->")
+    if not arrow:
+        raise OpError("expected '->' and the result types; is the line cut?")
+    op.types = _types(result_types)
+    op.operand_types = _types(operand_types.strip().removeprefix(": (").removesuffix(")"))
+    if len(op.types) != len(op.results):
+        raise OpError(f"{len(op.results)} results, but {len(op.types)} types; is the line cut?")
+    if op.name.endswith("(phi_kernel)"):
+        op.name = str(op.attributes.get("op_name", f"pd_op.{op.name.removesuffix('(phi_kernel)')}"))
+
+
+def _read_attributes(attributes: dict[str, Any], line: str, position: int) -> int:
+    if not line.startswith("{", position):
+        raise OpError("expected the attributes in braces; is the line cut?")
+    position += 1
+    while not line.startswith("}", position):
+        if not (key := _KEY.match(line, position)):
+            raise OpError(f"cannot read the attributes at column {position + 1}; is the line cut?")
+        attributes[key[1]], position = _value(line, key.end(), 0)
+        position += line.startswith(",", position)
+    return position + 1
+
+
+def _value(line: str, position: int, depth: int) -> tuple[Any, int]:
+    if tag := _OLD_TYPE_TAG.match(line, position):
+        position = tag.end()
+    if string := _STRING.match(line, position):
+        return string[1].replace('\\"', '"'), string.end()
+    if line.startswith("[", position) and depth < MAX_NESTING:
+        items, position = [], position + 1
+        while not line.startswith("]", position):
+            item, end = _value(line, position, depth + 1)
+            items.append(item)
+            if not line.startswith((",", "]"), end):
+                raise OpError(f"a list is not closed at column {end + 1}; is the line cut?")
+            position = end + line.startswith(",", end)
+        return items, position + 1
+    bare = _BARE.match(line, position)
+    assert bare is not None
+    return _scalar(bare[0].strip()), bare.end()
+
+
+def _scalar(word: str) -> Any:
+    if word in _WORDS:
+        return _WORDS[word]
+    try:
+        if parts := _COMPLEX.fullmatch(word):
+            return complex(float(parts[1]), float(parts[2]))
+        return int(word) if word.lstrip("-").isdigit() and word != "-0" else float(word)
+    except ValueError:
+        return word
+
+
+def _types(text: str) -> list[Attribute]:
+    types, position, text = [], 0, text.strip()
+    while position < len(text):
+        if not (found := _TYPE.match(text, position)):
+            raise OpError(f"cannot read the type {text[position:][:40]!r}; is the line cut?")
+        types.append(_type(found[1]))
+        position = found.end()
+    return types
+
+
+@lru_cache(maxsize=4096)
+def _type(text: str) -> Attribute:
+    if text == "<<NULL TYPE>>":
+        return NONE
+    if text.startswith("vec[") and all(map(is_tensor, items := _types(text[4:-1]))):
+        return ListType.of(items)
+    if text.startswith("cf.") and text[3:] in HANDLE_TYPES:
+        return HANDLE_TYPES[text[3:]]
+    if (array := _ARRAY.fullmatch(text)) and array[1] in _ELEMENTS:
+        return array_type(_ELEMENTS[array[1]])
+    if (tensor := _TENSOR.fullmatch(text)) and tensor[2] in _ELEMENTS and len(text) < 1000:
+        return tensor_type([int(size) for size in tensor[1].split("x")[:-1]], _ELEMENTS[tensor[2]])
+    raise OpError(f"the type {text[:60]!r} is not supported")

@@ -1,0 +1,62 @@
+"""`Program`: a module together with its weights."""
+
+from __future__ import annotations
+
+from xdsl.dialects.builtin import ModuleOp
+
+from xdsl_pir.dialects.names import named_values
+from xdsl_pir.dialects.weights import clone_with_weights, weights_of
+from xdsl_pir.ops.dtypes import Array
+from xdsl_pir.passes.entry import Entry
+from xdsl_pir.passes.pipeline import run_pipeline
+
+from .files import PathLike
+from .saving import save_module
+
+
+class Program:
+    def __init__(self, module: ModuleOp) -> None:
+        self.module = module
+
+    @property
+    def _entry(self) -> Entry:
+        return Entry(self.module.body.block)
+
+    @property
+    def inputs(self) -> list[str]:
+        """The inputs' names, in order. Parameters are not inputs."""
+        return list(self._entry.inputs())
+
+    @property
+    def outputs(self) -> list[str]:
+        return list(self._entry.outputs())
+
+    @property
+    def parameters(self) -> list[str]:
+        return list(dict.fromkeys(op.key.data for op in self._entry.parameters()))
+
+    @property
+    def values(self) -> list[str]:
+        """Every name that `prune`, `autodiff` and `keep` accept."""
+        return list(named_values(self.module.body.block))
+
+    @property
+    def weights(self) -> dict[str, Array]:
+        """The parameters' values by name. Replace an array to change it: programs share them."""
+        return weights_of(self.module)
+
+    def apply(self, pipeline: str) -> Program:
+        """A new program: this one through the passes, spelled as `pir-opt -p` takes them."""
+        module = clone_with_weights(self.module)
+        run_pipeline(module, pipeline)
+        return Program(module)
+
+    def save(self, path: PathLike, to: str | None = None) -> None:
+        """Write the program, and its weights beside it, in the format `to` or that of the suffix."""
+        save_module(self.module, path, to)
+
+    def __str__(self) -> str:
+        return str(self.module)
+
+    def __repr__(self) -> str:
+        return f"Program(inputs={self.inputs}, outputs={self.outputs})"

@@ -1,0 +1,47 @@
+"""Picks a writer by name or by suffix."""
+
+from __future__ import annotations
+
+import importlib
+from pathlib import Path
+
+from xdsl.dialects.builtin import ModuleOp
+
+from xdsl_pir.dialects.weights import weights_of
+from xdsl_pir.ops.errors import PirError
+
+from .files import PathLike, write_atomically, write_pair
+from .mlir import stored_text
+from .safetensors import write_safetensors
+from .weight_files import check_weights, parameters_of
+
+WRITERS = {
+    "mlir": "saving.save_mlir",
+}
+"""Each is `module.function`, which takes the module and the path. Imported when first used."""
+
+
+def save_module(module: ModuleOp, path: PathLike, to: str | None = None) -> None:
+    path = Path(path)
+    chosen = to or path.suffix[1:].lower()
+    if chosen not in WRITERS:
+        cause = f"there is no format {to!r}" if to else "cannot tell the format from the suffix"
+        raise PirError(f"{path}: {cause}; the formats are {', '.join(WRITERS)}")
+    home, _, function = WRITERS[chosen].rpartition(".")
+    getattr(importlib.import_module(f".{home}", __package__), function)(module, path)
+
+
+def save_mlir(module: ModuleOp, path: Path) -> None:
+    declared = parameters_of(module)
+    weights = {name: array for name, array in weights_of(module).items() if name in declared}
+    check_weights(weights, declared, path)
+    text = stored_text(module, has_weights=bool(weights)).encode()
+    if weights:
+        write_pair(
+            path,
+            lambda stream: stream.write(text),
+            path.with_suffix(".safetensors"),
+            lambda stream: write_safetensors(stream, weights),
+        )
+    else:
+        write_atomically(path, lambda stream: stream.write(text))

@@ -1,0 +1,22 @@
+"""The back ends, by name."""
+
+from collections.abc import Callable
+
+from xdsl.dialects.builtin import ModuleOp
+
+from xdsl_pir.ops.errors import PirError
+
+from .executable import Executable, InstructionList, Options, check_runnable, simplify
+
+BACKENDS: dict[str, Callable[[ModuleOp, Options], Executable]] = {
+    "numpy": InstructionList,
+}
+
+
+def make_executable(module: ModuleOp, backend: str, options: Options) -> Executable:
+    """Takes the module over: pass a clone."""
+    if backend not in BACKENDS:
+        raise PirError(f"there is no back end {backend!r}; there are: {', '.join(BACKENDS)}")
+    check_runnable(module)
+    simplify(module)
+    return BACKENDS[backend](module, options)

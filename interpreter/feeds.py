@@ -1,0 +1,109 @@
+"""Checks what a caller feeds against the program's types, and makes results safe to hand out."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from xdsl.ir import Attribute
+
+from xdsl_pir.dialects.types import ArrayType, ListType, StackType, is_none, meta_of, tensor_meta
+from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.dtypes import Array
+from xdsl_pir.ops.errors import PirError
+from xdsl_pir.ops.meta import DYNAMIC, TensorMeta, compatible
+from xdsl_pir.ops.tensor_array import TensorArray
+
+_KINDS_THAT_FIT = {"b": "b", "i": "bi", "u": "bi", "f": "bif", "V": "bif", "c": "bifc"}
+
+
+def expectation(type_: Attribute) -> str:
+    return str(type_) if isinstance(type_, StackType | ListType) else str(meta_of(type_))
+
+
+def accept(what: str, given: Any, type_: Attribute) -> Any:
+    """`given` as the interpreter holds a value of this type. Arrays become read-only views."""
+    if is_none(type_) or given is None:
+        if given is None and is_none(type_):
+            return None
+    elif isinstance(type_, StackType | ListType | ArrayType):
+        if isinstance(given, list | tuple):
+            return _accept_sequence(what, given, type_)
+    else:
+        return _accept_tensor(what, given, tensor_meta(type_))
+    raise PirError(f"{what} must be {expectation(type_)}, not {type(given).__name__}")
+
+
+def _accept_sequence(what: str, given: Any, type_: StackType | ListType | ArrayType) -> Any:
+    if isinstance(type_, StackType):
+        return [tuple(accept(what, entry, ListType.of(type_.types))) for entry in given]
+    if isinstance(type_, ListType):
+        if len(given) != len(type_.types):
+            raise PirError(f"{what} must have {len(type_.types)} items, not {len(given)}")
+        return [accept(what, item, element) for item, element in zip(given, type_.types)]
+    element: TensorMeta = meta_of(type_).element  # type: ignore[union-attr]
+    items = (None if item is None else _accept_tensor(what, item, element) for item in given)
+    return TensorArray(element.dtype, items)
+
+
+def _accept_tensor(what: str, given: Any, expected: TensorMeta) -> Array:
+    if isinstance(given, int | float | complex | list | tuple) and not isinstance(given, np.generic):
+        array = _from_python(what, given, expected)
+    else:
+        array = np.asarray(given)
+    if not (array.dtype.isnative and array.flags.aligned):
+        array = array.astype(array.dtype.newbyteorder("="))
+    found = TensorMeta(array.shape, array.dtype)
+    if not compatible(found, expected):
+        fault = "shape" if array.dtype == expected.dtype else "dtype"
+        raise PirError(f"{what} has the wrong {fault}: expected {expected}, but got {found}")
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
+def _from_python(what: str, given: Any, expected: TensorMeta) -> Array:
+    """Python numbers have no dtype, so they take the expected one if nothing is cut off."""
+    try:
+        plain = np.array(given)
+        if plain.size and plain.dtype.kind not in _KINDS_THAT_FIT[expected.dtype.kind]:
+            return plain
+        return np.array(given, expected.dtype)
+    except (ValueError, OverflowError, TypeError) as error:
+        raise PirError(f"{what} must be {expected}: {error}") from None
+
+
+def filled(type_: Attribute, number: int) -> Array:
+    """A default value. It takes no memory, and its dynamic dimensions have size 1."""
+    meta = tensor_meta(type_)
+    shape = [1 if size == DYNAMIC else size for size in meta.dims or ()]
+    return np.broadcast_to(np.array(number, meta.dtype), shape)
+
+
+def hand_out(data: Any, seen: set[int], *, for_backward: bool = False) -> Any:
+    """A result that the caller may keep and change: it shares no memory with anything else.
+
+    What goes to a backward is only read, so there a tensor without data stays without."""
+    if isinstance(data, TensorArray):
+        data = data.items()
+    if isinstance(data, list | tuple):
+        return type(data)(hand_out(item, seen, for_backward=for_backward) for item in data)
+    if data is None:
+        return None
+    if for_backward and data.size > 1 and not any(data.strides):
+        return np.broadcast_to(data.flat[0], data.shape)
+    owner = id(data if data.base is None else data.base)
+    if not data.flags.writeable or (owner in seen and not for_backward):
+        return data.copy()
+    seen.add(owner)
+    return data
+
+
+def make_up(meta: TensorMeta, generator: np.random.Generator, dynamic_size: int) -> Array:
+    """Random data. Integers are 0 or 1, which most indices and trip counts can be."""
+    shape = [dynamic_size if size == DYNAMIC else size for size in meta.dims or ()]
+    if meta.dtype in dtypes.COMPLEXES:
+        return generator.standard_normal([*shape, 2]).view(complex)[..., 0].astype(meta.dtype)
+    if meta.dtype in dtypes.FLOATS:
+        return np.asarray(generator.standard_normal(shape)).astype(meta.dtype)
+    return np.asarray(generator.integers(0, 2, shape)).astype(meta.dtype)

@@ -1,0 +1,124 @@
+"""`Interpreter`: runs a program on named arrays."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from typing import Any
+
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Attribute
+
+from xdsl_pir.dialects import pd_op, pir
+from xdsl_pir.dialects.locations import error_at
+from xdsl_pir.dialects.marks import DEFAULTS_TO_ONES, SAVED, TRANSIENT
+from xdsl_pir.dialects.names import find_value, named_values
+from xdsl_pir.formats.program import Program
+from xdsl_pir.ops.errors import PirError, did_you_mean
+
+from .backends import make_executable
+from .executable import Options, sinks_of, sources_of
+from .feeds import accept, expectation, filled, hand_out
+from .profile import Profile
+
+
+@dataclass
+class _Source:
+    name: str
+    type: Attribute
+    is_parameter: bool
+    default: int | None
+    stored: tuple[Any, Any] = (None, None)
+    """The store's array when it was last checked, and what the check made of it."""
+
+    @property
+    def what(self) -> str:
+        return f"the {'parameter' if self.is_parameter else 'input'} {self.name!r}"
+
+
+class Interpreter:
+    """Prepares a program once. Runs are independent, and may come from several threads.
+
+    `keep` names values in the middle of the program that `run` returns too. With
+    `eager_deletion=False` no tensor is freed or reused before its region ends.
+    """
+
+    def __init__(
+        self,
+        program: Program,
+        backend: str = "native",
+        *,
+        keep: Sequence[str] = (),
+        eager_deletion: bool = True,
+        profile: Profile | None = None,
+    ) -> None:
+        self._weights = program.weights
+        self._profile = profile
+        module = program.module.clone()
+        _check_state_is_outermost(module)
+        names = named_values(module.body.block) if keep else {}
+        for name in keep:
+            module.body.block.add_op(pd_op.FetchOp(name, find_value(names, name)))
+        self._sources = [
+            _Source(
+                op.key.data,
+                op.value.type,
+                isinstance(op, pir.ParameterOp),
+                1 if DEFAULTS_TO_ONES in op.attributes else 0 if TRANSIENT in op.attributes else None,
+            )
+            for op in sources_of(module)
+        ]
+        self._names = {source.name for source in self._sources}
+        self._sinks = [
+            (op.key.data, isinstance(op, pir.UpdateOp), SAVED in op.attributes)
+            for op in sinks_of(module)
+        ]
+        self._executable = make_executable(module, backend, Options(eager_deletion, profile))
+
+    def run(self, feeds: Mapping[str, Any] | None = None, *, commit: bool = False) -> dict[str, Any]:
+        """The outputs by name: an array, None, or a list for a list, tensor array or stack.
+
+        A parameter that is fed stands in for the stored one in this run. With `commit`, the
+        program's updates (optimizer steps, statistics, the random state) go into its weights.
+        """
+        arguments = self._arguments(feeds or {})
+        with self._profile.watching_memory() if self._profile else nullcontext():
+            results = self._executable(arguments)
+        outputs, seen = {}, set[int]()
+        for (name, is_update, saved), data in zip(self._sinks, results):
+            if not is_update:
+                outputs[name] = hand_out(data, seen, for_backward=saved)
+            elif commit:
+                self._weights[name] = hand_out(data, seen)
+        return outputs
+
+    def _arguments(self, feeds: Mapping[str, Any]) -> list[Any]:
+        arguments, missing = [], []
+        for source in self._sources:
+            if source.name in feeds:
+                arguments.append(accept(source.what, feeds[source.name], source.type))
+            elif source.is_parameter and (array := self._weights.get(source.name)) is not None:
+                if (stored := source.stored)[0] is not array:
+                    stored = source.stored = (array, accept(source.what, array, source.type))
+                arguments.append(stored[1])
+            elif source.default is not None:
+                arguments.append(filled(source.type, source.default))
+            else:
+                missing.append(source)
+        faults = [
+            f"the program has no input {name!r}{did_you_mean(str(name), self._names)}"
+            for name in feeds
+            if name not in self._names
+        ]
+        faults += [f"{s.what} is missing: expected {expectation(s.type)}" for s in missing]
+        if faults:
+            more = [f"and {len(faults) - 4} more"] if len(faults) > 4 else []
+            raise PirError("; ".join(faults[:4] + more))
+        return arguments
+
+
+def _check_state_is_outermost(module: ModuleOp) -> None:
+    for op in module.walk():
+        if isinstance(op, pir.ParameterOp | pir.UpdateOp) and op.parent_op() is not module:
+            raise error_at(op, "to run, parameters and updates must stand at the top level")

@@ -1,0 +1,78 @@
+"""Replaces each `pir.pylayer` by its forward body. Run it after the last `autodiff`.
+
+```mlir
+%y = pir.pylayer(%x) {
+^bb0(%inlet, %a):
+  %t = pd_op.tanh(%a)          =>    %y = pd_op.tanh(%x)
+  pir.tuple_push %inlet[%t]
+  pir.yield %t
+} backward { ... }
+```
+"""
+
+from dataclasses import dataclass
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Block, Operation, SSAValue
+from xdsl.passes import ModulePass
+
+from xdsl_pir.dialects import pir
+from xdsl_pir.dialects.marks import Role, role_of, set_role
+from xdsl_pir.dialects.pir.control import yielded
+from xdsl_pir.dialects.walking import discard
+
+from .eager_deletion import remove_frees
+
+
+@dataclass(frozen=True)
+class InlinePyLayer(ModulePass):
+    name = "inline-pylayer"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        inline_pylayers(op)
+
+
+def inline_pylayers(root: Operation) -> None:
+    remove_frees(root)
+    for layer in [op for op in root.walk(region_first=True) if isinstance(op, pir.PyLayerOp)]:
+        strip_backward(layer)
+        for argument, operand in zip(layer.forward_args, layer.operands):
+            argument.replace_all_uses_with(operand)
+        replace_by_block(layer, layer.forward.block)
+
+
+def replace_by_block(op: Operation, block: Block) -> None:
+    """Put the ops of one of `op`'s blocks in its place, and their yield in that of its results."""
+    assert op.parent is not None
+    for result, value in zip(op.results, yielded(block)):
+        if result.name_hint and isinstance(value.owner, Operation) and value.owner.parent is block:
+            value.name_hint = result.name_hint
+        result.replace_all_uses_with(value)
+    for child in list(block.ops)[:-1]:
+        child.detach()
+        if role_of(op) != Role.FORWARD:
+            set_role(child, role_of(op))
+        op.parent.insert_op_before(child, op)
+    discard(op)
+
+
+def strip_backward(layer: pir.PyLayerOp) -> None:
+    """Drop the backward region, with the inlet and the pushes into it."""
+    if (inlet := layer.inlet) is not None:
+        _drop_handle(inlet)
+        layer.forward.block.erase_arg(inlet)
+        layer.backward.erase_block(0, safe_erase=False)
+        layer.set_lost_backward("stripped")
+
+
+def _drop_handle(handle: SSAValue) -> None:
+    while (use := handle.first_use) is not None:
+        user = use.operation
+        if isinstance(user, pir.PyLayerOp):
+            argument = user.forward_args[use.index]
+            _drop_handle(argument)
+            user.forward.block.erase_arg(argument)
+            user.operands = [*user.operands[: use.index], *user.operands[use.index + 1 :]]
+        else:
+            discard(user)
