@@ -39,10 +39,19 @@ def read_safetensors(data: memoryview, file: str) -> dict[str, Array]:
         header = json.loads(bytes(data[8 : 8 + size]))
         pairs = json.loads((header.pop(_METADATA, None) or {}).get(_COMPLEX128, "[]"))
         body = data[8 + size :]
-        weights = {name: _tensor(body, entry, f"{file}: {name!r}") for name, entry in header.items()}
+        weights = {
+            name: _tensor(body, entry, f"{file}: {name!r}") for name, entry in header.items()
+        }
         for name in pairs:
             weights[name] = weights[name].view(dtypes.complex128)[..., 0]
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError, OverflowError) as error:
+    except (
+        ValueError,
+        KeyError,
+        TypeError,
+        AttributeError,
+        RecursionError,
+        OverflowError,
+    ) as error:
         raise PirError(f"{file}: the safetensors header is damaged ({error})") from None
     return weights
 

@@ -48,7 +48,10 @@ def check_weights(
     weights: Mapping[str, Array], declared: Mapping[str, pir.ParameterOp], path: PathLike
 ) -> None:
     for name, array in weights.items():
-        expected, found = tensor_meta(declared[name].value.type), TensorMeta(array.shape, array.dtype)
+        expected, found = (
+            tensor_meta(declared[name].value.type),
+            TensorMeta(array.shape, array.dtype),
+        )
         if not compatible(found, expected):
             raise PirError(
                 f"{path}: the parameter {name!r} has shape and dtype {found}, "

@@ -71,7 +71,9 @@ def check_runnable(module: ModuleOp) -> None:
         counts = Counter(map(label_of, missing))
         listed = ", ".join(name if n == 1 else f"{name} ({n} times)" for name, n in counts.items())
         place = place_of(missing[0])
-        raise PirError(f"{place + ': ' if place else ''}cannot run; there is no kernel for {listed}")
+        raise PirError(
+            f"{place + ': ' if place else ''}cannot run; there is no kernel for {listed}"
+        )
 
 
 def simplify(module: ModuleOp) -> None:

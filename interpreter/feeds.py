@@ -47,7 +47,9 @@ def _accept_sequence(what: str, given: Any, type_: StackType | ListType | ArrayT
 
 
 def _accept_tensor(what: str, given: Any, expected: TensorMeta) -> Array:
-    if isinstance(given, int | float | complex | list | tuple) and not isinstance(given, np.generic):
+    if isinstance(given, int | float | complex | list | tuple) and not isinstance(
+        given, np.generic
+    ):
         array = _from_python(what, given, expected)
     else:
         array = np.asarray(given)

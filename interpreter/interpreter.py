@@ -65,7 +65,11 @@ class Interpreter:
                 op.key.data,
                 op.value.type,
                 isinstance(op, pir.ParameterOp),
-                1 if DEFAULTS_TO_ONES in op.attributes else 0 if TRANSIENT in op.attributes else None,
+                1
+                if DEFAULTS_TO_ONES in op.attributes
+                else 0
+                if TRANSIENT in op.attributes
+                else None,
             )
             for op in sources_of(module)
         ]
@@ -76,7 +80,9 @@ class Interpreter:
         ]
         self._executable = make_executable(module, backend, Options(eager_deletion, profile))
 
-    def run(self, feeds: Mapping[str, Any] | None = None, *, commit: bool = False) -> dict[str, Any]:
+    def run(
+        self, feeds: Mapping[str, Any] | None = None, *, commit: bool = False
+    ) -> dict[str, Any]:
         """The outputs by name: an array, None, or a list for a list, tensor array or stack.
 
         A parameter that is fed stands in for the stored one in this run. With `commit`, the

@@ -52,6 +52,8 @@ class Profile:
         rows = [f"{'op':{width}}  {'calls':>7}  {'time (ms)':>10}  {'share':>6}"]
         for label, seconds in sorted(self.seconds.items(), key=lambda pair: -pair[1]):
             share = seconds / total if total else 0
-            rows.append(f"{label:{width}}  {self.calls[label]:7}  {seconds * 1e3:10.3f}  {share:6.1%}")
+            rows.append(
+                f"{label:{width}}  {self.calls[label]:7}  {seconds * 1e3:10.3f}  {share:6.1%}"
+            )
         rows.append(f"total {total * 1e3:.3f} ms, peak memory {self.peak_bytes / 2**20:.2f} MiB")
         return "\n".join(rows)

@@ -96,7 +96,9 @@ class _Importer:
         for op in _walk(program):
             if op.name == "cf.tuple_pop" and op.operands == [keyword]:
                 source = self.emitter.insert(pd_op.DataOp(name, StackType.of(op.types))).value
-                self.values[keyword] = self.emitter.insert(pir.StackCreateOp(op.types, source)).outlet
+                self.values[keyword] = self.emitter.insert(
+                    pir.StackCreateOp(op.types, source)
+                ).outlet
                 return
             type_ = type_ or dict(zip(op.operands, op.operand_types)).get(keyword)
         if type_ is not None and not isinstance(type_, HandleType):
@@ -106,7 +108,9 @@ class _Importer:
     def _import(self, op: PaddleOp) -> None:
         layer_path = op.attributes.get("struct_name")
         named = isinstance(layer_path, str) and layer_path.startswith("/")
-        self.emitter.location = NameLoc(StringAttr(layer_path), op.location) if named else op.location  # type: ignore[arg-type]
+        self.emitter.location = (
+            NameLoc(StringAttr(layer_path), op.location) if named else op.location
+        )  # type: ignore[arg-type]
         try:
             if handler := _HANDLERS.get(op.name):
                 handler(self, op)
@@ -188,7 +192,9 @@ class _Importer:
         name = _required(op, "parameter_name" if is_parameter else "name", str)
         if len(op.types) != 1:
             raise OpError(f"gives 1 result, not {len(op.types)}")
-        built = self.emitter.insert((pir.ParameterOp if is_parameter else pd_op.DataOp)(name, *op.types))
+        built = self.emitter.insert(
+            (pir.ParameterOp if is_parameter else pd_op.DataOp)(name, *op.types)
+        )
         self._bind(op, built)
         built.value.name_hint = as_hint(name)
         if _flags(op, "stop_gradient") == [True] and is_differentiable(op.types[0]):
@@ -321,7 +327,9 @@ def _check_kinds(op: Operation) -> None:
     elif isinstance(op, pir.StackCreateOp):
         if len(op.results) != 3 or not all(isinstance(t, HandleType) for t in op.result_types):
             raise OpError("gives a stack, an inlet and an outlet")
-    elif isinstance(op, pir.SplitOp | pir.SliceOp) and not isinstance(op.operands[0].type, ListType):
+    elif isinstance(op, pir.SplitOp | pir.SliceOp) and not isinstance(
+        op.operands[0].type, ListType
+    ):
         raise OpError("the operand must be a list of tensors")
 
 
@@ -339,7 +347,9 @@ def _required(op: PaddleOp, name: str, kind: type) -> Any:
 def _plain(value: Any) -> Any:
     if isinstance(value, list):
         return tuple(map(_plain, value))
-    fits = isinstance(value, float | complex | str) or (isinstance(value, int) and abs(value) < 2**63)
+    fits = isinstance(value, float | complex | str) or (
+        isinstance(value, int) and abs(value) < 2**63
+    )
     return value if fits else str(value)
 
 
