@@ -18,6 +18,7 @@ from xdsl_pir.ops.value import Value, evaluating
 from . import pir
 from .marks import Role, set_role
 from .pd_op import op_class
+from .pd_op.table_op import OpCall, known_part
 from .types import ListType, is_none, meta_of
 from .walking import discard
 
@@ -104,11 +105,19 @@ class Emitter:
         if not isinstance(value, SSAValue):
             return value
         if isinstance(value.type, ListType):
-            owner = value.owner
-            combined = isinstance(owner, pir.CombineOp) and owner.parent is self.block
-            items = owner.operands if combined else self.insert(pir.SplitOp(value)).results  # type: ignore[union-attr]
-            return [Symbol(item) for item in items]
+            if isinstance(value.owner, pir.CombineOp):
+                return [Symbol(item) for item in value.owner.operands]
+            return [Symbol(item) for item in self.insert(pir.SplitOp(value)).results]
         return None if is_none(value.type) else Symbol(value)
+
+    def arguments_of(self, op: OpCall) -> list[Any]:
+        """The op's args as rules take them. Constant operands that are attributes become plain."""
+        return [
+            self.wrap(value)
+            if arg.is_tensor or not isinstance(value, SSAValue)
+            else known_part(arg, value, Symbol)
+            for arg, value in zip(op.definition.spec.args, op.arguments())
+        ]
 
     def unwrap(self, value: Any) -> SSAValue:
         if isinstance(value, Symbol):

@@ -141,13 +141,16 @@ def is_data(type_: Attribute) -> bool:
 
 
 def is_differentiable(type_: Attribute) -> bool:
+    """Another dialect's type counts as differentiable, so that no gradient is lost in it unseen."""
     if isinstance(type_, _Holder):
         return any(map(is_differentiable, type_.types))
     if is_none(type_):
         return False
+    if isinstance(type_, TensorType | UnrankedTensorType):
+        return is_differentiable(type_.element_type)
     if is_data(type_):
         return cast("TensorMeta | ArrayMeta", meta_of(type_)).dtype in dtypes.DIFFERENTIABLE
-    return isinstance(type_, builtin.AnyFloat)
+    return not isinstance(type_, builtin.IntegerType | builtin.IndexType)
 
 
 # Hashing an xDSL type is slow, so this cache goes by identity, and keeps its keys alive.

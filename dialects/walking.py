@@ -1,8 +1,8 @@
-"""Questions about where values are defined and used."""
+"""Where values are defined and used, and the edits in place that xDSL lacks."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
-from xdsl.ir import Block, Operation, SSAValue
+from xdsl.ir import Attribute, Block, Operation, OpResult, SSAValue, SSAValues
 
 
 def home_of(value: SSAValue) -> Block | None:
@@ -32,3 +32,32 @@ def discard(op: Operation) -> None:
     """Erase an op whose remaining users are about to be erased too."""
     op.detach()
     op.drop_all_references()
+
+
+def ancestor_in(block: Block, op: Operation) -> Operation:
+    """The op of `block` that is, or holds, `op`."""
+    found = block.find_ancestor_op_in_block(op)
+    assert found is not None
+    return found
+
+
+def append_result(op: Operation, type_: Attribute) -> OpResult:
+    op.results = SSAValues((*op.results, OpResult(type_, op, len(op.results))))
+    return op.results[-1]
+
+
+def drop_results(op: Operation, indices: Collection[int]) -> None:
+    """Remove unused results. The others stay the same objects, under their new indices."""
+    op.results = SSAValues(result for result in op.results if result.index not in indices)
+    for index, result in enumerate(op.results):
+        result.index = index
+
+
+def drop_operands(op: Operation, indices: Collection[int]) -> None:
+    if indices:
+        op.operands = [value for index, value in enumerate(op.operands) if index not in indices]
+
+
+def drop_arguments(block: Block, indices: Collection[int]) -> None:
+    for index in sorted(indices, reverse=True):
+        block.erase_arg(block.args[index])

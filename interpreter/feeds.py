@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -15,6 +17,7 @@ from xdsl_pir.ops.meta import DYNAMIC, TensorMeta, compatible
 from xdsl_pir.ops.tensor_array import TensorArray
 
 _KINDS_THAT_FIT = {"b": "b", "i": "bi", "u": "bi", "f": "bif", "V": "bif", "c": "bifc"}
+_LARGEST_MADE_UP = 1 << 28
 
 
 def expectation(type_: Attribute) -> str:
@@ -101,9 +104,18 @@ def hand_out(data: Any, seen: set[int], *, for_backward: bool = False) -> Any:
     return data
 
 
-def make_up(meta: TensorMeta, generator: np.random.Generator, dynamic_size: int) -> Array:
-    """Random data. Integers are 0 or 1, which most indices and trip counts can be."""
-    shape = [dynamic_size if size == DYNAMIC else size for size in meta.dims or ()]
+def make_up(
+    name: str, meta: TensorMeta, generator: np.random.Generator, shape: Sequence[int] | None = None
+) -> Array:
+    """Random data. Integers are 0 or 1, which most indices and trip counts can be.
+
+    Without a `shape`, a dynamic batch has size 2, and other dynamic dimensions suit an image model.
+    """
+    if shape is None:
+        dims = enumerate(meta.dims or ())
+        shape = [size if size != DYNAMIC else 64 if axis else 2 for axis, size in dims]
+    if math.prod(shape) > _LARGEST_MADE_UP:
+        raise PirError(f"{name!r} has shape {list(shape)}, which is too large to make up")
     if meta.dtype in dtypes.COMPLEXES:
         return generator.standard_normal([*shape, 2]).view(complex)[..., 0].astype(meta.dtype)
     if meta.dtype in dtypes.FLOATS:

@@ -7,6 +7,15 @@ from functools import partial
 from xdsl.passes import ModulePass
 
 _CLASSES = {
+    "autodiff": "autodiff.Autodiff",
+    "fold-batch-norm": "fold_batch_norm.FoldBatchNorm",
+    "fold-constants": "fold_constants.FoldConstants",
+    "freeze": "freeze.Freeze",
+    "infer-stop-gradient": "infer_stop_gradient.InferStopGradient",
+    "inference": "inference.Inference",
+    "prune": "prune.Prune",
+    "prune-backward": "prune_backward.PruneBackward",
+    "split-training": "split_training.SplitTraining",
     "eager-deletion": "eager_deletion.EagerDeletion",
     "inline-pylayer": "inline_pylayer.InlinePyLayer",
     "pd-op-to-kernel": "pd_op_to_kernel.PdOpToKernel",

@@ -43,7 +43,7 @@ class EagerDeletion(ModulePass):
         mark_deaths(op, [find_value(names, name) for name in self.keep])
 
 
-def remove_frees(root: Operation) -> None:
+def remove_frees(root: Operation | Block) -> None:
     """Passes that move or add uses call this first: the marks would no longer hold."""
     for op in [op for op in root.walk() if isinstance(op, FreeOp)]:
         op.detach()

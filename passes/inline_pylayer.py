@@ -20,7 +20,7 @@ from xdsl.passes import ModulePass
 from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.marks import Role, role_of, set_role
 from xdsl_pir.dialects.pir.control import yielded
-from xdsl_pir.dialects.walking import discard
+from xdsl_pir.dialects.walking import discard, drop_operands
 
 from .eager_deletion import remove_frees
 
@@ -73,6 +73,6 @@ def _drop_handle(handle: SSAValue) -> None:
             argument = user.forward_args[use.index]
             _drop_handle(argument)
             user.forward.block.erase_arg(argument)
-            user.operands = [*user.operands[: use.index], *user.operands[use.index + 1 :]]
+            drop_operands(user, [use.index])
         else:
             discard(user)

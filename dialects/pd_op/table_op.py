@@ -7,7 +7,7 @@ defining hundreds of those would take most of a second at every start.
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, Self
 
@@ -74,6 +74,11 @@ class OpCall(Operation):
 
     def argument(self, name: str) -> Any:
         return self.arguments()[self.definition.spec.position[name]]
+
+    def reads_data_of(self, index: int) -> bool:
+        """False for an operand of which the op reads only the shape and dtype."""
+        spec = self.definition.spec
+        return index >= len(spec.inputs) or spec.inputs[index].name not in spec.no_need_buffer
 
     def inferred_types(self) -> list[Attribute]:
         """What the type rule says. A result that is declared None stays so: it is not wanted."""
@@ -214,13 +219,17 @@ def small_constant(value: SSAValue) -> np.ndarray[Any, Any] | None:
         return np.asarray(definition.kernel(*op.arguments()))
 
 
-def _known_part(arg: Arg, value: SSAValue) -> Any:
-    """A computed attribute as far as it is constant, with a type for each part that is not."""
+def _type_only(value: SSAValue) -> Meta:
+    return meta_of(value.type)
+
+
+def known_part(arg: Arg, value: SSAValue, stand_in: Callable[[SSAValue], Any] = _type_only) -> Any:
+    """A computed attribute as far as it is constant, with a `stand_in` for each other part."""
     if isinstance(value.owner, CombineOp):
         parts = [(item, small_constant(item)) for item in value.owner.operands]
-        return attribute_value(arg, [meta_of(v.type) if c is None else c for v, c in parts])
+        return attribute_value(arg, [stand_in(v) if c is None else c for v, c in parts])
     constant = small_constant(value)
-    return meta_of(value.type) if constant is None else attribute_value(arg, constant)
+    return stand_in(value) if constant is None else attribute_value(arg, constant)
 
 
 def infer_results(definition: OpDef, arguments: Sequence[Any]) -> tuple[Meta, ...]:
@@ -229,7 +238,7 @@ def infer_results(definition: OpDef, arguments: Sequence[Any]) -> tuple[Meta, ..
         if not isinstance(value, SSAValue)
         else meta_of(value.type)
         if arg.is_tensor
-        else _known_part(arg, value)
+        else known_part(arg, value)
         for arg, value in zip(definition.spec.args, arguments)
     ]
     return _infer_cached(definition, tuple(_List(x) if isinstance(x, list) else x for x in known))
@@ -266,7 +275,7 @@ def fold_attribute_operands(op: OpCall) -> list[SSAValue]:
     arguments, folded = op.arguments(), []
     for index, (arg, value) in enumerate(zip(spec.args, arguments)):
         if not arg.is_tensor and isinstance(value, SSAValue):
-            known = _known_part(arg, value)
+            known = known_part(arg, value)
             parts = known if isinstance(known, tuple) else (known,)
             if all(isinstance(part, int | float | complex) for part in parts):
                 arguments[index] = known

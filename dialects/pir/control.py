@@ -43,10 +43,17 @@ class YieldOp(IRDLOperation):
             refuse(self, "an inlet or outlet cannot leave its region; yield the !pir.stack")
 
 
+def terminator_of(block: Block) -> Operation:
+    assert block.last_op is not None
+    return block.last_op
+
+
 def yielded(block: Block) -> Sequence[SSAValue]:
-    terminator = block.last_op
-    assert terminator is not None
-    return terminator.operands
+    return terminator_of(block).operands
+
+
+def also_yield(block: Block, value: SSAValue) -> None:
+    terminator_of(block).operands = [*yielded(block), value]
 
 
 def checked_yield(op: Operation, region: Region, role: str) -> list[Attribute]:

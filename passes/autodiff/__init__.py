@@ -1,0 +1,109 @@
+"""Reverse-mode differentiation.
+
+`autodiff{wrt=x of=y}` appends the backward to the program:
+```mlir
+%y = pd_op.tanh(%x)         %y = pd_op.tanh(%x)
+pd_op.fetch "y" = %y   =>   pd_op.fetch "y" = %y
+                            %dy = pd_op.data "y@GRAD" {defaults_to_ones, role = "backward"}
+                            ...
+                            pd_op.fetch "x@GRAD" = %dx {role = "backward"}
+```
+`activity` finds the values that need a gradient, `sweep` emits the ops, `layers` inlines custom
+backwards, and `saving` carries forward values to where the backward needs them.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp, UnitAttr
+from xdsl.ir import Operation, SSAValue
+from xdsl.passes import ModulePass
+
+from xdsl_pir.dialects import pir
+from xdsl_pir.dialects.emitter import Emitter
+from xdsl_pir.dialects.locations import error_at
+from xdsl_pir.dialects.marks import DEFAULTS_TO_ONES, Role
+from xdsl_pir.dialects.names import find_value, named_values
+from xdsl_pir.dialects.types import is_data, is_differentiable, is_tensor, tensor_meta
+from xdsl_pir.ops.errors import PirError
+
+from ..eager_deletion import remove_frees
+from ..entry import Entry, entry_of
+from .sweep import differentiate
+
+
+@dataclass(frozen=True)
+class Autodiff(ModulePass):
+    name = "autodiff"
+
+    wrt: tuple[str, ...]
+    """Inputs, parameters or other named values. Each gets an output `NAME@GRAD`."""
+    of: tuple[str, ...] = ()
+    """Default: every differentiable output. Each gets an input `NAME@GRAD`."""
+    func: str | None = None
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        add_gradients(entry_of(op, self.func), self.wrt, self.of)
+
+
+def add_gradients(entry: Entry, wrt: Sequence[str], of: Sequence[str] = ()) -> None:
+    _prepare(entry)
+    outputs = entry.outputs()
+    names = named_values(entry.block) | outputs
+    of = of or [name for name, value in outputs.items() if _has_gradient(value)]
+    if not of:
+        raise PirError("autodiff: the program has no floating-point output to differentiate")
+    if not wrt:
+        raise PirError("autodiff: name the inputs or parameters to differentiate by, with wrt=")
+    sources = {name: _differentiable(names | entry.inputs(), name) for name in wrt}
+    targets = {name: _differentiable(names, name) for name in of}
+    taken = set(names)
+
+    def gradient_name(name: str) -> str:
+        spellings = (f"{name}@GRAD{number if number > 1 else ''}" for number in count(1))
+        taken.add(free := next(spelling for spelling in spellings if spelling not in taken))
+        return free
+
+    emitter = entry.emitter(Role.BACKWARD)
+    seeds = [(y, _seed(entry, gradient_name(name), y, emitter)) for name, y in targets.items()]
+    for name, gradient in zip(sources, differentiate(emitter, seeds, list(sources.values()))):
+        entry.add_output(gradient_name(name), gradient, Role.BACKWARD)
+
+
+def _has_gradient(value: SSAValue) -> bool:
+    return is_data(value.type) and is_differentiable(value.type)
+
+
+def _differentiable(names: dict[str, SSAValue], name: str) -> SSAValue:
+    value = find_value(names, name)
+    if not _has_gradient(value):
+        raise PirError(f"autodiff: {name!r} is {value.type}, which has no gradient")
+    return value
+
+
+def _seed(entry: Entry, name: str, output: SSAValue, emitter: Emitter) -> SSAValue:
+    seed = entry.add_input(name, output.type, emitter)
+    if not (is_tensor(output.type) and isinstance(seed.owner, Operation)):
+        return seed
+    seed.owner.attributes[DEFAULTS_TO_ONES] = UnitAttr()
+    if tensor_meta(output.type).is_static:
+        return seed
+    # The default has size 1 where the type has no size.
+    return emitter.call("expand_as", (seed, output, ()), [output.type]).results[0]
+
+
+def _prepare(entry: Entry) -> None:
+    """Drop deletion marks, and give each parameter one value, which collects its gradient."""
+    for op in entry.block.walk():
+        if op.name == "pd_kernel.call":
+            raise error_at(op, "is already lowered; run autodiff before pd-op-to-kernel")
+    remove_frees(entry.block)
+    first: dict[str, pir.ParameterOp] = {}
+    for op in entry.parameters():
+        if op.parent is not entry.block:
+            raise error_at(op, "to be differentiated, a parameter must stand at the top level")
+        if first.setdefault(op.key.data, op) is not op:
+            op.value.replace_all_uses_with(first[op.key.data].value)
+            entry.block.erase_op(op)

@@ -1,0 +1,157 @@
+"""Clones a pylayer's backward region into the program's backward.
+
+Each popped value becomes what was pushed: an input the layer's operand, and an output its
+result, so that both keep their history for the next order. Anything else is detached.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from xdsl.ir import Operation, SSAValue
+
+from xdsl_pir.dialects import pd_op, pir
+from xdsl_pir.dialects.emitter import Emitter
+from xdsl_pir.dialects.locations import error_at
+from xdsl_pir.dialects.marks import set_role, set_stop_gradient
+from xdsl_pir.dialects.pir.control import yielded
+from xdsl_pir.dialects.pir.stacks import held_by, users_of
+from xdsl_pir.dialects.types import is_none
+from xdsl_pir.dialects.walking import discard
+from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.errors import OpError
+
+from ..fold_constants import evaluate
+from ..inline_pylayer import replace_by_block
+
+_REFUSALS = {
+    None: "it has no backward, and the derivative of its forward is never used in place of one",
+    "opaque": "its backward is opaque: Paddle's file names a Python function, but does not hold it",
+    "stripped": "its backward was stripped when the program was pruned or saved for inference",
+}
+
+
+def refusal_for(layer: pir.PyLayerOp) -> str:
+    return _REFUSALS[layer.lost_backward.data if layer.lost_backward is not None else None]
+
+
+def inline_backward(
+    layer: pir.PyLayerOp, incoming: Sequence[SSAValue], emitter: Emitter
+) -> list[SSAValue]:
+    """Emit the backward. Returns a gradient, or a None value, for each tensor input."""
+    backward, inlet = layer.backward.block, layer.inlet
+    assert inlet is not None
+    outlet, *arguments = backward.args
+    users = users_of(inlet)
+    pushes = [op for op in users if isinstance(op, pir.TuplePushOp)]
+    mapping: dict[SSAValue, SSAValue] = dict(zip(arguments, incoming))
+    is_straight = all(
+        isinstance(use.operation, pir.TuplePushOp | pir.TuplePopOp)
+        and use.operation.parent is handle.owner
+        for handle in (inlet, outlet)
+        for use in handle.uses
+    )
+    if is_straight:
+        pushes = [op for op in layer.forward.block.ops if op in pushes]
+    else:
+        copy = emitter.insert(pir.StackCreateOp(held_by(inlet), _twin_stack(layer, inlet)))
+        mapping[outlet] = copy.outlet
+    clones: list[Operation] = []
+    for op in backward.ops:
+        if is_straight and isinstance(op, pir.TuplePopOp) and op.outlet is outlet:
+            if not pushes:
+                raise error_at(op, "the backward pops more tuples than the forward pushes")
+            saved = pushes.pop().operands[1:]
+            mapping.update(zip(op.results, (_with_history(layer, v) or v for v in saved)))
+            continue
+        clone = emitter.insert(op.clone(mapping))
+        for original, nested in zip(op.walk(), clone.walk()):
+            nested.location = original.location
+            set_role(nested, emitter.role)
+        clones.append(clone)
+    if not is_straight:
+        _restore_history(layer, mapping[outlet], pushes)
+    if layer.keeps_none is not None:
+        _answer_none_questions(clones, incoming)
+    gradients = list(clones[-1].operands)
+    discard(clones[-1])
+    return gradients
+
+
+def _with_history(layer: pir.PyLayerOp, saved: SSAValue) -> SSAValue | None:
+    """The value outside the layer that a saved input or output is."""
+    inside = [*layer.forward_args, *yielded(layer.forward.block)]
+    outside = [*layer.operands, *layer.results]
+    for index, (candidate, value) in enumerate(zip(inside, outside)):
+        if candidate is saved and index - len(layer.operands) not in layer.marked:
+            return value
+    return None
+
+
+def _twin_stack(layer: pir.PyLayerOp, inlet: SSAValue) -> SSAValue:
+    """For pushes under a branch or loop: repeat each on a stack that can leave the layer."""
+    first = layer.forward.block.first_op
+    assert first is not None
+    twin = Emitter.ahead_of(first).insert(pir.StackCreateOp(held_by(inlet)))
+    _repeat_pushes(inlet, twin.inlet)
+    return twin.stack
+
+
+def _repeat_pushes(inlet: SSAValue, twin: SSAValue) -> None:
+    for use in list(inlet.uses):
+        user = use.operation
+        if isinstance(user, pir.PyLayerOp):
+            user.operands = [*user.operands, twin]
+            body = user.forward.block
+            _repeat_pushes(user.forward_args[use.index], body.insert_arg(twin.type, len(body.args)))
+        else:
+            Emitter.ahead_of(user).insert(pir.TuplePushOp(twin, user.operands[1:]))
+
+
+def _restore_history(
+    layer: pir.PyLayerOp, outlet: SSAValue, pushes: Sequence[pir.TuplePushOp]
+) -> None:
+    """A slot that always holds one input or output stands for it. The others are detached."""
+    for pop in [use.operation for use in outlet.uses if isinstance(use.operation, pir.TuplePopOp)]:
+        set_stop_gradient(pop, range(len(pop.results)))
+        for result in pop.results:
+            pushed = {push.operands[1 + result.index] for push in pushes}
+            if len(pushed) == 1 and (value := _with_history(layer, pushed.pop())):
+                result.replace_all_uses_with(value)
+
+
+def _answer_none_questions(clones: Sequence[Operation], incoming: Sequence[SSAValue]) -> None:
+    """Fold `pir.is_none` and the branches on it, so that no op is left with a None gradient."""
+    known: dict[SSAValue, np.ndarray] = {}
+    for op in [nested for clone in clones for nested in clone.walk()]:
+        if op.parent is None:
+            continue
+        if isinstance(op, pir.IsNoneOp):
+            answer = is_none(op.value.type)
+            constant = Emitter.ahead_of(op).number(answer, dtypes.bool_)
+            constant.owner.attributes = op.attributes  # type: ignore[union-attr]
+            op.answer.replace_all_uses_with(constant)
+            discard(op)
+            known[constant] = np.array(answer)
+        elif isinstance(op, pir.IfOp) and op.condition in known:
+            replace_by_block(op, op.regions[not known[op.condition].item()].block)
+        elif isinstance(op, pd_op.TableOp) and op.operands and set(op.operands) <= known.keys():
+            known.update(zip(op.results, evaluate(op, known)))
+    for gradient in filter(lambda value: is_none(value.type), incoming):
+        for use in gradient.uses:
+            if not _accepts_none(use.operation, clones[-1]):
+                raise error_at(
+                    use.operation,
+                    "uses the gradient of an unused result, which is None in a keeps_none layer",
+                )
+
+
+def _accepts_none(op: Operation, terminator: Operation) -> bool:
+    if not isinstance(op, pd_op.TableOp):
+        return op is terminator
+    try:
+        op.verify_arguments()
+    except OpError:
+        return False
+    return True

@@ -1,0 +1,150 @@
+"""Computes now what does not depend on the inputs.
+
+It folds ops of constants, the shapes of static tensors, and branches on a constant, and
+sharpens the types that follow. Parameters are no constants until `freeze` makes them so.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import prod
+from typing import Any
+
+import numpy as np
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Attribute, Block, Operation, SSAValue
+from xdsl.passes import ModulePass
+from xdsl.transforms.dead_code_elimination import region_dce
+
+from xdsl_pir.dialects import pd_op, pir
+from xdsl_pir.dialects.emitter import Emitter
+from xdsl_pir.dialects.marks import role_of
+from xdsl_pir.dialects.pd_op.table_op import OpCall, fold_attribute_operands
+from xdsl_pir.dialects.types import ListType, fits, is_none, is_tensor, set_type, tensor_meta
+from xdsl_pir.dialects.verification import is_ours
+from xdsl_pir.dialects.walking import blocks_of, discard
+from xdsl_pir.ops.compute import as_data, attribute_value, kernel_of
+from xdsl_pir.ops.errors import OpError
+from xdsl_pir.ops.gradients import as_results
+
+from .eager_deletion import remove_frees
+from .inline_pylayer import replace_by_block
+
+_FREE_ELEMENTS = 1024
+"""A folded result may exceed its operands by this much, so a large `full` stays an op."""
+
+
+@dataclass(frozen=True)
+class FoldConstants(ModulePass):
+    name = "fold-constants"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        fold_constants(op)
+
+
+def fold_constants(module: ModuleOp) -> None:
+    remove_frees(module)
+    _fold_block(module.body.block, {})
+    region_dce(module.body)
+
+
+def evaluate(op: OpCall, known: Mapping[SSAValue, Any]) -> list[Any]:
+    """Run an op on the `known` data of its operands."""
+    definition = op.definition
+    args = [
+        value
+        if not isinstance(value, SSAValue)
+        else known[value]
+        if arg.is_tensor
+        else attribute_value(arg, known[value])
+        for arg, value in zip(definition.spec.args, op.arguments())
+    ]
+    kernel = kernel_of(definition, [not is_none(type_) for type_ in op.result_types])
+    with np.errstate(all="ignore"):
+        return [as_data(result) for result in as_results(definition, kernel(*args))]
+
+
+def _fold_block(block: Block, known: dict[SSAValue, Any]) -> None:
+    op = block.first_op
+    while op is not None:
+        previous, following = op.prev_op, op.next_op
+        if isinstance(op, pir.IfOp) and op.condition in known and known[op.condition].size == 1:
+            replace_by_block(op, op.regions[not known[op.condition].item()].block)
+            following = block.first_op if previous is None else previous.next_op
+        else:
+            _fold_op(op, known)
+        op = following
+
+
+def _fold_op(op: Operation, known: dict[SSAValue, Any]) -> None:
+    match op:
+        case pd_op.ConstantOp():
+            known[op.value] = op.array
+        case pir.NoneOp():
+            known[op.value] = None
+        case pir.CombineOp():
+            _sharpen(op.combined, ListType.of(op.operand_types))
+            if all(item in known for item in op.operands):
+                known[op.combined] = [known[item] for item in op.operands]
+        case pir.SplitOp() | pir.SliceOp() if isinstance(op.combined.type, ListType):
+            first = op.index if isinstance(op, pir.SliceOp) else 0
+            for result, type_ in zip(op.results, op.combined.type.types[first:]):
+                _sharpen(result, type_)
+            if isinstance(source := op.combined.owner, pir.CombineOp):
+                for result, item in zip(op.results, source.operands[first:]):
+                    result.replace_all_uses_with(item)
+        case pd_op.TableOp():
+            _fold_call(op, known)
+        case _:
+            for block in blocks_of(op):
+                _fold_block(block, known)
+
+
+def _sharpen(value: SSAValue, type_: Attribute) -> None:
+    if fits(type_, value.type) and all(is_ours(use.operation) for use in value.uses):
+        set_type(value, type_)
+
+
+def _size(value: SSAValue) -> int | None:
+    if is_none(value.type):
+        return 0
+    if is_tensor(value.type) and (meta := tensor_meta(value.type)).is_static:
+        return prod(meta.shape)
+    return None
+
+
+def _fold_call(op: pd_op.TableOp, known: dict[SSAValue, Any]) -> None:
+    try:
+        fold_attribute_operands(op)
+        for result, type_ in zip(op.results, op.inferred_types()):
+            _sharpen(result, type_)
+    except OpError:
+        return  # It fails only if a run reaches it.
+    data: dict[SSAValue, Any] = {}
+    for index, value in enumerate(op.operands):
+        if value in known:
+            data[value] = known[value]
+        elif not op.reads_data_of(index) and _size(value) is not None:
+            meta = tensor_meta(value.type)
+            data[value] = np.broadcast_to(np.zeros((), meta.dtype), meta.shape)
+        else:
+            return
+    held = [known[value] for value in op.operands if known.get(value) is not None]
+    given = sum(sum(map(np.size, x)) if isinstance(x, list) else x.size for x in held)
+    sizes = [_size(result) for result in op.results]
+    if None in sizes or sum(filter(None, sizes)) > given + _FREE_ELEMENTS:
+        return
+    try:
+        results = evaluate(op, data)
+    except Exception:
+        return
+    if not op.operands:
+        known.update(zip(op.results, results))
+        return
+    emitter = Emitter.ahead_of(op, role_of(op))
+    for result, array in zip(op.results, results):
+        constant = pir.NoneOp() if is_none(result.type) else pd_op.ConstantOp(array)
+        emitter.insert(constant).value.name_hint = result.name_hint
+        result.replace_all_uses_with(constant.value)
+        known[constant.value] = None if is_none(result.type) else array
+    discard(op)

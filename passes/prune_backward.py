@@ -1,0 +1,66 @@
+"""Drops gradient and optimizer ops, every backward region, and what only they needed."""
+
+from dataclasses import dataclass
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.passes import ModulePass
+
+from xdsl_pir.dialects import pd_op, pir
+from xdsl_pir.dialects.emitter import Emitter
+from xdsl_pir.dialects.marks import Role
+from xdsl_pir.dialects.pd_op.literals import encode
+from xdsl_pir.dialects.types import is_none, set_type
+from xdsl_pir.dialects.walking import discard
+
+from .eager_deletion import remove_frees
+from .entry import Entry, entry_of
+from .inline_pylayer import strip_backward
+from .prune import drop_unused_weights, mark, remove_dead, standalone_effects
+from .roles import roles_of
+
+
+@dataclass(frozen=True)
+class PruneBackward(ModulePass):
+    name = "prune-backward"
+
+    test: bool = False
+    """Also switch dropout, batch norm and RNNs to test mode, and drop every update."""
+    func: str | None = None
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        prune_backward(entry_of(op, self.func), test=self.test)
+        drop_unused_weights(op)
+
+
+def prune_backward(entry: Entry, *, test: bool = False) -> None:
+    remove_frees(entry.block)
+    roles = roles_of(entry)
+    later = {op for op, role in roles.items() if role != Role.FORWARD}
+    # An input that was never used is part of the signature, not something the backward needed.
+    idle = [v for v in entry.inputs().values() if v.first_use is None and v.owner not in later]
+    entry.drop_outputs([name for name, value in entry.outputs().items() if value.owner in later])
+    for op in reversed(roles):
+        is_dropped = op in later or (test and isinstance(op, pir.UpdateOp))
+        if is_dropped and op.parent is not None and op is not entry.emitter().before:
+            discard(op)
+    for op in list(entry.block.walk(region_first=True)):
+        if isinstance(op, pir.PyLayerOp) and op.parent is not None:
+            strip_backward(op)
+        elif test and isinstance(op, pd_op.TableOp):
+            _switch_to_test(op)
+    remove_dead(entry, mark(entry, idle, standalone_effects(entry), keeps_updates=True))
+
+
+def _switch_to_test(op: pd_op.TableOp) -> None:
+    if "is_test" not in op.properties or op.parent is None:
+        return
+    spec = op.definition.spec
+    op.properties["is_test"] = encode(True)
+    if "trainable_statistics" in op.properties:
+        op.properties["trainable_statistics"] = encode(False)
+    if "random" in spec.traits and not is_none((key := op.operands[len(spec.inputs) - 1]).type):
+        op.operands[op.operands.index(key)] = Emitter.ahead_of(op).unwrap(None)
+    for result, type_ in zip(op.results, op.inferred_types()):
+        if result.first_use is None:
+            set_type(result, type_)

@@ -1,0 +1,44 @@
+"""Tells forward, backward and optimizer ops apart in a program that Paddle built."""
+
+from xdsl.ir import Operation
+
+from xdsl_pir.dialects import pd_op, pir
+from xdsl_pir.dialects.marks import ROLE, Role, role_of
+from xdsl_pir.dialects.pd_op.boundary import InputOp
+from xdsl_pir.dialects.walking import blocks_of, used_by
+
+from .entry import Entry
+
+_ORDER = list(Role)
+
+
+def roles_of(entry: Entry) -> dict[Operation, Role]:
+    """Each outermost op's role: its own mark, or the latest role among what it depends on.
+
+    In a program without marks, `*_grad` ops, pops and the inputs that are named as an output's
+    gradient start the backward.
+    """
+    is_marked = any(ROLE in op.attributes for op in entry.block.ops)
+    seeds = {name + suffix for name in entry.outputs() for suffix in ("_grad", "@GRAD")}
+    roles: dict[Operation, Role] = {}
+    for op in entry.block.ops:
+        found = [role_of(op), *(roles.get(value.owner, Role.FORWARD) for value in used_by(op))]  # type: ignore[arg-type]
+        found.append(_by_content(op, is_marked))
+        if not is_marked and isinstance(op, InputOp) and op.key.data in seeds:
+            found.append(Role.BACKWARD)
+        roles[op] = max(found, key=_ORDER.index)
+    return roles
+
+
+def _by_content(op: Operation, is_marked: bool) -> Role:
+    if isinstance(op, pd_op.TableOp | pd_op.OpaqueOp):
+        is_known = isinstance(op, pd_op.TableOp)
+        if is_known and "optimizer" in op.definition.spec.traits:
+            return Role.OPTIMIZE
+        name = op.name if is_known else op.key.data
+        return Role.BACKWARD if name.rstrip("_").endswith("_grad") else Role.FORWARD
+    if isinstance(op, pir.TuplePopOp | pir.HasElementsOp) and not is_marked:
+        return Role.BACKWARD
+    blocks = list(blocks_of(op))[: 1 if isinstance(op, pir.PyLayerOp) else None]
+    nested = (_by_content(child, is_marked) for block in blocks for child in block.ops)
+    return max(nested, key=_ORDER.index, default=Role.FORWARD)

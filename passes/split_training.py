@@ -1,0 +1,100 @@
+"""Splits a training program into a forward and a backward that run at different times.
+
+The forward gains the outputs `saved.0`, `saved.1`, ..., and the backward the inputs of the same
+names: exactly the values and stacks that it needs, and only the shape of those whose data it
+does not read. Neither part keeps any state, so backwards may run in any order, and again.
+"""
+
+from dataclasses import dataclass
+from itertools import count
+from typing import Literal
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp, UnitAttr
+from xdsl.ir import Operation, SSAValue
+from xdsl.passes import ModulePass
+
+from xdsl_pir.dialects import pd_op, pir
+from xdsl_pir.dialects.emitter import Emitter
+from xdsl_pir.dialects.marks import SAVED, Role
+from xdsl_pir.dialects.names import named_values
+from xdsl_pir.dialects.pir.stacks import held_by, stack_of
+from xdsl_pir.dialects.types import HandleType
+from xdsl_pir.dialects.weights import weights_of
+from xdsl_pir.ops.errors import PirError
+
+from .autodiff.saving import is_constant, redirect, remade, shrink_to_shape, uses_from
+from .eager_deletion import remove_frees
+from .entry import Entry
+from .prune import drop_unused_weights, mark, remove_dead, standalone_effects
+from .roles import roles_of
+
+
+@dataclass(frozen=True)
+class SplitTraining(ModulePass):
+    name = "split-training"
+
+    part: Literal["forward", "backward"]
+    """Which of the two to keep."""
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        backward = split_off_backward(op)
+        if self.part == "backward":
+            op.body.erase_block(0, safe_erase=False)
+            backward.body.move_blocks(op.body)
+        drop_unused_weights(op)
+
+
+def split_off_backward(module: ModuleOp) -> ModuleOp:
+    """Leave the forward in `module`, and return the backward, with the optimizer's steps."""
+    forward = Entry(module.body.block)
+    remove_frees(module)
+    effects = standalone_effects(forward)
+    remove_dead(forward, mark(forward, forward.inputs().values(), effects, keeps_updates=True))
+    taken = set(named_values(forward.block))
+    later = _backward_ops(forward)
+    if not later:
+        raise PirError("split-training: the program has no backward; run autodiff first")
+    for op in later:
+        op.detach()
+    backward = ModuleOp(later)
+    weights_of(backward).update(weights_of(module))
+    start = Emitter(backward.body.block, later[0], Role.BACKWARD)
+    for value, uses in uses_from(forward.block, later).items():
+        if is_constant(value):
+            redirect(uses, remade(value, start))
+        else:
+            shrink_to_shape(value, uses, start)
+
+    names = (name for number in count() if (name := f"saved.{number}") not in taken)
+
+    def hand_over(value: SSAValue) -> SSAValue:
+        name = next(names)
+        forward.emitter().insert(pd_op.FetchOp(name, value)).attributes[SAVED] = UnitAttr()
+        return Entry(backward.body.block).add_input(name, value.type, start)
+
+    copies: dict[SSAValue, Operation] = {}
+    for value, uses in uses_from(forward.block, later).items():
+        if isinstance(value.type, HandleType) and isinstance(value.owner, pir.StackCreateOp):
+            if (stack := stack_of(value)) not in copies:
+                copies[stack] = start.insert(pir.StackCreateOp(held_by(stack), hand_over(stack)))
+            redirect(uses, copies[stack].results[value.owner.results.index(value)])
+        else:
+            redirect(uses, hand_over(value))
+    drop_unused_weights(backward)
+    return backward
+
+
+def _backward_ops(entry: Entry) -> list[Operation]:
+    """By role. An input that only the backward uses, such as a learning rate, goes with it."""
+    later = {op for op, role in roles_of(entry).items() if role != Role.FORWARD}
+    for op in reversed(entry.block.ops):
+        users = [
+            entry.block.find_ancestor_op_in_block(use.operation)
+            for result in op.results
+            for use in result.uses
+        ]
+        is_source = isinstance(op, pd_op.DataOp | pir.ParameterOp)
+        if users and (is_source or is_constant(op.results[0])) and later.issuperset(users):
+            later.add(op)
+    return [op for op in entry.block.ops if op in later]

@@ -1,0 +1,152 @@
+"""`pir-run`: lowers a program, runs it, and shows its outputs."""
+
+import argparse
+import ast
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from xdsl_pir.dialects.marks import DEFAULTS_TO_ONES
+from xdsl_pir.dialects.types import is_tensor, tensor_meta
+from xdsl_pir.formats.loading import load_program
+from xdsl_pir.formats.npz import read_npy, read_npz, write_npz
+from xdsl_pir.formats.program import Program
+from xdsl_pir.interpreter.backends import BACKENDS
+from xdsl_pir.interpreter.executable import sources_of
+from xdsl_pir.interpreter.feeds import make_up
+from xdsl_pir.interpreter.interpreter import Interpreter
+from xdsl_pir.interpreter.profile import Profile
+from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.dtypes import Array
+from xdsl_pir.ops.errors import PirError
+from xdsl_pir.passes.autodiff import add_gradients
+from xdsl_pir.passes.entry import Entry
+
+from . import cli
+
+_EXAMPLES = """examples:
+  pir-run model.mlir --input 'x=[1, 2, 3]' --grad x
+  pir-run inference.json --inputs batch.npz --output results.npz
+  pir-run model_folder --random --shape x=1,3,48,320 --profile"""
+
+_SHOWN_ELEMENTS = 8
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = cli.new_parser("pir-run", "Run a program, and show its outputs.", _EXAMPLES)
+    cli.add_program_options(parser)
+    add = parser.add_argument
+    add("--inputs", metavar="F.npz", help="inputs and parameters by name; others are left alone")
+    add("-i", "--input", action="append", metavar="NAME=VALUE", help="a literal or a .npy file")
+    add("--random", type=int, nargs="?", const=0, metavar="SEED", help="make up what is missing")
+    add("--shape", action="append", metavar="NAME=N,N", help="the shape of a made-up input")
+    add("-o", "--output", metavar="F.npz", help="write the outputs here")
+    add("--backend", default="native", choices=BACKENDS, help="default: native")
+    add("--grad", action="append", metavar="x,y", help="also the gradients of these")
+    add("--keep", action="append", metavar="a,b", help="also show these values of the program")
+    add("--no-eager-deletion", action="store_true", help="free nothing before the run ends")
+    add("--profile", action="store_true", help="show the time per op, and the peak memory")
+    return parser
+
+
+def _assignments(given: list[str] | None, option: str) -> Iterator[tuple[str, str]]:
+    for assignment in given or ():
+        name, equals, value = assignment.rpartition("=")
+        if not equals:
+            raise PirError(f"{option} takes NAME=VALUE, not {assignment!r}")
+        yield name, value.strip()
+
+
+class _Words(ast.NodeTransformer):
+    _VALUES = {"true": True, "false": False, "nan": np.nan, "inf": np.inf}
+
+    def visit_Name(self, node: ast.Name) -> ast.AST:
+        return ast.Constant(self._VALUES[node.id]) if node.id in self._VALUES else node
+
+
+def _literal(name: str, text: str) -> Any:
+    if text.endswith(".npy"):
+        return read_npy(text)
+    try:
+        return ast.literal_eval(_Words().visit(ast.parse(text, mode="eval")))
+    except (ValueError, SyntaxError, RecursionError, TypeError):
+        raise PirError(f"{name}: {text!r} is no number, list of numbers or .npy file") from None
+
+
+def _feeds(options: argparse.Namespace, program: Program) -> dict[str, Any]:
+    sources = {op.key.data: op for op in sources_of(program.module)}
+    feeds = read_npz(options.inputs, sources) if options.inputs else {}
+    feeds |= {name: _literal(name, text) for name, text in _assignments(options.input, "--input")}
+    shapes = dict(_assignments(options.shape, "--shape"))
+    if options.random is None and not shapes:
+        return feeds
+    generator = np.random.default_rng(abs(options.random or 0))
+    for name, op in sources.items():
+        is_given = name in feeds or name in program.weights or DEFAULTS_TO_ONES in op.attributes
+        if not is_given and is_tensor(op.value.type):
+            shape = _shape(name, shapes.pop(name)) if name in shapes else None
+            feeds[name] = make_up(name, tensor_meta(op.value.type), generator, shape)
+    for name in shapes:
+        raise PirError(f"--shape: {name!r} is no input that is to be made up")
+    return feeds
+
+
+def _shape(name: str, text: str) -> list[int]:
+    sizes = text.strip("[]()").replace("x", ",").replace(",", " ").split()
+    if not all(size.isdecimal() for size in sizes):
+        raise PirError(f"--shape {name}: {text!r} is not a list of sizes")
+    return [int(size) for size in sizes]
+
+
+def _flattened(name: str, data: Any) -> Iterator[tuple[str, Array | None]]:
+    """Lists, tensor arrays and stacks become `NAME.0`, `NAME.1`, ..."""
+    if isinstance(data, list | tuple):
+        for index, item in enumerate(data):
+            yield from _flattened(f"{name}.{index}", item)
+    else:
+        yield name, data
+
+
+def _row(name: str, array: Array | None) -> tuple[str, ...]:
+    if array is None:
+        return name, "", "", "None"
+    is_float = array.dtype in dtypes.DIFFERENTIABLE
+    head = [f"{x:.6g}" if is_float else str(x) for x in array.flat[:_SHOWN_ELEMENTS].tolist()]
+    values = " ".join(head) + " ..." * (array.size > _SHOWN_ELEMENTS)
+    return name, array.dtype.name, str(list(array.shape)), values
+
+
+def _run(options: argparse.Namespace) -> None:
+    cli.load_plugins(options.plugin)
+    with cli.progress("reading"):
+        program = load_program(options.file, options.params, index=options.program)
+    with cli.progress("preparing"):
+        if options.passes:
+            program = program.apply(options.passes)
+        if options.grad:
+            add_gradients(Entry(program.module.body.block), cli.split_names(options.grad))
+        if not (program.outputs or options.keep):
+            raise PirError(f"{options.file}: the program has no outputs; name values with --keep")
+        feeds = _feeds(options, program)
+        profile = Profile() if options.profile else None
+        interpreter = Interpreter(
+            program,
+            options.backend,
+            keep=cli.split_names(options.keep),
+            eager_deletion=not options.no_eager_deletion,
+            profile=profile,
+        )
+    with cli.progress("running"):
+        results = interpreter.run(feeds)
+    outputs = [pair for name, data in results.items() for pair in _flattened(name, data)]
+    if options.output:
+        write_npz(options.output, {name: array for name, array in outputs if array is not None})
+    cli.print_table([("output", "dtype", "shape", "values"), *(_row(*pair) for pair in outputs)])
+    if profile is not None:
+        print(f"\n{profile}")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(argv)
+    return cli.run_command("pir-run", lambda: _run(options))
