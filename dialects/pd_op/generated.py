@@ -657,7 +657,6 @@ class LerpGradOp(TableOp):
     out_grad = operand(4)
     x_grad = result(0)
     y_grad = result(1)
-    weight_grad = result(2)
 
 class AddNOp(TableOp):
     """The sum of tensors of one shape."""
@@ -3368,7 +3367,7 @@ class MeanAllGradOp(TableOp):
     x_grad = result(0)
 
 class MaxOp(TableOp):
-    """The largest element. Each of several ties gets the whole gradient."""
+    """The largest element. Ties share the gradient."""
     name = "pd_op.max"
     x = operand(0)
     axis = attribute("axis")
@@ -3406,7 +3405,7 @@ class AmaxGradOp(TableOp):
     x_grad = result(0)
 
 class MinOp(TableOp):
-    """The smallest element. Each of several ties gets the whole gradient."""
+    """The smallest element. Ties share the gradient."""
     name = "pd_op.min"
     x = operand(0)
     axis = attribute("axis")
@@ -4044,7 +4043,7 @@ class AbsGradOp(TableOp):
     x_grad = result(0)
 
 class SignOp(TableOp):
-    """Gives -1, 0 or 1; for a complex number, `x / abs(x)`."""
+    """Gives -1, 0 or 1."""
     name = "pd_op.sign"
     x = operand(0)
     out = result(0)
@@ -4052,8 +4051,7 @@ class SignOp(TableOp):
 class SignGradOp(TableOp):
     """The gradient of `sign`."""
     name = "pd_op.sign_grad"
-    x = operand(0)
-    out_grad = operand(1)
+    out_grad = operand(0)
     x_grad = result(0)
 
 class ExpOp(TableOp):

@@ -251,7 +251,7 @@
 - backward_op : lerp_grad
   forward : lerp (Tensor x, Tensor y, Tensor weight) -> Tensor(out)
   args : (Tensor x, Tensor y, Tensor weight, Tensor out, Tensor out_grad)
-  output : Tensor(x_grad), Tensor(y_grad), Tensor(weight_grad)
+  output : Tensor(x_grad), Tensor(y_grad)
   no_need_buffer : out
 
 - op : add_n

@@ -1,1 +1,93 @@
-"""Rules of the ops in `basic.yaml`."""
+"""Ops that pass a value on, convert it, or ask about its shape."""
+
+from typing import Any
+
+import numpy as np
+
+from .. import dtypes
+from ..dtypes import Array, DType
+from ..errors import OpError
+from ..generated import api as op
+from ..meta import DYNAMIC, Meta, TensorMeta, join
+from ..registry import composite, gradient, kernel, type_rule
+from ..value import Value, zeros_like
+from ._numbers import convert
+from ._sizes import check_one_element, converted
+
+
+@kernel("assign", "assign_out", "share_data")
+@type_rule("assign", "assign_out", "share_data")
+def identity(x: Any, *_: Any) -> Any:
+    return x
+
+
+type_rule("hollow")(identity)
+
+
+@kernel("hollow")
+def hollow(x: Array) -> Array:
+    return np.ndarray(x.shape, x.dtype, bytes(x.itemsize), strides=(0,) * x.ndim)
+
+
+@type_rule("cast")
+def cast_type(x: TensorMeta, dtype: DType | None) -> TensorMeta:
+    if dtype is None:
+        raise OpError("'dtype' is not set")
+    return TensorMeta(x.dims, dtype)
+
+
+kernel("cast")(convert)
+
+
+@gradient("cast", "x")
+def cast_grad(out_grad: Value) -> Value:
+    """The sweep converts every gradient to its input's dtype."""
+    return out_grad
+
+
+@type_rule("shape64")
+def shape_type(input: TensorMeta) -> TensorMeta:
+    return TensorMeta((DYNAMIC if input.dims is None else input.ndim,), dtypes.int64)
+
+
+@kernel("shape64")
+def shape64(input: Array) -> Array:
+    return np.array(input.shape, dtypes.int64)
+
+
+@composite("shape")
+def shape(input: Value) -> Value:
+    return op.cast(op.shape64(input), dtypes.int32)
+
+
+@type_rule("numel")
+def numel_type(x: TensorMeta) -> TensorMeta:
+    return TensorMeta((), dtypes.int64)
+
+
+@kernel("numel")
+def numel(x: Array) -> Array:
+    return np.array(x.size, dtypes.int64)
+
+
+@type_rule("select_input")
+def select_input_type(mask: TensorMeta, x: Meta, y: Meta) -> Meta:
+    check_one_element(mask, "mask")
+    return join(x, y)
+
+
+@kernel("select_input")
+def select_input(mask: Array, x: Array, y: Array) -> Array:
+    if mask.item() not in (0, 1):
+        raise OpError(f"'mask' must be 0 or 1, not {mask.item()}")
+    return y if mask.item() else x
+
+
+@gradient("select_input", "x")
+def select_input_x_grad(mask: Value, x: Value, out_grad: Value) -> Value:
+    return op.select_input(mask, converted(out_grad, x.dtype), zeros_like(x))
+
+
+@gradient("select_input", "y")
+def select_input_y_grad(mask: Value, y: Value, out_grad: Value) -> Value:
+    return op.select_input(mask, zeros_like(y), converted(out_grad, y.dtype))

@@ -1,1 +1,135 @@
-"""Rules of the ops in `creation.yaml`."""
+"""Ops that make a tensor from numbers."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from .. import dtypes
+from ..dtypes import Array, DType
+from ..errors import OpError
+from ..generated import api as op
+from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
+from ..registry import composite, gradient, kernel, type_rule
+from ..value import IntArray, Number, Scalar, Value
+from ._numbers import convert, number_as
+from ._sizes import as_tensor, check_one_element, positions
+
+
+def _or_float32(dtype: DType | None) -> DType:
+    return dtypes.float32 if dtype is None else dtype
+
+
+def _checked(shape: Sequence[Any]) -> Shape:
+    if any(size is not UNKNOWN and size < 0 for size in shape):
+        raise OpError("a size in 'shape' is negative")
+    return tuple(DYNAMIC if size is UNKNOWN else size for size in shape)
+
+
+@type_rule("full")
+def full_type(shape: Any, value: Any, dtype: DType | None, place: str) -> TensorMeta:
+    return TensorMeta(None if shape is UNKNOWN else _checked(shape), _or_float32(dtype))
+
+
+@kernel("full")
+def full(shape: Shape, value: Number, dtype: DType | None, place: str) -> Array:
+    number = number_as(value, _or_float32(dtype))
+    return np.full(_checked(shape), number) if shape else number
+
+
+@type_rule("full_like")
+def full_like_type(x: TensorMeta, value: Any, dtype: DType | None, place: str) -> TensorMeta:
+    return TensorMeta(x.dims, x.dtype if dtype is None else dtype)
+
+
+@kernel("full_like")
+def full_like_kernel(x: Array, value: Number, dtype: DType | None, place: str) -> Array:
+    return np.full(x.shape, number_as(value, x.dtype if dtype is None else dtype))
+
+
+@composite("full_like")
+def full_like(x: Value, value: Scalar, dtype: DType | None, place: str) -> Value:
+    return op.full(x.extents(), value, x.dtype if dtype is None else dtype, place)
+
+
+@composite("full_with_tensor")
+def full_with_tensor(value: Value, shape: IntArray, dtype: DType | None) -> Value:
+    return op.full(shape, value, dtype)
+
+
+@gradient("full_with_tensor", "value")
+def full_with_tensor_grad(value: Value, out_grad: Value) -> Value:
+    return op.reshape_as(op.sum(out_grad), value)
+
+
+@composite("empty")
+def empty(shape: IntArray, dtype: DType | None, place: str) -> Value:
+    return op.full(shape, 0, dtype, place)
+
+
+@composite("empty_like")
+def empty_like(x: Value, dtype: DType | None, place: str) -> Value:
+    return op.full_like(x, 0, dtype, place)
+
+
+@type_rule("assign_value")
+def assign_value_type(shape: Shape, dtype: DType | None, values: Any, place: str) -> TensorMeta:
+    if math.prod(_checked(shape)) != len(values):
+        raise OpError(f"{len(values)} values do not fill the shape {list(shape)}")
+    return TensorMeta(tuple(shape), _or_float32(dtype))
+
+
+@kernel("assign_value")
+def assign_value(shape: Shape, dtype: DType | None, values: Any, place: str) -> Array:
+    return convert(np.array(values), _or_float32(dtype)).reshape(shape)
+
+
+@composite("full_int_array")
+def full_int_array(value: Sequence[int], dtype: DType | None, place: str) -> Value:
+    return op.assign_value((len(value),), dtype, value, place)
+
+
+@type_rule("arange", "linspace")
+def range_type(
+    start: TensorMeta, end: TensorMeta, spacing: TensorMeta, dtype: DType | None, place: str
+) -> TensorMeta:
+    for meta, name in ((start, "start"), (end, "end"), (spacing, "step or number")):
+        check_one_element(meta, name)
+    return TensorMeta((DYNAMIC,), start.dtype if dtype is None else dtype)
+
+
+@kernel("arange")
+def arange(start: Array, end: Array, step: Array, dtype: DType | None, place: str) -> Array:
+    first, last, stride = start.item(), end.item(), step.item()
+    if stride == 0 or not all(map(math.isfinite, (first, last, stride))):
+        raise OpError(f"cannot count from {first} to {last} in steps of {stride}")
+    exact = isinstance(first + last + stride, int)
+    count = -((first - last) // stride) if exact else math.ceil((last - first) / stride)
+    return (first + np.arange(max(count, 0)) * stride).astype(
+        start.dtype if dtype is None else dtype
+    )
+
+
+@kernel("linspace")
+def linspace(start: Array, stop: Array, number: Array, dtype: DType | None, place: str) -> Array:
+    if number.item() < 0:
+        raise OpError(f"'number' must not be negative, but is {number.item()}")
+    spaced = np.linspace(start.item(), stop.item(), int(number.item()))
+    return spaced.astype(start.dtype if dtype is None else dtype)
+
+
+@composite("eye")
+def eye(num_rows: Any, num_columns: Any, dtype: DType | None, place: str) -> Value:
+    rows, columns = (
+        as_tensor(n, dtypes.int64) if isinstance(n, Value) else int(n)
+        for n in (num_rows, num_columns)
+    )
+    if isinstance(columns, Value):
+        columns = op.where(columns < 0, as_tensor(rows, dtypes.int64), columns)
+    elif columns == -1:
+        columns = rows
+    if any(isinstance(n, int) and n < 0 for n in (rows, columns)):
+        raise OpError("the numbers of rows and columns must not be negative")
+    ones = op.equal(op.unsqueeze(positions(rows), (1,)), positions(columns))
+    return op.cast(ones, _or_float32(dtype))

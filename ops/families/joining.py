@@ -1,1 +1,125 @@
-"""Rules of the ops in `joining.yaml`."""
+"""Joining tensors, and cutting them apart."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+
+from ..dtypes import Array
+from ..errors import NotStaticError, OpError
+from ..generated import api as op
+from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
+from ..registry import composite, gradient, kernel, type_rule
+from ..value import Scalar, Value
+from ._sizes import agree, axis_of, replaced, same_dtype, same_shape
+
+
+def _existing_axis(axis: Any, rank: int) -> int:
+    if rank == 0:
+        raise OpError("a 0-D tensor has no axis to join or cut along")
+    return axis_of(int(axis), rank)
+
+
+@type_rule("concat")
+def concat_type(x: list[TensorMeta], axis: Any) -> TensorMeta:
+    dtype = same_dtype(x)
+    if axis is UNKNOWN:
+        return TensorMeta((DYNAMIC,) * x[0].ndim, dtype)
+    axis = _existing_axis(axis, x[0].ndim)
+    others = [replaced(meta.shape, axis, DYNAMIC) if meta.ndim > axis else meta.shape for meta in x]
+    shape = same_shape(others, "the sizes of the other axes")
+    sizes = [meta.shape[axis] for meta in x]
+    return TensorMeta(replaced(shape, axis, DYNAMIC if DYNAMIC in sizes else sum(sizes)), dtype)
+
+
+@kernel("concat")
+def concat(x: list[Array], axis: int) -> Array:
+    return np.concatenate(x, int(axis))
+
+
+@gradient("concat", "x")
+def concat_grad(x: list[Value], out_grad: Value, axis: Any) -> list[Value]:
+    return op.split(out_grad, tuple(part.extent(int(axis)) for part in x), axis)
+
+
+@type_rule("stack")
+def stack_type(x: list[TensorMeta], axis: int) -> TensorMeta:
+    dtype = same_dtype(x)
+    shape = same_shape([meta.shape for meta in x], "the shapes")
+    axis = axis_of(axis, len(shape) + 1)
+    return TensorMeta((*shape[:axis], len(x), *shape[axis:]), dtype)
+
+
+kernel("stack")(np.stack)
+
+
+@composite("stack")
+def stack(x: list[Value], axis: int) -> Value:
+    return op.concat([op.unsqueeze(part, (axis,)) for part in x], axis)
+
+
+@gradient("stack", "x")
+def stack_grad(x: list[Value], out_grad: Value, axis: int) -> list[Value]:
+    return op.unstack(out_grad, axis, len(x))
+
+
+def _section_sizes(sections: Sequence[Any], total: int) -> Shape:
+    known = [size for size in sections if size is not UNKNOWN]
+    if known.count(-1) > 1 or any(size < -1 for size in known):
+        raise OpError("one section may be -1, and no other may be negative")
+    if total == DYNAMIC or len(known) < len(sections):
+        return tuple(DYNAMIC if size is UNKNOWN else size for size in sections)
+    rest = total - sum(size for size in known if size != -1)
+    if rest < 0 or (rest > 0 and -1 not in known):
+        raise OpError(f"the sections {known} do not add up to the size {total}")
+    return tuple(rest if size == -1 else size for size in known)
+
+
+@type_rule("split")
+def split_type(x: TensorMeta, sections: Any, axis: Any) -> list[TensorMeta]:
+    if sections is UNKNOWN:
+        raise OpError("the number of sections must be known before the program runs")
+    if axis is UNKNOWN or x.dims is None:
+        return [TensorMeta(x.dims and (DYNAMIC,) * x.ndim, x.dtype)] * len(sections)
+    axis = _existing_axis(axis, x.ndim)
+    sizes = _section_sizes(sections, x.shape[axis])
+    return [TensorMeta(replaced(x.shape, axis, size), x.dtype) for size in sizes]
+
+
+@kernel("split")
+def split_kernel(x: Array, sections: Sequence[int], axis: int) -> list[Array]:
+    axis = _existing_axis(axis, x.ndim)
+    return np.split(x, list(accumulate(_section_sizes(sections, x.shape[axis])))[:-1], axis)
+
+
+@type_rule("split_with_num")
+def split_with_num_type(x: TensorMeta, num: int, axis: Any) -> list[TensorMeta]:
+    known = axis is not UNKNOWN and x.dims is not None
+    total = x.shape[_existing_axis(axis, x.ndim)] if known else DYNAMIC
+    if num < 1 or (total != DYNAMIC and total % num):
+        raise OpError(f"cannot cut {x} into {num} equal parts along that axis")
+    return split_type(x, (UNKNOWN if total == DYNAMIC else total // num,) * num, axis)
+
+
+@composite("split_with_num")
+def split_with_num(x: Value, num: int, axis: Scalar) -> list[Value]:
+    along = _existing_axis(axis, x.ndim)
+    return op.split(x, (x.extent(along) // num,) * num, along)
+
+
+@composite("unstack")
+def unstack(x: Value, axis: int, num: int) -> list[Value]:
+    axis = _existing_axis(axis, x.ndim)
+    count = num if num > 0 else x.dims[axis]
+    if count == DYNAMIC:
+        raise NotStaticError("the number of results must be known before the program runs")
+    if not agree(count, x.dims[axis]):
+        raise OpError(f"'num' is {num}, but axis {axis} has size {x.dims[axis]}")
+    parts = op.split(x, (1,) * count, axis) if count else []
+    return [op.squeeze(part, (axis,)) for part in parts]
+
+
+@composite("unbind")
+def unbind(input: Value, axis: int) -> list[Value]:
+    return op.unstack(input, axis)

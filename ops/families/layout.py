@@ -1,1 +1,326 @@
-"""Rules of the ops in `layout.yaml`."""
+"""Ops that arrange the same elements in another shape or order, or repeat them."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..dtypes import Array
+from ..errors import OpError
+from ..generated import api as op
+from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
+from ..registry import composite, gradient, kernel, type_rule
+from ..value import IntArray, Value
+from ._numbers import broadcast_meta
+from ._sizes import (
+    agree,
+    axes_of,
+    axis_of,
+    check_broadcasts_to,
+    is_static,
+    product,
+    same_dtype,
+    size_of,
+    text,
+)
+
+
+def _reshaped(given: Shape, asked: Sequence[Any]) -> Shape:
+    """As in Paddle, a 0 copies the input's size, unless the input is empty."""
+
+    def refusal(cause: str) -> OpError:
+        shown = ", ".join("?" if size is UNKNOWN else str(size) for size in asked)
+        return OpError(f"cannot reshape {text(given)} to [{shown}]: {cause}")
+
+    known = {axis: size for axis, size in enumerate(asked) if size is not UNKNOWN}
+    free = [axis for axis, size in known.items() if size < 0]
+    if len(free) > 1 or any(known[axis] != -1 for axis in free):
+        raise refusal("one size may be -1, and no other may be negative")
+    copied = [] if 0 in given else [axis for axis, size in known.items() if size == 0]
+    if any(axis >= len(given) for axis in copied):
+        if DYNAMIC not in given:
+            raise refusal("a 0 has no size to copy")
+        copied = []
+    sizes = [
+        given[axis] if axis in copied else known.get(axis, DYNAMIC) for axis in range(len(asked))
+    ]
+    have = [size for axis, size in enumerate(given) if axis not in copied]
+    want = [size for axis, size in enumerate(sizes) if axis not in copied and axis not in free]
+    if DYNAMIC in have or DYNAMIC in want:
+        return tuple(sizes)
+    if free and 0 in want:
+        have, want = [size for size in have if size], [size for size in want if size]
+    total, part = math.prod(have), math.prod(want)
+    if total % part if free else total != part:
+        raise refusal("the numbers of elements differ")
+    for axis in free:
+        sizes[axis] = total // part
+    return tuple(sizes)
+
+
+@type_rule("reshape")
+def reshape_type(x: TensorMeta, shape: Any) -> TensorMeta:
+    given = (DYNAMIC,) * (len(shape) + 1) if x.dims is None else x.dims
+    return TensorMeta(_reshaped(given, shape), x.dtype)
+
+
+@kernel("reshape")
+def reshape(x: Array, shape: Shape) -> Array:
+    if shape and min(shape) > 0 and math.prod(shape) == x.size:
+        return x.reshape(shape)
+    return x.reshape(_reshaped(x.shape, shape))
+
+
+@type_rule("reshape_as")
+def reshape_as_type(x: TensorMeta, target: TensorMeta) -> TensorMeta:
+    if x.is_static and target.is_static and size_of(x.shape) != size_of(target.shape):
+        raise OpError(f"{x} and {target} differ in their numbers of elements")
+    return TensorMeta(target.dims, x.dtype)
+
+
+@composite("reshape_as")
+def reshape_as(x: Value, target: Value) -> Value:
+    return op.reshape(x, target.extents())
+
+
+@kernel("reshape_as")
+def reshape_as_kernel(x: Array, target: Array) -> Array:
+    return x.reshape(target.shape)
+
+
+@gradient("reshape", "x")
+@gradient("squeeze", "x")
+@gradient("unsqueeze", "x")
+@gradient("flatten", "x")
+def reshape_grad(x: Value, out_grad: Value) -> Value:
+    return op.reshape_as(out_grad, x)
+
+
+def _permutation(perm: Sequence[int], rank: int) -> tuple[int, ...]:
+    if len(perm) != rank:
+        raise OpError(f"'perm' {list(perm)} does not list the axes of a tensor of rank {rank}")
+    return axes_of(perm, rank)
+
+
+@type_rule("transpose")
+def transpose_type(x: TensorMeta, perm: Sequence[int]) -> TensorMeta:
+    dims = (DYNAMIC,) * len(perm) if x.dims is None else x.dims
+    return TensorMeta(tuple(dims[axis] for axis in _permutation(perm, len(dims))), x.dtype)
+
+
+kernel("transpose")(np.ndarray.transpose)
+
+
+@gradient("transpose", "x")
+def transpose_grad(out_grad: Value, perm: Sequence[int]) -> Value:
+    order = _permutation(perm, len(perm))
+    return op.transpose(out_grad, tuple(map(order.index, range(len(order)))))
+
+
+def _squeezed(shape: Shape, axis: Sequence[int]) -> list[int]:
+    """The axes that may go: those of size 1, and those whose size is not yet known."""
+    named = {axis_of(item, len(shape)) for item in axis} or range(len(shape))
+    return [index for index, size in enumerate(shape) if index in named and agree(size, 1)]
+
+
+@type_rule("squeeze")
+def squeeze_type(x: TensorMeta, axis: Any) -> TensorMeta:
+    dropped = _squeezed(x.shape, axis)
+    if any(x.shape[index] == DYNAMIC for index in dropped):
+        return TensorMeta(None, x.dtype)
+    return TensorMeta(tuple(s for i, s in enumerate(x.shape) if i not in dropped), x.dtype)
+
+
+@kernel("squeeze")
+def squeeze_kernel(x: Array, axis: Sequence[int]) -> Array:
+    return x.squeeze(tuple(_squeezed(x.shape, axis)))
+
+
+@composite("squeeze")
+def squeeze(x: Value, axis: Any) -> Value:
+    dropped = [index for index in _squeezed(x.dims, axis) if int(x.extent(index)) == 1]
+    return op.reshape(x, tuple(x.extent(i) for i in range(x.ndim) if i not in dropped))
+
+
+def _unsqueezed(sizes: Sequence[Any], axis: Any) -> tuple[Any, ...]:
+    result = list(sizes)
+    for item in axis:
+        result.insert(axis_of(int(item), len(result) + 1), 1)
+    return tuple(result)
+
+
+@type_rule("unsqueeze")
+def unsqueeze_type(x: TensorMeta, axis: Any) -> TensorMeta:
+    dims = _unsqueezed(x.shape, axis) if is_static(axis) else (DYNAMIC,) * (x.ndim + len(axis))
+    return TensorMeta(dims, x.dtype)
+
+
+@kernel("unsqueeze")
+def unsqueeze_kernel(x: Array, axis: Sequence[int]) -> Array:
+    return x.reshape(_unsqueezed(x.shape, axis))
+
+
+@composite("unsqueeze")
+def unsqueeze(x: Value, axis: IntArray) -> Value:
+    return op.reshape(x, _unsqueezed(x.extents(), axis))
+
+
+@composite("flatten")
+def flatten(x: Value, start_axis: int, stop_axis: int) -> Value:
+    if x.ndim == 0:
+        return op.reshape(x, (1,))
+    start, stop = axis_of(start_axis, x.ndim), axis_of(stop_axis, x.ndim) + 1
+    if start >= stop:
+        raise OpError(f"'start_axis' ({start_axis}) lies after 'stop_axis' ({stop_axis})")
+    sizes = x.extents()
+    return op.reshape(x, (*sizes[:start], product(sizes[start:stop]), *sizes[stop:]))
+
+
+def _expanded(given: Shape, asked: Sequence[Any]) -> Shape:
+    extra = len(asked) - len(given)
+    if extra < 0:
+        raise OpError(f"cannot expand {text(given)} to the lower rank {len(asked)}")
+    sizes = []
+    for axis, size in enumerate(asked, -extra):
+        own = given[axis] if axis >= 0 else 1
+        if size is UNKNOWN:
+            sizes.append(DYNAMIC if own == 1 else own)
+        elif size < (-1 if axis >= 0 else 0):
+            raise OpError(f"cannot expand {text(given)} to a size of {size} at axis {axis + extra}")
+        else:
+            sizes.append(own if size == -1 else size)
+    check_broadcasts_to(given, tuple(sizes))
+    return tuple(sizes)
+
+
+@type_rule("expand")
+def expand_type(x: TensorMeta, shape: Any) -> TensorMeta:
+    return TensorMeta(
+        _expanded((DYNAMIC,) * len(shape) if x.dims is None else x.dims, shape), x.dtype
+    )
+
+
+@kernel("expand")
+def expand(x: Array, shape: Shape) -> Array:
+    return x if x.shape == shape else np.broadcast_to(x, _expanded(x.shape, shape))
+
+
+@type_rule("expand_as")
+def expand_as_type(x: TensorMeta, y: TensorMeta | None, target_shape: Shape) -> TensorMeta:
+    if y is None:
+        return expand_type(x, target_shape)
+    if x.dims is not None and y.dims is not None:
+        check_broadcasts_to(x.dims, y.dims)
+    return TensorMeta(y.dims, x.dtype)
+
+
+@kernel("expand_as")
+def expand_as_kernel(x: Array, y: Array | None, target_shape: Shape) -> Array:
+    return expand(x, target_shape if y is None else y.shape)
+
+
+@composite("expand_as")
+def expand_as(x: Value, y: Value | None, target_shape: Shape) -> Value:
+    return op.expand(x, target_shape if y is None else y.extents())
+
+
+@gradient("expand", "x")
+@gradient("expand_as", "x")
+def expand_grad(x: Value, out_grad: Value) -> Value:
+    return op.reduce_as(out_grad, x)
+
+
+@type_rule("broadcast_tensors")
+def broadcast_tensors_type(input: list[TensorMeta]) -> list[TensorMeta]:
+    return [broadcast_meta(meta.dtype, *input) for meta in input]
+
+
+@kernel("broadcast_tensors")
+def broadcast_tensors(input: list[Array]) -> list[Array]:
+    shape = np.broadcast_shapes(*(x.shape for x in input))
+    return [expand(x, shape) for x in input]
+
+
+@gradient("broadcast_tensors", "input")
+def broadcast_tensors_grad(input: list[Value], out_grad: list[Value]) -> list[Value]:
+    return list(map(op.reduce_as, out_grad, input))
+
+
+@composite("meshgrid")
+def meshgrid(inputs: list[Value]) -> list[Value]:
+    same_dtype(inputs)
+    if any(x.ndim > 1 for x in inputs):
+        raise OpError("every input must be a vector or 0-D")
+    grid = tuple(product(x.extents()) for x in inputs)
+    return [
+        op.expand(op.reshape(x, (grid[axis], *[1] * (len(grid) - axis - 1))), grid)
+        for axis, x in enumerate(inputs)
+    ]
+
+
+def _tiling(x: Value, repeat_times: Any) -> tuple[list[Any], list[Any]]:
+    """The number of copies and the size, for each axis of the result."""
+    if isinstance(repeat_times, Value):
+        repeat_times = op.unbind(op.reshape(repeat_times, (-1,)))
+    copies = [_count(count) for count in repeat_times]
+    rank = max(x.ndim, len(copies))
+    return [1] * (rank - len(copies)) + copies, [1] * (rank - x.ndim) + list(x.extents())
+
+
+def _count(count: int | Value) -> int | Value:
+    if isinstance(count, Value):
+        return op.cast(op.reshape(count, ()), np.dtype(np.int64))
+    if count < 0:
+        raise OpError(f"cannot repeat {count} times")
+    return count
+
+
+def _interleaved(first: Sequence[Any], second: Sequence[Any]) -> tuple[Any, ...]:
+    return tuple(item for pair in zip(first, second) for item in pair)
+
+
+@composite("tile")
+def tile(x: Value, repeat_times: IntArray) -> Value:
+    copies, sizes = _tiling(x, repeat_times)
+    spread = op.reshape(x, _interleaved([1] * len(sizes), sizes))
+    tiled = op.expand(spread, _interleaved(copies, sizes))
+    return op.reshape(tiled, tuple(map(product, zip(copies, sizes))))
+
+
+@gradient("tile", "x")
+def tile_grad(x: Value, out_grad: Value, repeat_times: IntArray) -> Value:
+    copies, sizes = _tiling(x, repeat_times)
+    apart = op.reshape(out_grad, _interleaved(copies, sizes))
+    return op.reshape_as(op.sum(apart, tuple(range(0, apart.ndim, 2))), x)
+
+
+@type_rule("flip")
+def flip_type(x: TensorMeta, axis: Sequence[int]) -> TensorMeta:
+    axes_of(axis, x.ndim)
+    return x
+
+
+@kernel("flip")
+def flip(x: Array, axis: Sequence[int]) -> Array:
+    return np.flip(x, axes_of(axis, x.ndim))
+
+
+@type_rule("roll")
+def roll_type(x: TensorMeta, shifts: Any, axis: Sequence[int]) -> TensorMeta:
+    if shifts is not UNKNOWN and len(shifts) != max(len(axis), 1):
+        raise OpError(f"{len(shifts)} shifts do not go with {len(axis)} axes")
+    for item in axis:
+        axis_of(item, x.ndim)
+    return x
+
+
+@kernel("roll")
+def roll_kernel(x: Array, shifts: Sequence[int], axis: Sequence[int]) -> Array:
+    return np.roll(x, shifts, tuple(axis) if axis and x.ndim else None)
+
+
+@gradient("roll", "x")
+def roll_grad(out_grad: Value, shifts: Any, axis: Sequence[int]) -> Value:
+    back = -shifts if isinstance(shifts, Value) else tuple(-shift for shift in shifts)
+    return op.roll(out_grad, back, axis)

@@ -1,1 +1,213 @@
-"""Rules of the ops in `linalg.yaml`."""
+"""Products of vectors, matrices and tensors."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ..dtypes import Array
+from ..errors import OpError
+from ..generated import api as op
+from ..meta import TensorMeta
+from ..registry import composite, gradient, kernel, type_rule
+from ..value import Value, accumulate, zeros_like
+from . import _einsum
+from ._numbers import HALVES, conj, promote, widened
+from ._sizes import agree, axis_of, broadcast, product, same_shape, text
+
+
+@type_rule("matmul")
+def matmul_type(x: TensorMeta, y: TensorMeta, transpose_x: bool, transpose_y: bool) -> TensorMeta:
+    if x.ndim == 0 or y.ndim == 0:
+        raise OpError("a 0-D tensor has no matrix product")
+    *rows, inner = x.shape[-2:][:: -1 if transpose_x else 1]
+    other_inner, *columns = y.shape[-2:][:: -1 if transpose_y else 1]
+    if not agree(inner, other_inner):
+        shapes = f"{text(x.shape)} by {text(y.shape)}"
+        raise OpError(f"cannot multiply {shapes}: the inner sizes are {inner} and {other_inner}")
+    batch = broadcast(x.shape[:-2], y.shape[:-2])
+    return TensorMeta((*batch, *rows, *columns), promote(x.dtype, y.dtype))
+
+
+@kernel("matmul")
+def matmul(x: Array, y: Array, transpose_x: bool, transpose_y: bool) -> Array:
+    if x.dtype in HALVES or y.dtype in HALVES:
+        wide = matmul(widened(x), widened(y), transpose_x, transpose_y)
+        return wide.astype(promote(x.dtype, y.dtype))
+    if x.dtype is not y.dtype:
+        common = promote(x.dtype, y.dtype)
+        x, y = x.astype(common, copy=False), y.astype(common, copy=False)
+    x, y = _for_blas(x), _for_blas(y)
+    if transpose_x and x.ndim > 1:
+        x = x.mT
+    if transpose_y and y.ndim > 1:
+        y = y.mT
+    if x.ndim > 2 and y.ndim == 2 and x.flags.c_contiguous and x.shape[-1] == y.shape[0]:
+        # One large product is faster than a batch of small ones.
+        rows = x.reshape(math.prod(x.shape[:-1]), x.shape[-1])
+        return (rows @ y).reshape(*x.shape[:-1], y.shape[1])
+    return x @ y
+
+
+def _for_blas(x: Array) -> Array:
+    """numpy multiplies a broadcast view, such as the gradient of a sum, in a slow plain loop."""
+    return np.ascontiguousarray(x) if 0 in x.strides[-2:] else x
+
+
+def _as_matrices(x: Value, y: Value, out: Value) -> tuple[Value, Value, Value]:
+    if y.ndim == 1:
+        y, out = op.unsqueeze(y, (1,)), op.unsqueeze(out, (-1,))
+    if x.ndim == 1:
+        x, out = op.unsqueeze(x, (0,)), op.unsqueeze(out, (-2,))
+    return x, y, out
+
+
+def _fitted(gradient: Value, matrix: Value, original: Value) -> Value:
+    if gradient.ndim > 2:
+        gradient = op.reduce_as(gradient, matrix)
+    return gradient if matrix is original else op.reshape_as(gradient, original)
+
+
+def _rows(x: Value) -> Value:
+    return op.flatten(x, 0, -2)
+
+
+@gradient("matmul", "x")
+def matmul_x_grad(
+    x: Value, y: Value, out_grad: Value, transpose_x: bool, transpose_y: bool
+) -> Value:
+    a, b, grad = _as_matrices(x, conj(y), out_grad)
+    transpose_y = transpose_y and y.ndim > 1
+    if transpose_x and x.ndim > 1:
+        return _fitted(op.matmul(b, grad, transpose_y, True), a, x)
+    return _fitted(op.matmul(grad, b, False, not transpose_y), a, x)
+
+
+@gradient("matmul", "y")
+def matmul_y_grad(
+    x: Value, y: Value, out_grad: Value, transpose_x: bool, transpose_y: bool
+) -> Value:
+    a, b, grad = _as_matrices(conj(x), y, out_grad)
+    transpose_x = transpose_x and x.ndim > 1
+    if a.ndim > 2 and b.ndim == 2 and not transpose_x:
+        a, grad = _rows(a), _rows(grad)  # The product then sums over the batch too.
+    if transpose_y and y.ndim > 1:
+        return _fitted(op.matmul(grad, a, True, transpose_x), b, y)
+    return _fitted(op.matmul(a, grad, not transpose_x, False), b, y)
+
+
+@gradient("matmul_grad", "x", "y", "out_grad")
+def matmul_double_grad(
+    x: Value,
+    y: Value,
+    grad_out: Value,
+    grad_x_grad: Value | None,
+    grad_y_grad: Value | None,
+    transpose_x: bool,
+    transpose_y: bool,
+) -> tuple[Any, Any, Any]:
+    flags = (transpose_x, transpose_y)
+    of_x = of_y = of_cotangent = None
+    if grad_y_grad is not None:
+        of_x = matmul_x_grad(x, grad_y_grad, grad_out, *flags)
+        of_cotangent = op.matmul(x, grad_y_grad, *flags)
+    if grad_x_grad is not None:
+        of_y = matmul_y_grad(grad_x_grad, y, grad_out, *flags)
+        of_cotangent = accumulate(of_cotangent, op.matmul(grad_x_grad, y, *flags))
+    return of_x, of_y, of_cotangent
+
+
+def _check_ranks(x: Value, y: Value, ranks: tuple[int, int]) -> None:
+    if (x.ndim, y.ndim) != ranks:
+        raise OpError(f"expected ranks {ranks[0]} and {ranks[1]}, found {x.meta} and {y.meta}")
+
+
+@composite("bmm")
+def bmm(x: Value, y: Value) -> Value:
+    _check_ranks(x, y, (3, 3))
+    same_shape([x.dims[:1], y.dims[:1]], "the batch sizes")
+    return op.matmul(x, y)
+
+
+@composite("mv")
+def mv(x: Value, vec: Value) -> Value:
+    _check_ranks(x, vec, (2, 1))
+    return op.matmul(x, vec)
+
+
+@gradient("bmm", "x")
+def bmm_x_grad(y: Value, out_grad: Value) -> Value:
+    return op.matmul(out_grad, conj(y), False, True)
+
+
+@gradient("bmm", "y")
+def bmm_y_grad(x: Value, out_grad: Value) -> Value:
+    return op.matmul(conj(x), out_grad, True, False)
+
+
+@composite("dot")
+def dot(x: Value, y: Value) -> Value:
+    if len(same_shape([x.dims, y.dims], "the shapes")) not in (1, 2):
+        raise OpError(f"expected vectors or matrices, found {x.meta}")
+    products = x * y
+    return op.sum(products, (-1,), products.dtype)
+
+
+@composite("addmm")
+def addmm(input: Value, x: Value, y: Value, beta: float, alpha: float) -> Value:
+    _check_ranks(x, y, (2, 2))
+    result = op.scale(op.matmul(x, y), alpha)
+    offset = zeros_like(input) if beta == 0 else op.scale(input, beta)  # 0 * NaN would be NaN.
+    return result + op.expand_as(offset, result)
+
+
+@composite("einsum")
+def einsum(x: list[Value], equation: str) -> tuple[Value, list[Value], list[Value]]:
+    result = _einsum.contract(equation, x)
+    return result, [op.full((0,), 0, item.dtype) for item in x], list(map(op.share_data, x))
+
+
+@composite("kron")
+def kron(x: Value, y: Value) -> Value:
+    rank = max(x.ndim, y.ndim)
+    outer, inner = ((1,) * (rank - v.ndim) + v.extents() for v in (x, y))
+    left = op.reshape(x, tuple(n for size in outer for n in (size, 1)))
+    right = op.reshape(y, tuple(n for size in inner for n in (1, size)))
+    return op.reshape(left * right, tuple(map(product, zip(outer, inner))))
+
+
+_FIRST_OF_SIZE_3 = 9
+
+
+@composite("cross")
+def cross(x: Value, y: Value, axis: int) -> Value:
+    shape = same_shape([x.dims, y.dims], "the shapes")
+    if axis == _FIRST_OF_SIZE_3:
+        axis = next((i for i in range(x.ndim) if int(x.extent(i)) == 3), 0)
+    if not shape or not agree(shape[axis_of(axis, x.ndim)], 3):
+        raise OpError(f"expected an axis of size 3, found the shape {text(shape)}")
+
+    def rolled(value: Value, shift: int) -> Value:
+        return op.roll(value, (shift,), (axis,))
+
+    return rolled(x, -1) * rolled(y, 1) - rolled(x, 1) * rolled(y, -1)
+
+
+@type_rule("inverse")
+def inverse_type(x: TensorMeta) -> TensorMeta:
+    if x.ndim < 2 or not agree(*x.shape[-2:]):
+        raise OpError(f"expected square matrices, found {x}")
+    return x
+
+
+@kernel("inverse")
+def inverse(x: Array) -> Array:
+    try:
+        return np.linalg.inv(x)
+    except np.linalg.LinAlgError:
+        raise OpError("a matrix is singular") from None
+
+
+@gradient("inverse", "x")
+def inverse_grad(out: Value, out_grad: Value) -> Value:
+    return -op.matmul(op.matmul(conj(out), out_grad, True), conj(out), False, True)

@@ -49,7 +49,7 @@
   no_need_buffer : x
 
 - op : max
-  doc : The largest element. Each of several ties gets the whole gradient.
+  doc : The largest element. Ties share the gradient.
   args : (Tensor x, IntArray axis = {}, bool keepdim = false)
   output : Tensor(out)
   dtypes : bool, int, float
@@ -73,7 +73,7 @@
   output : Tensor(x_grad)
 
 - op : min
-  doc : The smallest element. Each of several ties gets the whole gradient.
+  doc : The smallest element. Ties share the gradient.
   args : (Tensor x, IntArray axis = {}, bool keepdim = false)
   output : Tensor(out)
   dtypes : bool, int, float

@@ -1,1 +1,206 @@
-"""Rules of the ops in `slicing.yaml`."""
+"""Reading and replacing slices. Bounds are clamped as in Python."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..dtypes import Array
+from ..errors import NotStaticError, OpError
+from ..generated import api as op
+from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
+from ..registry import composite, gradient, kernel, type_rule
+from ..value import IntArray, Number, Value, constant, zeros_like
+from ._sizes import agree, axes_of, check_broadcasts_to, is_static, same_dtype
+
+Axes = Sequence[int]
+
+
+def _ranges(rank: int, axes: Axes, starts: Any, ends: Any, steps: Any) -> dict[int, slice]:
+    starts, ends, steps = (
+        (UNKNOWN,) * len(axes) if s is UNKNOWN else s for s in (starts, ends, steps)
+    )
+    if not len(axes) == len(starts) == len(ends) == len(steps):
+        raise OpError(f"{len(axes)} axes need as many starts, ends and steps")
+    if any(step is not UNKNOWN and step == 0 for step in steps):
+        raise OpError("a step is 0")
+    if axes and not rank:
+        raise OpError("a 0-D tensor has no axis to slice")
+    return dict(zip(axes_of(axes, rank), map(slice, starts, ends, steps)))
+
+
+def _index(rank: int, *bounds: Any) -> tuple[Any, ...]:
+    ranges = _ranges(rank, *bounds)
+    return (*(ranges.get(axis, slice(None)) for axis in range(rank)), ...)
+
+
+def _sliced(shape: Shape, *bounds: Any) -> Shape:
+    sizes = list(shape)
+    for axis, part in _ranges(len(shape), *bounds).items():
+        known = shape[axis] != DYNAMIC and is_static(part.start, part.stop, part.step)
+        sizes[axis] = len(range(shape[axis])[part]) if known else DYNAMIC
+    return tuple(sizes)
+
+
+def _decreased(shape: Shape, axes: Axes) -> Shape:
+    dropped = axes_of(axes, len(shape))
+    for axis in dropped:
+        if not agree(shape[axis], 1):
+            raise OpError(
+                f"the index on axis {axis} is out of range: it picks {shape[axis]} elements"
+            )
+    return tuple(size for axis, size in enumerate(shape) if axis not in dropped)
+
+
+@type_rule("slice")
+def slice_type(
+    input: TensorMeta, axes: Axes, starts: Any, ends: Any, infer_flags: Axes, decrease_axis: Axes
+) -> TensorMeta:
+    ends = _ends(axes, starts, ends, decrease_axis)
+    shape = _sliced(input.shape, axes, starts, ends, (1,) * len(axes))
+    return TensorMeta(_decreased(shape, decrease_axis), input.dtype)
+
+
+def _ends(axes: Axes, starts: Any, ends: Any, dropped: Axes) -> Any:
+    """Paddle writes the index -1 as the range from -1 to 0."""
+    if not dropped or not is_static(starts, ends) or not len(axes) == len(starts) == len(ends):
+        return ends
+    return tuple(
+        2**63 - 1 if axis in dropped and (start, end) == (-1, 0) else end
+        for axis, start, end in zip(axes, starts, ends)
+    )
+
+
+@kernel("slice")
+def slice_(
+    input: Array, axes: Axes, starts: Axes, ends: Axes, infer_flags: Axes, decrease_axis: Axes
+) -> Array:
+    ends = _ends(axes, starts, ends, decrease_axis)
+    part = input[_index(input.ndim, axes, starts, ends, (1,) * len(axes))]
+    return part.reshape(_decreased(part.shape, decrease_axis)) if decrease_axis else part
+
+
+@gradient("slice", "input")
+def slice_grad(
+    input: Value, out_grad: Value, axes: Axes, starts: IntArray, ends: IntArray, decrease_axis: Axes
+) -> Value:
+    steps = (1,) * len(axes)
+    return op.set_value_with_tensor(
+        zeros_like(input), out_grad, starts, ends, steps, axes, decrease_axis
+    )
+
+
+@type_rule("strided_slice")
+def strided_slice_type(x: TensorMeta, *bounds: Any) -> TensorMeta:
+    return TensorMeta(_sliced(x.shape, *bounds), x.dtype)
+
+
+@kernel("strided_slice")
+def strided_slice(x: Array, *bounds: Axes) -> Array:
+    return x[_index(x.ndim, *bounds)]
+
+
+@gradient("strided_slice", "x")
+def strided_slice_grad(
+    x: Value, out_grad: Value, axes: Axes, starts: IntArray, ends: IntArray, strides: IntArray
+) -> Value:
+    return op.set_value_with_tensor(zeros_like(x), out_grad, starts, ends, strides, axes)
+
+
+def _as_indexed(shape: Sequence[Any], decrease_axes: Axes, none_axes: Axes) -> tuple[Any, ...]:
+    """A slice's shape as the user's index gives it: integers drop axes, and None adds them."""
+    sizes: list[Any] = list(shape)
+    for axis in decrease_axes:
+        sizes[axis] = None
+    for axis in sorted(none_axes):
+        sizes.insert(axis, 1)
+    return tuple(size for size in sizes if size is not None)
+
+
+def _without_leading_ones(shape: Shape, rank: int) -> Shape:
+    extra = max(len(shape) - rank, 0)
+    return shape[extra:] if all(agree(size, 1) for size in shape[:extra]) else shape
+
+
+@type_rule("set_value_with_tensor")
+def set_value_type(
+    x: TensorMeta,
+    values: TensorMeta,
+    starts: Any,
+    ends: Any,
+    steps: Any,
+    axes: Axes,
+    decrease_axes: Axes,
+    none_axes: Axes,
+) -> TensorMeta:
+    same_dtype([x, values])
+    if x.dims is not None and values.dims is not None:
+        part = _sliced(x.dims, axes, starts, _ends(axes, starts, ends, decrease_axes), steps)
+        _decreased(part, decrease_axes)
+        target = _as_indexed(part, decrease_axes, none_axes)
+        check_broadcasts_to(_without_leading_ones(values.dims, len(target)), target)
+    return x
+
+
+@kernel("set_value_with_tensor")
+def set_value_with_tensor(
+    x: Array,
+    values: Array,
+    starts: Axes,
+    ends: Axes,
+    steps: Axes,
+    axes: Axes,
+    decrease_axes: Axes,
+    none_axes: Axes,
+) -> Array:
+    result = np.array(x, order="C")
+    part = result[_index(x.ndim, axes, starts, _ends(axes, starts, ends, decrease_axes), steps)]
+    _decreased(part.shape, decrease_axes)
+    target = _as_indexed(part.shape, decrease_axes, none_axes)
+    check_broadcasts_to(_without_leading_ones(values.shape, len(target)), target)
+    part.reshape(target)[...] = values  # Only axes of size 1 come and go, so this is a view.
+    return result
+
+
+@composite("set_value")
+def set_value(x: Value, *attributes: Any) -> Value:
+    *where, shape, values = attributes
+    return op.set_value_with_tensor(x, _literal(x, shape, values), *where)
+
+
+def _literal(x: Value, shape: Axes, values: Sequence[Number]) -> Value:
+    if len(values) == 1:
+        return constant(values[0], x.dtype)
+    return op.assign_value(shape, x.dtype, values)
+
+
+@gradient("set_value", "x")
+@gradient("set_value_with_tensor", "x")
+def set_value_x_grad(
+    out_grad: Value,
+    starts: IntArray,
+    ends: IntArray,
+    steps: IntArray,
+    axes: Axes,
+    decrease_axes: Axes,
+) -> Value:
+    zero = constant(0, out_grad.dtype)
+    return op.set_value_with_tensor(out_grad, zero, starts, ends, steps, axes, decrease_axes)
+
+
+@gradient("set_value_with_tensor", "values")
+def set_value_values_grad(
+    values: Value,
+    out_grad: Value,
+    starts: IntArray,
+    ends: Any,
+    steps: IntArray,
+    axes: Axes,
+    decrease_axes: Axes,
+    none_axes: Axes,
+) -> Value:
+    if decrease_axes and not is_static(starts, ends):
+        raise NotStaticError("an index may turn out to be -1, which no range expresses")
+    part = op.strided_slice(out_grad, axes, starts, _ends(axes, starts, ends, decrease_axes), steps)
+    sizes = _as_indexed(part.extents(), decrease_axes, none_axes)
+    return op.reduce_as(op.reshape(part, (*[1] * (values.ndim - len(sizes)), *sizes)), values)

@@ -13,17 +13,19 @@
   output : Tensor(x_grad)
 
 - op : sign
-  doc : Gives -1, 0 or 1; for a complex number, `x / abs(x)`.
+  doc : Gives -1, 0 or 1.
   args : (Tensor x)
   output : Tensor(out)
-  dtypes : int, float, complex
+  dtypes : int, float
   traits : elementwise
   backward : sign_grad
 
 - backward_op : sign_grad
   forward : sign (Tensor x) -> Tensor(out)
-  args : (Tensor x, Tensor out_grad)
+  args : (Tensor out_grad)
   output : Tensor(x_grad)
+  no_need_buffer : out_grad
+  invoke : full_like(out_grad, 0)
 
 - op : exp
   doc : The exponential.

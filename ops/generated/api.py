@@ -339,7 +339,7 @@ def lerp(x: Value, y: Value, weight: Value) -> Value:
     """Gives `x + weight * (y - x)`."""
     return apply("lerp", x, y, weight)
 
-def lerp_grad(x: Value, y: Value, weight: Value, out: Value, out_grad: Value) -> tuple[Value, Value, Value]:
+def lerp_grad(x: Value, y: Value, weight: Value, out: Value, out_grad: Value) -> tuple[Value, Value]:
     """The gradient of `lerp`."""
     return apply("lerp_grad", x, y, weight, out, out_grad)
 
@@ -1444,7 +1444,7 @@ def mean_all_grad(x: Value, out_grad: Value) -> Value:
     return apply("mean_all_grad", x, out_grad)
 
 def max(x: Value, axis: IntArray = (), keepdim: bool = False) -> Value:
-    """The largest element. Each of several ties gets the whole gradient."""
+    """The largest element. Ties share the gradient."""
     return apply("max", x, axis, keepdim)
 
 def max_grad(x: Value, out: Value, out_grad: Value, axis: IntArray = (), keepdim: bool = False, reduce_all: bool = False) -> Value:
@@ -1460,7 +1460,7 @@ def amax_grad(x: Value, out: Value, out_grad: Value, axis: Sequence[int] = (), k
     return apply("amax_grad", x, out, out_grad, axis, keepdim, reduce_all)
 
 def min(x: Value, axis: IntArray = (), keepdim: bool = False) -> Value:
-    """The smallest element. Each of several ties gets the whole gradient."""
+    """The smallest element. Ties share the gradient."""
     return apply("min", x, axis, keepdim)
 
 def min_grad(x: Value, out: Value, out_grad: Value, axis: IntArray = (), keepdim: bool = False, reduce_all: bool = False) -> Value:
@@ -1736,12 +1736,12 @@ def abs_grad(x: Value, out_grad: Value) -> Value:
     return apply("abs_grad", x, out_grad)
 
 def sign(x: Value) -> Value:
-    """Gives -1, 0 or 1; for a complex number, `x / abs(x)`."""
+    """Gives -1, 0 or 1."""
     return apply("sign", x)
 
-def sign_grad(x: Value, out_grad: Value) -> Value:
+def sign_grad(out_grad: Value) -> Value:
     """The gradient of `sign`."""
-    return apply("sign_grad", x, out_grad)
+    return apply("sign_grad", out_grad)
 
 def exp(x: Value) -> Value:
     """The exponential."""

@@ -1,0 +1,132 @@
+"""Axes, sizes and shapes, for type rules, kernels and composite ops alike."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from .. import dtypes
+from ..errors import OpError
+from ..generated import api as op
+from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
+from ..value import Value
+
+
+def axis_of(axis: Any, rank: int) -> int:
+    """Counted from the front. A 0-D tensor accepts the axes of a vector."""
+    bound = max(rank, 1)
+    if not -bound <= axis < bound:
+        raise OpError(f"axis {int(axis)} is out of range for a tensor of rank {rank}")
+    return int(axis) % bound
+
+
+def axes_of(axes: Iterable[Any], rank: int) -> tuple[int, ...]:
+    found = tuple(axis_of(axis, rank) for axis in axes)
+    if len(set(found)) != len(found):
+        raise OpError(f"an axis is repeated in {list(found)}")
+    return found if rank else ()
+
+
+def is_static(*attributes: Any) -> bool:
+    """Whether these attributes are numbers now, as seen by a type rule or a composite."""
+    return not any(
+        item is UNKNOWN
+        or isinstance(item, Value)
+        or (isinstance(item, tuple | list) and not is_static(*item))
+        for item in attributes
+    )
+
+
+def size_of(shape: Sequence[int]) -> int:
+    return DYNAMIC if DYNAMIC in shape and 0 not in shape else math.prod(shape)
+
+
+def product(extents: Iterable[int | Value]) -> int | Value:
+    total: Any = 1
+    for extent in extents:
+        total = extent if isinstance(total, int) and total == 1 else total * extent
+    return total
+
+
+def text(shape: Sequence[Any]) -> str:
+    return f"[{', '.join('?' if s is UNKNOWN or s == DYNAMIC else str(s) for s in shape)}]"
+
+
+def agree(a: int, b: int) -> bool:
+    return a == b or DYNAMIC in (a, b)
+
+
+def same_shape(shapes: Sequence[Shape], what: str) -> Shape:
+    """The one shape that all of these have."""
+    merged = shapes[0]
+    for shape in shapes[1:]:
+        if len(shape) != len(merged) or not all(map(agree, shape, merged)):
+            raise OpError(f"{what} must match, but are {text(merged)} and {text(shape)}")
+        merged = tuple(map(max, shape, merged))
+    return merged
+
+
+def broadcast(*shapes: Shape) -> Shape:
+    rank = max(map(len, shapes))
+    result = [1] * rank
+    for shape in shapes:
+        for axis, size in enumerate(shape, rank - len(shape)):
+            if result[axis] == 1 or (result[axis] == DYNAMIC and size != 1):
+                result[axis] = size
+            elif size not in (1, DYNAMIC, result[axis]):
+                raise OpError(f"the shapes {' and '.join(map(text, shapes))} do not broadcast")
+    return tuple(result)
+
+
+def check_broadcasts_to(shape: Shape, target: Shape) -> None:
+    pairs = zip(reversed(shape), reversed(target))
+    if len(shape) > len(target) or not all(a == 1 or agree(a, b) for a, b in pairs):
+        raise OpError(f"the shape {text(shape)} does not broadcast to {text(target)}")
+
+
+def replaced(items: Sequence[Any], index: int, *new: Any) -> tuple[Any, ...]:
+    """`items` with any number of others in place of the one at `index`."""
+    return (*items[:index], *new, *items[index + 1 :])
+
+
+def check_one_element(meta: TensorMeta, name: str) -> None:
+    if meta.dims is not None and not agree(size_of(meta.dims), 1):
+        raise OpError(f"'{name}' must have one element, but is {meta}")
+
+
+def check_integers(tensor: TensorMeta | Value, name: str) -> None:
+    if tensor.dtype not in dtypes.INTEGERS:
+        raise OpError(f"'{name}' must hold integers, not {tensor.dtype.name}")
+
+
+def same_dtype(tensors: Sequence[TensorMeta | Value]) -> dtypes.DType:
+    names = dict.fromkeys(tensor.dtype.name for tensor in tensors)
+    if len(names) != 1:
+        raise OpError(f"expected tensors of one dtype, found {' and '.join(names) or 'none'}")
+    return tensors[0].dtype
+
+
+def as_tensor(number: Any, dtype: dtypes.DType) -> Value:
+    """A `Scalar` attribute, whether a number or computed at run time, as a 0-D tensor."""
+    if not isinstance(number, Value):
+        return op.full((), number, dtype)
+    return converted(
+        number if number.meta == TensorMeta((), number.dtype) else op.reshape(number, ()), dtype
+    )
+
+
+def converted(x: Value, dtype: dtypes.DType) -> Value:
+    return x if x.dtype == dtype else op.cast(x, dtype)
+
+
+def positions(count: int | Value) -> Value:
+    """The int64 vector 0, 1, ..., count - 1."""
+    start, end, step = (as_tensor(n, dtypes.int64) for n in (0, count, 1))
+    found = op.arange(start, end, step, dtypes.int64)
+    return found if isinstance(count, Value) else op.reshape(found, (count,))
+
+
+def moved(x: Value, source: int, destination: int) -> Value:
+    """`x` with one axis in another place. Both count from the front."""
+    order = [axis for axis in range(x.ndim) if axis != source]
+    order.insert(destination, source)
+    return x if source == destination else op.transpose(x, tuple(order))
