@@ -23,7 +23,7 @@ from xdsl.utils.exceptions import VerifyException
 
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import DType
-from xdsl_pir.ops.meta import DYNAMIC, ArrayMeta, Meta, TensorMeta
+from xdsl_pir.ops.meta import DYNAMIC, ArrayMeta, Meta, TensorMeta, describe
 
 NONE = NoneType()
 
@@ -196,6 +196,11 @@ def _dtype_of(element: Attribute) -> DType:
     if element not in DTYPES:
         raise VerifyException(f"tensors cannot hold {element}")
     return DTYPES[element]
+
+
+def describe_type(type_: Attribute) -> str:
+    """For messages and tables: `float32[2, ?]`."""
+    return describe(meta_of(type_)) if is_data(type_) else str(type_)
 
 
 def type_of(meta: Meta) -> Attribute:

@@ -17,6 +17,9 @@ from .weight_files import check_weights, parameters_of
 
 WRITERS = {
     "mlir": "saving.save_mlir",
+    "json": "paddle.json_writer.save_json",
+    "dot": "drawing.save_dot",
+    "svg": "drawing.save_svg",
 }
 """Each is `module.function`, which takes the module and the path. Imported when first used."""
 

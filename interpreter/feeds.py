@@ -9,7 +9,15 @@ from typing import Any
 import numpy as np
 from xdsl.ir import Attribute
 
-from xdsl_pir.dialects.types import ArrayType, ListType, StackType, is_none, meta_of, tensor_meta
+from xdsl_pir.dialects.types import (
+    ArrayType,
+    ListType,
+    StackType,
+    describe_type,
+    is_none,
+    meta_of,
+    tensor_meta,
+)
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import PirError
@@ -18,10 +26,6 @@ from xdsl_pir.ops.tensor_array import TensorArray
 
 _KINDS_THAT_FIT = {"b": "b", "i": "bi", "u": "bi", "f": "bif", "V": "bif", "c": "bifc"}
 _LARGEST_MADE_UP = 1 << 28
-
-
-def expectation(type_: Attribute) -> str:
-    return str(type_) if isinstance(type_, StackType | ListType) else str(meta_of(type_))
 
 
 def accept(what: str, given: Any, type_: Attribute) -> Any:
@@ -34,7 +38,7 @@ def accept(what: str, given: Any, type_: Attribute) -> Any:
             return _accept_sequence(what, given, type_)
     else:
         return _accept_tensor(what, given, tensor_meta(type_))
-    raise PirError(f"{what} must be {expectation(type_)}, not {type(given).__name__}")
+    raise PirError(f"{what} must be {describe_type(type_)}, not {type(given).__name__}")
 
 
 def _accept_sequence(what: str, given: Any, type_: StackType | ListType | ArrayType) -> Any:

@@ -14,12 +14,13 @@ from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.locations import error_at
 from xdsl_pir.dialects.marks import DEFAULTS_TO_ONES, SAVED, TRANSIENT
 from xdsl_pir.dialects.names import find_value, named_values
+from xdsl_pir.dialects.types import describe_type
 from xdsl_pir.formats.program import Program
 from xdsl_pir.ops.errors import PirError, did_you_mean
 
 from .backends import make_executable
 from .executable import Options, sinks_of, sources_of
-from .feeds import accept, expectation, filled, hand_out
+from .feeds import accept, filled, hand_out
 from .profile import Profile
 
 
@@ -117,7 +118,7 @@ class Interpreter:
             for name in feeds
             if name not in self._names
         ]
-        faults += [f"{s.what} is missing: expected {expectation(s.type)}" for s in missing]
+        faults += [f"{s.what} is missing: expected {describe_type(s.type)}" for s in missing]
         if faults:
             more = [f"and {len(faults) - 4} more"] if len(faults) > 4 else []
             raise PirError("; ".join(faults[:4] + more))

@@ -1,0 +1,391 @@
+"""Writes a program as Paddle 3.3 saves one: `NAME.json` and `NAME.pdiparams`.
+
+Paddle's files cannot hold a backward region, so each pylayer keeps only its forward. What import
+made explicit is put back: tensor arrays change in place again, and the random state goes.
+"""
+
+from __future__ import annotations
+
+import json
+from collections import ChainMap
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from xdsl.dialects.builtin import ModuleOp, NameLoc
+from xdsl.ir import Attribute, Block, Operation, SSAValue
+
+from xdsl_pir.dialects import pd_op, pir
+from xdsl_pir.dialects.locations import error_at, label_of
+from xdsl_pir.dialects.marks import TRANSIENT, stops_gradient
+from xdsl_pir.dialects.pir.control import yielded
+from xdsl_pir.dialects.pir.values import RANDOM_STATE
+from xdsl_pir.dialects.types import ArrayType, is_none, tensor_meta, type_of
+from xdsl_pir.dialects.walking import blocks_of, home_of
+from xdsl_pir.dialects.weights import clone_with_weights, weights_of
+from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.dtypes import Array
+from xdsl_pir.ops.errors import OpError, PirError
+from xdsl_pir.ops.meta import TensorMeta
+from xdsl_pir.ops.spec import Arg
+from xdsl_pir.passes.decompose import decompose_ops
+from xdsl_pir.passes.eager_deletion import remove_frees
+from xdsl_pir.passes.inline_pylayer import strip_backward
+
+from ..files import write_atomically, write_pair
+from ..weight_files import check_weights, parameters_of
+from . import json_encoding as encode
+from .json_encoding import Json
+from .json_tags import DIALECTS, NEWEST_VERSION
+from .pdiparams import write_pdiparams
+
+_PREFIXES = {name: prefix for prefix, name in DIALECTS.items()}
+_NEVER_OPERANDS = frozenset(("full.shape", "full.value", "pow.y", "scale.bias"))
+"""Every other `Scalar` and `IntArray` is an operand in Paddle's programs."""
+_ONLY_IN_PLACE = frozenset(("batch_norm", "array_write", "assign_out"))
+_LARGEST_INLINE_CONSTANT = 16
+_PLAIN_NAMES: dict[type[Operation], str] = {
+    pir.CombineOp: "builtin.combine",
+    pir.SplitOp: "builtin.split",
+    pir.SliceOp: "builtin.slice",
+    pir.StackCreateOp: "cf.stack_create",
+    pir.TuplePushOp: "cf.tuple_push",
+    pir.TuplePopOp: "cf.tuple_pop",
+    pir.HasElementsOp: "cf.has_elements",
+}
+_NULL = 0
+_ABSENT = None
+"""The id of a value that Paddle's program does without: the random state."""
+
+
+def save_json(module: ModuleOp, path: Path) -> None:
+    document, weights = paddle_document(module, path)
+    text = json.dumps(document, separators=(",", ":"), allow_nan=False, ensure_ascii=False).encode()
+    if weights:
+        write_pair(
+            path,
+            lambda stream: stream.write(text),
+            path.with_suffix(".pdiparams"),
+            lambda stream: write_pdiparams(stream, weights),
+        )
+    else:
+        write_atomically(path, lambda stream: stream.write(text))
+
+
+def paddle_document(module: ModuleOp, path: Path) -> tuple[Json, dict[str, Array]]:
+    """The JSON, and the weights that go beside it."""
+    module = clone_with_weights(module)
+    remove_frees(module)
+    for op in list(module.walk(region_first=True)):
+        if isinstance(op, pir.PyLayerOp):
+            strip_backward(op)
+    decompose_ops(module, _is_foreign_to_paddle)
+    if refused := {label_of(op) for op in module.body.walk() if not _can_write(op)}:
+        raise PirError(f"{path}: Paddle's format cannot hold {', '.join(sorted(refused))}")
+    writer = _Writer(module)
+    region = writer.region(module.body.block, [])
+    region["blocks"][0]["ops"][:0] = writer.parameters
+    check_weights(weights_of(module), parameters_of(module), path)
+    header = {"magic": "pir", "trainable": True, "version": NEWEST_VERSION}
+    return {"base_code": header, "program": {"regions": [region]}}, writer.weights
+
+
+def _is_foreign_to_paddle(op: pd_op.TableOp) -> bool:
+    spec = op.definition.spec
+    return ("own" in spec.traits or "." in spec.name) and spec.name != "random_advance"
+
+
+def _can_write(op: Operation) -> bool:
+    if isinstance(op, pd_op.TableOp):
+        return not _is_foreign_to_paddle(op)
+    if isinstance(op, pir.StackCreateOp):
+        return op.source is None
+    return op.name.startswith(("pir.", "pd_op.")) and not isinstance(
+        op, pd_op.OpaqueOp | pir.IsNoneOp
+    )
+
+
+class _Writer:
+    def __init__(self, module: ModuleOp) -> None:
+        self.store = weights_of(module)
+        self.taken = set(parameters_of(module))
+        self.weights: dict[str, Array] = {}
+        self.parameters: list[Json] = []
+        self.parameter_ids: dict[str, int] = {}
+        self.ids: dict[SSAValue, int | None] = {}
+        self.current: ChainMap[int | None, SSAValue] = ChainMap()
+        """Which of our values each of Paddle's tensor arrays holds now."""
+        self.result_ids, self.argument_ids = count(1), count(-1, -1)
+        self.regions, self.columns = count(), count()
+        self.ops: list[Json] = []
+
+    def region(self, block: Block, arguments: Sequence[SSAValue]) -> Json:
+        outer, self.ops, self.current = self.ops, [], self.current.new_child()
+        number = next(self.regions)
+        self.ids.update((argument, next(self.argument_ids)) for argument in arguments)
+        declared = [
+            {"#": self.ids[value], "TT": encode.type_json(value.type)} for value in arguments
+        ]
+        for op in block.ops:
+            try:
+                self._op(op)
+            except OpError as error:
+                raise error_at(op, error) from None
+        ops, self.ops, self.current = self.ops, outer, self.current.parents
+        return {
+            "#": f"region_{number}",
+            "blocks": [{"#": f"block_{number}", "args": declared, "ops": ops}],
+        }
+
+    def _id(self, value: SSAValue) -> int:
+        found = self.ids[value]
+        if found is _ABSENT:
+            raise OpError("Paddle's format cannot hold the random state as a value")
+        if isinstance(value.type, ArrayType) and self.current.get(found, value) is not value:
+            raise OpError("Paddle changes tensor arrays in place, but this reads an earlier state")
+        return found
+
+    def _emit(
+        self, name: str, inputs: Sequence[int], types: Sequence[Attribute], /, **attributes: Json
+    ) -> list[int]:
+        dialect, _, short = name.partition(".")
+        ids = [next(self.result_ids) for _ in types]
+        self.ops.append(
+            {
+                "#": f"{_PREFIXES[dialect]}.{short}",
+                "A": [{"AT": value, "N": key} for key, value in attributes.items()],
+                "I": [{"%": number} for number in inputs],
+                "O": [
+                    {"%": number, "TT": encode.type_json(type_)}
+                    for number, type_ in zip(ids, types)
+                ],
+            }
+        )
+        return ids
+
+    def _emit_for(
+        self, name: str, inputs: Sequence[int], results: Sequence[SSAValue], /, **attributes: Json
+    ) -> None:
+        ids = self._emit(name, inputs, [result.type for result in results], **attributes)
+        self.ids.update(zip(results, ids))
+        if results:
+            flags = encode.array_of("bool", [stops_gradient(result) for result in results])
+            self.ops[-1]["OA"] = [{"AT": flags, "N": "stop_gradient"}]
+
+    def _op(self, op: Operation) -> None:
+        match op:
+            case pd_op.TableOp() if op.definition.name == "random_advance":
+                self.ids[op.results[0]] = _ABSENT
+            case pd_op.TableOp():
+                self._table_op(op)
+            case pir.NoneOp():
+                self.ids[op.value] = _NULL
+            case pir.ParameterOp():
+                self._parameter(op)
+            case pd_op.ConstantOp():
+                self._constant(op)
+            case pd_op.DataOp():
+                meta = tensor_meta(op.value.type)
+                shape = {"#": "1.a_intarray", "D": encode.dims_of(meta)}
+                attributes = {
+                    "shape": shape,
+                    "dtype": encode.dtype_json(meta.dtype),
+                    "place": encode.place(0),
+                }
+                self._emit_for(
+                    "pd_op.data",
+                    [],
+                    op.results,
+                    name=encode.plain("str", op.key.data),
+                    **attributes,
+                )
+            case pd_op.FetchOp():
+                if is_none(op.value.type):
+                    raise OpError(f"Paddle cannot fetch {op.key.data!r}, which is None")
+                attributes = {
+                    "name": encode.plain("str", op.key.data),
+                    "col": encode.plain("i32", next(self.columns)),
+                }
+                self._emit("pd_op.fetch", [self._id(op.value)], [op.value.type], **attributes)
+                self.ops[-1]["OA"] = [{"AT": encode.array_of("bool", [True]), "N": "persistable"}]
+            case pir.UpdateOp():
+                self._update(op)
+            case pir.YieldOp():
+                self._yield(op)
+            case pir.IfOp() | pir.WhileOp() | pir.PyLayerOp():
+                self._with_regions(op)
+            case _:
+                index = (
+                    {"index": encode.plain("i32", op.index)} if isinstance(op, pir.SliceOp) else {}
+                )
+                self._emit_for(
+                    _PLAIN_NAMES[type(op)], [*map(self._id, op.operands)], op.results, **index
+                )
+
+    def _table_op(self, op: pd_op.TableOp) -> None:
+        spec = op.definition.spec
+        inputs, attributes = [], {}
+        for arg, value in zip(spec.args, op.arguments()):
+            stays = not arg.may_be_operand or f"{spec.name}.{arg.name}" in _NEVER_OPERANDS
+            if "random" in spec.traits and arg is spec.inputs[-1]:
+                continue
+            if isinstance(value, SSAValue):
+                if stays and not arg.is_tensor:
+                    raise OpError(f"in Paddle's format '{arg.name}' must be a constant")
+                inputs.append(self._id(value))
+            elif stays:
+                attributes[arg.name] = encode.attribute_json(arg, value, op)
+            else:
+                inputs.append(self._attribute_operand(arg, value))
+        if isinstance(op.location, NameLoc) and op.location.desc.data.startswith("/"):
+            attributes["struct_name"] = encode.plain("str", op.location.desc.data)
+        self._emit_for(op.name + "_" * _is_in_place(op), inputs, op.results, **attributes)
+        if spec.name == "array_write":
+            self._alias(op.results[0], inputs[0])
+
+    def _alias(self, value: SSAValue, number: int | None) -> None:
+        self.ids[value], self.current[number] = number, value
+
+    def _attribute_operand(self, arg: Arg, value: Any) -> int:
+        if arg.type == "IntArray":
+            type_ = type_of(TensorMeta((len(value),), dtypes.int64))
+            attributes = {
+                "value": encode.array_of("i64", value),
+                "dtype": encode.dtype_json(dtypes.int64),
+            }
+            return self._emit(
+                "pd_op.full_int_array", [], [type_], **attributes, place=encode.place(1)
+            )[0]
+        dtype = np.asarray(value).dtype
+        if arg.type == "Scalar(int)" or (dtype == dtypes.float64 and encode.fits_float32(value)):
+            dtype = dtypes.int32 if arg.type == "Scalar(int)" else dtypes.float32
+        if isinstance(value, complex) or (isinstance(value, int) and float(value) != value):
+            return self._inline_constant(np.array([value]))
+        attributes = {"shape": {"#": "1.a_intarray", "D": [1]}, "value": encode.plain("f64", value)}
+        type_ = type_of(TensorMeta((1,), dtype))
+        return self._emit(
+            "pd_op.full",
+            [],
+            [type_],
+            **attributes,
+            dtype=encode.dtype_json(dtype),
+            place=encode.place(1),
+        )[0]
+
+    def _inline_constant(self, array: Array) -> int:
+        attributes = {
+            "shape": encode.array_of("i32", array.shape),
+            "dtype": encode.dtype_json(array.dtype),
+        }
+        values = {
+            "#": "0.a_array",
+            "D": [encode.scalar(item) for item in array.reshape(-1).tolist()],
+        }
+        type_ = type_of(TensorMeta(array.shape, array.dtype))
+        return self._emit(
+            "pd_op.assign_value", [], [type_], **attributes, values=values, place=encode.place(0)
+        )[0]
+
+    def _constant(self, op: pd_op.ConstantOp) -> None:
+        array = op.array
+        is_usual = array.dtype in (dtypes.int32, dtypes.int64, dtypes.float32, dtypes.float64)
+        if is_usual and 0 < array.size <= _LARGEST_INLINE_CONSTANT:
+            self.ids[op.value] = self._inline_constant(array)
+            return
+        stem = op.value.name_hint or "constant"
+        name = next(n for i in count() if (n := f"{stem}_{i}" if i else stem) not in self.taken)
+        self.taken.add(name)
+        self.weights[name] = array
+        self.ids[op.value] = self._declare(name, op.value.type, persistable=True, trainable=False)
+
+    def _parameter(self, op: pir.ParameterOp) -> None:
+        name, persistable = op.key.data, TRANSIENT not in op.attributes
+        if name == RANDOM_STATE:
+            self.ids[op.value] = _ABSENT
+            return
+        if persistable and name not in self.store:
+            raise OpError(f"cannot save {name!r}: its weights are not loaded")
+        type_ = op.value.type
+        if persistable:
+            array = self.weights[name] = self.store[name]
+            type_ = type_of(TensorMeta(array.shape, array.dtype))
+        self.ids[op.value] = self._declare(name, type_, persistable, not stops_gradient(op.value))
+
+    def _declare(self, name: str, type_: Attribute, persistable: bool, trainable: bool) -> int:
+        if name not in self.parameter_ids:
+            number = self.parameter_ids[name] = next(self.result_ids)
+            flags = [int(persistable), int(not trainable), int(trainable)]
+            result = {"%": number, "TT": encode.type_json(type_)}
+            self.parameters.append(
+                {"#": "p", "A": [0, 1, 1, name], "DA": [], "O": result, "OA": flags, "QA": []}
+            )
+        return self.parameter_ids[name]
+
+    def _update(self, op: pir.UpdateOp) -> None:
+        source = op.value.owner
+        if op.key.data == RANDOM_STATE or (
+            isinstance(source, pd_op.TableOp) and _is_in_place(source)
+        ):
+            return
+        if op.key.data not in self.parameter_ids:
+            raise OpError(f"Paddle cannot update {op.key.data!r}, which the program never reads")
+        inputs = [self._id(op.value), self.parameter_ids[op.key.data]]
+        self._emit("pd_op.assign_out_", inputs, [op.value.type])
+
+    def _is_variable(self, value: SSAValue) -> bool:
+        """Whether Paddle changes it in place, rather than passing it in and out of regions."""
+        return isinstance(value.type, ArrayType) or self.ids[value] is _ABSENT
+
+    def _yield(self, op: pir.YieldOp) -> None:
+        inputs: list[int] = []
+        for value in op.operands:
+            if not self._is_variable(value):
+                number = self._id(value)
+                # Paddle's results share memory with what is yielded, so each needs its own.
+                is_own = home_of(value) is op.parent and isinstance(value.owner, Operation)
+                if number != _NULL and (not is_own or number in inputs or self._is_hoisted(value)):
+                    (number,) = self._emit("pd_op.assign", [number], [value.type])
+                inputs.append(number)
+        self._emit("cf.yield", inputs, [])
+
+    def _is_hoisted(self, value: SSAValue) -> bool:
+        return self.ids[value] in self.parameter_ids.values()
+
+    def _with_regions(self, op: pir.IfOp | pir.WhileOp | pir.PyLayerOp) -> None:
+        first, attributes, carried = op.regions[0].block, {}, []
+        if isinstance(op, pir.WhileOp):
+            pairs = list(zip(first.args, op.operands[1:]))
+            carried = [argument for argument, start in pairs if not self._is_variable(start)]
+            passed = [op.condition, *(start for argument, start in pairs if argument in carried)]
+        elif isinstance(op, pir.PyLayerOp):
+            pairs = list(zip(op.forward_args, op.operands))
+            tensors = (op.operands[index] for index in op.tensor_inputs)
+            passed = [value for value in tensors if not self._is_variable(value)]
+            attributes["backward_function_id"] = encode.plain("i32", -1)
+        else:
+            pairs, passed = [], [op.condition]
+        inputs = [*map(self._id, passed)]
+        for argument, value in pairs:
+            if isinstance(value.type, ArrayType):
+                self._alias(argument, self._id(value))
+            else:
+                self.ids[argument] = self.ids[value]
+        regions = [self.region(block, carried) for block in blocks_of(op)]
+        results = []
+        for result in op.results:
+            ends = [yielded(block)[result.index - len(op.results)] for block in blocks_of(op)]
+            if not self._is_variable(ends[0]):
+                results.append(result)
+                continue
+            ends += [op.operands[1 + result.index]] if isinstance(op, pir.WhileOp) else []
+            if len({self.ids[end] for end in ends}) != 1:
+                raise OpError("Paddle's format cannot choose between two tensor arrays")
+            self._alias(result, self.ids[ends[0]])
+        self._emit_for(f"pd_op.{op.name.removeprefix('pir.')}", inputs, results, **attributes)
+        self.ops[-1]["regions"] = regions
+
+
+def _is_in_place(op: pd_op.TableOp) -> bool:
+    return op.definition.name in _ONLY_IN_PLACE or "optimizer" in op.definition.spec.traits
