@@ -52,7 +52,7 @@ class Program:
         return Program(module)
 
     def save(self, path: PathLike, to: str | None = None) -> None:
-        """Write the program, and its weights beside it, in the format `to` or that of the suffix."""
+        """Write the program, its weights beside it, in the format `to` or that of the suffix."""
         save_module(self.module, path, to)
 
     def __str__(self) -> str:

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from xdsl.dialects import func
-from xdsl.dialects.builtin import ArrayAttr, ModuleOp
+from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, ModuleOp
 from xdsl.ir import Attribute, Block, SSAValue
 
 from xdsl_pir.dialects import pd_op, pir
@@ -104,7 +104,7 @@ class _Function(Entry):
     def _renew_signature(self, attributes: str, origins: list[int | None]) -> None:
         self.function.update_function_type()
         if isinstance(old := self.function.properties.get(attributes), ArrayAttr):
-            empty = func.DictionaryAttr({})
+            empty = DictionaryAttr({})
             renewed = (empty if index is None else old.data[index] for index in origins)
             self.function.properties[attributes] = ArrayAttr(renewed)
 

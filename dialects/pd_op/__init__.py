@@ -11,6 +11,8 @@ from .generated import OPS
 from .literals import ComplexAttr
 from .table_op import TableOp
 
+__all__ = ["ConstantOp", "DataOp", "FetchOp", "OpaqueOp", "TableOp", "make_dialect", "op_class"]
+
 _GENERATED = {op.name: op for op in OPS}
 
 

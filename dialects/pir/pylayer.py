@@ -37,7 +37,7 @@ class _ForwardEffects(MemoryEffect):
     @classmethod
     def get_effects(cls, op: Operation) -> set[EffectInstance] | None:
         assert isinstance(op, PyLayerOp)
-        effects = outward_effects(op, op.forward.blocks[:1])
+        effects = outward_effects(op, list(op.forward.blocks))
         if effects is not None and op.forward.blocks:
             passed: dict[object, SSAValue] = dict(zip(op.forward_args, op.operands))
             for child in op.forward.block.ops:
