@@ -138,7 +138,8 @@ class Liveness:
                 self._add(layer.forward_args[index] for index in layer.tensor_inputs)
             return
         backward = layer.backward.block
-        incoming = dict(zip(backward.args[1:], (layer.results[i] for i in layer.tensor_outputs)))
+        outputs = (layer.results[index] for index in layer.tensor_outputs)
+        incoming: dict[SSAValue, SSAValue] = dict(zip(backward.args[1:], outputs))
         for index, gradient in zip(layer.tensor_inputs, yielded(backward)):
             argument = layer.forward_args[index]
             if argument not in self._live and not is_none(gradient.type):

@@ -33,11 +33,10 @@ def explaining_pipeline(spec: str) -> Iterator[None]:
     try:
         yield
     except ArgSpecParseError as error:
-        column = error.token.span.start + 1
-        hint = "; put a name with characters such as . or @ in double quotes"
-        raise PirError(
-            f"pipeline {spec!r}, column {column}: {error.msg}{hint * ('token' in error.msg)}"
-        ) from None
+        *_, marker, cause = str(error).rstrip().split("\n")
+        hint = "; put a name with characters such as . or @ in double quotes" * ("token" in cause)
+        column = marker.find("^") + 1
+        raise PirError(f"pipeline {spec!r}, column {column}: {cause.strip()}{hint}") from None
     except ValueError as error:
         hint = ""
         if str(error).startswith("Unrecognized passes"):

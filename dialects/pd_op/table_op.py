@@ -158,7 +158,7 @@ class OpCall(Operation):
                 inputs.append(value)
                 return
             position = parser.pos
-            name = parser.parse_identifier(" (operands come before attributes)")
+            name = parser.expect(parser.parse_optional_identifier, "expected NAME = VALUE")
             try:
                 if name in given:
                     raise OpError(f"'{name}' is given twice")

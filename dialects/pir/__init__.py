@@ -8,7 +8,24 @@ from .pylayer import PyLayerOp
 from .stacks import HasElementsOp, StackCreateOp, TuplePopOp, TuplePushOp
 from .values import CombineOp, IsNoneOp, NoneOp, ParameterOp, SliceOp, SplitOp, UpdateOp
 
-__all__ = ['PIR', 'CombineOp', 'HasElementsOp', 'IfOp', 'IsNoneOp', 'NoneOp', 'ParameterOp', 'PyLayerOp', 'SliceOp', 'SplitOp', 'StackCreateOp', 'TuplePopOp', 'TuplePushOp', 'UpdateOp', 'WhileOp', 'YieldOp']
+__all__ = [
+    "PIR",
+    "CombineOp",
+    "HasElementsOp",
+    "IfOp",
+    "IsNoneOp",
+    "NoneOp",
+    "ParameterOp",
+    "PyLayerOp",
+    "SliceOp",
+    "SplitOp",
+    "StackCreateOp",
+    "TuplePopOp",
+    "TuplePushOp",
+    "UpdateOp",
+    "WhileOp",
+    "YieldOp",
+]
 
 PIR = Dialect(
     "pir",

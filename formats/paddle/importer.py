@@ -106,11 +106,11 @@ class _Importer:
             self.values[keyword].name_hint = as_hint(name)
 
     def _import(self, op: PaddleOp) -> None:
-        layer_path = op.attributes.get("struct_name")
-        named = isinstance(layer_path, str) and layer_path.startswith("/")
+        layer_path = str(op.attributes.get("struct_name"))
+        named = layer_path.startswith("/")
         self.emitter.location = (
             NameLoc(StringAttr(layer_path), op.location) if named else op.location
-        )  # type: ignore[arg-type]
+        )
         try:
             if handler := _HANDLERS.get(op.name):
                 handler(self, op)

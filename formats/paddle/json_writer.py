@@ -141,7 +141,7 @@ class _Writer:
 
     def _id(self, value: SSAValue) -> int:
         found = self.ids[value]
-        if found is _ABSENT:
+        if found is None:
             raise OpError("Paddle's format cannot hold the random state as a value")
         if isinstance(value.type, ArrayType) and self.current.get(found, value) is not value:
             raise OpError("Paddle changes tensor arrays in place, but this reads an earlier state")

@@ -53,7 +53,11 @@ def inline_backward(
         for use in handle.uses
     )
     if is_straight:
-        pushes = [op for op in layer.forward.block.ops if op in pushes]
+        pushes = [
+            op
+            for op in layer.forward.block.ops
+            if isinstance(op, pir.TuplePushOp) and op.inlet is inlet
+        ]
     else:
         copy = emitter.insert(pir.StackCreateOp(held_by(inlet), _twin_stack(layer, inlet)))
         mapping[outlet] = copy.outlet
