@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections import ChainMap
 from collections.abc import Sequence
 from io import StringIO
-from typing import Any
+from typing import Any, cast
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import IntegerAttr, ModuleOp, NameLoc, StringAttr, UnitAttr, UnknownLoc
@@ -62,28 +63,11 @@ class LocatingParser(Parser):
             self.raise_error(f"regions nest more than {MAX_NESTING} deep")
         # xDSL copies the table of names for each region, which is quadratic in a long program.
         outer = self.ssa_values
-        self.ssa_values = _Scope(outer)
+        self.ssa_values = cast(Any, ChainMap({}, *getattr(outer, "maps", [outer])))
         region = super().parse_optional_region(arguments)
         self.ssa_values = outer
         self._depth -= 1
         return region
-
-
-class _Scope(dict[str, Any]):
-    """The names of one region, over those around it."""
-
-    def __init__(self, outer: dict[str, Any]) -> None:
-        super().__init__()
-        self._outer = outer
-
-    def __missing__(self, name: str) -> Any:
-        return self._outer[name]
-
-    def __contains__(self, name: object) -> bool:
-        return super().__contains__(name) or name in self._outer
-
-    def get(self, name: str, default: Any = None) -> Any:  # type: ignore[override]
-        return self[name] if name in self else default  # noqa: SIM401
 
 
 def explain_parse_error(error: ParseError) -> PirError:
