@@ -101,7 +101,7 @@ def leaky_relu(x: Value, negative_slope: float) -> Value:
 
 @gradient("leaky_relu", "x")
 def leaky_relu_grad(x: Value, out_grad: Value, negative_slope: float) -> Value:
-    return select(x > 0, out_grad, out_grad * negative_slope)
+    return select(x < 0, out_grad * negative_slope, out_grad)
 
 
 @composite("prelu")
@@ -332,7 +332,7 @@ def hardswish_grad(x: Value, out_grad: Value) -> Value:
 
 @composite("hardshrink")
 def hardshrink(x: Value, threshold: float) -> Value:
-    return select(op.abs(x) <= threshold, 0, x)
+    return select(op.abs(x) < threshold, 0, x)
 
 
 @composite("softshrink")
@@ -342,9 +342,8 @@ def softshrink(x: Value, threshold: float) -> Value:
     return x - op.clip(x, -threshold, threshold)
 
 
-@gradient("hardshrink", "x")
 @gradient("softshrink", "x")
-def shrink_grad(x: Value, out_grad: Value, threshold: float) -> Value:
+def softshrink_grad(x: Value, out_grad: Value, threshold: float) -> Value:
     return select(op.abs(x) > threshold, out_grad, 0)
 
 

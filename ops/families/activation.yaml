@@ -252,7 +252,7 @@
   output: Tensor(x_grad)
 
 - op: hardshrink
-  doc: x, with 0 where its magnitude is within the threshold.
+  doc: x, with 0 where its magnitude is below the threshold.
   args: (Tensor x, float threshold = 0.5)
   output: Tensor(out)
   dtypes: float

@@ -1,7 +1,8 @@
 """Resizing. Every method is separable, so each op is a `resample` along each spatial axis."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import partial, reduce
+from operator import and_
 
 import numpy as np
 
@@ -16,11 +17,13 @@ from ._network import (
     as_value,
     axis_of,
     converted,
+    equals,
     has_channels_last,
     in_float32,
     known,
     require_choice,
     require_rank,
+    select,
     static,
 )
 
@@ -51,10 +54,14 @@ def resample_type(
 def _coordinates(source: int, target: int, scale: float, alignment: str, dtype: DType) -> Array:
     """Where in the source each element of the target lies."""
     places = np.arange(target, dtype=dtype)
-    if alignment == "corners":
-        return places * dtype.type((source - 1) / (target - 1) if target > 1 else 0)
-    ratio = dtype.type(1 / scale if scale > 0 else source / target)
-    return places * ratio if alignment == "origin" else (places + 0.5) * ratio - 0.5
+    if target == 1:  # Paddle then reads the start of the axis, not its middle.
+        ratio = 0.0
+    elif alignment == "corners":
+        ratio = (source - 1) / (target - 1)
+    else:
+        ratio = 1 / scale if scale > 0 else source / target
+    offset = 0.5 if alignment == "centers" else 0.0
+    return (places + offset) * dtype.type(ratio) - offset
 
 
 def _cubic_weights(t: Array) -> list[Array]:
@@ -158,9 +165,22 @@ def _scales(rank: int, sized: bool, tensor: Value | None, scale: Sequence[float]
 
 def _scaled(size: int | Value, scale: Scalar) -> int | Value:
     if isinstance(size, Value) or isinstance(scale, Value):
-        product = as_value(size, dtypes.float32) * as_value(scale, dtypes.float32)
+        product = as_value(size, dtypes.float64) * as_value(scale, dtypes.float64)
         return converted(product, dtypes.int64)
-    return int(np.float32(size) * np.float32(scale.real))
+    return int(size * scale.real)
+
+
+def _steps(x: Value, axes: range, scales: list[Scalar]) -> list[Scalar]:
+    """The scales that place the samples. Paddle drops them if they change no size."""
+    if not scales:
+        return [0.0] * len(axes)
+    if any(not isinstance(scale, Value) and not 1 <= scale.real < 2 for scale in scales):
+        return scales
+    growth = [_scaled(size, scale) - size for size, scale in zip(map(x.extent, axes), scales)]
+    if not any(isinstance(amount, Value) for amount in growth):
+        return scales if any(growth) else [0.0] * len(axes)
+    unchanged = reduce(and_, (equals(as_value(amount, dtypes.int64), 0) for amount in growth))
+    return [select(unchanged, 0, as_value(scale, dtypes.float64)) for scale in scales]
 
 
 def _alignment(method: str, align_corners: bool, align_mode: int) -> str:
@@ -193,7 +213,7 @@ def interpolate(
         sizes = (out_d, out_h, out_w)[-rank:]
     alignment = _alignment(method, align_corners, align_mode)
     # The last axis is the slow one to resample, so it goes first, before the others have grown.
-    for axis, size, factor in reversed(list(zip(axes, sizes, scales or [0.0] * rank))):
+    for axis, size, factor in reversed(list(zip(axes, sizes, _steps(x, axes, scales)))):
         x = op.resample(x, axis, size, factor, method, alignment)
     return x
 
@@ -207,7 +227,7 @@ def interpolate_grad(
     axes = _spatial_axes(x, data_format)
     scales = _scales(len(axes), bool(size_tensor) or out_size is not None, scale_tensor, scale)
     alignment = _alignment(method, align_corners, align_mode)
-    for axis, factor in zip(axes, scales or [0.0] * len(axes)):
+    for axis, factor in zip(axes, _steps(x, axes, scales)):
         output_grad = resample_grad(x, output_grad, axis, factor, method, alignment)
     return output_grad
 # fmt: on

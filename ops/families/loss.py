@@ -136,8 +136,9 @@ def log_loss(input: Value, label: Value, epsilon: float) -> Value:
 def sigmoid_cross_entropy(
     x: Value, label: Value, pos_weight: Value | None, normalize: bool, ignore_index: int
 ) -> Value:
+    """As in Paddle, `pos_weight` is 1 + (w - 1) label, for a weight w of positive examples."""
     require_shape("label", label, x.dims)
-    positive = label if pos_weight is None else label * pos_weight
+    positive = label if pos_weight is None else pos_weight + (label - 1)
     require_shape("pos_weight", positive, x.dims)
     losses = _weighted(label - 1, op.logsigmoid(-x)) - _weighted(positive, op.logsigmoid(x))
     ignored = equals(label, ignore_index)
