@@ -12,24 +12,22 @@ from ..errors import NotStaticError, OpError
 from ..generated import api as op
 from ..meta import DYNAMIC, UNKNOWN
 from ..value import Scalar, Value, constant
+from ._numbers import HALVES
+from ._sizes import agree, as_tensor, converted, is_static
 
 Rule = TypeVar("Rule", bound=Callable[..., Any])
 
-_HALVES = (dtypes.float16, dtypes.bfloat16)
 _CHANNELS_LAST = ("NLC", "NWC", "NHWC", "NDHWC")
 _CHANNELS_FIRST = ("NC", "NCL", "NCW", "NCHW", "NCDHW", "AnyLayout")
 
 
-def converted(x: Any, dtype: DType) -> Any:
-    """A value or an array in `dtype`."""
-    if x.dtype == dtype:
-        return x
-    return op.cast(x, dtype) if isinstance(x, Value) else x.astype(dtype)
+def _converted(x: Any, dtype: DType) -> Any:
+    return converted(x, dtype) if isinstance(x, Value) else x.astype(dtype)
 
 
 def widened(x: Any) -> Any:
     """A value or an array in the dtype to compute in: float32, if it has half precision."""
-    return converted(x, dtypes.float32) if x.dtype in _HALVES else x
+    return _converted(x, dtypes.float32) if x.dtype in HALVES else x
 
 
 def in_float32(rule: Rule) -> Rule:
@@ -38,7 +36,7 @@ def in_float32(rule: Rule) -> Rule:
     @wraps(rule)
     def wrapper(*args: Any) -> Any:
         half = args[0].dtype
-        if half not in _HALVES:
+        if half not in HALVES:
             return rule(*args)
         results = rule(*(_recast(arg, half, dtypes.float32) for arg in args))
         return _recast(results, dtypes.float32, half)
@@ -49,19 +47,12 @@ def in_float32(rule: Rule) -> Rule:
 def _recast(item: Any, old: DType, new: DType) -> Any:
     if isinstance(item, list | tuple):
         return type(item)(_recast(part, old, new) for part in item)
-    return converted(item, new) if hasattr(item, "dtype") and item.dtype == old else item
-
-
-def as_value(scalar: Scalar, dtype: DType) -> Value:
-    """A number, or a tensor of one element, as a 0-D tensor."""
-    if not isinstance(scalar, Value):
-        return constant(scalar, dtype)
-    return converted(op.reshape(scalar, ()) if scalar.ndim else scalar, dtype)
+    return _converted(item, new) if hasattr(item, "dtype") and item.dtype == old else item
 
 
 def static(numbers: Any) -> tuple[int, ...]:
     """An `IntArray` as plain numbers."""
-    if isinstance(numbers, Value) or any(isinstance(number, Value) for number in numbers):
+    if not is_static(numbers):
         raise NotStaticError("a size is only known at run time")
     return tuple(numbers)
 
@@ -72,7 +63,7 @@ def known(size: Any) -> int:
 
 
 def sizes_agree(a: Sequence[int], b: Sequence[int]) -> bool:
-    return len(a) == len(b) and all(x == y or DYNAMIC in (x, y) for x, y in zip(a, b))
+    return len(a) == len(b) and all(map(agree, a, b))
 
 
 def require_shape(name: str, x: Value, dims: Sequence[int]) -> None:
@@ -89,14 +80,6 @@ def require_rank(name: str, x: Any, *ranks: int) -> None:
 def require_choice(name: str, given: str, choices: Collection[str]) -> None:
     if given not in choices:
         raise OpError(f"'{name}' must be one of {', '.join(map(repr, choices))}, not {given!r}")
-
-
-def axis_of(x: Any, axis: int) -> int:
-    """`axis` counted from the front. A 0-D tensor counts as having one axis."""
-    rank = max(x.ndim, 1)
-    if not -rank <= axis < rank:
-        raise OpError(f"axis {axis} is out of range for a tensor of {x.ndim} dimensions")
-    return axis % rank
 
 
 def has_channels_last(data_format: str) -> bool:
@@ -126,12 +109,6 @@ def along(vector: Value, axis: int, rank: int) -> Value:
     return op.unsqueeze(vector, tuple(range(1, trailing + 1))) if trailing else vector
 
 
-def positions(length: int | Value) -> Value:
-    """0, 1, ... up to `length`, as int64."""
-    start, stop, step = (as_value(number, dtypes.int64) for number in (0, length, 1))
-    return op.arange(start, stop, step, dtypes.int64)
-
-
 def select(condition: Value, chosen: Scalar, otherwise: Scalar) -> Value:
     """`where`, with a number for one of the alternatives if need be."""
     dtype = next(side.dtype for side in (chosen, otherwise) if isinstance(side, Value))
@@ -140,12 +117,12 @@ def select(condition: Value, chosen: Scalar, otherwise: Scalar) -> Value:
 
 
 def at_least(x: Value, bound: Scalar) -> Value:
-    return op.maximum(x, as_value(bound, x.dtype))
+    return op.maximum(x, as_tensor(bound, x.dtype))
 
 
 def at_most(x: Value, bound: Scalar) -> Value:
-    return op.minimum(x, as_value(bound, x.dtype))
+    return op.minimum(x, as_tensor(bound, x.dtype))
 
 
 def equals(x: Value, number: Scalar) -> Value:
-    return op.equal(x, as_value(number, x.dtype))
+    return op.equal(x, as_tensor(number, x.dtype))

@@ -9,12 +9,11 @@ import numpy as np
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
-from ..meta import DYNAMIC, TensorMeta
+from ..meta import DYNAMIC
 from ..registry import composite, gradient, kernel, type_rule
 from ..value import Value
 from ._network import (
     along,
-    as_value,
     at_least,
     at_most,
     channel_axis,
@@ -23,15 +22,13 @@ from ._network import (
     select,
     widened,
 )
+from ._numbers import same_type
+from ._sizes import as_tensor
 
 # Beyond this, every gate here is exactly 0 or 1. Stopping x at it avoids infinity times zero.
 _SATURATED = 1000.0
 _GELU_SCALE = 2 * math.sqrt(2 / math.pi)
 _GELU_CUBIC = 0.044715
-
-
-def _same_type(x: TensorMeta, *_: Any) -> TensorMeta:
-    return x
 
 
 def _writes_out(*names: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -48,7 +45,7 @@ def _writes_out(*names: str) -> Callable[[Callable[..., None]], Callable[..., No
             return out
 
         kernel(*names)(compute)
-        type_rule(*names)(_same_type)
+        type_rule(*names)(same_type)
         return fill
 
     return decorate
@@ -109,7 +106,7 @@ def prelu(x: Value, alpha: Value, data_format: str, mode: str) -> Value:
     require_choice("mode", mode, ("all", "channel", "element"))
     if mode == "all":
         _require_slopes(alpha, ())
-        slope = as_value(alpha, alpha.dtype)
+        slope = as_tensor(alpha, alpha.dtype)
     elif mode == "channel":
         axis = channel_axis(x, data_format)
         _require_slopes(alpha, x.dims[axis : axis + 1])

@@ -9,7 +9,8 @@ from ..generated import api as op
 from ..meta import TensorMeta
 from ..registry import composite, gradient, kernel, type_rule
 from ..value import Value, zeros_like
-from ._network import converted, equals, positions, require_rank, select
+from ._network import equals, require_rank, select
+from ._sizes import converted, positions
 
 
 @type_rule("checked_index")

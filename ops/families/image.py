@@ -14,18 +14,17 @@ from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
 from ..registry import composite, gradient, kernel, type_rule
 from ..value import IntArray, Value
 from ._network import (
-    as_value,
     at_least,
     at_most,
     from_channels_first,
     has_channels_last,
     in_float32,
-    positions,
     require_choice,
     require_rank,
     static,
     to_channels_first,
 )
+from ._sizes import as_tensor, positions, size_of
 from ._windows import Slide, add_patches, counts, interior, padded_zeros, patches, slides
 from .convolution import spatial_size
 
@@ -105,7 +104,7 @@ def _sources(size: int | Value, before: int, after: int, mode: str) -> Value:
             raise OpError(f"cannot reflect {max(before, after)} elements of an axis of size {size}")
     elif size == 0:
         raise OpError(f"cannot pad an empty axis in {mode} mode")
-    places, last = positions(size + (before + after)) - before, as_value(size - 1, dtypes.int64)
+    places, last = positions(size + (before + after)) - before, as_tensor(size - 1, dtypes.int64)
     if mode == "reflect":
         return last - op.abs(last - op.abs(places))
     return places % size if mode == "circular" else at_most(at_least(places, 0), last)
@@ -120,15 +119,11 @@ def _unfolding(
     return slides(size, window, strides, (top, bottom, left, right), dilations)
 
 
-def _times(*sizes: int) -> int:
-    return DYNAMIC if DYNAMIC in sizes else math.prod(sizes)
-
-
 @type_rule("unfold")
 def unfold_type(x: TensorMeta | Array, kernel_sizes: Ints, *placing: Ints) -> TensorMeta:
     require_rank("x", x, 4)
     places = counts(_unfolding(x.shape[2:], kernel_sizes, *placing))
-    return TensorMeta((x.shape[0], _times(x.shape[1], *kernel_sizes), _times(*places)), x.dtype)
+    return TensorMeta((x.shape[0], size_of((x.shape[1], *kernel_sizes)), size_of(places)), x.dtype)
 
 
 @kernel("unfold")

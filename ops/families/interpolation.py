@@ -14,9 +14,6 @@ from ..meta import UNKNOWN, TensorMeta
 from ..registry import composite, gradient, kernel, type_rule
 from ..value import Scalar, Value
 from ._network import (
-    as_value,
-    axis_of,
-    converted,
     equals,
     has_channels_last,
     in_float32,
@@ -26,6 +23,7 @@ from ._network import (
     select,
     static,
 )
+from ._sizes import as_tensor, axis_of, converted
 
 _METHODS = {
     "nearest": ("nearest", (3, 4, 5)),
@@ -45,7 +43,7 @@ def resample_type(
     require_choice("alignment", alignment, ("corners", "centers", "origin"))
     if not x.ndim or (method != "nearest" and x.dtype not in dtypes.FLOATS):
         raise OpError(f"cannot resize {x} by the {method} method")
-    axis = axis_of(x, axis)
+    axis = axis_of(axis, x.ndim)
     if x.shape[axis] == 0 or (length is not UNKNOWN and length < 1):
         raise OpError(f"cannot resize axis {axis} of {x} to the size {known(length)}")
     return TensorMeta((*x.shape[:axis], known(length), *x.shape[axis + 1 :]), x.dtype)
@@ -95,7 +93,7 @@ def _taps(
 def _weighted(x: Array, weights: Array | None, axis: int) -> Array:
     if weights is None:
         return x
-    return x * weights.astype(x.dtype).reshape(-1, *(1,) * (x.ndim - axis_of(x, axis) - 1))
+    return x * weights.astype(x.dtype).reshape(-1, *(1,) * (x.ndim - axis_of(axis, x.ndim) - 1))
 
 
 @kernel("resample")
@@ -120,7 +118,7 @@ def resample_adjoint(
     for index, weights in _taps(length, y.shape[axis], scale, method, alignment):
         sources, firsts = np.unique(index, return_index=True)  # Equal indices are adjacent.
         sums = np.add.reduceat(_weighted(y, weights, axis), firsts, axis)
-        out[(slice(None),) * axis_of(y, axis) + (sources,)] += sums
+        out[(slice(None),) * axis_of(axis, y.ndim) + (sources,)] += sums
     return out
 
 
@@ -165,7 +163,7 @@ def _scales(rank: int, sized: bool, tensor: Value | None, scale: Sequence[float]
 
 def _scaled(size: int | Value, scale: Scalar) -> int | Value:
     if isinstance(size, Value) or isinstance(scale, Value):
-        product = as_value(size, dtypes.float64) * as_value(scale, dtypes.float64)
+        product = as_tensor(size, dtypes.float64) * as_tensor(scale, dtypes.float64)
         return converted(product, dtypes.int64)
     return int(size * scale.real)
 
@@ -179,8 +177,8 @@ def _steps(x: Value, axes: range, scales: list[Scalar]) -> list[Scalar]:
     growth = [_scaled(size, scale) - size for size, scale in zip(map(x.extent, axes), scales)]
     if not any(isinstance(amount, Value) for amount in growth):
         return scales if any(growth) else [0.0] * len(axes)
-    unchanged = reduce(and_, (equals(as_value(amount, dtypes.int64), 0) for amount in growth))
-    return [select(unchanged, 0, as_value(scale, dtypes.float64)) for scale in scales]
+    unchanged = reduce(and_, (equals(as_tensor(amount, dtypes.int64), 0) for amount in growth))
+    return [select(unchanged, 0, as_tensor(scale, dtypes.float64)) for scale in scales]
 
 
 def _alignment(method: str, align_corners: bool, align_mode: int) -> str:

@@ -7,18 +7,15 @@ from ..registry import composite, gradient
 from ..value import Value, accumulate
 from ._network import (
     along,
-    as_value,
     at_least,
-    axis_of,
-    converted,
     equals,
     in_float32,
-    positions,
     require_choice,
     require_shape,
     select,
     widened,
 )
+from ._sizes import as_tensor, axis_of, converted, positions
 from .softmax import softmax_grad as pull_back_softmax
 
 
@@ -47,7 +44,7 @@ def cross_entropy(
     """Always stable. Without `use_softmax`, the input holds probabilities."""
     if not input.ndim:
         raise OpError("'input' must have an axis of classes")
-    axis = axis_of(input, axis)
+    axis = axis_of(axis, input.ndim)
     logs = op.log_softmax(input, axis) if use_softmax else op.log(input)
     probabilities = op.exp(logs) if use_softmax else op.assign(input)
     if soft_label:
@@ -70,7 +67,11 @@ def cross_entropy_grad(
     ignore_index: int,
     axis: int,
 ) -> Value:
-    axis, probabilities, loss_grad = axis_of(softmax, axis), widened(softmax), widened(loss_grad)
+    axis, probabilities, loss_grad = (
+        axis_of(axis, softmax.ndim),
+        widened(softmax),
+        widened(loss_grad),
+    )
     if soft_label:
         target = converted(label, probabilities.dtype)
         expected = probabilities * op.sum(target, (axis,), None, True)
@@ -175,7 +176,7 @@ def kldiv_loss(x: Value, label: Value, reduction: str, log_target: bool) -> Valu
     else:
         losses = _weighted(at_least(label, 0), op.log(label) - x)
     if reduction == "batchmean" and x.ndim:
-        return op.sum(losses) / at_least(as_value(x.extent(0), x.dtype), 1)
+        return op.sum(losses) / at_least(as_tensor(x.extent(0), x.dtype), 1)
     return losses if reduction == "none" else (op.mean if reduction == "mean" else op.sum)(losses)
 
 
@@ -185,7 +186,7 @@ def label_smooth(label: Value, prior_dist: Value | None, epsilon: float) -> Valu
     if not label.ndim:
         raise OpError("'label' must have an axis of classes")
     if prior_dist is None:
-        return label * (1 - epsilon) + epsilon / as_value(label.extent(-1), label.dtype)
+        return label * (1 - epsilon) + epsilon / as_tensor(label.extent(-1), label.dtype)
     prior = op.flatten(prior_dist, 0, -1)
     require_shape("prior_dist", prior, label.dims[-1:])
     return label * (1 - epsilon) + prior * epsilon

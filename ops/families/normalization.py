@@ -3,7 +3,6 @@
 Gradients work the statistics out again from x, so that they can be differentiated in turn.
 """
 
-import math
 from typing import NamedTuple
 
 from .. import dtypes
@@ -14,14 +13,13 @@ from ..registry import composite, gradient
 from ..value import Value
 from ._network import (
     along,
-    axis_of,
     channel_axis,
-    converted,
     from_channels_first,
     require_shape,
     to_channels_first,
     widened,
 )
+from ._sizes import axis_of, converted, size_of
 
 Axes = tuple[int, ...]
 
@@ -137,12 +135,12 @@ def _moving_average(old: Value, new: Value, momentum: float) -> Value:
 def _layer_axes(x: Value, begin_norm_axis: int) -> Axes:
     if not x.ndim:
         raise OpError("'x' must have at least one dimension")
-    return tuple(range(axis_of(x, begin_norm_axis), x.ndim))
+    return tuple(range(axis_of(begin_norm_axis, x.ndim), x.ndim))
 
 
 def _per_element(name: str, weights: Value, x: Value, axes: Axes) -> Value:
     dims = x.dims[axes[0] :]
-    require_shape(name, weights, (DYNAMIC if DYNAMIC in dims else math.prod(dims),))
+    require_shape(name, weights, (size_of(dims),))
     weights = converted(weights, x.dtype)
     return weights if len(axes) == 1 else op.reshape(weights, tuple(map(x.extent, axes)))
 

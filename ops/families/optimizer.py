@@ -11,7 +11,8 @@ from ..errors import OpError
 from ..generated import api as op
 from ..registry import composite, lookup
 from ..value import Scalar, Value
-from ._network import as_value, converted, require_choice, require_shape, widened
+from ._network import require_choice, require_shape, widened
+from ._sizes import as_tensor, converted
 
 
 class _Step:
@@ -30,7 +31,7 @@ class _Step:
         return converted(state, self.weights.dtype)
 
     def number(self, scalar: Scalar) -> Value:
-        return as_value(scalar, self.weights.dtype)
+        return as_tensor(scalar, self.weights.dtype)
 
     def results(
         self, weights: Value, *states: tuple[Value | None, Value | None]
@@ -101,14 +102,14 @@ def adamw(
     deviation = op.sqrt(square if peak is None else peak) + step.number(epsilon) * correction
     weights = weights - mean / deviation * (rate * correction / (1 - step.number(beta1_pow)))
     powers = [
-        (power, None if use_global_beta_pow else power * as_value(beta, power.dtype))
+        (power, None if use_global_beta_pow else power * as_tensor(beta, power.dtype))
         for power, beta in ((beta1_pow, beta1), (beta2_pow, beta2))
     ]
     states = (moment1, mean), (moment2, square), (moment2_max, peak), *powers
     results = step.results(weights, *states)
     if skip_update is None:
         return results
-    skip, before = as_value(skip_update, dtypes.bool_), (param, *(old for old, _ in states), master)
+    skip, before = as_tensor(skip_update, dtypes.bool_), (param, *(old for old, _ in states), master)
     return tuple(
         None if old is None else op.where(skip, old, new) for old, new in zip(before, results)
     )

@@ -6,7 +6,8 @@ from .. import dtypes
 from ..generated import api as op
 from ..registry import composite, gradient
 from ..value import IntArray, Value
-from ._network import converted, from_channels_first, require_choice, to_channels_first
+from ._network import from_channels_first, require_choice, to_channels_first
+from ._sizes import converted
 from ._windows import paired_paddings
 from .pooling import average_pool_grad, max_pool_grad, unpool
 

@@ -15,16 +15,8 @@ from ..generated import api as op
 from ..meta import UNKNOWN, TensorMeta
 from ..registry import composite, gradient, kernel, type_rule
 from ..value import Scalar, Value, constant
-from ._network import (
-    as_value,
-    converted,
-    in_float32,
-    known,
-    require_choice,
-    require_rank,
-    select,
-    widened,
-)
+from ._network import in_float32, known, require_choice, require_rank, select, widened
+from ._sizes import as_tensor, converted
 
 Ints = Sequence[int]
 
@@ -215,7 +207,7 @@ def _dropped(x: Value, kept: Value | None, p: Scalar, mode: str) -> Value:
     if (kept is None) == (mode == "upscale_in_train"):
         return op.assign(x) if kept is None else select(kept, x, 0)
     wide = widened(x)
-    share = 1 - as_value(p, wide.dtype)
+    share = 1 - as_tensor(p, wide.dtype)
     if kept is None:
         return converted(wide * share, x.dtype)
     return converted(select(kept, wide, 0) / select(share > 0, share, 1), x.dtype)
@@ -235,12 +227,12 @@ def dropout(
     if is_test or p == 0:
         return _dropped(x, None, p, mode), op.full_like(x, 1, dtypes.uint8)
     if seed_tensor is not None:
-        key = as_value(seed_tensor, dtypes.int64)
+        key = as_tensor(seed_tensor, dtypes.int64)
     elif fix_seed:
         key = constant(seed, dtypes.int64)
     elif key is None:
         raise OpError("dropout in training needs a key")
-    kept = op.uniform(key, x.extents(), dtypes.float32, 0.0, 1.0) >= as_value(p, dtypes.float32)
+    kept = op.uniform(key, x.extents(), dtypes.float32, 0.0, 1.0) >= as_tensor(p, dtypes.float32)
     return _dropped(x, kept, p, mode), converted(kept, dtypes.uint8)
 
 

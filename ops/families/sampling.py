@@ -10,18 +10,8 @@ from ..generated import api as op
 from ..meta import DYNAMIC
 from ..registry import composite
 from ..value import IntArray, Value
-from ._network import (
-    along,
-    as_value,
-    converted,
-    in_float32,
-    positions,
-    require_choice,
-    require_rank,
-    require_shape,
-    select,
-    static,
-)
+from ._network import along, in_float32, require_choice, require_rank, require_shape, select, static
+from ._sizes import as_tensor, converted, positions
 
 
 def _pixel_coordinate(unit: Value, size: Value, padding_mode: str, align_corners: bool) -> Value:
@@ -53,7 +43,7 @@ def grid_sample(x: Value, grid: Value, mode: str, padding_mode: str, align_corne
     batch, channels, *sizes = x.extents()
     points = op.unsqueeze(op.flatten(converted(grid, x.dtype), 1, rank), (1,))
     units = op.unbind(op.reshape(points, (*points.extents()[:3], rank)), 3)[::-1]
-    limits = [as_value(size, x.dtype) for size in sizes]
+    limits = [as_tensor(size, x.dtype) for size in sizes]
     neighbours = [
         _neighbours(_pixel_coordinate(unit, limit, padding_mode, align_corners), mode)
         for unit, limit in zip(units, limits)
@@ -61,7 +51,7 @@ def grid_sample(x: Value, grid: Value, mode: str, padding_mode: str, align_corne
     pixels, terms = op.flatten(x, 2, -1), []
     for corner in product(*neighbours):
         inside = reduce(and_, ((at >= 0) & (at < n) for (at, _), n in zip(corner, limits)))
-        index = as_value(0, dtypes.int64)
+        index = as_tensor(0, dtypes.int64)
         for (place, _), size in zip(corner, sizes):
             index = index * size + converted(select(inside, place, 0), dtypes.int64)
         index = op.expand(index, (batch, channels, points.extent(2)))

@@ -7,17 +7,18 @@ from ..generated import api as op
 from ..meta import TensorMeta
 from ..registry import composite, gradient, kernel, type_rule
 from ..value import Value
-from ._network import axis_of, in_float32
+from ._network import in_float32
+from ._sizes import axis_of
 
 
 @type_rule("softmax", "log_softmax")
 def softmax_type(x: TensorMeta, axis: int) -> TensorMeta:
-    axis_of(x, axis)
+    axis_of(axis, x.ndim)
     return x
 
 
 def _axes(x: Value | Array, axis: int) -> tuple[int, ...]:
-    return (axis_of(x, axis),) if x.ndim else ()
+    return (axis_of(axis, x.ndim),) if x.ndim else ()
 
 
 def _total(x: Value, axis: int) -> Value:
