@@ -33,9 +33,7 @@ def _parse(equation: str, ranks: list[int]) -> tuple[list[Labels], Labels]:
         right = "..." + "".join(sorted(c for c in left if c.isalpha() and left.count(c) == 1))
     output = labels(right, max(unnamed))
     if len(set(output)) < len(output) or not set(output) <= set().union(*inputs):
-        raise OpError(
-            f"each label of the result in {equation!r} must be an input's, and occur once"
-        )
+        raise OpError(f"each result label in {equation!r} must be an input's, and occur once")
     return inputs, output
 
 

@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
+
 from .. import dtypes
 from ..errors import OpError
 from ..generated import api as op
@@ -130,3 +132,19 @@ def moved(x: Value, source: int, destination: int) -> Value:
     order = [axis for axis in range(x.ndim) if axis != source]
     order.insert(destination, source)
     return x if source == destination else op.transpose(x, tuple(order))
+
+
+def index_dtype(dtype: dtypes.DType | None) -> dtypes.DType:
+    if dtype is not None and dtype not in (dtypes.int32, dtypes.int64):
+        raise OpError(f"'dtype' must be int32 or int64, not {dtype.name}")
+    return dtypes.int64 if dtype is None else dtype
+
+
+def within(index: dtypes.Array, size: int) -> dtypes.Array:
+    """Indices into an axis of this size, checked, and counted from the front."""
+    index = index.astype(np.intp, copy=False)
+    low, high = (index.min(), index.max()) if index.size else (0, -1)
+    if low < -size or high >= size:
+        worst = low if low < -size else high
+        raise OpError(f"the index {worst} is out of range for an axis of size {size}")
+    return np.where(index < 0, index + size, index) if low < 0 else index

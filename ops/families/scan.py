@@ -1,1 +1,104 @@
-"""Rules of the ops in `scan.yaml`."""
+"""Running sums, products and extremes along an axis."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from .. import dtypes
+from ..dtypes import Array, DType
+from ..generated import api as op
+from ..meta import DYNAMIC, UNKNOWN, TensorMeta
+from ..registry import gradient, kernel, type_rule
+from ..value import Scalar, Value, zeros_like
+from ._numbers import conj, widened
+from ._sizes import axis_of, index_dtype, size_of
+
+
+def _scan(function: np.ufunc, x: Array, axis: int, exclusive: bool, reverse: bool) -> Array:
+    axis = axis_of(axis, x.ndim)
+    items = widened(np.atleast_1d(x))
+    result = np.empty(items.shape, items.dtype)
+    source, target = (a.swapaxes(0, axis)[:: -1 if reverse else 1] for a in (items, result))
+    if exclusive:
+        target[:1] = function.identity
+        source, target = source[:-1], target[1:]
+    function.accumulate(source, 0, items.dtype, target)
+    return result.astype(x.dtype, copy=False).reshape(x.shape)
+
+
+@type_rule("cumsum")
+def cumsum_type(x: TensorMeta, axis: Any, flatten: bool, *_: bool) -> TensorMeta:
+    if flatten:
+        return TensorMeta((DYNAMIC if x.dims is None else size_of(x.dims),), x.dtype)
+    if axis is not UNKNOWN:
+        axis_of(axis, x.ndim)
+    return x
+
+
+@kernel("cumsum")
+def cumsum(x: Array, axis: int, flatten: bool, exclusive: bool, reverse: bool) -> Array:
+    return _scan(np.add, x.ravel() if flatten else x, 0 if flatten else axis, exclusive, reverse)
+
+
+@gradient("cumsum", "x")
+def cumsum_grad(
+    x: Value, out_grad: Value, axis: Scalar, flatten: bool, exclusive: bool, reverse: bool
+) -> Value:
+    sums = op.cumsum(out_grad, axis, flatten, exclusive, not reverse)
+    return op.reshape_as(sums, x) if flatten else sums
+
+
+@type_rule("cumprod")
+def cumprod_type(x: TensorMeta, dim: int, *_: bool) -> TensorMeta:
+    return cumsum_type(x, dim, False)
+
+
+@kernel("cumprod")
+def cumprod(x: Array, dim: int, exclusive: bool, reverse: bool) -> Array:
+    return _scan(np.multiply, x, dim, exclusive, reverse)
+
+
+@gradient("cumprod", "x")
+def cumprod_grad(x: Value, out_grad: Value, dim: int, exclusive: bool, reverse: bool) -> Value:
+    """Divides by nothing, so it is exact to any order where elements are 0.
+
+    An element's gradient is the product before it, times r[i] = g[i] + x[i + 1] * r[i + 1].
+    That recurrence is solved by doubling its reach, in log2(n) steps.
+    """
+    if x.ndim == 0:
+        return zeros_like(x) if exclusive else out_grad
+    length = int(x.extent(dim))
+
+    def ahead(value: Value, steps: int) -> Value:
+        near, far = ((0,), (steps,)), ((steps,), (length,))
+        if reverse:
+            near, far = ((-steps,), (length,)), ((0,), (-steps,))
+        parts = [op.slice(value, (dim,), *far), zeros_like(op.slice(value, (dim,), *near))]
+        return op.concat(parts[:: -1 if reverse else 1], dim)
+
+    x = conj(x)
+    total, factor, reach = ahead(out_grad, 1) if exclusive else out_grad, ahead(x, 1), 1
+    while reach < length:
+        total, factor = total + factor * ahead(total, reach), factor * ahead(factor, reach)
+        reach *= 2
+    return op.cumprod(x, dim, True, reverse) * total
+
+
+@type_rule("cummax", "cummin")
+def running_extreme_type(x: TensorMeta, axis: int, dtype: DType) -> tuple[TensorMeta, TensorMeta]:
+    return cumsum_type(x, axis, False), TensorMeta(x.dims, index_dtype(dtype))
+
+
+def _running_extreme(function: np.ufunc) -> Callable[..., tuple[Array, Array]]:
+    def compute(x: Array, axis: int, dtype: DType) -> tuple[Array, Array]:
+        out = _scan(function, x, axis, False, False)
+        count = _scan(np.add, np.ones(x.shape, dtypes.int64), axis, True, False)
+        attained = np.where((x == out) | (x != x), count, 0)
+        return out, _scan(np.maximum, attained, axis, False, False).astype(index_dtype(dtype))
+
+    return compute
+
+
+kernel("cummax")(_running_extreme(np.maximum))
+kernel("cummin")(_running_extreme(np.minimum))

@@ -1,1 +1,143 @@
-"""Rules of the ops in `search.yaml`."""
+"""Sorting, and finding positions."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from .. import dtypes
+from ..dtypes import Array, DType
+from ..errors import OpError
+from ..generated import api as op
+from ..meta import DYNAMIC, UNKNOWN, TensorMeta
+from ..registry import composite, gradient, kernel, type_rule
+from ..value import Value, zeros_like
+from ._numbers import widened
+from ._sizes import axis_of, index_dtype, is_static, replaced, same_dtype, same_shape
+
+
+@type_rule("argmax", "argmin")
+def position_type(
+    x: TensorMeta, axis: Any, keepdims: bool, flatten: bool, dtype: DType | None
+) -> TensorMeta:
+    if flatten or x.ndim == 0:
+        searched, shape = x.dims or (), (1,) * x.ndim if keepdims else ()
+    elif axis is UNKNOWN:
+        searched, shape = (), (DYNAMIC,) * (x.ndim - (not keepdims))
+    else:
+        axis = axis_of(axis, x.ndim)
+        searched, shape = (x.shape[axis],), replaced(x.shape, axis, *[1] * keepdims)
+    if 0 in searched:
+        raise OpError(f"there is no element to choose in {x}")
+    return TensorMeta(shape, index_dtype(dtype))
+
+
+def _position(function: Callable[..., Any]) -> Callable[..., Array]:
+    def compute(x: Array, axis: int, keepdims: bool, flatten: bool, dtype: DType | None) -> Array:
+        along = None if flatten or x.ndim == 0 else axis_of(axis, x.ndim)
+        return function(widened(x), along, keepdims=keepdims).astype(index_dtype(dtype))
+
+    return compute
+
+
+kernel("argmax")(_position(np.argmax))
+kernel("argmin")(_position(np.argmin))
+
+
+@type_rule("argsort")
+def argsort_type(x: TensorMeta, axis: int, *_: bool) -> tuple[TensorMeta, TensorMeta]:
+    axis_of(axis, x.ndim)
+    return x, TensorMeta(x.dims, dtypes.int64)
+
+
+@kernel("argsort")
+def argsort(x: Array, axis: int, descending: bool, stable: bool) -> tuple[Array, Array]:
+    if x.ndim == 0:
+        return x, np.zeros((), dtypes.int64)
+    if descending:
+        backward = np.argsort(np.flip(widened(x), axis), axis, stable=True)
+        order = x.shape[axis] - 1 - np.flip(backward, axis)
+    else:
+        order = np.argsort(widened(x), axis, stable=True)
+    return np.take_along_axis(x, order, axis), order
+
+
+@gradient("argsort", "x")
+@gradient("topk", "x")
+@gradient("cummax", "x")
+@gradient("cummin", "x")
+def chosen_grad(x: Value, indices: Value, out_grad: Value, axis: int) -> Value:
+    if x.ndim == 0:
+        return out_grad
+    return op.put_along_axis(zeros_like(x), indices, out_grad, axis, "add")
+
+
+def _check_k(k: Any, least: int, dims: tuple[int, ...], axis: int) -> None:
+    size = dims[axis_of(axis, len(dims))] if dims else 1
+    if is_static(k) and (k < least or (size != DYNAMIC and k > size)):
+        raise OpError(f"'k' is {k}, which is out of range for the size of axis {axis}")
+
+
+@type_rule("topk")
+def topk_type(x: TensorMeta, k: Any, axis: int, *_: bool) -> tuple[TensorMeta, TensorMeta]:
+    _check_k(k, 0, x.shape, axis)
+    size = DYNAMIC if k is UNKNOWN else int(k)
+    shape = x.shape and replaced(x.shape, axis_of(axis, x.ndim), size)
+    return TensorMeta(shape, x.dtype), TensorMeta(shape, dtypes.int64)
+
+
+@composite("topk")
+def topk(x: Value, k: Any, axis: int, largest: bool, sorted: bool) -> tuple[Value, ...]:
+    _check_k(k, 0, x.dims, axis)
+    ordered = op.argsort(x, axis, largest)
+    if x.ndim == 0:
+        return ordered
+    return tuple(op.slice(part, (axis,), (0,), (int(k),)) for part in ordered)
+
+
+@composite("kthvalue")
+def kthvalue(x: Value, k: int, axis: int, keepdim: bool) -> tuple[Value, ...]:
+    _check_k(k, 1, x.dims, axis)
+    ordered = op.argsort(x, axis)
+    if x.ndim == 0:
+        return ordered
+    found = (op.slice(part, (axis,), (k - 1,), (k,), (), (axis,)) for part in ordered)
+    return tuple(op.unsqueeze(part, (axis,)) if keepdim else part for part in found)
+
+
+@gradient("kthvalue", "x")
+def kthvalue_grad(x: Value, indices: Value, out_grad: Value, axis: int, keepdim: bool) -> Value:
+    if x.ndim and not keepdim:
+        indices, out_grad = op.unsqueeze(indices, (axis,)), op.unsqueeze(out_grad, (axis,))
+    return chosen_grad(x, indices, out_grad, axis)
+
+
+@type_rule("nonzero")
+def nonzero_type(condition: TensorMeta) -> TensorMeta:
+    return TensorMeta(
+        (DYNAMIC, DYNAMIC if condition.dims is None else condition.ndim), dtypes.int64
+    )
+
+
+kernel("nonzero")(np.argwhere)
+
+
+@type_rule("searchsorted")
+def searchsorted_type(
+    sorted_sequence: TensorMeta, values: TensorMeta, out_int32: bool, right: bool
+) -> TensorMeta:
+    same_dtype([sorted_sequence, values])
+    if sorted_sequence.ndim == 0:
+        raise OpError("a 0-D tensor is no sequence")
+    if sorted_sequence.ndim > 1:
+        same_shape([sorted_sequence.shape[:-1], values.shape[:-1]], "the leading sizes")
+    return TensorMeta(values.dims, dtypes.int32 if out_int32 else dtypes.int64)
+
+
+@kernel("searchsorted")
+def searchsorted(sorted_sequence: Array, values: Array, out_int32: bool, right: bool) -> Array:
+    found = np.empty(values.shape, dtypes.int32 if out_int32 else dtypes.int64)
+    sequences, sought = widened(sorted_sequence), widened(values)
+    for row in np.ndindex(sequences.shape[:-1]):
+        found[row] = sequences[row].searchsorted(sought[row], "right" if right else "left")
+    return found

@@ -114,9 +114,8 @@ def _backward_exists(spec: OpSpec, specs: Mapping[str, OpSpec]) -> Problems:
     if backward is None or backward.forward is None:
         known = [name for name, other in specs.items() if other.forward]
         yield "backward", f"there is no backward_op {_unknown(spec.backward, known)}"
-    elif (owner := _forward_of(backward.forward.op, specs)) and owner.name != spec.name:
-        if owner.name.rstrip("_") != spec.name.rstrip("_"):
-            yield "backward", f"'{spec.backward}' is the backward of '{owner.name}'"
+    elif (owner := backward.forward.op).rstrip("_") != spec.name.rstrip("_") and owner in specs:
+        yield "backward", f"'{spec.backward}' is the backward of '{owner}'"
 
 
 def _same_signature(signature: Signature, op: OpSpec) -> Problems:
@@ -148,7 +147,7 @@ def _same_signature(signature: Signature, op: OpSpec) -> Problems:
 
 
 def _base_type(slot: Arg | Output) -> str:
-    """What `Scalar(int)` adds to `Scalar` is how a constant is stored, which a caller never sees."""
+    """`Scalar(int)` only adds how a constant is stored, which a caller never sees."""
     return slot.type.partition("(")[0]
 
 
