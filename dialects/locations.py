@@ -29,7 +29,8 @@ def place_of(op: Operation) -> str | None:
 
 def label_of(op: Operation) -> str:
     """The op's name as users know it: a call of a kernel goes by the op that it runs."""
-    return getattr(op, "label", op.name)
+    label = getattr(op, "label", None)  # A loss has an operand of that name.
+    return label if isinstance(label, str) else op.name
 
 
 def error_at(op: Operation, cause: object) -> PirError:
