@@ -110,24 +110,25 @@ def _unknown_if_tensor(item: Any) -> Any:
 def _infer_dtypes(op: OpDef, args: Sequence[Any]) -> tuple[Meta, ...]:
     """Dtypes depend on no rank or size, so guess those, and keep only the dtypes."""
     failure: Exception | None = None
-    for rank, number in product(_GUESSED_RANKS, (1, 0)):
+    for size, rank, number in product((DYNAMIC, 4), _GUESSED_RANKS, (1, 0)):
         try:
-            guessed = [_guess(*pair, rank, number) for pair in zip(op.spec.args, args)]
+            guessed = [_guess(*pair, rank, size, number) for pair in zip(op.spec.args, args)]
             return tuple(map(_unranked, _infer(op, guessed)))
         except (OpError, NotStaticError) as error:
             failure = failure or error
     raise OpError(f"cannot infer the result types: {failure}")
 
 
-def _guess(declared: Arg, arg: Any, rank: int, number: int) -> Any:
+def _guess(declared: Arg, arg: Any, rank: int, size: int, number: int) -> Any:
     if declared.is_tensor:
         if isinstance(arg, list):
-            return [_guess(declared, item, rank, number) for item in arg]
+            return [_guess(declared, item, rank, size, number) for item in arg]
         if isinstance(arg, ArrayMeta):
-            return ArrayMeta(_guess(declared, arg.element, rank, number), arg.written)
-        if arg is None or arg.dims is not None:
-            return arg
-        return TensorMeta((DYNAMIC,) * rank, arg.dtype)
+            return ArrayMeta(_guess(declared, arg.element, rank, size, number), arg.written)
+        if arg is None:
+            return None
+        dims = (DYNAMIC,) * rank if arg.dims is None else arg.dims
+        return TensorMeta(tuple(size if dim == DYNAMIC else dim for dim in dims), arg.dtype)
     seen = _as_seen_by_rule(declared, arg)
     if seen is UNKNOWN:
         return number if declared.is_scalar else (1,) * rank if number else (0,)

@@ -21,7 +21,6 @@ from ._network import (
     require_choice,
     require_rank,
     select,
-    static,
 )
 from ._sizes import as_tensor, axis_of, converted
 
@@ -140,9 +139,9 @@ def _spatial_axes(x: Value, data_format: str) -> range:
     return range(1, x.ndim - 1) if has_channels_last(data_format) else range(2, x.ndim)
 
 
-def _elements(vector: Value) -> list[Value]:
-    flat = op.flatten(vector, 0, -1)
-    return list(op.unbind(op.reshape(flat, static(flat.extents())), 0))
+def _elements(vector: Value, rank: int) -> list[Value]:
+    """One for each axis. A single element serves them all."""
+    return op.unbind(op.expand(op.flatten(vector, 0, -1), (rank,)), 0)
 
 
 def _one_per_axis(name: str, items: Sequence[Scalar], rank: int) -> Sequence[Scalar]:
@@ -157,7 +156,7 @@ def _scales(rank: int, sized: bool, tensor: Value | None, scale: Sequence[float]
         return []
     if tensor is None and min(scale) <= 0:
         raise OpError(f"'scale' must be positive, not {list(scale)}")
-    scales = scale if tensor is None else _elements(tensor)
+    scales = scale if tensor is None else _elements(tensor, rank)
     return list(_one_per_axis("scale", [*scales] * rank if len(scales) == 1 else scales, rank))
 
 
@@ -204,7 +203,7 @@ def interpolate(
     if size_tensor:
         sizes = _one_per_axis("size_tensor", size_tensor, rank)
     elif out_size is not None:
-        sizes = _one_per_axis("out_size", _elements(out_size), rank)
+        sizes = _elements(out_size, rank)
     elif scales:
         sizes = [_scaled(x.extent(axis), factor) for axis, factor in zip(axes, scales)]
     else:
