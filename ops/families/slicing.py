@@ -204,3 +204,10 @@ def set_value_values_grad(
     part = op.strided_slice(out_grad, axes, starts, _ends(axes, starts, ends, decrease_axes), steps)
     sizes = _as_indexed(part.extents(), decrease_axes, none_axes)
     return op.reduce_as(op.reshape(part, (*[1] * (values.ndim - len(sizes)), *sizes)), values)
+
+
+@type_rule("set_value_with_tensor_grad")
+def set_value_grad_type(
+    values: TensorMeta, out_grad: TensorMeta, *_: Any
+) -> tuple[TensorMeta, TensorMeta]:
+    return out_grad, values

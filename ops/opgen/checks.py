@@ -164,7 +164,6 @@ def _slots(spec: OpSpec, forward: Signature) -> Problems:
     gradients = {f"{output.name}_grad": output.type for output in forward.outputs}
     attributes = {arg.name: arg for arg in forward.args if not arg.is_tensor}
 
-    first_gradient = None
     for arg in spec.inputs:
         expected = tensors.get(arg.name) or gradients.get(arg.name)
         if expected is None:
@@ -172,10 +171,9 @@ def _slots(spec: OpSpec, forward: Signature) -> Problems:
             yield "args", f"'{arg.name}' {cause}{did_you_mean(arg.name, tensors | gradients)}"
         elif arg.type != expected:
             yield "args", f"'{arg.name}' is {arg.type}, but {expected} in 'forward'"
-        if arg.name in tensors and first_gradient:
-            yield "args", f"the forward tensor '{arg.name}' follows the gradient '{first_gradient}'"
-        elif arg.name in gradients and arg.name not in tensors:
-            first_gradient = first_gradient or arg.name
+    for before, arg in zip(spec.inputs, spec.inputs[1:]):
+        if arg.name in tensors and before.name in gradients.keys() - tensors:
+            yield "args", f"the forward tensor '{arg.name}' follows the gradient '{before.name}'"
     for arg in spec.attributes:
         if (stated := attributes.get(arg.name)) is None:
             if arg.default is REQUIRED:

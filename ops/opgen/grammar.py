@@ -88,8 +88,9 @@ def parse_op_name(text: str) -> str:
 
 
 def parse_pairs(text: str) -> tuple[tuple[str, str], ...]:
-    pattern = rf"\(\s*({NAME})\s*->\s*({NAME})\s*\)"
-    return tuple(_match(pattern, item, "'(input -> output)'") for item in split(text))
+    groups = (_match(r"\((.*)\)", item, "'(input -> output)'")[0] for item in split(text))
+    pattern = rf"({NAME})\s*->\s*({NAME})"
+    return tuple(_match(pattern, pair, "'input -> output'") for g in groups for pair in split(g))
 
 
 def parse_args(text: str) -> tuple[Arg, ...]:
