@@ -65,7 +65,7 @@ class Emitter:
     def insert(self, op: _Op) -> _Op:
         if self.location is not None:
             op.location = self.location
-        if self.role != Role.FORWARD:
+        if self.role != Role.FORWARD and not isinstance(op, pir.YieldOp):
             set_role(op, self.role)
         if self.before is None:
             self.block.add_op(op)

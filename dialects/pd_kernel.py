@@ -22,7 +22,7 @@ from xdsl_pir.ops.registry import OpDef, lookup
 
 from .pd_op.boundary import DenseOp, InputOp, OutputOp
 from .pd_op.table_op import OpCall
-from .syntax import parse_signature, print_signature
+from .syntax import parse_defined, parse_signature, print_signature
 from .types import AllocatedType, is_tensor
 from .verification import DefinedBeforeUse, Frees
 
@@ -140,7 +140,7 @@ class FreeOp(IRDLOperation):
 
     @classmethod
     def parse(cls, parser: Parser) -> FreeOp:
-        values = parser.parse_comma_separated_list(parser.Delimiter.PAREN, parser.parse_operand)
+        values = parser.parse_comma_separated_list(parser.Delimiter.PAREN, lambda: parse_defined(parser))
         return cls.create(operands=values, attributes=parser.parse_optional_attr_dict())
 
 

@@ -36,3 +36,12 @@ def parse_call(
     parser: Parser,
 ) -> tuple[Sequence[SSAValue], Sequence[Attribute], dict[str, Attribute]]:
     return parse_signature(parser, parser.parse_op_args_list())
+
+
+def parse_defined(parser: Parser) -> SSAValue:
+    """An operand whose type is not repeated, so that it must be defined above."""
+    operand = parser.parse_unresolved_operand()
+    defined = parser.ssa_values.get(operand.operand_name, ())
+    if operand.index >= len(defined):
+        parser.raise_error(f"%{operand.operand_name} is used before its definition", operand.span)
+    return defined[operand.index]

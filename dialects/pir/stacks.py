@@ -23,6 +23,7 @@ from xdsl.traits import EffectInstance, MemoryEffect, MemoryEffectKind
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.meta import TensorMeta
 
+from ..syntax import parse_defined
 from ..types import HandleType, InletType, OutletType, StackType, fits, set_type, type_of
 from ..verification import DefinedBeforeUse, check_types, refuse
 from .pylayer import PyLayerOp
@@ -87,7 +88,7 @@ class StackCreateOp(IRDLOperation):
 
     @classmethod
     def parse(cls, parser: Parser) -> StackCreateOp:
-        source = parser.parse_operand() if parser.parse_optional_keyword("from") else None
+        source = parse_defined(parser) if parser.parse_optional_keyword("from") else None
         attributes = parser.parse_optional_attr_dict()
         parser.parse_punctuation(":")
         stack = parser.parse_type()
@@ -135,7 +136,7 @@ class TuplePushOp(IRDLOperation):
 
     @classmethod
     def parse(cls, parser: Parser) -> TuplePushOp:
-        inlet = parser.parse_operand()
+        inlet = parse_defined(parser)
         values = parser.parse_comma_separated_list(
             parser.Delimiter.SQUARE, parser.parse_unresolved_operand
         )
@@ -168,7 +169,7 @@ class TuplePopOp(IRDLOperation):
 
     @classmethod
     def parse(cls, parser: Parser) -> TuplePopOp:
-        outlet = parser.parse_operand()
+        outlet = parse_defined(parser)
         attributes = parser.parse_optional_attr_dict()
         types = _parse_types(parser)
         return cls.create(operands=[outlet], result_types=types, attributes=attributes)
@@ -201,7 +202,7 @@ class HasElementsOp(IRDLOperation):
 
     @classmethod
     def parse(cls, parser: Parser) -> HasElementsOp:
-        handle = parser.parse_operand()
+        handle = parse_defined(parser)
         attributes = parser.parse_optional_attr_dict()
         types = _parse_types(parser)
         return cls.create(operands=[handle], result_types=types, attributes=attributes)
@@ -237,8 +238,8 @@ def handles_of(stack: SSAValue) -> Iterator[SSAValue]:
 
 
 def users_of(stack: SSAValue) -> list[Operation]:
-    """The ops that push, pop, query or hand over the stack."""
-    users = (use.operation for handle in handles_of(stack) for use in handle.uses)
+    """The ops that act on the stack: not those that save it on another."""
+    users = (use.operation for handle in handles_of(stack) for use in handle.uses if use.index == 0)
     return [user for user in users if not isinstance(user, PyLayerOp)]
 
 

@@ -143,6 +143,8 @@ class _Importer:
         stem = as_hint(".".join(filter(None, (layer, op.name.partition(".")[2].rstrip("_")))))
         for index, result in enumerate(built.results):
             result.name_hint = f"{stem}.{self.stems[stem]}{f'.{index}' if index else ''}"
+            if isinstance(built, pir.StackCreateOp):
+                result.name_hint = f"{result.type.name.removeprefix('pir.')}.{self.stems[stem]}"
         self.stems[stem] += 1
         marks = _flags(op, "stop_gradient")
         self.needs_gradient.update(v for v, stops in zip(op.results, marks) if stops is False)
@@ -293,6 +295,8 @@ class _Importer:
         variables = [*listed, *(v for v in footprint.reads if v not in listed)]
         operands = [self._value(variable) for variable in variables]
         body = Block(arg_types=[value.type for value in operands])
+        for argument, operand in zip(body.args, operands):
+            argument.name_hint = operand.name_hint and f"{operand.name_hint.removesuffix('.in')}.in"
         self._region(source, body, dict(reversed([*zip(variables, body.args)])), op)
         changed = list(footprint.writes)
         if len(yielded(body)) != len(op.results) + len(changed):

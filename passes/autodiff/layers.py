@@ -72,7 +72,8 @@ def inline_backward(
         clone = emitter.insert(op.clone(mapping))
         for original, nested in zip(op.walk(), clone.walk()):
             nested.location = original.location
-            set_role(nested, emitter.role)
+            if not isinstance(nested, pir.YieldOp):
+                set_role(nested, emitter.role)
         clones.append(clone)
     if not is_straight:
         _restore_history(layer, mapping[outlet], pushes)

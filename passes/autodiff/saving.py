@@ -13,7 +13,7 @@ from xdsl.ir import Block, Operation, SSAValue
 
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.emitter import Emitter
-from xdsl_pir.dialects.marks import role_of
+from xdsl_pir.dialects.marks import Role, role_of
 from xdsl_pir.dialects.pir.control import also_yield, terminator_of
 from xdsl_pir.dialects.types import is_tensor, tensor_meta
 from xdsl_pir.dialects.verification import only_reads
@@ -22,11 +22,11 @@ from xdsl_pir.dialects.walking import ancestor_in, append_result, discard, home_
 Uses = list[tuple[Operation, int]]
 
 
-def finish_outermost(block: Block, first: Operation | None, last: Operation) -> None:
+def finish_outermost(block: Block, first: Operation | None, last: Operation, role: Role) -> None:
     """The backward is the ops from `first` to `last`, in the same block as the forward."""
     backward = _without_unused(list(_span(first, last)))
     own = set(backward)
-    emitter = Emitter.ahead_of(backward[0], role_of(last))
+    emitter = Emitter.ahead_of(backward[0], role)
     _leave_layers(block, backward, emitter)
     for value, uses in uses_from(block, backward).items():
         lives_anyway = isinstance(value.owner, Block | pd_op.DataOp | pir.ParameterOp)

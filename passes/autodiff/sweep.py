@@ -53,7 +53,7 @@ def differentiate(
     ]
     # The holder keeps the gradients in use while unused ops are cleared away.
     holder = emitter.insert(pir.YieldOp(gradients))
-    finish_outermost(block, forward[-1].next_op if forward else block.first_op, holder)
+    finish_outermost(block, forward[-1].next_op if forward else block.first_op, holder, emitter.role)
     gradients = list(holder.operands)
     block.erase_op(holder)
     return gradients

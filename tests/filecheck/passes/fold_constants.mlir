@@ -1,0 +1,27 @@
+// RUN: pir-opt %s -p fold-constants | filecheck %s
+%x = pd_op.data "x" : tensor<2x3xf32>
+%w = pir.parameter "w" : tensor<2xf32>
+
+// A static shape folds, then the reshape to it, and the type sharpens.
+// CHECK: pd_op.reshape(%x, shape = [3, 2]) : (tensor<2x3xf32>) -> tensor<3x2xf32>
+%shape = pd_op.shape64(%x) : (tensor<2x3xf32>) -> tensor<2xi64>
+%flipped = pd_op.flip(%shape, axis = [0]) : (tensor<2xi64>) -> tensor<2xi64>
+%y = pd_op.reshape(%x, shape = %flipped) : (tensor<2x3xf32>, tensor<2xi64>) -> tensor<?x?xf32>
+pd_op.fetch "y" = %y : tensor<?x?xf32>
+
+// A branch on a constant is inlined. A parameter is no constant.
+// CHECK-NOT: pir.if
+// CHECK: %z = pd_op.exp(%w)
+%yes = pd_op.full(shape = [], value = true, dtype = i1) : () -> tensor<i1>
+%z = pir.if(%yes) : (tensor<i1>) -> tensor<2xf32> {
+  %e = pd_op.exp(%w) : (tensor<2xf32>) -> tensor<2xf32>
+  pir.yield %e : tensor<2xf32>
+} else {
+  pir.yield %w : tensor<2xf32>
+}
+pd_op.fetch "z" = %z : tensor<2xf32>
+
+// A large result is not worth storing.
+// CHECK: pd_op.expand
+%large = pd_op.expand(%yes, shape = [100, 100]) : (tensor<i1>) -> tensor<100x100xi1>
+pd_op.fetch "large" = %large : tensor<100x100xi1>
