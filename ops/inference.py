@@ -110,9 +110,11 @@ def _unknown_if_tensor(item: Any) -> Any:
 def _infer_dtypes(op: OpDef, args: Sequence[Any]) -> tuple[Meta, ...]:
     """Dtypes depend on no rank or size, so guess those, and keep only the dtypes."""
     failure: Exception | None = None
-    for size, rank, number in product((DYNAMIC, 4), _GUESSED_RANKS, (1, 0)):
+    for size, alike, rank, number in product((DYNAMIC, 4), (True, False), _GUESSED_RANKS, (1, 0)):
+        # Inputs after the first have its rank, or else are vectors, as a scale or labels are.
+        ranks = [rank, *[rank if alike else 1] * len(args)]
         try:
-            guessed = [_guess(*pair, rank, size, number) for pair in zip(op.spec.args, args)]
+            guessed = [_guess(*each, size, number) for each in zip(op.spec.args, args, ranks)]
             return tuple(map(_unranked, _infer(op, guessed)))
         except (OpError, NotStaticError) as error:
             failure = failure or error

@@ -289,7 +289,7 @@ class HardswishGradOp(TableOp):
     x_grad = result(0)
 
 class HardshrinkOp(TableOp):
-    """x, with 0 where its magnitude is within the threshold."""
+    """x, with 0 where its magnitude is below the threshold."""
     name = "pd_op.hardshrink"
     x = operand(0)
     threshold = attribute("threshold")

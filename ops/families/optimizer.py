@@ -109,7 +109,8 @@ def adamw(
     results = step.results(weights, *states)
     if skip_update is None:
         return results
-    skip, before = as_tensor(skip_update, dtypes.bool_), (param, *(old for old, _ in states), master)
+    skip = as_tensor(skip_update, dtypes.bool_)
+    before = (param, *(old for old, _ in states), master)
     return tuple(
         None if old is None else op.where(skip, old, new) for old, new in zip(before, results)
     )

@@ -62,10 +62,12 @@ def rnn_type(
     is_test: bool,
 ) -> tuple[Any, ...]:
     require_choice("mode", mode, _CELLS)
+    x = TensorMeta((DYNAMIC,) * 3, x.dtype) if x.dims is None else x
     require_rank("x", x, 3)
     if num_layers < 1 or x.shape[2] not in (input_size, DYNAMIC):
         raise OpError(f"{x} does not suit {num_layers} layers with an input size of {input_size}")
-    if sequence_length is not None and not sizes_agree(sequence_length.shape, x.shape[1:2]):
+    lengths = None if sequence_length is None else sequence_length.dims
+    if lengths is not None and not sizes_agree(lengths, x.shape[1:2]):
         raise OpError(f"'sequence_length' must have one length a sample, not be {sequence_length}")
     _, gates, states = _CELLS[mode]
     directions = 2 if is_bidirec else 1

@@ -164,7 +164,7 @@ def hardswish_grad(x: Value, out_grad: Value) -> Value:
     return apply("hardswish_grad", x, out_grad)
 
 def hardshrink(x: Value, threshold: float = 0.5) -> Value:
-    """x, with 0 where its magnitude is within the threshold."""
+    """x, with 0 where its magnitude is below the threshold."""
     return apply("hardshrink", x, threshold)
 
 def hardshrink_grad(x: Value, out_grad: Value, threshold: float = 0.5) -> Value:

@@ -47,7 +47,7 @@ SPECS: tuple[OpSpec, ...] = (
     OpSpec("hardsigmoid_grad", (Arg("out", "Tensor"), Arg("out_grad", "Tensor"), Arg("slope", "float", default=0.2), Arg("offset", "float", default=0.5)), (Output("x_grad"),), forward=ForwardSignature("hardsigmoid", ("x", "slope", "offset"), ("out",))),
     OpSpec("hardswish", (Arg("x", "Tensor"),), (Output("out"),), doc="x relu6(x + 3) / 6.", dtypes=("float",), traits=("elementwise",), backward="hardswish_grad"),
     OpSpec("hardswish_grad", (Arg("x", "Tensor"), Arg("out_grad", "Tensor")), (Output("x_grad"),), forward=ForwardSignature("hardswish", ("x",), ("out",))),
-    OpSpec("hardshrink", (Arg("x", "Tensor"), Arg("threshold", "float", default=0.5)), (Output("out"),), doc="x, with 0 where its magnitude is within the threshold.", dtypes=("float",), traits=("elementwise",), backward="hardshrink_grad"),
+    OpSpec("hardshrink", (Arg("x", "Tensor"), Arg("threshold", "float", default=0.5)), (Output("out"),), doc="x, with 0 where its magnitude is below the threshold.", dtypes=("float",), traits=("elementwise",), backward="hardshrink_grad"),
     OpSpec("hardshrink_grad", (Arg("x", "Tensor"), Arg("out_grad", "Tensor"), Arg("threshold", "float", default=0.5)), (Output("x_grad"),), forward=ForwardSignature("hardshrink", ("x", "threshold"), ("out",))),
     OpSpec("softshrink", (Arg("x", "Tensor"), Arg("threshold", "float", default=0.5)), (Output("out"),), doc="x moved towards 0 by the threshold, and no further.", dtypes=("float",), traits=("elementwise",), backward="softshrink_grad"),
     OpSpec("softshrink_grad", (Arg("x", "Tensor"), Arg("out_grad", "Tensor"), Arg("threshold", "float", default=0.5)), (Output("x_grad"),), forward=ForwardSignature("softshrink", ("x", "threshold"), ("out",))),
