@@ -157,6 +157,8 @@ def check_gradients(function, arrays, order=2):
         direction = like(x)
         slope = (loss(index, step * direction) - loss(index, -step * direction)) / (2 * step)
         where = f"input {index}, with {order - 1} orders to go"
-        np.testing.assert_allclose(np.vdot(direction, gradient).real, slope, 1e-4, 1e-6, False, where)
+        np.testing.assert_allclose(
+            np.vdot(direction, gradient).real, slope, 1e-4, 1e-6, False, where
+        )
     if order > 1:
         check_gradients(backward, [*arrays, *cotangents], order - 1)

@@ -38,7 +38,7 @@ def _parse(equation: str, ranks: list[int]) -> tuple[list[Labels], Labels]:
 
 
 def _reduced(x: Value, labels: Labels, needed: Collection[str]) -> tuple[Value, Labels]:
-    """Takes the diagonal where a label repeats, and sums over the labels that nothing else needs."""
+    """Takes the diagonal where a label repeats, and sums over labels that nothing needs."""
     while repeated := next((label for label in labels if labels.count(label) > 1), None):
         first = labels.index(repeated)
         second = labels.index(repeated, first + 1)

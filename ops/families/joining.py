@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..dtypes import Array
-from ..errors import NotStaticError, OpError
+from ..errors import OpError
 from ..generated import api as op
 from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
 from ..registry import composite, gradient, kernel, type_rule
@@ -108,18 +108,35 @@ def split_with_num(x: Value, num: int, axis: Scalar) -> list[Value]:
     return op.split(x, (x.extent(along) // num,) * num, along)
 
 
+def _count(size: int, num: int) -> int:
+    if num > 0 and not agree(num, size):
+        raise OpError(f"'num' is {num}, but the axis has size {size}")
+    if num <= 0 and size == DYNAMIC:
+        raise OpError("the size of the axis must be known before the program runs")
+    return num if num > 0 else size
+
+
+@type_rule("unstack")
+def unstack_type(x: TensorMeta, axis: int, num: int) -> list[TensorMeta]:
+    if x.dims is None:
+        return [x] * _count(DYNAMIC, num)
+    axis = _existing_axis(axis, x.ndim)
+    return [TensorMeta(replaced(x.dims, axis), x.dtype)] * _count(x.dims[axis], num)
+
+
 @composite("unstack")
 def unstack(x: Value, axis: int, num: int) -> list[Value]:
     axis = _existing_axis(axis, x.ndim)
-    count = num if num > 0 else x.dims[axis]
-    if count == DYNAMIC:
-        raise NotStaticError("the number of results must be known before the program runs")
-    if not agree(count, x.dims[axis]):
-        raise OpError(f"'num' is {num}, but axis {axis} has size {x.dims[axis]}")
+    count = _count(x.dims[axis], num)
     parts = op.split(x, (1,) * count, axis) if count else []
     return [op.squeeze(part, (axis,)) for part in parts]
 
 
 @composite("unbind")
 def unbind(input: Value, axis: int) -> list[Value]:
-    return op.unstack(input, axis)
+    return op.unstack(input, axis, int(input.extent(_existing_axis(axis, input.ndim))))
+
+
+@type_rule("unbind")
+def unbind_type(input: TensorMeta, axis: int) -> list[TensorMeta]:
+    return unstack_type(input, axis, 0)

@@ -179,13 +179,20 @@ def kron(x: Value, y: Value) -> Value:
 _FIRST_OF_SIZE_3 = 9
 
 
+@type_rule("cross")
+def cross_type(x: TensorMeta, y: TensorMeta, axis: int) -> TensorMeta:
+    shape = same_shape([x.shape, y.shape], "the shapes")
+    sizes = shape if axis == _FIRST_OF_SIZE_3 else shape[axis_of(axis, x.ndim) :][:1]
+    if not any(agree(size, 3) for size in sizes):
+        raise OpError(f"expected an axis of size 3, found the shape {text(shape)}")
+    return TensorMeta(shape, promote(x.dtype, y.dtype))
+
+
 @composite("cross")
 def cross(x: Value, y: Value, axis: int) -> Value:
-    shape = same_shape([x.dims, y.dims], "the shapes")
+    cross_type(TensorMeta(x.dims, x.dtype), TensorMeta(y.dims, y.dtype), axis)
     if axis == _FIRST_OF_SIZE_3:
         axis = next((i for i in range(x.ndim) if int(x.extent(i)) == 3), 0)
-    if not shape or not agree(shape[axis_of(axis, x.ndim)], 3):
-        raise OpError(f"expected an axis of size 3, found the shape {text(shape)}")
 
     def rolled(value: Value, shift: int) -> Value:
         return op.roll(value, (shift,), (axis,))

@@ -42,7 +42,7 @@ def create_array(dtype: DType | None) -> TensorArray:
     return TensorArray(dtypes.float32 if dtype is None else dtype)
 
 
-@type_rule("create_array_like", "array_erase", "tensor_to_array")
+@type_rule("create_array_like", "array_erase")
 def same_array_type(array: ArrayMeta, *_: object) -> ArrayMeta:
     return array
 
@@ -159,6 +159,11 @@ def array_to_tensor(x: TensorArray, axis: int, use_stack: bool) -> tuple[Array, 
         raise OpError("the array is empty")
     joined = np.stack(items, axis) if use_stack else np.concatenate(items, axis)
     return joined, np.array(_sizes(items, axis, use_stack), dtypes.int32)
+
+
+@type_rule("tensor_to_array")
+def tensor_to_array_type(x: ArrayMeta, joined: TensorMeta, *_: object) -> ArrayMeta:
+    return ArrayMeta(TensorMeta(x.element.dims, joined.dtype), x.written)
 
 
 @kernel("tensor_to_array")

@@ -74,24 +74,42 @@ for name in ("add", "subtract", "multiply", "divide", "elementwise_pow"):
 
 DIVIDENDS, DIVISORS = np.array([7, -7, 7, -7, 0]), np.array([2, 2, -2, -2, 3])
 sample("divide", DIVIDENDS, DIVISORS, expect=each(lambda x, y: int(x / y)))
-sample("elementwise_pow", np.array([2, 2, -1, 1]), np.array([3, -1, -3, -2]), expect=each(lambda x, y: int(x**y)))
+sample(
+    "elementwise_pow",
+    np.array([2, 2, -1, 1]),
+    np.array([3, -1, -3, -2]),
+    expect=each(lambda x, y: int(x**y)),
+)
 for name in ("floor_divide", "remainder"):
     sample(name, DIVIDENDS, DIVISORS, expect=each(BINARY[name]))
 for word in ("and", "or", "xor"):
     bits = getattr(operator, f"__{word}__")
     sample(f"bitwise_{word}", DIVIDENDS, DIVISORS, expect=each(bits))
-    sample(f"logical_{word}", np.array([[0.0], [2]]), np.array([0.0, -1]), expect=each(lambda x, y, bits=bits: bits(x != 0, y != 0)))
+    sample(
+        f"logical_{word}",
+        np.array([[0.0], [2]]),
+        np.array([0.0, -1]),
+        expect=each(lambda x, y, bits=bits: bits(x != 0, y != 0)),
+    )
 sample("bitwise_not", DIVIDENDS, expect=each(operator.invert))
 sample("logical_not", np.array([0.0, 2]), expect=each(operator.not_))
 sample("bitwise_left_shift", DIVIDENDS, abs(DIVISORS), expect=each(operator.lshift))
 sample("bitwise_right_shift", DIVIDENDS, abs(DIVISORS), expect=each(operator.rshift))
-sample("bitwise_right_shift", np.array([-1], "int8"), np.array(1, "int8"), is_arithmetic=False, expect=lambda *_: np.array([127]))
+sample(
+    "bitwise_right_shift",
+    np.array([-1], "int8"),
+    np.array(1, "int8"),
+    is_arithmetic=False,
+    expect=lambda *_: np.array([127]),
+)
 SPECIAL = np.array([1, np.nan, np.inf, -np.inf])
 for name in ("isnan", "isinf", "isfinite"):
     sample(name, normal(3))
     sample(name, SPECIAL, expect=each(getattr(math, name)))
 for name in ("isclose", "allclose"):
-    sample(name, normal(4), normal(4), rtol=1.0, expect=lambda x, y, f=getattr(np, name): f(x, y, 1))
+    sample(
+        name, normal(4), normal(4), rtol=1.0, expect=lambda x, y, f=getattr(np, name): f(x, y, 1)
+    )
     sample(name, SPECIAL, SPECIAL, expect=getattr(np, name))
 sample("equal_all", np.ones(2), np.ones(2), expect=lambda *_: True)
 sample("equal_all", np.ones(2), np.ones(1), expect=lambda *_: False)

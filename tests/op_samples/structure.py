@@ -75,19 +75,66 @@ sample("unbind", normal(3, 2), axis=1, expect=lambda x: list(x.T))
 sample("unstack", normal(2), num=2, expect=list)
 
 sample("slice", normal(3, 4), axes=(1,), starts=(-3,), ends=(99,), expect=lambda x: x[:, 1:])
-sample("slice", normal(3), axes=(0,), starts=(-1,), ends=(0,), decrease_axis=(0,), expect=lambda x: x[-1])
+sample(
+    "slice",
+    normal(3),
+    axes=(0,),
+    starts=(-1,),
+    ends=(0,),
+    decrease_axis=(0,),
+    expect=lambda x: x[-1],
+)
 sample("slice", normal(3), axes=(0,), starts=(2,), ends=(1,), expect=given([]))
-sample("strided_slice", normal(5), axes=(0,), starts=(-1,), ends=(-9,), strides=(-2,), expect=lambda x: x[::-2])
+sample(
+    "strided_slice",
+    normal(5),
+    axes=(0,),
+    starts=(-1,),
+    ends=(-9,),
+    strides=(-2,),
+    expect=lambda x: x[::-2],
+)
 ROW = {"axes": (0, 1), "starts": (1, 0), "ends": (2, 4), "steps": (1, 2), "decrease_axes": (0,)}
-sample("set_value", normal(2, 4), shape=(2,), values=(5, 6), **ROW, expect=lambda x: assigned(x, np.s_[1, ::2], [5, 6]))
+sample(
+    "set_value",
+    normal(2, 4),
+    shape=(2,),
+    values=(5, 6),
+    **ROW,
+    expect=lambda x: assigned(x, np.s_[1, ::2], [5, 6]),
+)
 for shape in ((2,), (), (1, 1, 2)):
-    sample("set_value_with_tensor", normal(2, 4), normal(*shape), **ROW, expect=lambda x, v: assigned(x, np.s_[1, ::2], v))
-sample("set_value_with_tensor", normal(3, 2), normal(3, 1), axes=(1,), starts=(0,), ends=(1,), steps=(1,), decrease_axes=(1,), none_axes=(2,), expect=lambda x, v: assigned(x, np.s_[:, 0, None], v))
+    sample(
+        "set_value_with_tensor",
+        normal(2, 4),
+        normal(*shape),
+        **ROW,
+        expect=lambda x, v: assigned(x, np.s_[1, ::2], v),
+    )
+sample(
+    "set_value_with_tensor",
+    normal(3, 2),
+    normal(3, 1),
+    axes=(1,),
+    starts=(0,),
+    ends=(1,),
+    steps=(1,),
+    decrease_axes=(1,),
+    none_axes=(2,),
+    expect=lambda x, v: assigned(x, np.s_[:, 0, None], v),
+)
 
 sample("tril", normal(2, 3, 4), diagonal=1, expect=lambda x: np.tril(x, 1))
 sample("triu", normal(3, 2), diagonal=-1, expect=lambda x: np.triu(x, -1))
 for offset in (1, -1, 5):
-    sample("diagonal", normal(3, 2, 4), offset=offset, axis1=2, axis2=0, expect=lambda x, k=offset: x.diagonal(k, 2, 0))
+    sample(
+        "diagonal",
+        normal(3, 2, 4),
+        offset=offset,
+        axis1=2,
+        axis2=0,
+        expect=lambda x, k=offset: x.diagonal(k, 2, 0),
+    )
 sample("trace", normal(3, 3), offset=1, expect=lambda x: x.trace(1))
 sample("diag_embed", normal(2), offset=1, dim1=1, dim2=0, expect=lambda x: np.diag(x, -1))
 sample("diag", normal(2), padding_value=7.0, expect=lambda x: np.diag(x) + 7 - 7 * np.eye(2))
@@ -101,22 +148,73 @@ sample("index_add", normal(2, 3), INDEX, normal(2, 3), axis=1, expect=lambda x, 
 sample("gather", normal(3, 2), INDEX, expect=lambda x, i: x[i])
 sample("gather", normal(3, 2), A(1), axis=1, expect=lambda x, i: x[:, 1])
 sample("scatter", normal(3, 2), INDEX, normal(3, 2), expect=lambda x, i, v: A([v[1], x[1], v[2]]))
-sample("scatter", normal(3), INDEX, normal(3), overwrite=False, expect=lambda x, i, v: A([v[1], x[1], v[0] + v[2]]))
+sample(
+    "scatter",
+    normal(3),
+    INDEX,
+    normal(3),
+    overwrite=False,
+    expect=lambda x, i, v: A([v[1], x[1], v[0] + v[2]]),
+)
 sample("gather_nd", normal(2, 3, 2), PAIRS, expect=lambda x, i: x[i[:, 0], i[:, 1]])
 sample("gather_nd", normal(2, 3), PAIRS[0], expect=lambda x, i: x[1, 2])
-sample("scatter_nd_add", normal(2, 3), PAIRS, normal(3), expect=lambda x, i, v: x + A([[v[1], 0, 0], [0, 0, v[0] + v[2]]]))
+sample(
+    "scatter_nd_add",
+    normal(2, 3),
+    PAIRS,
+    normal(3),
+    expect=lambda x, i, v: x + A([[v[1], 0, 0], [0, 0, v[0] + v[2]]]),
+)
 sample("take_along_axis", normal(3, 3), ALONG, axis=1, expect=lambda x, i: x[[[0], [1]], i])
 sample("index_sample", normal(2, 3), ALONG, expect=lambda x, i: x[[[0], [1]], i])
-for how, combine in {"assign": lambda v: v[-1], "add": sum, "mul": np.prod, "mean": np.mean, "amax": max, "amin": min}.items():
+for how, combine in {
+    "assign": lambda v: v[-1],
+    "add": sum,
+    "mul": np.prod,
+    "mean": np.mean,
+    "amax": max,
+    "amin": min,
+}.items():
     for own in (True, False):
-        sample("put_along_axis", positive(3), A([2, 0, 2]), positive(3), axis=0, reduce=how, include_self=own,
-            expect=lambda x, i, v, f=combine, own=own: A([f([x[0]] * own + [v[1]]), x[1], f([x[2]] * own + [v[0], v[2]])]))
-sample("index_put", normal(2, 3), list(PAIRS.T), normal(3), expect=lambda x, i, v: assigned(x, tuple(i), v))
-sample("index_put", normal(3, 2), [INDEX], normal(2), accumulate=True, expect=lambda x, i, v: x + A([[1], [0], [2]]) * v)
-sample("index_put", normal(2, 2), [ALONG > 0], normal(), expect=lambda x, i, v: np.where(i[0], v, x))
+        sample(
+            "put_along_axis",
+            positive(3),
+            A([2, 0, 2]),
+            positive(3),
+            axis=0,
+            reduce=how,
+            include_self=own,
+            expect=lambda x, i, v, f=combine, own=own: A(
+                [f([x[0]] * own + [v[1]]), x[1], f([x[2]] * own + [v[0], v[2]])]
+            ),
+        )
+sample(
+    "index_put",
+    normal(2, 3),
+    list(PAIRS.T),
+    normal(3),
+    expect=lambda x, i, v: assigned(x, tuple(i), v),
+)
+sample(
+    "index_put",
+    normal(3, 2),
+    [INDEX],
+    normal(2),
+    accumulate=True,
+    expect=lambda x, i, v: x + A([[1], [0], [2]]) * v,
+)
+sample(
+    "index_put", normal(2, 2), [ALONG > 0], normal(), expect=lambda x, i, v: np.where(i[0], v, x)
+)
 sample("masked_select", normal(2, 3), INDEX != 0, expect=lambda x, m: x[:, m].ravel())
 sample("repeat_interleave", normal(2, 3), repeats=2, axis=0, expect=lambda x: x[[0, 0, 1, 1]])
-sample("repeat_interleave_with_tensor_index", normal(3), abs(INDEX), axis=0, expect=lambda x, _: x[[0, 0, 2]])
+sample(
+    "repeat_interleave_with_tensor_index",
+    normal(3),
+    abs(INDEX),
+    axis=0,
+    expect=lambda x, _: x[[0, 0, 2]],
+)
 
 ARRAY = TensorArray(float64, [normal(2), normal(2)])
 sample("create_array", dtype=float64)
@@ -127,5 +225,7 @@ sample("array_read_like", ARRAY, normal(3), A(5), expect=given([0, 0, 0]))
 sample("array_write", TensorArray(float64), normal(3), A(1))
 sample("array_erase", ARRAY, A(0))
 sample("array_add", ARRAY, TensorArray(float64))
-sample("array_to_tensor", ARRAY, axis=1, use_stack=True, expect=lambda x: np.column_stack(x.items()))
+sample(
+    "array_to_tensor", ARRAY, axis=1, use_stack=True, expect=lambda x: np.column_stack(x.items())
+)
 sample("tensor_to_array", ARRAY, normal(4))

@@ -49,7 +49,9 @@ def assert_same(found, expected):
 
 
 def dynamic(data):
-    return Tracked(data, isinstance(data, np.ndarray) and TensorMeta((DYNAMIC,) * data.ndim, data.dtype))
+    return Tracked(
+        data, isinstance(data, np.ndarray) and TensorMeta((DYNAMIC,) * data.ndim, data.dtype)
+    )
 
 
 def unranked(data):
@@ -120,7 +122,9 @@ def test_every_dtype_gives_the_inferred_dtype(samples):
         def cast(x, dtype=dtype):
             if x.dtype != own or dtype == own:
                 return x
-            return np.asarray(x if dtype in dtypes.DIFFERENTIABLE else np.ceil(abs(x))).astype(dtype)
+            return np.asarray(x if dtype in dtypes.DIFFERENTIABLE else np.ceil(abs(x))).astype(
+                dtype
+            )
 
         typed = [*mapped(cast, args[:tensors], np.ndarray), *args[tensors:]]
         results_of(op, typed)
@@ -142,12 +146,16 @@ def differentiable_part(op, args):
     """The op as a function between the tensors that its backward entry speaks of."""
     backward = backward_of(op)
     arrays = [x for index in backward.targets for x in leaves(args[index]) if is_inexact(x)]
-    used = [s.index for s in backward.sources[: len(backward.entry.spec.args)] if s.kind == "cotangent"]
+    used = [
+        s.index for s in backward.sources[: len(backward.entry.spec.args)] if s.kind == "cotangent"
+    ]
 
     def function(*values):
         given, filled = iter(values), list(mapped(Tracked, args))
         for index in backward.targets:
-            filled[index] = mapped(lambda x: next(given) if is_inexact(x) else Tracked(x), args[index])
+            filled[index] = mapped(
+                lambda x: next(given) if is_inexact(x) else Tracked(x), args[index]
+            )
         results = as_results(op, apply(op.name, *filled))
         return [y for index in used for y in leaves(results[index]) if is_inexact(y)]
 
@@ -161,7 +169,9 @@ with_gradients = for_each_op(lambda op: op.spec.backward and not has_arrays(op))
 def test_gradients_to_second_order(samples):
     for sample in samples:
         function, arrays = differentiable_part(sample.op, sample.args)
-        if arrays and all(y.dtype.name in ("float64", "complex128") for y in call(function, *arrays)):
+        if arrays and all(
+            y.dtype.name in ("float64", "complex128") for y in call(function, *arrays)
+        ):
             check_gradients(function, arrays)
 
 
@@ -177,13 +187,22 @@ def test_grad_op_agrees_with_the_rules(samples):
         if not any(wanted):
             continue
         results = results_of(op, sample.args)
-        used = {s.index for s in backward.sources[: len(backward.entry.spec.args)] if s.kind == "cotangent"}
-        cotangents = [mapped(lambda y: np.asarray(np.cos(y)), y) if i in used else None for i, y in enumerate(results)]
+        used = {
+            s.index
+            for s in backward.sources[: len(backward.entry.spec.args)]
+            if s.kind == "cotangent"
+        }
+        cotangents = [
+            mapped(lambda y: np.asarray(np.cos(y)), y) if i in used else None
+            for i, y in enumerate(results)
+        ]
 
         def by_rules(args, results, cotangents, op=op, wanted=wanted):
             found = pull_back(op, args, results, cotangents, wanted)
             return [
-                mapped(lambda x: apply("full_like", x, 0, None, "cpu"), x, Tracked) if g is None else g
+                mapped(lambda x: apply("full_like", x, 0, None, "cpu"), x, Tracked)
+                if g is None
+                else g
                 for g, x, want in zip(found, args, wanted)
                 if want
             ]
