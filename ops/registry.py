@@ -7,6 +7,7 @@ and a `type_rule`; it may have all three.
 from __future__ import annotations
 
 import importlib
+import inspect
 import threading
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -127,7 +128,24 @@ def gradient(name: str, *inputs: str) -> Callable[[Rule], Rule]:
     """
 
     def decorate(function: Rule) -> Rule:
-        lookup(name).gradient_rules.append(GradientRule(inputs, function))
+        op = lookup(name)
+        _check_gradient_rule(op.spec, inputs, function)
+        op.gradient_rules.append(GradientRule(inputs, function))
         return function
 
     return decorate
+
+
+def _check_gradient_rule(spec: OpSpec, inputs: tuple[str, ...], rule: Callable[..., Any]) -> None:
+    if spec.backward is None:
+        raise OpError(f"{spec.name} has no 'backward' in its table, so it takes no gradient rule")
+    known = [arg.name for arg in spec.inputs]
+    if not inputs or not set(inputs) <= set(known):
+        raise OpError(f"a gradient rule of {spec.name} must name some of: {', '.join(known)}")
+    backward = lookup(spec.backward).spec
+    outputs = backward.forward.outputs if backward.forward else ()
+    readable = [*backward.position, *(f"{output}_grad" for output in outputs)]
+    for parameter in inspect.signature(rule).parameters:
+        if parameter not in readable:
+            hint = did_you_mean(parameter, readable)
+            raise OpError(f"a gradient rule reads '{parameter}', which {backward.name} lacks{hint}")

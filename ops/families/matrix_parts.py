@@ -2,7 +2,7 @@
 
 from ..errors import OpError
 from ..generated import api as op
-from ..meta import DYNAMIC, TensorMeta
+from ..meta import DYNAMIC, Shape, TensorMeta
 from ..registry import composite, type_rule
 from ..value import Value, constant
 from ._numbers import kept
@@ -37,7 +37,7 @@ def _length(rows: int, columns: int, offset: int) -> int:
     return max(min(rows + min(offset, 0), columns - max(offset, 0)), 0)
 
 
-def _flat_range(rows: int, columns: int, offset: int) -> tuple[tuple[int], ...]:
+def _flat_range(rows: int, columns: int, offset: int) -> tuple[Shape, Shape, Shape]:
     """The start, end and step of a diagonal in a flattened matrix."""
     start, step = offset if offset >= 0 else -offset * columns, columns + 1
     return (start,), (start + _length(rows, columns, offset) * step,), (step,)

@@ -5,7 +5,10 @@ from op_harness import complex_normal, normal, sample
 
 A = np.array
 
-REDUCTIONS = {name: getattr(np, name) for name in "sum mean max min amax amin prod all any".split()}
+REDUCTIONS = {
+    name: getattr(np, name)
+    for name in ["sum", "mean", "max", "min", "amax", "amin", "prod", "all", "any"]
+}
 REDUCTIONS["logsumexp"] = np.logaddexp.reduce
 for name, function in REDUCTIONS.items():
     sample(name, normal(2, 3, 2), axis=(-1, 0), expect=lambda x, f=function: f(x, (0, 2)))

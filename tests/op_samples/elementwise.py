@@ -13,7 +13,24 @@ def each(function):
     return lambda *arrays: np.array(np.frompyfunc(function, len(arrays), 1)(*arrays), complex)
 
 
-ANALYTIC = "exp log log10 sqrt sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh".split()
+ANALYTIC = [
+    "exp",
+    "log",
+    "log10",
+    "sqrt",
+    "sin",
+    "cos",
+    "tan",
+    "asin",
+    "acos",
+    "atan",
+    "sinh",
+    "cosh",
+    "tanh",
+    "asinh",
+    "acosh",
+    "atanh",
+]
 UNARY = {
     **{name: getattr(math, name) for name in ("expm1", "log1p", "log2", "erf", *ANALYTIC)},
     "rsqrt": lambda x: x**-0.5,
@@ -108,7 +125,11 @@ for name in ("isnan", "isinf", "isfinite"):
     sample(name, SPECIAL, expect=each(getattr(math, name)))
 for name in ("isclose", "allclose"):
     sample(
-        name, normal(4), normal(4), rtol=1.0, expect=lambda x, y, f=getattr(np, name): f(x, y, 1)
+        name,
+        normal(4),
+        normal(4),
+        rtol=1.0,
+        expect=lambda x, y, name=name: getattr(np, name)(x, y, 1),
     )
     sample(name, SPECIAL, SPECIAL, expect=getattr(np, name))
 sample("equal_all", np.ones(2), np.ones(2), expect=lambda *_: True)
