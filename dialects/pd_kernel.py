@@ -140,7 +140,9 @@ class FreeOp(IRDLOperation):
 
     @classmethod
     def parse(cls, parser: Parser) -> FreeOp:
-        values = parser.parse_comma_separated_list(parser.Delimiter.PAREN, lambda: parse_defined(parser))
+        values = parser.parse_comma_separated_list(
+            parser.Delimiter.PAREN, lambda: parse_defined(parser)
+        )
         return cls.create(operands=values, attributes=parser.parse_optional_attr_dict())
 
 

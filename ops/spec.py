@@ -14,7 +14,7 @@ REQUIRED = _Default.REQUIRED
 
 TENSOR_TYPES = ("Tensor", "Tensor[]", "TensorArray")
 
-TRAITS = ("elementwise", "broadcast", "random", "optimizer", "own")
+TRAITS = ("elementwise", "broadcast", "random", "optimizer", "own", "view")
 
 
 @dataclass(frozen=True)
@@ -98,6 +98,7 @@ class OpSpec:
     - `broadcast`: the inputs broadcast, and gradient rules leave it to the sweep to undo that.
     - `random`: the last input, `key`, is the random state. Paddle's form of the op lacks it.
     - `optimizer`: updates parameters.
+    - `view`: in eager mode the result shares its input's memory.
     - `own`: Paddle has no such op.
     """
     backward: str | None = None

@@ -41,6 +41,7 @@ def generated_files(root: Path) -> dict[Path, str]:
         root / "ops/generated/specs.py": emit.specs_module(families),
         root / "ops/generated/api.py": emit.api_module(families),
         root / "dialects/pd_op/generated.py": emit.dialect_module(families, inherited),
+        root / "frontend/_C_ops.py": emit.eager_module(families),
         root / "docs/ops.md": emit.reference(families),
     }
 

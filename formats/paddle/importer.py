@@ -169,6 +169,9 @@ class _Importer:
                 raise OpError(f"the {kind} '{arg.name}' is missing")
         if next(pending, None) is not None:
             raise OpError(f"has too many operands: {len(op.operands)}")
+        if spec.name == "assign_value" and op.types and is_tensor(op.types[0]):
+            # A converted model's placeholder for an unset variable names the wrong dtype.
+            arguments[spec.position["dtype"]] = tensor_meta(op.types[0]).dtype
         types = [*op.types, *[NONE] * len(spec.outputs)][: len(spec.outputs)]
         built = self.emitter.insert(pd_op.op_class(entry.name).build(arguments, types))
         self._bind(op, built)

@@ -42,6 +42,7 @@
   args : (Tensor x)
   output : Tensor(out)
   inplace : (x -> out)
+  traits: view
 
 - op : hollow
   doc : A tensor of the type of `x` that holds no data.

@@ -70,6 +70,7 @@
   output : Tensor(out)
   dtypes : complex
   backward : as_real_grad
+  traits: view
 
 - backward_op : as_real_grad
   forward : as_real (Tensor x) -> Tensor(out)
@@ -83,6 +84,7 @@
   output : Tensor(out)
   dtypes : float32, float64
   backward : as_complex_grad
+  traits: view
 
 - backward_op : as_complex_grad
   forward : as_complex (Tensor x) -> Tensor(out)

@@ -27,6 +27,7 @@
   args : (Tensor x, IntArray sections, Scalar(int) axis)
   output : Tensor[](out)
   backward : split_grad
+  traits: view
 
 - backward_op : split_grad
   forward : split (Tensor x, IntArray sections, Scalar(int) axis) -> Tensor[](out)
@@ -39,6 +40,7 @@
   args : (Tensor x, int num, Scalar(int) axis)
   output : Tensor[](out)
   backward : split_with_num_grad
+  traits: view
 
 - backward_op : split_with_num_grad
   forward : split_with_num (Tensor x, int num, Scalar(int) axis) -> Tensor[](out)
@@ -51,6 +53,7 @@
   args : (Tensor input, int axis = 0)
   output : Tensor[](out)
   backward : unbind_grad
+  traits: view
 
 - backward_op : unbind_grad
   forward : unbind (Tensor input, int axis = 0) -> Tensor[](out)

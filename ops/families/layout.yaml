@@ -4,6 +4,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   backward : reshape_grad
+  traits: view
 
 - backward_op : reshape_grad
   forward : reshape (Tensor x, IntArray shape) -> Tensor(out)
@@ -32,6 +33,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   backward : transpose_grad
+  traits: view
 
 - backward_op : transpose_grad
   forward : transpose (Tensor x, int[] perm) -> Tensor(out)
@@ -44,6 +46,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   backward : squeeze_grad
+  traits: view
 
 - backward_op : squeeze_grad
   forward : squeeze (Tensor x, IntArray axis = {}) -> Tensor(out)
@@ -57,6 +60,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   backward : unsqueeze_grad
+  traits: view
 
 - backward_op : unsqueeze_grad
   forward : unsqueeze (Tensor x, IntArray axis = {}) -> Tensor(out)
@@ -70,6 +74,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   backward : flatten_grad
+  traits: view
 
 - backward_op : flatten_grad
   forward : flatten (Tensor x, int start_axis = 1, int stop_axis = 1) -> Tensor(out)

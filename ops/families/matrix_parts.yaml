@@ -29,6 +29,7 @@
   args : (Tensor x, int offset = 0, int axis1 = 0, int axis2 = 1)
   output : Tensor(out)
   backward : diagonal_grad
+  traits: view
 
 - backward_op : diagonal_grad
   forward : diagonal (Tensor x, int offset = 0, int axis1 = 0, int axis2 = 1) -> Tensor(out)

@@ -87,21 +87,64 @@ def _identifier(name: str, reserved: Sequence[str] = ()) -> str:
     return f"{name}_" if keyword.iskeyword(name) or name in reserved else name
 
 
-def _function(spec: OpSpec) -> str:
-    required = [
-        i for i, arg in enumerate(spec.args) if arg.default is REQUIRED and not arg.optional
-    ]
-    names = [_identifier(arg.name, ("apply",)) for arg in spec.args]
-    parameters = [f"{name}: {_annotation(arg)}" for name, arg in zip(names, spec.args)]
+def _signature(spec: OpSpec, args: Sequence[Arg], suffix: str = "") -> str:
+    required = [i for i, arg in enumerate(args) if arg.default is REQUIRED and not arg.optional]
+    parameters = [f"{_parameter(arg)}: {_annotation(arg)}" for arg in args]
     for index in range(max(required, default=-1) + 1, len(parameters)):
-        default = spec.args[index].default
+        default = args[index].default
         parameters[index] += f" = {source_of(None if default is REQUIRED else default)}"
     results = ", ".join(map(_annotation, spec.outputs))
     returns = results if len(spec.outputs) == 1 else f"tuple[{results or '()'}]"
-    return (
-        f"\ndef {_identifier(spec.name)}({', '.join(parameters)}) -> {returns}:\n"
-        f"{_docstring(spec)}\n"
-        f"    return apply({', '.join([source_of(spec.name), *names])})"
+    return f"def {_identifier(spec.name)}{suffix}({', '.join(parameters)}) -> {returns}:"
+
+
+def _parameter(arg: Arg) -> str:
+    return _identifier(arg.name, ("apply", "call"))
+
+
+def _function(spec: OpSpec) -> str:
+    passed = ", ".join([source_of(spec.name), *map(_parameter, spec.args)])
+    return f"\n{_signature(spec, spec.args)}\n{_docstring(spec)}\n    return apply({passed})"
+
+
+def _eager_functions(spec: OpSpec) -> str:
+    """The op over `Tensor`s, and its in-place form. A required random key is drawn here."""
+    key = spec.inputs[-1] if "random" in spec.traits and not spec.inputs[-1].optional else None
+    args = [arg for arg in spec.args if arg is not key]
+    passed = ("next_key()" if arg is key else _parameter(arg) for arg in spec.args)
+    arguments = ", ".join([source_of(spec.name), *passed])
+    forms = [("", "call"), ("_", "call_in_place")][: 1 + bool(spec.inplace)]
+    return "\n".join(
+        f"\n{_signature(spec, args, suffix).replace('Value', 'Tensor')}\n{_docstring(spec)}\n"
+        f"    return {caller}({arguments})"
+        for suffix, caller in forms
+    )
+
+
+def eager_module(families: Families) -> str:
+    specs = [
+        spec
+        for spec in _generated(families)
+        if spec.forward is None
+        and all(slot.type != "TensorArray" for slot in (*spec.args, *spec.outputs))
+    ]
+    return _module(
+        "The forward function of each op, over `Tensor`s, and its in-place form.",
+        "from __future__ import annotations",
+        "",
+        "from collections.abc import Sequence",
+        "",
+        "from xdsl_pir.ops import dtypes",
+        "from xdsl_pir.ops.dtypes import DType",
+        "from xdsl_pir.ops.value import Number",
+        "",
+        "from .core.dispatch import call, call_in_place",
+        "from .core.generator import next_key",
+        "from .core.tensor import Tensor",
+        "",
+        "Scalar = Number | Tensor",
+        "IntArray = Sequence[int | Tensor] | Tensor",
+        *map(_eager_functions, specs),
     )
 
 
@@ -199,6 +242,7 @@ attribute, or an operand if it is computed at run time.
 | elementwise | Each result element depends on the same element of the broadcast inputs |
 | random | The last input, `key`, is the random state |
 | optimizer | Updates parameters |
+| view | In eager mode the result shares its input's memory |
 | own | Paddle has no such op |"""
 
 

@@ -53,7 +53,9 @@ def differentiate(
     ]
     # The holder keeps the gradients in use while unused ops are cleared away.
     holder = emitter.insert(pir.YieldOp(gradients))
-    finish_outermost(block, forward[-1].next_op if forward else block.first_op, holder, emitter.role)
+    finish_outermost(
+        block, forward[-1].next_op if forward else block.first_op, holder, emitter.role
+    )
     gradients = list(holder.operands)
     block.erase_op(holder)
     return gradients
@@ -198,7 +200,7 @@ class _Sweep:
                 raise
             types = [inputs[index].type if wanted[index] else NONE for index in backward.targets]
             with emitter.tracing():
-                positions = range(len(backward.sources))
+                positions = range(len(backward.entry.spec.args))
                 gathered = [backward.gather(i, args, results, cotangents) for i in positions]
             gradients = emitter.call(backward.entry.name, gathered, types).results
             inputs = [inputs[index] for index in backward.targets]

@@ -1,12 +1,12 @@
 """Helpers that several tests share."""
 
 import numpy as np
+
+import xdsl_pir as pir
 from xdsl_pir.dialects.verification import verify
 from xdsl_pir.formats.mlir import parse_mlir
 from xdsl_pir.interpreter.backends import BACKENDS
 from xdsl_pir.passes.pipeline import make_context
-
-import xdsl_pir as pir
 
 LOCAL_BACKENDS = [name for name in ("numpy", "native") if name in BACKENDS]
 

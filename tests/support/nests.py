@@ -39,7 +39,10 @@ class Nest:
         return [f"v{next(self.numbers)}" for _ in range(count)]
 
     def pick(self, scope, count=1):
-        return [self.random.choice(scope[-4:] if self.random.random() < 0.6 else scope) for _ in range(count)]
+        return [
+            self.random.choice(scope[-4:] if self.random.random() < 0.6 else scope)
+            for _ in range(count)
+        ]
 
     def emit(self, op, operands, types, result, attributes=""):
         (name,) = self.fresh()
@@ -75,7 +78,9 @@ class Nest:
         return lambda values: values.update({name: getattr(tape, op)(*map(values.get, operands))})
 
     def simple(self, scope, depth):
-        binary = self.call(self.random.choice(["add", "multiply", "subtract"]), self.pick(scope, 2), scope)
+        binary = self.call(
+            self.random.choice(["add", "multiply", "subtract"]), self.pick(scope, 2), scope
+        )
         unary = self.random.choices(["sin", "cos", "tanh", "share_data"], [4, 4, 4, 1])[0]
         squash = self.call(unary, scope[-1:], scope)
         return lambda values: (binary(values), squash(values))
@@ -88,7 +93,9 @@ class Nest:
         operands = [self.total(tested), self.number(0.1, SCALAR)]
         condition = self.emit("greater_than", operands, [SCALAR] * 2, BOOL)
         results, sides = self.fresh(self.random.randint(1, 2)), []
-        self.lines.append(f"{_names(results)} = pir.if(%{condition}) : ({BOOL}) -> ({self.types(results)}) {{")
+        self.lines.append(
+            f"{_names(results)} = pir.if(%{condition}) : ({BOOL}) -> ({self.types(results)}) {{"
+        )
         for closing in ("} else {", "}"):
             inner = list(scope)
             sides.append((self.block(inner, depth), self.pick(inner, len(results))))
@@ -106,7 +113,9 @@ class Nest:
     def loop(self, scope, depth, each_trip=None):
         """Runs 0 to 3 times, by the data."""
         (tested,) = self.pick(scope)
-        scaled = self.emit("scale", [self.total(tested)], [SCALAR], SCALAR, "scale = 7.3, bias = 100.5")
+        scaled = self.emit(
+            "scale", [self.total(tested)], [SCALAR], SCALAR, "scale = 7.3, bias = 100.5"
+        )
         whole = self.emit("cast", [scaled], [SCALAR], I64, "dtype = i64")
         limit = self.emit("remainder", [whole, self.number(4, I64)], [I64] * 2, I64)
         zero = self.number(0, I64)
@@ -179,7 +188,9 @@ class Nest:
         factors, backward, gradients = self.block(inner, depth, length=1), [], []
         for _ in operands:
             factor = self.pick(inner)
-            backward.append(self.call("multiply", [self.random.choice(incoming), *factor], gradients))
+            backward.append(
+                self.call("multiply", [self.random.choice(incoming), *factor], gradients)
+            )
             gradients[-1] = gradients[-1] if self.random.random() < 0.85 else None
         self.emit_yield(gradients)
         self.lines.append("}")

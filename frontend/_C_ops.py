@@ -1,0 +1,1455 @@
+"""The forward function of each op, over `Tensor`s, and its in-place form.
+
+Written by `pir-opgen generate` from `ops/families/*.yaml`. Do not edit.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.dtypes import DType
+from xdsl_pir.ops.value import Number
+
+from .core.dispatch import call, call_in_place
+from .core.generator import next_key
+from .core.tensor import Tensor
+
+Scalar = Number | Tensor
+IntArray = Sequence[int | Tensor] | Tensor
+
+def relu(x: Tensor) -> Tensor:
+    """The larger of x and 0."""
+    return call("relu", x)
+
+def relu_(x: Tensor) -> Tensor:
+    """The larger of x and 0."""
+    return call_in_place("relu", x)
+
+def relu6(x: Tensor) -> Tensor:
+    """x limited to the range from 0 to 6."""
+    return call("relu6", x)
+
+def leaky_relu(x: Tensor, negative_slope: float = 0.02) -> Tensor:
+    """x where it is positive, else x times a slope."""
+    return call("leaky_relu", x, negative_slope)
+
+def leaky_relu_(x: Tensor, negative_slope: float = 0.02) -> Tensor:
+    """x where it is positive, else x times a slope."""
+    return call_in_place("leaky_relu", x, negative_slope)
+
+def thresholded_relu(x: Tensor, threshold: float = 1.0, value: float = 0.0) -> Tensor:
+    """x where it exceeds a threshold, else a constant."""
+    return call("thresholded_relu", x, threshold, value)
+
+def thresholded_relu_(x: Tensor, threshold: float = 1.0, value: float = 0.0) -> Tensor:
+    """x where it exceeds a threshold, else a constant."""
+    return call_in_place("thresholded_relu", x, threshold, value)
+
+def elu(x: Tensor, alpha: float = 1.0) -> Tensor:
+    """x where it is positive, else alpha (exp(x) - 1)."""
+    return call("elu", x, alpha)
+
+def elu_(x: Tensor, alpha: float = 1.0) -> Tensor:
+    """x where it is positive, else alpha (exp(x) - 1)."""
+    return call_in_place("elu", x, alpha)
+
+def selu(x: Tensor, scale: float = 1.0507009873554805, alpha: float = 1.6732632423543772) -> Tensor:
+    """elu times a scale."""
+    return call("selu", x, scale, alpha)
+
+def celu(x: Tensor, alpha: float = 1.0) -> Tensor:
+    """x where it is positive, else alpha (exp(x / alpha) - 1)."""
+    return call("celu", x, alpha)
+
+def sigmoid(x: Tensor) -> Tensor:
+    """The logistic function, 1 / (1 + exp(-x))."""
+    return call("sigmoid", x)
+
+def sigmoid_(x: Tensor) -> Tensor:
+    """The logistic function, 1 / (1 + exp(-x))."""
+    return call_in_place("sigmoid", x)
+
+def logsigmoid(x: Tensor) -> Tensor:
+    """The logarithm of sigmoid(x)."""
+    return call("logsigmoid", x)
+
+def silu(x: Tensor) -> Tensor:
+    """x times sigmoid(x)."""
+    return call("silu", x)
+
+def swish(x: Tensor) -> Tensor:
+    """Another name for silu."""
+    return call("swish", x)
+
+def gelu(x: Tensor, approximate: bool = False) -> Tensor:
+    """x times the normal distribution function, or its approximation by tanh."""
+    return call("gelu", x, approximate)
+
+def softplus(x: Tensor, beta: float = 1.0, threshold: float = 20.0) -> Tensor:
+    """log(1 + exp(beta x)) / beta, or x itself where beta x exceeds the threshold."""
+    return call("softplus", x, beta, threshold)
+
+def mish(x: Tensor, lambda_: float = 20.0) -> Tensor:
+    """x times tanh(softplus(x)), where lambda is the threshold of softplus."""
+    return call("mish", x, lambda_)
+
+def softsign(x: Tensor) -> Tensor:
+    """x / (1 + abs(x))."""
+    return call("softsign", x)
+
+def stanh(x: Tensor, scale_a: float = 0.67, scale_b: float = 1.7159) -> Tensor:
+    """scale_b tanh(scale_a x)."""
+    return call("stanh", x, scale_a, scale_b)
+
+def hardtanh(x: Tensor, t_min: float = 0.0, t_max: float = 24.0) -> Tensor:
+    """x limited to the range from t_min to t_max."""
+    return call("hardtanh", x, t_min, t_max)
+
+def hardtanh_(x: Tensor, t_min: float = 0.0, t_max: float = 24.0) -> Tensor:
+    """x limited to the range from t_min to t_max."""
+    return call_in_place("hardtanh", x, t_min, t_max)
+
+def hardsigmoid(x: Tensor, slope: float = 0.2, offset: float = 0.5) -> Tensor:
+    """slope x + offset, limited to the range from 0 to 1."""
+    return call("hardsigmoid", x, slope, offset)
+
+def hardswish(x: Tensor) -> Tensor:
+    """x relu6(x + 3) / 6."""
+    return call("hardswish", x)
+
+def hardshrink(x: Tensor, threshold: float = 0.5) -> Tensor:
+    """x, with 0 where its magnitude is below the threshold."""
+    return call("hardshrink", x, threshold)
+
+def softshrink(x: Tensor, threshold: float = 0.5) -> Tensor:
+    """x moved towards 0 by the threshold, and no further."""
+    return call("softshrink", x, threshold)
+
+def tanh_shrink(x: Tensor) -> Tensor:
+    """x - tanh(x)."""
+    return call("tanh_shrink", x)
+
+def prelu(x: Tensor, alpha: Tensor, data_format: str = "NCHW", mode: str = "all") -> Tensor:
+    """leaky_relu with learned slopes, one in all, per channel or per element."""
+    return call("prelu", x, alpha, data_format, mode)
+
+def add(x: Tensor, y: Tensor) -> Tensor:
+    """The sum."""
+    return call("add", x, y)
+
+def add_(x: Tensor, y: Tensor) -> Tensor:
+    """The sum."""
+    return call_in_place("add", x, y)
+
+def subtract(x: Tensor, y: Tensor) -> Tensor:
+    """The difference."""
+    return call("subtract", x, y)
+
+def subtract_(x: Tensor, y: Tensor) -> Tensor:
+    """The difference."""
+    return call_in_place("subtract", x, y)
+
+def multiply(x: Tensor, y: Tensor) -> Tensor:
+    """The product."""
+    return call("multiply", x, y)
+
+def multiply_(x: Tensor, y: Tensor) -> Tensor:
+    """The product."""
+    return call_in_place("multiply", x, y)
+
+def divide(x: Tensor, y: Tensor) -> Tensor:
+    """The quotient. That of integers rounds toward zero."""
+    return call("divide", x, y)
+
+def divide_(x: Tensor, y: Tensor) -> Tensor:
+    """The quotient. That of integers rounds toward zero."""
+    return call_in_place("divide", x, y)
+
+def floor_divide(x: Tensor, y: Tensor) -> Tensor:
+    """The quotient, rounded down."""
+    return call("floor_divide", x, y)
+
+def floor_divide_(x: Tensor, y: Tensor) -> Tensor:
+    """The quotient, rounded down."""
+    return call_in_place("floor_divide", x, y)
+
+def remainder(x: Tensor, y: Tensor) -> Tensor:
+    """What `floor_divide` leaves, with the sign of `y`."""
+    return call("remainder", x, y)
+
+def remainder_(x: Tensor, y: Tensor) -> Tensor:
+    """What `floor_divide` leaves, with the sign of `y`."""
+    return call_in_place("remainder", x, y)
+
+def elementwise_pow(x: Tensor, y: Tensor) -> Tensor:
+    """Raises `x` to the power `y`."""
+    return call("elementwise_pow", x, y)
+
+def maximum(x: Tensor, y: Tensor) -> Tensor:
+    """The larger one; NaN if either is."""
+    return call("maximum", x, y)
+
+def minimum(x: Tensor, y: Tensor) -> Tensor:
+    """The smaller one; NaN if either is."""
+    return call("minimum", x, y)
+
+def fmax(x: Tensor, y: Tensor) -> Tensor:
+    """The larger one; NaN only if both are."""
+    return call("fmax", x, y)
+
+def fmin(x: Tensor, y: Tensor) -> Tensor:
+    """The smaller one; NaN only if both are."""
+    return call("fmin", x, y)
+
+def atan2(x: Tensor, y: Tensor) -> Tensor:
+    """The angle of the point with ordinate `x` and abscissa `y`."""
+    return call("atan2", x, y)
+
+def heaviside(x: Tensor, y: Tensor) -> Tensor:
+    """Gives 0 where `x` is negative, 1 where it is positive, and `y` where it is 0."""
+    return call("heaviside", x, y)
+
+def copysign(x: Tensor, y: Tensor) -> Tensor:
+    """The magnitude of `x` with the sign of `y`."""
+    return call("copysign", x, y)
+
+def copysign_(x: Tensor, y: Tensor) -> Tensor:
+    """The magnitude of `x` with the sign of `y`."""
+    return call_in_place("copysign", x, y)
+
+def pow(x: Tensor, y: Scalar = 1.0) -> Tensor:
+    """Raises to the power of one number."""
+    return call("pow", x, y)
+
+def pow_(x: Tensor, y: Scalar = 1.0) -> Tensor:
+    """Raises to the power of one number."""
+    return call_in_place("pow", x, y)
+
+def scale(x: Tensor, scale: Scalar = 1.0, bias: Scalar = 0.0, bias_after_scale: bool = True) -> Tensor:
+    """Gives `x * scale + bias`, or `(x + bias) * scale`."""
+    return call("scale", x, scale, bias, bias_after_scale)
+
+def scale_(x: Tensor, scale: Scalar = 1.0, bias: Scalar = 0.0, bias_after_scale: bool = True) -> Tensor:
+    """Gives `x * scale + bias`, or `(x + bias) * scale`."""
+    return call_in_place("scale", x, scale, bias, bias_after_scale)
+
+def increment(x: Tensor, value: float = 1.0) -> Tensor:
+    """Adds one number."""
+    return call("increment", x, value)
+
+def increment_(x: Tensor, value: float = 1.0) -> Tensor:
+    """Adds one number."""
+    return call_in_place("increment", x, value)
+
+def clip(x: Tensor, min: Scalar, max: Scalar) -> Tensor:
+    """Limits to the range from `min` to `max`."""
+    return call("clip", x, min, max)
+
+def clip_(x: Tensor, min: Scalar, max: Scalar) -> Tensor:
+    """Limits to the range from `min` to `max`."""
+    return call_in_place("clip", x, min, max)
+
+def lerp(x: Tensor, y: Tensor, weight: Tensor) -> Tensor:
+    """Gives `x + weight * (y - x)`."""
+    return call("lerp", x, y, weight)
+
+def lerp_(x: Tensor, y: Tensor, weight: Tensor) -> Tensor:
+    """Gives `x + weight * (y - x)`."""
+    return call_in_place("lerp", x, y, weight)
+
+def add_n(inputs: list[Tensor]) -> Tensor:
+    """The sum of tensors of one shape."""
+    return call("add_n", inputs)
+
+def assign(x: Tensor) -> Tensor:
+    """The same value."""
+    return call("assign", x)
+
+def assign_(x: Tensor) -> Tensor:
+    """The same value."""
+    return call_in_place("assign", x)
+
+def assign_out(x: Tensor, output: Tensor) -> Tensor:
+    """The value of `x`, which the in-place form stores in `output`."""
+    return call("assign_out", x, output)
+
+def assign_out_(x: Tensor, output: Tensor) -> Tensor:
+    """The value of `x`, which the in-place form stores in `output`."""
+    return call_in_place("assign_out", x, output)
+
+def share_data(x: Tensor) -> Tensor:
+    """The same value, through which no gradient passes."""
+    return call("share_data", x)
+
+def share_data_(x: Tensor) -> Tensor:
+    """The same value, through which no gradient passes."""
+    return call_in_place("share_data", x)
+
+def hollow(x: Tensor) -> Tensor:
+    """A tensor of the type of `x` that holds no data."""
+    return call("hollow", x)
+
+def cast(x: Tensor, dtype: DType | None) -> Tensor:
+    """Converts to another dtype. Floats round toward zero; complex numbers lose their imaginary part."""
+    return call("cast", x, dtype)
+
+def cast_(x: Tensor, dtype: DType | None) -> Tensor:
+    """Converts to another dtype. Floats round toward zero; complex numbers lose their imaginary part."""
+    return call_in_place("cast", x, dtype)
+
+def shape(input: Tensor) -> Tensor:
+    """The shape, as int32."""
+    return call("shape", input)
+
+def shape64(input: Tensor) -> Tensor:
+    """The shape, as int64."""
+    return call("shape64", input)
+
+def numel(x: Tensor) -> Tensor:
+    """The number of elements."""
+    return call("numel", x)
+
+def select_input(mask: Tensor, x: Tensor, y: Tensor) -> Tensor:
+    """Gives `x` if the one element of `mask` is 0, and `y` if it is 1."""
+    return call("select_input", mask, x, y)
+
+def real(x: Tensor) -> Tensor:
+    """The real part."""
+    return call("real", x)
+
+def imag(x: Tensor) -> Tensor:
+    """The imaginary part."""
+    return call("imag", x)
+
+def conj(x: Tensor) -> Tensor:
+    """The complex conjugate."""
+    return call("conj", x)
+
+def complex(real: Tensor, imag: Tensor) -> Tensor:
+    """Complex numbers from their two parts."""
+    return call("complex", real, imag)
+
+def angle(x: Tensor) -> Tensor:
+    """The argument, from -pi to pi."""
+    return call("angle", x)
+
+def as_real(x: Tensor) -> Tensor:
+    """Puts the two parts along a new last axis."""
+    return call("as_real", x)
+
+def as_complex(x: Tensor) -> Tensor:
+    """Takes the two parts from a last axis of size 2."""
+    return call("as_complex", x)
+
+def conv2d(input: Tensor, filter: Tensor, strides: Sequence[int] = (1, 1), paddings: Sequence[int] = (0, 0), padding_algorithm: str = "EXPLICIT", dilations: Sequence[int] = (1, 1), groups: int = 1, data_format: str = "NCHW") -> Tensor:
+    """Cross-correlation of images with a bank of filters."""
+    return call("conv2d", input, filter, strides, paddings, padding_algorithm, dilations, groups, data_format)
+
+def depthwise_conv2d(input: Tensor, filter: Tensor, strides: Sequence[int] = (1, 1), paddings: Sequence[int] = (0, 0), padding_algorithm: str = "EXPLICIT", groups: int = 1, dilations: Sequence[int] = (1, 1), data_format: str = "NCHW") -> Tensor:
+    """conv2d with a group for each input channel."""
+    return call("depthwise_conv2d", input, filter, strides, paddings, padding_algorithm, groups, dilations, data_format)
+
+def conv3d(input: Tensor, filter: Tensor, strides: Sequence[int] = (1, 1, 1), paddings: Sequence[int] = (0, 0, 0), padding_algorithm: str = "EXPLICIT", groups: int = 1, dilations: Sequence[int] = (1, 1, 1), data_format: str = "NCDHW") -> Tensor:
+    """Cross-correlation of volumes with a bank of filters."""
+    return call("conv3d", input, filter, strides, paddings, padding_algorithm, groups, dilations, data_format)
+
+def conv2d_transpose(x: Tensor, filter: Tensor, strides: Sequence[int] = (1, 1), paddings: Sequence[int] = (0, 0), output_padding: Sequence[int] = (), output_size: IntArray = (), padding_algorithm: str = "EXPLICIT", groups: int = 1, dilations: Sequence[int] = (1, 1), data_format: str = "NCHW") -> Tensor:
+    """The adjoint of conv2d, which enlarges images."""
+    return call("conv2d_transpose", x, filter, strides, paddings, output_padding, output_size, padding_algorithm, groups, dilations, data_format)
+
+def depthwise_conv2d_transpose(x: Tensor, filter: Tensor, strides: Sequence[int] = (1, 1), paddings: Sequence[int] = (0, 0), output_padding: Sequence[int] = (), output_size: IntArray = (), padding_algorithm: str = "EXPLICIT", groups: int = 1, dilations: Sequence[int] = (1, 1), data_format: str = "NCHW") -> Tensor:
+    """conv2d_transpose with a group for each input channel."""
+    return call("depthwise_conv2d_transpose", x, filter, strides, paddings, output_padding, output_size, padding_algorithm, groups, dilations, data_format)
+
+def conv3d_transpose(x: Tensor, filter: Tensor, strides: Sequence[int] = (1, 1, 1), paddings: Sequence[int] = (0, 0, 0), output_padding: Sequence[int] = (), output_size: Sequence[int] = (), padding_algorithm: str = "EXPLICIT", groups: int = 1, dilations: Sequence[int] = (1, 1, 1), data_format: str = "NCHW") -> Tensor:
+    """The adjoint of conv3d, which enlarges volumes."""
+    return call("conv3d_transpose", x, filter, strides, paddings, output_padding, output_size, padding_algorithm, groups, dilations, data_format)
+
+def convolution(x: Tensor, filter: Tensor, strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int], groups: int, same: bool) -> Tensor:
+    """Grouped cross-correlation of any rank, channels first. Paddings come in pairs, unless `same` derives them."""
+    return call("convolution", x, filter, strides, paddings, dilations, groups, same)
+
+def convolution_input_adjoint(y: Tensor, filter: Tensor, size: IntArray, strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int], groups: int, same: bool) -> Tensor:
+    """The adjoint of convolution in its input, whose spatial size is `size`."""
+    return call("convolution_input_adjoint", y, filter, size, strides, paddings, dilations, groups, same)
+
+def convolution_filter_adjoint(x: Tensor, y: Tensor, size: IntArray, strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int], groups: int, same: bool) -> Tensor:
+    """The adjoint of convolution in its filter, whose spatial size is `size`."""
+    return call("convolution_filter_adjoint", x, y, size, strides, paddings, dilations, groups, same)
+
+def full(shape: IntArray, value: Scalar, dtype: DType | None = dtypes.float32, place: str = "cpu") -> Tensor:
+    """A tensor filled with one number."""
+    return call("full", shape, value, dtype, place)
+
+def full_like(x: Tensor, value: Scalar, dtype: DType | None = None, place: str = "cpu") -> Tensor:
+    """A tensor of the shape of `x`, filled with one number."""
+    return call("full_like", x, value, dtype, place)
+
+def full_with_tensor(value: Tensor, shape: IntArray, dtype: DType | None = dtypes.float32) -> Tensor:
+    """A tensor filled with the one element of `value`."""
+    return call("full_with_tensor", value, shape, dtype)
+
+def full_int_array(value: Sequence[int], dtype: DType | None = dtypes.int64, place: str = "cpu") -> Tensor:
+    """A vector of the given integers."""
+    return call("full_int_array", value, dtype, place)
+
+def assign_value(shape: Sequence[int], dtype: DType | None, values: Sequence[Number], place: str = "cpu") -> Tensor:
+    """A tensor of the given numbers, in row-major order."""
+    return call("assign_value", shape, dtype, values, place)
+
+def empty(shape: IntArray, dtype: DType | None = dtypes.float32, place: str = "cpu") -> Tensor:
+    """A tensor whose values do not matter. They are zeros."""
+    return call("empty", shape, dtype, place)
+
+def empty_like(x: Tensor, dtype: DType | None = None, place: str = "cpu") -> Tensor:
+    """As `empty`, with the shape of `x`."""
+    return call("empty_like", x, dtype, place)
+
+def arange(start: Tensor, end: Tensor, step: Tensor, dtype: DType | None, place: str = "cpu") -> Tensor:
+    """The numbers from `start` up to but without `end`, `step` apart."""
+    return call("arange", start, end, step, dtype, place)
+
+def linspace(start: Tensor, stop: Tensor, number: Tensor, dtype: DType | None, place: str = "cpu") -> Tensor:
+    """Evenly spaced numbers from `start` to `stop`, both included."""
+    return call("linspace", start, stop, number, dtype, place)
+
+def eye(num_rows: Scalar, num_columns: Scalar, dtype: DType | None = dtypes.float32, place: str = "cpu") -> Tensor:
+    """A matrix with ones on its diagonal. It is square if `num_columns` is -1."""
+    return call("eye", num_rows, num_columns, dtype, place)
+
+def multiclass_nms3(bboxes: Tensor, scores: Tensor, rois_num: Tensor | None, score_threshold: float, nms_top_k: int, keep_top_k: int, nms_threshold: float = 0.3, normalized: bool = True, nms_eta: float = 1.0, background_label: int = 0) -> tuple[Tensor, Tensor, Tensor]:
+    """Non-maximum suppression for each class. Gives rows of class, score and box, their positions, and their number in each image."""
+    return call("multiclass_nms3", bboxes, scores, rois_num, score_threshold, nms_top_k, keep_top_k, nms_threshold, normalized, nms_eta, background_label)
+
+def checked_index(x: Tensor, limit: Scalar, what: str) -> Tensor:
+    """x as int64, once each element is found to be at least 0 and below `limit`. `what` names an element in the error."""
+    return call("checked_index", x, limit, what)
+
+def embedding(x: Tensor, weight: Tensor, padding_idx: int = -1, sparse: bool = False) -> Tensor:
+    """The rows of a table, by id. The row padding_idx reads as zeros, unless that is -1."""
+    return call("embedding", x, weight, padding_idx, sparse)
+
+def one_hot(x: Tensor, num_classes: Scalar) -> Tensor:
+    """A new last axis, with 1 at each class and 0 elsewhere."""
+    return call("one_hot", x, num_classes)
+
+def pad(x: Tensor, paddings: Sequence[int], pad_value: Scalar = 0.0) -> Tensor:
+    """Adds a constant before and after each axis. A negative amount crops."""
+    return call("pad", x, paddings, pad_value)
+
+def pad3d(x: Tensor, paddings: IntArray, mode: str = "constant", pad_value: float = 0.0, data_format: str = "NCDHW") -> Tensor:
+    """Pads the spatial axes of volumes, last axis first, in constant, reflect, replicate or circular mode."""
+    return call("pad3d", x, paddings, mode, pad_value, data_format)
+
+def unfold(x: Tensor, kernel_sizes: Sequence[int], strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int]) -> Tensor:
+    """Lays each window of an image out as a column."""
+    return call("unfold", x, kernel_sizes, strides, paddings, dilations)
+
+def fold(x: Tensor, output_sizes: Sequence[int], kernel_sizes: Sequence[int], strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int]) -> Tensor:
+    """The adjoint of unfold, which adds columns back into an image."""
+    return call("fold", x, output_sizes, kernel_sizes, strides, paddings, dilations)
+
+def pixel_shuffle(x: Tensor, upscale_factor: int = 1, data_format: str = "NCHW") -> Tensor:
+    """Moves channels into square blocks of pixels."""
+    return call("pixel_shuffle", x, upscale_factor, data_format)
+
+def pixel_unshuffle(x: Tensor, downscale_factor: int = 1, data_format: str = "NCHW") -> Tensor:
+    """Moves square blocks of pixels into channels."""
+    return call("pixel_unshuffle", x, downscale_factor, data_format)
+
+def channel_shuffle(x: Tensor, groups: int, data_format: str = "NCHW") -> Tensor:
+    """Interleaves groups of channels."""
+    return call("channel_shuffle", x, groups, data_format)
+
+def index_select(x: Tensor, index: Tensor, axis: int = 0) -> Tensor:
+    """The slices along an axis that a vector of indices names."""
+    return call("index_select", x, index, axis)
+
+def index_add(x: Tensor, index: Tensor, add_value: Tensor, axis: int = 0) -> Tensor:
+    """Adds to the slices that `index_select` would give."""
+    return call("index_add", x, index, add_value, axis)
+
+def index_add_(x: Tensor, index: Tensor, add_value: Tensor, axis: int = 0) -> Tensor:
+    """Adds to the slices that `index_select` would give."""
+    return call_in_place("index_add", x, index, add_value, axis)
+
+def gather(x: Tensor, index: Tensor, axis: Scalar = 0) -> Tensor:
+    """As `index_select`. A 0-D index drops the axis."""
+    return call("gather", x, index, axis)
+
+def scatter(x: Tensor, index: Tensor, updates: Tensor, overwrite: bool = True) -> Tensor:
+    """Replaces rows: by the last update of each, or without `overwrite` by their sum."""
+    return call("scatter", x, index, updates, overwrite)
+
+def scatter_(x: Tensor, index: Tensor, updates: Tensor, overwrite: bool = True) -> Tensor:
+    """Replaces rows: by the last update of each, or without `overwrite` by their sum."""
+    return call_in_place("scatter", x, index, updates, overwrite)
+
+def gather_nd(x: Tensor, index: Tensor) -> Tensor:
+    """The slices whose leading coordinates lie along the last axis of `index`."""
+    return call("gather_nd", x, index)
+
+def scatter_nd_add(x: Tensor, index: Tensor, updates: Tensor) -> Tensor:
+    """Adds to the slices that `gather_nd` would give."""
+    return call("scatter_nd_add", x, index, updates)
+
+def take_along_axis(arr: Tensor, indices: Tensor, axis: int) -> Tensor:
+    """For each index, the element at that position along the axis."""
+    return call("take_along_axis", arr, indices, axis)
+
+def put_along_axis(arr: Tensor, indices: Tensor, values: Tensor, axis: int, reduce: str = "assign", include_self: bool = True) -> Tensor:
+    """Writes where `take_along_axis` reads, by assign, add, mul, mean, amax or amin."""
+    return call("put_along_axis", arr, indices, values, axis, reduce, include_self)
+
+def put_along_axis_(arr: Tensor, indices: Tensor, values: Tensor, axis: int, reduce: str = "assign", include_self: bool = True) -> Tensor:
+    """Writes where `take_along_axis` reads, by assign, add, mul, mean, amax or amin."""
+    return call_in_place("put_along_axis", arr, indices, values, axis, reduce, include_self)
+
+def index_sample(x: Tensor, index: Tensor) -> Tensor:
+    """For each row, the elements that its row of indices names."""
+    return call("index_sample", x, index)
+
+def index_put(x: Tensor, indices: list[Tensor], value: Tensor, accumulate: bool = False) -> Tensor:
+    """As numpy's `x[indices] = value`, or adds the values if `accumulate`."""
+    return call("index_put", x, indices, value, accumulate)
+
+def index_put_(x: Tensor, indices: list[Tensor], value: Tensor, accumulate: bool = False) -> Tensor:
+    """As numpy's `x[indices] = value`, or adds the values if `accumulate`."""
+    return call_in_place("index_put", x, indices, value, accumulate)
+
+def masked_select(x: Tensor, mask: Tensor) -> Tensor:
+    """A vector of the elements where `mask` holds."""
+    return call("masked_select", x, mask)
+
+def repeat_interleave(x: Tensor, repeats: int, axis: int, output_size: int = -1) -> Tensor:
+    """Repeats each slice along an axis."""
+    return call("repeat_interleave", x, repeats, axis, output_size)
+
+def repeat_interleave_with_tensor_index(x: Tensor, repeats: Tensor, axis: int, output_size: int = -1) -> Tensor:
+    """Repeats each slice along an axis its own number of times."""
+    return call("repeat_interleave_with_tensor_index", x, repeats, axis, output_size)
+
+def nearest_interp(x: Tensor, out_size: Tensor | None = None, size_tensor: list[Tensor] | None = None, scale_tensor: Tensor | None = None, data_format: str = "NCHW", out_d: int = 0, out_h: int = 0, out_w: int = 0, scale: Sequence[float] = (), interp_method: str = "nearest", align_corners: bool = True, align_mode: int = 1) -> Tensor:
+    """Resizes by taking the nearest element."""
+    return call("nearest_interp", x, out_size, size_tensor, scale_tensor, data_format, out_d, out_h, out_w, scale, interp_method, align_corners, align_mode)
+
+def linear_interp(x: Tensor, out_size: Tensor | None = None, size_tensor: list[Tensor] | None = None, scale_tensor: Tensor | None = None, data_format: str = "NCHW", out_d: int = 0, out_h: int = 0, out_w: int = 0, scale: Sequence[float] = (), interp_method: str = "linear", align_corners: bool = True, align_mode: int = 1) -> Tensor:
+    """Resizes one axis by linear interpolation."""
+    return call("linear_interp", x, out_size, size_tensor, scale_tensor, data_format, out_d, out_h, out_w, scale, interp_method, align_corners, align_mode)
+
+def bilinear_interp(x: Tensor, out_size: Tensor | None = None, size_tensor: list[Tensor] | None = None, scale_tensor: Tensor | None = None, data_format: str = "NCHW", out_d: int = 0, out_h: int = 0, out_w: int = 0, scale: Sequence[float] = (), interp_method: str = "bilinear", align_corners: bool = True, align_mode: int = 1) -> Tensor:
+    """Resizes two axes by linear interpolation."""
+    return call("bilinear_interp", x, out_size, size_tensor, scale_tensor, data_format, out_d, out_h, out_w, scale, interp_method, align_corners, align_mode)
+
+def trilinear_interp(x: Tensor, out_size: Tensor | None = None, size_tensor: list[Tensor] | None = None, scale_tensor: Tensor | None = None, data_format: str = "NCHW", out_d: int = 0, out_h: int = 0, out_w: int = 0, scale: Sequence[float] = (), interp_method: str = "trilinear", align_corners: bool = True, align_mode: int = 1) -> Tensor:
+    """Resizes three axes by linear interpolation."""
+    return call("trilinear_interp", x, out_size, size_tensor, scale_tensor, data_format, out_d, out_h, out_w, scale, interp_method, align_corners, align_mode)
+
+def bicubic_interp(x: Tensor, out_size: Tensor | None = None, size_tensor: list[Tensor] | None = None, scale_tensor: Tensor | None = None, data_format: str = "NCHW", out_d: int = 0, out_h: int = 0, out_w: int = 0, scale: Sequence[float] = (), interp_method: str = "bicubic", align_corners: bool = True, align_mode: int = 1) -> Tensor:
+    """Resizes two axes by cubic convolution."""
+    return call("bicubic_interp", x, out_size, size_tensor, scale_tensor, data_format, out_d, out_h, out_w, scale, interp_method, align_corners, align_mode)
+
+def resample(x: Tensor, axis: int, length: Scalar, scale: Scalar, method: str, alignment: str) -> Tensor:
+    """Resizes one axis to `length`. A `scale` of 0 is the ratio of the lengths. `alignment` is corners, centers or origin."""
+    return call("resample", x, axis, length, scale, method, alignment)
+
+def resample_adjoint(y: Tensor, axis: int, length: Scalar, scale: Scalar, method: str, alignment: str) -> Tensor:
+    """The adjoint of resample, for an input of that `length`."""
+    return call("resample_adjoint", y, axis, length, scale, method, alignment)
+
+def concat(x: list[Tensor], axis: Scalar = 0) -> Tensor:
+    """Joins tensors along an axis."""
+    return call("concat", x, axis)
+
+def stack(x: list[Tensor], axis: int = 0) -> Tensor:
+    """Joins tensors along a new axis."""
+    return call("stack", x, axis)
+
+def split(x: Tensor, sections: IntArray, axis: Scalar) -> list[Tensor]:
+    """Cuts an axis into parts of the given sizes, one of which may be -1."""
+    return call("split", x, sections, axis)
+
+def split_with_num(x: Tensor, num: int, axis: Scalar) -> list[Tensor]:
+    """Cuts an axis into equal parts."""
+    return call("split_with_num", x, num, axis)
+
+def unbind(input: Tensor, axis: int = 0) -> list[Tensor]:
+    """The slices along an axis, without that axis."""
+    return call("unbind", input, axis)
+
+def unstack(x: Tensor, axis: int = 0, num: int = 0) -> list[Tensor]:
+    """As `unbind`. `num`, unless 0, states the size of the axis."""
+    return call("unstack", x, axis, num)
+
+def reshape(x: Tensor, shape: IntArray) -> Tensor:
+    """The same elements in another shape. A size of -1 is worked out, and 0 copies that of `x`."""
+    return call("reshape", x, shape)
+
+def reshape_(x: Tensor, shape: IntArray) -> Tensor:
+    """The same elements in another shape. A size of -1 is worked out, and 0 copies that of `x`."""
+    return call_in_place("reshape", x, shape)
+
+def reshape_as(x: Tensor, target: Tensor) -> Tensor:
+    """The same elements in the shape of `target`."""
+    return call("reshape_as", x, target)
+
+def transpose(x: Tensor, perm: Sequence[int]) -> Tensor:
+    """Reorders the axes."""
+    return call("transpose", x, perm)
+
+def transpose_(x: Tensor, perm: Sequence[int]) -> Tensor:
+    """Reorders the axes."""
+    return call_in_place("transpose", x, perm)
+
+def squeeze(x: Tensor, axis: IntArray = ()) -> Tensor:
+    """Drops those of the given axes, or of all, whose size is 1."""
+    return call("squeeze", x, axis)
+
+def squeeze_(x: Tensor, axis: IntArray = ()) -> Tensor:
+    """Drops those of the given axes, or of all, whose size is 1."""
+    return call_in_place("squeeze", x, axis)
+
+def unsqueeze(x: Tensor, axis: IntArray = ()) -> Tensor:
+    """Inserts axes of size 1, one after another."""
+    return call("unsqueeze", x, axis)
+
+def unsqueeze_(x: Tensor, axis: IntArray = ()) -> Tensor:
+    """Inserts axes of size 1, one after another."""
+    return call_in_place("unsqueeze", x, axis)
+
+def flatten(x: Tensor, start_axis: int = 1, stop_axis: int = 1) -> Tensor:
+    """Merges a range of axes, both ends included."""
+    return call("flatten", x, start_axis, stop_axis)
+
+def flatten_(x: Tensor, start_axis: int = 1, stop_axis: int = 1) -> Tensor:
+    """Merges a range of axes, both ends included."""
+    return call_in_place("flatten", x, start_axis, stop_axis)
+
+def expand(x: Tensor, shape: IntArray = ()) -> Tensor:
+    """Broadcasts to a shape, in which -1 keeps a size."""
+    return call("expand", x, shape)
+
+def expand_as(x: Tensor, y: Tensor | None = None, target_shape: Sequence[int] = ()) -> Tensor:
+    """Broadcasts to the shape of `y`, or without it to `target_shape`."""
+    return call("expand_as", x, y, target_shape)
+
+def broadcast_tensors(input: list[Tensor]) -> list[Tensor]:
+    """Broadcasts tensors against each other."""
+    return call("broadcast_tensors", input)
+
+def meshgrid(inputs: list[Tensor]) -> list[Tensor]:
+    """Spreads each vector along its own axis of a common grid."""
+    return call("meshgrid", inputs)
+
+def tile(x: Tensor, repeat_times: IntArray = ()) -> Tensor:
+    """Repeats the whole tensor along each axis."""
+    return call("tile", x, repeat_times)
+
+def flip(x: Tensor, axis: Sequence[int]) -> Tensor:
+    """Reverses some axes."""
+    return call("flip", x, axis)
+
+def roll(x: Tensor, shifts: IntArray = (), axis: Sequence[int] = ()) -> Tensor:
+    """Rotates along some axes, or the flattened tensor if none is given."""
+    return call("roll", x, shifts, axis)
+
+def matmul(x: Tensor, y: Tensor, transpose_x: bool = False, transpose_y: bool = False) -> Tensor:
+    """The matrix product. Leading axes broadcast, and either side may be a vector."""
+    return call("matmul", x, y, transpose_x, transpose_y)
+
+def bmm(x: Tensor, y: Tensor) -> Tensor:
+    """The products of two equally long batches of matrices."""
+    return call("bmm", x, y)
+
+def mv(x: Tensor, vec: Tensor) -> Tensor:
+    """The product of a matrix and a vector."""
+    return call("mv", x, vec)
+
+def dot(x: Tensor, y: Tensor) -> Tensor:
+    """The inner product of two vectors, or of each pair of rows."""
+    return call("dot", x, y)
+
+def addmm(input: Tensor, x: Tensor, y: Tensor, beta: float = 1.0, alpha: float = 1.0) -> Tensor:
+    """Gives `beta * input + alpha * matmul(x, y)`."""
+    return call("addmm", input, x, y, beta, alpha)
+
+def addmm_(input: Tensor, x: Tensor, y: Tensor, beta: float = 1.0, alpha: float = 1.0) -> Tensor:
+    """Gives `beta * input + alpha * matmul(x, y)`."""
+    return call_in_place("addmm", input, x, y, beta, alpha)
+
+def einsum(x: list[Tensor], equation: str) -> tuple[Tensor, list[Tensor], list[Tensor]]:
+    """A sum of products in Einstein's notation. `xshape` repeats the inputs; `inner_cache` is empty."""
+    return call("einsum", x, equation)
+
+def kron(x: Tensor, y: Tensor) -> Tensor:
+    """The Kronecker product."""
+    return call("kron", x, y)
+
+def cross(x: Tensor, y: Tensor, axis: int = 9) -> Tensor:
+    """The cross product along an axis of size 3. Axis 9 means the first such."""
+    return call("cross", x, y, axis)
+
+def inverse(x: Tensor) -> Tensor:
+    """The inverse of each matrix."""
+    return call("inverse", x)
+
+def equal(x: Tensor, y: Tensor) -> Tensor:
+    """Whether `x == y`."""
+    return call("equal", x, y)
+
+def equal_(x: Tensor, y: Tensor) -> Tensor:
+    """Whether `x == y`."""
+    return call_in_place("equal", x, y)
+
+def not_equal(x: Tensor, y: Tensor) -> Tensor:
+    """Whether `x != y`."""
+    return call("not_equal", x, y)
+
+def not_equal_(x: Tensor, y: Tensor) -> Tensor:
+    """Whether `x != y`."""
+    return call_in_place("not_equal", x, y)
+
+def less_than(x: Tensor, y: Tensor) -> Tensor:
+    """Whether `x < y`."""
+    return call("less_than", x, y)
+
+def less_than_(x: Tensor, y: Tensor) -> Tensor:
+    """Whether `x < y`."""
+    return call_in_place("less_than", x, y)
+
+def less_equal(x: Tensor, y: Tensor) -> Tensor:
+    """Whether `x <= y`."""
+    return call("less_equal", x, y)
+
+def less_equal_(x: Tensor, y: Tensor) -> Tensor:
+    """Whether `x <= y`."""
+    return call_in_place("less_equal", x, y)
+
+def greater_than(x: Tensor, y: Tensor) -> Tensor:
+    """Whether `x > y`."""
+    return call("greater_than", x, y)
+
+def greater_than_(x: Tensor, y: Tensor) -> Tensor:
+    """Whether `x > y`."""
+    return call_in_place("greater_than", x, y)
+
+def greater_equal(x: Tensor, y: Tensor) -> Tensor:
+    """Whether `x >= y`."""
+    return call("greater_equal", x, y)
+
+def greater_equal_(x: Tensor, y: Tensor) -> Tensor:
+    """Whether `x >= y`."""
+    return call_in_place("greater_equal", x, y)
+
+def logical_and(x: Tensor, y: Tensor) -> Tensor:
+    """Whether both are nonzero."""
+    return call("logical_and", x, y)
+
+def logical_and_(x: Tensor, y: Tensor) -> Tensor:
+    """Whether both are nonzero."""
+    return call_in_place("logical_and", x, y)
+
+def logical_or(x: Tensor, y: Tensor) -> Tensor:
+    """Whether either is nonzero."""
+    return call("logical_or", x, y)
+
+def logical_or_(x: Tensor, y: Tensor) -> Tensor:
+    """Whether either is nonzero."""
+    return call_in_place("logical_or", x, y)
+
+def logical_xor(x: Tensor, y: Tensor) -> Tensor:
+    """Whether exactly one is nonzero."""
+    return call("logical_xor", x, y)
+
+def logical_xor_(x: Tensor, y: Tensor) -> Tensor:
+    """Whether exactly one is nonzero."""
+    return call_in_place("logical_xor", x, y)
+
+def logical_not(x: Tensor) -> Tensor:
+    """Whether it is zero."""
+    return call("logical_not", x)
+
+def logical_not_(x: Tensor) -> Tensor:
+    """Whether it is zero."""
+    return call_in_place("logical_not", x)
+
+def bitwise_and(x: Tensor, y: Tensor) -> Tensor:
+    """The bits that are set in both."""
+    return call("bitwise_and", x, y)
+
+def bitwise_and_(x: Tensor, y: Tensor) -> Tensor:
+    """The bits that are set in both."""
+    return call_in_place("bitwise_and", x, y)
+
+def bitwise_or(x: Tensor, y: Tensor) -> Tensor:
+    """The bits that are set in either."""
+    return call("bitwise_or", x, y)
+
+def bitwise_or_(x: Tensor, y: Tensor) -> Tensor:
+    """The bits that are set in either."""
+    return call_in_place("bitwise_or", x, y)
+
+def bitwise_xor(x: Tensor, y: Tensor) -> Tensor:
+    """The bits that are set in exactly one."""
+    return call("bitwise_xor", x, y)
+
+def bitwise_xor_(x: Tensor, y: Tensor) -> Tensor:
+    """The bits that are set in exactly one."""
+    return call_in_place("bitwise_xor", x, y)
+
+def bitwise_not(x: Tensor) -> Tensor:
+    """Flips every bit."""
+    return call("bitwise_not", x)
+
+def bitwise_not_(x: Tensor) -> Tensor:
+    """Flips every bit."""
+    return call_in_place("bitwise_not", x)
+
+def bitwise_left_shift(x: Tensor, y: Tensor, is_arithmetic: bool = True) -> Tensor:
+    """Shifts left by `y` bits."""
+    return call("bitwise_left_shift", x, y, is_arithmetic)
+
+def bitwise_left_shift_(x: Tensor, y: Tensor, is_arithmetic: bool = True) -> Tensor:
+    """Shifts left by `y` bits."""
+    return call_in_place("bitwise_left_shift", x, y, is_arithmetic)
+
+def bitwise_right_shift(x: Tensor, y: Tensor, is_arithmetic: bool = True) -> Tensor:
+    """Shifts right by `y` bits, keeping the sign if `is_arithmetic`."""
+    return call("bitwise_right_shift", x, y, is_arithmetic)
+
+def bitwise_right_shift_(x: Tensor, y: Tensor, is_arithmetic: bool = True) -> Tensor:
+    """Shifts right by `y` bits, keeping the sign if `is_arithmetic`."""
+    return call_in_place("bitwise_right_shift", x, y, is_arithmetic)
+
+def isnan(x: Tensor) -> Tensor:
+    """Whether it is NaN."""
+    return call("isnan", x)
+
+def isinf(x: Tensor) -> Tensor:
+    """Whether it is infinite."""
+    return call("isinf", x)
+
+def isfinite(x: Tensor) -> Tensor:
+    """Whether it is neither infinite nor NaN."""
+    return call("isfinite", x)
+
+def isclose(x: Tensor, y: Tensor, rtol: Scalar = 1e-05, atol: Scalar = 1e-08, equal_nan: bool = False) -> Tensor:
+    """Whether `abs(x - y) <= atol + rtol * abs(y)`."""
+    return call("isclose", x, y, rtol, atol, equal_nan)
+
+def allclose(x: Tensor, y: Tensor, rtol: Scalar = 1e-05, atol: Scalar = 1e-08, equal_nan: bool = False) -> Tensor:
+    """Whether `isclose` holds everywhere."""
+    return call("allclose", x, y, rtol, atol, equal_nan)
+
+def equal_all(x: Tensor, y: Tensor) -> Tensor:
+    """Whether the shapes and all elements are equal."""
+    return call("equal_all", x, y)
+
+def where(condition: Tensor, x: Tensor, y: Tensor) -> Tensor:
+    """Gives `x` where the condition holds, and `y` elsewhere."""
+    return call("where", condition, x, y)
+
+def where_(condition: Tensor, x: Tensor, y: Tensor) -> Tensor:
+    """Gives `x` where the condition holds, and `y` elsewhere."""
+    return call_in_place("where", condition, x, y)
+
+def masked_fill(x: Tensor, mask: Tensor, value: Tensor) -> Tensor:
+    """Gives `value` where `mask` holds, and `x` elsewhere."""
+    return call("masked_fill", x, mask, value)
+
+def masked_fill_(x: Tensor, mask: Tensor, value: Tensor) -> Tensor:
+    """Gives `value` where `mask` holds, and `x` elsewhere."""
+    return call_in_place("masked_fill", x, mask, value)
+
+def cross_entropy_with_softmax(input: Tensor, label: Tensor, soft_label: bool = False, use_softmax: bool = True, numeric_stable_mode: bool = True, ignore_index: int = -100, axis: int = -1) -> tuple[Tensor, Tensor]:
+    """The softmax of logits, and its cross entropy with classes or distributions."""
+    return call("cross_entropy_with_softmax", input, label, soft_label, use_softmax, numeric_stable_mode, ignore_index, axis)
+
+def cross_entropy_with_softmax_(input: Tensor, label: Tensor, soft_label: bool = False, use_softmax: bool = True, numeric_stable_mode: bool = True, ignore_index: int = -100, axis: int = -1) -> tuple[Tensor, Tensor]:
+    """The softmax of logits, and its cross entropy with classes or distributions."""
+    return call_in_place("cross_entropy_with_softmax", input, label, soft_label, use_softmax, numeric_stable_mode, ignore_index, axis)
+
+def nll_loss(input: Tensor, label: Tensor, weight: Tensor | None = None, ignore_index: int = -100, reduction: str = "mean") -> tuple[Tensor, Tensor]:
+    """Minus the weighted log-probability of each label."""
+    return call("nll_loss", input, label, weight, ignore_index, reduction)
+
+def bce_loss(input: Tensor, label: Tensor) -> Tensor:
+    """Binary cross entropy of probabilities, with logarithms kept above -100."""
+    return call("bce_loss", input, label)
+
+def bce_loss_(input: Tensor, label: Tensor) -> Tensor:
+    """Binary cross entropy of probabilities, with logarithms kept above -100."""
+    return call_in_place("bce_loss", input, label)
+
+def log_loss(input: Tensor, label: Tensor, epsilon: float = 0.0001) -> Tensor:
+    """Binary cross entropy of probabilities, with epsilon added under the logarithms."""
+    return call("log_loss", input, label, epsilon)
+
+def sigmoid_cross_entropy_with_logits(x: Tensor, label: Tensor, pos_weight: Tensor | None = None, normalize: bool = False, ignore_index: int = -100) -> Tensor:
+    """Binary cross entropy of logits."""
+    return call("sigmoid_cross_entropy_with_logits", x, label, pos_weight, normalize, ignore_index)
+
+def sigmoid_cross_entropy_with_logits_(x: Tensor, label: Tensor, pos_weight: Tensor | None = None, normalize: bool = False, ignore_index: int = -100) -> Tensor:
+    """Binary cross entropy of logits."""
+    return call_in_place("sigmoid_cross_entropy_with_logits", x, label, pos_weight, normalize, ignore_index)
+
+def huber_loss(input: Tensor, label: Tensor, delta: float = 1.0) -> tuple[Tensor, Tensor]:
+    """Half the squared error up to delta, and linear beyond."""
+    return call("huber_loss", input, label, delta)
+
+def kldiv_loss(x: Tensor, label: Tensor, reduction: str = "mean", log_target: bool = False) -> Tensor:
+    """The Kullback-Leibler divergence of log-probabilities x from a target."""
+    return call("kldiv_loss", x, label, reduction, log_target)
+
+def label_smooth(label: Tensor, prior_dist: Tensor | None = None, epsilon: float = 0.0) -> Tensor:
+    """Mixes labels with a prior distribution, by default the uniform one."""
+    return call("label_smooth", label, prior_dist, epsilon)
+
+def tril(x: Tensor, diagonal: int = 0) -> Tensor:
+    """Zeros what lies above a diagonal."""
+    return call("tril", x, diagonal)
+
+def tril_(x: Tensor, diagonal: int = 0) -> Tensor:
+    """Zeros what lies above a diagonal."""
+    return call_in_place("tril", x, diagonal)
+
+def triu(x: Tensor, diagonal: int = 0) -> Tensor:
+    """Zeros what lies below a diagonal."""
+    return call("triu", x, diagonal)
+
+def triu_(x: Tensor, diagonal: int = 0) -> Tensor:
+    """Zeros what lies below a diagonal."""
+    return call_in_place("triu", x, diagonal)
+
+def diagonal(x: Tensor, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Tensor:
+    """A diagonal of two axes, as a new last axis."""
+    return call("diagonal", x, offset, axis1, axis2)
+
+def trace(x: Tensor, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Tensor:
+    """The sum of a diagonal."""
+    return call("trace", x, offset, axis1, axis2)
+
+def diag_embed(input: Tensor, offset: int = 0, dim1: int = -2, dim2: int = -1) -> Tensor:
+    """Matrices of zeros with the last axis as a diagonal."""
+    return call("diag_embed", input, offset, dim1, dim2)
+
+def diag(x: Tensor, offset: int = 0, padding_value: float = 0.0) -> Tensor:
+    """A matrix from its diagonal, or a diagonal from its matrix."""
+    return call("diag", x, offset, padding_value)
+
+def batch_norm(x: Tensor, mean: Tensor, variance: Tensor, scale: Tensor | None = None, bias: Tensor | None = None, is_test: bool = False, momentum: float = 0.9, epsilon: float = 1e-05, data_format: str = "NCHW", use_global_stats: bool = False, trainable_statistics: bool = False) -> tuple[Tensor, Tensor, Tensor, Tensor, Tensor, Tensor]:
+    """Standardizes each channel by the statistics of the batch, which also update the running ones, or by the running ones."""
+    return call("batch_norm", x, mean, variance, scale, bias, is_test, momentum, epsilon, data_format, use_global_stats, trainable_statistics)
+
+def batch_norm_(x: Tensor, mean: Tensor, variance: Tensor, scale: Tensor | None = None, bias: Tensor | None = None, is_test: bool = False, momentum: float = 0.9, epsilon: float = 1e-05, data_format: str = "NCHW", use_global_stats: bool = False, trainable_statistics: bool = False) -> tuple[Tensor, Tensor, Tensor, Tensor, Tensor, Tensor]:
+    """Standardizes each channel by the statistics of the batch, which also update the running ones, or by the running ones."""
+    return call_in_place("batch_norm", x, mean, variance, scale, bias, is_test, momentum, epsilon, data_format, use_global_stats, trainable_statistics)
+
+def layer_norm(x: Tensor, scale: Tensor | None = None, bias: Tensor | None = None, epsilon: float = 1e-05, begin_norm_axis: int = 1) -> tuple[Tensor, Tensor, Tensor]:
+    """Standardizes over the axes from begin_norm_axis on."""
+    return call("layer_norm", x, scale, bias, epsilon, begin_norm_axis)
+
+def group_norm(x: Tensor, scale: Tensor | None = None, bias: Tensor | None = None, epsilon: float = 1e-05, groups: int = -1, data_format: str = "NCHW") -> tuple[Tensor, Tensor, Tensor]:
+    """Standardizes each group of channels of each sample."""
+    return call("group_norm", x, scale, bias, epsilon, groups, data_format)
+
+def instance_norm(x: Tensor, scale: Tensor | None = None, bias: Tensor | None = None, epsilon: float = 1e-05) -> tuple[Tensor, Tensor, Tensor]:
+    """Standardizes each channel of each sample."""
+    return call("instance_norm", x, scale, bias, epsilon)
+
+def sgd(param: Tensor, learning_rate: Tensor, grad: Tensor, master_param: Tensor | None = None, multi_precision: bool = False) -> tuple[Tensor, Tensor | None]:
+    """A step of gradient descent."""
+    return call("sgd", param, learning_rate, grad, master_param, multi_precision)
+
+def sgd_(param: Tensor, learning_rate: Tensor, grad: Tensor, master_param: Tensor | None = None, multi_precision: bool = False) -> tuple[Tensor, Tensor | None]:
+    """A step of gradient descent."""
+    return call_in_place("sgd", param, learning_rate, grad, master_param, multi_precision)
+
+def momentum(param: Tensor, grad: Tensor, velocity: Tensor, learning_rate: Tensor, master_param: Tensor | None, mu: float, use_nesterov: bool = False, regularization_method: str = "", regularization_coeff: float = 0.0, multi_precision: bool = False, rescale_grad: float = 1.0) -> tuple[Tensor, Tensor, Tensor | None]:
+    """A step of gradient descent with momentum."""
+    return call("momentum", param, grad, velocity, learning_rate, master_param, mu, use_nesterov, regularization_method, regularization_coeff, multi_precision, rescale_grad)
+
+def momentum_(param: Tensor, grad: Tensor, velocity: Tensor, learning_rate: Tensor, master_param: Tensor | None, mu: float, use_nesterov: bool = False, regularization_method: str = "", regularization_coeff: float = 0.0, multi_precision: bool = False, rescale_grad: float = 1.0) -> tuple[Tensor, Tensor, Tensor | None]:
+    """A step of gradient descent with momentum."""
+    return call_in_place("momentum", param, grad, velocity, learning_rate, master_param, mu, use_nesterov, regularization_method, regularization_coeff, multi_precision, rescale_grad)
+
+def adam(param: Tensor, grad: Tensor, learning_rate: Tensor, moment1: Tensor, moment2: Tensor, moment2_max: Tensor | None, beta1_pow: Tensor, beta2_pow: Tensor, master_param: Tensor | None = None, skip_update: Tensor | None = None, beta1: Scalar = 0.9, beta2: Scalar = 0.999, epsilon: Scalar = 1e-08, lazy_mode: bool = False, min_row_size_to_use_multithread: int = 1000, multi_precision: bool = False, use_global_beta_pow: bool = False, amsgrad: bool = False) -> tuple[Tensor, Tensor, Tensor, Tensor | None, Tensor, Tensor, Tensor | None]:
+    """A step of Adam."""
+    return call("adam", param, grad, learning_rate, moment1, moment2, moment2_max, beta1_pow, beta2_pow, master_param, skip_update, beta1, beta2, epsilon, lazy_mode, min_row_size_to_use_multithread, multi_precision, use_global_beta_pow, amsgrad)
+
+def adam_(param: Tensor, grad: Tensor, learning_rate: Tensor, moment1: Tensor, moment2: Tensor, moment2_max: Tensor | None, beta1_pow: Tensor, beta2_pow: Tensor, master_param: Tensor | None = None, skip_update: Tensor | None = None, beta1: Scalar = 0.9, beta2: Scalar = 0.999, epsilon: Scalar = 1e-08, lazy_mode: bool = False, min_row_size_to_use_multithread: int = 1000, multi_precision: bool = False, use_global_beta_pow: bool = False, amsgrad: bool = False) -> tuple[Tensor, Tensor, Tensor, Tensor | None, Tensor, Tensor, Tensor | None]:
+    """A step of Adam."""
+    return call_in_place("adam", param, grad, learning_rate, moment1, moment2, moment2_max, beta1_pow, beta2_pow, master_param, skip_update, beta1, beta2, epsilon, lazy_mode, min_row_size_to_use_multithread, multi_precision, use_global_beta_pow, amsgrad)
+
+def adamw(param: Tensor, grad: Tensor, learning_rate: Tensor, moment1: Tensor, moment2: Tensor, moment2_max: Tensor | None, beta1_pow: Tensor, beta2_pow: Tensor, master_param: Tensor | None = None, skip_update: Tensor | None = None, beta1: Scalar = 0.9, beta2: Scalar = 0.999, epsilon: Scalar = 1e-08, lr_ratio: float = 1.0, coeff: float = 0.01, with_decay: bool = False, lazy_mode: bool = False, min_row_size_to_use_multithread: int = 1000, multi_precision: bool = False, use_global_beta_pow: bool = False, amsgrad: bool = False) -> tuple[Tensor, Tensor, Tensor, Tensor | None, Tensor, Tensor, Tensor | None]:
+    """A step of Adam with decoupled weight decay."""
+    return call("adamw", param, grad, learning_rate, moment1, moment2, moment2_max, beta1_pow, beta2_pow, master_param, skip_update, beta1, beta2, epsilon, lr_ratio, coeff, with_decay, lazy_mode, min_row_size_to_use_multithread, multi_precision, use_global_beta_pow, amsgrad)
+
+def adamw_(param: Tensor, grad: Tensor, learning_rate: Tensor, moment1: Tensor, moment2: Tensor, moment2_max: Tensor | None, beta1_pow: Tensor, beta2_pow: Tensor, master_param: Tensor | None = None, skip_update: Tensor | None = None, beta1: Scalar = 0.9, beta2: Scalar = 0.999, epsilon: Scalar = 1e-08, lr_ratio: float = 1.0, coeff: float = 0.01, with_decay: bool = False, lazy_mode: bool = False, min_row_size_to_use_multithread: int = 1000, multi_precision: bool = False, use_global_beta_pow: bool = False, amsgrad: bool = False) -> tuple[Tensor, Tensor, Tensor, Tensor | None, Tensor, Tensor, Tensor | None]:
+    """A step of Adam with decoupled weight decay."""
+    return call_in_place("adamw", param, grad, learning_rate, moment1, moment2, moment2_max, beta1_pow, beta2_pow, master_param, skip_update, beta1, beta2, epsilon, lr_ratio, coeff, with_decay, lazy_mode, min_row_size_to_use_multithread, multi_precision, use_global_beta_pow, amsgrad)
+
+def pool2d(x: Tensor, kernel_size: IntArray, strides: Sequence[int] = (1, 1), paddings: Sequence[int] = (0, 0), ceil_mode: bool = False, exclusive: bool = True, data_format: str = "NCHW", pooling_type: str = "max", global_pooling: bool = False, adaptive: bool = False, padding_algorithm: str = "EXPLICIT") -> Tensor:
+    """The maximum or the average of each window of an image."""
+    return call("pool2d", x, kernel_size, strides, paddings, ceil_mode, exclusive, data_format, pooling_type, global_pooling, adaptive, padding_algorithm)
+
+def max_pool2d_with_index(x: Tensor, kernel_size: Sequence[int], strides: Sequence[int] = (1, 1), paddings: Sequence[int] = (0, 0), global_pooling: bool = False, adaptive: bool = False, ceil_mode: bool = False) -> tuple[Tensor, Tensor]:
+    """The maximum of each window of an image, and its flat position in its channel."""
+    return call("max_pool2d_with_index", x, kernel_size, strides, paddings, global_pooling, adaptive, ceil_mode)
+
+def pool3d(x: Tensor, kernel_size: Sequence[int], strides: Sequence[int] = (1, 1, 1), paddings: Sequence[int] = (0, 0, 0), ceil_mode: bool = False, exclusive: bool = True, data_format: str = "NCDHW", pooling_type: str = "max", global_pooling: bool = False, adaptive: bool = False, padding_algorithm: str = "EXPLICIT") -> Tensor:
+    """The maximum or the average of each window of a volume."""
+    return call("pool3d", x, kernel_size, strides, paddings, ceil_mode, exclusive, data_format, pooling_type, global_pooling, adaptive, padding_algorithm)
+
+def max_pool3d_with_index(x: Tensor, kernel_size: Sequence[int], strides: Sequence[int] = (1, 1, 1), paddings: Sequence[int] = (0, 0, 0), global_pooling: bool = False, adaptive: bool = False, ceil_mode: bool = False) -> tuple[Tensor, Tensor]:
+    """The maximum of each window of a volume, and its flat position in its channel."""
+    return call("max_pool3d_with_index", x, kernel_size, strides, paddings, global_pooling, adaptive, ceil_mode)
+
+def max_pool(x: Tensor, window: IntArray, strides: Sequence[int], paddings: Sequence[int], placement: str) -> Tensor:
+    """The maximum of each window, channels first. `placement` is floor, ceil, same or adaptive."""
+    return call("max_pool", x, window, strides, paddings, placement)
+
+def max_pool_index(x: Tensor, window: IntArray, strides: Sequence[int], paddings: Sequence[int], placement: str) -> Tensor:
+    """The flat position in its channel of the first maximum of each window, or -1 if it is empty."""
+    return call("max_pool_index", x, window, strides, paddings, placement)
+
+def average_pool(x: Tensor, window: IntArray, strides: Sequence[int], paddings: Sequence[int], placement: str, exclusive: bool) -> Tensor:
+    """The average of each window, channels first. `exclusive` leaves padding out of the count."""
+    return call("average_pool", x, window, strides, paddings, placement, exclusive)
+
+def average_pool_adjoint(y: Tensor, size: IntArray, window: IntArray, strides: Sequence[int], paddings: Sequence[int], placement: str, exclusive: bool) -> Tensor:
+    """The adjoint of average_pool, for an input of spatial size `size`."""
+    return call("average_pool_adjoint", y, size, window, strides, paddings, placement, exclusive)
+
+def random_advance(key: Tensor) -> Tensor:
+    """The random state that follows `key`."""
+    return call("random_advance", key)
+
+def uniform(shape: IntArray, dtype: DType | None = dtypes.float32, min: Scalar = -1.0, max: Scalar = 1.0, seed: int = 0, place: str = "cpu") -> Tensor:
+    """Draws evenly from min up to max."""
+    return call("uniform", next_key(), shape, dtype, min, max, seed, place)
+
+def gaussian(shape: IntArray, mean: float = 0.0, std: float = 1.0, seed: int = 0, dtype: DType | None = dtypes.float32, place: str = "cpu") -> Tensor:
+    """Draws from a normal distribution."""
+    return call("gaussian", next_key(), shape, mean, std, seed, dtype, place)
+
+def truncated_gaussian_random(shape: Sequence[int], mean: float = 0.0, std: float = 1.0, seed: int = 0, a: float = -2.0, b: float = 2.0, dtype: DType | None = dtypes.float32, place: str = "cpu") -> Tensor:
+    """Draws from the part of a normal distribution between a and b."""
+    return call("truncated_gaussian_random", next_key(), shape, mean, std, seed, a, b, dtype, place)
+
+def randint(low: int, high: int, shape: IntArray, dtype: DType | None = dtypes.int64, place: str = "cpu") -> Tensor:
+    """Draws integers evenly from low up to, but without, high."""
+    return call("randint", next_key(), low, high, shape, dtype, place)
+
+def randperm(n: int, dtype: DType | None = dtypes.int64, place: str = "cpu") -> Tensor:
+    """The numbers below n in random order."""
+    return call("randperm", next_key(), n, dtype, place)
+
+def bernoulli(x: Tensor) -> Tensor:
+    """1 with probability x, else 0."""
+    return call("bernoulli", x, next_key())
+
+def multinomial(x: Tensor, num_samples: Scalar = 1, replacement: bool = False) -> Tensor:
+    """Draws classes in proportion to the weights along the last axis."""
+    return call("multinomial", x, next_key(), num_samples, replacement)
+
+def dropout(x: Tensor, seed_tensor: Tensor | None = None, key: Tensor | None = None, p: Scalar = 0.5, is_test: bool = False, mode: str = "downgrade_in_infer", seed: int = 0, fix_seed: bool = False) -> tuple[Tensor, Tensor]:
+    """Zeroes each element with probability p, and scales so that training and test agree on average."""
+    return call("dropout", x, seed_tensor, key, p, is_test, mode, seed, fix_seed)
+
+def rnn(x: Tensor, pre_state: list[Tensor], weight_list: list[Tensor], sequence_length: Tensor | None = None, dropout_state_in: Tensor | None = None, key: Tensor | None = None, dropout_prob: float = 0.0, is_bidirec: bool = False, input_size: int = 10, hidden_size: int = 100, num_layers: int = 1, mode: str = "RNN_TANH", seed: int = 0, is_test: bool = False) -> tuple[Tensor, Tensor, list[Tensor], Tensor]:
+    """Layers of LSTM, GRU or plain recurrent cells over a time-major sequence."""
+    return call("rnn", x, pre_state, weight_list, sequence_length, dropout_state_in, key, dropout_prob, is_bidirec, input_size, hidden_size, num_layers, mode, seed, is_test)
+
+def sum(x: Tensor, axis: IntArray = (), dtype: DType | None = None, keepdim: bool = False) -> Tensor:
+    """The sum over some axes, or all if none is given. That of bool or int32 is int64."""
+    return call("sum", x, axis, dtype, keepdim)
+
+def reduce_as(x: Tensor, target: Tensor) -> Tensor:
+    """Sums over the axes along which `target` broadcasts to the shape of `x`."""
+    return call("reduce_as", x, target)
+
+def mean(x: Tensor, axis: IntArray = (), keepdim: bool = False) -> Tensor:
+    """The mean over some axes."""
+    return call("mean", x, axis, keepdim)
+
+def mean_all(x: Tensor) -> Tensor:
+    """The mean of all elements."""
+    return call("mean_all", x)
+
+def max(x: Tensor, axis: IntArray = (), keepdim: bool = False) -> Tensor:
+    """The largest element. Ties share the gradient."""
+    return call("max", x, axis, keepdim)
+
+def amax(x: Tensor, axis: Sequence[int] = (), keepdim: bool = False) -> Tensor:
+    """The largest element. Ties share the gradient."""
+    return call("amax", x, axis, keepdim)
+
+def min(x: Tensor, axis: IntArray = (), keepdim: bool = False) -> Tensor:
+    """The smallest element. Ties share the gradient."""
+    return call("min", x, axis, keepdim)
+
+def amin(x: Tensor, axis: Sequence[int] = (), keepdim: bool = False) -> Tensor:
+    """The smallest element. Ties share the gradient."""
+    return call("amin", x, axis, keepdim)
+
+def prod(x: Tensor, axis: IntArray = (), keepdim: bool = False, reduce_all: bool = False) -> Tensor:
+    """The product over some axes."""
+    return call("prod", x, axis, keepdim, reduce_all)
+
+def all(x: Tensor, axis: Sequence[int] = (), keepdim: bool = False) -> Tensor:
+    """Whether every element is nonzero."""
+    return call("all", x, axis, keepdim)
+
+def any(x: Tensor, axis: Sequence[int] = (), keepdim: bool = False) -> Tensor:
+    """Whether some element is nonzero."""
+    return call("any", x, axis, keepdim)
+
+def logsumexp(x: Tensor, axis: Sequence[int] = (), keepdim: bool = False, reduce_all: bool = False) -> Tensor:
+    """Gives `log(sum(exp(x)))`, without overflow."""
+    return call("logsumexp", x, axis, keepdim, reduce_all)
+
+def p_norm(x: Tensor, porder: float = 2.0, axis: int = -1, epsilon: float = 1e-12, keepdim: bool = False, asvector: bool = False) -> Tensor:
+    """The vector norm along an axis, or of all elements if `asvector`."""
+    return call("p_norm", x, porder, axis, epsilon, keepdim, asvector)
+
+def frobenius_norm(x: Tensor, axis: IntArray, keep_dim: bool, reduce_all: bool) -> Tensor:
+    """The root of the sum of squares over some axes."""
+    return call("frobenius_norm", x, axis, keep_dim, reduce_all)
+
+def squared_l2_norm(x: Tensor) -> Tensor:
+    """The sum of all squares, with shape [1]."""
+    return call("squared_l2_norm", x)
+
+def grid_sample(x: Tensor, grid: Tensor, mode: str = "bilinear", padding_mode: str = "zeros", align_corners: bool = True) -> Tensor:
+    """Samples images or volumes at coordinates that run from -1 to 1."""
+    return call("grid_sample", x, grid, mode, padding_mode, align_corners)
+
+def affine_grid(input: Tensor, output_shape: IntArray = (), align_corners: bool = True) -> Tensor:
+    """The coordinates for grid_sample that apply a batch of affine maps."""
+    return call("affine_grid", input, output_shape, align_corners)
+
+def cumsum(x: Tensor, axis: Scalar = -1, flatten: bool = False, exclusive: bool = False, reverse: bool = False) -> Tensor:
+    """The running sum along an axis."""
+    return call("cumsum", x, axis, flatten, exclusive, reverse)
+
+def cumsum_(x: Tensor, axis: Scalar = -1, flatten: bool = False, exclusive: bool = False, reverse: bool = False) -> Tensor:
+    """The running sum along an axis."""
+    return call_in_place("cumsum", x, axis, flatten, exclusive, reverse)
+
+def cumprod(x: Tensor, dim: int, exclusive: bool = False, reverse: bool = False) -> Tensor:
+    """The running product along an axis."""
+    return call("cumprod", x, dim, exclusive, reverse)
+
+def cumprod_(x: Tensor, dim: int, exclusive: bool = False, reverse: bool = False) -> Tensor:
+    """The running product along an axis."""
+    return call_in_place("cumprod", x, dim, exclusive, reverse)
+
+def cummax(x: Tensor, axis: int = -1, dtype: DType | None = dtypes.int64) -> tuple[Tensor, Tensor]:
+    """The largest element so far along an axis, and its last position."""
+    return call("cummax", x, axis, dtype)
+
+def cummin(x: Tensor, axis: int = -1, dtype: DType | None = dtypes.int64) -> tuple[Tensor, Tensor]:
+    """The smallest element so far along an axis, and its last position."""
+    return call("cummin", x, axis, dtype)
+
+def argmax(x: Tensor, axis: Scalar, keepdims: bool = False, flatten: bool = False, dtype: DType | None = dtypes.int64) -> Tensor:
+    """The first position of the largest element."""
+    return call("argmax", x, axis, keepdims, flatten, dtype)
+
+def argmin(x: Tensor, axis: Scalar, keepdims: bool = False, flatten: bool = False, dtype: DType | None = dtypes.int64) -> Tensor:
+    """The first position of the smallest element."""
+    return call("argmin", x, axis, keepdims, flatten, dtype)
+
+def argsort(x: Tensor, axis: int = -1, descending: bool = False, stable: bool = False) -> tuple[Tensor, Tensor]:
+    """Sorts along an axis, always stably. NaN counts as largest."""
+    return call("argsort", x, axis, descending, stable)
+
+def topk(x: Tensor, k: Scalar = 1, axis: int = -1, largest: bool = True, sorted: bool = True) -> tuple[Tensor, Tensor]:
+    """The `k` largest or smallest elements along an axis, always sorted."""
+    return call("topk", x, k, axis, largest, sorted)
+
+def kthvalue(x: Tensor, k: int = 1, axis: int = -1, keepdim: bool = False) -> tuple[Tensor, Tensor]:
+    """The `k`-th smallest element along an axis, counting from 1."""
+    return call("kthvalue", x, k, axis, keepdim)
+
+def nonzero(condition: Tensor) -> Tensor:
+    """The coordinates of the nonzero elements, one a row."""
+    return call("nonzero", condition)
+
+def searchsorted(sorted_sequence: Tensor, values: Tensor, out_int32: bool = False, right: bool = False) -> Tensor:
+    """Where each value would go in a sorted last axis."""
+    return call("searchsorted", sorted_sequence, values, out_int32, right)
+
+def slice(input: Tensor, axes: Sequence[int], starts: IntArray, ends: IntArray, infer_flags: Sequence[int] = (), decrease_axis: Sequence[int] = ()) -> Tensor:
+    """A range of each of `axes`, clamped as in Python. Then drops the axes in `decrease_axis`."""
+    return call("slice", input, axes, starts, ends, infer_flags, decrease_axis)
+
+def strided_slice(x: Tensor, axes: Sequence[int], starts: IntArray, ends: IntArray, strides: IntArray) -> Tensor:
+    """A range of each of `axes`, with a step."""
+    return call("strided_slice", x, axes, starts, ends, strides)
+
+def set_value_with_tensor(x: Tensor, values: Tensor, starts: IntArray, ends: IntArray, steps: IntArray, axes: Sequence[int], decrease_axes: Sequence[int] = (), none_axes: Sequence[int] = ()) -> Tensor:
+    """Replaces a strided slice by `values`, broadcast."""
+    return call("set_value_with_tensor", x, values, starts, ends, steps, axes, decrease_axes, none_axes)
+
+def set_value_with_tensor_(x: Tensor, values: Tensor, starts: IntArray, ends: IntArray, steps: IntArray, axes: Sequence[int], decrease_axes: Sequence[int] = (), none_axes: Sequence[int] = ()) -> Tensor:
+    """Replaces a strided slice by `values`, broadcast."""
+    return call_in_place("set_value_with_tensor", x, values, starts, ends, steps, axes, decrease_axes, none_axes)
+
+def set_value(x: Tensor, starts: IntArray, ends: IntArray, steps: IntArray, axes: Sequence[int], decrease_axes: Sequence[int] = (), none_axes: Sequence[int] = (), shape: Sequence[int] = (), values: Sequence[Number] = ()) -> Tensor:
+    """Replaces a strided slice by the given numbers, broadcast."""
+    return call("set_value", x, starts, ends, steps, axes, decrease_axes, none_axes, shape, values)
+
+def set_value_(x: Tensor, starts: IntArray, ends: IntArray, steps: IntArray, axes: Sequence[int], decrease_axes: Sequence[int] = (), none_axes: Sequence[int] = (), shape: Sequence[int] = (), values: Sequence[Number] = ()) -> Tensor:
+    """Replaces a strided slice by the given numbers, broadcast."""
+    return call_in_place("set_value", x, starts, ends, steps, axes, decrease_axes, none_axes, shape, values)
+
+def softmax(x: Tensor, axis: int = -1) -> Tensor:
+    """exp(x), scaled to sum to 1 along an axis."""
+    return call("softmax", x, axis)
+
+def softmax_(x: Tensor, axis: int = -1) -> Tensor:
+    """exp(x), scaled to sum to 1 along an axis."""
+    return call_in_place("softmax", x, axis)
+
+def log_softmax(x: Tensor, axis: int = -1) -> Tensor:
+    """The logarithm of softmax(x)."""
+    return call("log_softmax", x, axis)
+
+def abs(x: Tensor) -> Tensor:
+    """The magnitude."""
+    return call("abs", x)
+
+def abs_(x: Tensor) -> Tensor:
+    """The magnitude."""
+    return call_in_place("abs", x)
+
+def sign(x: Tensor) -> Tensor:
+    """Gives -1, 0 or 1."""
+    return call("sign", x)
+
+def exp(x: Tensor) -> Tensor:
+    """The exponential."""
+    return call("exp", x)
+
+def exp_(x: Tensor) -> Tensor:
+    """The exponential."""
+    return call_in_place("exp", x)
+
+def expm1(x: Tensor) -> Tensor:
+    """Gives `exp(x) - 1`, accurate near 0."""
+    return call("expm1", x)
+
+def expm1_(x: Tensor) -> Tensor:
+    """Gives `exp(x) - 1`, accurate near 0."""
+    return call_in_place("expm1", x)
+
+def log(x: Tensor) -> Tensor:
+    """The natural logarithm."""
+    return call("log", x)
+
+def log_(x: Tensor) -> Tensor:
+    """The natural logarithm."""
+    return call_in_place("log", x)
+
+def log2(x: Tensor) -> Tensor:
+    """The logarithm to base 2."""
+    return call("log2", x)
+
+def log2_(x: Tensor) -> Tensor:
+    """The logarithm to base 2."""
+    return call_in_place("log2", x)
+
+def log10(x: Tensor) -> Tensor:
+    """The logarithm to base 10."""
+    return call("log10", x)
+
+def log10_(x: Tensor) -> Tensor:
+    """The logarithm to base 10."""
+    return call_in_place("log10", x)
+
+def log1p(x: Tensor) -> Tensor:
+    """Gives `log(1 + x)`, accurate near 0."""
+    return call("log1p", x)
+
+def log1p_(x: Tensor) -> Tensor:
+    """Gives `log(1 + x)`, accurate near 0."""
+    return call_in_place("log1p", x)
+
+def sqrt(x: Tensor) -> Tensor:
+    """The square root."""
+    return call("sqrt", x)
+
+def sqrt_(x: Tensor) -> Tensor:
+    """The square root."""
+    return call_in_place("sqrt", x)
+
+def rsqrt(x: Tensor) -> Tensor:
+    """Gives `1 / sqrt(x)`."""
+    return call("rsqrt", x)
+
+def rsqrt_(x: Tensor) -> Tensor:
+    """Gives `1 / sqrt(x)`."""
+    return call_in_place("rsqrt", x)
+
+def square(x: Tensor) -> Tensor:
+    """Gives `x * x`."""
+    return call("square", x)
+
+def square_(x: Tensor) -> Tensor:
+    """Gives `x * x`."""
+    return call_in_place("square", x)
+
+def reciprocal(x: Tensor) -> Tensor:
+    """Gives `1 / x`."""
+    return call("reciprocal", x)
+
+def reciprocal_(x: Tensor) -> Tensor:
+    """Gives `1 / x`."""
+    return call_in_place("reciprocal", x)
+
+def sin(x: Tensor) -> Tensor:
+    """The sine."""
+    return call("sin", x)
+
+def sin_(x: Tensor) -> Tensor:
+    """The sine."""
+    return call_in_place("sin", x)
+
+def cos(x: Tensor) -> Tensor:
+    """The cosine."""
+    return call("cos", x)
+
+def cos_(x: Tensor) -> Tensor:
+    """The cosine."""
+    return call_in_place("cos", x)
+
+def tan(x: Tensor) -> Tensor:
+    """The tangent."""
+    return call("tan", x)
+
+def tan_(x: Tensor) -> Tensor:
+    """The tangent."""
+    return call_in_place("tan", x)
+
+def asin(x: Tensor) -> Tensor:
+    """The inverse sine."""
+    return call("asin", x)
+
+def asin_(x: Tensor) -> Tensor:
+    """The inverse sine."""
+    return call_in_place("asin", x)
+
+def acos(x: Tensor) -> Tensor:
+    """The inverse cosine."""
+    return call("acos", x)
+
+def acos_(x: Tensor) -> Tensor:
+    """The inverse cosine."""
+    return call_in_place("acos", x)
+
+def atan(x: Tensor) -> Tensor:
+    """The inverse tangent."""
+    return call("atan", x)
+
+def atan_(x: Tensor) -> Tensor:
+    """The inverse tangent."""
+    return call_in_place("atan", x)
+
+def sinh(x: Tensor) -> Tensor:
+    """The hyperbolic sine."""
+    return call("sinh", x)
+
+def sinh_(x: Tensor) -> Tensor:
+    """The hyperbolic sine."""
+    return call_in_place("sinh", x)
+
+def cosh(x: Tensor) -> Tensor:
+    """The hyperbolic cosine."""
+    return call("cosh", x)
+
+def cosh_(x: Tensor) -> Tensor:
+    """The hyperbolic cosine."""
+    return call_in_place("cosh", x)
+
+def tanh(x: Tensor) -> Tensor:
+    """The hyperbolic tangent."""
+    return call("tanh", x)
+
+def tanh_(x: Tensor) -> Tensor:
+    """The hyperbolic tangent."""
+    return call_in_place("tanh", x)
+
+def asinh(x: Tensor) -> Tensor:
+    """The inverse hyperbolic sine."""
+    return call("asinh", x)
+
+def asinh_(x: Tensor) -> Tensor:
+    """The inverse hyperbolic sine."""
+    return call_in_place("asinh", x)
+
+def acosh(x: Tensor) -> Tensor:
+    """The inverse hyperbolic cosine."""
+    return call("acosh", x)
+
+def acosh_(x: Tensor) -> Tensor:
+    """The inverse hyperbolic cosine."""
+    return call_in_place("acosh", x)
+
+def atanh(x: Tensor) -> Tensor:
+    """The inverse hyperbolic tangent."""
+    return call("atanh", x)
+
+def atanh_(x: Tensor) -> Tensor:
+    """The inverse hyperbolic tangent."""
+    return call_in_place("atanh", x)
+
+def erf(x: Tensor) -> Tensor:
+    """The error function."""
+    return call("erf", x)
+
+def erf_(x: Tensor) -> Tensor:
+    """The error function."""
+    return call_in_place("erf", x)
+
+def logit(x: Tensor, eps: float = 1e-06) -> Tensor:
+    """Gives `log(x / (1 - x))`, with `x` kept `eps` away from 0 and 1."""
+    return call("logit", x, eps)
+
+def logit_(x: Tensor, eps: float = 1e-06) -> Tensor:
+    """Gives `log(x / (1 - x))`, with `x` kept `eps` away from 0 and 1."""
+    return call_in_place("logit", x, eps)
+
+def floor(x: Tensor) -> Tensor:
+    """Rounds down."""
+    return call("floor", x)
+
+def floor_(x: Tensor) -> Tensor:
+    """Rounds down."""
+    return call_in_place("floor", x)
+
+def ceil(x: Tensor) -> Tensor:
+    """Rounds up."""
+    return call("ceil", x)
+
+def ceil_(x: Tensor) -> Tensor:
+    """Rounds up."""
+    return call_in_place("ceil", x)
+
+def trunc(input: Tensor) -> Tensor:
+    """Rounds toward zero."""
+    return call("trunc", input)
+
+def trunc_(input: Tensor) -> Tensor:
+    """Rounds toward zero."""
+    return call_in_place("trunc", input)
+
+def round(x: Tensor, decimals: int = 0) -> Tensor:
+    """Rounds to the nearest, and a tie to the even neighbour."""
+    return call("round", x, decimals)
+
+def round_(x: Tensor, decimals: int = 0) -> Tensor:
+    """Rounds to the nearest, and a tie to the even neighbour."""
+    return call_in_place("round", x, decimals)

@@ -1,0 +1,1 @@
+"""The machinery under the Paddle API: tensors, op dispatch and the autograd graph. Not public."""

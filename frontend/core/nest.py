@@ -1,0 +1,55 @@
+"""Takes nested arguments and results apart, and puts them together again."""
+
+from __future__ import annotations
+
+import copy
+import dataclasses
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+_Leaf = TypeVar("_Leaf")
+
+
+def children(value: Any) -> dict[Any, Any] | None:
+    """A container's items by key. None for anything else."""
+    if isinstance(value, list | tuple):
+        return dict(enumerate(value))
+    if isinstance(value, dict):
+        return dict(value)
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    return None
+
+
+def rebuilt(container: Any, items: dict[Any, Any]) -> Any:
+    """A container like this one, with other items."""
+    if isinstance(container, tuple) and hasattr(container, "_fields"):
+        return type(container)(*items.values())
+    if isinstance(container, list | tuple):
+        return type(container)(items.values())
+    result = copy.copy(container)
+    for key, item in items.items():
+        if isinstance(result, dict):
+            result[key] = item
+        else:
+            object.__setattr__(result, key, item)
+    return result
+
+
+def leaves(value: Any, kind: type[_Leaf]) -> list[_Leaf]:
+    if isinstance(value, kind):
+        return [value]
+    return [leaf for item in (children(value) or {}).values() for leaf in leaves(item, kind)]
+
+
+def map_leaves(value: Any, kind: type[_Leaf], change: Callable[[_Leaf], Any]) -> Any:
+    if isinstance(value, kind):
+        return change(value)
+    if (items := children(value)) is None:
+        return value
+    return rebuilt(value, {key: map_leaves(item, kind, change) for key, item in items.items()})
+
+
+def with_leaves(value: Any, kind: type, replacements: Iterable[Any]) -> Any:
+    pending = iter(replacements)
+    return map_leaves(value, kind, lambda _: next(pending))

@@ -1,0 +1,74 @@
+"""The modes that are in force. Each thread has its own."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from typing import TYPE_CHECKING, Any, Protocol
+
+if TYPE_CHECKING:
+    from xdsl_pir.ops.dtypes import Array
+    from xdsl_pir.ops.registry import OpDef
+
+    from .tensor import Tensor
+
+
+class Recorder(Protocol):
+    """Builds a program in place of computing, under `to_static` and in static mode."""
+
+    def call(self, op: OpDef, args: Sequence[Any]) -> tuple[Any, ...]: ...
+    def constant(self, array: Array) -> Tensor: ...
+    def write(self, target: Tensor, value: Tensor) -> None: ...
+    def set_stop_gradient(self, tensor: Tensor, stops: bool) -> None: ...
+    def random_key(self) -> Tensor: ...
+    def shape(self, tensor: Tensor) -> list[Any]: ...
+    def data(self, tensor: Tensor, use: str) -> Array: ...
+    def refuse(self, what: str, instead: str) -> Exception: ...
+    def pylayer(self, layer: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Any: ...
+    def gradients(
+        self,
+        outputs: Sequence[Tensor],
+        seeds: Sequence[Tensor | None],
+        inputs: Sequence[Tensor],
+        blocked: Sequence[Tensor],
+        create_graph: bool,
+    ) -> list[Tensor | None]: ...
+
+
+class _State(threading.local):
+    grad_enabled = True
+    recorder: Recorder | None = None
+    autocast: Callable[[OpDef, Sequence[Any]], Sequence[Any]] | None = None
+    """Casts an op's args under `amp.auto_cast`."""
+    saved_hooks: tuple[Callable[[Any], Any], Callable[[Any], Any]] | None = None
+
+
+state = _State()
+
+
+class _Settings:
+    """What holds for the whole process."""
+
+    check_nan_inf = False
+    profiler: Callable[[str], AbstractContextManager[object]] | None = None
+    """Gives the context that times one event."""
+
+
+settings = _Settings()
+
+
+@contextmanager
+def modes(**changed: Any) -> Iterator[None]:
+    before = {name: getattr(state, name) for name in changed}
+    vars(state).update(changed)
+    try:
+        yield
+    finally:
+        vars(state).update(before)
+
+
+def refuse_if_recording(what: str, instead: str) -> None:
+    """For what a program cannot hold, so that it is never silently left out."""
+    if state.recorder is not None:
+        raise state.recorder.refuse(what, instead)
