@@ -80,7 +80,7 @@ def fits_float32(value: float) -> bool:
         return float(np.float32(value)) == value
 
 
-def attribute_json(arg: Arg, value: Any, op: Operation) -> Json:
+def attribute_json(arg: Arg, value: Any) -> Json:
     if arg.type == "DataType":
         return dtype_json(value)
     if arg.type == "Place":
@@ -90,9 +90,8 @@ def attribute_json(arg: Arg, value: Any, op: Operation) -> Json:
     if arg.type == "Scalar[]":
         return {"#": "0.a_array", "D": [scalar(item) for item in value]}
     if arg.is_scalar:
-        if isinstance(value, complex) or float(value) != value == value:
+        if isinstance(value, complex) or (arg.type != "Scalar" and float(value) != value == value):
             return scalar(value)
-        is_narrow = tensor_meta(op.results[0].type).dtype == dtypes.float32 or fits_float32(value)
-        return plain("f32" if arg.type == "Scalar" and is_narrow else "f64", value)
+        return plain("f32" if arg.type == "Scalar" else "f64", value)
     kind = _KINDS.get(arg.type.removesuffix("[]"), "str")
     return array_of(kind, value) if arg.type.endswith("[]") else plain(kind, value)

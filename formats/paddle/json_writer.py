@@ -236,7 +236,7 @@ class _Writer:
                     raise OpError(f"in Paddle's format '{arg.name}' must be a constant")
                 inputs.append(self._id(value))
             elif stays:
-                attributes[arg.name] = encode.attribute_json(arg, value, op)
+                attributes[arg.name] = encode.attribute_json(arg, value)
             else:
                 inputs.append(self._attribute_operand(arg, value))
         if isinstance(op.location, NameLoc) and op.location.desc.data.startswith("/"):
