@@ -20,6 +20,7 @@ from xdsl.traits import EffectInstance, MemoryEffect, MemoryEffectKind, NoMemory
 from xdsl_pir.ops.errors import OpError
 from xdsl_pir.ops.registry import OpDef, lookup
 
+from .kernel_regions import FusedOp, NativeOp
 from .pd_op.boundary import DenseOp, InputOp, OutputOp
 from .pd_op.table_op import OpCall
 from .syntax import parse_defined, parse_signature, print_signature
@@ -148,6 +149,6 @@ class FreeOp(IRDLOperation):
 
 PD_KERNEL = Dialect(
     "pd_kernel",
-    [CallOp, FreeOp, KernelConstantOp, KernelDataOp, KernelFetchOp],
+    [CallOp, FreeOp, KernelConstantOp, KernelDataOp, KernelFetchOp, FusedOp, NativeOp],
     [AllocatedType, KernelKey],
 )

@@ -8,8 +8,16 @@ from xdsl_pir.ops.errors import PirError
 
 from .executable import Executable, InstructionList, Options, check_runnable, simplify
 
+
+def _native(module: ModuleOp, options: Options) -> Executable:
+    from .native.executable import NativeExecutable
+
+    return NativeExecutable(module, options)
+
+
 BACKENDS: dict[str, Callable[[ModuleOp, Options], Executable]] = {
     "numpy": InstructionList,
+    "native": _native,
 }
 
 

@@ -28,6 +28,8 @@ from .profile import Profile
 class Options:
     eager_deletion: bool = True
     profile: Profile | None = None
+    once: bool = False
+    """There will be one run, so compiling pays only if that run is long."""
 
 
 class Executable(Protocol):

@@ -24,6 +24,8 @@ from xdsl_pir.ops.errors import PirError
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta, compatible
 from xdsl_pir.ops.tensor_array import TensorArray
 
+from .native.stacks import PackedStack
+
 _KINDS_THAT_FIT = {"b": "b", "i": "bi", "u": "bi", "f": "bif", "V": "bif", "c": "bifc"}
 _LARGEST_MADE_UP = 1 << 28
 
@@ -95,6 +97,8 @@ def hand_out(data: Any, seen: set[int], *, for_backward: bool = False) -> Any:
     What goes to a backward is only read, so there a tensor without data stays without."""
     if isinstance(data, TensorArray):
         data = data.items()
+    elif isinstance(data, PackedStack):
+        data = list(data)
     if isinstance(data, list | tuple):
         return type(data)(hand_out(item, seen, for_backward=for_backward) for item in data)
     if data is None:

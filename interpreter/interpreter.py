@@ -42,7 +42,8 @@ class Interpreter:
     """Prepares a program once. Runs are independent, and may come from several threads.
 
     `keep` names values in the middle of the program that `run` returns too. With
-    `eager_deletion=False` no tensor is freed or reused before its region ends.
+    `eager_deletion=False` no tensor is freed or reused before its region ends. With `once=True`
+    the native back end compiles only if a single run would repay that.
     """
 
     def __init__(
@@ -53,6 +54,7 @@ class Interpreter:
         keep: Sequence[str] = (),
         eager_deletion: bool = True,
         profile: Profile | None = None,
+        once: bool = False,
     ) -> None:
         self._weights = program.weights
         self._profile = profile
@@ -79,7 +81,8 @@ class Interpreter:
             (op.key.data, isinstance(op, pir.UpdateOp), SAVED in op.attributes)
             for op in sinks_of(module)
         ]
-        self._executable = make_executable(module, backend, Options(eager_deletion, profile))
+        options = Options(eager_deletion, profile, once)
+        self._executable = make_executable(module, backend, options)
 
     def run(
         self, feeds: Mapping[str, Any] | None = None, *, commit: bool = False

@@ -16,9 +16,14 @@ _CLASSES = {
     "inference": "inference.Inference",
     "prune": "prune.Prune",
     "prune-backward": "prune_backward.PruneBackward",
+    "recompute": "recompute.Recompute",
     "split-training": "split_training.SplitTraining",
     "eager-deletion": "eager_deletion.EagerDeletion",
     "inline-pylayer": "inline_pylayer.InlinePyLayer",
+    "native-primitives": "native.primitives.NativePrimitives",
+    "fuse-kernels": "native.fusion.FuseKernels",
+    "outline-native": "native.outlining.OutlineNative",
+    "plan-buffers": "native.buffers.PlanBuffers",
     "pd-op-to-kernel": "pd_op_to_kernel.PdOpToKernel",
 }
 

@@ -71,6 +71,13 @@ def lower(root: Operation) -> None:
                 set_type(value, placed)
 
 
+def check_kernels(root: Operation) -> None:
+    """Refuse what `lower` would refuse, and change nothing."""
+    for op in root.walk():
+        if isinstance(op, pd_op.TableOp):
+            _choose_kernel(op)
+
+
 def _cast(value: SSAValue, type_: Attribute, user: Operation) -> SSAValue:
     cast = UnrealizedConversionCastOp.get([value], [type_])
     Rewriter.insert_op(cast, InsertPoint.before(user))

@@ -26,7 +26,9 @@ from xdsl_pir.ops.errors import PirError
 from .autodiff.saving import is_constant, redirect, remade, shrink_to_shape, uses_from
 from .eager_deletion import remove_frees
 from .entry import Entry
+from .inline_pylayer import inline_pylayers
 from .prune import drop_unused_weights, mark, remove_dead, standalone_effects
+from .recompute import recompute
 from .roles import roles_of
 
 
@@ -98,3 +100,13 @@ def _backward_ops(entry: Entry) -> list[Operation]:
         if users and (is_source or is_constant(op.results[0])) and later.issuperset(users):
             later.add(op)
     return [op for op in entry.block.ops if op in later]
+
+
+def split_for_speed(module: ModuleOp) -> ModuleOp:
+    """As `split_off_backward`, for parts that will only be run: no gradient passes through them.
+
+    What is cheaper to compute again than to hand over, the backward computes again.
+    """
+    inline_pylayers(module)
+    recompute(module)
+    return split_off_backward(module)

@@ -8,6 +8,7 @@ from typing import IO
 
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.utils.exceptions import DiagnosticException, ParseError, VerifyException
+from xdsl.utils.target import Target
 from xdsl.xdsl_opt_main import xDSLOptMain
 
 from xdsl_pir.dialects.verification import verify
@@ -39,6 +40,12 @@ class _Output(StringIO):
         pass
 
 
+def _native_llvm() -> type[Target]:
+    from xdsl_pir.interpreter.native.pipeline import LlvmTarget
+
+    return LlvmTarget
+
+
 class PirOpt(xDSLOptMain):
     version_format = f"{version_of('pir-opt')} (xdsl {{xdsl_version}})"
 
@@ -47,6 +54,10 @@ class PirOpt(xDSLOptMain):
         add_reading_options(arg_parser)
         arg_parser.prog, arg_parser.epilog = "pir-opt", _EXAMPLES
         arg_parser.formatter_class = argparse.RawDescriptionHelpFormatter
+
+    def register_all_targets(self) -> None:
+        super().register_all_targets()
+        self.available_targets["native-llvm"] = _native_llvm
 
     def setup_pipeline(self) -> None:
         with explaining_pipeline(self.args.passes):

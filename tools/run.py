@@ -136,6 +136,7 @@ def _run(options: argparse.Namespace) -> None:
             keep=cli.split_names(options.keep),
             eager_deletion=not options.no_eager_deletion,
             profile=profile,
+            once=True,
         )
     with cli.progress("running"):
         results = interpreter.run(feeds)

@@ -1,0 +1,146 @@
+"""exp, log, tanh and erf as straight-line vector code. `docs/performance.md` gives their errors."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from .code import Operand, Register
+
+
+class _Format(NamedTuple):
+    fraction_bits: int
+    bias: int
+    ln2_high: float
+    """Has trailing zeros, so that its product with an exponent is exact."""
+    ln2_low: float
+    exp_degree: int
+    log_terms: int
+    tanh_is_one: float
+
+    @property
+    def overflow(self) -> float:
+        return (self.bias + 1.25) * math.log(2)
+
+
+_FORMATS = {
+    32: _Format(23, 127, 355 / 512, math.log(2) - 355 / 512, 7, 4, 10.0),
+    64: _Format(52, 1023, 0.6931471803691238, 1.9082149292705877e-10, 13, 10, 20.0),
+}
+
+
+def _fma(a: Register, b: Operand, c: Operand) -> Register:
+    return a.apply("fmuladd", b, c)
+
+
+def _polynomial(x: Register, coefficients: Sequence[float]) -> Register:
+    """By Horner's rule. The constant term comes first."""
+    total = x.like(coefficients[-1])
+    for coefficient in reversed(coefficients[:-1]):
+        total = _fma(total, x, coefficient)
+    return total
+
+
+def _at_most(x: Register, bound: float) -> Register:
+    """NaN stays, here and in `_at_least`."""
+    return (x > bound).select(bound, x)
+
+
+def _at_least(x: Register, bound: float) -> Register:
+    return (x < bound).select(bound, x)
+
+
+def _bits(x: Register) -> Register:
+    return x.cast("bitcast", f"i{x.type.bits}")
+
+
+def _reduce(x: Register) -> tuple[Register, Register]:
+    """n and expm1(r), where x = n ln 2 + r. The latter is a Taylor series, as |r| <= ln 2 / 2."""
+    form = _FORMATS[x.type.bits]
+    rounder = x.like(1.5 * 2**form.fraction_bits)  # Adding it leaves an integer in the low bits.
+    shifted = _fma(x, 1 / math.log(2), rounder)
+    n = shifted - rounder
+    r = _fma(n, -form.ln2_low, _fma(n, -form.ln2_high, x))
+    series = _polynomial(r, [1 / math.factorial(k) for k in range(2, form.exp_degree + 1)])
+    return _bits(shifted) - _bits(rounder), _fma(r * r, series, r)
+
+
+def _two_to(n: Register, model: Register) -> Register:
+    form = _FORMATS[model.type.bits]
+    return ((n + form.bias) << form.fraction_bits).cast("bitcast", model.type.element)
+
+
+def exp(x: Register) -> Register:
+    form = _FORMATS[x.type.bits]
+    underflow = -(form.bias + form.fraction_bits + 1) * math.log(2)
+    n, rest = _reduce(_at_least(_at_most(x, form.overflow), underflow))
+    # In two steps, the scaling reaches the subnormal numbers and infinity by itself.
+    half = n >> 1
+    scale = _two_to(half, x)
+    return _fma(rest, scale, scale) * _two_to(n - half, x)
+
+
+def expm1(x: Register) -> Register:
+    n, rest = _reduce(_at_least(_at_most(x, _FORMATS[x.type.bits].overflow), -50.0))
+    half = _two_to(n - 1, x)
+    return (x.apply("fabs") < 1e-20).select(x, _fma(rest, half, half - 0.5) * 2)
+
+
+def tanh(x: Register) -> Register:
+    """m / (m + 2), where m = expm1(2 |x|)."""
+    n, rest = _reduce(_at_most(x.apply("fabs"), _FORMATS[x.type.bits].tanh_is_one) * 2)
+    scale = _two_to(n, x)
+    m = _fma(rest, scale, scale - 1)
+    return (m / (m + 2)).apply("copysign", x)
+
+
+def log(x: Register) -> Register:
+    """With x = 2^n (1 + f) and s = f / (2 + f), log(1 + f) is the series of 2 atanh(s)."""
+    form = _FORMATS[x.type.bits]
+    is_subnormal = x < 2.0 ** (1 - form.bias)
+    bits = _bits(is_subnormal.select(x * 2.0**form.fraction_bits, x))
+    n = (bits - _bits(x.like(math.sqrt(0.5)))) >> form.fraction_bits
+    f = (bits - (n << form.fraction_bits)).cast("bitcast", x.type.element) - 1
+    n = n.cast("trunc", "i32").cast("sitofp", x.type.element)
+    n = is_subnormal.select(n - form.fraction_bits, n)
+    s, half_square = f / (f + 2), f * f * 0.5
+    z = s * s
+    series = z * _polynomial(z, [2 / (2 * k + 3) for k in range(form.log_terms)])
+    small = half_square - _fma(s, half_square + series, n * form.ln2_low)
+    result = _fma(n, form.ln2_high, f - small)
+    special = x.equals(0).select(-math.inf, (x < 0).select(math.nan, x))
+    return ((x > 0) & (x < math.inf)).select(result, special)
+
+
+def log1p(x: Register) -> Register:
+    """The second term makes up for the rounding of 1 + x."""
+    u = x + 1
+    plain = log(u)
+    corrected = ((u > 0) & (u < math.inf)).select(plain + (x - (u - 1)) / u, plain)
+    return u.equals(1).select(x, corrected)
+
+
+@cache
+def _fit(function: Callable[[float], float], end: float, degree: int) -> list[float]:
+    """The polynomial through the function's values at the Chebyshev points from 0 to `end`."""
+    fitted = np.polynomial.Chebyshev.interpolate(np.vectorize(function), degree, [0, end])
+    return fitted.convert(kind=np.polynomial.Polynomial).coef.tolist()
+
+
+def _erf_near_zero(square: float) -> float:
+    return math.erf(math.sqrt(square)) / math.sqrt(square) - 1
+
+
+def _log_erfc_past_one(distance: float) -> float:
+    return math.log(math.erfc(1 + distance))
+
+
+def erf(x: Register) -> Register:
+    """For float32. Past 4 the result rounds to 1."""
+    size = _at_most(x.apply("fabs"), 4.0)
+    near = _fma(size, _polynomial(size * size, _fit(_erf_near_zero, 1, 6)), size)
+    n, rest = _reduce(_polynomial(size - 1, _fit(_log_erfc_past_one, 3, 8)))
+    scale = _two_to(n, x)
+    return (size > 1).select(1 - _fma(rest, scale, scale), near).apply("copysign", x)

@@ -1,0 +1,150 @@
+"""From LLVM IR to machine code in this process, by way of a cache on disk."""
+
+import contextlib
+import ctypes
+import hashlib
+import os
+import threading
+from collections.abc import Iterable
+from functools import cache
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import llvmlite
+import llvmlite.binding as llvm
+import numpy as np
+
+from xdsl_pir.formats.files import write_atomically
+from xdsl_pir.ops.errors import PirError
+
+from .code import Module
+from .machine import Machine
+
+_CACHE_VERSION = 1
+"""Covers the file's layout and the options below. All else that shapes the code is in the IR."""
+_MOST_CACHED_BYTES = 256 << 20
+_DIGEST_BYTES = 32
+
+ARRAY_TYPE = "numpy_ndarray"
+"""A symbol whose address is that of the class."""
+
+_library_numbers = count()
+_lock = threading.RLock()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
+    )
+
+
+def load(module: Module, machine: Machine, exports: Iterable[str]) -> Any:
+    """A mapping from each export to its address. The code lives as long as that mapping."""
+    text = str(module)
+    key = hashlib.sha256(repr((_CACHE_VERSION, llvmlite.__version__, machine, text)).encode())
+    with _lock:
+        if (image := _read_cached(key.hexdigest())) is None:
+            image = _compile(text, machine)
+            _write_cached(key.hexdigest(), image)
+        builder = llvm.JITLibraryBuilder().add_object_img(image).add_current_process()
+        for name in module.declared:
+            if name == ARRAY_TYPE:
+                builder.import_symbol(name, id(np.ndarray))
+            elif name.startswith("Py"):
+                address = ctypes.cast(getattr(ctypes.pythonapi, name), ctypes.c_void_p).value
+                builder.import_symbol(name, address)
+        for name in exports:
+            builder.export_symbol(name)
+        return builder.link(_jit(), f"library{next(_library_numbers)}")
+
+
+@cache
+def _initialize() -> None:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+
+
+@cache
+def _jit() -> Any:
+    _initialize()
+    return keep_for_ever(llvm.create_lljit_compiler())
+
+
+def keep_for_ever(thing: Any) -> Any:
+    """For what other threads may still use while Python shuts down."""
+    ctypes.pythonapi.Py_IncRef(ctypes.py_object(thing))
+    return thing
+
+
+@cache
+def _target(machine: Machine) -> Any:
+    _initialize()
+    return llvm.Target.from_triple(machine.triple).create_target_machine(
+        machine.cpu, machine.features, opt=2, reloc="pic", codemodel="small", jit=True
+    )
+
+
+def _compile(text: str, machine: Machine) -> bytes:
+    """The IR is vectorised already, so a few passes do, and take a fraction of the usual time."""
+    target = _target(machine)
+    with llvm.create_context() as context, llvm.parse_assembly(text, context) as module:
+        module.triple, module.data_layout = machine.triple, str(target.target_data)
+        module.verify()
+        with llvm.create_new_module_pass_manager() as passes:
+            passes.add_sroa_pass()
+            passes.add_loop_rotate_pass()
+            passes.add_simplify_cfg_pass()
+            passes.run(module, llvm.create_pass_builder(target, llvm.PipelineTuningOptions(2)))
+        return target.emit_object(module)
+
+
+def _cache_folder() -> Path | None:
+    """None if the cache is off, or if another user could put code into it."""
+    if (chosen := os.environ.get("XDSL_PIR_CACHE")) is None:
+        home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+        chosen = os.path.join(home, "xdsl-pir")
+    if not chosen:
+        return None
+    with contextlib.suppress(OSError):
+        os.makedirs(chosen, mode=0o700, exist_ok=True)
+        if _is_ours_alone(os.stat(chosen)):
+            return Path(chosen)
+    return None
+
+
+def _is_ours_alone(status: os.stat_result) -> bool:
+    if not hasattr(os, "getuid"):
+        return True
+    return status.st_uid in (os.getuid(), 0) and not status.st_mode & 0o022
+
+
+def _digest(key: str, image: bytes) -> bytes:
+    return hashlib.sha256(key.encode() + image).digest()
+
+
+def _read_cached(key: str) -> bytes | None:
+    if (folder := _cache_folder()) is None:
+        return None
+    try:
+        stored = (folder / f"{key}.code").read_bytes()
+    except OSError:
+        return None
+    image = stored[_DIGEST_BYTES:]
+    return image if stored[:_DIGEST_BYTES] == _digest(key, image) else None
+
+
+def _write_cached(key: str, image: bytes) -> None:
+    if (folder := _cache_folder()) is None:
+        return
+    with contextlib.suppress(OSError, PirError):
+        stored = _digest(key, image) + image
+        write_atomically(folder / f"{key}.code", lambda stream: stream.write(stored))
+        if key.startswith("0"):  # One write in sixteen pays for the listing.
+            _drop_oldest(folder)
+
+
+def _drop_oldest(folder: Path) -> None:
+    files = [(path.stat(), path) for path in folder.glob("?" * 2 * _DIGEST_BYTES + ".code")]
+    total = 0
+    for status, path in sorted(files, key=lambda pair: -pair[0].st_mtime):
+        if (total := total + status.st_size) > _MOST_CACHED_BYTES:
+            path.unlink()

@@ -1,0 +1,124 @@
+"""Decides when to compile, and for which shapes.
+
+Compiled code only tells that a run failed. Programs are pure, so the numpy back end then repeats
+the run, and names the op and the cause as it always does.
+"""
+
+from __future__ import annotations
+
+import os
+import threading
+import time
+from collections.abc import Sequence
+from functools import cached_property
+from math import prod
+from typing import Any
+
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Block
+
+from xdsl_pir.dialects import pd_op, pir
+from xdsl_pir.dialects.type_inference import infer_types
+from xdsl_pir.dialects.types import is_tensor, set_type, tensor_meta, type_of
+from xdsl_pir.dialects.walking import blocks_of
+from xdsl_pir.ops.errors import PirError
+from xdsl_pir.ops.meta import Shape, TensorMeta
+from xdsl_pir.passes.pd_op_to_kernel import check_kernels
+
+from ..executable import Executable, InstructionList, Options, sources_of
+
+_COMPILED_AT_ONCE = 4
+"""So many shapes are compiled when first seen. Later ones must earn it, by their time on numpy."""
+_MOST_VARIANTS = 16
+_MOST_TIMED_SHAPES = 1024
+
+_SECONDS_TO_START, _SECONDS_TO_COMPILE_AN_OP = 0.15, 0.004
+_SECONDS_SAVED_PER_OP, _SECONDS_SAVED_PER_ELEMENT = 2e-6, 1e-9
+_ASSUMED_TRIPS = 100
+
+
+class NativeExecutable:
+    def __init__(self, module: ModuleOp, options: Options) -> None:
+        check_kernels(module)
+        self._module, self._options = module, options
+        self._dynamic = [
+            index
+            for index, op in enumerate(sources_of(module))
+            if is_tensor(op.value.type) and not tensor_meta(op.value.type).is_static
+        ]
+        self._variants: dict[tuple[Shape, ...], Executable] = {}
+        self._seconds_on_numpy: dict[tuple[Shape, ...], float] = {}
+        self._lock = threading.RLock()
+
+    @cached_property
+    def _reference(self) -> Executable:
+        with self._lock:
+            return InstructionList(self._module.clone(), self._options)
+
+    @cached_property
+    def _seconds_to_compile(self) -> float:
+        ops = sum(isinstance(op, pd_op.TableOp) for op in self._module.walk())
+        return _SECONDS_TO_START + ops * _SECONDS_TO_COMPILE_AN_OP
+
+    def __call__(self, arguments: Sequence[Any]) -> list[Any]:
+        shapes = tuple([arguments[index].shape for index in self._dynamic])
+        if (variant := self._variants.get(shapes) or self._new_variant(shapes)) is None:
+            return self._timed_on_numpy(shapes, arguments)
+        try:
+            return variant(arguments)
+        except PirError:
+            if variant is self.__dict__.get("_reference"):
+                raise
+        return self._reference(arguments)
+
+    def _timed_on_numpy(self, shapes: tuple[Shape, ...], arguments: Sequence[Any]) -> list[Any]:
+        reference, start = self._reference, time.perf_counter()
+        results = reference(arguments)
+        if len(seconds := self._seconds_on_numpy) > _MOST_TIMED_SHAPES:
+            seconds.clear()
+        seconds[shapes] = seconds.get(shapes, 0) + time.perf_counter() - start
+        return results
+
+    def _new_variant(self, shapes: tuple[Shape, ...]) -> Executable | None:
+        always = os.environ.get("XDSL_PIR_COMPILE") == "always"
+        has_earned = self._seconds_on_numpy.get(shapes, 0) > self._seconds_to_compile
+        if len(self._variants) >= _COMPILED_AT_ONCE and not (always or has_earned):
+            return None
+        with self._lock:
+            if (variant := self._variants.get(shapes)) is None:
+                variant = self._compile(shapes, self._options.once and not always)
+                if len(self._variants) >= _MOST_VARIANTS:
+                    del self._variants[next(iter(self._variants))]
+                self._seconds_on_numpy.pop(shapes, None)
+                self._variants[shapes] = variant
+            return variant
+
+    def _compile(self, shapes: tuple[Shape, ...], once: bool) -> Executable:
+        module = self._module.clone()
+        sources = sources_of(module)
+        for index, shape in zip(self._dynamic, shapes):
+            value = sources[index].value
+            set_type(value, type_of(TensorMeta(shape, tensor_meta(value.type).dtype)))
+        try:
+            if shapes:
+                infer_types(module.body.block)
+        except PirError:
+            return self._reference  # The fault may lie in a branch that no run takes.
+        if once and _seconds_saved(module.body.block) < self._seconds_to_compile:
+            return self._reference
+        from .pipeline import compile_module
+
+        return compile_module(module, self._options) or self._reference
+
+
+def _seconds_saved(block: Block) -> float:
+    """A guess at how much sooner one run ends if it is compiled."""
+    seconds = 0.0
+    for op in block.ops:
+        trips = _ASSUMED_TRIPS if isinstance(op, pir.WhileOp) else 1
+        seconds += trips * sum(map(_seconds_saved, blocks_of(op)))
+        if isinstance(op, pd_op.TableOp):
+            metas = [tensor_meta(type_) for type_ in op.result_types if is_tensor(type_)]
+            elements = sum(prod(meta.shape) for meta in metas if meta.is_static)
+            seconds += _SECONDS_SAVED_PER_OP + elements * _SECONDS_SAVED_PER_ELEMENT
+    return seconds

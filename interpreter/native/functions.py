@@ -1,0 +1,292 @@
+"""The code of a `pd_kernel.native`: it launches kernels, and runs branches, loops and stacks.
+
+The function is `i32 (ptr objects, ptr arena, ptr pool)`, and is called with Python's lock held.
+`objects` is a list: an array for each operand and then for each result, and last a byte array
+for each stack. What stands there for a None or for a stack's handle is not looked at.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any
+
+from xdsl.ir import Block, Operation, SSAValue
+
+from xdsl_pir.dialects import pd_op, pir
+from xdsl_pir.dialects.kernel_regions import FusedOp, NativeOp
+from xdsl_pir.dialects.pir.control import yielded
+from xdsl_pir.dialects.pir.stacks import held_by, stack_of
+from xdsl_pir.dialects.types import is_tensor
+from xdsl_pir.passes.native.buffers import (
+    ALIGNMENT,
+    ARENA_BYTES,
+    ELSEWHERE,
+    OFFSETS,
+    aligned,
+    root_of,
+)
+from xdsl_pir.passes.native.kinds import Kind, bytes_of, size_of
+
+from .code import I8, I32, I64, POINTER, VOID, Function, Module, Pointer, Register, Variable
+from .compiler import ARRAY_TYPE
+from .kernel import Kernel, Launch
+from .machine import Machine
+from .nests import emit_concat, emit_nest
+from .stacks import TupleLayout
+from .threads import emit_share
+
+_CYCLES_BETWEEN_SIGNAL_CHECKS = 50_000_000
+_FIRST_STACK_BYTES = 4096
+
+# The fields of numpy's array object, in words after Python's header. They are part of its C ABI.
+_DATA, _RANK, _SHAPE, _FLAGS = 0, 1, 2, 6
+_CONTIGUOUS_AND_ALIGNED = 0x101
+
+
+class Status(IntEnum):
+    DONE = 0
+    REFUSED = 1
+    """An op refused its data, or Python has an exception to raise."""
+    UNFIT = 2
+    """An operand is no contiguous array of its size. Nothing has run."""
+
+
+@dataclass
+class Signature:
+    """What a caller must know."""
+
+    symbol: str
+    arena_bytes: int
+    stacks: list[pir.StackCreateOp]
+    uses_threads: bool
+
+
+@dataclass
+class _Stack:
+    layout: TupleLayout
+    array: Register
+    data: Variable
+    height: Variable
+    capacity: Variable
+
+
+def emit_function(module: Module, machine: Machine, op: NativeOp, symbol: str) -> Signature:
+    return _Writer(module, machine, op).write(symbol)
+
+
+def _launches(kernel: Kernel) -> list[Launch]:
+    return emit_concat(kernel) if kernel.ops_of(Kind.JOIN) else emit_nest(kernel)
+
+
+class _Writer:
+    def __init__(self, module: Module, machine: Machine, op: NativeOp) -> None:
+        self._module, self._machine, self._op = module, machine, op
+        self._code = code = Function(module, (POINTER, POINTER, POINTER), I32)
+        code.attributes = "nounwind noinline optnone"  # It is long, and only calls.
+        self._objects, arena, self._pool = code.parameters
+        self._arena = Pointer(arena, I8)
+        self._planned: int = op.attributes[ARENA_BYTES].value.data  # type: ignore[attr-defined]
+        self._workspace = self._arena + self._planned
+        """A byte that a kernel sets to refuse its data, and then space for temporary use."""
+        self._scratch_bytes = 0
+        kernels = [child for child in op.walk() if isinstance(child, FusedOp)]
+        most = max((len(each.operands) + len(each.results) for each in kernels), default=1)
+        self._arguments = code.allocate(POINTER, most + 1)
+        self._places: dict[SSAValue, Pointer] = {}
+        self._stacks: dict[SSAValue, _Stack] = {}
+        self._uses_threads = False
+        self._cycles = 0
+        """A rough count of the work that has been written so far."""
+
+    def write(self, symbol: str) -> Signature:
+        code, block = self._code, self._op.body.block
+        ports = [*block.args, *yielded(block)]
+        arrays = {
+            index: self._array(index, value)
+            for index, value in enumerate(ports)
+            if is_tensor(value.type)
+        }
+        for index, place in arrays.items():
+            self._places.setdefault(root_of(ports[index]), place)
+        creates = [op for op in block.ops if isinstance(op, pir.StackCreateOp)]
+        for index, op in enumerate(creates, len(ports)):
+            self._open_stack(op, index)
+        self._workspace.store(0)
+        self._budget = Variable(code.index(_CYCLES_BETWEEN_SIGNAL_CHECKS))
+        self._thread = code.call_external(POINTER, "PyEval_SaveThread")
+        self._block(block)
+        for index, place in arrays.items():
+            if self._place(ports[index]) is not place:
+                code.copy(place, self._place(ports[index]), bytes_of(ports[index]))
+        code.call_external(VOID, "PyEval_RestoreThread", self._thread)
+        for op in creates:
+            if op.stack in ports:
+                stack = self._stacks[op.stack]
+                code.call_external(I32, "PyByteArray_Resize", stack.array, stack.height.get())
+        code.leave(self._workspace.load().cast("zext", "i32"))
+        self._module.define(code, symbol, exported=True)
+        size = self._planned + ALIGNMENT + self._scratch_bytes
+        return Signature(symbol, size, creates, self._uses_threads)
+
+    def _array(self, index: int, value: SSAValue) -> Pointer:
+        code = self._code
+        address = code.call(
+            POINTER, _define_data(self._module), self._objects, index, size_of(value)
+        )
+        with code.when(code.value(I8.of("i1"), f"icmp eq {address}, null")):
+            code.leave(code.constant(I32, Status.UNFIT))
+        return Pointer(address, I8)
+
+    def _place(self, value: SSAValue) -> Pointer:
+        return self._places[root_of(value)]
+
+    def _fail_if(self, condition: Register, *, holds_lock: bool = False) -> None:
+        with self._code.when(condition):
+            if not holds_lock:
+                self._code.call_external(VOID, "PyEval_RestoreThread", self._thread)
+            self._code.leave(self._code.constant(I32, Status.REFUSED))
+
+    @contextmanager
+    def _in_python(self) -> Iterator[None]:
+        self._code.call_external(VOID, "PyEval_RestoreThread", self._thread)
+        yield
+        self._code.call_external(POINTER, "PyEval_SaveThread")
+
+    def _block(self, block: Block) -> None:
+        for op in block.ops:
+            offsets: Any = op.attributes.get(OFFSETS)
+            for result, offset in zip(op.results, offsets.get_values() if offsets else ()):
+                if offset != ELSEWHERE:
+                    self._places[result] = self._arena + offset
+            self._write_op(op)
+
+    def _write_op(self, op: Operation) -> None:
+        match op:
+            case FusedOp():
+                self._kernel(op)
+            case pir.IfOp():
+                holds = self._holds(op.condition)
+                for region, taken in zip(op.regions, (holds, ~holds)):
+                    with self._code.when(taken):
+                        self._block(region.block)
+                        self._assign(op.results, yielded(region.block))
+            case pir.WhileOp():
+                self._loop(op)
+            case pir.TuplePushOp():
+                self._push(self._stacks[stack_of(op.inlet)], op.operands[1:])
+            case pir.TuplePopOp():
+                self._pop(self._stacks[stack_of(op.outlet)], op.results)
+            case pir.HasElementsOp():
+                height = self._stacks[stack_of(op.handle)].height.get()
+                self._place(op.answer).store((height > 0).cast("zext", "i8"))
+            case _:
+                assert isinstance(op, pd_op.TableOp | pir.StackCreateOp | pir.YieldOp)
+
+    def _kernel(self, op: FusedOp) -> None:
+        code, table = self._code, self._arguments
+        places = [*map(self._place, (*op.operands, *op.results)), self._workspace]
+        for index, place in enumerate(places):
+            (table + index).store(place.address)
+        for launch in _launches(Kernel(self._module, self._machine, op)):
+            self._scratch_bytes = max(self._scratch_bytes, launch.scratch_bytes)
+            self._cycles += launch.cycles
+            if launch.tasks > 1:
+                self._uses_threads = True
+                function = code.symbol(launch.function)
+                emit_share(self._pool, function, table.address, launch.units, launch.tasks)
+            else:
+                code.call(VOID, launch.function, table.address, 0, launch.units)
+
+    def _holds(self, condition: SSAValue) -> Register:
+        return self._place(condition).load().differs(0)
+
+    def _assign(self, targets: Sequence[SSAValue], sources: Sequence[SSAValue]) -> None:
+        """All at once: a source that is another target goes by way of the workspace."""
+        moves = [
+            (self._place(target), self._place(source), bytes_of(target))
+            for target, source in zip(targets, sources)
+            if is_tensor(target.type) and self._place(target) is not self._place(source)
+        ]
+        written, used = {id(target) for target, _, _ in moves}, 0
+        for index, (target, source, size) in enumerate(moves):
+            if id(source) in written:
+                spare = self._workspace + (ALIGNMENT + used)
+                self._code.copy(spare, source, size)
+                moves[index], used = (target, spare, size), used + aligned(size)
+        self._scratch_bytes = max(self._scratch_bytes, used)
+        for target, source, size in moves:
+            self._code.copy(target, source, size)
+            self._cycles += size // 8
+
+    def _loop(self, op: pir.WhileOp) -> None:
+        code, body = self._code, op.body.block
+        for argument, result in zip(body.args, op.results):
+            if is_tensor(result.type):
+                self._places[argument] = self._places[result]
+        going = Variable(self._holds(op.condition))
+        self._assign(body.args, op.operands[1:])
+        with code.again() as head, code.when(going.get(), head):
+            before = self._cycles
+            self._block(body)
+            going.set(self._holds(yielded(body)[0]))
+            self._assign(body.args, yielded(body)[1:])
+            self._fail_if(self._workspace.load().differs(0))
+            self._budget.set(left := self._budget.get() - (self._cycles - before + 50))
+            with code.when(left < 0):
+                self._budget.set(code.index(_CYCLES_BETWEEN_SIGNAL_CHECKS))
+                with self._in_python():
+                    raised = code.call_external(I32, "PyErr_CheckSignals") < 0
+                    self._fail_if(raised, holds_lock=True)
+
+    def _open_stack(self, op: pir.StackCreateOp, index: int) -> None:
+        code = self._code
+        array = code.call_external(POINTER, "PyList_GetItem", self._objects, index)
+        data = code.call_external(POINTER, "PyByteArray_AsString", array)
+        size = code.call_external(I64, "PyByteArray_Size", array)
+        self._stacks[op.stack] = _Stack(
+            TupleLayout(held_by(op.stack)), array, Variable(data), Variable(size), Variable(size)
+        )
+
+    def _push(self, stack: _Stack, values: Sequence[SSAValue]) -> None:
+        code, height = self._code, stack.height.get()
+        stack.height.set(needed := height + stack.layout.size)
+        with code.when(needed > stack.capacity.get()), self._in_python():
+            stack.capacity.set(capacity := needed + (height >> 1) + _FIRST_STACK_BYTES)
+            failed = code.call_external(I32, "PyByteArray_Resize", stack.array, capacity) < 0
+            self._fail_if(failed, holds_lock=True)
+            stack.data.set(code.call_external(POINTER, "PyByteArray_AsString", stack.array))
+        top = Pointer(stack.data.get(), I8) + height
+        for value, offset in zip(values, stack.layout.offsets):
+            if is_tensor(value.type):
+                code.copy(top + offset, self._place(value), bytes_of(value))
+        self._cycles += stack.layout.size // 8
+
+    def _pop(self, stack: _Stack, values: Sequence[SSAValue]) -> None:
+        stack.height.set(height := stack.height.get() - stack.layout.size)
+        self._fail_if(height < 0)
+        top = Pointer(stack.data.get(), I8) + height
+        for value, offset in zip(values, stack.layout.offsets):
+            if is_tensor(value.type):
+                self._code.copy(self._place(value), top + offset, bytes_of(value))
+
+
+def _define_data(module: Module) -> str:
+    """`data(list, index, size)`: where the elements of that array lie, or null if it is unfit."""
+    code = Function(module, (POINTER, I64, I64), POINTER)
+    objects, index, size = code.parameters
+    null = Register(code, POINTER, "null")
+    item = code.call_external(POINTER, "PyList_GetItem", objects, index)
+    fields = (Pointer(item, I8) + object.__basicsize__).to(POINTER)
+    module.declared[ARRAY_TYPE] = f"@{ARRAY_TYPE} = external global i8"
+    with code.when((fields + -1).load().differs(code.symbol(ARRAY_TYPE))):
+        code.leave(null)
+    count, shape = Variable(code.index(1)), Pointer((fields + _SHAPE).load(), I64)
+    with code.loop(0, (fields + _RANK).to(I32).load().cast("sext", "i64")) as axis:
+        count.set(count.get() * (shape + axis).load())
+    flags = (fields + _FLAGS).to(I32).load() & _CONTIGUOUS_AND_ALIGNED
+    fit = flags.equals(_CONTIGUOUS_AND_ALIGNED) & count.get().equals(size)
+    code.leave(fit.select((fields + _DATA).load(), null))
+    return module.define(code, "data")

@@ -1,0 +1,256 @@
+"""What all kernels share: their arguments, strided access, and their elementwise ops.
+
+A kernel sees its domain as a matrix, and takes a vector of columns at a time. Its function is
+`void (ptr arguments, i64 begin, i64 end)`, which does a range of independent units of work.
+The arguments are the addresses of its operands, of its results, and of the workspace.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from math import prod
+from typing import NamedTuple
+
+import numpy as np
+from xdsl.ir import SSAValue
+
+from xdsl_pir.dialects import pd_op
+from xdsl_pir.dialects.kernel_regions import FusedOp
+from xdsl_pir.dialects.pir.control import yielded
+from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.compute import kernel_of
+from xdsl_pir.ops.meta import Shape
+from xdsl_pir.passes.native.buffers import ALIGNMENT
+from xdsl_pir.passes.native.kinds import Kind, dtype_of, kind_of, name_of, shape_of
+from xdsl_pir.passes.native.views import view_of
+
+from .code import I1, I8, I64, POINTER, Function, Index, Module, Pointer, Register, stored_type
+from .elementwise import compute, register_type
+from .machine import Machine
+
+_CYCLES_PER_TASK = 12_000
+"""Less work than this is not worth handing to another thread."""
+_SLOW = {"exp": 12, "expm1": 12, "tanh": 16, "log": 20, "log1p": 26, "erf": 26, "divide": 5}
+"""Cycles for a vector. Most other ops take one."""
+
+Runs = list[tuple[int, int]]
+"""Sizes and strides of axes, with neighbours merged where one stride serves both."""
+
+
+class Launch(NamedTuple):
+    function: str
+    units: int
+    cycles: int
+    """A rough count, for all units."""
+    scratch_bytes: int
+
+    @property
+    def tasks(self) -> int:
+        """Into how many ranges the units are worth cutting."""
+        return min(self.units, self.cycles // _CYCLES_PER_TASK)
+
+
+def runs_of(shape: Sequence[int], strides: Sequence[int]) -> Runs:
+    runs: Runs = []
+    for size, stride in zip(shape, strides):
+        if size > 1 and runs and runs[-1][1] == size * stride:
+            runs[-1] = (runs[-1][0] * size, stride)
+        elif size > 1:
+            runs.append((size, stride))
+    return runs
+
+
+def offset_of(index: Index, runs: Runs) -> Index:
+    """Where the element with this flat index lies."""
+    offset, below = None, 1
+    for number, (size, stride) in reversed(list(enumerate(runs))):
+        if stride:
+            position = index // below if below > 1 else index
+            term = (position % size if number else position) * stride
+            offset = term if offset is None else offset + term
+        below *= size
+    return 0 if offset is None else offset
+
+
+class Strided(NamedTuple):
+    start: Pointer
+    shape: Shape
+    strides: tuple[int, ...]
+
+    def broadcast(self, shape: Shape) -> Strided:
+        own = [stride if size > 1 else 0 for size, stride in zip(self.shape, self.strides)]
+        return Strided(self.start, shape, (*[0] * (len(shape) - len(own)), *own))
+
+    def runs(self, first: int, last: int | None = None) -> Runs:
+        return runs_of(self.shape[first:last], self.strides[first:last])
+
+
+def contiguous(start: Pointer, shape: Shape) -> Strided:
+    return Strided(start, shape, tuple(prod(shape[axis + 1 :]) for axis in range(len(shape))))
+
+
+def load_vector(
+    start: Pointer, runs: Runs, column: Index, lanes: int, mask: Register | None
+) -> Register:
+    """The elements from `column`, which is a multiple of `lanes`."""
+    size, stride = runs[-1] if runs else (1, 0)
+    if stride in (0, 1) and (len(runs) <= 1 or size % lanes == 0):
+        first = start + offset_of(column, runs)
+        return first.load(lanes, mask) if stride else first.load().splat(lanes)
+    code = start.address.code
+    if len(runs) == 1:
+        steps = [lane * stride for lane in range(lanes)]
+        offsets = code.vector("i32" if abs(steps[-1]) < 2**31 else "i64", steps)
+        return (start + column * stride).gather(offsets, mask)
+    return start.gather(offset_of(code.vector("i64", range(lanes)) + column, runs), mask)
+
+
+class Kernel:
+    """The function for one `pd_kernel.fused`, while it is being written."""
+
+    def __init__(self, module: Module, machine: Machine, op: FusedOp) -> None:
+        self.op, self.machine = op, machine
+        self.code = Function(module, (POINTER, I64, I64))
+        table, self.begin, self.end = self.code.parameters
+        block = op.body.block
+        self.kinds = {child: kind_of(child) for child in block.ops}
+        values = [*block.args, *yielded(block)]
+        addresses = [(Pointer(table, POINTER) + i).load() for i in range(len(values) + 1)]
+        self._status = Pointer(addresses[-1], I8)
+        self._buffers = {
+            value: contiguous(Pointer(address, stored_type(dtype_of(value))), shape_of(value))
+            for value, address in zip(values, addresses)
+        }
+        self.outputs = {value: self._buffers[value] for value in yielded(block)}
+        self.steps = self.ops_of(Kind.ELEMENTWISE, Kind.REDUCTION)
+        own = {child.results[0] for child in self.ops_of(Kind.CONSTANT, Kind.ANCHOR) + self.steps}
+        read = dict.fromkeys(v for step in self.steps for v in step.operands if v not in own)
+        self.inputs = {value: self.strided(value) for value in read}
+        widest = max(dtype_of(value).itemsize for value in values)
+        self.lanes = machine.vector_bytes // max(widest, 4)
+
+    def ops_of(self, *kinds: Kind) -> list[pd_op.TableOp]:
+        return [op for op, kind in self.kinds.items() if kind in kinds]  # type: ignore[misc]
+
+    def strided(self, value: SSAValue) -> Strided:
+        """An operand, or a view of one."""
+        if value in self._buffers:
+            return self._buffers[value]
+        view = view_of(value)
+        assert view is not None
+        start = self._buffers[view.root].start + view.offset
+        return Strided(start, view.probe.shape, view.probe.strides)
+
+    @property
+    def scratch(self) -> Pointer:
+        return self._status + ALIGNMENT
+
+    @property
+    def cycles_per_vector(self) -> int:
+        memory = 3 * (len(self.inputs) + len(self.outputs))
+        return memory + sum(map(cycles_of, self.steps))
+
+    def narrow_to(self, columns: int) -> None:
+        self.lanes = min(self.lanes, 1 << (columns - 1).bit_length())
+
+    def refuse(self, faulty: Register, mask: Register | None = None) -> None:
+        if faulty.type.lanes:
+            faulty = self.code.call(I1, "llvm.vector.reduce.or", faulty & mask if mask else faulty)
+        with self.code.when(faulty):
+            self._status.store(1)
+
+    def each_vector(
+        self, start: Index, stop: Index, width: int, body: Callable[[Index, Register | None], None]
+    ) -> None:
+        """Calls `body(column, mask)` from `start` to `stop`, which lie in a row of `width`."""
+        code, lanes = self.code, self.lanes
+        if width % lanes and (width < 16 * lanes or self.machine.has_cheap_masks):
+            with code.loop(start, stop, lanes) as column:
+                body(column, code.first_lanes(lanes, stop - column))
+            return
+        whole = width - width % lanes
+        with code.loop(start, stop if whole == width else code.least(stop, whole), lanes) as column:
+            body(column, None)
+        if whole < width:
+            with code.when(code.index(stop) > whole):
+                body(whole, code.first_lanes(lanes, width - whole))
+
+    def finish(self, name: str, units: int, cycles: float, scratch_bytes: int = 0) -> Launch:
+        return Launch(self.code.module.define(self.code, name), units, int(cycles), scratch_bytes)
+
+
+def cycles_of(op: pd_op.TableOp) -> int:
+    return _SLOW.get(name_of(op), 1)
+
+
+class Row:
+    """One row of the domain, whose axes from `split` on are the columns."""
+
+    def __init__(self, kernel: Kernel, domain: Shape, split: int, index: Index) -> None:
+        self.kernel, self.index = kernel, index
+        self.columns = prod(domain[split:])
+        self.uniform: dict[SSAValue, Register] = {}
+        """Values that are the same in every column."""
+        self.places: dict[SSAValue, tuple[Pointer, Runs]] = {}
+        for value, strided in kernel.inputs.items():
+            strided = strided.broadcast(domain)
+            start = strided.start + offset_of(index, strided.runs(0, split))
+            if any(stride for _, stride in strided.runs(split)):
+                self.places[value] = start, strided.runs(split)
+            else:
+                self.uniform[value] = from_memory(start.load().splat(kernel.lanes), value)
+
+    def at(self, column: Index, mask: Register | None) -> Vector:
+        return Vector(self, column, mask)
+
+
+class Vector:
+    """Some columns of a row. It computes each value when that is first asked for."""
+
+    def __init__(self, row: Row, column: Index, mask: Register | None) -> None:
+        self._row, self._column, self._mask = row, column, mask
+        self.known = dict(row.uniform)
+
+    def __getitem__(self, value: SSAValue) -> Register:
+        if value not in self.known:
+            self.known[value] = self._compute(value)
+        return self.known[value]
+
+    def _compute(self, value: SSAValue) -> Register:
+        kernel, op = self._row.kernel, value.owner
+        if value in self._row.places:
+            start, runs = self._row.places[value]
+            loaded = load_vector(start, runs, self._column, kernel.lanes, self._mask)
+            return from_memory(loaded, value)
+        assert isinstance(op, pd_op.TableOp | pd_op.ConstantOp)
+        if isinstance(op, pd_op.TableOp) and op.operands:
+            operands = [self[operand] for operand in op.operands]
+            return compute(op, operands, lambda faulty: kernel.refuse(faulty, self._mask))
+        return kernel.code.constant(register_type(dtype_of(value), kernel.lanes), _number(op))
+
+    def store(self, value: SSAValue) -> None:
+        row = self._row
+        place = row.kernel.outputs[value].start + (row.index * row.columns + self._column)
+        place.store(to_memory(self[value]), self._mask)
+
+    def finish_anchor(self, result: Register) -> None:
+        """Given the anchor's result, compute and store all that follows it."""
+        kernel = self._row.kernel
+        self.known[kernel.ops_of(Kind.ANCHOR)[0].results[0]] = result
+        for value in kernel.outputs:
+            self.store(value)
+
+
+def _number(op: pd_op.TableOp | pd_op.ConstantOp) -> float:
+    if isinstance(op, pd_op.ConstantOp):
+        return op.array.item()
+    with np.errstate(all="ignore"):
+        return kernel_of(op.definition)((), *op.arguments()[1:]).item()
+
+
+def from_memory(loaded: Register, value: SSAValue) -> Register:
+    return loaded.differs(0) if dtype_of(value) == dtypes.bool_ else loaded
+
+
+def to_memory(x: Register) -> Register:
+    return x.cast("zext", "i8") if x.type.element == "i1" else x

@@ -1,0 +1,52 @@
+"""The processor that code is made for."""
+
+import os
+from dataclasses import dataclass
+from functools import cache
+
+from xdsl_pir.ops.errors import PirError
+
+
+@dataclass(frozen=True)
+class Machine:
+    triple: str
+    cpu: str
+    features: str
+
+    def has(self, feature: str) -> bool:
+        return f"+{feature}" in self.features.split(",")
+
+    @property
+    def is_x86(self) -> bool:
+        return self.triple.startswith("x86_64")
+
+    @property
+    def vector_bytes(self) -> int:
+        return 64 if self.has("avx512bw") else 32 if self.has("avx2") else 16
+
+    @property
+    def vector_registers(self) -> int:
+        return 16 if self.is_x86 and self.vector_bytes < 64 else 32
+
+    @property
+    def has_cheap_masks(self) -> bool:
+        return self.vector_bytes == 64
+
+
+def host() -> Machine:
+    """This processor, less the vectors wider than `XDSL_PIR_VECTOR_BITS`."""
+    return _host(os.environ.get("XDSL_PIR_VECTOR_BITS") or "512")
+
+
+@cache
+def _host(most_bits: str) -> Machine:
+    import llvmlite.binding as llvm
+
+    too_wide = {"512": (), "256": ("avx512", "avx10"), "128": ("avx", "fma", "f16c", "vaes", "vp")}
+    if most_bits not in too_wide:
+        raise PirError(f"XDSL_PIR_VECTOR_BITS must be 128, 256 or 512, not {most_bits!r}")
+    features = ",".join(
+        f"{'+' if present and not name.startswith(too_wide[most_bits]) else '-'}{name}"
+        for name, present in sorted(llvm.get_host_cpu_features().items())
+    )
+    return Machine(llvm.get_process_triple(), llvm.get_host_cpu_name(), features)

@@ -1,0 +1,55 @@
+"""A stack as compiled code holds it: its tuples lie one after another in a byte array."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from math import prod
+from typing import Any
+
+import numpy as np
+from xdsl.ir import Attribute
+
+from xdsl_pir.dialects.types import is_none, tensor_meta
+
+_SLOT_ALIGNMENT = 16
+
+
+class TupleLayout:
+    def __init__(self, types: Sequence[Attribute]) -> None:
+        self.metas = [None if is_none(type_) else tensor_meta(type_) for type_ in types]
+        self.offsets, end = list[int](), 0
+        for meta in self.metas:
+            self.offsets.append(end)
+            size = 0 if meta is None else prod(meta.shape) * meta.dtype.itemsize
+            end += size + -size % _SLOT_ALIGNMENT
+        self.size = max(end, 1)
+
+    def views(self, data: bytearray, index: int) -> tuple[Any, ...]:
+        return tuple(
+            meta and np.ndarray(meta.shape, meta.dtype, data, index * self.size + offset)
+            for meta, offset in zip(self.metas, self.offsets)
+        )
+
+    def pack(self, stack: PackedStack | Sequence[Iterable[Any]]) -> bytearray:
+        if isinstance(stack, PackedStack) and stack.layout.metas == self.metas:
+            return stack.data
+        data = bytearray(len(stack) * self.size)
+        for index, entry in enumerate(stack):
+            for view, tensor in zip(self.views(data, index), entry):
+                if view is not None:
+                    view[...] = tensor
+        return data
+
+
+class PackedStack:
+    """Reads like the interpreter's list of tuples."""
+
+    def __init__(self, layout: TupleLayout, data: bytearray) -> None:
+        self.layout, self.data = layout, data
+
+    def __len__(self) -> int:
+        return len(self.data) // self.layout.size
+
+    def __iter__(self) -> Iterator[tuple[Any, ...]]:
+        for index in range(len(self)):
+            yield tuple(x if x is None else x.copy() for x in self.layout.views(self.data, index))

@@ -1,0 +1,5 @@
+"""The passes of the native back end, in the order in which it runs them.
+
+`primitives` rewrites ops to the few that have generated code, `fusion` groups those into kernels,
+`outlining` groups kernels into functions, and `buffers` gives each tensor its place in memory.
+"""

@@ -1,0 +1,210 @@
+"""Groups primitives into kernels, each of which is one loop nest. Run `native-primitives` first.
+
+```mlir
+%s = pd_op.add(%x, %b)        %y = pd_kernel.fused(%x, %b) {
+%y = pd_op.tanh(%s)      =>   ^bb0(%0, %1):
+                                %s = pd_op.add(%0, %1)
+                                %t = pd_op.tanh(%s)
+                                pir.yield %t
+                              }
+```
+From the last op to the first, each sinks into the kernel that needs it first, if their loops
+agree. So no op passes one of its users, and no cycle can arise. Views and constants cost
+nothing, and are copied into each kernel that uses them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from math import prod
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Block, Operation, SSAValue
+from xdsl.passes import ModulePass
+
+from xdsl_pir.dialects import pir
+from xdsl_pir.dialects.emitter import Emitter
+from xdsl_pir.dialects.kernel_regions import FusedOp
+from xdsl_pir.dialects.walking import ancestor_in, blocks_of, discard
+from xdsl_pir.ops.meta import Shape
+
+from ..eager_deletion import remove_frees
+from .kinds import Kind, kind_of, name_of, reduction_split, shape_of, size_of
+from .regions import outline
+from .views import view_of
+
+_MOST_OPS = 48
+"""Longer kernels run out of registers, and a repeated layer would not give repeated kernels."""
+_LARGEST_STORED_CONSTANT = 1024
+
+_COMPUTES = (Kind.ELEMENTWISE, Kind.REDUCTION)
+
+Kinds = dict[object, Kind | None]
+
+
+@dataclass(frozen=True)
+class FuseKernels(ModulePass):
+    name = "fuse-kernels"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        remove_frees(op)
+        blocks = list(_open_blocks(op))
+        ops = [child for block in blocks for child in block.ops]
+        kinds: Kinds = {child: kind_of(child) for child in ops}
+        _insert_copies(ops, kinds)
+
+        def copied(value: SSAValue, user: Operation) -> bool:
+            if kinds.get(value.owner) is Kind.CONSTANT:
+                return kinds.get(user) in _COMPUTES
+            return kinds.get(value.owner) is Kind.VIEW or isinstance(value.owner, pir.CombineOp)
+
+        for members in [group for block in blocks for group in _Grouping(block, kinds).kernels()]:
+            outline(FusedOp, members, copied)
+        for child in reversed(ops):
+            is_copied = kinds[child] in (Kind.CONSTANT, Kind.VIEW) or isinstance(
+                child, pir.CombineOp
+            )
+            if child.parent and is_copied and child.results[0].first_use is None:
+                discard(child)
+
+
+def _open_blocks(op: Operation) -> Iterator[Block]:
+    for block in blocks_of(op):
+        yield block
+        for child in block.ops:
+            if isinstance(child, pir.IfOp | pir.WhileOp):
+                yield from _open_blocks(child)
+
+
+def _insert_copies(ops: list[Operation], kinds: Kinds) -> None:
+    """Put into memory each view and large constant that its user cannot read as it is."""
+    copies: dict[SSAValue, SSAValue] = {}
+
+    def copy(value: SSAValue) -> SSAValue:
+        owner = value.owner
+        assert isinstance(owner, Operation) and owner.parent is not None
+        emitter = Emitter(owner.parent, owner.next_op)
+        emitter.location = owner.location
+        made = emitter.call("assign", (value,))
+        kinds[made] = kind_of(made)
+        return made.results[0]
+
+    for op in ops:
+        kind = kinds[op]
+        if isinstance(op, pir.CombineOp):
+            joined = all(kinds.get(use.operation) is Kind.JOIN for use in op.combined.uses)
+            kind = Kind.JOIN if joined else None
+        takes_strides = kind in (Kind.VIEW, Kind.JOIN) or name_of(op) == "matmul"
+        for index, value in enumerate(() if kind in _COMPUTES else op.operands):
+            source = kinds.get(value.owner)
+            if source is Kind.CONSTANT:
+                readable = size_of(value) <= _LARGEST_STORED_CONSTANT
+            elif source is not Kind.VIEW:
+                continue
+            elif kind is Kind.VIEW:
+                readable = view_of(op.results[0]) is not None
+            else:
+                readable = bool(kind and takes_strides) or _is_reshaped(value, kinds)
+            if not readable:
+                if value not in copies:
+                    copies[value] = copy(value)
+                op.operands[index] = copies[value]
+
+
+def _is_reshaped(value: SSAValue, kinds: Kinds) -> bool:
+    while isinstance(op := value.owner, Operation) and kinds.get(op) is Kind.VIEW:
+        if name_of(op) != "reshape":
+            return False
+        value = op.operands[0]
+    return True
+
+
+@dataclass(eq=False)
+class _Group:
+    position: int
+    ops: list[Operation]
+    domain: Shape | None = None
+    """The shape that the loops run over. None if nothing can join."""
+    rows: int | None = None
+    """How its reductions cut the domain into rows and columns."""
+    has_anchor: bool = False
+    users: list[tuple[Operation, bool]] = field(default_factory=list)
+    """Who uses its results, and whether that use could be served from a register."""
+
+    def spans(self, other: _Group) -> bool:
+        """Whether its loops can do the other's work too."""
+        if self.domain is None or other.domain is None:
+            return False
+        if other.domain == self.domain:
+            is_plain = other.rows is None and not other.has_anchor
+            return is_plain or (self.rows is not None and self.rows == other.rows)
+        if self.rows is None or other.rows is not None or other.has_anchor:
+            return False
+        # The other group has one element for each row.
+        rank = len(self.domain)
+        return prod(other.domain) == self.rows and any(
+            other.domain == self.domain[:split] + (1,) * (rank - split) for split in range(rank)
+        )
+
+
+class _Grouping:
+    def __init__(self, block: Block, kinds: Kinds) -> None:
+        self._block, self._kinds = block, kinds
+        self._position = {op: position for position, op in enumerate(block.ops)}
+        self._group: dict[Operation, _Group] = {}
+
+    def kernels(self) -> list[list[Operation]]:
+        """The members of each kernel. Later kernels come first."""
+        for op in reversed(self._block.ops):
+            group = self._group[op] = self._single(op)
+            if group.domain is not None:
+                # After the first, these are the op's other users: siblings that share its result.
+                for user in sorted({self._group[u] for u, _ in group.users}, key=_position_of):
+                    if not self._sink(self._group[op], user):
+                        break
+        groups = sorted(set(self._group.values()), key=_position_of, reverse=True)
+        return [
+            sorted(group.ops, key=self._position.__getitem__)
+            for group in groups
+            if group.domain is not None or self._kinds.get(group.ops[0]) is Kind.JOIN
+        ]
+
+    def _single(self, op: Operation) -> _Group:
+        group, kind = _Group(self._position[op], [op]), self._kinds.get(op)
+        if kind not in (*_COMPUTES, Kind.ANCHOR):
+            return group
+        group.domain, group.has_anchor = shape_of(op.results[0]), kind is Kind.ANCHOR
+        in_register = True
+        if kind is Kind.REDUCTION and (split := reduction_split(op)):
+            group.domain, (group.rows, in_register) = shape_of(op.operands[0]), split
+        pending = [(op.results[0], in_register)]
+        for value, direct in pending:
+            for use in value.uses:
+                user, role = use.operation, self._kinds.get(use.operation)
+                if role is Kind.VIEW or isinstance(user, pir.CombineOp):
+                    pending.append((user.results[0], False))
+                outer = user if user.parent is self._block else ancestor_in(self._block, user)
+                group.users.append((outer, direct and role in _COMPUTES))
+        return group
+
+    def _sink(self, early: _Group, late: _Group) -> bool:
+        if len(early.ops) + len(late.ops) > _MOST_OPS:
+            return False
+        outer = late if late.spans(early) else early if early.spans(late) else None
+        if outer is None:
+            return False
+        for user, direct in early.users:
+            group = self._group[user]
+            if group.position < late.position or (group is late and not direct):
+                return False
+        late.domain, late.rows, late.has_anchor = outer.domain, outer.rows, outer.has_anchor
+        late.ops += early.ops
+        late.users += [pair for pair in early.users if self._group[pair[0]] is not late]
+        self._group.update(dict.fromkeys(early.ops, late))
+        return True
+
+
+def _position_of(group: _Group) -> int:
+    return group.position

@@ -1,0 +1,126 @@
+"""Wraps each longest run of kernels in a `pd_kernel.native`: one function, one call from Python.
+
+A branch or a loop goes in whole if all that it holds does. If not, it stays with the interpreter,
+and its blocks get runs of their own. A stack goes in if all its pushes and pops lie in one run.
+"""
+
+from dataclasses import dataclass
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Block, Operation, SSAValue
+from xdsl.passes import ModulePass
+
+from xdsl_pir.dialects import pd_op, pir
+from xdsl_pir.dialects.kernel_regions import FusedOp, NativeOp
+from xdsl_pir.dialects.pd_op.boundary import InputOp, OutputOp
+from xdsl_pir.dialects.pir.stacks import held_by
+from xdsl_pir.dialects.types import is_none
+from xdsl_pir.dialects.walking import ancestor_in, blocks_of
+
+from ..autodiff.saving import is_constant
+from .kinds import Kind, is_native_tensor, kind_of, name_of
+from .regions import outline
+
+_STACK_USERS = pir.TuplePushOp | pir.TuplePopOp | pir.HasElementsOp
+
+
+@dataclass(frozen=True)
+class OutlineNative(ModulePass):
+    name = "outline-native"
+
+    singly: bool = False
+    """Make a function of each kernel, so that each can be timed."""
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        _clear_the_way(op.body.block)
+        self._outline_block(op.body.block)
+
+    def _outline_block(self, block: Block) -> None:
+        if self.singly:
+            runs = [[op] for op in block.ops if isinstance(op, FusedOp)]
+        else:
+            runs = _runs(block)
+        for run in runs:
+            outline(NativeOp, run)
+        for op in block.ops:
+            if isinstance(op, pir.IfOp | pir.WhileOp):
+                for nested in blocks_of(op):
+                    self._outline_block(nested)
+
+
+def _clear_the_way(block: Block) -> None:
+    """Move inputs and constants to the start and outputs to the end, where they part no run."""
+    first, last, pending = list[Operation](), list[Operation](), [block]
+    for each in pending:
+        for op in each.ops:
+            is_input = isinstance(op, InputOp | pir.ParameterOp)
+            if is_input or (op.results and is_constant(op.results[0]) and _cannot_fail(op)):
+                first.append(op)
+            elif isinstance(op, OutputOp | pir.UpdateOp):
+                last.append(op)
+            elif isinstance(op, pir.IfOp | pir.WhileOp):
+                pending += blocks_of(op)
+    for op in (*first, *last):
+        op.detach()
+    rest = block.first_op
+    block.add_ops(last)
+    if (following := rest or block.first_op) is None:
+        block.add_ops(first)
+    else:
+        block.insert_ops_before(first, following)
+
+
+def _cannot_fail(op: Operation) -> bool:
+    is_listed = name_of(op) in ("assign_value", "full_int_array")
+    return is_listed or not isinstance(op, pd_op.TableOp) or kind_of(op) is Kind.CONSTANT
+
+
+def _is_plain(value: SSAValue) -> bool:
+    return is_none(value.type) or is_native_tensor(value.type)
+
+
+def _runs(block: Block) -> list[list[Operation]]:
+    stacks = {
+        op
+        for op in block.ops
+        if isinstance(op, pir.StackCreateOp)
+        and all(is_none(type_) or is_native_tensor(type_) for type_ in held_by(op.stack))
+    }
+    while True:
+        runs: list[list[Operation]] = [[]]
+        for op in block.ops:
+            if not isinstance(op, pir.YieldOp) and _can_run(op, stacks):
+                runs[-1].append(op)
+            elif runs[-1]:
+                runs.append([])
+        run_of = {op: number for number, run in enumerate(runs) for op in run}
+        parted = {stack for stack in stacks if _is_parted(stack, block, run_of)}
+        if not parted:
+            return [run for run in runs if any(op.regions for op in run)]
+        stacks -= parted
+
+
+def _is_parted(stack: pir.StackCreateOp, block: Block, run_of: dict[Operation, int]) -> bool:
+    """Others may see the stack itself, but only once its run is over."""
+    return any(
+        (run_of.get(ancestor_in(block, use.operation)) == run_of[stack])
+        != (isinstance(use.operation, _STACK_USERS) and use.index == 0)
+        for handle in stack.results
+        for use in handle.uses
+    )
+
+
+def _can_run(op: Operation, stacks: set[pir.StackCreateOp]) -> bool:
+    if isinstance(op, pir.StackCreateOp):
+        return op in stacks
+    if isinstance(op, _STACK_USERS):
+        values = (*op.operands[1:], *op.results)
+        return op.operands[0].owner in stacks and all(map(_is_plain, values))
+    if isinstance(op, pir.IfOp | pir.WhileOp | pir.YieldOp):
+        nested = [child for block in blocks_of(op) for child in block.ops]
+        arguments = [argument for block in blocks_of(op) for argument in block.args]
+        return all(map(_is_plain, (*op.operands, *op.results, *arguments))) and all(
+            _can_run(child, stacks) for child in nested
+        )
+    return isinstance(op, FusedOp) or (name_of(op) == "reshape" and kind_of(op) is Kind.VIEW)

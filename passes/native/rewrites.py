@@ -1,0 +1,128 @@
+"""For `native-primitives`: ops in terms of others, where static shapes allow a better form.
+
+A rewrite takes the type of the op's result and then the op's arguments. None leaves the op alone.
+"""
+
+from collections.abc import Callable, Sequence
+from math import prod
+from typing import Any
+
+from xdsl_pir.dialects.emitter import Symbol
+from xdsl_pir.dialects.pd_op.generated import FullOp
+from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.generated import api as op
+from xdsl_pir.ops.meta import Shape, TensorMeta
+from xdsl_pir.ops.registry import Rule
+from xdsl_pir.ops.value import Value
+
+REWRITES: dict[str, Callable[..., Value | list[Value] | None]] = {}
+
+_LONG_REDUCTION = 1 << 15
+"""From this size on, a reduction of everything goes by rows, which threads can share."""
+_SHORTEST_ROW = 256
+
+
+def rewrites(*names: str) -> Callable[[Rule], Rule]:
+    def decorate(function: Rule) -> Rule:
+        REWRITES.update(dict.fromkeys(names, function))
+        return function
+
+    return decorate
+
+
+def reshaped(x: Value, shape: Shape) -> Value:
+    return x if x.dims == shape else op.reshape(x, shape)
+
+
+@rewrites("assign", "assign_out", "share_data")
+def _identity(result: TensorMeta, x: Value, *_: Any) -> Value:
+    return x
+
+
+@rewrites("cast")
+def _cast(result: TensorMeta, x: Value, dtype: dtypes.DType) -> Value | None:
+    return x if x.dtype == dtype else None
+
+
+@rewrites("hollow")
+def _hollow(result: TensorMeta, x: Value) -> Value:
+    return op.full(result.shape, 0, result.dtype)
+
+
+@rewrites("reshape", "expand")
+def _view(result: TensorMeta, x: Symbol, *_: Any) -> Value | None:
+    if x.dims == result.shape:
+        return x
+    if isinstance(full := x.ssa.owner, FullOp) and not full.operands:
+        return op.full(result.shape, full.argument("value"), result.dtype)
+    return None
+
+
+@rewrites("squeeze", "unsqueeze", "flatten", "reshape_as")
+def _reshape(result: TensorMeta, x: Value, *_: Any) -> Value:
+    return reshaped(x, result.shape)
+
+
+@rewrites("expand_as")
+def _expand_as(result: TensorMeta, x: Value, *_: Any) -> Value:
+    return op.expand(x, result.shape)
+
+
+@rewrites("split")
+def _split(result: TensorMeta, x: Value, sections: Sequence[int], axis: int) -> list[Value]:
+    rest = x.dims[axis] - sum(size for size in sections if size >= 0)
+    parts, start = [], 0
+    for size in sections:
+        end = start + (rest if size < 0 else size)
+        parts.append(op.strided_slice(x, (axis % x.ndim,), (start,), (end,), (1,)))
+        start = end
+    return parts
+
+
+@rewrites("reduce_as")
+def _reduce_as(result: TensorMeta, x: Value, target: Value) -> Value:
+    padded = (1,) * (x.ndim - target.ndim) + result.shape
+    axes = [axis for axis in range(x.ndim) if padded[axis] != x.dims[axis]]
+    return reshaped(op.sum(x, axes, x.dtype, True) if axes else x, result.shape)
+
+
+def _reduction(
+    reduce: Callable[[Value, Sequence[int]], Value],
+    result: TensorMeta,
+    x: Value,
+    axis: Sequence[int],
+    keepdim: bool,
+) -> Value | None:
+    """To reductions that keep their axes, and reduce either the first few or the last few."""
+    long = [each for each in range(x.ndim) if x.dims[each] > 1]
+    axes = [each for each in long if not axis or each in axis or each - x.ndim in axis]
+    kept = [each for each in long if each not in axes]
+    last = [each for each in axes if not kept or each > kept[-1]]
+    if not kept and prod(x.dims) >= _LONG_REDUCTION:
+        while prod(x.dims[each] for each in last[1:]) >= _SHORTEST_ROW:
+            last.pop(0)
+    if x.dtype != result.dtype:
+        x = op.cast(x, result.dtype)
+    elif axes and keepdim and (axes == last or (kept and axes == long[: len(axes)])):
+        return None
+    if last and last != axes:
+        x, axes = reduce(x, last), axes[: -len(last)]
+    elif not last and axes != long[: len(axes)]:
+        x = op.transpose(x, [*axes, *(each for each in range(x.ndim) if each not in axes)])
+        axes = list(range(len(axes)))
+    return reshaped(reduce(x, axes) if axes else x, result.shape)
+
+
+@rewrites("sum")
+def _sum(result: TensorMeta, x: Value, axis: Any, dtype: Any, keepdim: bool) -> Value | None:
+    return _reduction(lambda y, axes: op.sum(y, axes, y.dtype, True), result, x, axis, keepdim)
+
+
+@rewrites("max", "any")
+def _max(result: TensorMeta, x: Value, axis: Any, keepdim: bool) -> Value | None:
+    return _reduction(lambda y, axes: op.max(y, axes, True), result, x, axis, keepdim)
+
+
+@rewrites("min", "all")
+def _min(result: TensorMeta, x: Value, axis: Any, keepdim: bool) -> Value | None:
+    return _reduction(lambda y, axes: op.min(y, axes, True), result, x, axis, keepdim)
