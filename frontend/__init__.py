@@ -1,9 +1,10 @@
-"""PaddlePaddle's PIR on xDSL.
+"""PaddlePaddle's PIR on xDSL, with Paddle's Python API: `import xdsl_pir as paddle`.
 
 Every `xdsl-opt` run imports this file, so each name is imported when it is first used.
 """
 
 import importlib
+import importlib.util
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -13,17 +14,56 @@ if TYPE_CHECKING:
     from xdsl_pir.interpreter.profile import Profile as Profile
     from xdsl_pir.ops.errors import PirError as PirError
 
+    from . import autograd as autograd
+    from . import jit as jit
+    from . import nn as nn
+    from . import optimizer as optimizer
+    from . import regularizer as regularizer
+    from . import static as static
+    from ._api import *  # noqa: F403
+    from ._stand_in import stand_in_for_paddle as stand_in_for_paddle
+    from .static.mode import disable_static as disable_static
+    from .static.mode import enable_static as enable_static
+    from .static.mode import in_dynamic_mode as in_dynamic_mode
+
 _HOMES = {
     "load_program": "formats.loading",
     "Program": "formats.program",
     "Interpreter": "interpreter.interpreter",
     "Profile": "interpreter.profile",
     "PirError": "ops.errors",
+    "stand_in_for_paddle": "_stand_in",
+    "enable_static": "static.mode",
+    "disable_static": "static.mode",
+    "in_dynamic_mode": "static.mode",
 }
 
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    value = globals()[name] = getattr(importlib.import_module(f".{_HOMES[name]}", __name__), name)
-    return value
+def _load(module: str) -> Any:
+    return importlib.import_module(f".{module}", __name__)
+
+
+def _find(name: str) -> Any:
+    if name in _HOMES:
+        return getattr(_load(_HOMES[name]), name)
+    if name == "__version__":
+        return importlib.import_module("importlib.metadata").version("xdsl-pir")
+    if name.isidentifier() and not name.startswith("__"):
+        if importlib.util.find_spec(f"{__name__}.{name}") is not None:
+            return _load(name)
+        if not name.startswith("_") and name in vars(_load("_api")):
+            return getattr(_load("_api"), name)
+    raise _load("_lacking").lacking(__name__, name)
+
+
+def __dir__() -> list[str]:
+    modules = importlib.import_module("pkgutil").iter_modules(globals()["__path__"])
+    names = {*_HOMES, *vars(_load("_api")), *(module.name for module in modules)}
+    return sorted(name for name in names if not name.startswith("_"))
+
+
+if not TYPE_CHECKING:  # Hidden, so that a type checker reports a name that does not exist.
+
+    def __getattr__(name: str) -> Any:
+        value = globals()[name] = _find(name)
+        return value

@@ -65,11 +65,16 @@ def _with_snapshots(op: OpDef, args: Sequence[Any], written: list[Tensor]) -> tu
     wanted = tuple(any(map(edge_of, _items(arg))) for arg in args[: len(op.spec.inputs)])
     read = saved_for(op, wanted)[0] if any(wanted) else ()
     return tuple(
-        connect(wrap(arg._data.copy()), edge_of(arg))
+        snapshot(arg)
         if index in read and any(getattr(arg, "_storage", None) is t._storage for t in written)
         else arg
         for index, arg in enumerate(args)
     )
+
+
+def snapshot(tensor: Tensor) -> Tensor:
+    """A copy with the same history."""
+    return connect(wrap(tensor._data.copy()), edge_of(tensor))
 
 
 def write(target: Tensor, value: Tensor, writer: str) -> Tensor:

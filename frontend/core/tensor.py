@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
@@ -10,12 +9,14 @@ from xdsl_pir.ops.dtypes import Array, DType
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.ops.meta import TensorMeta
 
+from .names import unique_name
 from .state import state
 
 if TYPE_CHECKING:
+    from ..tensor.methods import Methods
     from .graph import Node
-
-_numbers = itertools.count()
+else:
+    Methods = object  # They need the ops, which need this class, so `tensor.methods` adds them.
 
 
 class Storage:
@@ -31,7 +32,7 @@ class Storage:
         return [other for other in (self._sharers or {}).values() if other is not tensor]
 
 
-class Tensor:
+class Tensor(Methods):
     __slots__ = (
         "__dict__",
         "__weakref__",
@@ -81,7 +82,7 @@ class Tensor:
     @property
     def name(self) -> str:
         if "_name" not in vars(self):
-            self._name = f"generated_tensor_{next(_numbers)}"
+            self._name = unique_name("generated_tensor")
         return self._name
 
     @name.setter

@@ -1,0 +1,43 @@
+"""Makes `import paddle` give this package."""
+
+import importlib
+import importlib.abc
+import importlib.util
+import sys
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any
+
+from xdsl_pir.ops.errors import PirError
+
+_OURS, _THEIRS = "xdsl_pir", "paddle"
+
+
+def _ours(name: str) -> ModuleType:
+    ours = _OURS + name.removeprefix(_THEIRS)
+    try:
+        return importlib.import_module(ours)
+    except ModuleNotFoundError as error:
+        if error.name != ours:
+            raise
+        message = f"xdsl_pir stands in for Paddle, and lacks the module {name!r}"
+        raise ModuleNotFoundError(message, name=name) from None
+
+
+class _Alias(importlib.abc.MetaPathFinder, importlib.abc.Loader):
+    """Each `paddle.X` is the very module `xdsl_pir.X`, so that no class is defined twice."""
+
+    def find_spec(self, fullname: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        is_paddle = fullname.partition(".")[0] == _THEIRS
+        return importlib.util.spec_from_loader(fullname, self) if is_paddle else None
+
+    def exec_module(self, module: ModuleType) -> None:
+        sys.modules[module.__name__] = _ours(module.__name__)
+
+
+def stand_in_for_paddle() -> None:
+    """From now on `import paddle`, submodules included, gives `xdsl_pir` in this process."""
+    if sys.modules.get(_THEIRS, sys.modules[_OURS]) is not sys.modules[_OURS]:
+        raise PirError("Paddle is already imported; call stand_in_for_paddle() before that")
+    if not any(isinstance(finder, _Alias) for finder in sys.meta_path):
+        sys.meta_path.insert(0, _Alias())

@@ -1,0 +1,13 @@
+"""What registering a hook gives back."""
+
+from typing import Any
+
+
+class RemovableHandle:
+    def __init__(self, hooks: dict[Any, Any], hook: Any) -> None:
+        self._hooks, self._key = hooks, object()
+        hooks[self._key] = hook
+
+    def remove(self) -> bool:
+        """Whether the hook was still there."""
+        return self._hooks.pop(self._key, None) is not None

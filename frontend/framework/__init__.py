@@ -1,0 +1,1 @@
+"""What holds for a whole process: dtypes, devices, flags and the seed; and checkpoints."""

@@ -1,0 +1,38 @@
+"""Places. Everything runs on the CPU."""
+
+from typing import Any
+
+from xdsl_pir.ops.errors import OpError
+
+__all__ = ["CPUPlace", "get_device", "is_compiled_with_cuda", "set_device"]
+
+
+class CPUPlace:
+    def __repr__(self) -> str:
+        return "Place(cpu)"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, CPUPlace)
+
+    def __hash__(self) -> int:
+        return hash(CPUPlace)
+
+    def is_cpu_place(self) -> bool:
+        return True
+
+    def is_gpu_place(self) -> bool:
+        return False
+
+
+def set_device(device: Any) -> CPUPlace:
+    if device not in (None, "cpu", CPUPlace()):
+        raise OpError(f"xdsl_pir runs on the CPU only, not on {device!r}")
+    return CPUPlace()
+
+
+def get_device() -> str:
+    return "cpu"
+
+
+def is_compiled_with_cuda() -> bool:
+    return False

@@ -1,0 +1,26 @@
+"""The seed of all random ops."""
+
+import operator
+from collections.abc import Sequence
+
+from ..core import generator
+from ..core.state import refuse_if_recording
+
+__all__ = ["get_rng_state", "seed", "set_rng_state"]
+
+_OUTSIDE = "call it outside the compiled function"
+
+
+def seed(seed: int) -> None:
+    refuse_if_recording("seed()", _OUTSIDE)
+    generator.set_state(operator.index(seed) % 2**63)
+
+
+def get_rng_state(device: str | None = None) -> list[int]:
+    refuse_if_recording("get_rng_state()", _OUTSIDE)
+    return [int(generator.STATE._data)]
+
+
+def set_rng_state(state_list: Sequence[int], device: str | None = None) -> None:
+    refuse_if_recording("set_rng_state()", _OUTSIDE)
+    generator.set_state(state_list[0])

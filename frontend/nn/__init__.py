@@ -1,0 +1,18 @@
+"""Layers, and what goes with them."""
+# ruff: noqa: F403
+
+from .._lacking import refuse_unknown_names
+from . import functional as functional
+from . import initializer as initializer
+from .clip import ClipGradByGlobalNorm as ClipGradByGlobalNorm
+from .clip import ClipGradByNorm as ClipGradByNorm
+from .clip import ClipGradByValue as ClipGradByValue
+from .layer import Layer as Layer
+from .layers.activation import *
+from .layers.common import *
+from .layers.containers import *
+from .layers.convolution import *
+from .layers.normalization import *
+from .parameter import Parameter as Parameter
+
+refuse_unknown_names(__name__)

@@ -1,0 +1,183 @@
+"""Losses."""
+
+from __future__ import annotations
+
+from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.errors import OpError
+
+from ... import _C_ops
+from ...core.tensor import Tensor
+from ...tensor._arguments import Name, axis_in, converted, scalar
+from .common import cosine_similarity
+
+__all__ = [
+    "binary_cross_entropy", "binary_cross_entropy_with_logits", "cosine_embedding_loss",
+    "cross_entropy", "kl_div", "l1_loss", "log_loss", "margin_ranking_loss", "mse_loss", "nll_loss",
+    "smooth_l1_loss", "softmax_with_cross_entropy", "square_error_cost",
+]  # fmt: skip
+
+
+def _reduced(loss: Tensor, reduction: str) -> Tensor:
+    if reduction not in ("mean", "sum", "none"):
+        raise OpError(f"reduction must be 'mean', 'sum' or 'none', not {reduction!r}")
+    return loss.mean() if reduction == "mean" else loss.sum() if reduction == "sum" else loss
+
+
+def square_error_cost(input: Tensor, label: Tensor) -> Tensor:
+    return _C_ops.square(input - label)
+
+
+def mse_loss(input: Tensor, label: Tensor, reduction: str = "mean", name: Name = None) -> Tensor:
+    return _reduced(square_error_cost(input, label), reduction)
+
+
+def l1_loss(input: Tensor, label: Tensor, reduction: str = "mean", name: Name = None) -> Tensor:
+    return _reduced(abs(input - label), reduction)
+
+
+def smooth_l1_loss(
+    input: Tensor,
+    label: Tensor,
+    reduction: str = "mean",
+    delta: float = 1.0,
+    is_huber: bool = True,
+    name: Name = None,
+) -> Tensor:
+    loss, _ = _C_ops.huber_loss(input, label, delta)
+    return _reduced(loss if is_huber else loss / delta, reduction)
+
+
+def binary_cross_entropy(
+    input: Tensor,
+    label: Tensor,
+    weight: Tensor | None = None,
+    reduction: str = "mean",
+    name: Name = None,
+) -> Tensor:
+    loss = _C_ops.bce_loss(input, label)
+    return _reduced(loss if weight is None else loss * weight, reduction)
+
+
+def binary_cross_entropy_with_logits(
+    logit: Tensor,
+    label: Tensor,
+    weight: Tensor | None = None,
+    reduction: str = "mean",
+    pos_weight: Tensor | None = None,
+    name: Name = None,
+) -> Tensor:
+    if pos_weight is None:
+        loss = _C_ops.sigmoid_cross_entropy_with_logits(logit, label)
+    else:
+        loss = (label - 1) * _C_ops.logsigmoid(-logit) - pos_weight * label * _C_ops.logsigmoid(
+            logit
+        )
+    return _reduced(loss if weight is None else loss * weight, reduction)
+
+
+def nll_loss(
+    input: Tensor,
+    label: Tensor,
+    weight: Tensor | None = None,
+    ignore_index: int = -100,
+    reduction: str = "mean",
+    name: Name = None,
+) -> Tensor:
+    return _C_ops.nll_loss(input, label, weight, ignore_index, reduction)[0]
+
+
+def kl_div(
+    input: Tensor,
+    label: Tensor,
+    reduction: str = "mean",
+    log_target: bool = False,
+    name: Name = None,
+) -> Tensor:
+    return _C_ops.kldiv_loss(input, converted(label, input.dtype), reduction, log_target)
+
+
+def log_loss(input: Tensor, label: Tensor, epsilon: float = 0.0001, name: Name = None) -> Tensor:
+    return _C_ops.log_loss(input, label, epsilon)
+
+
+def margin_ranking_loss(
+    input: Tensor,
+    other: Tensor,
+    label: Tensor,
+    margin: float = 0.0,
+    reduction: str = "mean",
+    name: Name = None,
+) -> Tensor:
+    return _reduced(_C_ops.relu((other - input) * label + margin), reduction)
+
+
+def cosine_embedding_loss(
+    input1: Tensor,
+    input2: Tensor,
+    label: Tensor,
+    margin: float = 0,
+    reduction: str = "mean",
+    name: Name = None,
+) -> Tensor:
+    cosine = cosine_similarity(input1, input2, -1)
+    return _reduced(_C_ops.where(label == 1, 1 - cosine, _C_ops.relu(cosine - margin)), reduction)
+
+
+def cross_entropy(
+    input: Tensor,
+    label: Tensor,
+    weight: Tensor | None = None,
+    ignore_index: int = -100,
+    reduction: str = "mean",
+    soft_label: bool = False,
+    axis: int = -1,
+    use_softmax: bool = True,
+    label_smoothing: float = 0.0,
+    name: Name = None,
+) -> Tensor:
+    """`label` holds classes, with or without an axis of size 1, or else distributions."""
+    axis = axis_in(axis, input.ndim)
+    lacks_axis = label.ndim == input.ndim - 1
+    label = label.unsqueeze(axis) if lacks_axis else label
+    is_soft = soft_label or (label.dtype in dtypes.FLOATS and label._meta.shape[axis] != 1)
+    counted = None if is_soft else label != ignore_index
+    if label_smoothing:
+        if counted is not None:
+            classes = (label * counted).squeeze(axis)
+            label = _C_ops.one_hot(classes, input.shape[axis]).moveaxis(-1, axis)
+        label = converted(label, input.dtype).moveaxis(axis, -1)
+        label, is_soft = _C_ops.label_smooth(label, None, label_smoothing).moveaxis(-1, axis), True
+    _, loss = _C_ops.cross_entropy_with_softmax(
+        input, label, is_soft, use_softmax, True, ignore_index, axis
+    )
+    shares = None if counted is None else converted(counted, loss.dtype)
+    if weight is not None:
+        if is_soft:
+            own = (label * weight.reshape([-1, *[1] * (input.ndim - 1 - axis)])).sum(
+                axis, None, True
+            )
+        else:
+            own = weight[label * counted]  # pyright: ignore[reportOperatorIssue]
+        shares = own if shares is None else own * shares
+    if shares is not None and (weight is not None or is_soft):
+        loss = loss * shares
+    if reduction != "mean" or shares is None:
+        return _reduced(loss.squeeze(axis) if lacks_axis else loss, reduction)
+    total = shares.sum()
+    return loss.sum() / _C_ops.where(total == 0, scalar(1, total.dtype), total)
+
+
+def softmax_with_cross_entropy(
+    logits: Tensor,
+    label: Tensor,
+    soft_label: bool = False,
+    ignore_index: int = -100,
+    numeric_stable_mode: bool = True,
+    return_softmax: bool = False,
+    axis: int = -1,
+) -> Tensor | tuple[Tensor, Tensor]:
+    label = label.unsqueeze(axis) if label.ndim < logits.ndim else label
+    softmax, loss = _C_ops.cross_entropy_with_softmax(
+        logits, label, soft_label, True, True, ignore_index, axis
+    )
+    return (loss, softmax) if return_softmax else loss

@@ -1,0 +1,175 @@
+"""Normalization layers."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from xdsl_pir.ops.errors import OpError
+
+from ...core.tensor import Tensor
+from ...tensor._arguments import Name, listed
+from .. import functional as F
+from ..initializer import Constant
+from ..layer import Layer
+from ..parameter import ParamAttr
+
+__all__ = [
+    "BatchNorm1D", "BatchNorm2D", "BatchNorm3D", "GroupNorm", "InstanceNorm1D", "InstanceNorm2D",
+    "InstanceNorm3D", "LayerNorm",
+]  # fmt: skip
+
+
+class _Norm(Layer):
+    def _scale_and_shift(self, size: int, weight_attr: Any, bias_attr: Any) -> tuple[Any, Any]:
+        return (
+            self.create_parameter([size], weight_attr, default_initializer=Constant(1.0)),
+            self.create_parameter([size], bias_attr, is_bias=True),
+        )
+
+
+class LayerNorm(_Norm):
+    def __init__(
+        self,
+        normalized_shape: int | Sequence[int],
+        epsilon: float = 1e-05,
+        weight_attr: Any = None,
+        bias_attr: Any = None,
+        name: Name = None,
+    ) -> None:
+        super().__init__()
+        self._normalized_shape, self._epsilon = list(listed(normalized_shape)), epsilon
+        size = math.prod(self._normalized_shape)
+        self.weight, self.bias = self._scale_and_shift(size, weight_attr, bias_attr)
+
+    def forward(self, input: Tensor) -> Tensor:
+        return F.layer_norm(input, self._normalized_shape, self.weight, self.bias, self._epsilon)
+
+    def extra_repr(self) -> str:
+        return f"normalized_shape={self._normalized_shape}, epsilon={self._epsilon}"
+
+
+class GroupNorm(_Norm):
+    def __init__(
+        self,
+        num_groups: int,
+        num_channels: int,
+        epsilon: float = 1e-05,
+        weight_attr: Any = None,
+        bias_attr: Any = None,
+        data_format: str = "NCHW",
+        name: Name = None,
+    ) -> None:
+        super().__init__()
+        self._num_groups, self._epsilon, self._data_format = num_groups, epsilon, data_format
+        self.weight, self.bias = self._scale_and_shift(num_channels, weight_attr, bias_attr)
+
+    def forward(self, input: Tensor) -> Tensor:
+        return F.group_norm(
+            input, self._num_groups, self._epsilon, self.weight, self.bias, self._data_format
+        )
+
+
+class _ChannelNorm(_Norm):
+    _ranks: tuple[int, ...]
+
+    def _checked(self, input: Tensor) -> Tensor:
+        if input.ndim not in self._ranks:
+            ranks = " or ".join(map(str, self._ranks))
+            raise OpError(
+                f"{type(self).__name__} takes a tensor of rank {ranks}, not {input._meta}"
+            )
+        return input
+
+
+class _BatchNorm(_ChannelNorm):
+    def __init__(
+        self,
+        num_features: int,
+        momentum: float = 0.9,
+        epsilon: float = 1e-05,
+        weight_attr: Any = None,
+        bias_attr: Any = None,
+        data_format: str = "NCHW",
+        use_global_stats: bool | None = None,
+        name: Name = None,
+    ) -> None:
+        super().__init__()
+        self._num_features, self._momentum, self._epsilon = num_features, momentum, epsilon
+        self._data_format, self._use_global_stats = data_format, use_global_stats
+        self.weight, self.bias = self._scale_and_shift(num_features, weight_attr, bias_attr)
+        self._mean, self._variance = (
+            self.create_parameter(
+                [num_features], ParamAttr(initializer=Constant(start), trainable=False)
+            )
+            for start in (0.0, 1.0)
+        )
+
+    def forward(self, input: Tensor) -> Tensor:
+        return F.batch_norm(
+            self._checked(input),
+            self._mean,
+            self._variance,
+            self.weight,
+            self.bias,
+            self.training,
+            self._momentum,
+            self._epsilon,
+            self._data_format,
+            self._use_global_stats,
+        )
+
+    def extra_repr(self) -> str:
+        return (
+            f"num_features={self._num_features}, momentum={self._momentum}, epsilon={self._epsilon}"
+        )
+
+
+class _InstanceNorm(_ChannelNorm):
+    def __init__(
+        self,
+        num_features: int,
+        epsilon: float = 1e-05,
+        momentum: float = 0.9,
+        weight_attr: Any = None,
+        bias_attr: Any = None,
+        data_format: str = "NCHW",
+        name: Name = None,
+    ) -> None:
+        super().__init__()
+        self._epsilon, self._data_format = epsilon, data_format
+        self.scale, self.bias = self._scale_and_shift(num_features, weight_attr, bias_attr)
+
+    def forward(self, input: Tensor) -> Tensor:
+        return F.instance_norm(
+            self._checked(input),
+            weight=self.scale,
+            bias=self.bias,
+            eps=self._epsilon,
+            data_format=self._data_format,
+        )
+
+
+class BatchNorm1D(_BatchNorm):
+    _ranks = (2, 3)
+
+
+class BatchNorm2D(_BatchNorm):
+    _ranks = (4,)
+
+
+class BatchNorm3D(_BatchNorm):
+    _ranks = (5,)
+
+
+class InstanceNorm1D(_InstanceNorm):
+    _ranks = (2, 3)
+
+
+class InstanceNorm2D(_InstanceNorm):
+    _ranks = (4,)
+
+
+class InstanceNorm3D(_InstanceNorm):
+    _ranks = (5,)

@@ -1,0 +1,10 @@
+"""Optimizers, and the schedules of their learning rates."""
+
+from .._lacking import refuse_unknown_names
+from . import lr
+from .optimizer import Optimizer
+from .rules import SGD, Adagrad, Adam, AdamW, Momentum, RMSProp
+
+__all__ = ["SGD", "Adagrad", "Adam", "AdamW", "Momentum", "Optimizer", "RMSProp", "lr"]
+
+refuse_unknown_names(__name__)

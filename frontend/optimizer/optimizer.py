@@ -1,0 +1,232 @@
+"""What all optimizers share: parameter groups, the learning rate, clipping, decay and state."""
+
+from __future__ import annotations
+
+import copy
+import importlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.errors import OpError
+
+from ..core.names import unique_name
+from ..core.state import modes, refuse_if_recording, state
+from ..core.tensor import Tensor, wrap
+from ..nn.clip import ParamsGrads
+from ..regularizer import L2Decay
+from ..tensor._arguments import Name, converted
+from .lr import LRScheduler
+
+_SCHEDULER, _MASTERS = "LR_Scheduler", "master_weights"
+_HALVES = (dtypes.float16, dtypes.bfloat16)
+
+
+class Optimizer:
+    """`parameters` are tensors, or dicts of `params` and the options that differ for them.
+
+    A group's `learning_rate` is a factor on the optimizer's.
+    """
+
+    def __init__(
+        self,
+        learning_rate: float | LRScheduler,
+        parameters: Iterable[Any] | None = None,
+        weight_decay: Any = None,
+        grad_clip: Any = None,
+        name: Name = None,
+        multi_precision: bool = False,
+        **options: Any,
+    ) -> None:
+        if isinstance(parameters, Tensor | dict):
+            raise TypeError(
+                "parameters must be a list of Tensors or of dicts, as layer.parameters() is"
+            )
+        if parameters is None and state.recorder is None:
+            raise OpError("in eager mode an optimizer needs parameters=layer.parameters()")
+        self._defaults = {
+            "weight_decay": weight_decay,
+            "grad_clip": grad_clip,
+            "learning_rate": 1.0,
+            **options,
+        }
+        self._multi_precision = multi_precision
+        self._parameter_list: list[Tensor] | None = None if parameters is None else []
+        self._options_by_id: dict[int, dict[str, Any]] = {}
+        for item in parameters or ():
+            self._add_group(item if isinstance(item, dict) else {"params": [item]})
+        self._accumulators: dict[tuple[int, str], Tensor] = {}
+        self._masters: dict[int, Tensor] = {}
+        self._loaded: dict[str, Any] = {}
+        """State from `set_state_dict` for accumulators that are not made yet."""
+        self._owners: dict[int, Tensor] = {}
+        self._rate = wrap(np.zeros((), np.float64))
+        self._rate.name = unique_name("learning_rate")
+        self._learning_rate: float | LRScheduler = 0.0
+        if isinstance(learning_rate, LRScheduler):
+            self.set_lr_scheduler(learning_rate)
+        else:
+            self.set_lr(learning_rate)
+
+    def _add_group(self, group: dict[str, Any]) -> None:
+        options = self._defaults | {key: value for key, value in group.items() if key != "params"}
+        for parameter in (
+            [group["params"]] if isinstance(group["params"], Tensor) else group["params"]
+        ):
+            if not isinstance(parameter, Tensor):
+                raise TypeError(f"a parameter must be a Tensor, not {type(parameter).__name__}")
+            if id(parameter) not in self._options_by_id and self._parameter_list is not None:
+                self._options_by_id[id(parameter)] = options
+                self._parameter_list.append(parameter)
+
+    def get_lr(self) -> float:
+        rate = self._learning_rate
+        return rate() if isinstance(rate, LRScheduler) else rate
+
+    def set_lr(self, value: float) -> None:
+        if isinstance(self._learning_rate, LRScheduler):
+            raise RuntimeError("the learning rate follows a scheduler, and cannot be set")
+        self._learning_rate = float(value)
+        self._refresh_rate()
+
+    def set_lr_scheduler(self, scheduler: LRScheduler) -> None:
+        self._learning_rate = scheduler
+        scheduler._followers.add(self)
+        self._refresh_rate()
+
+    def _refresh_rate(self) -> None:
+        """The rate is a tensor, so that a program that holds the step reads the current one."""
+        if (rate := self.get_lr()) != self._rate._data:
+            with modes(recorder=None):
+                self._rate.set_value(rate)
+
+    def clear_grad(self, set_to_zero: bool = True) -> None:
+        for parameter in self._parameter_list or ():
+            parameter.clear_gradient(set_to_zero)
+
+    clear_gradients = clear_grad
+
+    def step(self) -> None:
+        refuse_if_recording(
+            "optimizer.step()", "call it outside the compiled function, or use minimize(loss)"
+        )
+        self._apply(self._with_gradients(self._parameter_list or ()))
+
+    @staticmethod
+    def _with_gradients(parameters: Iterable[Tensor]) -> ParamsGrads:
+        return [(p, p.grad) for p in parameters if not p.stop_gradient and p.grad is not None]
+
+    def minimize(
+        self,
+        loss: Tensor,
+        startup_program: Any = None,
+        parameters: Sequence[Tensor] | None = None,
+        no_grad_set: Iterable[Any] | None = None,
+    ) -> tuple[list[Any], ParamsGrads]:
+        """In static mode, add the backward and the step to the program.
+
+        In eager mode, only take the step, as in Paddle: call `loss.backward()` first.
+        """
+        parameters = self._parameter_list if parameters is None else parameters
+        if state.recorder is not None:
+            backward = importlib.import_module("..static.backward", __package__)
+            found = backward.append_backward(loss, parameters)
+        else:
+            found = self._with_gradients(parameters or ())
+        left_out = {each if isinstance(each, str) else each.name for each in no_grad_set or ()}
+        params_grads = [(p, g) for p, g in found if g is not None and p.name not in left_out]
+        self._apply(params_grads)
+        return [], params_grads
+
+    def _apply(self, params_grads: ParamsGrads) -> None:
+        """Clip, add the weight decay, and update."""
+        self._refresh_rate()
+        by_clip: dict[Callable[[ParamsGrads], ParamsGrads] | None, list[tuple[Tensor, Tensor]]] = {}
+        for pair in params_grads:
+            by_clip.setdefault(self._options(pair[0])["grad_clip"], []).append(pair)
+        with modes(grad_enabled=False, autocast=None):
+            for clip, pairs in by_clip.items():
+                for parameter, gradient in pairs if clip is None else clip(pairs):
+                    options = self._options(parameter)
+                    if (penalty := self._penalty(parameter, options)) is not None:
+                        gradient = gradient + penalty(parameter)
+                    own = getattr(parameter, "optimize_attr", None) or {}
+                    factor = options["learning_rate"] * own.get("learning_rate", 1.0)
+                    rate = self._rate if factor == 1 else self._rate * factor
+                    self._update(parameter, gradient, rate, options)
+
+    def _options(self, parameter: Tensor) -> dict[str, Any]:
+        return self._options_by_id.get(id(parameter), self._defaults)
+
+    def _penalty(
+        self, parameter: Tensor, options: dict[str, Any]
+    ) -> Callable[[Tensor], Any] | None:
+        decay = vars(parameter).get("regularizer") or options["weight_decay"] or None
+        return decay if decay is None or callable(decay) else L2Decay(decay)
+
+    def _update(
+        self, parameter: Tensor, gradient: Tensor, rate: Tensor, options: dict[str, Any]
+    ) -> None:
+        raise NotImplementedError
+
+    def _master(self, parameter: Tensor) -> Tensor | None:
+        """With `multi_precision`, the float32 weights of a 16-bit parameter."""
+        if not self._multi_precision or parameter.dtype not in _HALVES:
+            return None
+        if id(parameter) not in self._masters:
+            with modes(recorder=None):
+                master = self._masters[id(parameter)] = converted(parameter, dtypes.float32)
+                master.name, self._owners[id(parameter)] = (
+                    f"{parameter.name}_fp32_master_0",
+                    parameter,
+                )
+                if parameter.name in self._loaded.get(_MASTERS, ()):
+                    master.set_value(self._loaded[_MASTERS].pop(parameter.name))
+        return self._masters[id(parameter)]
+
+    def _accumulator(
+        self, kind: str, parameter: Tensor, start: float = 0.0, shape: Sequence[int] | None = None
+    ) -> Tensor:
+        if (id(parameter), kind) not in self._accumulators:
+            dtype = dtypes.float32 if parameter.dtype in _HALVES else parameter.dtype
+            made = wrap(np.full(parameter._meta.shape if shape is None else shape, start, dtype))
+            master = self._master(parameter)
+            made.name = f"{(parameter if master is None else master).name}_{kind}_0"
+            if made.name in self._loaded:
+                with modes(recorder=None):
+                    made.set_value(self._loaded.pop(made.name))
+            self._accumulators[id(parameter), kind], self._owners[id(parameter)] = made, parameter
+        return self._accumulators[id(parameter), kind]
+
+    def state_dict(self) -> dict[str, Any]:
+        """The accumulators, named after their parameters, and the scheduler's state."""
+        found = self._loaded | {each.name: each for each in self._accumulators.values()}
+        if self._masters:
+            masters = {self._owners[key].name: master for key, master in self._masters.items()}
+            found[_MASTERS] = found.get(_MASTERS, {}) | masters
+        if isinstance(self._learning_rate, LRScheduler):
+            found[_SCHEDULER] = self._learning_rate.state_dict()
+        return found
+
+    def set_state_dict(self, state_dict: Mapping[str, Any]) -> None:
+        given = {key: value for key, value in state_dict.items() if key != _SCHEDULER}
+        if self._parameter_list is not None:
+            prefixes = (_MASTERS, *(f"{parameter.name}_" for parameter in self._parameter_list))
+            if stray := [key for key in given if not key.startswith(prefixes)]:
+                raise OpError(
+                    f"the optimizer has no parameter for {stray[0]!r}. State goes by "
+                    "name, so make the layers in the same order, in a new process or under "
+                    "utils.unique_name.guard()"
+                )
+        if isinstance(self._learning_rate, LRScheduler) and _SCHEDULER in state_dict:
+            self._learning_rate.set_state_dict(state_dict[_SCHEDULER])
+        with modes(recorder=None):
+            self._loaded = loaded = copy.deepcopy(given)
+            for accumulator in self._accumulators.values():
+                if accumulator.name in loaded:
+                    accumulator.set_value(loaded.pop(accumulator.name))
+            for key, master in self._masters.items():
+                if self._owners[key].name in loaded.get(_MASTERS, ()):
+                    master.set_value(loaded[_MASTERS].pop(self._owners[key].name))

@@ -1,0 +1,249 @@
+"""The update rules."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from .. import _C_ops
+from ..core.tensor import Tensor
+from ..tensor._arguments import Name, converted
+from .lr import LRScheduler
+from .optimizer import Optimizer
+
+Rate = float | LRScheduler
+Parameters = Iterable[Any] | None
+Options = dict[str, Any]
+
+
+class SGD(Optimizer):
+    def __init__(
+        self,
+        learning_rate: Rate = 0.001,
+        parameters: Parameters = None,
+        weight_decay: Any = None,
+        grad_clip: Any = None,
+        multi_precision: bool = False,
+        name: Name = None,
+    ) -> None:
+        super().__init__(learning_rate, parameters, weight_decay, grad_clip, name, multi_precision)
+
+    def _update(self, parameter: Tensor, gradient: Tensor, rate: Tensor, options: Options) -> None:
+        master = self._master(parameter)
+        _C_ops.sgd_(parameter, rate, gradient, master, master is not None)
+
+
+class Momentum(Optimizer):
+    def __init__(
+        self,
+        learning_rate: Rate = 0.001,
+        momentum: float = 0.9,
+        parameters: Parameters = None,
+        use_nesterov: bool = False,
+        weight_decay: Any = None,
+        grad_clip: Any = None,
+        multi_precision: bool = False,
+        rescale_grad: float = 1.0,
+        use_multi_tensor: bool = False,
+        name: Name = None,
+    ) -> None:
+        super().__init__(
+            learning_rate,
+            parameters,
+            weight_decay,
+            grad_clip,
+            name,
+            multi_precision,
+            momentum=momentum,
+            use_nesterov=use_nesterov,
+            rescale_grad=rescale_grad,
+        )
+
+    def _update(self, parameter: Tensor, gradient: Tensor, rate: Tensor, options: Options) -> None:
+        velocity, master = self._accumulator("velocity", parameter), self._master(parameter)
+        _C_ops.momentum_(
+            parameter,
+            gradient,
+            velocity,
+            rate,
+            master,
+            options["momentum"],
+            options["use_nesterov"],
+            multi_precision=master is not None,
+            rescale_grad=options["rescale_grad"],
+        )
+
+
+class Adam(Optimizer):
+    def __init__(
+        self,
+        learning_rate: Rate = 0.001,
+        beta1: float = 0.9,
+        beta2: float = 0.999,
+        epsilon: float = 1e-08,
+        parameters: Parameters = None,
+        weight_decay: Any = None,
+        grad_clip: Any = None,
+        lazy_mode: bool = False,
+        multi_precision: bool = False,
+        use_multi_tensor: bool = False,
+        amsgrad: bool = False,
+        name: Name = None,
+    ) -> None:
+        if not (0 <= beta1 < 1 and 0 <= beta2 < 1):
+            raise ValueError(f"beta1 and beta2 must be in [0, 1), not {beta1} and {beta2}")
+        super().__init__(
+            learning_rate,
+            parameters,
+            weight_decay,
+            grad_clip,
+            name,
+            multi_precision,
+            beta1=beta1,
+            beta2=beta2,
+            epsilon=epsilon,
+            amsgrad=amsgrad,
+        )
+
+    def _update(self, parameter: Tensor, gradient: Tensor, rate: Tensor, options: Options) -> None:
+        self._step(_C_ops.adam_, parameter, gradient, rate, options)
+
+    def _step(
+        self,
+        op: Callable[..., Any],
+        parameter: Tensor,
+        gradient: Tensor,
+        rate: Tensor,
+        options: Options,
+        **more: Any,
+    ) -> None:
+        moments = [self._accumulator(f"moment{order}", parameter) for order in (1, 2)]
+        peak = self._accumulator("moment2_max", parameter) if options["amsgrad"] else None
+        powers = [
+            self._accumulator(f"{beta}_pow_acc", parameter, options[beta], [1])
+            for beta in ("beta1", "beta2")
+        ]
+        master = self._master(parameter)
+        more |= {name: options[name] for name in ("beta1", "beta2", "epsilon", "amsgrad")}
+        op(
+            parameter,
+            gradient,
+            rate,
+            *moments,
+            peak,
+            *powers,
+            master,
+            multi_precision=master is not None,
+            **more,
+        )
+
+
+class AdamW(Adam):
+    """Adam whose weight decay shrinks the weights, and stays out of the moments."""
+
+    def __init__(
+        self,
+        learning_rate: Rate = 0.001,
+        beta1: float = 0.9,
+        beta2: float = 0.999,
+        epsilon: float = 1e-08,
+        parameters: Parameters = None,
+        weight_decay: float = 0.01,
+        lr_ratio: Callable[[Tensor], float] | None = None,
+        apply_decay_param_fun: Callable[[str], bool] | None = None,
+        grad_clip: Any = None,
+        lazy_mode: bool = False,
+        multi_precision: bool = False,
+        amsgrad: bool = False,
+        name: Name = None,
+    ) -> None:
+        super().__init__(
+            learning_rate,
+            beta1,
+            beta2,
+            epsilon,
+            parameters,
+            weight_decay,
+            grad_clip,
+            multi_precision=multi_precision,
+            amsgrad=amsgrad,
+        )
+        self._lr_ratio, self._decays = lr_ratio, apply_decay_param_fun
+
+    def _penalty(self, parameter: Tensor, options: Options) -> Callable[[Tensor], Tensor] | None:
+        return vars(parameter).get("regularizer")
+
+    def _update(self, parameter: Tensor, gradient: Tensor, rate: Tensor, options: Options) -> None:
+        self._step(
+            _C_ops.adamw_,
+            parameter,
+            gradient,
+            rate,
+            options,
+            lr_ratio=self._lr_ratio(parameter) if self._lr_ratio else 1.0,
+            coeff=options["weight_decay"] or 0.0,
+            with_decay=not self._decays or bool(self._decays(parameter.name)),
+        )
+
+
+class Adagrad(Optimizer):
+    def __init__(
+        self,
+        learning_rate: Rate,
+        epsilon: float = 1e-06,
+        parameters: Parameters = None,
+        weight_decay: Any = None,
+        grad_clip: Any = None,
+        name: Name = None,
+        initial_accumulator_value: float = 0.0,
+    ) -> None:
+        super().__init__(
+            learning_rate,
+            parameters,
+            weight_decay,
+            grad_clip,
+            epsilon=epsilon,
+            initial_accumulator_value=initial_accumulator_value,
+        )
+
+    def _update(self, parameter: Tensor, gradient: Tensor, rate: Tensor, options: Options) -> None:
+        squares = self._accumulator("moment", parameter, options["initial_accumulator_value"])
+        gradient = converted(gradient, squares.dtype)
+        squares.add_(gradient * gradient)
+        _C_ops.sgd_(parameter, rate, gradient / (squares.sqrt() + options["epsilon"]))
+
+
+class RMSProp(Optimizer):
+    def __init__(
+        self,
+        learning_rate: Rate,
+        rho: float = 0.95,
+        epsilon: float = 1e-06,
+        momentum: float = 0.0,
+        centered: bool = False,
+        parameters: Parameters = None,
+        weight_decay: Any = None,
+        grad_clip: Any = None,
+        name: Name = None,
+    ) -> None:
+        super().__init__(
+            learning_rate,
+            parameters,
+            weight_decay,
+            grad_clip,
+            rho=rho,
+            epsilon=epsilon,
+            momentum=momentum,
+            centered=centered,
+        )
+
+    def _update(self, parameter: Tensor, gradient: Tensor, rate: Tensor, options: Options) -> None:
+        step, squares, mean = (
+            self._accumulator(kind, parameter) for kind in ("momentum", "mean_square", "mean_grad")
+        )
+        gradient = converted(gradient, step.dtype)
+        spread = squares.lerp_(gradient * gradient, 1 - options["rho"])
+        if options["centered"]:
+            spread = spread - mean.lerp_(gradient, 1 - options["rho"]).square()
+        scaled = gradient * converted(rate, step.dtype) / (spread + options["epsilon"]).sqrt()
+        parameter.set_value(parameter - step.copy_(step * options["momentum"] + scaled))

@@ -1,0 +1,109 @@
+"""Products and norms."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import inf
+
+from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.errors import OpError
+
+from .. import _C_ops
+from ..core.tensor import Tensor
+from ._arguments import Name, axis_in, binary, listed, unary
+
+__all__ = [
+    "addmm", "bmm", "cross", "dist", "dot", "einsum", "inverse", "kron", "matmul", "matrix_norm",
+    "mm", "mv", "norm", "outer", "trace", "vector_norm",
+]  # fmt: skip
+
+bmm = binary(_C_ops.bmm)
+dot = binary(_C_ops.dot)
+kron = binary(_C_ops.kron)
+inverse = unary(_C_ops.inverse)
+
+
+def matmul(
+    x: Tensor, y: Tensor, transpose_x: bool = False, transpose_y: bool = False, name: Name = None
+) -> Tensor:
+    return _C_ops.matmul(x, y, transpose_x, transpose_y)
+
+
+def mm(input: Tensor, mat2: Tensor, name: Name = None) -> Tensor:
+    return _C_ops.matmul(input, mat2)
+
+
+def mv(x: Tensor, vec: Tensor, name: Name = None) -> Tensor:
+    return _C_ops.mv(x, vec)
+
+
+def addmm(
+    input: Tensor, x: Tensor, y: Tensor, beta: float = 1.0, alpha: float = 1.0, name: Name = None
+) -> Tensor:
+    return _C_ops.addmm(input, x, y, beta, alpha)
+
+
+def outer(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    return _C_ops.reshape(x, (-1, 1)) * _C_ops.reshape(y, (1, -1))
+
+
+def cross(x: Tensor, y: Tensor, axis: int = 9, name: Name = None) -> Tensor:
+    return _C_ops.cross(x, y, axis)
+
+
+def trace(x: Tensor, offset: int = 0, axis1: int = 0, axis2: int = 1, name: Name = None) -> Tensor:
+    return _C_ops.trace(x, offset, axis1, axis2)
+
+
+def einsum(equation: str, *operands: Tensor) -> Tensor:
+    return _C_ops.einsum(list(operands), equation)[0]
+
+
+def vector_norm(
+    x: Tensor,
+    p: float = 2.0,
+    axis: int | Sequence[int] | None = None,
+    keepdim: bool = False,
+    name: Name = None,
+) -> Tensor:
+    x = _C_ops.abs(x) if x.dtype in dtypes.COMPLEXES else x
+    axes = [axis_in(each, x.ndim) for each in listed(axis)]
+    if not axes:
+        return _C_ops.p_norm(x, p, -1, 1e-12, keepdim, True)
+    for each in axes:
+        x, p = _C_ops.p_norm(x, p, each, 1e-12, True), p or 1  # Counts of nonzeros add up.
+    return x if keepdim else _C_ops.squeeze(x, axes)
+
+
+def matrix_norm(
+    x: Tensor,
+    p: float | str = "fro",
+    axis: Sequence[int] = (-2, -1),
+    keepdim: bool = False,
+    name: Name = None,
+) -> Tensor:
+    if p == "fro":
+        return vector_norm(x, 2, axis, keepdim)
+    if isinstance(p, str) or abs(p) not in (1, inf):
+        raise OpError(f"xdsl_pir lacks the matrix norm {p!r}; it has 'fro', 1, -1, inf and -inf")
+    sums = _C_ops.sum(_C_ops.abs(x), (axis[abs(p) == inf],), None, True)
+    return (_C_ops.max if p > 0 else _C_ops.min)(sums, axis, keepdim)
+
+
+def norm(
+    x: Tensor,
+    p: float | str | None = None,
+    axis: int | Sequence[int] | None = None,
+    keepdim: bool = False,
+    name: Name = None,
+) -> Tensor:
+    """A matrix norm over two axes, and else a vector norm."""
+    if p is None or p == "fro":
+        return vector_norm(x, 2, axis, keepdim)
+    if isinstance(p, str) or len(listed(axis)) == 2:
+        return matrix_norm(x, p, listed(axis), keepdim)
+    return vector_norm(x, p, axis, keepdim)
+
+
+def dist(x: Tensor, y: Tensor, p: float = 2, name: Name = None) -> Tensor:
+    return vector_norm(x - y, p)

@@ -1,0 +1,203 @@
+"""Elementwise mathematics."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import e, inf, nan, pi
+from typing import Any
+
+from xdsl_pir.ops import dtypes
+
+from .. import _C_ops
+from ..core.tensor import Tensor
+from ..framework.dtype import finfo
+from ._arguments import (
+    Name,
+    Operand,
+    binary,
+    converted,
+    dtype_with,
+    inexact,
+    promoted,
+    scalar,
+    tensor_of,
+    unary,
+)
+
+__all__ = [
+    "abs", "acos", "acosh", "add", "add_n", "angle", "asin", "asinh", "atan", "atan2", "atanh",
+    "ceil", "clip", "complex", "conj", "copysign", "cos", "cosh", "deg2rad", "divide", "e", "erf",
+    "exp", "expm1", "floor", "floor_divide", "floor_mod", "fmax", "fmin", "frac", "heaviside",
+    "hypot", "imag", "increment", "inf", "lerp", "log", "log1p", "log2", "log10", "logaddexp",
+    "logit", "maximum", "minimum", "mod", "multiply", "nan", "nan_to_num", "neg", "pi", "polar",
+    "pow", "rad2deg", "real", "reciprocal", "remainder", "round", "rsqrt", "scale", "sigmoid",
+    "sign", "sin", "sinh", "sqrt", "square", "stanh", "subtract", "tan", "tanh", "trunc",
+]  # fmt: skip
+
+abs = unary(_C_ops.abs)
+acos = unary(_C_ops.acos)
+acosh = unary(_C_ops.acosh)
+angle = unary(_C_ops.angle)
+asin = unary(_C_ops.asin)
+asinh = unary(_C_ops.asinh)
+atan = unary(_C_ops.atan)
+atanh = unary(_C_ops.atanh)
+ceil = unary(_C_ops.ceil)
+conj = unary(_C_ops.conj)
+cos = unary(_C_ops.cos)
+cosh = unary(_C_ops.cosh)
+erf = unary(_C_ops.erf)
+exp = unary(_C_ops.exp)
+expm1 = unary(_C_ops.expm1)
+floor = unary(_C_ops.floor)
+imag = unary(_C_ops.imag)
+log = unary(_C_ops.log)
+log10 = unary(_C_ops.log10)
+log1p = unary(_C_ops.log1p)
+log2 = unary(_C_ops.log2)
+reciprocal = unary(_C_ops.reciprocal)
+rsqrt = unary(_C_ops.rsqrt)
+sigmoid = unary(_C_ops.sigmoid)
+sign = unary(_C_ops.sign)
+sin = unary(_C_ops.sin)
+sinh = unary(_C_ops.sinh)
+sqrt = unary(_C_ops.sqrt)
+square = unary(_C_ops.square)
+tan = unary(_C_ops.tan)
+tanh = unary(_C_ops.tanh)
+trunc = unary(_C_ops.trunc)
+
+add = binary(_C_ops.add)
+atan2 = binary(_C_ops.atan2)
+copysign = binary(_C_ops.copysign)
+floor_divide = binary(_C_ops.floor_divide)
+fmax = binary(_C_ops.fmax)
+fmin = binary(_C_ops.fmin)
+heaviside = binary(_C_ops.heaviside)
+maximum = binary(_C_ops.maximum)
+minimum = binary(_C_ops.minimum)
+multiply = binary(_C_ops.multiply)
+remainder = binary(_C_ops.remainder)
+subtract = binary(_C_ops.subtract)
+mod = floor_mod = remainder
+
+
+def divide(x: Operand, y: Operand, name: Name = None) -> Tensor:
+    """True division: integers give float32."""
+    x, y = promoted(x, y)
+    return _C_ops.divide(inexact(x), inexact(y))
+
+
+def pow(x: Operand, y: Operand, name: Name = None) -> Tensor:
+    if isinstance(x, Tensor) and isinstance(y, int | float):
+        return _C_ops.pow(converted(x, dtype_with(x.dtype, type(y))), y)
+    return _C_ops.elementwise_pow(*promoted(x, y))
+
+
+def scale(
+    x: Tensor,
+    scale: float | Tensor = 1.0,
+    bias: float = 0.0,
+    bias_after_scale: bool = True,
+    name: Name = None,
+) -> Tensor:
+    return _C_ops.scale(x, scale, bias, bias_after_scale)
+
+
+def neg(x: Tensor, name: Name = None) -> Tensor:
+    return _C_ops.scale(x, -1, 0, True)
+
+
+def real(x: Tensor, name: Name = None) -> Tensor:
+    return _C_ops.real(x) if x.dtype in dtypes.COMPLEXES else x
+
+
+def complex(real: Tensor, imag: Tensor, name: Name = None) -> Tensor:
+    return _C_ops.complex(real, imag)
+
+
+def polar(abs: Tensor, angle: Tensor, name: Name = None) -> Tensor:
+    return _C_ops.complex(abs * cos(angle), abs * sin(angle))
+
+
+def round(x: Tensor, decimals: int = 0, name: Name = None) -> Tensor:
+    """A tie goes to the even neighbour."""
+    return _C_ops.round(x, decimals)
+
+
+def frac(x: Tensor, name: Name = None) -> Tensor:
+    return x - trunc(x)
+
+
+def clip(
+    x: Tensor,
+    min: float | Tensor | None = None,
+    max: float | Tensor | None = None,
+    name: Name = None,
+) -> Tensor:
+    if isinstance(min, float) or isinstance(max, float):
+        x = inexact(x)
+    if not isinstance(min, Tensor) and not isinstance(max, Tensor):
+        return _C_ops.clip(x, -inf if min is None else min, inf if max is None else max)
+    # Tensor bounds broadcast, and have gradients of their own.
+    if min is not None:
+        x = _C_ops.where(x < min, tensor_of(min, x.dtype), x)
+    return x if max is None else _C_ops.where(x > max, tensor_of(max, x.dtype), x)
+
+
+def lerp(x: Tensor, y: Tensor, weight: float | Tensor, name: Name = None) -> Tensor:
+    return _C_ops.lerp(x, y, tensor_of(weight, x.dtype))
+
+
+def logit(x: Tensor, eps: float | None = None, name: Name = None) -> Tensor:
+    return _C_ops.logit(x, eps or 0.0)
+
+
+def stanh(x: Tensor, scale_a: float = 0.67, scale_b: float = 1.7159, name: Name = None) -> Tensor:
+    return _C_ops.stanh(x, scale_a, scale_b)
+
+
+def logaddexp(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    both = _C_ops.broadcast_tensors([inexact(part) for part in promoted(x, y)])
+    return _C_ops.logsumexp(_C_ops.stack(both), (0,))
+
+
+def hypot(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    return abs(_C_ops.complex(*map(inexact, promoted(x, y))))
+
+
+def deg2rad(x: Tensor, name: Name = None) -> Tensor:
+    return x * (pi / 180)
+
+
+def rad2deg(x: Tensor, name: Name = None) -> Tensor:
+    return x * (180 / pi)
+
+
+def nan_to_num(
+    x: Tensor,
+    nan: float = 0.0,
+    posinf: float | None = None,
+    neginf: float | None = None,
+    name: Name = None,
+) -> Tensor:
+    if x.dtype not in dtypes.FLOATS:
+        return _C_ops.assign(x)
+    largest = float(finfo(x.dtype).max)
+    replacements: Any = (
+        (_C_ops.isnan(x), nan),
+        (x == inf, largest if posinf is None else posinf),
+        (x == -inf, -largest if neginf is None else neginf),
+    )
+    for found, number in replacements:
+        x = _C_ops.where(found, scalar(number, x.dtype), x)
+    return x
+
+
+def add_n(inputs: Tensor | Sequence[Tensor], name: Name = None) -> Tensor:
+    return _C_ops.add_n([inputs] if isinstance(inputs, Tensor) else list(inputs))
+
+
+def increment(x: Tensor, value: float = 1.0, name: Name = None) -> Tensor:
+    """Add to `x` in place."""
+    return _C_ops.increment_(x, value)

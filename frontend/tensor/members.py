@@ -1,0 +1,199 @@
+"""The members of `Tensor` that are not also functions: its data, its gradient and its copies."""
+
+from __future__ import annotations
+
+import copy
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.errors import OpError
+from xdsl_pir.ops.meta import compatible
+
+from .. import _C_ops
+from ..autograd.gradients import backward
+from ..core.dispatch import write
+from ..core.graph import AutogradError, edge_of, is_leaf
+from ..core.handles import RemovableHandle
+from ..core.names import unique_name
+from ..core.state import modes, refuse_if_recording
+from ..core.tensor import Tensor, array_of, wrap
+from ..framework.device import CPUPlace, set_device
+from ..framework.dtype import DTypeLike, as_dtype
+from . import creation, manipulation
+from ._arguments import Name, converted, spread, tensor_of
+from .operators import only_element
+
+_USE_GRAD = "use paddle.grad(), or do it outside the compiled function"
+
+
+def _restored(kind: type[Tensor], data: dtypes.Array, stops: bool, attributes: Any) -> Tensor:
+    tensor = wrap(data, kind)
+    tensor._stop_gradient = stops
+    vars(tensor).update(attributes)
+    return tensor
+
+
+class Members:
+    persistable = False
+
+    def __init__(self: Any, value: Any = (), place: Any = None) -> None:
+        made = creation.to_tensor(value, place=place)
+        for slot in Tensor.__slots__:
+            if not slot.startswith("__"):
+                setattr(self, slot, getattr(made, slot))
+
+    def __reduce__(self: Any) -> tuple[Any, ...]:
+        data = array_of(self, "pickling a tensor")
+        return _restored, (type(self), data, self._stop_gradient, vars(self))
+
+    def __deepcopy__(self: Any, memo: dict[int, Any]) -> Tensor:
+        data, attributes = array_of(self, "deepcopy(x)").copy(), copy.deepcopy(vars(self), memo)
+        if "_name" in attributes:
+            attributes["_name"] = unique_name(f"{self.name}_deepcopy")
+        return _restored(type(self), data, self._stop_gradient, attributes)
+
+    def numpy(self: Any) -> dtypes.Array:
+        """A copy. `numpy.asarray(x)` shares the tensor's memory."""
+        return array_of(self, "x.numpy()").copy()
+
+    def item(self: Any, *position: int) -> Any:
+        return (
+            array_of(self, "x.item()").item(*position)
+            if position
+            else only_element(self, "x.item()")
+        )
+
+    def tolist(self: Any) -> Any:
+        return array_of(self, "x.tolist()").tolist()
+
+    @property
+    def size(self: Any) -> int:
+        """The number of elements."""
+        return math.prod(self.shape)
+
+    @property
+    def place(self) -> CPUPlace:
+        return CPUPlace()
+
+    @property
+    def T(self: Any) -> Tensor:
+        return _C_ops.transpose(self, list(reversed(range(self.ndim))))
+
+    @property
+    def mT(self: Any) -> Tensor:
+        return manipulation.swapaxes(self, -1, -2)
+
+    def dim(self: Any) -> int:
+        return self.ndim
+
+    def element_size(self: Any) -> int:
+        return self.dtype.itemsize
+
+    def astype(self: Any, dtype: DTypeLike) -> Tensor:
+        return converted(self, as_dtype(dtype))
+
+    def to(self: Any, device: Any = None, dtype: DTypeLike = None, blocking: bool = True) -> Tensor:
+        if isinstance(device, Tensor):
+            dtype = device.dtype
+        elif isinstance(device, np.dtype) or device in dtypes.BY_NAME:
+            dtype = device
+        else:
+            set_device(device)
+        return converted(self, as_dtype(dtype, self.dtype))
+
+    def cpu(self: Any) -> Tensor:
+        return self
+
+    def contiguous(self: Any) -> Tensor:
+        """No function depends on a tensor's layout, so this is the tensor itself."""
+        return self
+
+    def reshape(self: Any, *sizes: Any, shape: Any = None, name: Name = None) -> Tensor:
+        return manipulation.reshape(self, spread(sizes) if shape is None else shape)
+
+    def permute(self: Any, *dims: Any) -> Tensor:
+        return manipulation.transpose(self, spread(dims))
+
+    def detach(self: Any) -> Tensor:
+        """A tensor over the same memory, which stops the gradient."""
+        return _C_ops.share_data(self)
+
+    def set_value(self: Any, value: Any) -> None:
+        """Overwrite the data, unseen by autograd."""
+        with modes(grad_enabled=False):
+            new = tensor_of(value, self.dtype)
+            if not compatible(new._meta, self._meta):
+                raise OpError(f"set_value: {self.name} is {self._meta}, and the value {new._meta}")
+            write(self, _C_ops.assign(new) if new is value else new, "set_value")
+
+    def copy_(self: Any, other: Any, blocking: bool = True) -> Tensor:
+        return write(
+            self, _C_ops.assign(_C_ops.expand_as(tensor_of(other, self.dtype), self)), "copy_"
+        )
+
+    @property
+    def data(self: Any) -> Tensor:
+        return self.detach()
+
+    @data.setter
+    def data(self: Any, value: Tensor) -> None:
+        with modes(grad_enabled=False):
+            write(self, _C_ops.assign(value), "data")
+
+    @property
+    def requires_grad(self: Any) -> bool:
+        return not self.stop_gradient
+
+    @requires_grad.setter
+    def requires_grad(self: Any, required: bool) -> None:
+        self.stop_gradient = not required
+
+    @property
+    def is_leaf(self: Any) -> bool:
+        refuse_if_recording("x.is_leaf", "ask outside the compiled function")
+        return is_leaf(self)
+
+    @property
+    def grad(self: Any) -> Any:
+        """The gradient that `backward` has added up, or None."""
+        refuse_if_recording("x.grad", _USE_GRAD)
+        return self._grad
+
+    @grad.setter
+    def grad(self: Any, gradient: Tensor | None) -> None:
+        refuse_if_recording("setting x.grad", _USE_GRAD)
+        if gradient is not None and getattr(gradient, "_meta", None) != self._meta:
+            raise OpError(f"the gradient of {self._meta} must be a Tensor of that type, or None")
+        self._grad = gradient
+
+    def gradient(self: Any) -> dtypes.Array | None:
+        return None if self.grad is None else self.grad.numpy()
+
+    def clear_gradient(self: Any, set_to_zero: bool = True) -> None:
+        self.grad = _C_ops.full_like(self, 0) if self.grad is not None and set_to_zero else None
+
+    clear_grad = clear_gradient
+
+    def backward(self: Any, grad_tensor: Tensor | None = None, retain_graph: bool = False) -> None:
+        backward([self], [grad_tensor], retain_graph)
+
+    def retain_grads(self: Any) -> None:
+        """Keep `grad` although this tensor is no leaf."""
+        refuse_if_recording("x.retain_grads()", _USE_GRAD)
+        if (edge := edge_of(self)) is not None:
+            edge[0].retain(self)
+
+    def register_hook(self: Any, hook: Callable[[Tensor], Tensor | None]) -> RemovableHandle:
+        """`hook` sees this tensor's complete gradient, and may return another in its place."""
+        refuse_if_recording(
+            "x.register_hook()", "use a PyLayer whose backward does the hook's work"
+        )
+        if (edge := edge_of(self)) is None:
+            raise AutogradError("a tensor that stops the gradient cannot have a hook")
+        node, index = edge
+        node.hooks = node.hooks or {}
+        return RemovableHandle(node.hooks.setdefault(index, {}), hook)

@@ -1,0 +1,147 @@
+"""`Tensor`'s operators and conversions. `x += y` makes a new tensor, as in Paddle."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.errors import OpError
+from xdsl_pir.ops.meta import DYNAMIC
+
+from .. import _C_ops
+from ..core.dispatch import call
+from ..core.tensor import Tensor, array_of
+from . import indexing, logic, math, printing
+from ._arguments import NUMBERS, converted, dtype_with, promoted, tensor_of
+
+_OPERANDS = (Tensor, *NUMBERS, np.ndarray, np.generic, list, tuple)
+
+
+def _operator(function: Callable[[Any, Any], Tensor], *, reflected: bool = False):  # noqa: ANN202
+    def method(self: Any, other: Any) -> Tensor:
+        if not isinstance(other, _OPERANDS):
+            return NotImplemented
+        return function(other, self) if reflected else function(self, other)
+
+    return method
+
+
+def _affine(op: str, scale_and_bias: Callable[[Any], tuple[Any, Any]]):  # noqa: ANN202
+    """With a real number, the operator is one `scale`."""
+
+    def method(self: Any, other: Any) -> Tensor:
+        if (kind := type(other)) is float or kind is int:
+            x = converted(self, dtype_with(self.dtype, kind))
+            return call("scale", x, *scale_and_bias(other), True)
+        return call(op, *promoted(self, other)) if isinstance(other, _OPERANDS) else NotImplemented
+
+    return method
+
+
+def _matmul(x: Any, y: Any) -> Tensor:
+    return _C_ops.matmul(tensor_of(x), tensor_of(y))
+
+
+def only_element(x: Tensor, use: str) -> Any:
+    data = array_of(x, use)
+    if data.size != 1:
+        raise OpError(f"{use} needs a tensor of one element, not {x._meta}")
+    return data.item()
+
+
+class Operators:
+    __array_priority__ = 100  # So that `array * tensor` is a tensor.
+
+    __add__ = __radd__ = _affine("add", lambda number: (1, number))
+    __sub__ = _affine("subtract", lambda number: (1, -number))
+    __mul__ = __rmul__ = _affine("multiply", lambda number: (number, 0))
+    __rsub__ = _operator(math.subtract, reflected=True)
+    __truediv__ = _operator(math.divide)
+    __rtruediv__ = _operator(math.divide, reflected=True)
+    __floordiv__ = _operator(math.floor_divide)
+    __rfloordiv__ = _operator(math.floor_divide, reflected=True)
+    __mod__ = _operator(math.remainder)
+    __rmod__ = _operator(math.remainder, reflected=True)
+    __pow__ = _operator(math.pow)
+    __rpow__ = _operator(math.pow, reflected=True)
+    __matmul__ = _operator(_matmul)
+    __rmatmul__ = _operator(_matmul, reflected=True)
+    __and__ = _operator(logic.bitwise_and)
+    __rand__ = _operator(logic.bitwise_and, reflected=True)
+    __or__ = _operator(logic.bitwise_or)
+    __ror__ = _operator(logic.bitwise_or, reflected=True)
+    __xor__ = _operator(logic.bitwise_xor)
+    __rxor__ = _operator(logic.bitwise_xor, reflected=True)
+    __lshift__ = _operator(logic.bitwise_left_shift)
+    __rlshift__ = _operator(logic.bitwise_left_shift, reflected=True)
+    __rshift__ = _operator(logic.bitwise_right_shift)
+    __rrshift__ = _operator(logic.bitwise_right_shift, reflected=True)
+    __lt__ = _operator(logic.less_than)
+    __le__ = _operator(logic.less_equal)
+    __gt__ = _operator(logic.greater_than)
+    __ge__ = _operator(logic.greater_equal)
+    __neg__ = math.neg
+    __abs__ = math.abs
+    __invert__ = logic.bitwise_not
+    __getitem__ = indexing.get_item
+    __setitem__ = indexing.set_item
+    __hash__ = object.__hash__
+
+    def __eq__(self: Any, other: Any) -> Tensor:  # pyright: ignore[reportIncompatibleMethodOverride]
+        return logic.equal(self, other) if isinstance(other, _OPERANDS) else NotImplemented
+
+    def __ne__(self: Any, other: Any) -> Tensor:  # pyright: ignore[reportIncompatibleMethodOverride]
+        return logic.not_equal(self, other) if isinstance(other, _OPERANDS) else NotImplemented
+
+    def __pos__(self: Any) -> Tensor:
+        return self
+
+    def __repr__(self: Any) -> str:
+        return printing.describe(self)
+
+    def __format__(self: Any, spec: str) -> str:
+        if spec or (self._data is not None and not self.ndim):
+            return format(only_element(self, "format(x)"), spec)
+        return str(self)
+
+    def __bool__(self: Any) -> bool:
+        return bool(only_element(self, "bool(x)"))
+
+    def __int__(self: Any) -> int:
+        return int(only_element(self, "int(x)"))
+
+    def __float__(self: Any) -> float:
+        return float(only_element(self, "float(x)"))
+
+    def __complex__(self: Any) -> complex:
+        return complex(only_element(self, "complex(x)"))
+
+    def __index__(self: Any) -> int:
+        if self.dtype not in dtypes.INTEGERS or any(size != 1 for size in self._meta.shape):
+            raise TypeError(f"only a tensor of one integer is an index, not {self._meta}")
+        return operator.index(only_element(self, "using a tensor as a Python integer"))
+
+    def __len__(self: Any) -> int:
+        if not self.ndim:
+            raise TypeError("a 0-D tensor has no length")
+        size = self._meta.shape[0]
+        return len(array_of(self, "len(x) of a dynamic size")) if size == DYNAMIC else size
+
+    def __iter__(self: Any) -> Iterator[Tensor]:
+        return (self[index] for index in range(len(self)))
+
+    def __contains__(self: Any, element: Any) -> bool:
+        return bool(_C_ops.any(self == element))
+
+    def __array__(self: Any, dtype: Any = None, copy: bool | None = None) -> dtypes.Array:
+        return np.array(array_of(self, "converting a tensor to numpy").view(), dtype, copy=copy)
+
+    def __dlpack__(self: Any, **options: Any) -> Any:
+        return array_of(self, "x.__dlpack__()").__dlpack__(**options)
+
+    def __dlpack_device__(self: Any) -> tuple[int, int]:
+        return array_of(self, "x.__dlpack_device__()").__dlpack_device__()

@@ -1,0 +1,80 @@
+"""Random tensors."""
+
+from __future__ import annotations
+
+from xdsl_pir.ops import dtypes
+
+from .. import _C_ops
+from ..core.tensor import Tensor
+from ..framework.dtype import DTypeLike, as_dtype
+from ._arguments import Name, ShapeLike, listed, promoted, unary
+
+__all__ = [
+    "bernoulli", "multinomial", "normal", "rand", "rand_like", "randint", "randn", "randn_like",
+    "randperm", "standard_normal", "uniform",
+]  # fmt: skip
+
+bernoulli = unary(_C_ops.bernoulli)
+
+
+def uniform(
+    shape: ShapeLike,
+    dtype: DTypeLike = None,
+    min: float = -1.0,
+    max: float = 1.0,
+    seed: int = 0,
+    name: Name = None,
+) -> Tensor:
+    return _C_ops.uniform(listed(shape), as_dtype(dtype), min, max, seed)
+
+
+def rand(shape: ShapeLike, dtype: DTypeLike = None, name: Name = None) -> Tensor:
+    return uniform(shape, dtype, 0.0, 1.0)
+
+
+def randn(shape: ShapeLike, dtype: DTypeLike = None, name: Name = None) -> Tensor:
+    return _C_ops.gaussian(listed(shape), dtype=as_dtype(dtype))
+
+
+standard_normal = randn
+
+
+def rand_like(x: Tensor, dtype: DTypeLike = None, name: Name = None) -> Tensor:
+    return rand(x.shape, as_dtype(dtype, x.dtype))
+
+
+def randn_like(x: Tensor, dtype: DTypeLike = None, name: Name = None) -> Tensor:
+    return randn(x.shape, as_dtype(dtype, x.dtype))
+
+
+def normal(
+    mean: float | Tensor = 0.0,
+    std: float | Tensor = 1.0,
+    shape: ShapeLike | None = None,
+    name: Name = None,
+) -> Tensor:
+    if isinstance(mean, Tensor) or isinstance(std, Tensor):
+        mean, std = _C_ops.broadcast_tensors(list(promoted(mean, std)))
+        return mean + std * randn_like(mean)
+    return _C_ops.gaussian(listed(shape), mean, std, 0, as_dtype(None))
+
+
+def randint(
+    low: int = 0,
+    high: int | None = None,
+    shape: ShapeLike = (1,),
+    dtype: DTypeLike = None,
+    name: Name = None,
+) -> Tensor:
+    low, high = (0, low) if high is None else (low, high)
+    return _C_ops.randint(low, high, listed(shape), as_dtype(dtype, dtypes.int64))
+
+
+def randperm(n: int, dtype: DTypeLike = "int64", name: Name = None) -> Tensor:
+    return _C_ops.randperm(n, as_dtype(dtype))
+
+
+def multinomial(
+    x: Tensor, num_samples: int = 1, replacement: bool = False, name: Name = None
+) -> Tensor:
+    return _C_ops.multinomial(x, num_samples, replacement)

@@ -1,0 +1,134 @@
+"""Reductions, statistics and running totals."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from xdsl_pir.ops import dtypes
+
+from .. import _C_ops
+from ..core.tensor import Tensor
+from ..framework.dtype import DTypeLike, as_dtype
+from ._arguments import Axes, Name, axis_in, converted, inexact, listed, named_like, scalar
+
+__all__ = [
+    "all", "amax", "amin", "any", "count_nonzero", "cummax", "cummin", "cumprod", "cumsum", "diff",
+    "logsumexp", "max", "mean", "median", "min", "nanmean", "nansum", "prod", "std", "sum", "var",
+]  # fmt: skip
+
+
+def _reduction(op: Callable[..., Tensor]):  # noqa: ANN202
+    def function(x: Tensor, axis: Axes = None, keepdim: bool = False, name: Name = None) -> Tensor:
+        return op(x, listed(axis), keepdim)
+
+    return named_like(function, op)
+
+
+all = _reduction(_C_ops.all)
+amax = _reduction(_C_ops.amax)
+amin = _reduction(_C_ops.amin)
+any = _reduction(_C_ops.any)
+logsumexp = _reduction(_C_ops.logsumexp)
+max = _reduction(_C_ops.max)
+mean = _reduction(_C_ops.mean)
+min = _reduction(_C_ops.min)
+
+
+def sum(
+    x: Tensor, axis: Axes = None, dtype: DTypeLike = None, keepdim: bool = False, name: Name = None
+) -> Tensor:
+    return _C_ops.sum(x, listed(axis), None if dtype is None else as_dtype(dtype), keepdim)
+
+
+def prod(
+    x: Tensor, axis: Axes = None, keepdim: bool = False, dtype: DTypeLike = None, name: Name = None
+) -> Tensor:
+    return _C_ops.prod(converted(x, as_dtype(dtype, x.dtype)), listed(axis), keepdim)
+
+
+def nansum(
+    x: Tensor, axis: Axes = None, dtype: DTypeLike = None, keepdim: bool = False, name: Name = None
+) -> Tensor:
+    return sum(_C_ops.where(_C_ops.isnan(x), scalar(0, x.dtype), x), axis, dtype, keepdim)
+
+
+def nanmean(x: Tensor, axis: Axes = None, keepdim: bool = False, name: Name = None) -> Tensor:
+    return nansum(x, axis, None, keepdim) / sum(~_C_ops.isnan(x), axis, None, keepdim)
+
+
+def count_nonzero(x: Tensor, axis: Axes = None, keepdim: bool = False, name: Name = None) -> Tensor:
+    return sum(converted(x, dtypes.bool_), axis, None, keepdim)
+
+
+def var(
+    x: Tensor, axis: Axes = None, unbiased: bool = True, keepdim: bool = False, name: Name = None
+) -> Tensor:
+    squares = sum(_C_ops.square(x - mean(x, axis, True)), axis, None, keepdim)
+    count = _C_ops.numel(x) // _C_ops.clip(_C_ops.numel(squares), 1, 2**62)
+    return squares / (count - 1 if unbiased else count)
+
+
+def std(
+    x: Tensor, axis: Axes = None, unbiased: bool = True, keepdim: bool = False, name: Name = None
+) -> Tensor:
+    return _C_ops.sqrt(var(x, axis, unbiased, keepdim))
+
+
+def median(x: Tensor, axis: int | None = None, keepdim: bool = False, name: Name = None) -> Tensor:
+    """The middle element, or the mean of the two in the middle. NaN if any element is."""
+    rank, x = x.ndim, inexact(x)
+    along = 0 if axis is None else axis_in(axis, rank)
+    ordered, _ = _C_ops.argsort(_flat(x) if axis is None else x, along)
+    count, before = ordered.shape[along], (slice(None),) * along
+    low, high, last = (ordered[*before, i] for i in ((count - 1) // 2, count // 2, -1))
+    middle = _C_ops.where(_C_ops.isnan(last), last, low / 2 + high / 2)
+    if not keepdim:
+        return middle
+    return _C_ops.reshape(middle, [1] * rank) if axis is None else _C_ops.unsqueeze(middle, [along])
+
+
+def _flat(x: Tensor) -> Tensor:
+    return _C_ops.reshape(x, (-1,))
+
+
+def cumsum(
+    x: Tensor, axis: int | None = None, dtype: DTypeLike = None, name: Name = None
+) -> Tensor:
+    own = x.dtype if x.dtype in dtypes.DIFFERENTIABLE else dtypes.int64
+    x = converted(x, as_dtype(dtype, own))
+    return _C_ops.cumsum(_flat(x), 0) if axis is None else _C_ops.cumsum(x, axis)
+
+
+def cumprod(
+    x: Tensor, dim: int | None = None, dtype: DTypeLike = None, name: Name = None
+) -> Tensor:
+    x = converted(x, as_dtype(dtype, x.dtype))
+    return _C_ops.cumprod(_flat(x) if dim is None else x, dim or 0)
+
+
+def cummax(
+    x: Tensor, axis: int | None = None, dtype: DTypeLike = "int64", name: Name = None
+) -> tuple[Tensor, Tensor]:
+    return _C_ops.cummax(_flat(x) if axis is None else x, axis or 0, as_dtype(dtype))
+
+
+def cummin(
+    x: Tensor, axis: int | None = None, dtype: DTypeLike = "int64", name: Name = None
+) -> tuple[Tensor, Tensor]:
+    return _C_ops.cummin(_flat(x) if axis is None else x, axis or 0, as_dtype(dtype))
+
+
+def diff(
+    x: Tensor,
+    n: int = 1,
+    axis: int = -1,
+    prepend: Tensor | None = None,
+    append: Tensor | None = None,
+    name: Name = None,
+) -> Tensor:
+    x = _C_ops.concat([part for part in (prepend, x, append) if part is not None], axis)
+    before = (slice(None),) * axis_in(axis, x.ndim)
+    for _ in range(n):
+        later, earlier = x[*before, 1:], x[*before, :-1]
+        x = later != earlier if x.dtype == dtypes.bool_ else later - earlier
+    return x
