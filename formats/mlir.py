@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import ChainMap
 from collections.abc import Sequence
+from contextlib import suppress
 from io import StringIO
 from typing import Any, cast
 
@@ -13,6 +14,8 @@ from xdsl.ir import Operation, Region
 from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import ParseError, VerifyException
+from xdsl.utils.lexer import Token
+from xdsl.utils.mlir_lexer import MLIRLexer, MLIRToken, MLIRTokenKind, StringLiteral
 
 from xdsl_pir.dialects.locations import file_location
 from xdsl_pir.dialects.names import WRITTEN_NAMES
@@ -25,11 +28,25 @@ _VERSION = "pir.format_version"
 _HAS_WEIGHTS = "pir.has_weights"
 
 
+class _Lexer(MLIRLexer):
+    """xDSL prints text that is not ASCII with escapes, but would read those back as bytes."""
+
+    def _lex_string_literal(self, start_pos: int) -> MLIRToken:
+        token = super()._lex_string_literal(start_pos)
+        if token.kind == MLIRTokenKind.BYTES_LIT:
+            with suppress(UnicodeDecodeError):
+                StringLiteral.from_span(token.span).bytes_contents.decode()
+                return Token(MLIRTokenKind.STRING_LIT, token.span)
+        return token
+
+
 class LocatingParser(Parser):
     """Gives each op without a written `loc(...)` its place in the file."""
 
     def __init__(self, context: Context, text: str, name: str, first_line: int = 1) -> None:
         super().__init__(context, text, name)
+        lexer = _Lexer(self.lexer.input)
+        lexer.pos, self._parser_state.lexer = self.lexer.pos, lexer
         self._text, self._name = text, name
         self._line, self._scanned, self._depth = first_line, 0, 0
         self._bound: list[str] = []

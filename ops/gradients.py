@@ -76,6 +76,15 @@ class Backward:
             return decompose(self.entry, args)
         return apply(self.entry.name, *args)
 
+    def check_unread_attributes(self, args: Sequence[Any]) -> None:
+        """An attribute of the entry alone that no rule reads is implemented only at its default."""
+        for position, (source, value) in enumerate(zip(self.sources, args)):
+            declared = self.args[position]
+            is_own = source.kind == "default" and not declared.is_tensor
+            is_changed = is_own and declared.default is not REQUIRED and value != declared.default
+            if is_changed and not any(position in rule.reads for rule in self.rules):
+                raise OpError(f"{declared.name}={value!r} is not supported")
+
     def gather(
         self, position: int, args: Sequence[Any], results: Sequence[Any], cotangents: Sequence[Any]
     ) -> Any:
@@ -229,6 +238,7 @@ def _run_grad_op(backward: Backward, args: Sequence[Any], wanted: Sequence[bool]
     for source, value in zip(backward.sources, args):
         if source.kind != "default":
             known[source.kind][source.index] = value
+    backward.check_unread_attributes(args)
     forward_args, results, cotangents = known.values()
     inputs = forward_args[: len(spec.inputs)]
     asked = [False] * len(inputs)

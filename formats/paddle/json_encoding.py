@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from xdsl.ir import Attribute, Operation
+from xdsl.ir import Attribute
 
-from xdsl_pir.dialects.types import HandleType, meta_of, tensor_meta
+from xdsl_pir.dialects.types import HandleType, meta_of
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import OpError
 from xdsl_pir.ops.meta import DYNAMIC, ArrayMeta, Meta, TensorMeta

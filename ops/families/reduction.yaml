@@ -132,14 +132,14 @@
 
 - op : p_norm
   doc : The vector norm along an axis, or of all elements if `asvector`.
-  args : (Tensor x, double porder = 2, int axis = -1, float epsilon = 1e-12, bool keepdim = false, bool asvector = false)
+  args : (Tensor x, float porder = 2, int axis = -1, float epsilon = 1e-12, bool keepdim = false, bool asvector = false)
   output : Tensor(out)
   dtypes : float
   backward : p_norm_grad
 
 - backward_op : p_norm_grad
-  forward : p_norm (Tensor x, double porder = 2, int axis = -1, float epsilon = 1e-12, bool keepdim = false, bool asvector = false) -> Tensor(out)
-  args : (Tensor x, Tensor out, Tensor out_grad, double porder = 2, int axis = -1, float epsilon = 1e-12, bool keepdim = false, bool asvector = false)
+  forward : p_norm (Tensor x, float porder = 2, int axis = -1, float epsilon = 1e-12, bool keepdim = false, bool asvector = false) -> Tensor(out)
+  args : (Tensor x, Tensor out, Tensor out_grad, float porder = 2, int axis = -1, float epsilon = 1e-12, bool keepdim = false, bool asvector = false)
   output : Tensor(x_grad)
 
 - op : frobenius_norm

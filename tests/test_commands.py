@@ -1,0 +1,95 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from xdsl_pir.tools import opt, run, translate
+
+ROOT = Path(__file__).parent.parent
+EXAMPLE, MODEL = ROOT / "examples/pylayer.mlir", ROOT / "tests/data/qat"
+
+
+@pytest.fixture
+def call(capsys):
+    def call(tool, *arguments, status=0):
+        assert tool.main([str(argument) for argument in arguments]) == status
+        captured = capsys.readouterr()
+        return " ".join((captured.err if status else captured.out).split())
+
+    return call
+
+
+def test_the_example_takes_its_gradient_from_the_backward(call):
+    table = call(run, EXAMPLE, "--input", "x=[0.4, 1.6, 2.7, -3]", "--grad", "x")
+    assert "y float32 [4] 0 2 3 -3 nothing None x@GRAD float32 [4] 1 1 0 0" in table
+
+
+def test_arrays_in_and_out(call, tmp_path):
+    call(run, MODEL, "--inputs", MODEL / "inputs.npz", "--output", tmp_path / "out.npz")
+    got, expected = np.load(tmp_path / "out.npz"), np.load(MODEL / "expected.npz")
+    np.testing.assert_allclose(got["fetch_name_0"], expected["fetch_name_0"], atol=1e-4)
+
+
+def test_made_up_inputs_follow_the_seed(call):
+    first, same, other = (call(run, MODEL, "--random", seed) for seed in (1, 1, 2))
+    assert first == same != other
+    assert "[7, 4]" in call(run, MODEL, "--shape", "image=7,2,5,5")
+
+
+def test_profile(call):
+    report = call(run, MODEL, "--random", "--profile", "--backend", "numpy")
+    assert "pd_op.conv2d 1 " in report and "peak memory" in report
+
+
+def test_summary_values_and_a_cut(call, tmp_path):
+    summary = call(translate, MODEL, "--summary")
+    assert "image float32[?, 2, 5, 5]" in summary and "4 tensors, 169 elements" in summary
+    name = next(word for word in call(translate, MODEL, "--values").split() if "conv2d.0" in word)
+    call(translate, MODEL, "-p", f'prune{{fetch="{name}"}}', "-o", tmp_path / "cut.json")
+    assert f"{name} float32 [2, 3, 3, 3]" in call(run, tmp_path, "--random")
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "message"),
+    [
+        (run, [EXAMPLE], "the input 'x' is missing: expected float32[4]"),
+        (run, [EXAMPLE, "-i", "x=open('f')"], "is no number"),
+        (run, [EXAMPLE, "--random", "--grad", "xx"], "did you mean 'x'"),
+        (run, [EXAMPLE, "--inputs", EXAMPLE], "not a whole .npz file"),
+        (run, ["absent.mlir"], "absent.mlir: no such file"),
+        (opt, [EXAMPLE, "-p", "autodif"], "did you mean 'autodiff'"),
+        (opt, [EXAMPLE, "-p", "autodiff"], 'requires argument "wrt"'),
+        (opt, [EXAMPLE, "-p", "autodiff{wrt=a.b}"], "double quotes"),
+        (opt, [ROOT / "LICENSE"], "LICENSE:2:"),
+        (translate, [EXAMPLE, "-o", "out.xyz"], "cannot tell the format"),
+        (translate, [EXAMPLE, "-o", "absent/out.mlir"], "cannot write"),
+    ],
+)
+def test_refusals(call, tool, arguments, message):
+    printed = call(tool, *arguments, status=1)
+    assert "error:" in printed and message in printed
+
+
+def test_a_failed_run_keeps_the_output_file(call, tmp_path):
+    (output := tmp_path / "out.mlir").write_text("earlier")
+    call(opt, EXAMPLE, "-p", "autodiff{wrt=y2}", "-o", output, status=1)
+    assert output.read_text() == "earlier"
+
+
+def test_standard_input_and_a_closed_pipe():
+    command = Path(sys.executable).with_name("pir-opt")
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([command], **pipes) as child:
+        child.stdout.close()
+        child.stdin.write(EXAMPLE.read_bytes())
+        child.stdin.close()
+        assert (child.stderr.read(), child.wait()) == (b"", 0)
+
+
+def test_the_passes_load_neither_llvm_nor_the_frontend():
+    code = """import sys, xdsl_pir.passes as p, xdsl_pir.dialects as d
+[load() for load in (*p.PASSES.values(), *d.DIALECTS.values())]
+print([name for name in sys.modules if name.startswith(("llvmlite", "xdsl_pir.core", "yaml"))])"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"

@@ -1,0 +1,274 @@
+import json
+import os
+import random
+import re
+import shutil
+import struct
+import warnings
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from support import assert_same, parse, run
+
+import xdsl_pir as pir
+from xdsl_pir.dialects.types import ELEMENT_TYPES
+from xdsl_pir.formats.npz import read_npz
+from xdsl_pir.ops import dtypes
+
+DATA = Path(__file__).parent / "data"
+TEXT = (DATA / "gated_refiner/train.pir").read_text()
+
+
+def check(program, model, tolerance=1e-4):
+    inputs, expected = (np.load(DATA / model / name) for name in ("inputs.npz", "expected.npz"))
+    names = [*program.inputs, *(name for name in program.parameters if name not in program.weights)]
+    results = run(program, **{name: inputs[name] for name in names})
+    assert results
+    assert_same(results, {name: expected[name] for name in results}, tolerance)
+
+
+@pytest.fixture
+def model(tmp_path):
+    return Path(shutil.copytree(DATA / "qat", tmp_path / "模型 one"))
+
+
+@pytest.mark.parametrize("name", ["", "inference", "inference.json", "inference.pdiparams"])
+def test_a_model_by_its_folder_prefix_or_files(model, name):
+    check(pir.load_program(model / name), "qat")
+
+
+@pytest.mark.parametrize("source", ["qat", "gated_refiner"])
+@pytest.mark.parametrize("pipeline", ["", "inference"])
+@pytest.mark.parametrize("suffix", [".mlir", ".json"])
+def test_saved_programs_give_the_same_results(tmp_path, source, pipeline, suffix):
+    program = pir.load_program(DATA / source / "inference.json")
+    before = str(program)
+    program.apply(pipeline).save(path := tmp_path / f"näme{suffix}")
+    check(again := pir.load_program(path), source)
+    again.save(path)
+    check(pir.load_program(path), source)
+    assert str(program) == before
+
+
+def test_the_stored_form_of_version_1_opens_and_trains_on():
+    program = pir.load_program(DATA / "stored_v1/layer.mlir").apply("autodiff{wrt=w}")
+    expected = {"y": [0, 2, 6, -4], "w@GRAD": [0.4, 0.8, 0, 0]}
+    assert_same(run(program, x=[0.4, 0.8, 2.0, -1.0]), expected, 1e-6)
+
+
+def test_names_stay_the_same_when_saved_and_pruned(tmp_path):
+    program = pir.load_program(DATA / "qat")
+    program.save(tmp_path / "m.mlir")
+    assert pir.load_program(tmp_path / "m.mlir").values == program.values
+    middle = next(name for name in program.values if "relu" in name or "matmul" in name)
+    assert set(program.apply(f'prune{{fetch="{middle}"}}').values) < set(program.values)
+
+
+@pytest.mark.parametrize("suffix", [".mlir", ".json"])
+def test_weights_of_every_dtype_and_any_name(tmp_path, suffix):
+    weights = {f'名 "{d.name}': np.arange(6).reshape(2, 3).T.astype(d) for d in dtypes.ALL}
+    lines = [
+        f"%p{i} = pir.parameter {json.dumps(name, ensure_ascii=False)} : {type_}\n"
+        f'pd_op.fetch "{i}" = %p{i} : {type_}'
+        for i, (name, array) in enumerate(weights.items())
+        for type_ in [f"tensor<3x2x{ELEMENT_TYPES[array.dtype]}>"]
+    ]
+    parse("\n".join(lines), **weights).save(tmp_path / f"m{suffix}")
+    loaded = pir.load_program(tmp_path / f"m{suffix}").weights
+    for name, array in weights.items():
+        assert loaded[name].dtype == array.dtype and (loaded[name] == array).all()
+
+
+def each_line(change):
+    return "\n".join(map(change, TEXT.splitlines())).encode()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        TEXT.encode("utf-8-sig"),
+        TEXT.encode("utf-16"),
+        TEXT.encode("utf-16-le"),
+        TEXT.replace("\n", "\r\n").encode(),
+        f"It fails on this:\n```text\n{TEXT}\n```\nAny idea?".encode(),
+        f"I1225 05:45:55.6  95 pass.cc:111] before: {{\n}}\nIR after = {TEXT}".encode(),
+        each_line(str.strip),
+        each_line(lambda line: f"2026-01-02T03:04:05Z [rank 0] {line}"),
+        each_line(lambda line: f"> {line}"),
+        TEXT.strip()[1:-1].encode(),
+    ],
+    ids=range(10),
+)
+def test_text_as_people_paste_it(tmp_path, content):
+    (tmp_path / "dump.txt").write_bytes(content)
+    clean = pir.load_program(DATA / "gated_refiner/train.pir")
+    assert str(pir.load_program(tmp_path / "dump.txt")) == str(clean)
+
+
+def test_a_training_dump_runs_and_prunes_to_its_forward():
+    program = pir.load_program(DATA / "gated_refiner/train.pir")
+    check(program, "gated_refiner")
+    forward = program.apply("prune-backward")
+    check(forward, "gated_refiner")
+    assert not [word for word in ("_grad", "tuple_", "stack_create") if word in str(forward)]
+
+
+def test_one_program_of_a_log(tmp_path):
+    other = '{\n(%0) = "pd_op.data" () {name:"z"} : () -> builtin.tensor<2xf32>\n}\n'
+    (log := tmp_path / "run.log").write_text(TEXT + "\n" + other)
+    with pytest.warns(UserWarning, match="holds 2 programs"):
+        pir.load_program(log)
+    assert pir.load_program(log, index=1).inputs == ["z"]
+
+
+def rewrite(path, change):
+    path.write_bytes(change(path.read_bytes()))
+
+
+def test_pretty_json_in_utf16(model):
+    rewrite(
+        model / "inference.json", lambda b: json.dumps(json.loads(b), indent=2).encode("utf-16")
+    )
+    check(pir.load_program(model), "qat")
+
+
+LFS = b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n"
+HUGE = struct.pack("<IQIi", 0, 0, 0, 9) + b"\x08\x05\x10\x80\x80\x80\x80\x80\x10"
+
+
+@pytest.mark.parametrize(
+    ("suffix", "change", "message"),
+    [
+        ("json", lambda b: b"", "is empty"),
+        ("json", lambda b: b[:900], r"json:1:\d+: .*truncated"),
+        ("json", lambda b: LFS, "Git LFS pointer"),
+        ("json", lambda b: b"\x0a\x9f\x03\x08\x00\x10\xff\xff", "protobuf .pdmodel.*Convert"),
+        ("json", lambda b: b.replace(b'"version":4', b'"version":9'), "version is 9.*newer"),
+        ("json", lambda b: b.replace(b'"I":[{"%":5}]', b'"I":[{"%":999}]'), "%999 is not defined"),
+        ("json", lambda b: b.replace(b'"O":{"%":2,', b'"O":{"%":1,'), "%1 is defined twice"),
+        ("json", lambda b: b.replace(b'"strides"', b'"other"'), "conv2d: .*'strides' is missing"),
+        ("json", lambda b: b"[" * 100_000, "nests too deeply"),
+        ("json", lambda b: b'{"name": "a config"}', "not a Paddle program"),
+        ("pdiparams", lambda b: b"", "is empty"),
+        ("pdiparams", lambda b: LFS, "Git LFS pointer"),
+        ("pdiparams", lambda b: b[:-3], "'linear_0.w_0' needs .*truncated"),
+        ("pdiparams", lambda b: b + b, "bytes follow"),
+        ("pdiparams", lambda b: HUGE, "needs 2199023255552 bytes"),
+        ("pdiparams", lambda b: b.replace(b"\x10\x1b\x10\x04", b"\x10\x04\x10\x1b"), r"\[4, 27\]"),
+    ],
+)
+def test_a_bad_file_gets_its_cause(model, suffix, change, message):
+    rewrite(model / f"inference.{suffix}", change)
+    with pytest.raises(pir.PirError, match=message):
+        pir.load_program(model / "inference.json")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (TEXT[: len(TEXT) // 2], "cut|ends before"),
+        (TEXT.replace(" {dtype", "\n{dtype", 3), "cut"),
+        ("builtin.module attributes {pir.format_version = 2} {}", "version is 2.*newer"),
+        ("builtin.module attributes {pir.has_weights} {\n%0 = pir.parameter \"w\" : tensor<f32>}", "weights are missing"),
+        ("builtin.module {" * 200, "nest more than 64"),
+        ('{\n' + '() = "pd_op.if" (%0) {} -> {\n' * 200, "nest more than 64"),
+        ('%a = pd_op.data "x" : tensor<f32>\n%b = pd_op.data "x" : tensor<f32>', "2:1.*given twice"),
+        ('%a = pd_op.data "x" : tensor<f32>\n%b = pd_op.softmax(%a, axes = 1)', "2:24.*mean 'axis'"),
+    ],
+    ids=range(8),
+)  # fmt: skip
+def test_bad_text_gets_its_cause(tmp_path, text, message):
+    (tmp_path / "bad").write_text(text)
+    with pytest.raises(pir.PirError, match=message):
+        pir.load_program(tmp_path / "bad")
+
+
+def test_npz_never_unpickles(tmp_path):
+    np.savez(tmp_path / "a.npz", x=np.ones(2), bad=np.array([print], object))
+    assert list(read_npz(tmp_path / "a.npz", ["x", "absent"])) == ["x"]
+    with pytest.raises(pir.PirError, match="'bad' holds pickled objects"):
+        read_npz(tmp_path / "a.npz", ["bad"])
+
+
+@pytest.mark.parametrize("suffix", [".mlir", ".json"])
+@pytest.mark.parametrize("is_killed", [False, True])
+@pytest.mark.parametrize("step", range(4))
+def test_an_interrupted_save_leaves_the_earlier_pair(
+    tmp_path, monkeypatch, suffix, is_killed, step
+):
+    pir.load_program(DATA / "qat").save(path := tmp_path / f"m{suffix}")
+    other, replace, calls = pir.load_program(DATA / "gated_refiner/inference"), os.replace, []
+
+    def failing(*names):
+        calls.append(names)
+        if len(calls) == step + 1 or (is_killed and len(calls) > step):
+            if is_killed:  # A killed process cleans nothing up either.
+                patch.setattr(Path, "unlink", lambda *_, **__: None)
+            raise OSError(28, "No space left on device")
+        replace(*names)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "replace", failing)
+        with pytest.raises(pir.PirError, match="No space left"):
+            other.save(path)
+    check(pir.load_program(path), "qat")
+    assert is_killed or len(list(tmp_path.iterdir())) == 2
+    other.save(path)
+    check(pir.load_program(path), "gated_refiner")
+
+
+def test_drawings_keep_names_as_text(tmp_path):
+    program = parse(
+        '%x = pd_op.data "a\\"];<b>&" : tensor<f32>\npd_op.fetch "y" = %x : tensor<f32>'
+    )
+    program.save(tmp_path / "g.svg"), program.save(tmp_path / "g.dot")
+    assert 'a"];<b>&' in ElementTree.parse(tmp_path / "g.svg").getroot().itertext()
+    assert 'a\\"];<b>&amp;' in (tmp_path / "g.dot").read_text()
+    pir.load_program(DATA / "qat").save(tmp_path / "g.dot")
+    assert 'label="forward"' in (tmp_path / "g.dot").read_text()
+
+
+def mutated(data, generator):
+    words = [
+        b"-1",
+        b"0",
+        b"99999999999",
+        b"null",
+        b"[]",
+        b"{}",
+        b'""',
+        b"true",
+        b"%1",
+        b"none",
+        b"1e999",
+    ]
+    tokens = re.split(rb"([\w.%]+)", data)
+    for _ in range(generator.choice([1, 1, 2, 4])):
+        at = generator.randrange(len(tokens)) | (generator.random() < 0.8)
+        other = tokens[generator.randrange(1, len(tokens), 2)]
+        tokens[at : at + generator.choice([1, 1, 1, 2, 9])] = [
+            generator.choice([other, other, generator.choice(words), b"", generator.randbytes(2)])
+        ]
+    return b"".join(tokens)
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["train.pir", "inference.json", "inference.pdiparams", "m.mlir", "m.safetensors", "inputs.npz"],
+)
+def test_fuzzing_ends_in_results_or_our_errors(tmp_path, name):
+    folder = Path(shutil.copytree(DATA / "gated_refiner", tmp_path / "model"))
+    pir.load_program(folder / "train.pir", folder / "inputs.npz").save(folder / "m.mlir")
+    clean, refused = (folder / name).read_bytes(), 0
+    for seed in range(int(os.environ.get("FUZZ", 25))):
+        (folder / name).unlink()
+        (folder / name).write_bytes(mutated(clean, random.Random(seed)))
+        files = (folder / "train.pir", folder / name) if name == "inputs.npz" else (folder / name,)
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                pir.Interpreter(pir.load_program(*files), "numpy")
+        except pir.PirError:
+            refused += 1
+    assert refused
