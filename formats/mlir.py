@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import ChainMap
 from collections.abc import Sequence
 from contextlib import suppress
@@ -29,9 +30,11 @@ _HAS_WEIGHTS = "pir.has_weights"
 
 
 class _Lexer(MLIRLexer):
-    """xDSL prints text that is not ASCII with escapes, but would read those back as bytes."""
+    # xDSL's own pattern takes exponential time on a string that is never closed.
+    _unescaped_characters_regex = re.compile(r'"(?:[^"\\\n\v\f]++|\\(?:["nt\\]|[0-9a-fA-F]{2}))*+"')
 
     def _lex_string_literal(self, start_pos: int) -> MLIRToken:
+        """xDSL prints text that is not ASCII with escapes, but would read those back as bytes."""
         token = super()._lex_string_literal(start_pos)
         if token.kind == MLIRTokenKind.BYTES_LIT:
             with suppress(UnicodeDecodeError):

@@ -73,7 +73,7 @@ def _read(lines: list[str], name: str, bare: Dump | None) -> list[Dump]:
             if blocks:
                 _add_op(blocks, line, start, name, number)
         elif not blocks:
-            if line.endswith("{"):
+            if line.endswith("{") and not line.endswith("} else {"):
                 dumps.append(Dump(number, line[:-1].rpartition("] ")[2].strip(" :=")))
                 blocks.append(dumps[-1].block)
         elif _ARGUMENT_LINE.search(line):
