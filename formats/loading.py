@@ -9,6 +9,7 @@ from typing import Literal
 
 from xdsl.dialects.builtin import ModuleOp
 
+from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.locations import error_at
 from xdsl_pir.dialects.pd_op.boundary import InputOp, OutputOp
 from xdsl_pir.dialects.verification import verify
@@ -40,6 +41,7 @@ _JSON_START = re.compile(r'\s*(?:\{\s*(?:"|$)|\[\s*[\[{"\]])')
 _FENCE = re.compile(r"^[ \t]*```.*$", re.MULTILINE)
 
 
+@collector_paused()
 def load_program(
     path: PathLike,
     params: PathLike | None = None,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from xdsl.dialects.builtin import ModuleOp
 
+from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.names import named_values
 from xdsl_pir.dialects.weights import clone_with_weights, weights_of
 from xdsl_pir.ops.dtypes import Array
@@ -45,6 +46,7 @@ class Program:
         """The parameters' values by name. Replace an array to change it: programs share them."""
         return weights_of(self.module)
 
+    @collector_paused()
     def apply(self, pipeline: str) -> Program:
         """A new program: this one through the passes, spelled as `pir-opt -p` takes them."""
         module = clone_with_weights(self.module)

@@ -11,6 +11,7 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Attribute
 
 from xdsl_pir.dialects import pd_op, pir
+from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.locations import error_at
 from xdsl_pir.dialects.marks import DEFAULTS_TO_ONES, SAVED, TRANSIENT
 from xdsl_pir.dialects.names import find_value, named_values
@@ -46,6 +47,7 @@ class Interpreter:
     the native back end compiles only if a single run would repay that.
     """
 
+    @collector_paused()
     def __init__(
         self,
         program: Program,

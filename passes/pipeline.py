@@ -10,6 +10,7 @@ from xdsl.passes import PassPipeline
 from xdsl.universe import Universe
 from xdsl.utils.exceptions import ArgSpecParseError, DiagnosticException
 
+from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.verification import verify
 from xdsl_pir.ops.errors import PirError, did_you_mean
 
@@ -44,6 +45,7 @@ def explaining_pipeline(spec: str) -> Iterator[None]:
         raise PirError(f"pipeline {spec!r}: {error}{hint}") from None
 
 
+@collector_paused()
 def run_pipeline(module: ModuleOp, spec: str) -> None:
     """Apply the passes in place, and verify once, at the end."""
     with explaining_pipeline(spec):

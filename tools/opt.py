@@ -11,6 +11,7 @@ from xdsl.utils.exceptions import DiagnosticException, ParseError, VerifyExcepti
 from xdsl.utils.target import Target
 from xdsl.xdsl_opt_main import xDSLOptMain
 
+from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.verification import verify
 from xdsl_pir.formats.files import write_atomically
 from xdsl_pir.formats.loading import (
@@ -118,6 +119,7 @@ class PirOpt(xDSLOptMain):
         self._output = sys.stdout if self.args.output_file in (None, "-") else _Output()
         return self._output
 
+    @collector_paused()
     def run(self) -> None:
         load_plugins(self.args.plugin)
         try:

@@ -22,6 +22,7 @@ from xdsl.ir import Operation, SSAValue
 from xdsl.passes import ModulePass
 
 from xdsl_pir.dialects import pir
+from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.locations import error_at
 from xdsl_pir.dialects.marks import DEFAULTS_TO_ONES, Role
@@ -48,6 +49,7 @@ class Autodiff(ModulePass):
         add_gradients(entry_of(op, self.func), self.wrt, self.of)
 
 
+@collector_paused()
 def add_gradients(entry: Entry, wrt: Sequence[str], of: Sequence[str] = ()) -> None:
     _prepare(entry)
     outputs = entry.outputs()
