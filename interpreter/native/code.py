@@ -185,6 +185,8 @@ class Module:
         self._names: dict[str, str] = {}
         self._texts: list[str] = []
         self.declared: dict[str, str] = {}
+        self.shared: dict[object, str] = {}
+        """Symbols of functions that many kernels call, under keys of their writers' choosing."""
 
     def define(self, code: Function, name: str, *, exported: bool = False) -> str:
         """The function's symbol. Functions with the same text are defined once."""

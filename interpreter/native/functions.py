@@ -28,13 +28,13 @@ from xdsl_pir.passes.native.buffers import (
     aligned,
     root_of,
 )
-from xdsl_pir.passes.native.kinds import Kind, bytes_of, size_of
+from xdsl_pir.passes.native.kinds import bytes_of, size_of
 
 from .code import I8, I32, I64, POINTER, VOID, Function, Module, Pointer, Register, Variable
 from .compiler import ARRAY_TYPE
-from .kernel import Kernel, Launch
+from .dispatch import emit_kernel
+from .kernel import Kernel
 from .machine import Machine
-from .nests import emit_concat, emit_nest
 from .stacks import TupleLayout
 from .threads import emit_share
 
@@ -75,10 +75,6 @@ class _Stack:
 
 def emit_function(module: Module, machine: Machine, op: NativeOp, symbol: str) -> Signature:
     return _Writer(module, machine, op).write(symbol)
-
-
-def _launches(kernel: Kernel) -> list[Launch]:
-    return emit_concat(kernel) if kernel.ops_of(Kind.JOIN) else emit_nest(kernel)
 
 
 class _Writer:
@@ -190,7 +186,7 @@ class _Writer:
         places = [*map(self._place, (*op.operands, *op.results)), self._workspace]
         for index, place in enumerate(places):
             (table + index).store(place.address)
-        for launch in _launches(Kernel(self._module, self._machine, op)):
+        for launch in emit_kernel(Kernel(self._module, self._machine, op)):
             self._scratch_bytes = max(self._scratch_bytes, launch.scratch_bytes)
             self._cycles += launch.cycles
             if launch.tasks > 1:

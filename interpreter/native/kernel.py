@@ -85,6 +85,15 @@ class Strided(NamedTuple):
         return runs_of(self.shape[first:last], self.strides[first:last])
 
 
+def widest_split(domain: Shape, tensors: list[Strided]) -> int:
+    """The first axis from which each tensor has a single stride."""
+    return next(
+        split
+        for split in range(len(domain) + 1)
+        if all(len(tensor.broadcast(domain).runs(split)) <= 1 for tensor in tensors)
+    )
+
+
 def contiguous(start: Pointer, shape: Shape) -> Strided:
     return Strided(start, shape, tuple(prod(shape[axis + 1 :]) for axis in range(len(shape))))
 

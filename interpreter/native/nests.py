@@ -15,7 +15,6 @@ from xdsl.ir import SSAValue
 
 from xdsl_pir.dialects.pd_op import TableOp
 from xdsl_pir.ops import dtypes
-from xdsl_pir.ops.meta import Shape
 from xdsl_pir.passes.native.buffers import aligned
 from xdsl_pir.passes.native.kinds import (
     Kind,
@@ -38,6 +37,7 @@ from .kernel import (
     load_vector,
     offset_of,
     to_memory,
+    widest_split,
 )
 
 _CHUNK = 4096
@@ -85,7 +85,7 @@ def emit_nest(kernel: Kernel) -> list[Launch]:
     if reductions:
         return _Reducing(kernel, reductions).emit()
     domain = shape_of(next(iter(kernel.outputs)))
-    split = _widest_split(domain, list(kernel.inputs.values()))
+    split = widest_split(domain, list(kernel.inputs.values()))
     rows, columns = prod(domain[:split]), prod(domain[split:])
     kernel.narrow_to(columns)
     chunks = -(-columns // _CHUNK)
@@ -101,15 +101,6 @@ def emit_nest(kernel: Kernel) -> list[Launch]:
         kernel.each_vector(start, kernel.code.least(start + _CHUNK, columns), columns, body)
     vectors = rows * -(-columns // kernel.lanes)
     return [kernel.finish("map", rows * chunks, vectors * kernel.cycles_per_vector)]
-
-
-def _widest_split(domain: Shape, tensors: list[Strided]) -> int:
-    """The first axis from which each tensor has a single stride."""
-    return next(
-        split
-        for split in range(len(domain) + 1)
-        if all(len(tensor.broadcast(domain).runs(split)) <= 1 for tensor in tensors)
-    )
 
 
 class _Reducing:
@@ -237,16 +228,15 @@ class _Reducing:
             row.uniform[each.result] = each.across_lanes(total.get())
 
 
-def emit_concat(first: Kernel) -> list[Launch]:
+def emit_concat(first: Kernel, op: TableOp) -> list[Launch]:
     """A copy for each part, into a view of the result."""
-    (op,) = first.ops_of(Kind.JOIN)
     axis, launches, position = int(op.argument("axis")) % len(shape_of(op.results[0])), [], 0
     for part in tensors_of(op):
         kernel = Kernel(first.code.module, first.machine, first.op)
         source, result = kernel.strided(part), kernel.outputs[op.results[0]]
         target = Strided(result.start + position * result.strides[axis], source.shape, result[2])
         position += source.shape[axis]
-        split = max(_widest_split(source.shape, [source, target]), axis)
+        split = max(widest_split(source.shape, [source, target]), axis)
         rows, columns = prod(source.shape[:split]), prod(source.shape[split:])
         kernel.narrow_to(columns)
         with kernel.code.loop(kernel.begin, kernel.end) as row:

@@ -68,7 +68,7 @@ def _cubic_weights(t: Array) -> list[Array]:
     return [far[0], *near, far[1]]
 
 
-def _taps(
+def taps_of(
     source: int, target: int, scale: float, method: str, alignment: str
 ) -> list[tuple[Array, Array | None]]:
     """Pairs of source indices and weights, whose products sum to the target."""
@@ -99,7 +99,7 @@ def _weighted(x: Array, weights: Array | None, axis: int) -> Array:
 @in_float32
 def resample(x: Array, axis: int, length: int, scale: float, method: str, alignment: str) -> Array:
     resample_type(TensorMeta(x.shape, x.dtype), axis, length, scale, method, alignment)
-    taps = _taps(x.shape[axis], length, scale, method, alignment)
+    taps = taps_of(x.shape[axis], length, scale, method, alignment)
     terms = (_weighted(x.take(index, axis), weights, axis) for index, weights in taps)
     out = next(terms)
     for term in terms:
@@ -114,7 +114,7 @@ def resample_adjoint(
 ) -> Array:
     result = resample_type(TensorMeta(y.shape, y.dtype), axis, length, scale, method, alignment)
     out = np.zeros(result.shape, y.dtype)
-    for index, weights in _taps(length, y.shape[axis], scale, method, alignment):
+    for index, weights in taps_of(length, y.shape[axis], scale, method, alignment):
         sources, firsts = np.unique(index, return_index=True)  # Equal indices are adjacent.
         sums = np.add.reduceat(_weighted(y, weights, axis), firsts, axis)
         out[(slice(None),) * axis_of(axis, y.ndim) + (sources,)] += sums

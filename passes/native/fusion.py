@@ -31,7 +31,7 @@ from xdsl_pir.dialects.walking import ancestor_in, blocks_of, discard
 from xdsl_pir.ops.meta import Shape
 
 from ..eager_deletion import remove_frees
-from .kinds import Kind, kind_of, name_of, reduction_split, shape_of, size_of
+from .kinds import READS_STRIDES, Kind, kind_of, name_of, reduction_split, shape_of, size_of
 from .regions import outline
 from .views import view_of
 
@@ -94,9 +94,9 @@ def _insert_copies(ops: list[Operation], kinds: Kinds) -> None:
     for op in ops:
         kind = kinds[op]
         if isinstance(op, pir.CombineOp):
-            joined = all(kinds.get(use.operation) is Kind.JOIN for use in op.combined.uses)
-            kind = Kind.JOIN if joined else None
-        takes_strides = kind in (Kind.VIEW, Kind.JOIN) or name_of(op) == "matmul"
+            joined = all(kinds.get(use.operation) is Kind.SOLITARY for use in op.combined.uses)
+            kind = Kind.SOLITARY if joined else None
+        takes_strides = kind is Kind.SOLITARY or name_of(op) in READS_STRIDES
         for index, value in enumerate(() if kind in _COMPUTES else op.operands):
             source = kinds.get(value.owner)
             if source is Kind.CONSTANT:
@@ -168,7 +168,7 @@ class _Grouping:
         return [
             sorted(group.ops, key=self._position.__getitem__)
             for group in groups
-            if group.domain is not None or self._kinds.get(group.ops[0]) is Kind.JOIN
+            if group.domain is not None or self._kinds.get(group.ops[0]) is Kind.SOLITARY
         ]
 
     def _single(self, op: Operation) -> _Group:

@@ -8,6 +8,7 @@ from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.types import ListType, is_tensor, tensor_meta
 from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.families._windows import Slide, slides
 from xdsl_pir.ops.meta import Shape
 
 
@@ -21,8 +22,8 @@ class Kind(Enum):
     """Keeps its axes, which are the first few or the last few."""
     ANCHOR = auto()
     """Has a loop nest of its own, in which elementwise ops can follow it."""
-    JOIN = auto()
-    """Copies several tensors into one."""
+    SOLITARY = auto()
+    """Is a kernel by itself."""
 
 
 FLOATS = (dtypes.float32, dtypes.float64)
@@ -43,7 +44,16 @@ _ON_ANY_DTYPE = (
     "checked_index",
 )
 _VIEWS = ("reshape", "transpose", "expand", "slice", "strided_slice", "flip")
+_WINDOWED = (
+    "convolution", "convolution_filter_adjoint", "max_pool", "max_pool_index", "average_pool",
+    "fold",
+)
+_GATHERS = ("index_select", "take_along_axis")
 # fmt: on
+
+READS_STRIDES = ("matmul", "concat", "put_along_axis", *_GATHERS)
+"""Other anchors need contiguous operands."""
+_LONGEST_WINDOW = 16
 
 _MOST_LIBRARY_CALLS = 1024
 """The C library takes one number at a time, so on more than this numpy is faster."""
@@ -53,7 +63,8 @@ _KINDS = {
     **dict.fromkeys(_VIEWS, Kind.VIEW),
     **dict.fromkeys((*_ON_ANY_DTYPE, *_ON_FLOATS), Kind.ELEMENTWISE),
     **dict.fromkeys(("sum", "max", "min"), Kind.REDUCTION),
-    "concat": Kind.JOIN,
+    **dict.fromkeys(("matmul", *_WINDOWED, *_GATHERS), Kind.ANCHOR),
+    **dict.fromkeys(("concat", "put_along_axis"), Kind.SOLITARY),
 }
 
 
@@ -114,11 +125,58 @@ def _has_code(op: pd_op.TableOp, kind: Kind) -> bool:
         return False
     if kind is Kind.REDUCTION:
         return dtype == dtype_of(op.operands[0]) and reduction_split(op) is not None
+    if kind in (Kind.ANCHOR, Kind.SOLITARY) and name != "concat":
+        return _has_loop_nest(op, name)
     if name in BY_C_LIBRARY and (name, dtype) != ("erf", dtypes.float32):
         return size_of(op.results[0]) <= _MOST_LIBRARY_CALLS
     if name in ("floor_divide", "remainder"):
         return dtype in dtypes.INTEGERS
     return name != "round" or op.argument("decimals") == 0
+
+
+def _has_loop_nest(op: pd_op.TableOp, name: str) -> bool:
+    shapes, types = [*map(shape_of, op.operands)], [*map(dtype_of, op.operands)]
+    if name == "matmul":
+        return types[0] == types[1] in FLOATS and min(map(len, shapes)) >= 2
+    if name in _WINDOWED:
+        image = shape_of(op.results[0]) if name == "fold" else shapes[0]
+        if len(image) != 4 or types[0] not in FLOATS or "adaptive" in op.arguments()[1:]:
+            return False
+        axes = slides_of(op)
+        fits_32_bits = prod(axis.padded_size + 64 * axis.stride for axis in axes) < 2**31
+        return fits_32_bits and all(axis.window <= _LONGEST_WINDOW for axis in axes)
+    if not shapes[0] or types[1] not in dtypes.INTEGERS:
+        return False
+    if name == "index_select":
+        return len(shapes[1]) == 1
+    axis = op.argument("axis") % len(shapes[0])
+    if len({(*shape[:axis], *shape[axis + 1 :], len(shape)) for shape in shapes}) > 1:
+        return False
+    if name == "take_along_axis":
+        return True
+    adds = op.argument("reduce") == "add" and op.argument("include_self")
+    is_last = axis == len(shapes[0]) - 1 and shapes[1] == shapes[2]
+    return adds and is_last and types[0] == types[2] in FLOATS
+
+
+def slides_of(op: pd_op.TableOp) -> list[Slide]:
+    """How the op's window moves down and across."""
+    name, arguments = name_of(op), op.arguments()
+    if name == "fold":
+        _, size, window, strides, (top, left, bottom, right), dilations = arguments
+        return slides(size, window, strides, (top, bottom, left, right), dilations)
+    size = shape_of(op.operands[0])[2:]
+    if "pool" in name:
+        return slides(size, *arguments[1:4], (1, 1), arguments[4])
+    window = shape_of(op.operands[1] if name == "convolution" else op.results[0])[2:]
+    strides, paddings, dilations, _, same = arguments[-5:]
+    return slides(size, window, strides, paddings, dilations, "same" if same else "floor")
+
+
+def is_depthwise(convolution: pd_op.TableOp) -> bool:
+    """Many filters on a single channel are better off as a product."""
+    filters, channels = shape_of(convolution.operands[1])[:2]
+    return channels == 1 and filters <= 4 * convolution.argument("groups")
 
 
 def reduction_split(op: Operation) -> tuple[int, bool] | None:

@@ -28,6 +28,7 @@ from xdsl_pir.ops.gradients import can_decompose
 from ..decompose import decompose_op
 from ..fold_constants import fold_constants
 from ..inline_pylayer import inline_pylayers
+from . import network_rewrites as network_rewrites
 from .kinds import is_native_tensor, name_of
 from .rewrites import REWRITES
 

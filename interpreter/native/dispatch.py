@@ -1,0 +1,39 @@
+"""Picks the loop nest for a kernel."""
+
+from collections.abc import Callable
+
+from xdsl_pir.dialects.pd_op import TableOp
+from xdsl_pir.passes.native.kinds import Kind, is_depthwise, name_of
+
+from .convolutions import Convolution, FilterAdjoint
+from .indexing import emit_gather, emit_scatter
+from .kernel import Kernel, Launch
+from .nests import emit_concat, emit_nest
+from .products import Matmul
+from .windows import emit_depthwise, emit_fold, emit_pool, emit_pool_index
+
+
+def _emit_convolution(kernel: Kernel, op: TableOp) -> list[Launch]:
+    return emit_depthwise(kernel, op) if is_depthwise(op) else Convolution(kernel, op).emit()
+
+
+_EMITTERS: dict[str, Callable[[Kernel, TableOp], list[Launch]]] = {
+    "matmul": lambda kernel, op: Matmul(kernel, op).emit(),
+    "convolution": _emit_convolution,
+    "convolution_filter_adjoint": lambda kernel, op: FilterAdjoint(kernel, op).emit(),
+    "max_pool": emit_pool,
+    "average_pool": emit_pool,
+    "max_pool_index": emit_pool_index,
+    "fold": emit_fold,
+    "index_select": emit_gather,
+    "take_along_axis": emit_gather,
+    "put_along_axis": emit_scatter,
+    "concat": emit_concat,
+}
+
+
+def emit_kernel(kernel: Kernel) -> list[Launch]:
+    """The functions to call, in order."""
+    for op in kernel.ops_of(Kind.ANCHOR, Kind.SOLITARY):
+        return _EMITTERS[name_of(op)](kernel, op)
+    return emit_nest(kernel)

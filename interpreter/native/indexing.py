@@ -1,0 +1,82 @@
+"""Kernels that read or write by index. A bad index fails the run, and counts as 0 until then."""
+
+from __future__ import annotations
+
+from math import prod
+
+from xdsl_pir.dialects.pd_op import TableOp
+from xdsl_pir.ops import dtypes
+from xdsl_pir.passes.native.kinds import dtype_of, name_of, shape_of
+
+from .code import Index, Register
+from .elementwise import convert
+from .kernel import Kernel, Launch, Row, Strided, from_memory, load_vector, offset_of, widest_split
+
+
+def _checked(
+    kernel: Kernel, op: TableOp, index: Register, size: int, mask: Register | None = None
+) -> Register:
+    index = convert(index, dtype_of(op.operands[1]), dtypes.int64)
+    index = (index < 0).select(index + size, index)
+    kernel.refuse(~(inside := index.below(size)), mask)
+    return inside.select(index, 0)
+
+
+def emit_gather(kernel: Kernel, op: TableOp) -> list[Launch]:
+    """`index_select` and `take_along_axis`."""
+    code, domain = kernel.code, shape_of(op.results[0])
+    table, indices = map(kernel.strided, op.operands)
+    axis = op.argument("axis") % len(domain)
+    size, step = table.shape[axis], table.strides[axis]
+    table = Strided(table.start, domain, (*table.strides[:axis], 0, *table.strides[axis + 1 :]))
+    if name_of(op) == "index_select":
+        strides = [indices.strides[0] if each == axis else 0 for each in range(len(domain))]
+        indices = Strided(indices.start, domain, tuple(strides))
+    split = widest_split(domain, [table, indices, *kernel.inputs.values()])
+    rows, columns = prod(domain[:split]), prod(domain[split:])
+    kernel.lanes = kernel.machine.vector_bytes // max(dtype_of(op.results[0]).itemsize, 4)
+    kernel.narrow_to(columns)
+    is_per_row = not any(stride for _, stride in indices.runs(split))
+    with code.loop(kernel.begin, kernel.end) as number:
+        row = Row(kernel, domain, split, number)
+        source, chosen = (x.start + offset_of(number, x.runs(0, split)) for x in (table, indices))
+        if is_per_row:
+            source += _checked(kernel, op, chosen.load(), size) * step
+
+        def body(column: Index, mask: Register | None) -> None:
+            if is_per_row:
+                loaded = load_vector(source, table.runs(split), column, kernel.lanes, mask)
+            else:
+                index = load_vector(chosen, indices.runs(split), column, kernel.lanes, mask)
+                places = code.vector("i64", range(kernel.lanes)) + column
+                offsets = _checked(kernel, op, index, size, mask) * step
+                loaded = source.gather(offsets + offset_of(places, table.runs(split)), mask)
+            row.at(column, mask).finish_anchor(from_memory(loaded, op.results[0]))
+
+        kernel.each_vector(0, columns, columns, body)
+    cycles = kernel.cycles_per_vector + (3 if is_per_row else 50)
+    return [kernel.finish("gather", rows, rows * -(-columns // kernel.lanes) * cycles)]
+
+
+def emit_scatter(kernel: Kernel, op: TableOp) -> list[Launch]:
+    """`put_along_axis` that adds, along the last axis. A row belongs to one thread."""
+    code, result = kernel.code, kernel.outputs[op.results[0]]
+    base, indices, values = map(kernel.strided, op.operands)
+    rows, size, count = prod(result.shape[:-1]), result.shape[-1], indices.shape[-1]
+    with code.loop(kernel.begin, kernel.end) as row:
+        target, source, chosen, added = (
+            each.start + offset_of(row, each.runs(0, -1))
+            for each in (result, base, indices, values)
+        )
+
+        def copy(column: Index, mask: Register | None) -> None:
+            loaded = load_vector(source, base.runs(-1), column, kernel.lanes, mask)
+            (target + column).store(loaded, mask)
+
+        kernel.each_vector(0, size, size, copy)
+        with code.loop(0, count) as column:
+            place = target + _checked(
+                kernel, op, (chosen + column * indices.strides[-1]).load(), size
+            )
+            place.store(place.load() + (added + column * values.strides[-1]).load())
+    return [kernel.finish("scatter", rows, rows * (size / 4 + 4 * count))]

@@ -1,0 +1,177 @@
+"""For `native-primitives`: products, convolutions, pooling and indexing in forms that have code."""
+
+from collections.abc import Sequence
+from functools import reduce
+from math import prod
+from typing import Any
+
+from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.dtypes import Array
+from xdsl_pir.ops.families._windows import Slide, slides
+from xdsl_pir.ops.families.interpolation import taps_of
+from xdsl_pir.ops.generated import api as op
+from xdsl_pir.ops.meta import Shape, TensorMeta
+from xdsl_pir.ops.value import Value
+
+from .kinds import FLOATS
+from .rewrites import reshaped, rewrites
+
+Ints = Sequence[int]
+
+_FEW_SAMPLES = 4
+"""So few vectors are better multiplied by a matrix as a reduction than as a product."""
+
+
+def _inner_products(x: Value, y: Value) -> Value:
+    """Of each row of x with each row of y."""
+    return op.sum(op.unsqueeze(x, (-2,)) * op.unsqueeze(y, (-3,)), (-1,), x.dtype, True)
+
+
+@rewrites("matmul")
+def _matmul(result: TensorMeta, x: Value, y: Value, turn_x: bool, turn_y: bool) -> Value | None:
+    if x.dtype != y.dtype or x.dtype not in FLOATS:
+        return None
+    if x.ndim == 1:
+        return reshaped(op.matmul(op.reshape(x, (1, -1)), y, False, turn_y), result.shape)
+    if y.ndim == 1:
+        return reshaped(op.matmul(x, op.reshape(y, (1, -1)), turn_x, True), result.shape)
+    if turn_x or not (result.shape[-1] == 1 or (turn_y and prod(result.shape[:-1]) == 1)):
+        return None
+    rows = y if turn_y else op.reshape(y, (*y.dims[:-2], 1, -1))
+    return reshaped(_inner_products(x, rows), result.shape)
+
+
+def _axes(
+    size: Ints, window: Ints, strides: Ints, pads: Ints, dilations: Ints, same: bool
+) -> list[Slide]:
+    return slides(tuple(size), window, strides, pads, dilations, "same" if same else "floor")
+
+
+def _with_height(x: Value) -> Value:
+    return op.unsqueeze(x, (2,))
+
+
+def _as_2d(strides: Ints, pads: Ints, dilations: Ints, groups: int, same: bool) -> tuple[Any, ...]:
+    return (1, *strides), (0, 0, *pads), (1, *dilations), groups, same
+
+
+@rewrites("convolution")
+def _convolution(result: TensorMeta, x: Value, filter: Value, *attributes: Any) -> Value | None:
+    if x.ndim == 3:
+        out = op.convolution(_with_height(x), _with_height(filter), *_as_2d(*attributes))
+        return reshaped(out, result.shape)
+    sizes = (*x.dims[2:], *filter.dims[2:], *result.shape[2:])
+    if set(sizes) != {1} or attributes[3] != 1 or any(attributes[1]):
+        return None
+    vectors, matrix = op.flatten(x, 1, -1), op.flatten(filter, 1, -1)
+    if x.dims[0] <= _FEW_SAMPLES:
+        return reshaped(_inner_products(vectors, matrix), result.shape)
+    return reshaped(op.matmul(vectors, matrix, False, True), result.shape)
+
+
+@rewrites("convolution_filter_adjoint")
+def _filter_adjoint(result: TensorMeta, x: Value, y: Value, size: Ints, *rest: Any) -> Value | None:
+    if x.ndim != 3:
+        return None
+    out = op.convolution_filter_adjoint(
+        _with_height(x), _with_height(y), (1, *size), *_as_2d(*rest)
+    )
+    return reshaped(out, result.shape)
+
+
+@rewrites("convolution_input_adjoint")
+def _input_adjoint(
+    result: TensorMeta, y: Value, filter: Value, size: Ints, *attributes: Any
+) -> Value | None:
+    """A convolution by the mirrored filter, or with strides a product that is then folded."""
+    if y.ndim == 3:
+        wide = _with_height(y), _with_height(filter), (1, *size), *_as_2d(*attributes)
+        return reshaped(op.convolution_input_adjoint(*wide), result.shape)
+    if y.ndim != 4:
+        return None
+    strides, pads, dilations, groups, same = attributes
+    filters, channels, *window = filter.dims
+    axes = _axes(size, window, strides, pads, dilations, same)
+    by_group = op.reshape(filter, (groups, filters // groups, channels, -1))
+    spans = [(axis.window - 1) * axis.dilation for axis in axes]
+    full = [span - pad for span, axis in zip(spans, axes) for pad in (axis.before, axis.after)]
+    if set(strides) == {1} and min(full) >= 0:
+        mirrored = op.flip(op.transpose(by_group, (0, 2, 1, 3)), (3,))
+        mirrored = op.reshape(mirrored, (groups * channels, -1, *window))
+        return op.convolution(y, mirrored, strides, full, dilations, groups, False)
+    gradients = op.reshape(y, (y.dims[0], groups, filters // groups, -1))
+    columns = op.matmul(op.flatten(by_group, 2, 3), gradients, True, False)
+    return _folded(op.flatten(columns, 1, 2), axes)
+
+
+def _folded(columns: Value, axes: list[Slide]) -> Value:
+    size, window, strides, dilations, before, after, _ = zip(*axes)
+    return op.fold(columns, size, window, strides, (*before, *after), dilations)
+
+
+def _evenly(x: Shape, result: Shape, window: Ints, strides: Ints, pads: Ints, how: str) -> Any:
+    """Adaptive pooling that divides its input has a fixed window."""
+    if how != "adaptive" or any(size % count for size, count in zip(x[2:], result[2:])):
+        return None
+    steps = [size // count for size, count in zip(x[2:], result[2:])]
+    return steps, steps, [0] * 2 * len(steps), "floor"
+
+
+@rewrites("max_pool")
+def _max_pool(result: TensorMeta, x: Value, *attributes: Any) -> Value | None:
+    fixed = _evenly(x.dims, result.shape, *attributes)
+    return fixed and op.max_pool(x, *fixed)
+
+
+@rewrites("average_pool")
+def _average_pool(result: TensorMeta, x: Value, *attributes: Any) -> Value | None:
+    fixed = _evenly(x.dims, result.shape, *attributes[:4])
+    return fixed and op.average_pool(x, *fixed, True)
+
+
+@rewrites("average_pool_adjoint")
+def _average_adjoint(result: TensorMeta, y: Value, size: Ints, *attributes: Any) -> Value | None:
+    """Without padding all windows have one area."""
+    window, strides, pads, how = _evenly(result.shape, y.dims, *attributes[:4]) or attributes[:4]
+    if y.ndim != 4 or how != "floor" or any(pads):
+        return None
+    shares = op.reshape(y / prod(window), (*y.dims[:2], 1, -1))
+    columns = op.expand(shares, (-1, -1, prod(window), -1))
+    return _folded(op.flatten(columns, 1, 2), _axes(size, window, strides, pads, (1, 1), False))
+
+
+def _listed(array: Array, dtype: dtypes.DType) -> Value:
+    return op.assign_value(array.shape, dtype, array.reshape(-1).tolist())
+
+
+@rewrites("resample")
+def _resample(result: TensorMeta, x: Value, axis: int, *attributes: Any) -> Value:
+    terms = []
+    for index, weights in taps_of(x.dims[axis], *attributes):
+        term = op.index_select(x, _listed(index, dtypes.int32), axis)
+        if weights is not None:
+            term *= _listed(weights.reshape(-1, *[1] * (x.ndim - axis % x.ndim - 1)), x.dtype)
+        terms.append(term)
+    return reduce(op.add, terms)
+
+
+@rewrites("gather_nd")
+def _gather_nd(result: TensorMeta, x: Value, index: Value) -> Value | None:
+    if index.dims[-1:] != (1,):
+        return None
+    return reshaped(op.index_select(x, op.reshape(index, (-1,)), 0), result.shape)
+
+
+@rewrites("pad")
+def _pad(result: TensorMeta, x: Value, paddings: Ints, number: Any) -> Value | None:
+    if min(paddings, default=0) < 0 or x.dtype not in FLOATS:
+        return None
+    for axis in range(x.ndim):
+        before, after = (
+            [op.full((*x.dims[:axis], count, *x.dims[axis + 1 :]), number, x.dtype)]
+            if count
+            else []
+            for count in paddings[2 * axis : 2 * axis + 2]
+        )
+        x = op.concat([*before, x, *after], axis) if before or after else x
+    return x

@@ -1,0 +1,116 @@
+"""Special values, the errors of the approximated functions, and long sums."""
+
+import itertools
+import math
+
+import numpy as np
+import pytest
+from native.building import compare, traced
+
+import xdsl_pir as pir
+from xdsl_pir.ops.generated import api as op
+from xdsl_pir.ops.registry import lookup
+
+pytestmark = pytest.mark.usefixtures("no_fallback")
+
+DTYPES = ["bool", "uint8", "int8", "int16", "int32", "int64", "float32", "float64"]
+UNARY = ["abs", "sign", "bitwise_not", "logical_not", "isnan", "isinf", "isfinite"]
+ON_FLOATS = ["sqrt", "floor", "ceil", "trunc", "round"]
+BINARY = """add subtract multiply divide maximum minimum equal not_equal less_than less_equal
+    greater_than greater_equal bitwise_and bitwise_or bitwise_xor copysign""".split()  # noqa: SIM905
+MOST_ULP = {"exp": 1.5, "expm1": 2.5, "log": 1, "log1p": 2, "tanh": 3, "erf": 2}
+
+
+def special_values(dtype):
+    if dtype.kind == "f":
+        info = np.finfo(dtype)
+        sizes = [0, info.smallest_subnormal, info.tiny, 1e-10, 0.5, 1, 1.5, 2.5, 88, 100, 800]
+        sizes = np.array([*sizes, info.max, np.inf], dtype)
+        return np.array([*sizes, *-sizes, np.nan], dtype)
+    if dtype.kind == "b":
+        return np.array([False, True])
+    info = np.iinfo(dtype)
+    return np.array([info.min, info.max, 0, 1, -1, 2, 7, -7, 100]).astype(dtype)
+
+
+@pytest.mark.parametrize("dtype", [*map(np.dtype, DTYPES)], ids=DTYPES)
+def test_arithmetic_is_numpys_on_special_values(dtype):
+    x, y = np.array(list(itertools.product(special_values(dtype), repeat=2)), dtype).T
+    names = UNARY + BINARY + (ON_FLOATS if dtype.kind == "f" else ["floor_divide", "remainder"])
+    names = [name for name in names if dtype in lookup(name).dtypes]
+
+    def function(x, y, divisor):
+        results = [op.cast(x, np.dtype(target)) for target in ("bool", "float32", "float64")]
+        if dtype.kind != "f":
+            results += [op.cast(x, np.dtype(target)) for target in DTYPES]
+        for name in names:
+            second = divisor if name in ("divide", "floor_divide", "remainder") else y
+            result = getattr(op, name)(*(x, second)[: len(lookup(name).spec.inputs)])
+            # Of two zeros, numpy picks by the processor.
+            results.append(result + 0 if name in ("maximum", "minimum") else result)
+        return results
+
+    compare(*traced(function, x, y, y if dtype.kind == "f" else y + (y == 0)), 0)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_approximations_keep_special_values(dtype):
+    x = special_values(np.dtype(dtype))
+    program, feeds = traced(lambda x: [getattr(op, name)(x) for name in MOST_ULP], x)
+    expected = pir.Interpreter(program, "numpy").run(feeds)
+    for name, got in pir.Interpreter(program).run(feeds).items():
+        np.testing.assert_allclose(got, expected[name], 1e-6, np.finfo(dtype).smallest_subnormal)
+        assert (np.signbit(got) == np.signbit(expected[name]))[~np.isnan(got)].all()
+
+
+def worst_ulp(name, dtype, count):
+    """Over arguments of every magnitude, and evenly spread ones, against a wider type."""
+    generator = np.random.default_rng(0)
+    anything = np.frombuffer(generator.bytes(count * np.dtype(dtype).itemsize), dtype)
+    spread = [generator.uniform(-end, end, count).astype(dtype) for end in (1, 5, 110, 750)]
+    program, feeds = traced(getattr(op, name), np.concatenate([anything, *spread]))
+    got = pir.Interpreter(program).run(feeds)["y0"]
+    with np.errstate(all="ignore"):
+        wide = feeds["x0"].astype(np.float64 if dtype == "float32" else np.longdouble)
+        exact = (np.vectorize(math.erf) if name == "erf" else getattr(np, name))(wide)
+        rounded = exact.astype(dtype)
+        finite = np.isfinite(rounded)
+        np.testing.assert_array_equal(got[~finite], rounded[~finite])
+        return float((np.abs(got - exact) / np.spacing(np.abs(rounded)))[finite].max())
+
+
+@pytest.mark.parametrize(
+    ("name", "dtype"),
+    [*((name, "float32") for name in MOST_ULP), *((name, "float64") for name in [*MOST_ULP][:-1])],
+)
+def test_error_bounds(name, dtype):
+    assert worst_ulp(name, dtype, 100_000) <= MOST_ULP[name]
+
+
+def test_long_sums_stay_accurate():
+    x = np.full((1 << 20, 4), 0.1, np.float32)
+
+    def function(x):
+        flat = op.reshape(x, (-1,))
+        return op.sum(x) / 4, op.sum(flat) / 4, op.sum(x, (0,)), op.matmul(x, x, True) * 10
+
+    program, feeds = traced(function, x)
+    *sums, product = pir.Interpreter(program).run(feeds).values()
+    for total in sums:
+        np.testing.assert_allclose(total, 0.1 * 2**20, 1e-6)
+    np.testing.assert_allclose(product, 0.1 * 2**20, 1e-4)
+
+
+def test_reductions_and_windows_keep_nan_and_infinity():
+    generator = np.random.default_rng(0)
+    x = generator.standard_normal((2, 3, 6, 21), np.float32)
+    x[0, 0, 0, 0], x[0, 1, 3, 20], x[1, 2, 5, 7] = np.nan, np.inf, -np.inf
+    filter = generator.standard_normal((3, 1, 3, 3), np.float32)
+    filter[1, 0, 0, 1] = np.inf
+
+    def function(x, filter):
+        reduced = [f(x, (axis,)) for f in (op.sum, op.max, op.min) for axis in (0, 3)]
+        convolved = op.convolution(x, filter, (1, 1), (1, 1, 1, 1), (1, 1), 3, False)
+        return *reduced, convolved, op.softmax(x), op.matmul(x, x, False, True)
+
+    compare(*traced(function, x, filter))
