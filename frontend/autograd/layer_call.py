@@ -54,7 +54,7 @@ class LayerCall:
         self.inputs: list[tuple[str, TensorMeta]] = []
         self._input_groups: list[int | None] = []
         """For each argument that holds tensors: None if it is one, else how many it lists."""
-        self._output_groups: list[int | None] = []
+        self._output_groups: list[int | None] = [None]
         for name, value in self._in_signature_order(args, kwargs):
             if tensors := tensors_in(value):
                 is_list = not isinstance(value, Tensor)

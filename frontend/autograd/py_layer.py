@@ -8,25 +8,27 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from xdsl_pir.ops import dtypes
-from xdsl_pir.ops.meta import TensorMeta
+from xdsl_pir.ops.dtypes import DType
+from xdsl_pir.ops.meta import Shape
 
 from ..core import nest
 from ..core.dispatch import InPlaceError
 from ..core.engine import lend
-from ..core.graph import Edge, Node, Saved, connect, edge_of, is_leaf
-from ..core.state import modes, state
-from ..core.tensor import Tensor, share_storage, wrap
+from ..core.graph import Edge, Node, Saved, clock, edge_of, is_leaf, zeros
+from ..core.state import state
+from ..core.tensor import Tensor, array_of, share_storage, wrap
 from .layer_call import LayerCall
+
+_new = object.__new__
 
 
 class PyLayerContext:
     """Carries what a forward leaves for its backward. Each application has its own."""
 
-    def __init__(self) -> None:
-        self._saved: Any = ()
-        self._restore: Callable[[], Any] | None = None
-        self._non_differentiable: list[Tensor] = []
-        self._materialize_grads = True
+    _saved: Any = ()
+    _restore: Callable[[], Any] | None = None
+    _non_differentiable: Sequence[Tensor] = ()
+    _materialize_grads = True
 
     def save_for_backward(self, *tensors: Any) -> None:
         """Save tensors, which may stand in lists, tuples and dicts among other values."""
@@ -41,7 +43,7 @@ class PyLayerContext:
 
     def mark_non_differentiable(self, *tensors: Tensor) -> None:
         """These outputs stop the gradient."""
-        self._non_differentiable += nest.leaves(tensors, Tensor)
+        self._non_differentiable = [*self._non_differentiable, *nest.leaves(tensors, Tensor)]
 
     def set_materialize_grads(self, value: bool) -> None:
         """With False, the gradient of an unused output arrives as None, not as zeros."""
@@ -72,28 +74,61 @@ class PyLayer:
     def apply(cls, *args: Any, **kwargs: Any) -> Any:
         if state.recorder is not None:
             return state.recorder.pylayer(cls, args, kwargs)
-        call, context = LayerCall(cls, args, kwargs), PyLayerContext()
-        inputs = call.tensor_inputs(args, kwargs)
-        edges = [edge_of(tensor) if state.grad_enabled else None for tensor in inputs]
-        versions = [tensor._storage.version for tensor in inputs]
-        with modes(grad_enabled=False):
-            returned = cls.forward(context, *args, **kwargs)
-        made = call.tensor_outputs(returned)
-        changed = [t for t, version in zip(inputs, versions) if t._storage.version != version]
-        node = _PyLayerNode(call, context, edges, inputs, made, changed) if any(edges) else None
-        outputs = []
-        for index, tensor in enumerate(made):
-            output = tensor if _among(tensor, changed) else _alias(tensor)
-            if node is not None and node.passes_gradient[index]:
-                if output is tensor and is_leaf(tensor) and not tensor._stop_gradient:
-                    raise InPlaceError(f"{call.describe('forward')} changed a leaf in place")
-                connect(output, (node, index))
-            outputs.append(output)
-        return call.with_outputs(returned, outputs)
+        return _apply(cls, args, kwargs)
 
 
-def _among(tensor: Tensor, tensors: Sequence[Tensor]) -> bool:
-    return any(tensor is other for other in tensors)
+def _apply(layer: type[PyLayer], args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
+    node, context, records = _new(_PyLayerNode), PyLayerContext(), state.grad_enabled
+    node.layer, node.call, inputs = layer, None, []
+    for arg in args:
+        if isinstance(arg, Tensor):
+            inputs.append(arg)
+    if len(inputs) != len(args) or kwargs:
+        node.call = LayerCall(layer, args, kwargs)
+        inputs = node.call.tensor_inputs(args, kwargs)
+    node.edges, node.input_types, versions = [], [], []
+    for tensor in inputs:
+        data = tensor._data if tensor._data is not None else array_of(tensor, layer.__name__)
+        node.edges.append(edge_of(tensor) if records else None)
+        node.input_types.append((data.shape, data.dtype))
+        versions.append(tensor._storage.version)
+    state.grad_enabled = False
+    try:
+        returned = layer.forward(context, *args, **kwargs)
+    finally:
+        state.grad_enabled = records
+    is_lone = isinstance(returned, Tensor)
+    made = [returned] if is_lone else node.arrangement().tensor_outputs(returned)
+    changed, origins = set(), {}
+    for tensor, version, edge in zip(inputs, versions, node.edges):
+        if tensor._storage.version == version:
+            origins[id(tensor)] = edge
+        else:
+            changed.add(id(tensor))
+    is_needed = any(node.edges)
+    outputs, node.output_types = [], []
+    for index, tensor in enumerate(made):
+        output, data = tensor if id(tensor) in changed else _alias(tensor), tensor._data
+        node.output_types.append((data.shape, data.dtype))
+        if (
+            is_needed
+            and data.dtype in dtypes.DIFFERENTIABLE
+            and not (
+                context._non_differentiable and id(tensor) in map(id, context._non_differentiable)
+            )
+        ):
+            if output is tensor and is_leaf(tensor) and not tensor._stop_gradient:
+                raise InPlaceError(
+                    f"{node.arrangement().describe('forward')} changed a leaf in place"
+                )
+            output._node, output._index, output._stop_gradient = node, index, False
+            origins.setdefault(id(tensor), index)
+        outputs.append(output)
+    node.output_count, node.time, node.context = len(made), next(clock), context
+    if is_needed:
+        node.keep(context._saved, origins)
+        context._saved = context._non_differentiable = ()
+    return outputs[0] if is_lone else LayerCall.with_outputs(returned, outputs)
 
 
 def _alias(tensor: Tensor) -> Tensor:
@@ -103,69 +138,82 @@ def _alias(tensor: Tensor) -> Tensor:
     return output
 
 
-class _Kept:
-    """A saved tensor, with the input's history or the index of the output that it was."""
-
-    def __init__(self, tensor: Tensor, origin: Edge | int | None) -> None:
-        self.saved, self.origin = Saved(tensor), origin
-
-
 class _PyLayerNode(Node):
-    __slots__ = ("call", "context", "kept", "metas", "passes_gradient")
+    """Most layers take only tensors, by position, and give one. They need no `LayerCall`."""
 
-    def __init__(
-        self,
-        call: LayerCall,
-        context: PyLayerContext,
-        edges: Sequence[Edge | None],
-        inputs: Sequence[Tensor],
-        outputs: Sequence[Tensor],
-        changed: Sequence[Tensor],
-    ) -> None:
-        super().__init__(call.layer.__name__, edges, len(outputs))
-        self.call = call
-        self.context: PyLayerContext | None = context
-        self.metas: list[TensorMeta] = [tensor._meta for tensor in outputs]
-        self.passes_gradient = [
-            tensor.dtype in dtypes.DIFFERENTIABLE
-            and not _among(tensor, context._non_differentiable)
-            for tensor in outputs
-        ]
-        origins: dict[int, Edge | int | None] = {
-            id(tensor): index
-            for index, tensor in reversed([*enumerate(outputs)])
-            if self.passes_gradient[index]
-        }
-        origins |= {id(t): edge for t, edge in zip(inputs, edges) if not _among(t, changed)}
-        self.kept = nest.map_leaves(context._saved, Tensor, lambda t: _Kept(t, origins.get(id(t))))
-        context._saved, context._non_differentiable = (), []
+    layer: type[PyLayer]
+    call: LayerCall | None
+    context: PyLayerContext | None
+    input_types: list[tuple[Shape, DType]]
+    output_types: list[tuple[Shape, DType]]
+    kept: list[tuple[Saved, Edge | int | None]]
+    """Each saved tensor, with the input's history or the index of the output that it was."""
+    structure: Any = None
+    """What was saved, with `Saved` for its tensors, unless it was nothing but tensors."""
+
+    @property
+    def name(self) -> str:  # pyright: ignore[reportIncompatibleVariableOverride]
+        return self.layer.__name__
+
+    def __str__(self) -> str:
+        return self.arrangement().describe("backward")
+
+    def arrangement(self) -> LayerCall:
+        if self.call is None:
+            self.call = LayerCall(self.layer, [wrap(zeros(*each)) for each in self.input_types], {})
+        return self.call
+
+    def keep(self, saved: Any, origins: dict[int, Any]) -> None:
+        self.kept, tensors = [], saved
+        for item in saved:
+            if not isinstance(item, Tensor):
+                tensors = nest.leaves(saved, Tensor)
+        for tensor in tensors:
+            self.kept.append((Saved(tensor), origins.get(id(tensor))))
+        if tensors is not saved:
+            self.structure = nest.with_leaves(saved, Tensor, [kept for kept, _ in self.kept])
 
     def release(self) -> None:
-        self.context = self.kept = None
+        self.context, self.structure, self.kept = None, None, []
 
     def _saved_tensors(self) -> Any:
-        reader = self.call.describe("backward")
+        tensors = []
+        for saved, origin in self.kept:
+            tensors.append(saved.tensor(self, (self, origin) if type(origin) is int else origin))  # pyright: ignore[reportArgumentType]
+        if self.structure is None:
+            return tuple(tensors)
+        return nest.with_leaves(self.structure, Saved, tensors)
 
-        def restore(kept: _Kept) -> Tensor:
-            edge = (self, kept.origin) if isinstance(kept.origin, int) else kept.origin
-            return kept.saved.tensor(reader, edge)
-
-        return nest.map_leaves(self.kept, _Kept, restore)
+    def _call_backward(self, arriving: list[Any]) -> Any:
+        if (context := self.context) is None:
+            raise self.freed()
+        if self.call is not None:
+            for index, gradient in enumerate(arriving):
+                if gradient is None and context._materialize_grads:
+                    arriving[index] = wrap(np.zeros(*self.output_types[index]))
+            arriving = self.call.backward_arguments(arriving)
+        context._restore = self._saved_tensors
+        try:
+            return self.layer.backward(context, *arriving)
+        finally:
+            context._restore = None
 
     def backward(
         self, gradients: list[Tensor | None], wanted: Sequence[bool]
     ) -> list[Tensor | None]:
-        if (context := self.context) is None:
-            raise self.freed()
-        arriving = [
-            wrap(np.zeros(meta.shape, meta.dtype))
-            if gradient is None and context._materialize_grads
-            else lend(gradient)
-            for gradient, meta in zip(gradients, self.metas)
-        ]
-        context._restore = self._saved_tensors
-        try:
-            returned = self.call.layer.backward(context, *self.call.backward_arguments(arriving))
-        finally:
-            context._restore = None
-        return self.call.input_gradients(returned, wanted)
+        returned = self._call_backward([lend(gradient) for gradient in gradients])
+        return self.arrangement().input_gradients(returned, wanted)
+
+    def backward_arrays(
+        self, gradients: list[Any], wanted: tuple[bool, ...] | None
+    ) -> Sequence[Any]:
+        if self.output_count > 1:
+            return super().backward_arrays(gradients, wanted)
+        returned = self._call_backward([lend(wrap(gradients[0]))])
+        if isinstance(returned, Tensor) and self.input_types == [
+            ((data := returned._data).shape, data.dtype)
+        ]:
+            return (data,)
+        wants = wanted or [edge is not None for edge in self.edges]
+        found = self.arrangement().input_gradients(returned, wants)
+        return [None if gradient is None else gradient._data for gradient in found]

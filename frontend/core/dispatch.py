@@ -2,28 +2,38 @@
 
 from __future__ import annotations
 
+import contextvars
 import sys
 from collections.abc import Sequence
-from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 
-from xdsl_pir.ops import compute, dtypes
+from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.attributes import coerce
-from xdsl_pir.ops.compute import Concrete, as_data, attribute_value, kernel_of
+from xdsl_pir.ops.compute import as_data, attribute_value
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import OpError, PirError
-from xdsl_pir.ops.gradients import as_results, pull_back, saved_for
-from xdsl_pir.ops.inference import check_kernel_exists, infer, kernel_dtype
+from xdsl_pir.ops.gradients import as_results, saved_for
 from xdsl_pir.ops.meta import TensorMeta
 from xdsl_pir.ops.registry import OpDef, lookup
 from xdsl_pir.ops.spec import Arg
-from xdsl_pir.ops.value import Value, evaluator
+from xdsl_pir.ops.value import Value
 
-from .graph import AutogradError, Node, Saved, StaleView, connect, edge_of, is_leaf, zeros
+from . import nest
+from .graph import Node, Saved, StaleView, clock, connect, edge_of, is_leaf
+from .plans import Backward, Plan, flattened, items, metas, regrouped
 from .state import modes, settings, state
 from .tensor import Tensor, array_of, share_storage, wrap
+
+_MOST_PLANS = 1 << 13
+_plans: dict[tuple[Any, ...], Plan] = {}
+_PLAIN = frozenset((bool, int, str, type(None), *map(type, dtypes.ALL)))
+_new = object.__new__
+
+_QUIET = contextvars.Context()
+"""Kernels run in a copy of it, which costs a tenth of entering `np.errstate`."""
+_QUIET.run(np.seterr, all="ignore")
 
 
 class NanInfError(PirError, RuntimeError):
@@ -36,12 +46,21 @@ class InPlaceError(PirError, ValueError):
 
 def call(name: str, *args: Any) -> Any:
     """Apply an op to all its args, in table order. Several results come as a tuple."""
-    op = lookup(name)
+    if settings.profiler is None and state.autocast is None and state.recorder is None:
+        return _run(name, args)
     if settings.profiler is None:
-        results = _call(op, args)
-    else:
-        with settings.profiler(name):
-            results = _call(op, args)
+        return _call_in_modes(name, args)
+    with settings.profiler(name):
+        return _call_in_modes(name, args)
+
+
+def _call_in_modes(name: str, args: Sequence[Any]) -> Any:
+    op = lookup(name)
+    if state.autocast is not None:
+        args = state.autocast(op, args)
+    if state.recorder is None:
+        return _run(name, args)
+    results = state.recorder.call(op, args)
     return results[0] if len(results) == 1 else results
 
 
@@ -62,7 +81,7 @@ def call_in_place(name: str, *args: Any) -> Any:
 
 def _with_snapshots(op: OpDef, args: Sequence[Any], written: list[Tensor]) -> tuple[Any, ...]:
     """Copy the inputs that the op's own gradient reads and that it is about to overwrite."""
-    wanted = tuple(any(map(edge_of, _items(arg))) for arg in args[: len(op.spec.inputs)])
+    wanted = tuple(any(map(edge_of, items(arg))) for arg in args[: len(op.spec.inputs)])
     read = saved_for(op, wanted)[0] if any(wanted) else ()
     return tuple(
         snapshot(arg)
@@ -118,52 +137,101 @@ def _rebase(target: Tensor, value: Tensor) -> None:
         target._node.retain(target)
 
 
-def _items(arg: Any) -> Sequence[Any]:
-    return arg if isinstance(arg, list | tuple) else () if arg is None else (arg,)
-
-
-def _call(op: OpDef, args: Sequence[Any]) -> tuple[Any, ...]:
-    if state.autocast is not None:
-        args = state.autocast(op, args)
-    if state.recorder is not None:
-        return state.recorder.call(op, args)
-    spec = op.spec
-    count = len(spec.inputs)
+def _run(name: str, args: Sequence[Any]) -> Any:
+    """Every eager op passes through here, so it is written for speed."""
+    signature, tensors, arrays = [name], [], []
+    for arg in args:
+        if isinstance(arg, Tensor) and (data := arg._data) is not None:
+            signature += (data.shape, data.dtype, arg._stop_gradient)
+            tensors.append(arg)
+            arrays.append(data)
+        elif type(arg) in _PLAIN or (type(arg) is float and arg):
+            signature.append(arg)
+        else:
+            signature.append(_signature(arg, tensors, arrays))
     try:
-        plain = [_data(*pair) for pair in zip(spec.inputs, args)]
-        plain += [_attribute(*pair) for pair in zip(spec.attributes, args[count:])]
-        _validate(op, tuple(map(_key, plain[:count])), tuple(plain[count:]))
-        with np.errstate(all="ignore"):
-            arrays = as_results(op, _kernel(op)(*plain))
+        if (plan := _plans.get(key := tuple(signature))) is None:
+            op = lookup(name)
+            inputs, attributes = _checked(op, args)
+            if len(tensors) > len(flattened(inputs)) or not all(
+                map(_is_plain, args[len(inputs) :])
+            ):
+                # Only attributes that are plain values have a signature.
+                return _run(name, (*inputs, *attributes))
+            if len(_plans) >= _MOST_PLANS:
+                _plans.clear()
+            plan = _plans[key] = Plan(op, inputs, attributes)
+        operands = arrays if plan.has_flat_inputs else regrouped(plan.inputs, arrays)
+        made = _QUIET.copy().run(plan.kernel, *operands, *plan.attributes)
     except OpError as error:
-        raise type(error)(f"{op.name}: {str(error).removeprefix(f'{op.name} ')}") from None
-    inputs = [tensor for arg in args[:count] for tensor in _items(arg)]
-    results = tuple(_as_tensors(as_data(array), op, inputs) for array in arrays)
-    if settings.check_nan_inf:
-        check_finite(op.name, [tensor for result in results for tensor in _items(result)])
-    if state.grad_enabled and op.has_gradient:
-        for tensor in inputs:
-            if not tensor._stop_gradient:
-                _record(op, args[:count], plain[count:], results)
+        cause = str(error).removeprefix(f"{name}: ").removeprefix(f"{name} ")
+        raise type(error)(f"{name}: {cause}") from None
+    if not plan.has_one_result or not plan.is_static or settings.check_nan_inf:
+        return _finish(plan, tensors, as_results(plan.op, made))
+    if type(made) is not np.ndarray:
+        result = wrap(np.asarray(made))
+    elif made.base is not None:
+        result = _as_tensors(made, plan, tensors)
+    else:
+        for data in arrays:
+            if data is made:
+                result = _as_tensors(made, plan, tensors)
                 break
-    return results
+        else:
+            result = wrap(made)
+    if plan.backward is not None and state.grad_enabled:
+        result._node = _node(plan.backward, tensors, [result])
+        result._stop_gradient = False
+    return result
 
 
-_kernel = cache(kernel_of)
+def _signature(arg: Any, tensors: list[Tensor], arrays: list[Array]) -> Any:
+    if type(arg) in _PLAIN:
+        return arg
+    if isinstance(arg, list | tuple):
+        return (list, *[_signature(item, tensors, arrays) for item in arg])
+    if isinstance(arg, Tensor) and (data := arg._data) is not None:
+        tensors.append(arg)
+        arrays.append(data)
+        return (data.shape, data.dtype, arg._stop_gradient)
+    # 0.0 and -0.0 are equal, and NaN is not equal to itself.
+    return (type(arg), repr(arg) if isinstance(arg, float | complex) else None)
 
 
-def _data(declared: Arg, arg: Any) -> Any:
-    if isinstance(arg, Tensor) and declared.type == "Tensor":
-        return arg._data if arg._data is not None else array_of(arg, f"'{declared.name}'")
-    check_input(declared, arg)
-    return None if arg is None else [array_of(item, f"'{declared.name}'") for item in arg]
+def _is_plain(attribute: Any) -> bool:
+    if isinstance(attribute, list | tuple):
+        return all(map(_is_plain, attribute))
+    return type(attribute) in _PLAIN or type(attribute) in (float, complex)
+
+
+def _checked(op: OpDef, args: Sequence[Any]) -> tuple[Sequence[Any], list[Any]]:
+    inputs = args[: len(op.spec.inputs)]
+    for declared, arg in zip(op.spec.inputs, inputs):
+        check_input(declared, arg)
+        for tensor in items(arg):
+            array_of(tensor, f"'{declared.name}'")
+    return inputs, [_attribute(*pair) for pair in zip(op.spec.attributes, args[len(inputs) :])]
+
+
+def _finish(plan: Plan, inputs: list[Tensor], arrays: Sequence[Any]) -> Any:
+    results = [_as_tensors(as_data(array), plan, inputs) for array in arrays]
+    outputs = flattened(results)
+    if settings.check_nan_inf:
+        check_finite(plan.op.name, outputs)
+    if plan.backward is not None and state.grad_enabled:
+        backward = plan.backward if plan.is_static else Backward(plan, metas(results))
+        node = _node(backward, inputs, outputs)
+        for index, tensor in enumerate(outputs):
+            if tensor.dtype in dtypes.DIFFERENTIABLE:
+                connect(tensor, (node, index))
+    return results[0] if len(results) == 1 else tuple(results)
 
 
 def check_input(declared: Arg, arg: Any) -> None:
     if arg is None and declared.optional:
         return
-    is_list, items = declared.type == "Tensor[]", _items(arg) or [None]
-    if is_list != isinstance(arg, list | tuple) or not all(isinstance(x, Tensor) for x in items):
+    is_list, given = declared.type == "Tensor[]", items(arg) or [None]
+    if is_list != isinstance(arg, list | tuple) or not all(isinstance(x, Tensor) for x in given):
         expected = "a list of Tensors, and not empty" if is_list else "a Tensor"
         raise OpError(f"'{declared.name}' must be {expected}, not {type(arg).__name__}")
 
@@ -177,37 +245,20 @@ def _attribute(declared: Arg, value: Any) -> Any:
     return coerce(declared, value)
 
 
-def _key(data: Any) -> Any:
-    if isinstance(data, list):
-        return (tuple(map(_key, data)),)
-    return None if data is None else (data.shape, data.dtype)
-
-
-def _meta(key: Any) -> Any:
-    return key and (TensorMeta(*key) if len(key) == 2 else [_meta(item) for item in key[0]])
-
-
-@lru_cache(maxsize=1 << 13)
-def _validate(op: OpDef, keys: tuple[Any, ...], attributes: tuple[Any, ...]) -> None:
-    """Kernels rely on their type rule to have refused bad shapes."""
-    metas = [_meta(key) for key in keys]
-    check_kernel_exists(op, kernel_dtype(op, metas, infer(op, [*metas, *attributes])))
-
-
-def _as_tensors(data: Any, op: OpDef, inputs: Sequence[Tensor]) -> Any:
+def _as_tensors(data: Any, plan: Plan, inputs: Sequence[Tensor]) -> Any:
     """Tensors change in place, so only a view may share memory with an input."""
     if isinstance(data, list):
-        return [_as_tensors(item, op, inputs) for item in data]
+        return [_as_tensors(item, plan, inputs) for item in data]
     if data is None:
         return None
     for source in inputs:
         if data is source._data or (
             data.base is not None and np.may_share_memory(data, source._data)
         ):
-            if "view" not in op.spec.traits:
+            if not plan.is_view:
                 return wrap(data.copy())
             view = wrap(data)
-            share_storage(view, source, is_view=op.has_gradient)
+            share_storage(view, source, is_view=plan.op.has_gradient)
             return view
     return wrap(data if data.flags.writeable else data.copy())
 
@@ -220,31 +271,21 @@ def check_finite(name: str, tensors: Sequence[Tensor | None]) -> None:
                 raise NanInfError(f"{name}: result {index} holds {nans} NaN and {infinities} Inf")
 
 
-def _record(
-    op: OpDef, inputs: Sequence[Any], attributes: list[Any], results: Sequence[Any]
-) -> None:
-    outputs = [tensor for result in results for tensor in _items(result)]
-    edges = [edge_of(tensor) for arg in inputs for tensor in _items(arg)]
-    if not any(edges) or not any(tensor.dtype in dtypes.DIFFERENTIABLE for tensor in outputs):
-        return
-    node = OpNode(op.name, edges, len(outputs))
-    wanted = tuple(any(not tensor._stop_gradient for tensor in _items(arg)) for arg in inputs)
-    read_inputs, read_results = saved_for(op, wanted)
-    node.op, node.attributes = op, attributes
-    node.saved = (
-        [_keep(arg, index in read_inputs) for index, arg in enumerate(inputs)],
-        [_keep(result, index in read_results) for index, result in enumerate(results)],
-    )
-    for index, tensor in enumerate(outputs):
-        if tensor.dtype in dtypes.DIFFERENTIABLE:
-            tensor._node, tensor._index, tensor._stop_gradient = node, index, False
-
-
-def _keep(value: Any, is_read: bool) -> Any:
-    """What a node keeps of a tensor or a list: the data, or only the shape and dtype."""
-    if isinstance(value, Tensor):
-        return Saved(value) if is_read else (value._data.shape, value._data.dtype)
-    return None if value is None else [_keep(item, is_read) for item in value]
+def _node(backward: Backward, inputs: list[Tensor], outputs: list[Tensor]) -> OpNode:
+    node = _new(OpNode)
+    node.edges = edges = []
+    for tensor in inputs:
+        if tensor._stop_gradient:
+            edges.append(None)
+        else:
+            edges.append(edge_of(tensor) if tensor._node is None else (tensor._node, tensor._index))
+    node.rule, node.output_count, node.time = backward, len(outputs), next(clock)
+    node.saved = saved = []
+    if backward.read:
+        inputs += outputs
+        for index in backward.read:
+            saved.append(Saved(inputs[index]))
+    return node
 
 
 class Recorded(Value):
@@ -260,25 +301,18 @@ class Recorded(Value):
         return self.tensor._meta
 
 
-def _convert(value: Any, kind: type, change: Any) -> Any:
-    if isinstance(value, kind):
-        return change(value)
-    if isinstance(value, list | tuple):
-        return type(value)(_convert(item, kind, change) for item in value)
-    return value
-
-
 def _evaluate_recorded(name: str, args: Sequence[Any]) -> Any:
-    tensors = _convert(list(args), Recorded, lambda value: value.tensor)
-    return _convert(call(name, *tensors), Tensor, Recorded)
+    tensors = nest.map_leaves(list(args), Recorded, lambda value: value.tensor)
+    return nest.map_leaves(call(name, *tensors), Tensor, Recorded)
 
 
 class OpNode(Node):
-    __slots__ = ("attributes", "op", "saved")
+    rule: Backward
+    saved: list[Saved] | None
 
-    op: OpDef
-    attributes: list[Any]
-    saved: tuple[list[Any], list[Any]] | None
+    @property
+    def name(self) -> str:  # pyright: ignore[reportIncompatibleVariableOverride]
+        return self.rule.op.name
 
     def release(self) -> None:
         self.saved = None
@@ -288,59 +322,29 @@ class OpNode(Node):
     ) -> list[Tensor | None]:
         if self.saved is None:
             raise self.freed()
-        records = state.grad_enabled
-        kept_inputs, kept_results = self.saved
-
-        def restore(kept: Any, edge: Any) -> Value:
-            if not isinstance(kept, Saved):
-                return Recorded(wrap(zeros(*kept))) if records else Concrete(zeros(*kept))
-            return (
-                Recorded(kept.tensor(self.name, edge))
-                if records
-                else Concrete(kept.data(self.name))
-            )
-
-        def arriving(_: Any, gradient: Tensor | None) -> Value | None:
-            return (
-                None
-                if gradient is None
-                else Recorded(gradient)
-                if records
-                else Concrete(gradient._data)
-            )
-
-        inputs = _regroup(kept_inputs, self.edges, restore)
-        results = _regroup(kept_results, [(self, i) for i in range(self.output_count)], restore)
-        cotangents = _regroup(kept_results, gradients, arriving)
-        asked = [any(_items(want)) for want in _regroup(kept_inputs, wanted, lambda _, want: want)]
-        token = evaluator.set(_evaluate_recorded if records else compute.evaluate)
-        try:
-            found = pull_back(self.op, [*inputs, *self.attributes], results, cotangents, asked)
-        except OpError as error:
-            raise AutogradError(f"{self.name}: cannot be differentiated: {error}") from None
-        finally:
-            evaluator.reset(token)
-        return [
-            None if part is None else part.tensor if records else wrap(part.data)
-            for kept, gradient in zip(kept_inputs, found)
-            if kept is not None
-            for part in (
-                (gradient or [None] * len(kept)) if isinstance(kept, list) else (gradient,)
-            )
+        edges = [*self.edges, *((self, index) for index in range(self.output_count))]
+        saved = [
+            Recorded(kept.tensor(self, edges[index]))
+            for kept, index in zip(self.saved, self.rule.read)
         ]
+        values = self.rule.values(saved, lambda hollow: Recorded(wrap(hollow)))
+        given = [None if gradient is None else Recorded(gradient) for gradient in gradients]
+        found = self.rule.evaluate(_evaluate_recorded, values, given, wanted)
+        return [None if gradient is None else gradient.tensor for gradient in found]
 
-
-def _regroup(layout: list[Any], flat: Sequence[Any], make: Any) -> list[Any]:
-    """From one item a tensor back to one a slot of the op: a tensor, a list or None."""
-    pending = iter(flat)
-    return [
-        [make(item, next(pending)) for item in kept]
-        if isinstance(kept, list)
-        else None
-        if kept is None
-        else make(kept, next(pending))
-        for kept in layout
-    ]
+    def backward_arrays(
+        self, gradients: list[Any], wanted: tuple[bool, ...] | None
+    ) -> Sequence[Any]:
+        if self.saved is None:
+            raise self.freed()
+        rule, key, saved = self.rule, wanted, []
+        for kept in self.saved:
+            saved.append(kept.data(self))
+        if self.output_count > 1:
+            key = (wanted, *[gradient is None for gradient in gradients])
+        if (traced := rule.traced.get(key)) is not None:
+            return traced(*gradients, *saved)
+        return rule.on_arrays(key, saved, gradients, wanted or rule.wanted)
 
 
 def _references(tensor: Tensor) -> int:
@@ -361,4 +365,4 @@ def owns_memory(tensor: Tensor) -> bool:
 def unrecorded(name: str, *args: Any) -> Array:
     """One op's result on arrays, outside every mode."""
     with modes(recorder=None, autocast=None, grad_enabled=False):
-        return call(name, *_convert(list(args), np.ndarray, wrap))._data
+        return call(name, *nest.map_leaves(list(args), np.ndarray, wrap))._data

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-import heapq
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from contextlib import nullcontext
+from operator import attrgetter
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +15,9 @@ from .dispatch import call, check_finite, owns_memory
 from .graph import Edge, Node, StaleView, connect, edge_of
 from .state import modes, settings, state
 from .tensor import Tensor, wrap
+
+_WORTH_REUSING = 1 << 10
+"""Elements from which adding into a buffer beats finding out whether one may."""
 
 
 def run_backward(
@@ -25,12 +30,12 @@ def run_backward(
     create_graph: bool,
 ) -> list[Tensor | None]:
     """Return the gradients of `inputs`, or, without any, add to the `grad` of every leaf."""
-    sweep = _Sweep(outputs, inputs, blocked)
+    sweep = _Sweep(outputs, inputs, blocked, create_graph)
     mode = modes(grad_enabled=create_graph, autocast=None)
     with mode, np.errstate(all="ignore"):
         for output, seed in zip(outputs, seeds):
             if (edge := edge_of(output)) is not None:
-                sweep.deposit(edge, _seed(output, seed))
+                sweep.deposit(edge, sweep.held(_seed(output, seed)))
         sweep.run(retain_graph)
         return [sweep.take(edge_of(tensor)) for tensor in inputs or ()]
 
@@ -46,8 +51,8 @@ def _seed(output: Tensor, seed: Tensor | None) -> Tensor:
 def _borrowed(gradient: Tensor) -> Tensor:
     """Others may see this array, so a change in place must make a new one."""
     data = gradient._data.view()
-    data.flags.writeable = False
-    return connect(wrap(data), edge_of(gradient) if state.grad_enabled else None)
+    data.setflags(False)
+    return connect(wrap(data), edge_of(gradient)) if state.grad_enabled else wrap(data)
 
 
 def _owned(gradient: Tensor) -> Tensor:
@@ -56,91 +61,131 @@ def _owned(gradient: Tensor) -> Tensor:
     return connect(wrap(data), edge_of(gradient) if state.grad_enabled else None)
 
 
-def _sum(total: Tensor | None, part: Tensor) -> Tensor:
-    if total is None:
-        return part
-    if state.grad_enabled:
-        return call("add", total, part)
-    if owns_memory(total):
-        return wrap(np.add(total._data, part._data, out=total._data))
-    return wrap(np.asarray(total._data + part._data))
+def _reachable(outputs: Sequence[Tensor]) -> list[Node]:
+    """Earliest first."""
+    nodes = list({edge[0] for edge in map(edge_of, outputs) if edge is not None})
+    seen = set(nodes)
+    for node in nodes:
+        for edge in node.edges:
+            if edge is not None and edge[0] not in seen:
+                seen.add(edge[0])
+                nodes.append(edge[0])
+    nodes.sort(key=attrgetter("time"))
+    return nodes
 
 
 class _Sweep:
+    """Its buffers hold tensors if it `records` a graph, and else bare arrays."""
+
     def __init__(
-        self, outputs: Sequence[Tensor], inputs: Sequence[Tensor] | None, blocked: Sequence[Tensor]
+        self,
+        outputs: Sequence[Tensor],
+        inputs: Sequence[Tensor] | None,
+        blocked: Sequence[Tensor],
+        records: bool,
     ) -> None:
-        self.buffers: dict[Node, list[Tensor | None]] = {}
-        self.ready: list[tuple[int, Node]] = []
-        self.blocked = set(map(edge_of, blocked))
+        self.records, self.fills_leaves = records, inputs is None
+        self.buffers: dict[Node, list[Any]] = {}
         self.found: dict[Edge | None, Tensor | None] = {edge_of(t): None for t in inputs or ()}
-        self.needed = None if inputs is None else self._leading_to_inputs(map(edge_of, outputs))
+        self.asked = {edge[0] for edge in self.found if edge is not None}
+        self.nodes = _reachable(outputs)
+        self.wanted: dict[Node, tuple[bool, ...]] | None = None
+        """The edges that lead to `inputs`, of the nodes that have any. None if all edges do."""
+        ends = [node for node in self.nodes if not node.edges]
+        if not self.fills_leaves and (blocked or not self.asked.issuperset(ends)):
+            self.wanted = self._leading_to_inputs(set(map(edge_of, blocked)))
 
-    def _leading_to_inputs(self, roots: Iterable[Edge | None]) -> set[Node]:
-        pending = [edge[0] for edge in roots if edge is not None]
-        seen = set(pending)
-        while pending:
-            for edge in pending.pop().edges:
-                if edge is not None and edge[0] not in seen:
-                    seen.add(edge[0])
-                    pending.append(edge[0])
-        self.needed = needed = set[Node]()
-        for node in sorted(seen, key=lambda node: node.time):
-            if isinstance(node, StaleView) or any(map(self._wants, node.edges)):
-                needed.add(node)
-        return needed
+    def _leading_to_inputs(self, blocked: set[Edge | None]) -> dict[Node, tuple[bool, ...]]:
+        wanted: dict[Node, tuple[bool, ...]] = {}
+        for node in self.nodes:
+            wants = tuple(
+                edge is not None
+                and edge not in blocked
+                and (edge[0] in wanted or edge in self.found)
+                for edge in node.edges
+            )
+            if any(wants) or isinstance(node, StaleView):
+                wanted[node] = wants
+        return wanted
 
-    def _wants(self, edge: Edge | None) -> bool:
-        if edge is None or edge in self.blocked:
-            return False
-        return self.needed is None or edge[0] in self.needed or edge in self.found
+    def held(self, gradient: Tensor) -> Any:
+        return gradient if self.records else gradient._data
 
-    def deposit(self, edge: Edge, gradient: Tensor) -> None:
+    def deposit(self, edge: Edge, gradient: Any) -> None:
         node, index = edge
         if (buffer := self.buffers.get(node)) is None:
-            buffer = self.buffers[node] = [None for _ in range(node.output_count)]
-            heapq.heappush(self.ready, (-node.time, node))
-        # A tensor of its own for each buffer lets `owns_memory` see that they share an array.
-        own = gradient if state.grad_enabled else wrap(gradient._data)
-        buffer[index] = _sum(buffer[index], own)
+            buffer = self.buffers[node] = [None] * node.output_count
+        if buffer[index] is None:
+            buffer[index] = gradient
+        elif self.records:
+            buffer[index] = call("add", buffer[index], gradient)
+        elif gradient.size < _WORTH_REUSING:
+            buffer[index] = np.asarray(buffer[index] + gradient)
+        else:
+            total, buffer[index] = wrap(buffer[index]), None
+            out = total._data if owns_memory(total) else None
+            buffer[index] = np.add(total._data, gradient, out=out)
 
     def run(self, retain_graph: bool) -> None:
-        while self.ready:
-            _, node = heapq.heappop(self.ready)
-            gradients = self.buffers.pop(node)
-            if node.hooks or node.retained or self.needed is not None:
-                self._arrive(node, gradients)
-            if self.needed is None or node in self.needed:
-                self._step(node, gradients)
-                if not retain_graph:
-                    node.release()
-
-    def _arrive(self, node: Node, gradients: list[Tensor | None]) -> None:
-        """An output's gradient is complete: run its hooks, and hand it to whoever asked."""
-        for index, gradient in enumerate(gradients):
-            if gradient is None:
+        buffers, nodes, pruned = self.buffers, self.nodes, self.wanted
+        is_plain = not (self.records or settings.profiler or settings.check_nan_inf)
+        wanted = None
+        while nodes:
+            node = nodes.pop()
+            if (gradients := buffers.pop(node, None)) is None:
                 continue
+            if node.hooks or node.retained or node in self.asked:
+                self._arrive(node, gradients)
+            if pruned is not None and (wanted := pruned.get(node)) is None:
+                continue
+            found = (
+                node.backward_arrays(gradients, wanted)
+                if is_plain
+                else self._step(node, gradients, wanted)
+            )
+            edges = (
+                node.edges
+                if wanted is None
+                else [e if w else None for e, w in zip(node.edges, wanted)]
+            )
+            for edge, gradient in zip(edges, found):
+                if edge is None or gradient is None:
+                    continue
+                if edge[0].output_count == 1 and edge[0] not in buffers:
+                    buffers[edge[0]] = [gradient]
+                else:
+                    self.deposit(edge, gradient)
+            found = gradient = None  # So that `owns_memory` sees only the buffers.
+            if not retain_graph:
+                node.release()
+
+    def _arrive(self, node: Node, gradients: list[Any]) -> None:
+        """An output's gradient is complete: run its hooks, and hand it to whoever asked."""
+        for index in range(len(gradients)):
+            if gradients[index] is None:
+                continue
+            gradient = gradients[index] if self.records else wrap(gradients[index])
             for hook in list((node.hooks or {}).get(index, {}).values()):
-                gradient = gradients[index] = _after_hook(hook(given := _borrowed(gradient)), given)
+                gradient = _after_hook(hook(given := _borrowed(gradient)), given)
+            gradients[index] = self.held(gradient) if node.edges else None
             if (node, index) in self.found:
                 self.found[node, index] = gradient
-            reference = (node.retained or {}).get(index) if self.needed is None else None
+            reference = (node.retained or {}).get(index) if self.fills_leaves else None
             if reference is not None and (tensor := reference()) is not None:
-                _add_to_grad(tensor, _borrowed(gradient) if node.edges else gradient)
+                _add_to_grad(tensor, gradient)
 
-    def _step(self, node: Node, gradients: list[Tensor | None]) -> None:
-        wanted = [self._wants(edge) for edge in node.edges]
-        if settings.profiler is None or not wanted:
-            found = node.backward(gradients, wanted)
-        else:
-            with settings.profiler(f"{node.name}_grad"):
-                found = node.backward(gradients, wanted)
+    def _step(
+        self, node: Node, gradients: list[Any], wanted: tuple[bool, ...] | None
+    ) -> Sequence[Any]:
+        name, is_timed = f"{node.name}_grad", bool(node.edges)
+        with settings.profiler(name) if settings.profiler and is_timed else nullcontext():
+            if self.records:
+                found = node.backward(gradients, wanted or [e is not None for e in node.edges])
+            else:
+                found = node.backward_arrays(gradients, wanted)
         if settings.check_nan_inf:
-            check_finite(f"{node.name}_grad", found)
-        gradients.clear()
-        for edge, want, gradient in zip(node.edges, wanted, found):
-            if want and edge is not None and gradient is not None:
-                self.deposit(edge, gradient)
+            check_finite(name, [g if self.records or g is None else wrap(g) for g in found])
+        return found
 
     def take(self, edge: Edge | None) -> Tensor | None:
         gradient = None if edge is None else self.found[edge]

@@ -20,7 +20,7 @@ from .tensor import Tensor, wrap
 Edge: TypeAlias = "tuple[Node, int]"
 Hook: TypeAlias = Callable[[Tensor], "Tensor | None"]
 
-_clock = itertools.count()
+clock = itertools.count()
 
 
 class AutogradError(PirError, RuntimeError):
@@ -30,17 +30,19 @@ class AutogradError(PirError, RuntimeError):
 class Node:
     """One step of the backward. Its inputs and outputs are flat lists of tensors."""
 
-    __slots__ = ("edges", "hooks", "name", "output_count", "retained", "time")
+    hooks: dict[int, dict[object, Hook]] | None = None
+    retained: dict[int, weakref.ref[Tensor]] | None = None
+    """The outputs whose `grad` a backward adds to."""
 
     def __init__(self, name: str, edges: Sequence[Edge | None], output_count: int) -> None:
         self.name = name
         self.edges = edges
         """For each input, where its gradient goes. None if it needs none."""
         self.output_count = output_count
-        self.time = next(_clock)
-        self.hooks: dict[int, dict[object, Hook]] | None = None
-        self.retained: dict[int, weakref.ref[Tensor]] | None = None
-        """The outputs whose `grad` a backward adds to."""
+        self.time = next(clock)
+
+    def __str__(self) -> str:
+        return self.name
 
     def backward(
         self, gradients: list[Tensor | None], wanted: Sequence[bool]
@@ -50,6 +52,14 @@ class Node:
         Grad mode is on exactly if the result is to be differentiated again.
         """
         return ()
+
+    def backward_arrays(
+        self, gradients: list[Any], wanted: tuple[bool, ...] | None
+    ) -> Sequence[Any]:
+        """As `backward`, out of grad mode. None for `wanted` means each input with an edge."""
+        given = [None if gradient is None else wrap(gradient) for gradient in gradients]
+        found = self.backward(given, wanted or [edge is not None for edge in self.edges])
+        return [None if gradient is None else gradient._data for gradient in found]
 
     def release(self) -> None:
         """Let go of what was saved."""
@@ -65,13 +75,11 @@ class Node:
 
 
 class Leaf(Node):
-    __slots__ = ()
+    pass
 
 
 class StaleView(Node):
     """Stands in for the history of a tensor that changed through another tensor."""
-
-    __slots__ = ()
 
     def backward(self, gradients: list[Tensor | None], wanted: Sequence[bool]) -> Sequence[None]:
         raise AutogradError(
@@ -81,9 +89,11 @@ class StaleView(Node):
 
 
 def edge_of(tensor: Tensor) -> Edge | None:
-    if tensor._stop_gradient or tensor.dtype not in dtypes.DIFFERENTIABLE:
+    if tensor._stop_gradient:
         return None
     if tensor._node is None:
+        if tensor.dtype not in dtypes.DIFFERENTIABLE:
+            return None
         tensor._node = Leaf("leaf", (), 1)
         tensor._node.retain(tensor)
     return tensor._node, tensor._index
@@ -113,7 +123,8 @@ class Saved:
     __slots__ = ("_packed", "_storage", "_unpack", "_version")
 
     def __init__(self, tensor: Tensor) -> None:
-        self._storage, self._version = tensor._storage, tensor._storage.version
+        self._storage = storage = tensor._storage
+        self._version = storage.version
         self._packed: Any = tensor._data
         self._unpack = None
         if state.saved_hooks is not None:
@@ -121,7 +132,7 @@ class Saved:
             with modes(saved_hooks=None, grad_enabled=False):
                 self._packed = pack(wrap(tensor._data))
 
-    def data(self, reader: str) -> Array:
+    def data(self, reader: object) -> Array:
         if self._storage.version != self._version:
             raise AutogradError(
                 f"{reader}: a tensor that its gradient needs was changed in place "
@@ -135,8 +146,8 @@ class Saved:
             raise AutogradError(f"the unpack hook must give a Tensor, not {type(tensor).__name__}")
         return tensor._data
 
-    def tensor(self, reader: str, edge: Edge | None) -> Tensor:
+    def tensor(self, reader: object, edge: Edge | None) -> Tensor:
         """The tensor again, with its history."""
-        tensor = connect(wrap(self.data(reader)), edge)
+        tensor = wrap(self.data(reader))
         tensor._storage = self._storage
-        return tensor
+        return connect(tensor, edge)

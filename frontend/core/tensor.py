@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
-from weakref import WeakValueDictionary
+from weakref import ref
 
 from xdsl_pir.ops.dtypes import Array, DType
 from xdsl_pir.ops.errors import PirError
@@ -22,14 +22,12 @@ else:
 class Storage:
     """What the tensors over one piece of memory share."""
 
-    __slots__ = ("_sharers", "version")
-
-    def __init__(self) -> None:
-        self.version = 0
-        self._sharers: WeakValueDictionary[int, Tensor] | None = None
+    version = 0
+    _sharers: list[ref[Tensor]] | None = None
 
     def others(self, tensor: Tensor) -> list[Tensor]:
-        return [other for other in (self._sharers or {}).values() if other is not tensor]
+        alive = (sharer() for sharer in self._sharers or ())
+        return [other for other in alive if other is not None and other is not tensor]
 
 
 class Tensor(Methods):
@@ -104,9 +102,12 @@ class Tensor(Methods):
         return self._storage.version
 
 
+_new = object.__new__
+
+
 def wrap(data: Any, kind: type[Tensor] = Tensor) -> Tensor:
     """A tensor over this very array, which stops the gradient."""
-    tensor = object.__new__(kind)
+    tensor = _new(kind)
     tensor._data = data
     tensor._symbol = tensor._node = tensor._grad = tensor._family = None
     tensor._index = 0
@@ -131,8 +132,11 @@ def array_of(tensor: Tensor, use: str) -> Array:
 
 def share_storage(tensor: Tensor, source: Tensor, *, is_view: bool) -> None:
     storage = tensor._storage = source._storage
-    if storage._sharers is None:
-        storage._sharers = WeakValueDictionary({id(source): source})
-    storage._sharers[id(tensor)] = tensor
+    if (sharers := storage._sharers) is None:
+        storage._sharers = [ref(source), ref(tensor)]
+    else:
+        sharers.append(ref(tensor))
+        if len(sharers).bit_count() == 1:  # Forget the dead now and then.
+            sharers[:] = [sharer for sharer in sharers if sharer() is not None]
     if is_view:
         tensor._family = source._family = source._family or object()

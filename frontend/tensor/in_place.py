@@ -28,7 +28,7 @@ __all__ = [
 _Rest = ParamSpec("_Rest")
 
 
-def changing(function: Callable[Concatenate[Tensor, _Rest], Tensor], *, keeps_type: bool = True):
+def changing(function: Callable[Concatenate[Tensor, _Rest], Tensor], *, keeps_type: bool = True):  # noqa: ANN202
     """The form of `function` that writes its result into its first argument."""
     name = f"{function.__name__}_"
 

@@ -18,7 +18,7 @@ from ..core.tensor import Tensor, array_of
 from . import indexing, logic, math, printing
 from ._arguments import NUMBERS, converted, dtype_with, promoted, tensor_of
 
-_OPERANDS = (Tensor, *NUMBERS, np.ndarray, np.generic, list, tuple)
+_OPERANDS: tuple[Any, ...] = (Tensor, *NUMBERS, np.ndarray, np.generic, list, tuple)
 
 
 def _operator(function: Callable[[Any, Any], Tensor], *, reflected: bool = False):  # noqa: ANN202
@@ -30,14 +30,22 @@ def _operator(function: Callable[[Any, Any], Tensor], *, reflected: bool = False
     return method
 
 
-def _affine(op: str, scale_and_bias: Callable[[Any], tuple[Any, Any]]):  # noqa: ANN202
+def _affine(op: str, scale_and_bias: Callable[[Any], tuple[Any, Any]], *, reflected: bool = False):  # noqa: ANN202
     """With a real number, the operator is one `scale`."""
 
     def method(self: Any, other: Any) -> Tensor:
-        if (kind := type(other)) is float or kind is int:
-            x = converted(self, dtype_with(self.dtype, kind))
-            return call("scale", x, *scale_and_bias(other), True)
-        return call(op, *promoted(self, other)) if isinstance(other, _OPERANDS) else NotImplemented
+        if (kind := type(other)) is Tensor and not reflected:
+            x, y = self._data, other._data
+            if x is not None and y is not None and x.dtype is y.dtype:
+                return call(op, self, other)
+        elif kind is float or kind is int:
+            dtype = self.dtype
+            x = self if dtype in dtypes.DIFFERENTIABLE else converted(self, dtype_with(dtype, kind))
+            scale, bias = scale_and_bias(other)
+            return call("scale", x, scale, bias, True)
+        if not isinstance(other, _OPERANDS):
+            return NotImplemented
+        return call(op, *(promoted(other, self) if reflected else promoted(self, other)))
 
     return method
 
@@ -59,7 +67,7 @@ class Operators:
     __add__ = __radd__ = _affine("add", lambda number: (1, number))
     __sub__ = _affine("subtract", lambda number: (1, -number))
     __mul__ = __rmul__ = _affine("multiply", lambda number: (number, 0))
-    __rsub__ = _operator(math.subtract, reflected=True)
+    __rsub__ = _affine("subtract", lambda number: (-1, number), reflected=True)
     __truediv__ = _operator(math.divide)
     __rtruediv__ = _operator(math.divide, reflected=True)
     __floordiv__ = _operator(math.floor_divide)

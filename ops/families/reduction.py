@@ -1,5 +1,6 @@
 """Reductions and norms. An empty list of axes means all of them."""
 
+import functools
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -77,10 +78,14 @@ def reduce_as_type(x: TensorMeta, target: TensorMeta) -> TensorMeta:
 def reduce_as(x: Array, target: Array) -> Array:
     if x.shape == target.shape:
         return x
-    check_broadcasts_to(target.shape, x.shape)
-    extra = x.ndim - target.ndim
-    axes = tuple(i for i in range(x.ndim) if i < extra or target.shape[i - extra] != x.shape[i])
-    return _total(x, axes, x.dtype, True).reshape(target.shape)
+    return _total(x, _stretched(target.shape, x.shape), x.dtype, True).reshape(target.shape)
+
+
+@functools.lru_cache(maxsize=1024)
+def _stretched(small: tuple[int, ...], large: tuple[int, ...]) -> tuple[int, ...]:
+    check_broadcasts_to(small, large)
+    extra = len(large) - len(small)
+    return tuple(i for i in range(len(large)) if i < extra or small[i - extra] != large[i])
 
 
 @gradient("reduce_as", "x")

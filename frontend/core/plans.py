@@ -1,0 +1,158 @@
+"""What is the same for every call of one op with the same shapes, dtypes and attributes."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from xdsl_pir.ops import compute, dtypes
+from xdsl_pir.ops.compute import Concrete, kernel_of
+from xdsl_pir.ops.dtypes import Array
+from xdsl_pir.ops.errors import OpError
+from xdsl_pir.ops.gradients import decompose, pull_back, saved_for
+from xdsl_pir.ops.inference import check_kernel_exists, infer, kernel_dtype
+from xdsl_pir.ops.meta import TensorMeta
+from xdsl_pir.ops.registry import OpDef
+from xdsl_pir.ops.value import Evaluator, Value, evaluator
+
+from .graph import AutogradError, zeros
+from .tracing import Trace
+
+_USES_BEFORE_TRACING = 3
+
+
+def items(slot: Any) -> Sequence[Any]:
+    """What a slot of an op holds: a tensor, a list of them, or nothing."""
+    return slot if isinstance(slot, list | tuple) else () if slot is None else (slot,)
+
+
+def flattened(slots: Sequence[Any]) -> list[Any]:
+    return [item for slot in slots for item in items(slot)]
+
+
+def regrouped(layout: Sequence[Any], flat: Sequence[Any]) -> list[Any]:
+    """Undoes `flattened`."""
+    pending = iter(flat)
+    return [
+        [next(pending) for _ in slot] if isinstance(slot, list) else slot and next(pending)
+        for slot in layout
+    ]
+
+
+def metas(slots: Sequence[Any]) -> list[Any]:
+    return [
+        metas(slot) if isinstance(slot, list | tuple) else None if slot is None else slot._meta
+        for slot in slots
+    ]
+
+
+class Plan:
+    def __init__(self, op: OpDef, inputs: Sequence[Any], attributes: Sequence[Any]) -> None:
+        self.op, self.attributes, self.inputs = op, tuple(attributes), metas(inputs)
+        # Kernels rely on their type rule to have refused bad shapes.
+        self.results = list(infer(op, [*self.inputs, *attributes]))
+        check_kernel_exists(op, kernel_dtype(op, self.inputs, self.results))
+        self.kernel = kernel_of(op) if op.kernel is not None else self._composite
+        self.is_view = "view" in op.spec.traits
+        self.is_static = all(meta.is_static for meta in flattened(self.results))
+        self.has_one_result = len(self.results) == 1 and isinstance(self.results[0], TensorMeta)
+        self.has_flat_inputs = all(isinstance(meta, TensorMeta) for meta in self.inputs)
+        self._uses = 0
+        self.wanted = tuple(
+            not tensor._stop_gradient and tensor.dtype in dtypes.DIFFERENTIABLE
+            for tensor in flattened(inputs)
+        )
+        self.backward: Backward | None = None
+        """None if no gradient can pass."""
+        is_differentiable = any(m.dtype in dtypes.DIFFERENTIABLE for m in flattened(self.results))
+        if op.has_gradient and any(self.wanted) and is_differentiable:
+            self.backward = Backward(self, self.results)
+
+    def _composite(self, *args: Any) -> Any:
+        self._uses += 1
+        if self._uses == _USES_BEFORE_TRACING:
+            trace, count = Trace(), len(self.inputs)
+            inputs = regrouped(self.inputs, [*map(trace.variable, flattened(self.inputs))])
+            parameters = [*inputs, *[None] * (len(args) - count)]
+            traced = trace.function(
+                parameters, lambda: decompose(self.op, [*inputs, *args[count:]])
+            )
+            self.kernel = traced or kernel_of(self.op)
+        return kernel_of(self.op)(*args)
+
+
+class Backward:
+    """The gradient of a plan. Inputs and results are numbered in one flat row, inputs first."""
+
+    def __init__(self, plan: Plan, results: list[Any]) -> None:
+        self.op, self.attributes, self.wanted = plan.op, plan.attributes, plan.wanted
+        self.inputs, self.results = plan.inputs, results
+        self.metas: list[TensorMeta] = flattened([*self.inputs, *results])
+        read_inputs, read_results = saved_for(self.op, self._by_slot(self.wanted))
+        slots = regrouped([*self.inputs, *results], range(len(self.metas)))
+        read = [*read_inputs, *(len(self.inputs) + index for index in read_results)]
+        self.read: list[int] = flattened([slots[index] for index in sorted(read)])
+        """Those whose data the gradient reads. Of the rest it needs only the type."""
+        self.traced: dict[Any, Callable[..., Any] | None] = {}
+        self._uses = Counter[Any]()
+
+    def _by_slot(self, wanted: Sequence[bool]) -> tuple[bool, ...]:
+        return tuple(any(items(slot)) for slot in regrouped(self.inputs, wanted))
+
+    def values(self, saved: Sequence[Value], hollow: Callable[[Array], Value]) -> list[Value]:
+        known = dict(zip(self.read, saved))
+        return [
+            known[index] if index in known else hollow(zeros(meta.shape, meta.dtype))
+            for index, meta in enumerate(self.metas)
+        ]
+
+    def apply(
+        self, values: Sequence[Value], gradients: Sequence[Any], wanted: Sequence[bool]
+    ) -> list[Any]:
+        """From the results' gradients to the inputs', under the current evaluator."""
+        slots, count = regrouped([*self.inputs, *self.results], values), len(self.inputs)
+        args, cotangents = [*slots[:count], *self.attributes], regrouped(self.results, gradients)
+        found = pull_back(self.op, args, slots[count:], cotangents, self._by_slot(wanted))
+        return [
+            part
+            for slot, gradient in zip(self.inputs, found)
+            for part in (items(gradient) or [None] * len(items(slot)))
+        ]
+
+    def evaluate(
+        self,
+        by: Evaluator,
+        values: Sequence[Value],
+        gradients: Sequence[Any],
+        wanted: Sequence[bool],
+    ) -> list[Any]:
+        token = evaluator.set(by)
+        try:
+            return self.apply(values, gradients, wanted)
+        except OpError as error:
+            raise AutogradError(f"{self.op.name}: cannot be differentiated: {error}") from None
+        finally:
+            evaluator.reset(token)
+
+    def on_arrays(
+        self, key: Any, saved: Sequence[Array], gradients: Sequence[Any], wanted: Sequence[bool]
+    ) -> list[Any]:
+        """`key` tells which gradients are given and which wanted."""
+        self._uses[key] += 1
+        if self._uses[key] == _USES_BEFORE_TRACING:
+            self.traced[key] = self._trace(gradients, wanted)
+        values = self.values([*map(Concrete, saved)], Concrete)
+        given = [None if gradient is None else Concrete(gradient) for gradient in gradients]
+        found = self.evaluate(compute.evaluate, values, given, wanted)
+        return [None if gradient is None else gradient.data for gradient in found]
+
+    def _trace(self, gradients: Sequence[Any], wanted: Sequence[bool]) -> Callable[..., Any] | None:
+        trace = Trace()
+        saved = [trace.variable(self.metas[index]) for index in self.read]
+        given = [
+            None if gradient is None else trace.variable(meta)
+            for gradient, meta in zip(gradients, flattened(self.results))
+        ]
+        values = self.values(saved, trace.constant)
+        return trace.function([*given, *saved], lambda: self.apply(values, given, wanted))
