@@ -20,7 +20,7 @@ from xdsl.printer import Printer
 from xdsl.traits import HasCanonicalizationPatternsTrait, NoMemoryEffect
 
 from xdsl_pir.ops.attributes import coerce
-from xdsl_pir.ops.compute import attribute_value
+from xdsl_pir.ops.compute import attribute_value, kernel_of
 from xdsl_pir.ops.errors import OpError, did_you_mean
 from xdsl_pir.ops.inference import infer
 from xdsl_pir.ops.meta import Meta, compatible, describe
@@ -213,10 +213,10 @@ def small_constant(value: SSAValue) -> np.ndarray[Any, Any] | None:
     if isinstance(op, DenseOp):
         return op.array
     definition = op.definition
-    if definition.name not in ("full", "full_int_array", "assign_value") or not definition.kernel:
+    if definition.name not in ("full", "full_int_array", "assign_value"):
         return None
     with np.errstate(all="ignore"):
-        return np.asarray(definition.kernel(*op.arguments()))
+        return np.asarray(kernel_of(definition)(*op.arguments()))
 
 
 def _type_only(value: SSAValue) -> Meta:

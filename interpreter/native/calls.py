@@ -23,7 +23,7 @@ from xdsl_pir.passes.native.kinds import Kind, kind_of, name_of
 from ..instructions import Builder, Instruction, instruction
 from ..scope import Scope
 from .functions import Signature, Status
-from .memory import Arena, result_maker
+from .memory import Arena, Results
 from .stacks import PackedStack, TupleLayout
 from .threads import pool_address
 
@@ -40,13 +40,15 @@ class CompiledOp(Operation):
     function: Callable[[list[Any]], list[Any]]
 
 
-def replace_by_call(op: NativeOp, signature: Signature, library: Any, *, labelled: bool) -> None:
-    call = CompiledOp.create(
-        operands=op.operands, result_types=op.result_types, location=op.location
-    )
-    call.function = _Function(op, signature, library)
-    call.label = _label(op) if labelled else op.name
-    Rewriter.replace_op(op, call, safe_erase=False)
+def replace_by_calls(signatures: dict[NativeOp, Signature], library: Any, labelled: bool) -> None:
+    arrays = Results()
+    for op, signature in signatures.items():
+        call = CompiledOp.create(
+            operands=op.operands, result_types=op.result_types, location=op.location
+        )
+        call.function = _Function(op, signature, library, arrays)
+        call.label = _label(op) if labelled else op.name
+        Rewriter.replace_op(op, call, safe_erase=False)
 
 
 def _label(op: NativeOp) -> str:
@@ -73,13 +75,13 @@ def _no_array() -> None:
 
 
 class _Function:
-    def __init__(self, op: NativeOp, signature: Signature, library: Any) -> None:
+    def __init__(self, op: NativeOp, signature: Signature, library: Any, arrays: Results) -> None:
         self._library, self._entry = library, _PROTOTYPE(library[signature.symbol])
         self._arena_bytes, self._uses_threads = signature.arena_bytes, signature.uses_threads
         self._arena: Arena | None = None
         self._is_tensor = [is_tensor(type_) for type_ in op.operand_types]
         self._makers = [
-            result_maker(tensor_meta(type_)) if is_tensor(type_) else _no_array
+            arrays.maker(tensor_meta(type_)) if is_tensor(type_) else _no_array
             for type_ in op.result_types
         ]
         arguments, results = list(op.body.block.args), list(yielded(op.body.block))

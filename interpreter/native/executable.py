@@ -29,6 +29,8 @@ from ..executable import Executable, InstructionList, Options, sources_of
 
 _COMPILED_AT_ONCE = 4
 """So many shapes are compiled when first seen. Later ones must earn it, by their time on numpy."""
+_LONGEST_WAIT_SECONDS = 30
+"""A program that would compile for longer must earn it too."""
 _MOST_VARIANTS = 16
 _MOST_TIMED_SHAPES = 1024
 
@@ -82,7 +84,8 @@ class NativeExecutable:
     def _new_variant(self, shapes: tuple[Shape, ...]) -> Executable | None:
         always = os.environ.get("XDSL_PIR_COMPILE") == "always"
         has_earned = self._seconds_on_numpy.get(shapes, 0) > self._seconds_to_compile
-        if len(self._variants) >= _COMPILED_AT_ONCE and not (always or has_earned):
+        is_dear = self._seconds_to_compile > _LONGEST_WAIT_SECONDS
+        if (is_dear or len(self._variants) >= _COMPILED_AT_ONCE) and not (always or has_earned):
             return None
         with self._lock:
             if (variant := self._variants.get(shapes)) is None:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import sys
 import threading
 import weakref
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable
 from functools import partial
 from math import prod
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -48,32 +49,49 @@ class Arena:
         return fresh
 
 
-def _references(buffers: list[Array]) -> int:
-    return sys.getrefcount(buffers[0])
+class _Spare(NamedTuple):
+    buffer: Array
+    offset: int
+
+    @property
+    def references(self) -> int:
+        return sys.getrefcount(self.buffer)
 
 
-_HELD_BY_LIST_ALONE = _references([np.empty(0)])
+_UNUSED = _Spare(np.empty(0), 0).references
 
 
-def result_maker(meta: TensorMeta) -> Callable[[], Array]:
-    """Makes arrays for one result. A large one reuses an earlier one that nothing refers to."""
-    size = prod(meta.shape) * meta.dtype.itemsize
-    if size < _SMALLEST_RECYCLED_BYTES:
-        return partial(np.empty, meta.shape, meta.dtype)
-    # Two, since a caller often holds the last result while it asks for the next.
-    earlier: list[tuple[list[Array], int]] = []
-    lock = threading.Lock()
+class Results:
+    """Makes the arrays that a module's functions return.
 
-    def make() -> Array:
-        if not lock.acquire(False):
+    A large one is a view of a buffer that is used again once no view of it is left.
+    """
+
+    def __init__(self) -> None:
+        self._spares: defaultdict[int, deque[_Spare]] = defaultdict(deque)
+        self._most: Counter[int] = Counter()
+        self._lock = threading.Lock()
+
+    def maker(self, meta: TensorMeta) -> Callable[[], Array]:
+        size = prod(meta.shape) * meta.dtype.itemsize
+        if size < _SMALLEST_RECYCLED_BYTES:
+            return partial(np.empty, meta.shape, meta.dtype)
+        self._most[size] += 2  # A caller often holds the last results while it asks for the next.
+        return partial(self._recycled, meta, size)
+
+    def _recycled(self, meta: TensorMeta, size: int) -> Array:
+        if not self._lock.acquire(False):
             return np.empty(meta.shape, meta.dtype)
         try:
-            found = next((x for x in earlier if _references(x[0]) == _HELD_BY_LIST_ALONE), None)
-            if found is None:
-                buffer, offset = _aligned_bytes(size)
-                earlier[:] = [*earlier[-1:], found := ([buffer], offset)]
-            return np.ndarray(meta.shape, meta.dtype, found[0][0], found[1])
+            spares = self._spares[size]
+            for _ in range(len(spares)):
+                spares.rotate(-1)
+                if spares[-1].references == _UNUSED:
+                    break
+            else:
+                spares.append(_Spare(*_aligned_bytes(size)))
+                if len(spares) > self._most[size]:
+                    spares.popleft()
+            return np.ndarray(meta.shape, meta.dtype, *spares[-1])
         finally:
-            lock.release()
-
-    return make
+            self._lock.release()

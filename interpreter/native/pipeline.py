@@ -15,15 +15,17 @@ from xdsl_pir.passes.native.outlining import OutlineNative
 from xdsl_pir.passes.native.primitives import NativePrimitives
 
 from ..executable import Executable, InstructionList, Options, simplify
-from .calls import replace_by_call
+from .calls import replace_by_calls
 from .code import Module
 from .compiler import load
 from .functions import Signature, emit_function
-from .machine import host
+from .machine import Machine, host
 from .threads import thread_count
 
 
-def _generate(module: ModuleOp, options: Options) -> tuple[Module, dict[NativeOp, Signature]]:
+def _generate(
+    module: ModuleOp, options: Options, machine: Machine
+) -> tuple[Module, dict[NativeOp, Signature]]:
     for pass_ in (
         NativePrimitives(),
         FuseKernels(),
@@ -32,21 +34,21 @@ def _generate(module: ModuleOp, options: Options) -> tuple[Module, dict[NativeOp
     ):
         pass_.apply(Context(), module)
     code, functions = Module(), enumerate(functions_in(module))
-    return code, {op: emit_function(code, host(), op, f"run{number}") for number, op in functions}
+    return code, {op: emit_function(code, machine, op, f"run{number}") for number, op in functions}
 
 
 def compile_module(module: ModuleOp, options: Options) -> Executable | None:
     """None if there is nothing to compile, or if the program is better run as it was."""
+    machine = host()
     thread_count()  # A bad setting is refused here, not in the middle of a run.
     try:
-        code, signatures = _generate(module, options)
-    except MemoryError:
-        return None
+        code, signatures = _generate(module, options, machine)
+    except (MemoryError, PirError):
+        return None  # The fault may lie in a branch that no run takes.
     if not signatures:
         return None
-    library = load(code, host(), [signature.symbol for signature in signatures.values()])
-    for op, signature in signatures.items():
-        replace_by_call(op, signature, library, labelled=options.profile is not None)
+    library = load(code, machine, [signature.symbol for signature in signatures.values()])
+    replace_by_calls(signatures, library, labelled=options.profile is not None)
     try:
         return InstructionList(module, options)
     except PirError:
@@ -63,4 +65,4 @@ class LlvmTarget(Target):
         if functions_in(module) or any(op.name == "pd_kernel.fused" for op in module.walk()):
             raise PirError("native-llvm runs the native passes itself: give it a pd_op program")
         simplify(module)
-        print(_generate(module, Options())[0], file=output)
+        print(_generate(module, Options(), host())[0], file=output)

@@ -38,6 +38,7 @@ from .views import view_of
 _MOST_OPS = 48
 """Longer kernels run out of registers, and a repeated layer would not give repeated kernels."""
 _LARGEST_STORED_CONSTANT = 1024
+_LONGEST_VIEW_CHAIN = 12
 
 _COMPUTES = (Kind.ELEMENTWISE, Kind.REDUCTION)
 
@@ -81,6 +82,7 @@ def _open_blocks(op: Operation) -> Iterator[Block]:
 def _insert_copies(ops: list[Operation], kinds: Kinds) -> None:
     """Put into memory each view and large constant that its user cannot read as it is."""
     copies: dict[SSAValue, SSAValue] = {}
+    depth: dict[object, int] = {}
 
     def copy(value: SSAValue) -> SSAValue:
         owner = value.owner
@@ -104,7 +106,8 @@ def _insert_copies(ops: list[Operation], kinds: Kinds) -> None:
             elif source is not Kind.VIEW:
                 continue
             elif kind is Kind.VIEW:
-                readable = view_of(op.results[0]) is not None
+                depth[op] = depth.get(value.owner, 1) + 1
+                readable = depth[op] % _LONGEST_VIEW_CHAIN and view_of(op.results[0]) is not None
             else:
                 readable = bool(kind and takes_strides) or _is_reshaped(value, kinds)
             if not readable:

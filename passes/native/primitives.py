@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Operation
+from xdsl.ir import Attribute, Operation
 from xdsl.passes import ModulePass
 from xdsl.transforms.common_subexpression_elimination import cse
 from xdsl.transforms.dead_code_elimination import region_dce
@@ -21,7 +21,8 @@ from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.marks import role_of
 from xdsl_pir.dialects.pd_op.table_op import fold_attribute_operands
-from xdsl_pir.dialects.types import ListType, is_none, tensor_meta
+from xdsl_pir.dialects.type_inference import infer_types
+from xdsl_pir.dialects.types import ListType, is_none, is_tensor, tensor_meta
 from xdsl_pir.dialects.walking import discard
 from xdsl_pir.ops.gradients import can_decompose
 
@@ -43,6 +44,9 @@ class NativePrimitives(ModulePass):
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         inline_pylayers(op)
         fold_constants(op)
+        if any(child.regions and not all(map(_is_known, child.result_types)) for child in op.ops):
+            infer_types(op.body.block)  # Folding does not carry what it finds through regions.
+            fold_constants(op)
         for child in op.walk():
             if isinstance(child, pd_op.TableOp):
                 child.attributes = {}
@@ -61,6 +65,10 @@ def to_primitives(module: ModuleOp) -> None:
                 pending += reversed(_replacements(op))
     region_dce(module.body)
     cse(module)
+
+
+def _is_known(type_: Attribute) -> bool:
+    return not is_tensor(type_) or tensor_meta(type_).is_static
 
 
 def _is_static(op: pd_op.TableOp) -> bool:

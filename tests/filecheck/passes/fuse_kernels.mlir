@@ -61,6 +61,7 @@ pd_op.fetch "y" = %y : !t
 // CHECK-NEXT: pd_kernel.fused
 // CHECK:      }
 // CHECK-NOT:  pd_kernel.fused
+// CHECK:      pd_op.fetch "v"
 !t = tensor<4xf32>
 %x = pd_op.data "x" : !t
 %e = pd_op.exp(%x) : (!t) -> !t
@@ -73,3 +74,22 @@ pd_op.fetch "u" = %u : tensor<?xf32>
 %h = pd_op.data "h" : tensor<4xf16>
 %v = pd_op.exp(%h) : (tensor<4xf16>) -> tensor<4xf16>
 pd_op.fetch "v" = %v : tensor<4xf16>
+
+// -----
+
+// A product takes in the ops that follow it, but not those that make its operands.
+// CHECK:      pd_kernel.fused(%x)
+// CHECK:        pd_op.exp
+// CHECK-NEXT:   pir.yield
+// CHECK:      pd_kernel.fused
+// CHECK-NEXT: ^bb0
+// CHECK-NEXT:   pd_op.matmul
+// CHECK-NEXT:   pd_op.add
+// CHECK-NEXT:   pd_op.tanh
+!t = tensor<4x4xf32>
+%x = pd_op.data "x" : !t
+%e = pd_op.exp(%x) : (!t) -> !t
+%p = pd_op.matmul(%e, %x) : (!t, !t) -> !t
+%s = pd_op.add(%p, %e) : (!t, !t) -> !t
+%y = pd_op.tanh(%s) : (!t) -> !t
+pd_op.fetch "y" = %y : !t

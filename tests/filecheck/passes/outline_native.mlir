@@ -1,0 +1,53 @@
+// RUN: pir-opt %s --split-input-file -p fuse-kernels,outline-native | filecheck %s
+// RUN: pir-opt %s --split-input-file -p fuse-kernels,outline-native | pir-opt --split-input-file | filecheck %s
+
+// A branch and a stack go into the function. A late input does not part it.
+// CHECK:      pd_op.data "late"
+// CHECK-NEXT: pd_kernel.native(%c, %x, %late)
+// CHECK:        pir.stack_create
+// CHECK-NEXT:   pir.if
+// CHECK:          pir.tuple_push
+// CHECK:        pir.tuple_pop
+// CHECK-NEXT:   pd_kernel.fused
+// CHECK-NOT:  pd_kernel.native
+!t = tensor<4xf32>
+%c = pd_op.data "c" : tensor<i1>
+%x = pd_op.data "x" : !t
+%stack, %inlet, %outlet = pir.stack_create : !pir.stack<!t>
+pir.if(%c) : (tensor<i1>) -> () {
+  pir.tuple_push %inlet[%x] : !t
+  pir.yield
+} else {
+  pir.yield
+}
+%late = pd_op.data "late" : !t
+%p = pir.tuple_pop %outlet : !t
+%y = pd_op.add(%p, %late) : (!t, !t) -> !t
+pd_op.fetch "y" = %y : !t
+
+// -----
+
+// A branch with an op for numpy stays outside, and so does a stack that spans two runs.
+// CHECK:      pd_op.data "x"
+// CHECK-NEXT: pir.stack_create
+// CHECK-NEXT: pir.tuple_push
+// CHECK-NEXT: pir.if
+// CHECK-NEXT:   pd_op.cumsum
+// CHECK-NEXT:   pd_kernel.native
+// CHECK:      pir.tuple_pop
+// CHECK-NEXT: pd_kernel.native
+!t = tensor<4xf32>
+%c = pd_op.data "c" : tensor<i1>
+%x = pd_op.data "x" : !t
+%stack, %inlet, %outlet = pir.stack_create : !pir.stack<!t>
+pir.tuple_push %inlet[%x] : !t
+%r = pir.if(%c) : (tensor<i1>) -> !t {
+  %s = pd_op.cumsum(%x, axis = 0) : (!t) -> !t
+  %e = pd_op.exp(%s) : (!t) -> !t
+  pir.yield %e : !t
+} else {
+  pir.yield %x : !t
+}
+%p = pir.tuple_pop %outlet : !t
+%y = pd_op.add(%p, %r) : (!t, !t) -> !t
+pd_op.fetch "y" = %y : !t

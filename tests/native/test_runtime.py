@@ -1,0 +1,244 @@
+"""What surrounds the kernels: failures, signals, threads, forks, memory, shapes and the cache."""
+
+import os
+import subprocess
+import sys
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from native.building import compare, left_to_numpy, traced, with_gradients
+from support import assert_same, parse
+from support.nests import Nest
+
+import xdsl_pir as pir
+from xdsl_pir.interpreter.backends import make_executable
+from xdsl_pir.interpreter.executable import Options, sinks_of, sources_of
+from xdsl_pir.interpreter.native import compiler, pipeline
+from xdsl_pir.interpreter.profile import Profile
+from xdsl_pir.ops.generated import api as op
+from xdsl_pir.passes.split_training import split_for_speed
+
+SWAPPING_LOOP = """
+!t = tensor<3xf32>
+!i = tensor<i64>
+%a = pd_op.data "a" : !t
+%b = pd_op.data "b" : !t
+%n = pd_op.data "n" : !i
+%go = pd_op.cast(%n, dtype = i1) : (!i) -> tensor<i1>
+%r:3 = pir.while(%go, %n, %a, %b) : (tensor<i1>, !i, !t, !t) -> (!i, !t, !t) {
+^bb0(%i: !i, %x: !t, %y: !t):
+  %j = pd_op.scale(%i, bias = -1.0) : (!i) -> !i
+  %more = pd_op.cast(%j, dtype = i1) : (!i) -> tensor<i1>
+  %z = pd_op.tanh(%y) : (!t) -> !t
+  pir.yield %more, %j, %z, %x : tensor<i1>, !i, !t, !t
+}
+pd_op.fetch "x" = %r#1 : !t
+pd_op.fetch "y" = %r#2 : !t
+"""
+DYNAMIC = """
+%x = pd_op.data "x" : tensor<?xf32>
+%y = pd_op.scale(%x, scale = 2.0) : (tensor<?xf32>) -> tensor<?xf32>
+pd_op.fetch "y" = %y : tensor<?xf32>
+"""
+
+
+def normal(*shape):
+    return np.random.default_rng(0).standard_normal(shape, np.float32)
+
+
+def spy(monkeypatch, module, name):
+    calls, function = [], getattr(module, name)
+    monkeypatch.setattr(module, name, lambda *args: calls.append(1) or function(*args))
+    return calls
+
+
+def run_script(text, **environment):
+    header = "import os, signal, numpy as np, xdsl_pir as pir\nfrom native.test_runtime import *\n"
+    tests = os.path.dirname(os.path.dirname(__file__))
+    env = os.environ | {"PYTHONPATH": tests, **environment}
+    done = subprocess.run(
+        [sys.executable, "-c", header + text], env=env, capture_output=True, text=True, timeout=60
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout.split()
+
+
+@pytest.mark.parametrize("trips", [0, 1, 3000])
+def test_a_loop_and_its_gradient_are_one_call(trips, no_fallback):
+    program = parse(SWAPPING_LOOP).apply("autodiff{wrt=a,b}")
+    compare(program, {"a": normal(3), "b": -normal(3), "n": trips}, 1e-3)
+
+
+def split_nest(seed):
+    nest = Nest(seed, depth=2)
+    program = parse(nest.text).apply("autodiff{wrt=x,y,z}")
+    expected = pir.Interpreter(program, "numpy").run(nest.feeds)
+    return nest.feeds, program.module, split_for_speed(program.module), expected
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_stacks_pass_between_a_forward_and_a_backward_on_any_back_ends(seed):
+    feeds, forward, backward, expected = split_nest(seed)
+
+    def call(module, backend, given):
+        executable = make_executable(module.clone(), backend, Options())
+        ones = {
+            name: np.ones_like(expected[name.removesuffix("@GRAD")])
+            for source in sources_of(module)
+            if (name := source.key.data) not in given
+        }
+        arguments = [(given | ones)[source.key.data] for source in sources_of(module)]
+        executable(arguments)
+        return dict(zip((sink.key.data for sink in sinks_of(module)), executable(arguments)))
+
+    for first, second in (("native", "native"), ("native", "numpy"), ("numpy", "native")):
+        saved = call(forward, first, {name: np.asarray(x) for name, x in feeds.items()})
+        found = saved | call(backward, second, feeds | saved)
+        assert_same({name: found[name] for name in expected}, expected)
+
+
+def test_an_interpreter_hands_out_a_stack_as_a_list_and_takes_it_back():
+    program = parse(SWAPPING_LOOP).apply("autodiff{wrt=a}")
+    feeds = {"a": normal(3), "b": normal(3), "n": 5}
+    forward, backward = (
+        program.apply(f"split-training{{part={p}}}") for p in ("forward", "backward")
+    )
+    saved = pir.Interpreter(forward).run(feeds)
+    assert [len(x) for x in saved.values() if isinstance(x, list)] == [5]
+    found = pir.Interpreter(backward).run({k: v for k, v in saved.items() if k in backward.inputs})
+    assert_same(found, {"a@GRAD": pir.Interpreter(program, "numpy").run(feeds)["a@GRAD"]}, 1e-5)
+
+
+@pytest.mark.parametrize(
+    ("function", "bad", "message"),
+    [
+        (lambda x, i: op.index_select(x, i, 0), 2**40, "index_select: the index 1099511627776 is"),
+        (lambda x, i: op.index_select(x, i, 1), -5, "index_select: the index -5 is out of range"),
+        (lambda x, i: op.embedding(i, x), -1, "embedding: id -1 is out of range"),
+        (lambda x, i: i // i, 0, "floor_divide: integer division by zero"),
+    ],
+)
+def test_a_failure_names_the_op_and_the_next_run_works(function, bad, message):
+    program, feeds = traced(function, normal(4, 4), np.array([1, 2, 3]))
+    assert not left_to_numpy(program)
+    interpreter = pir.Interpreter(program)
+    with pytest.raises(pir.PirError, match=message):
+        interpreter.run(feeds | {"x1": np.array([1, bad, 3])})
+    assert_same(interpreter.run(feeds), pir.Interpreter(program, "numpy").run(feeds))
+
+
+def test_inputs_may_be_strided_or_broadcast(no_fallback):
+    program, _ = traced(lambda x, y: x * y, normal(5, 7), normal(5, 7))
+    compare(program, {"x0": normal(7, 5).T, "x1": np.broadcast_to(np.float32(2), (5, 7))}, 0)
+
+
+def test_ctrl_c_stops_an_endless_loop():
+    script = """
+interpreter = pir.Interpreter(parse(SWAPPING_LOOP))
+feeds = {"a": normal(3), "b": normal(3), "n": 1}
+interpreter.run(feeds)
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+signal.setitimer(signal.ITIMER_REAL, 0.05)
+try:
+    interpreter.run(feeds | {"n": -1})
+except KeyboardInterrupt:
+    print("stopped", len(interpreter.run(feeds)))
+"""
+    assert run_script(script) == ["stopped", "2"]
+
+
+def test_results_are_the_same_on_any_number_of_threads_and_in_a_forked_child():
+    script = """
+import zlib
+program, feeds = traced(lambda x: op.sum(op.tanh(op.matmul(x, x)), (0,)), normal(300, 300))
+interpreter = pir.Interpreter(with_gradients(program))
+def report():
+    print(zlib.crc32(b"".join(x.tobytes() for x in interpreter.run(feeds).values())), flush=True)
+report()
+if os.fork() == 0:
+    report()
+    os._exit(0)
+os.wait()
+report()
+"""
+    sums = run_script(script, XDSL_PIR_THREADS="1") + run_script(script, XDSL_PIR_THREADS="3")
+    assert len(sums) == 6 and len(set(sums)) == 1
+
+
+def test_runs_from_several_threads_keep_their_own_results(no_fallback):
+    program, feeds = traced(lambda x: op.softmax(op.matmul(x, x)) + x, normal(200, 200))
+    interpreter = pir.Interpreter(program)
+    inputs = [{"x0": feeds["x0"] * (number / 100)} for number in range(40)]
+    expected = [interpreter.run(each)["y0"].copy() for each in inputs]
+    with ThreadPoolExecutor(4) as pool:
+        rows = list(pool.map(lambda each: interpreter.run(each)["y0"][3], inputs))
+    np.testing.assert_array_equal(rows, [each[3] for each in expected])
+
+
+@pytest.mark.parametrize("between", [op.exp, op.asinh], ids=["compiled", "on numpy"])
+def test_a_long_chain_holds_few_tensors(between):
+    def function(x):
+        for _ in range(20):
+            x = op.flip(op.tanh(between(x)), (0,))
+        return x
+
+    program, feeds = traced(function, normal(1024, 1024))
+    interpreter = pir.Interpreter(program)
+    pir.Interpreter(traced(op.tanh, normal(2))[0]).run({"x0": normal(2)})  # Imports.
+    tracemalloc.start()
+    for _ in range(3):
+        interpreter.run(feeds)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 4 * feeds["x0"].nbytes
+
+
+def test_the_first_shapes_are_compiled_and_later_ones_must_earn_it(monkeypatch):
+    compiled, interpreter = spy(monkeypatch, pipeline, "load"), pir.Interpreter(parse(DYNAMIC))
+    for size in [*range(1, 9)] * 2:
+        np.testing.assert_array_equal(interpreter.run({"x": normal(size)})["y"], 2 * normal(size))
+    assert len(compiled) == 4
+
+
+def test_a_small_single_run_is_not_compiled_unless_asked(monkeypatch):
+    compiled = spy(monkeypatch, pipeline, "load")
+    for setting, count in (("", 0), ("always", 1)):
+        monkeypatch.setenv("XDSL_PIR_COMPILE", setting)
+        assert pir.Interpreter(parse(DYNAMIC), once=True).run({"x": [1.0]})["y"] == 2
+        assert len(compiled) == count
+
+
+def test_a_profile_times_each_kernel():
+    program, feeds = traced(lambda x: op.softmax(op.tanh(op.matmul(x, x))), normal(8, 8))
+    pir.Interpreter(with_gradients(program), profile=(profile := Profile())).run(feeds)
+    assert len(profile.calls) > 2 and any("matmul" in label for label in profile.calls)
+
+
+def test_the_cache_is_used_and_does_no_harm(tmp_path, monkeypatch):
+    compiled = spy(monkeypatch, compiler, "_compile")
+
+    def compiles(folder):
+        monkeypatch.setenv("XDSL_PIR_CACHE", str(folder))
+        compiled.clear()
+        assert pir.Interpreter(parse(DYNAMIC)).run({"x": [1.0]})["y"] == 2
+        return bool(compiled)
+
+    folder = tmp_path / "cache"
+    assert compiles(folder) and not compiles(folder)
+    (file,) = folder.iterdir()
+    whole = file.read_bytes()
+    for damaged in (b"", whole[:-1], whole[:200] + bytes([whole[200] ^ 1]) + whole[201:]):
+        file.write_bytes(damaged)
+        assert compiles(folder) and not compiles(folder)
+    assert compiles(file) and compiles(file / "below a file") and compiles("")
+    folder.chmod(0o777)
+    assert compiles(folder)
+
+
+@pytest.mark.parametrize("name", ["XDSL_PIR_THREADS", "XDSL_PIR_VECTOR_BITS"])
+def test_a_bad_setting_is_refused(name, monkeypatch):
+    monkeypatch.setenv(name, "many")
+    with pytest.raises(pir.PirError, match=f"{name} must be"):
+        pir.Interpreter(parse(DYNAMIC)).run({"x": [1.0]})
