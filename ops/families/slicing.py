@@ -56,12 +56,12 @@ def _decreased(shape: Shape, axes: Axes) -> Shape:
 def slice_type(
     input: TensorMeta, axes: Axes, starts: Any, ends: Any, infer_flags: Axes, decrease_axis: Axes
 ) -> TensorMeta:
-    ends = _ends(axes, starts, ends, decrease_axis)
+    ends = ends_of(axes, starts, ends, decrease_axis)
     shape = _sliced(input.shape, axes, starts, ends, (1,) * len(axes))
     return TensorMeta(_decreased(shape, decrease_axis), input.dtype)
 
 
-def _ends(axes: Axes, starts: Any, ends: Any, dropped: Axes) -> Any:
+def ends_of(axes: Axes, starts: Any, ends: Any, dropped: Axes) -> Any:
     """Paddle writes the index -1 as the range from -1 to 0."""
     if not dropped or not is_static(starts, ends) or not len(axes) == len(starts) == len(ends):
         return ends
@@ -75,7 +75,7 @@ def _ends(axes: Axes, starts: Any, ends: Any, dropped: Axes) -> Any:
 def slice_(
     input: Array, axes: Axes, starts: Axes, ends: Axes, infer_flags: Axes, decrease_axis: Axes
 ) -> Array:
-    ends = _ends(axes, starts, ends, decrease_axis)
+    ends = ends_of(axes, starts, ends, decrease_axis)
     part = input[_index(input.ndim, axes, starts, ends, (1,) * len(axes))]
     return part.reshape(_decreased(part.shape, decrease_axis)) if decrease_axis else part
 
@@ -107,7 +107,7 @@ def strided_slice_grad(
     return op.set_value_with_tensor(zeros_like(x), out_grad, starts, ends, strides, axes)
 
 
-def _as_indexed(shape: Sequence[Any], decrease_axes: Axes, none_axes: Axes) -> tuple[Any, ...]:
+def as_indexed(shape: Sequence[Any], decrease_axes: Axes, none_axes: Axes) -> tuple[Any, ...]:
     """A slice's shape as the user's index gives it: integers drop axes, and None adds them."""
     sizes: list[Any] = list(shape)
     for axis in decrease_axes:
@@ -135,9 +135,9 @@ def set_value_type(
 ) -> TensorMeta:
     same_dtype([x, values])
     if x.dims is not None and values.dims is not None:
-        part = _sliced(x.dims, axes, starts, _ends(axes, starts, ends, decrease_axes), steps)
+        part = _sliced(x.dims, axes, starts, ends_of(axes, starts, ends, decrease_axes), steps)
         _decreased(part, decrease_axes)
-        target = _as_indexed(part, decrease_axes, none_axes)
+        target = as_indexed(part, decrease_axes, none_axes)
         check_broadcasts_to(_without_leading_ones(values.dims, len(target)), target)
     return x
 
@@ -154,9 +154,9 @@ def set_value_with_tensor(
     none_axes: Axes,
 ) -> Array:
     result = np.array(x, order="C")
-    part = result[_index(x.ndim, axes, starts, _ends(axes, starts, ends, decrease_axes), steps)]
+    part = result[_index(x.ndim, axes, starts, ends_of(axes, starts, ends, decrease_axes), steps)]
     _decreased(part.shape, decrease_axes)
-    target = _as_indexed(part.shape, decrease_axes, none_axes)
+    target = as_indexed(part.shape, decrease_axes, none_axes)
     check_broadcasts_to(_without_leading_ones(values.shape, len(target)), target)
     part.reshape(target)[...] = values  # Only axes of size 1 come and go, so this is a view.
     return result
@@ -201,8 +201,10 @@ def set_value_values_grad(
 ) -> Value:
     if decrease_axes and not is_static(starts, ends):
         raise NotStaticError("an index may turn out to be -1, which no range expresses")
-    part = op.strided_slice(out_grad, axes, starts, _ends(axes, starts, ends, decrease_axes), steps)
-    sizes = _as_indexed(part.extents(), decrease_axes, none_axes)
+    part = op.strided_slice(
+        out_grad, axes, starts, ends_of(axes, starts, ends, decrease_axes), steps
+    )
+    sizes = as_indexed(part.extents(), decrease_axes, none_axes)
     return op.reduce_as(op.reshape(part, (*[1] * (values.ndim - len(sizes)), *sizes)), values)
 
 

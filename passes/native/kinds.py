@@ -167,7 +167,8 @@ def slides_of(op: pd_op.TableOp) -> list[Slide]:
         return slides(size, window, strides, (top, bottom, left, right), dilations)
     size = shape_of(op.operands[0])[2:]
     if "pool" in name:
-        return slides(size, *arguments[1:4], (1, 1), arguments[4])
+        _, window, strides, paddings, placement, *_ = arguments
+        return slides(size, window, strides, paddings, (1, 1), placement)
     window = shape_of(op.operands[1] if name == "convolution" else op.results[0])[2:]
     strides, paddings, dilations, _, same = arguments[-5:]
     return slides(size, window, strides, paddings, dilations, "same" if same else "floor")

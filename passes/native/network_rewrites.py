@@ -1,14 +1,10 @@
-"""For `native-primitives`: products, convolutions, pooling and indexing in forms that have code."""
+"""For `native-primitives`: products, convolutions and pooling in forms that have generated code."""
 
 from collections.abc import Sequence
-from functools import reduce
 from math import prod
 from typing import Any
 
-from xdsl_pir.ops import dtypes
-from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.families._windows import Slide, slides
-from xdsl_pir.ops.families.interpolation import taps_of
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.meta import Shape, TensorMeta
 from xdsl_pir.ops.value import Value
@@ -126,52 +122,16 @@ def _max_pool(result: TensorMeta, x: Value, *attributes: Any) -> Value | None:
 @rewrites("average_pool")
 def _average_pool(result: TensorMeta, x: Value, *attributes: Any) -> Value | None:
     fixed = _evenly(x.dims, result.shape, *attributes[:4])
-    return fixed and op.average_pool(x, *fixed, True)
+    return fixed and op.average_pool(x, *fixed, *attributes[4:])
 
 
 @rewrites("average_pool_adjoint")
 def _average_adjoint(result: TensorMeta, y: Value, size: Ints, *attributes: Any) -> Value | None:
     """Without padding all windows have one area."""
-    window, strides, pads, how = _evenly(result.shape, y.dims, *attributes[:4]) or attributes[:4]
+    placing: Any = _evenly(result.shape, y.dims, *attributes[:4]) or attributes[:4]
+    window, strides, pads, how = placing
     if y.ndim != 4 or how != "floor" or any(pads):
         return None
     shares = op.reshape(y / prod(window), (*y.dims[:2], 1, -1))
     columns = op.expand(shares, (-1, -1, prod(window), -1))
     return _folded(op.flatten(columns, 1, 2), _axes(size, window, strides, pads, (1, 1), False))
-
-
-def _listed(array: Array, dtype: dtypes.DType) -> Value:
-    return op.assign_value(array.shape, dtype, array.reshape(-1).tolist())
-
-
-@rewrites("resample")
-def _resample(result: TensorMeta, x: Value, axis: int, *attributes: Any) -> Value:
-    terms = []
-    for index, weights in taps_of(x.dims[axis], *attributes):
-        term = op.index_select(x, _listed(index, dtypes.int32), axis)
-        if weights is not None:
-            term *= _listed(weights.reshape(-1, *[1] * (x.ndim - axis % x.ndim - 1)), x.dtype)
-        terms.append(term)
-    return reduce(op.add, terms)
-
-
-@rewrites("gather_nd")
-def _gather_nd(result: TensorMeta, x: Value, index: Value) -> Value | None:
-    if index.dims[-1:] != (1,):
-        return None
-    return reshaped(op.index_select(x, op.reshape(index, (-1,)), 0), result.shape)
-
-
-@rewrites("pad")
-def _pad(result: TensorMeta, x: Value, paddings: Ints, number: Any) -> Value | None:
-    if min(paddings, default=0) < 0 or x.dtype not in FLOATS:
-        return None
-    for axis in range(x.ndim):
-        before, after = (
-            [op.full((*x.dims[:axis], count, *x.dims[axis + 1 :]), number, x.dtype)]
-            if count
-            else []
-            for count in paddings[2 * axis : 2 * axis + 2]
-        )
-        x = op.concat([*before, x, *after], axis) if before or after else x
-    return x

@@ -9,10 +9,11 @@ Pylayers are inlined and marks are dropped, so the result is for running, not fo
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Attribute, Operation
+from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.passes import ModulePass
 from xdsl.transforms.common_subexpression_elimination import cse
 from xdsl.transforms.dead_code_elimination import region_dce
@@ -20,21 +21,26 @@ from xdsl.transforms.dead_code_elimination import region_dce
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.marks import role_of
-from xdsl_pir.dialects.pd_op.table_op import fold_attribute_operands
+from xdsl_pir.dialects.pd_op.boundary import InputOp
+from xdsl_pir.dialects.pd_op.table_op import fold_attribute_operands, small_constant
 from xdsl_pir.dialects.type_inference import infer_types
 from xdsl_pir.dialects.types import ListType, is_none, is_tensor, tensor_meta
 from xdsl_pir.dialects.walking import discard
 from xdsl_pir.ops.gradients import can_decompose
 
 from ..decompose import decompose_op
-from ..fold_constants import fold_constants
+from ..entry import Entry
+from ..fold_constants import evaluate, fold_constants
 from ..inline_pylayer import inline_pylayers
-from . import network_rewrites as network_rewrites
-from .kinds import is_native_tensor, name_of
-from .rewrites import REWRITES
+from ..prune import mark, remove_dead, standalone_effects
+from . import index_rewrites, network_rewrites  # noqa: F401 (they fill the table of rewrites)
+from .kinds import is_native_tensor, name_of, tensors_of
+from .rewrites import REWRITES, TAKE_COMPUTED
 
 _KEPT_WHOLE = ("rnn",)
 """Its definition unrolls every time step."""
+_MOST_ROUNDS = 3
+_LONGEST_FOLDED_RANGE = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -43,17 +49,58 @@ class NativePrimitives(ModulePass):
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         inline_pylayers(op)
-        fold_constants(op)
-        if any(child.regions and not all(map(_is_known, child.result_types)) for child in op.ops):
-            infer_types(op.body.block)  # Folding does not carry what it finds through regions.
-            fold_constants(op)
+        _settle_shapes(op)
         for child in op.walk():
             if isinstance(child, pd_op.TableOp):
                 child.attributes = {}
-        to_primitives(op)
+        _to_primitives(op)
 
 
-def to_primitives(module: ModuleOp) -> None:
+def _settle_shapes(module: ModuleOp) -> None:
+    """Work out each shape that does not depend on the data."""
+    fold_constants(module)
+    if any(op.regions for op in module.ops):
+        entry = Entry(module.body.block)
+        inputs = [op.value for op in module.ops if isinstance(op, InputOp)]
+        needed = mark(entry, inputs, standalone_effects(entry), keeps_updates=True)
+        remove_dead(entry, needed)  # A loop's unused values often start with another shape.
+    for _ in range(_MOST_ROUNDS):
+        unknown = [op for op in module.walk() if not all(map(_is_known, op.result_types))]
+        opened = [op for op in unknown if isinstance(op, pd_op.TableOp) and _open_up(op)]
+        has_regions = any(op.regions for op in unknown)
+        if opened:
+            fold_constants(module)
+        if has_regions:
+            infer_types(module.body.block)  # Folding does not carry types through regions.
+            fold_constants(module)
+        if not opened:
+            return
+
+
+def _open_up(op: pd_op.TableOp) -> bool:
+    """Replace an op whose type rule cannot see the sizes in its constant operands."""
+    if not any(small_constant(value) is not None for value in tensors_of(op)):
+        return False
+    if name_of(op) == "arange":
+        return _fold_range(op)
+    is_composite = op.definition.kernel is None and name_of(op) not in _KEPT_WHOLE
+    return is_composite and bool(decompose_op(op))
+
+
+def _fold_range(op: pd_op.TableOp) -> bool:
+    known: dict[SSAValue, Any] = {value: small_constant(value) for value in op.operands}
+    if any(array is None or array.size != 1 for array in known.values()):
+        return False
+    start, end, step = (float(known[value].item()) for value in op.operands)
+    if not step or not 0 < (end - start) / step <= _LONGEST_FOLDED_RANGE:
+        return False
+    constant = Emitter.ahead_of(op).insert(pd_op.ConstantOp(evaluate(op, known)[0]))
+    op.results[0].replace_all_uses_with(constant.value)
+    discard(op)
+    return True
+
+
+def _to_primitives(module: ModuleOp) -> None:
     pending = list(module.walk(reverse=True))
     while pending:
         op = pending.pop()
@@ -61,7 +108,9 @@ def to_primitives(module: ModuleOp) -> None:
             _forward_items(op)
         elif isinstance(op, pd_op.TableOp):
             fold_attribute_operands(op)
-            if _is_static(op):
+            if name_of(op) == "arange":
+                _fold_range(op)
+            elif _is_static(op):
                 pending += reversed(_replacements(op))
     region_dce(module.body)
     cse(module)
@@ -92,7 +141,8 @@ def _replacements(op: pd_op.TableOp) -> list[Operation]:
     rewrite, result = REWRITES.get(name_of(op)), op.results[0]
     if result.first_use is None and len(op.results) == 1:
         return []
-    if rewrite is None or len(op.operands) != len(op.definition.spec.inputs):
+    is_computed = len(op.operands) != len(op.definition.spec.inputs)
+    if rewrite is None or (is_computed and name_of(op) not in TAKE_COMPUTED):
         return decompose_op(op) if can_decompose(op.definition) else []
     emitter, before = Emitter.ahead_of(op, role_of(op)), op.prev_op
     types = result.type.types if isinstance(result.type, ListType) else (result.type,)

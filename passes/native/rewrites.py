@@ -16,14 +16,17 @@ from xdsl_pir.ops.registry import Rule
 from xdsl_pir.ops.value import Value
 
 REWRITES: dict[str, Callable[..., Value | list[Value] | None]] = {}
+TAKE_COMPUTED: set[str] = set()
+"""These rewrites also take attributes that are computed at run time."""
 
 _LONG_REDUCTION = 1 << 15
 """From this size on, a reduction of everything goes by rows, which threads can share."""
 _SHORTEST_ROW = 256
 
 
-def rewrites(*names: str) -> Callable[[Rule], Rule]:
+def rewrites(*names: str, computed: bool = False) -> Callable[[Rule], Rule]:
     def decorate(function: Rule) -> Rule:
+        TAKE_COMPUTED.update(names if computed else ())
         REWRITES.update(dict.fromkeys(names, function))
         return function
 
@@ -50,9 +53,12 @@ def _hollow(result: TensorMeta, x: Value) -> Value:
 
 
 @rewrites("reshape", "expand")
+def _reshape_or_expand(result: TensorMeta, x: Symbol, *_: Any) -> Value | None:
+    return x if x.dims == result.shape else _view(result, x)
+
+
+@rewrites("strided_slice", "transpose")
 def _view(result: TensorMeta, x: Symbol, *_: Any) -> Value | None:
-    if x.dims == result.shape:
-        return x
     if isinstance(full := x.ssa.owner, FullOp) and not full.operands:
         return op.full(result.shape, full.argument("value"), result.dtype)
     return None

@@ -158,3 +158,23 @@ def test_gathers_and_resizing(seed):
         )
 
     compare(*traced(function, x, indices, indices.reshape(-1)[:21]))
+
+
+def test_slices_and_searches(seed):
+    dice = Dice(seed)
+    x, axis = dice.normal(*dice.sizes(3, (2, 5, 17))).round(), dice.pick(0, 1, 2)
+    x[1, 1, 1] = np.nan
+    index = dice.pick(0, 1, -1, -2)
+
+    def function(x, start, end):
+        row = op.slice(x, (axis,), (start,), (end,), (), (axis,))
+        block = op.slice(x, (0, 2), (1, 0), (4, -1), (), ())
+        return (
+            op.set_value_with_tensor(x, row * row, (start,), (end,), (1,), (axis,), (axis,), ()),
+            op.set_value_with_tensor(x, block + 1, (1, 0), (4, -1), (1, 1), (0, 2), (), ()),
+            op.argmax(x, axis),
+            op.argmin(x, axis, True),
+            op.one_hot(op.argmax(row, 0), 20),
+        )
+
+    compare(*traced(function, x, index, index + 1))

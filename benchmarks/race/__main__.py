@@ -1,0 +1,107 @@
+"""Times a training step of each workload on each engine, and checks that they agree.
+
+    python benchmarks/race --peers-python PYTHON_THAT_HAS_JAX_AND_TORCH
+
+Each measurement is a process of its own, on all cores. A step's time is the best of five medians.
+The time to the first result counts from before the import. The memory is the process's peak, less
+what it held after the import and with the inputs made.
+"""
+
+import argparse
+import importlib
+import json
+import os
+import resource
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+from engines import ENGINES
+from workloads import WORKLOADS
+
+OURS = "pir-static"
+
+
+def peak_mib():
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def median_seconds(step):
+    times, end = [], time.perf_counter() + 0.2
+    while (start := time.perf_counter()) < end or len(times) < 3:
+        step()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def measure_here(engine, workload, scale):
+    name, make_step, compiled = ENGINES[engine]
+    arrays = WORKLOADS[workload].arrays(scale)
+    start = time.perf_counter()
+    library = importlib.import_module(name)
+    library.tanh if hasattr(library, "tanh") else library.numpy
+    idle = peak_mib()
+    step = make_step(library, WORKLOADS[workload].loss, arrays, compiled)
+    results = step()
+    first = time.perf_counter() - start
+    norms = [float(np.linalg.norm(np.asarray(result))) for result in results]
+    del results
+    seconds = min(median_seconds(step) for _ in range(5))
+    return {"ms": seconds * 1e3, "first": first, "mib": peak_mib() - idle, "norms": norms}
+
+
+def measure(engine, workload, options):
+    python = sys.executable if engine.startswith("pir") else options.peers_python
+    command = [python, str(Path(__file__).parent), "--here", f"--scale={options.scale}"]
+    command += [f"--engines={engine}", f"--workloads={workload}"]
+    env = os.environ | {"OMP_NUM_THREADS": str(len(os.sched_getaffinity(0)))}
+    done = subprocess.run(command, capture_output=True, text=True, env=env)
+    return None if done.returncode else json.loads(done.stdout.splitlines()[-1])
+
+
+def race(workload, options):
+    row = {}
+    for engine in options.engines.split(","):
+        found = measure(engine, workload, options)
+        if found and np.allclose(found["norms"], next(iter(row.values()), found)["norms"], 0.01):
+            row[engine] = found
+            text = "{ms:9.3f} ms a step {first:6.2f} s to first result {mib:6.0f} MiB".format(
+                **found
+            )
+        else:
+            text = "disagrees" if found else "failed"
+        print(f"{workload:10} {engine:14} {text}", flush=True)
+    return row
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--engines", default=f"jax,torch-compile,torch-eager,{OURS}")
+    parser.add_argument("--workloads", default=",".join(WORKLOADS))
+    parser.add_argument("--scale", type=float, default=1, help="multiplies the batch")
+    parser.add_argument("--peers-python", default=sys.executable)
+    parser.add_argument("--json", type=Path, help="write the figures here, for chart.py")
+    parser.add_argument("--here", action="store_true", help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    if options.here:
+        print(f"\n{json.dumps(measure_here(options.engines, options.workloads, options.scale))}")
+        return
+    table = {workload: race(workload, options) for workload in options.workloads.split(",")}
+    leads = [
+        min(peers) / row[OURS]["ms"]
+        for row in table.values()
+        if OURS in row and (peers := [x["ms"] for name, x in row.items() if "pir" not in name])
+    ]
+    if leads:
+        listed = ", ".join(f"{lead:.1f}" for lead in leads)
+        print(
+            f"ahead of the fastest peer by {listed}: {statistics.geometric_mean(leads):.1f} times"
+        )
+    if options.json:
+        options.json.write_text(json.dumps(table))
+
+
+main()

@@ -1,0 +1,161 @@
+"""For `native-primitives`: slices, searches and choices in forms that have generated code.
+
+Where a form holds only for some indices, it is made to fail on the others. A failed run is
+repeated on numpy, which then gives the right answer, or the right message.
+"""
+
+from collections.abc import Sequence
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.dtypes import Array
+from xdsl_pir.ops.families._sizes import is_static
+from xdsl_pir.ops.families.interpolation import taps_of
+from xdsl_pir.ops.families.slicing import as_indexed, ends_of
+from xdsl_pir.ops.generated import api as op
+from xdsl_pir.ops.meta import TensorMeta
+from xdsl_pir.ops.value import Value, constant
+
+from .kinds import FLOATS
+from .rewrites import reshaped, rewrites
+
+Ints = Sequence[int]
+
+_LONGEST_SEARCHED_AXIS = 1024
+
+
+def _listed(array: Array, dtype: dtypes.DType) -> Value:
+    return op.assign_value(array.shape, dtype, array.reshape(-1).tolist())
+
+
+def _positions(x: Value, axis: int) -> Value:
+    return _listed(np.arange(x.dims[axis]).reshape(-1, *[1] * (x.ndim - axis - 1)), dtypes.int32)
+
+
+def _number(bounds: Any) -> Value:
+    """The one element of an `IntArray`."""
+    bound = bounds if isinstance(bounds, Value) else bounds[0]
+    if not isinstance(bound, Value):
+        return constant(bound, dtypes.int64)
+    return op.cast(op.reshape(bound, ()), dtypes.int64)
+
+
+def _sole_index(starts: Any, ends: Any, size: int) -> Value:
+    """The index of a range that holds one element."""
+    start, end = _number(starts), _number(ends)
+    first = op.where(start < 0, start + size, start)
+    is_last = op.equal(first, constant(size - 1, dtypes.int64)) & (end >= size)
+    holds_one = op.equal(end - start, constant(1, dtypes.int64)) | is_last
+    return op.checked_index(op.where(holds_one, first, constant(-1, dtypes.int64)), size, "index")
+
+
+@rewrites("slice", computed=True)
+def _slice(
+    result: TensorMeta, x: Value, axes: Ints, starts: Any, ends: Any, flags: Ints, dropped: Ints
+) -> Value | None:
+    if is_static(starts, ends) or len(axes) != 1 or tuple(dropped) != tuple(axes):
+        return None
+    index = op.reshape(_sole_index(starts, ends, x.dims[axes[0]]), (1,))
+    return reshaped(op.index_select(x, index, axes[0]), result.shape)
+
+
+@rewrites("set_value_with_tensor", computed=True)
+def _set_value(result: TensorMeta, x: Value, values: Value, *where: Any) -> Value | None:
+    starts, ends, steps, axes, dropped, added = where
+    if (
+        not is_static(steps)
+        or set(steps) != {1}
+        or values.ndim > x.ndim - len(dropped) + len(added)
+    ):
+        return None
+    if is_static(starts, ends):
+        bounds = zip(axes, starts, ends_of(axes, starts, ends, dropped))
+        ranges = {axis % x.ndim: range(x.dims[axis])[start:end] for axis, start, end in bounds}
+        part = tuple(len(ranges.get(axis, range(size))) for axis, size in enumerate(x.dims))
+        if 0 in part:
+            return x
+        return _spliced(
+            x, reshaped(op.expand(values, as_indexed(part, dropped, added)), part), ranges
+        )
+    if len(axes) != 1 or tuple(dropped) != tuple(axes) or added:
+        return None
+    axis = axes[0] % x.ndim
+    values = reshaped(values, (1,) * (x.ndim - 1 - values.ndim) + values.dims)
+    index = op.cast(_sole_index(starts, ends, x.dims[axis]), dtypes.int32)
+    return op.where(op.equal(_positions(x, axis), index), op.unsqueeze(values, (axis,)), x)
+
+
+def _spliced(x: Value, part: Value, ranges: dict[int, range]) -> Value:
+    if not ranges:
+        return part
+    (axis, span), *rest = ranges.items()
+
+    def cut(start: int, end: int) -> list[Value]:
+        return [op.strided_slice(x, (axis,), (start,), (end,), (1,))] if start < end else []
+
+    middle = _spliced(cut(span.start, span.stop)[0], part, dict(rest))
+    return op.concat([*cut(0, span.start), middle, *cut(span.stop, x.dims[axis])], axis)
+
+
+def _first_extreme(
+    extreme: Any, result: TensorMeta, x: Value, axis: int, flat: bool
+) -> Value | None:
+    x, axis = (op.reshape(x, (-1,)), 0) if flat or not x.ndim else (x, axis % x.ndim)
+    if x.dims[axis] > _LONGEST_SEARCHED_AXIS:
+        return None
+    attains = op.equal(x, extreme(x, (axis,), True)) | op.not_equal(x, x)
+    places = op.where(attains, _positions(x, axis), constant(x.dims[axis], dtypes.int32))
+    return reshaped(op.cast(op.min(places, (axis,), True), result.dtype), result.shape)
+
+
+@rewrites("argmax")
+def _argmax(result: TensorMeta, x: Value, axis: int, keep: bool, flat: bool, dtype: Any) -> Any:
+    return _first_extreme(op.max, result, x, axis, flat)
+
+
+@rewrites("argmin")
+def _argmin(result: TensorMeta, x: Value, axis: int, keep: bool, flat: bool, dtype: Any) -> Any:
+    return _first_extreme(op.min, result, x, axis, flat)
+
+
+@rewrites("select_input")
+def _select_input(result: TensorMeta, mask: Value, x: Value, y: Value) -> Value | None:
+    if mask.dtype not in dtypes.INTEGERS:
+        return None
+    return op.where(op.checked_index(op.reshape(mask, ()), 2, "mask") > 0, y, x)
+
+
+@rewrites("resample")
+def _resample(result: TensorMeta, x: Value, axis: int, *attributes: Any) -> Value:
+    terms = []
+    for index, weights in taps_of(x.dims[axis], *attributes):
+        term = op.index_select(x, _listed(index, dtypes.int32), axis)
+        if weights is not None:
+            term *= _listed(weights.reshape(-1, *[1] * (x.ndim - axis % x.ndim - 1)), x.dtype)
+        terms.append(term)
+    return reduce(op.add, terms)
+
+
+@rewrites("gather_nd")
+def _gather_nd(result: TensorMeta, x: Value, index: Value) -> Value | None:
+    if index.dims[-1:] != (1,):
+        return None
+    return reshaped(op.index_select(x, op.reshape(index, (-1,)), 0), result.shape)
+
+
+@rewrites("pad")
+def _pad(result: TensorMeta, x: Value, paddings: Ints, number: Any) -> Value | None:
+    if min(paddings, default=0) < 0 or x.dtype not in FLOATS:
+        return None
+    for axis in range(x.ndim):
+        before, after = (
+            [op.full((*x.dims[:axis], count, *x.dims[axis + 1 :]), number, x.dtype)]
+            if count
+            else []
+            for count in paddings[2 * axis : 2 * axis + 2]
+        )
+        x = op.concat([*before, x, *after], axis) if before or after else x
+    return x
