@@ -14,12 +14,21 @@ if TYPE_CHECKING:
     from xdsl_pir.interpreter.profile import Profile as Profile
     from xdsl_pir.ops.errors import PirError as PirError
 
+    from . import amp as amp
     from . import autograd as autograd
+    from . import device as device
+    from . import incubate as incubate
+    from . import io as io
     from . import jit as jit
+    from . import linalg as linalg
     from . import nn as nn
     from . import optimizer as optimizer
+    from . import profiler as profiler
     from . import regularizer as regularizer
+    from . import sparse as sparse
     from . import static as static
+    from . import strings as strings
+    from . import utils as utils
     from ._api import *  # noqa: F403
     from ._stand_in import stand_in_for_paddle as stand_in_for_paddle
     from .static.mode import disable_static as disable_static

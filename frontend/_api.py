@@ -7,6 +7,8 @@ from .autograd import is_grad_enabled as is_grad_enabled
 from .autograd import no_grad as no_grad
 from .autograd import set_grad_enabled as set_grad_enabled
 from .core.tensor import Tensor as Tensor
+from .framework.checkpoints import load as load
+from .framework.checkpoints import save as save
 from .framework.device import *
 from .framework.dtype import *
 from .framework.flags import *

@@ -139,7 +139,8 @@ def _rebase(target: Tensor, value: Tensor) -> None:
 
 def _run(name: str, args: Sequence[Any]) -> Any:
     """Every eager op passes through here, so it is written for speed."""
-    signature, tensors, arrays = [name], [], []
+    signature: list[Any] = [name]
+    tensors, arrays = [], []
     for arg in args:
         if isinstance(arg, Tensor) and (data := arg._data) is not None:
             signature += (data.shape, data.dtype, arg._stop_gradient)

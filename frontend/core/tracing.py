@@ -24,6 +24,7 @@ from xdsl_pir.ops.value import Value, evaluating
 from . import nest
 
 _LARGEST_FOLDED = 64
+_TAKE_A_SHAPE = ("reshape_as", "reduce_as", "expand_as")
 
 
 class Slot(Value):
@@ -87,13 +88,9 @@ class Trace:
             for declared, arg in zip(op.spec.attributes, args[len(inputs) :])
         ]
         metas = infer(op, [*metas_of(inputs), *attributes])
-        results = tuple(_map(meta, self.variable) for meta in metas)
+        results = _map(metas, self.variable)
         read, made = nest.leaves(inputs, Slot), nest.leaves(results, Slot)
-        if (
-            "elementwise" not in op.spec.traits
-            and name.endswith("_as")
-            and inputs[0].meta == metas[0]
-        ):
+        if name in _TAKE_A_SHAPE and inputs[0].meta == metas[0]:
             return Slot(
                 inputs[0].name, inputs[0].meta, inputs[0].data
             )  # It has that shape already.
@@ -101,7 +98,7 @@ class Trace:
             math.prod(slot.dims) <= _LARGEST_FOLDED for slot in made
         ):
             found = as_results(op, op.kernel(*_map(inputs, _constant_data), *attributes))
-            results = tuple(_map(as_data(each), self.constant) for each in found)
+            results = _map(as_data(found), self.constant)
         else:
             operands = ", ".join([*map(self._source, inputs), *map(self._global, attributes)])
             computed = f"{self._global(op.kernel)}({operands})"
@@ -109,7 +106,7 @@ class Trace:
                 computed = f"as_data({computed})"
             target = self._source(results if len(results) > 1 else results[0], is_target=True)
             self._steps.append((f"{target} = {computed}", read, made))
-        return results if len(results) > 1 else results[0]
+        return tuple(results) if len(results) > 1 else results[0]
 
     def function(self, parameters: Any, rule: Callable[[], Any]) -> Callable[..., Any] | None:
         """From the arrays of `parameters` to those of the rule's result. None if data decides."""

@@ -4,6 +4,7 @@
 from .._lacking import refuse_unknown_names
 from . import functional as functional
 from . import initializer as initializer
+from . import utils as utils
 from .clip import ClipGradByGlobalNorm as ClipGradByGlobalNorm
 from .clip import ClipGradByNorm as ClipGradByNorm
 from .clip import ClipGradByValue as ClipGradByValue
@@ -12,7 +13,11 @@ from .layers.activation import *
 from .layers.common import *
 from .layers.containers import *
 from .layers.convolution import *
+from .layers.loss import *
 from .layers.normalization import *
+from .layers.pooling import *
+from .layers.recurrent import *
+from .layers.transformer import *
 from .parameter import Parameter as Parameter
 
 refuse_unknown_names(__name__)

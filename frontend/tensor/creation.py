@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -43,7 +44,10 @@ def from_numpy(ndarray: dtypes.Array) -> Tensor:
 
 
 def from_dlpack(dlpack: Any) -> Tensor:
-    """A tensor over the memory of anything that has `__dlpack__`."""
+    """A tensor over the memory of a capsule, or of anything that has `__dlpack__`."""
+    if not hasattr(dlpack, "__dlpack__"):
+        capsule = dlpack
+        dlpack = SimpleNamespace(__dlpack__=lambda **_: capsule)
     return from_numpy(np.from_dlpack(dlpack))
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -26,6 +26,9 @@ from ..framework.dtype import DTypeLike, as_dtype
 from . import creation, manipulation
 from ._arguments import Name, converted, spread, tensor_of
 from .operators import only_element
+
+if TYPE_CHECKING:
+    from ..sparse.tensor import SparseTensor
 
 _USE_GRAD = "use paddle.grad(), or do it outside the compiled function"
 
@@ -104,6 +107,17 @@ class Members:
         else:
             set_device(device)
         return converted(self, as_dtype(dtype, self.dtype))
+
+    def is_sparse(self) -> bool:
+        return False
+
+    def to_sparse_coo(self: Any, sparse_dim: int) -> SparseTensor:
+        from ..sparse.tensor import from_dense  # That module builds on this one.
+
+        return from_dense(self, sparse_dim)
+
+    def to_sparse_csr(self: Any) -> SparseTensor:
+        return self.to_sparse_coo(self.ndim).to_sparse_csr()
 
     def cpu(self: Any) -> Tensor:
         return self

@@ -1,0 +1,190 @@
+"""Checkpoints (`.pdparams`, `.pdopt`): pickles of arrays, in lists, tuples and dicts.
+
+Reading one runs no code from it, nor even numpy's: each name that it may use is bound to a
+stand-in here, which only checks and keeps its arguments.
+"""
+
+from __future__ import annotations
+
+import io
+import pickle
+from collections import OrderedDict
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.dtypes import Array
+from xdsl_pir.ops.errors import PirError
+
+_NAMES = "StructuredToParameterName@@"
+_CUT_ARRAYS = "UnpackBigParamInfor@@"
+_PLAIN = (type(None), bool, int, float, complex, str, bytes)
+_CONTAINERS = (list, tuple, set, frozenset, dict)
+
+
+@dataclass(eq=False)
+class Stored:
+    """A tensor in a checkpoint."""
+
+    array: Array
+    name: str | None = None
+
+
+class _Dtype:
+    def __init__(self, code: str, *_: object) -> None:
+        if code[:1] not in tuple("biufc") or not code[1:].isdigit():
+            raise pickle.UnpicklingError(f"it holds an array of {code!r}, not of numbers")
+        self.dtype = np.dtype(code)
+
+    def __setstate__(self, state: Any) -> None:
+        self.dtype = self.dtype.newbyteorder(state[1])
+
+
+def _array(data: Any, dtype: _Dtype, shape: Any, order: Any = "C") -> Array:
+    array = np.frombuffer(data, dtype.dtype).reshape(shape, order=order)
+    return array.astype(dtype.dtype.newbyteorder("="), order="C")
+
+
+class _Array:
+    array: Array
+
+    def __init__(self, *_: object) -> None:
+        pass
+
+    def __setstate__(self, state: Any) -> None:
+        *_, shape, dtype, is_fortran, data = state
+        self.array = _array(data, dtype, shape, "F" if is_fortran else "C")
+
+
+def _whole_array(*args: Any) -> _Array:
+    made = _Array()
+    made.array = _array(*args)
+    return made
+
+
+_ALLOWED: dict[str, Callable[..., Any]] = {
+    "numpy.dtype": _Dtype,
+    "numpy.ndarray": _Array,
+    "numpy._core.multiarray._reconstruct": _Array,
+    "numpy._core.multiarray.scalar": lambda dtype, data: _array(data, dtype, ())[()],
+    "numpy._core.numeric._frombuffer": _whole_array,
+    "collections.OrderedDict": OrderedDict,
+    "builtins.bytes": lambda: b"",
+    "_codecs.encode": lambda text, _: str.encode(text, "latin-1"),
+    **{f"builtins.{kind.__name__}": kind for kind in (tuple, set, frozenset, complex)},
+}
+
+
+class _Reader(pickle.Unpickler):
+    def find_class(self, module: str, name: str) -> Any:
+        home = module.replace("numpy.core", "numpy._core").replace("__builtin__", "builtins")
+        if (make := _ALLOWED.get(f"{home}.{name}")) is None:
+            raise pickle.UnpicklingError(
+                f"it asks to run {module}.{name}, and a checkpoint may hold only data"
+            )
+        return lambda *args: make(*args)  # A new function, so what a file sets on it is lost.
+
+
+def _mapped(value: Any, change: Callable[[Any], Any], done: dict[int, Any]) -> Any:
+    """`change` gives NotImplemented for a container whose items are to be changed."""
+    if id(value) not in done:
+        if (new := change(value)) is not NotImplemented:
+            pass
+        elif isinstance(value, dict):
+            kind = OrderedDict if isinstance(value, OrderedDict) else dict
+            new = kind(
+                (_mapped(k, change, done), _mapped(v, change, done)) for k, v in value.items()
+            )
+        else:
+            kind = next(kind for kind in _CONTAINERS if isinstance(value, kind))
+            new = kind(_mapped(item, change, done) for item in value)  # pyright: ignore[reportCallIssue, reportArgumentType]
+        done[id(value)] = value, new
+    return done[id(value)][1]
+
+
+def _tensor(array: Array, name: str | None, convert: Callable[[Stored], Any]) -> Any:
+    array = array.view(dtypes.bfloat16) if array.dtype == np.uint16 else array
+    if array.dtype not in dtypes.ALL:
+        return array
+    return convert(Stored(array.view(dtypes.BY_NAME[array.dtype.name]), name))
+
+
+def _is_named(value: Any) -> bool:
+    return type(value) is tuple and [*map(type, value)] == [str, _Array]
+
+
+def _decoded(content: Any, convert: Callable[[Stored], Any]) -> Any:
+    """Bare arrays are tensors at the top of a state dict, or if the file names no tensor."""
+    has_names = False
+
+    def look(value: Any) -> Any:
+        nonlocal has_names
+        has_names |= _is_named(value)
+        return NotImplemented if isinstance(value, _CONTAINERS) else value
+
+    def decode(value: Any) -> Any:
+        if _is_named(value):
+            return _tensor(value[1].array, value[0], convert)
+        if isinstance(value, _Array):
+            return value.array if has_names else _tensor(value.array, None, convert)
+        if not isinstance(value, (*_PLAIN, *_CONTAINERS, np.generic)):
+            raise pickle.UnpicklingError("it holds something that is not data")
+        return NotImplemented if isinstance(value, _CONTAINERS) else value
+
+    _mapped(content, look, {})
+    if isinstance(content, dict):
+        for key, cut in content.pop(_CUT_ARRAYS, {}).items():
+            content[key] = whole = _Array()
+            parts = [content.pop(part).array for part in cut["slices"]]
+            whole.array = np.concatenate(parts).reshape(cut["OriginShape"])
+        for key, name in content.pop(_NAMES, {}).items():
+            content[key] = (name, content[key])
+    return _mapped(content, decode, {})
+
+
+def read_checkpoint(data: bytes, name: str, convert: Callable[[Stored], Any]) -> Any:
+    """The saved object, with what `convert` makes of each tensor."""
+    if data[:1] != pickle.PROTO:
+        raise PirError(f"{name}: this is not a checkpoint, as paddle.save writes them")
+    try:
+        return _decoded(_Reader(io.BytesIO(data)).load(), convert)
+    except Exception as error:  # A damaged pickle raises almost anything.
+        cause = error if isinstance(error, pickle.UnpicklingError) else f"it is damaged ({error})"
+        raise PirError(f"{name}: cannot read the checkpoint: {cause}") from None
+
+
+def write_checkpoint(content: Any, stream: BinaryIO, protocol: int = 4) -> None:
+    def bits(array: Array) -> Array:
+        return array.view(np.uint16) if array.dtype == dtypes.bfloat16 else array
+
+    def encode(value: Any) -> Any:
+        if isinstance(value, Stored):
+            return (value.name or "", bits(value.array))
+        if isinstance(value, _CONTAINERS):
+            return NotImplemented
+        if type(value) is np.ndarray and bits(value).dtype.kind in "biufc":
+            return bits(value)
+        if type(value) in _PLAIN or (isinstance(value, np.generic) and value.dtype.kind in "biufc"):
+            return value
+        raise PirError(
+            f"a checkpoint holds tensors, arrays, numbers and text, not a {type(value).__name__}; "
+            "save a layer or an optimizer by its state_dict()"
+        )
+
+    encoded = _mapped(content, encode, {})
+    if isinstance(content, dict) and all(
+        isinstance(each, Stored | dict) for each in content.values()
+    ):
+        names = {key: each.name or "" for key, each in content.items() if isinstance(each, Stored)}
+        if not _holds_tensors([content[key] for key in content if key not in names]):
+            encoded.update({key: bits(content[key].array) for key in names}, **{_NAMES: names})
+    pickle.dump(encoded, stream, protocol)
+
+
+def _holds_tensors(value: Any) -> bool:
+    if isinstance(value, _CONTAINERS):
+        return any(map(_holds_tensors, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, Stored)

@@ -1,0 +1,28 @@
+"""Data sets, and loading them in batches."""
+
+from .._lacking import refuse_unknown_names
+from .datasets import Dataset, IterableDataset, Subset, TensorDataset, random_split
+from .loading import (
+    BatchSampler,
+    DataLoader,
+    RandomSampler,
+    Sampler,
+    SequenceSampler,
+    default_collate_fn,
+)
+
+__all__ = [
+    "BatchSampler",
+    "DataLoader",
+    "Dataset",
+    "IterableDataset",
+    "RandomSampler",
+    "Sampler",
+    "SequenceSampler",
+    "Subset",
+    "TensorDataset",
+    "default_collate_fn",
+    "random_split",
+]
+
+refuse_unknown_names(__name__)

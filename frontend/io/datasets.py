@@ -1,0 +1,67 @@
+"""Data sets."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import Any
+
+from xdsl_pir.ops.errors import OpError
+
+from ..tensor.random import randperm
+
+
+class Dataset:
+    """Subclass it, with `__getitem__` and `__len__`."""
+
+    def __getitem__(self, idx: int) -> Any:
+        raise NotImplementedError(f"{type(self).__name__} must define __getitem__")
+
+    def __len__(self) -> int:
+        raise NotImplementedError(f"{type(self).__name__} must define __len__")
+
+
+class IterableDataset:
+    """Subclass it, with `__iter__`."""
+
+    def __iter__(self) -> Iterator[Any]:
+        raise NotImplementedError(f"{type(self).__name__} must define __iter__")
+
+
+class TensorDataset(Dataset):
+    """A sample is one row of each tensor."""
+
+    def __init__(self, tensors: Sequence[Any]) -> None:
+        if len(lengths := {len(tensor) for tensor in tensors}) != 1:
+            raise OpError(f"the tensors must have one length, not {sorted(lengths)}")
+        self.tensors = tensors
+
+    def __getitem__(self, idx: int) -> tuple[Any, ...]:
+        return tuple(tensor[idx] for tensor in self.tensors)
+
+    def __len__(self) -> int:
+        return len(self.tensors[0])
+
+
+class Subset(Dataset):
+    def __init__(self, dataset: Any, indices: Sequence[int]) -> None:
+        self.dataset, self.indices = dataset, indices
+
+    def __getitem__(self, idx: int) -> Any:
+        return self.dataset[self.indices[idx]]
+
+    def __len__(self) -> int:
+        return len(self.indices)
+
+
+def random_split(dataset: Any, lengths: Sequence[float]) -> list[Subset]:
+    """`lengths` add up to the data set's, or are shares that add up to 1."""
+    total = len(dataset)
+    if math.isclose(sum(lengths), 1):
+        lengths = [math.floor(share * total) for share in lengths]
+        lengths = [size + (index < total - sum(lengths)) for index, size in enumerate(lengths)]
+    if sum(lengths) != total:
+        raise OpError(f"the lengths add up to {sum(lengths)}, and the data set has {total} samples")
+    order = randperm(total).tolist()
+    return [Subset(dataset, order[start:end]) for start, end in pairwise([0, *accumulate(lengths)])]

@@ -1,0 +1,53 @@
+"""Functions over all of a model's parameters."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from .. import _C_ops
+from .._lacking import refuse_unknown_names
+from ..core.state import modes
+from ..core.tensor import Tensor
+from .clip import total_norm
+
+refuse_unknown_names(__name__)
+
+
+def _gradients(parameters: Tensor | Iterable[Tensor]) -> list[Tensor]:
+    listed = [parameters] if isinstance(parameters, Tensor) else parameters
+    return [parameter.grad for parameter in listed if parameter.grad is not None]
+
+
+def clip_grad_norm_(
+    parameters: Tensor | Iterable[Tensor],
+    max_norm: float,
+    norm_type: float = 2.0,
+    error_if_nonfinite: bool = False,
+) -> Tensor:
+    """Limit the norm of all gradients together, and give what it was."""
+    if not (gradients := _gradients(parameters)):
+        return _C_ops.full((), 0)
+    with modes(grad_enabled=False):
+        norm = total_norm(gradients, float(norm_type))
+        if error_if_nonfinite and not norm.isfinite():
+            raise RuntimeError(f"the norm of the gradients is {norm}, so they cannot be clipped")
+        factor = (max_norm / (norm + 1e-6)).clip(max=1.0)
+        for gradient in gradients:
+            gradient.multiply_(factor.astype(gradient.dtype))
+    return norm
+
+
+def clip_grad_value_(parameters: Tensor | Iterable[Tensor], clip_value: float) -> None:
+    with modes(grad_enabled=False):
+        for gradient in _gradients(parameters):
+            gradient.clip_(-clip_value, clip_value)
+
+
+def parameters_to_vector(parameters: Iterable[Tensor]) -> Tensor:
+    return _C_ops.concat([parameter.flatten() for parameter in parameters])
+
+
+def vector_to_parameters(vec: Tensor, parameters: Iterable[Tensor]) -> None:
+    listed = list(parameters)
+    for parameter, part in zip(listed, vec.split([each.size for each in listed])):
+        parameter.set_value(part.reshape(parameter.shape))
