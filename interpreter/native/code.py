@@ -5,8 +5,9 @@ No name or string of a program comes near this text: only its numbers do.
 
 from __future__ import annotations
 
+import math
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeAlias
 
@@ -15,6 +16,7 @@ import numpy as np
 from xdsl_pir.ops.dtypes import DType
 
 _FLOAT_BITS = {"float": 32, "double": 64}
+_NAN = "0x7ff8000000000000"
 
 
 class Type(NamedTuple):
@@ -67,6 +69,11 @@ class Register:
     def __str__(self) -> str:
         return f"{self.type} {self.text}"
 
+    @property
+    def is_number(self) -> bool:
+        """Whether it is a constant, and not NaN."""
+        return self.text.startswith("splat") and _NAN not in self.text
+
     def like(self, other: Operand) -> Register:
         """`other` with this register's type."""
         if not isinstance(other, Register):
@@ -112,6 +119,13 @@ class Register:
         listed = self.code.vector("i32", picks)
         type_ = Type(self.type.element, len(picks))
         return self.code.value(type_, f"shufflevector {self}, {second}, {listed}")
+
+    def across_lanes(self, merge: Callable[[Register, Register], Register]) -> Register:
+        """A scalar: all lanes, merged in pairs."""
+        total, distance = self, self.type.lanes
+        while distance := distance // 2:
+            total = merge(total, total.shuffle([i ^ distance for i in range(self.type.lanes)]))
+        return total.first()
 
     def first(self) -> Register:
         return self.code.value(Type(self.type.element), f"extractelement {self}, i32 0")
@@ -162,6 +176,10 @@ class Pointer(NamedTuple):
         else:
             address = f"ptr {self._alignment} {self.address.text}"
             code.call(VOID, "llvm.masked.store", value, address, mask)
+
+    def prefetch(self) -> None:
+        """Into the second-level cache. Any address will do."""
+        self.address.code.call(VOID, "llvm.prefetch", self.address, "i32 0", "i32 2", "i32 1")
 
     def to(self, element: Type) -> Pointer:
         return Pointer(self.address, element)
@@ -236,7 +254,7 @@ class Function:
         if type_.is_float:
             with np.errstate(all="ignore"):
                 exact = float(np.float32(number)) if type_.bits == 32 else float(number)
-            text = f"0x{struct.pack('>d', exact).hex()}"
+            text = _NAN if math.isnan(exact) else f"0x{struct.pack('>d', exact).hex()}"
         elif type_.element == "i1":
             text = "true" if number else "false"
         else:

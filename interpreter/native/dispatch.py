@@ -10,17 +10,29 @@ from .indexing import emit_gather, emit_scatter
 from .kernel import Kernel, Launch
 from .nests import emit_concat, emit_nest
 from .products import Matmul
-from .windows import emit_depthwise, emit_fold, emit_pool, emit_pool_index
+from .windows import (
+    emit_depthwise,
+    emit_depthwise_filter_adjoint,
+    emit_fold,
+    emit_pool,
+    emit_pool_index,
+)
 
 
 def _emit_convolution(kernel: Kernel, op: TableOp) -> list[Launch]:
     return emit_depthwise(kernel, op) if is_depthwise(op) else Convolution(kernel, op).emit()
 
 
+def _emit_filter_adjoint(kernel: Kernel, op: TableOp) -> list[Launch]:
+    if is_depthwise(op):
+        return emit_depthwise_filter_adjoint(kernel, op)
+    return FilterAdjoint(kernel, op).emit()
+
+
 _EMITTERS: dict[str, Callable[[Kernel, TableOp], list[Launch]]] = {
     "matmul": lambda kernel, op: Matmul(kernel, op).emit(),
     "convolution": _emit_convolution,
-    "convolution_filter_adjoint": lambda kernel, op: FilterAdjoint(kernel, op).emit(),
+    "convolution_filter_adjoint": _emit_filter_adjoint,
     "max_pool": emit_pool,
     "average_pool": emit_pool,
     "max_pool_index": emit_pool_index,

@@ -85,6 +85,8 @@ def combine(name: str, x: Register, y: Register, *, dtype: DType) -> Register:
         return _order(_ORDERS[name], x, y, dtype)
     if name in ("maximum", "minimum"):
         how = "gt" if name == "maximum" else "lt"
+        if dtype.kind == "f" and y.is_number:
+            return x.code.binary(f"fcmp u{how}", x, y).select(x, y)  # One instruction.
         wins = _order(how, x, y, dtype)
         return (wins | x.differs(x) if dtype.kind == "f" else wins).select(x, y)
     if name in ("equal", "not_equal"):

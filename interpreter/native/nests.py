@@ -74,10 +74,9 @@ class _Reduction:
         return self.merge(total, convert(x, self.dtype, self.wide))
 
     def across_lanes(self, total: Register) -> Register:
-        lanes = distance = total.type.lanes
-        while (distance := distance // 2) > 0:
-            total = self.merge(total, total.shuffle([lane ^ distance for lane in range(lanes)]))
-        return convert(total.first(), self.wide, self.dtype).splat(lanes)
+        return convert(total.across_lanes(self.merge), self.wide, self.dtype).splat(
+            total.type.lanes
+        )
 
 
 def emit_nest(kernel: Kernel) -> list[Launch]:

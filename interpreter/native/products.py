@@ -188,6 +188,8 @@ class Product(ABC):
             row, runs = source + k * strides[0], [(self.columns, strides[1])]
             for column, mask in zip(columns, masks):
                 loaded = load_vector(row, runs, column, lanes, mask)
+                if strides[1] == 1 and self.columns > panel.most_width:
+                    (row + (column + panel.most_width)).prefetch()  # For the next panel.
                 (panel.start + (k * panel.pitch + column)).store(loaded)
 
 

@@ -19,6 +19,8 @@ from .elementwise import combine
 from .kernel import Kernel, Launch, Row
 
 _SHUFFLED_STRIDES = (1, 2, 4)
+_BAND_PIXELS, _LEAST_BAND_ROWS = 1024, 4
+"""Wide planes go by bands of rows, so that the next strip finds its rows in the cache."""
 
 
 class Taps:
@@ -69,15 +71,19 @@ class _Stencil:
         """`strip(plane, column)` prepares a function that computes the vector in a given row."""
         kernel, code = self.kernel, self.code
         samples, channels, height, width = self.domain
-        with code.loop(kernel.begin, kernel.end) as plane, code.loop(0, width, kernel.lanes) as at:
+        bands = -(-height * width // _BAND_PIXELS) if width > 4 * kernel.lanes else 1
+        band_rows = max(-(-height // bands), min(height, _LEAST_BAND_ROWS))
+        bands = -(-height // band_rows)
+        with code.loop(kernel.begin, kernel.end) as unit, code.loop(0, width, kernel.lanes) as at:
+            plane, top = unit // bands, unit % bands * band_rows if bands > 1 else 0
             mask = code.first_lanes(kernel.lanes, width - at) if width % kernel.lanes else None
             compute = strip(plane, at)
-            with code.loop(0, height) as row:
+            with code.loop(top, code.least(top + band_rows, height)) as row:
                 result = compute(row)
                 Row(kernel, self.domain, 3, plane * height + row).at(at, mask).finish_anchor(result)
         vectors = samples * channels * height * -(-width // kernel.lanes)
         cycles = vectors * (2 * self.down.window * self.across.window + kernel.cycles_per_vector)
-        return [kernel.finish("stencil", samples * channels, cycles)]
+        return [kernel.finish("stencil", samples * channels * bands, cycles)]
 
     def taps(self, column: Index) -> list[Taps]:
         window = range(self.across.window)
@@ -127,6 +133,45 @@ def emit_depthwise(kernel: Kernel, op: TableOp) -> list[Launch]:
         return compute
 
     return stencil.emit(strip)
+
+
+def emit_depthwise_filter_adjoint(kernel: Kernel, op: TableOp) -> list[Launch]:
+    """Each filter by itself. A sample's sums are added to the totals, which keeps them accurate."""
+    code, domain, dtype = kernel.code, shape_of(op.results[0]), dtype_of(op.results[0])
+    (samples, channels, *_), (down, across) = shape_of(op.operands[0]), slides_of(op)
+    image, gradient = (kernel.strided(value).start for value in op.operands)
+    kernel.lanes = lanes = kernel.machine.vector_bytes // dtype.itemsize
+    zero, area = code.constant(stored_type(dtype, lanes), 0), down.window * across.window
+    sums = code.allocate(stored_type(dtype), area + lanes)
+    with code.loop(kernel.begin, kernel.end) as filter_:
+        with code.loop(0, down.window) as tap:
+            totals = [Variable(zero) for _ in range(across.window)]
+            with code.loop(0, samples) as sample, code.loop(0, across.places, lanes) as column:
+                plane = sample * channels + filter_ // (domain[0] // channels)
+                source = image + plane * (down.size * across.size)
+                given = gradient + (sample * domain[0] + filter_) * (down.places * across.places)
+                mask = code.first_lanes(lanes, across.places - column)
+                parts = [Variable(zero) for _ in totals]
+                with code.loop(0, down.places) as row:
+                    y = code.index(row * down.stride + tap * down.dilation - down.before)
+                    factor = (given + (row * across.places + column)).load(lanes, mask)
+                    for index, part in enumerate(parts):
+                        taps = Taps(code, across, column, index, lanes, y.below(down.size))
+                        loaded = taps.load(source + y * across.size)
+                        part.set(loaded.apply("fmuladd", factor, part.get()))
+                for total, part in zip(totals, parts):
+                    total.set(total.get() + mask.select(part.get(), 0))
+            for index, total in enumerate(totals):
+                number = total.get().across_lanes(lambda a, b: a + b)
+                (sums + (tap * across.window + index)).store(number)
+        result = Row(kernel, domain, 1, filter_)
+
+        def finish(column: Index, mask: Register | None) -> None:
+            result.at(column, mask).finish_anchor((sums + column).load(lanes))
+
+        kernel.each_vector(0, area, area, finish)
+    vectors = samples * domain[0] * down.places * -(-across.places // lanes)
+    return [kernel.finish("depthwise_adjoint", domain[0], vectors * area * 3)]
 
 
 def emit_pool(kernel: Kernel, op: TableOp) -> list[Launch]:

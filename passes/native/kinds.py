@@ -169,15 +169,19 @@ def slides_of(op: pd_op.TableOp) -> list[Slide]:
     if "pool" in name:
         _, window, strides, paddings, placement, *_ = arguments
         return slides(size, window, strides, paddings, (1, 1), placement)
-    window = shape_of(op.operands[1] if name == "convolution" else op.results[0])[2:]
+    window = _filter_shape(op)[2:]
     strides, paddings, dilations, _, same = arguments[-5:]
     return slides(size, window, strides, paddings, dilations, "same" if same else "floor")
 
 
 def is_depthwise(convolution: pd_op.TableOp) -> bool:
     """Many filters on a single channel are better off as a product."""
-    filters, channels = shape_of(convolution.operands[1])[:2]
+    filters, channels = _filter_shape(convolution)[:2]
     return channels == 1 and filters <= 4 * convolution.argument("groups")
+
+
+def _filter_shape(op: pd_op.TableOp) -> Shape:
+    return shape_of(op.operands[1] if name_of(op) == "convolution" else op.results[0])
 
 
 def reduction_split(op: Operation) -> tuple[int, bool] | None:

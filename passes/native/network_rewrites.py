@@ -14,6 +14,8 @@ from .rewrites import reshaped, rewrites
 
 Ints = Sequence[int]
 
+_CACHED = 1 << 17
+"""A vector times a larger matrix is a sum of rows, which reads the matrix in order."""
 _FEW_SAMPLES = 4
 """So few vectors are better multiplied by a matrix as a reduction than as a product."""
 
@@ -31,6 +33,8 @@ def _matmul(result: TensorMeta, x: Value, y: Value, turn_x: bool, turn_y: bool) 
         return reshaped(op.matmul(op.reshape(x, (1, -1)), y, False, turn_y), result.shape)
     if y.ndim == 1:
         return reshaped(op.matmul(x, op.reshape(y, (1, -1)), turn_x, True), result.shape)
+    if y.ndim == 2 and not turn_y and prod(result.shape[:-1]) == 1 and prod(y.dims) > _CACHED:
+        return reshaped(op.sum(op.reshape(x, (-1, 1)) * y, (0,), x.dtype, True), result.shape)
     if turn_x or not (result.shape[-1] == 1 or (turn_y and prod(result.shape[:-1]) == 1)):
         return None
     rows = y if turn_y else op.reshape(y, (*y.dims[:-2], 1, -1))
