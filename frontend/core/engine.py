@@ -189,10 +189,7 @@ class _Sweep:
 
     def take(self, edge: Edge | None) -> Tensor | None:
         gradient = None if edge is None else self.found[edge]
-        if gradient is None:
-            return None
-        self.found[edge] = owned = _owned(gradient)
-        return owned
+        return None if gradient is None else _owned(gradient)
 
 
 def _after_hook(returned: Tensor | None, given: Tensor) -> Tensor:

@@ -154,7 +154,7 @@ def _made(
             f"indices of shape {list(coordinates.shape)} do not suit values of {values._meta}"
         )
     least: list[int] = (coordinates.max(1, initial=-1) + 1).tolist()
-    shape = least + values.shape[1:] if shape is None else list(shape)
+    shape = [*least, *values.shape[1:]] if shape is None else [*shape]
     if shape[len(least) :] != values.shape[1:] or len(shape) < len(least):
         raise OpError(f"values of {values._meta} do not suit the shape {shape}")
     if (coordinates < 0).any() or any(map(int.__gt__, least, shape)):

@@ -65,11 +65,9 @@ def full(
     shape: ShapeLike, fill_value: complex | Tensor, dtype: DTypeLike = None, name: Name = None
 ) -> Tensor:
     if isinstance(fill_value, Tensor):
-        return _C_ops.full_with_tensor(fill_value, listed(shape), as_dtype(dtype, fill_value.dtype))
-    if dtype is None and not isinstance(fill_value, float | np.floating):
-        dtype = (
-            dtypes.complex128 if isinstance(fill_value, complex) else np.asarray(fill_value).dtype
-        )
+        return _C_ops.full_with_tensor(fill_value, listed(shape), as_dtype(dtype))
+    if dtype is None and isinstance(fill_value, bool | np.bool_ | complex):
+        dtype = np.asarray(fill_value).dtype
     return _C_ops.full(listed(shape), fill_value, as_dtype(dtype))
 
 

@@ -43,6 +43,7 @@ def changing(function: Callable[Concatenate[Tensor, _Rest], Tensor], *, keeps_ty
             raise InPlaceError(f"{name}: a result of {value._meta} does not fit in {x._meta}")
         return write(x, value, name)
 
+    vars(change)["__wrapped__"] = function  # For `help` and `inspect.signature`.
     return named_like(change, function, "_")
 
 
@@ -67,7 +68,7 @@ def zero_(x: Tensor) -> Tensor:
 
 
 def uniform_(
-    x: Tensor, min: float = -1.0, max: float = 1.0, seed: int = 0, name: Name = None
+    x: Tensor, min: float = 0.0, max: float = 1.0, seed: int = 0, name: Name = None
 ) -> Tensor:
     return write(x, random.uniform(x.shape, x.dtype, min, max, seed), "uniform_")
 

@@ -164,7 +164,8 @@ def set_item(x: Tensor, index: Any, value: Any) -> None:
     parsed = _Index(x, index)
     value = scalar(value, x.dtype) if isinstance(value, int | float) else tensor_of(value, x.dtype)
     if parsed.arrays:
-        value = _with_picked_replaced(parsed, parsed.view(x), value)
+        # A copy, as the gradient may read it after `x` has changed.
+        value = _with_picked_replaced(parsed, _C_ops.assign(parsed.view(x)), value)
     _C_ops.set_value_with_tensor_(
         x,
         value,

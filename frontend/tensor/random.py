@@ -20,7 +20,7 @@ bernoulli = unary(_C_ops.bernoulli)
 def uniform(
     shape: ShapeLike,
     dtype: DTypeLike = None,
-    min: float = -1.0,
+    min: float = 0.0,
     max: float = 1.0,
     seed: int = 0,
     name: Name = None,
@@ -39,8 +39,8 @@ def randn(shape: ShapeLike, dtype: DTypeLike = None, name: Name = None) -> Tenso
 standard_normal = randn
 
 
-def rand_like(x: Tensor, dtype: DTypeLike = None, name: Name = None) -> Tensor:
-    return rand(x.shape, as_dtype(dtype, x.dtype))
+def rand_like(input: Tensor, dtype: DTypeLike = None, name: Name = None) -> Tensor:
+    return rand(input.shape, as_dtype(dtype, input.dtype))
 
 
 def randn_like(x: Tensor, dtype: DTypeLike = None, name: Name = None) -> Tensor:
