@@ -7,7 +7,7 @@ import mmap
 import os
 import secrets
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
@@ -132,46 +132,53 @@ def folder_lock(folder: Path, *, exclusive: bool) -> Iterator[None]:
             os.close(descriptor)
 
 
-def _journal(program: Path, weights: Path) -> tuple[Path, Path]:
-    pending = program.with_name(f".{program.name}.pending")
-    return pending, weights.with_name(f".{weights.name}.previous")
+def _pending(program: Path) -> Path:
+    return program.with_name(f".{program.name}.pending")
 
 
-def committed_weights(program: Path, weights: Path) -> Path:
-    """Where the weights of `program` are: aside, if a save was killed half-way."""
-    pending, previous = _journal(program, weights)
-    return previous if pending.exists() and previous.exists() else weights
+def _previous(companion: Path) -> Path:
+    return companion.with_name(f".{companion.name}.previous")
 
 
-def write_pair(program: Path, write_program: Writer, weights: Path, write_weights: Writer) -> None:
-    """Replace a program and its weights together.
+def committed(program: Path, companion: Path) -> Path:
+    """Where a file that belongs to `program` is: aside, if a save was killed half-way."""
+    is_aside = _pending(program).exists() and _previous(companion).exists()
+    return _previous(companion) if is_aside else companion
 
-    Two renames cannot be one step, so the old weights wait aside until the program's rename,
-    which commits the save. Until then `committed_weights` leads readers to them.
+
+def write_together(program: Path, write: Writer, companions: Mapping[Path, Writer]) -> None:
+    """Replace a program and the files that belong to it, such as its weights, as one.
+
+    Several renames cannot be one step, so the old companions wait aside until the program's
+    rename, which commits the save. Until then `committed` leads readers to them.
     """
-    pending, previous = _journal(program, weights)
+    if not companions:
+        write_atomically(program, write)
+        return
 
     def settle() -> None:
-        if pending.exists() and previous.exists():
-            os.replace(previous, weights)
-        previous.unlink(missing_ok=True)
-        pending.unlink(missing_ok=True)
+        for companion in companions:
+            if (aside := committed(program, companion)) != companion:
+                os.replace(aside, companion)
+            _previous(companion).unlink(missing_ok=True)
+        _pending(program).unlink(missing_ok=True)
 
-    staged: list[Path] = []
+    staged: dict[Path, Path] = {}
     with explaining(program, "write"):
         try:
-            staged.append(_write_beside(weights, write_weights))
-            staged.append(_write_beside(program, write_program))
+            for path, writer in {program: write, **companions}.items():
+                staged[path] = _write_beside(path, writer)
             with folder_lock(program.parent, exclusive=True):
                 settle()
                 try:
-                    os.replace(staged[1], pending)
-                    if weights.is_file():
-                        os.replace(weights, previous)
-                    os.replace(staged[0], weights)
-                    os.replace(pending, program)
+                    os.replace(staged[program], _pending(program))
+                    for companion in companions:
+                        if companion.is_file():
+                            os.replace(companion, _previous(companion))
+                        os.replace(staged[companion], companion)
+                    os.replace(_pending(program), program)
                 finally:
                     settle()
         finally:
-            for temporary in staged:
+            for temporary in staged.values():
                 temporary.unlink(missing_ok=True)

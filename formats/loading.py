@@ -20,7 +20,7 @@ from xdsl_pir.passes.pipeline import make_context
 from .files import (
     PathLike,
     check_real_content,
-    committed_weights,
+    committed,
     decode_text,
     explaining,
     folder_lock,
@@ -42,6 +42,19 @@ _FENCE = re.compile(r"^[ \t]*```.*$", re.MULTILINE)
 
 
 @collector_paused()
+def read_program(file: PathLike, index: int | None = None) -> tuple[Program, bool]:
+    """The program without its weights, and whether it was saved with any."""
+    name, text = display_name(file), read_text(file)
+    if (kind := format_of(text)) == "mlir":
+        module = parse_mlir(make_context(), _FENCE.sub("", text), name)
+    else:
+        module = read_paddle(text, name, index)
+    saved_with_weights = take_header(module, name) or kind == "paddle-json"
+    verify(module)
+    _check_signature(module)
+    return Program(module), saved_with_weights
+
+
 def load_program(
     path: PathLike,
     params: PathLike | None = None,
@@ -57,18 +70,9 @@ def load_program(
     file = find_program(path)
     # A saver replaces two files, so they are opened with it kept out.
     with folder_lock(Path(file).parent, exclusive=False):
-        name = display_name(file)
-        text = read_text(file)
-        kind = format_of(text)
-        if kind == "mlir":
-            module = parse_mlir(make_context(), _FENCE.sub("", text), name)
-        else:
-            module = read_paddle(text, name, index)
-        saved_with_weights = take_header(module, name) or kind == "paddle-json"
-        verify(module)
-        _check_signature(module)
-        attach_weights(module, file, params, required=require_weights and saved_with_weights)
-    return Program(module)
+        program, has_weights = read_program(file, index)
+        attach_weights(program.module, file, params, required=require_weights and has_weights)
+    return program
 
 
 def display_name(file: PathLike) -> str:
@@ -166,7 +170,7 @@ def attach_weights(
     if params is None and declared and file != "-":
         program = Path(file)
         suffixes = _WEIGHT_SUFFIXES[:: -1 if program.suffix == ".mlir" else 1]
-        beside = [committed_weights(program, program.with_suffix(suffix)) for suffix in suffixes]
+        beside = [committed(program, program.with_suffix(suffix)) for suffix in suffixes]
         params = next((path for path in beside if path.exists()), None)
         if params is None and required and persistent(declared):
             raise PirError(f"{file}: the weights are missing: there is no {beside[0]}")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+from functools import partial
 from pathlib import Path
 
 from xdsl.dialects.builtin import ModuleOp
@@ -10,7 +11,7 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl_pir.dialects.weights import weights_of
 from xdsl_pir.ops.errors import PirError
 
-from .files import PathLike, write_atomically, write_pair
+from .files import PathLike, write_together
 from .mlir import stored_text
 from .safetensors import write_safetensors
 from .weight_files import check_weights, parameters_of
@@ -39,12 +40,5 @@ def save_mlir(module: ModuleOp, path: Path) -> None:
     weights = {name: array for name, array in weights_of(module).items() if name in declared}
     check_weights(weights, declared, path)
     text = stored_text(module, has_weights=bool(weights)).encode()
-    if weights:
-        write_pair(
-            path,
-            lambda stream: stream.write(text),
-            path.with_suffix(".safetensors"),
-            lambda stream: write_safetensors(stream, weights),
-        )
-    else:
-        write_atomically(path, lambda stream: stream.write(text))
+    beside = {path.with_suffix(".safetensors"): partial(write_safetensors, weights=weights)}
+    write_together(path, lambda stream: stream.write(text), beside if weights else {})

@@ -16,6 +16,7 @@ from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.locations import label_of, place_of
 from xdsl_pir.dialects.pd_op.boundary import InputOp, OutputOp
 from xdsl_pir.dialects.pd_op.table_op import OpCall, fold_attribute_operands
+from xdsl_pir.dialects.pir.pylayer import ops_that_run
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.passes.eager_deletion import mark_deaths, remove_frees
 from xdsl_pir.passes.pd_op_to_kernel import lower
@@ -52,18 +53,10 @@ def sinks_of(module: ModuleOp) -> list[OutputOp | pir.UpdateOp]:
     return [op for op in module.ops if isinstance(op, OutputOp | pir.UpdateOp)]
 
 
-def _ops_that_run(block: Block) -> Iterator[Operation]:
-    for op in block.ops:
-        yield op
-        for region in op.regions[: 1 if isinstance(op, pir.PyLayerOp) else None]:
-            for nested in region.blocks:
-                yield from _ops_that_run(nested)
-
-
 def missing_ops(module: ModuleOp) -> list[Operation]:
     return [
         op
-        for op in _ops_that_run(module.body.block)
+        for op in ops_that_run(module.body.block)
         if not (isinstance(op, pd_op.TableOp) or can_run(op))
     ]
 

@@ -1,9 +1,11 @@
 """Drops gradient and optimizer ops, every backward region, and what only they needed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import SSAValue
 from xdsl.passes import ModulePass
 
 from xdsl_pir.dialects import pd_op, pir
@@ -33,12 +35,14 @@ class PruneBackward(ModulePass):
         drop_unused_weights(op)
 
 
-def prune_backward(entry: Entry, *, test: bool = False) -> None:
+def prune_backward(entry: Entry, *, test: bool = False, keep: Sequence[SSAValue] = ()) -> None:
+    """Forward values in `keep` stay though no output needs them."""
     remove_frees(entry.block)
     roles = roles_of(entry)
     later = {op for op, role in roles.items() if role != Role.FORWARD}
     # An input that was never used is part of the signature, not something the backward needed.
     idle = [v for v in entry.inputs().values() if v.first_use is None and v.owner not in later]
+    idle += [value for value in keep if value.owner not in later]
     entry.drop_outputs([name for name, value in entry.outputs().items() if value.owner in later])
     for op in reversed(roles):
         is_dropped = op in later or (test and isinstance(op, pir.UpdateOp))

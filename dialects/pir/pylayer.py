@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -193,6 +193,15 @@ class PyLayerOp(IRDLOperation):
             attributes=attributes,
             regions=regions,
         )
+
+
+def ops_that_run(block: Block) -> Iterator[Operation]:
+    """All ops but those of backward regions, which only autodiff reads."""
+    for op in block.ops:
+        yield op
+        for region in op.regions[: 1 if isinstance(op, PyLayerOp) else None]:
+            for nested in region.blocks:
+                yield from ops_that_run(nested)
 
 
 def _indices(indices: Sequence[int]) -> ArrayAttr[IntegerAttr]:

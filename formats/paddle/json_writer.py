@@ -6,9 +6,11 @@ made explicit is put back: tensor arrays change in place again, and the random s
 
 from __future__ import annotations
 
+import hashlib
 import json
 from collections import ChainMap
 from collections.abc import Sequence
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -18,12 +20,14 @@ from xdsl.dialects.builtin import ModuleOp, NameLoc
 from xdsl.ir import Attribute, Block, Operation, SSAValue
 
 from xdsl_pir.dialects import pd_op, pir
+from xdsl_pir.dialects.emitter import Emitter
+from xdsl_pir.dialects.pir.pylayer import ops_that_run
 from xdsl_pir.dialects.locations import error_at, label_of
-from xdsl_pir.dialects.marks import TRANSIENT, stops_gradient
-from xdsl_pir.dialects.pir.control import yielded
+from xdsl_pir.dialects.marks import TRANSIENT, set_stop_gradient, stops_gradient
+from xdsl_pir.dialects.pir.control import also_yield, terminator_of, yielded
 from xdsl_pir.dialects.pir.values import RANDOM_STATE
 from xdsl_pir.dialects.types import ArrayType, is_none, tensor_meta, type_of
-from xdsl_pir.dialects.walking import blocks_of, home_of
+from xdsl_pir.dialects.walking import blocks_of, discard, home_of
 from xdsl_pir.dialects.weights import clone_with_weights, weights_of
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import Array
@@ -34,7 +38,7 @@ from xdsl_pir.passes.decompose import decompose_ops
 from xdsl_pir.passes.eager_deletion import remove_frees
 from xdsl_pir.passes.inline_pylayer import strip_backward
 
-from ..files import write_atomically, write_pair
+from ..files import write_together
 from ..weight_files import check_weights, parameters_of
 from . import json_encoding as encode
 from .json_encoding import Json
@@ -46,6 +50,7 @@ _NEVER_OPERANDS = frozenset(("full.shape", "full.value", "pow.y", "scale.bias"))
 """Every other `Scalar` and `IntArray` is an operand in Paddle's programs."""
 _ONLY_IN_PLACE = frozenset(("batch_norm", "array_write", "assign_out"))
 _LARGEST_INLINE_CONSTANT = 16
+_INLINE_DTYPES = (dtypes.int32, dtypes.int64, dtypes.float32, dtypes.float64)
 _PLAIN_NAMES: dict[type[Operation], str] = {
     pir.CombineOp: "builtin.combine",
     pir.SplitOp: "builtin.split",
@@ -61,20 +66,41 @@ _ABSENT = None
 
 
 def save_json(module: ModuleOp, path: Path) -> None:
-    document, weights = paddle_document(module, path)
-    text = json.dumps(document, separators=(",", ":"), allow_nan=False, ensure_ascii=False).encode()
-    if weights:
-        write_pair(
-            path,
-            lambda stream: stream.write(text),
-            path.with_suffix(".pdiparams"),
-            lambda stream: write_pdiparams(stream, weights),
-        )
-    else:
-        write_atomically(path, lambda stream: stream.write(text))
+    text, weights = paddle_files(module, path)
+    beside = {path.with_suffix(".pdiparams"): partial(write_pdiparams, weights=weights)}
+    write_together(path, lambda stream: stream.write(text), beside if weights else {})
 
 
-def paddle_document(module: ModuleOp, path: Path) -> tuple[Json, dict[str, Array]]:
+def constants_to_parameters(module: ModuleOp) -> None:
+    """Paddle's JSON holds only small constants of the usual dtypes. The others become weights."""
+    for op in [op for op in ops_that_run(module.body.block) if isinstance(op, pd_op.ConstantOp)]:
+        array = op.array
+        if array.dtype not in _INLINE_DTYPES or not 0 < array.size <= _LARGEST_INLINE_CONSTANT:
+            digest = hashlib.sha256(f"{op.value.type}".encode() + array.tobytes()).hexdigest()
+            parameter = pir.ParameterOp(name := f"constant_{digest[:16]}", op.value.type)
+            set_stop_gradient(parameter, [0])
+            weights_of(module)[name] = array
+            top = Emitter(module.body.block, module.body.block.first_op)
+            op.value.replace_all_uses_with(_passed_in(top.insert(parameter).value, op))
+            discard(op)
+
+
+def _passed_in(value: SSAValue, user: Operation) -> SSAValue:
+    """An outermost value as `user` may use it: through the operands of the layers around it."""
+    block = user.parent
+    if block is None or (layer := block.parent_op()) is None or isinstance(layer, ModuleOp):
+        return value
+    value = _passed_in(value, layer)
+    if not isinstance(layer, pir.PyLayerOp):
+        return value
+    layer.operands = [*layer.operands, value]
+    if layer.has_backward:
+        end = terminator_of(layer.backward.block)
+        also_yield(layer.backward.block, Emitter.ahead_of(end).unwrap(None))
+    return block.insert_arg(value.type, len(block.args))
+
+
+def paddle_files(module: ModuleOp, path: Path) -> tuple[bytes, dict[str, Array]]:
     """The JSON, and the weights that go beside it."""
     module = clone_with_weights(module)
     remove_frees(module)
@@ -84,12 +110,15 @@ def paddle_document(module: ModuleOp, path: Path) -> tuple[Json, dict[str, Array
     decompose_ops(module, _is_foreign_to_paddle)
     if refused := {label_of(op) for op in module.body.walk() if not _can_write(op)}:
         raise PirError(f"{path}: Paddle's format cannot hold {', '.join(sorted(refused))}")
+    constants_to_parameters(module)
     writer = _Writer(module)
     region = writer.region(module.body.block, [])
     region["blocks"][0]["ops"][:0] = writer.parameters
     check_weights(weights_of(module), parameters_of(module), path)
     header = {"magic": "pir", "trainable": True, "version": NEWEST_VERSION}
-    return {"base_code": header, "program": {"regions": [region]}}, writer.weights
+    document = {"base_code": header, "program": {"regions": [region]}}
+    text = json.dumps(document, separators=(",", ":"), allow_nan=False, ensure_ascii=False)
+    return text.encode(), writer.weights
 
 
 def _is_foreign_to_paddle(op: pd_op.TableOp) -> bool:
@@ -110,7 +139,6 @@ def _can_write(op: Operation) -> bool:
 class _Writer:
     def __init__(self, module: ModuleOp) -> None:
         self.store = weights_of(module)
-        self.taken = set(parameters_of(module))
         self.weights: dict[str, Array] = {}
         self.parameters: list[Json] = []
         self.parameter_ids: dict[str, int] = {}
@@ -185,7 +213,7 @@ class _Writer:
             case pir.ParameterOp():
                 self._parameter(op)
             case pd_op.ConstantOp():
-                self._constant(op)
+                self.ids[op.value] = self._inline_constant(op.array)
             case pd_op.DataOp():
                 meta = tensor_meta(op.value.type)
                 shape = {"#": "1.a_intarray", "D": encode.dims_of(meta)}
@@ -287,18 +315,6 @@ class _Writer:
         return self._emit(
             "pd_op.assign_value", [], [type_], **attributes, values=values, place=encode.place(0)
         )[0]
-
-    def _constant(self, op: pd_op.ConstantOp) -> None:
-        array = op.array
-        is_usual = array.dtype in (dtypes.int32, dtypes.int64, dtypes.float32, dtypes.float64)
-        if is_usual and 0 < array.size <= _LARGEST_INLINE_CONSTANT:
-            self.ids[op.value] = self._inline_constant(array)
-            return
-        stem = op.value.name_hint or "constant"
-        name = next(n for i in count() if (n := f"{stem}_{i}" if i else stem) not in self.taken)
-        self.taken.add(name)
-        self.weights[name] = array
-        self.ids[op.value] = self._declare(name, op.value.type, persistable=True, trainable=False)
 
     def _parameter(self, op: pir.ParameterOp) -> None:
         name, persistable = op.key.data, TRANSIENT not in op.attributes

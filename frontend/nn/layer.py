@@ -14,7 +14,7 @@ from xdsl_pir.ops import dtypes
 from ..core.dispatch import write
 from ..core.handles import RemovableHandle
 from ..core.names import unique_name
-from ..core.state import modes, refuse_if_recording
+from ..core.state import modes, refuse_if_recording, state
 from ..core.tensor import Tensor
 from ..framework.device import set_device
 from ..framework.dtype import DTypeLike, as_dtype
@@ -54,7 +54,8 @@ class Layer:
         for hook in tuple(self._forward_pre_hooks.values()):
             if (changed := hook(self, inputs)) is not None:
                 inputs = changed if isinstance(changed, tuple) else (changed,)
-        outputs = self.forward(*inputs, **kwargs)
+        forward = self.forward if state.recorder is None else state.recorder.convert(self.forward)
+        outputs = forward(*inputs, **kwargs)
         for hook in tuple(self._forward_post_hooks.values()):
             if (changed := hook(self, inputs, outputs)) is not None:
                 outputs = changed

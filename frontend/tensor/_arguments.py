@@ -134,7 +134,10 @@ def promoted(x: Any, y: Any) -> tuple[Tensor, Tensor]:
     if isinstance(x, Tensor) and isinstance(y, Tensor):
         if x.dtype is y.dtype:
             return x, y
-        if _kind(x.dtype) == _kind(y.dtype) and (x.ndim == 0) != (y.ndim == 0):
+        if x._is_number != y._is_number:
+            tensor, number = (y, x) if x._is_number else (x, y)
+            common = dtype_with(tensor.dtype, type(number.dtype.type().item()))
+        elif _kind(x.dtype) == _kind(y.dtype) and (x.ndim == 0) != (y.ndim == 0):
             common = x.dtype if x.ndim else y.dtype  # A 0-D tensor gives way, as a number does.
         else:
             common = common_dtype(x.dtype, y.dtype)

@@ -1,0 +1,200 @@
+"""Records a branch or a loop on a tensor as `pir.if` or `pir.while`.
+
+The bodies are plain functions. Whatever they change, be it a variable, an attribute, an item or
+a tensor in place, is found by comparing with a snapshot, and becomes a result of the op.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from xdsl.ir import Block, SSAValue
+
+from xdsl_pir.dialects import pir
+from xdsl_pir.dialects.types import type_of
+from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.errors import OpError
+from xdsl_pir.ops.meta import DYNAMIC
+
+from .. import _C_ops
+from ..core import nest
+from ..core.tensor import Tensor
+from .merging import MismatchError, Slot, filled, flattened, merged, same_form
+from .numbers import Number, as_kind, as_number
+from .origins import CaptureError, line_of, refusal, user_line
+from .recorder import Recorder, Scope
+from .snapshot import UNBOUND, Place, Snapshot
+
+_MOST_PASSES = 20
+
+
+def truth(value: Any) -> Any:
+    """What `bool(value)` gives, as a `Number` if it is only known at run time."""
+    if not isinstance(value, Tensor):
+        return bool(value)
+    if isinstance(value, Number):
+        return value if value.dtype == dtypes.bool_ else value != 0
+    if math.prod(size for size in value._meta.dims or () if size != DYNAMIC) != 1:
+        raise OpError(f"a condition needs a tensor of one element, not {value._meta}")
+    scalar = _C_ops.reshape(value, ()) if value._meta.dims != () else value
+    if scalar.dtype != dtypes.bool_ or scalar._data is not None:
+        scalar = _C_ops.cast(scalar, dtypes.bool_)
+    return as_number(scalar)
+
+
+@dataclass
+class _Contents:
+    """A tensor's contents, as a place that a body may change."""
+
+    recorder: Recorder
+    tensor: Tensor
+    is_variable = False
+
+    @property
+    def identity(self) -> tuple[int, None]:
+        return id(self.tensor), None
+
+    def get(self) -> Tensor:
+        symbol, stops = self.recorder.state_of(self.tensor)
+        return self.recorder.tensor(symbol.ssa, stops)
+
+    def set(self, value: Tensor) -> None:
+        self.recorder.rebind(self.tensor, value._symbol.ssa, value._stop_gradient)
+
+
+_Target = Place | _Contents
+
+
+@dataclass
+class _Path:
+    """One recorded body."""
+
+    scope: Scope
+    result: Any
+    changes: dict[Any, tuple[_Target, Any]]
+
+
+@contextmanager
+def undoing(recorder: Recorder, snapshot: Snapshot, where: str) -> Iterator[list[Any]]:
+    """Run code that may never run, or run many times. Yields the list of its changes, undone."""
+    changes: list[Any] = []
+    try:
+        yield changes
+    except (CaptureError, NameError):
+        raise
+    except Exception as error:
+        what = f"an exception {where} ({type(error).__name__}: {error})"
+        instead = "fix it, or check for the case outside the compiled function"
+        recorder.refused = recorder.refused or refusal(what, instead, line_of(error))
+        raise recorder.refused from error
+    finally:
+        found, other = snapshot.undo()
+        changes += found
+    if other is not None:
+        instead = "keep the values in a tensor made beforehand, and assign to its rows"
+        raise recorder.refuse(f"{other} {where}", instead if "adding" in other else "move it out")
+
+
+def _record(recorder: Recorder, snapshot: Snapshot, scope: Scope, body: Callable[[], Any]) -> _Path:
+    with undoing(recorder, snapshot, "under a condition on a tensor") as found, recorder.scope(scope):
+        result = body()
+        contents = [_Contents(recorder, tensor) for tensor, *_ in scope.written.values()]
+        changes: list[tuple[_Target, Any]] = [(target, target.get()) for target in contents]
+    changes += [(place, new) for place, _, new in found]
+    return _Path(scope, result, {target.identity: (target, new) for target, new in changes})
+
+
+def _merged_at(recorder: Recorder, target: _Target | None, a: Any, b: Any) -> Any:
+    """A variable that has no common form becomes unbound, which matters only if it is used."""
+    try:
+        if target is not None and not target.is_variable and (a is UNBOUND or b is UNBOUND):
+            raise MismatchError("set on one path only")
+        return merged(recorder, a, b)
+    except MismatchError as mismatch:
+        name = f"'{target.key}'" if isinstance(target, Place) else "a value"
+        name = "a result" if name.startswith("'_pir_") else name
+        what, instead = f"{name} that is {mismatch}", "give it one dtype and rank on all paths"
+        if not (isinstance(target, Place) and target.is_variable):
+            raise recorder.refuse(what, instead) from None
+        recorder.lost[target.key] = refusal(what, instead, user_line())
+        return _LOST
+
+
+_LOST = object()
+
+
+def _types(forms: Sequence[Any]) -> list[Any]:
+    return [type_of(slot.meta) for slot in nest.leaves(list(forms), Slot)]
+
+
+def _assign(
+    recorder: Recorder, targets: Sequence[_Target], forms: Sequence[Any], values: Iterator[SSAValue]
+) -> None:
+    for target, form in zip(targets, forms):
+        target.set(UNBOUND if form is _LOST else filled(recorder, form, values))
+
+
+def branch(
+    recorder: Recorder, condition: Any, then: Callable[[], Any], otherwise: Callable[[], Any]
+) -> Any:
+    test = recorder.value_of(truth(condition))
+    snapshot = Snapshot([then, otherwise])
+    paths = [_record(recorder, snapshot, recorder.block(), body) for body in (then, otherwise)]
+    targets = [target for target, _ in (paths[0].changes | paths[1].changes).values()]
+    ends = [
+        [path.changes[t.identity][1] if t.identity in path.changes else t.get() for t in targets]
+        for path in paths
+    ]
+    forms = [_merged_at(recorder, *triple) for triple in zip(targets, *ends)]
+    result = _merged_at(recorder, None, paths[0].result, paths[1].result)
+    for path, values in zip(paths, ends):
+        with recorder.scope(Scope(path.scope.emitter)):
+            yielded = flattened(recorder, [*forms, result], [*values, path.result])
+            recorder.emitter.insert(pir.YieldOp(yielded))
+    blocks = [path.scope.emitter.block for path in paths]
+    op = recorder.emitter.insert(pir.IfOp(test, _types([*forms, result]), *blocks))
+    results = iter(op.results)
+    _assign(recorder, targets, forms, results)
+    return filled(recorder, result, results)
+
+
+def loop(recorder: Recorder, condition: Any, trip: Callable[[], Any], roots: Sequence[Any]) -> None:
+    """`trip` runs the body and gives the next condition. It is recorded until the types settle.
+
+    What it changes is looked for from `roots` on.
+    """
+    test = recorder.value_of(truth(condition))
+    snapshot = Snapshot(roots)
+    targets: dict[Any, _Target] = {}
+    forms: dict[Any, Any] = {}
+    for _ in range(_MOST_PASSES):
+        body = Block(arg_types=_types(list(forms.values())))
+
+        def start_and_trip(body: Block = body) -> SSAValue:
+            _assign(recorder, [*targets.values()], [*forms.values()], iter(body.args))
+            return recorder.value_of(as_kind(truth(trip()), bool))
+
+        path = _record(recorder, snapshot, recorder.block(body), start_and_trip)
+        is_settled = True
+        for key, (target, new) in path.changes.items():
+            old = forms[key] if key in forms else target.get()
+            form = _LOST if old is _LOST else _merged_at(recorder, target, old, new)
+            is_settled &= key in forms and same_form(form, old)
+            targets[key], forms[key] = target, form
+        if is_settled:
+            break
+        for op in reversed(body.ops):
+            op.drop_all_references()
+    else:
+        raise recorder.refuse("a loop whose values keep changing their structure", "use tensors")
+    ordered = list(forms.values())
+    with recorder.scope(Scope(path.scope.emitter)):
+        ends = [path.changes[k][1] if k in path.changes else t.get() for k, t in targets.items()]
+        recorder.emitter.insert(pir.YieldOp([path.result, *flattened(recorder, ordered, ends)]))
+    initial = flattened(recorder, ordered, [target.get() for target in targets.values()])
+    op = recorder.emitter.insert(pir.WhileOp(test, initial, body))
+    _assign(recorder, [*targets.values()], ordered, iter(op.results))

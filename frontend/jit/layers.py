@@ -1,0 +1,238 @@
+"""Records one application of a PyLayer as a `pir.pylayer` with both its regions."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from xdsl.ir import Block, SSAValue
+
+from xdsl_pir.dialects import pir
+from xdsl_pir.dialects.emitter import Emitter
+from xdsl_pir.dialects.marks import set_stop_gradient
+from xdsl_pir.dialects.types import InletType, OutletType, is_differentiable, set_type
+from xdsl_pir.dialects.walking import append_result
+
+from .. import _C_ops
+from ..autograd.layer_call import LayerCall, PyLayerError
+from ..autograd.py_layer import PyLayer, PyLayerContext
+from ..core import nest
+from ..core.state import modes, state
+from ..core.tensor import Tensor, share_storage
+from .control import branch, undoing
+from .conversion import converted
+from .numbers import Number
+from .origins import CaptureError
+from .recorder import Recorder, Scope
+from .snapshot import Snapshot
+
+_MOST_OPTIONAL_GRADIENTS = 5
+
+
+class _Context(PyLayerContext):
+    def __setattr__(self, name: str, value: Any) -> None:
+        if isinstance(value, Tensor) and not isinstance(value, Number):
+            raise AttributeError(
+                f"under to_static a tensor cannot be kept as ctx.{name}. In forward, write "
+                f"ctx.save_for_backward({name}); in backward, ({name},) = ctx.saved_tensor()"
+            )
+        object.__setattr__(self, name, value)
+
+
+@dataclass
+class _BackwardScope(Scope):
+    """Whatever the backward uses of the forward, or of what lies around it, is saved."""
+
+    pop: pir.TuplePopOp | None = field(default=None)
+
+    def capture(self, value: SSAValue) -> SSAValue:
+        assert self.pop is not None
+        return append_result(self.pop, value.type)
+
+
+def record_pylayer(
+    recorder: Recorder, layer: Any, args: Sequence[Any], kwargs: dict[str, Any]
+) -> Any:
+    # To the layer, a number that is only known at run time is no tensor.
+    seen = nest.map_leaves((args, kwargs), Number, lambda _: 0)
+    call, context = LayerCall(layer, *seen), _Context()
+    inputs = call.tensor_inputs(*seen)
+    operands = [recorder.value_of(tensor) for tensor in inputs]
+    wanted = [not recorder.stops(tensor) for tensor in inputs]
+    needs = state.grad_enabled and any(wanted)
+    forward = Block(arg_types=[value.type for value in operands])
+    scope = recorder.block(forward)
+    scope.captures, scope.marks_stops = dict(reversed([*zip(operands, forward.args)])), False
+    explicit = set(scope.captures)
+    with recorder.scope(scope):
+        with modes(grad_enabled=False):
+            returned = converted(layer.forward)(context, *args, **kwargs)
+        if nest.leaves(returned, Number):
+            raise recorder.refuse("a PyLayer that returns a dynamic size", "compute it outside")
+        made = call.tensor_outputs(returned)
+        written = [tensor for tensor, *_ in scope.written.values()]
+        values = [recorder.value_of(tensor) for tensor in (*made, *written)]
+        marked = [
+            index
+            for index, tensor in enumerate((*made, *written))
+            if index >= len(made) or any(tensor is t for t in context._non_differentiable)
+        ]
+        backward: Any = "stripped"
+        if layer.backward is PyLayer.backward:
+            backward = None
+        elif needs or recorder.keeps_backwards:
+            asked = wanted if needs else [is_differentiable(value.type) for value in operands]
+            recording = _Backward(recorder, call, context, inputs, asked, values[: len(made)], marked)
+            backward = recording.record(values) if needs else recording.try_to_record(values)
+        scope.emitter.insert(pir.YieldOp(values))
+    operands += [value for value in scope.captures if value not in explicit]
+    if isinstance(backward, Block):
+        _complete(backward, len(operands))
+    op = pir.PyLayerOp(
+        operands,
+        [value.type for value in values],
+        forward,
+        backward,
+        non_differentiable=marked,
+        keeps_none=isinstance(backward, Block) and not context._materialize_grads,
+    )
+    recorder.emitter.insert(op)
+    if any(wanted) and not needs and recorder.scopes[-1].marks_stops:
+        set_stop_gradient(op, range(len(values)))
+    for tensor, result in zip(written, op.results[len(made) :]):
+        recorder.rebind(tensor, result, True)
+    outputs = []
+    for tensor, result in zip(made, op.results):
+        stops = not needs or result.index in marked
+        if any(tensor is each for each in written):
+            recorder.rebind(output := tensor, result, stops)
+        else:
+            share_storage(output := recorder.tensor(result, stops), tensor, is_view=False)
+        outputs.append(output)
+    return call.with_outputs(returned, outputs)
+
+
+def _complete(backward: Block, operands: int) -> None:
+    """What the layer captured has no gradient, as in eager mode."""
+    end = backward.last_op
+    assert end is not None
+    if missing := operands - len(end.operands):
+        end.operands = [*end.operands, *[Emitter.ahead_of(end).unwrap(None)] * missing]
+
+
+@dataclass
+class _Backward:
+    recorder: Recorder
+    call: LayerCall
+    context: PyLayerContext
+    inputs: Sequence[Tensor]
+    wanted: Sequence[bool]
+    outputs: Sequence[SSAValue]
+    marked: Sequence[int]
+
+    def try_to_record(self, results: Sequence[SSAValue]) -> Any:
+        """No gradient is needed now, so a backward that cannot be recorded is only lost."""
+        refused = self.recorder.refused
+        try:
+            return self.record(results)
+        except (CaptureError, PyLayerError) as error:
+            self.recorder.refused = refused
+            warnings.warn(f"the backward is not kept: {error}", stacklevel=2)
+            return "opaque"
+
+    def record(self, results: Sequence[SSAValue]) -> Block:
+        """Called in the forward's scope, which gets the push."""
+        recorder, forward = self.recorder, self.recorder.scopes[-1].emitter
+        block = Block(arg_types=[OutletType.of(()), *(value.type for value in results)])
+        emitter = forward.inside(block)
+        scope = _BackwardScope(emitter, {}, pop=emitter.insert(pir.TuplePopOp(block.args[0])))
+        saved = self.context._saved
+        self.context._restore = lambda: nest.map_leaves(saved, Tensor, self._restored)
+        with recorder.scope(scope), modes(grad_enabled=True):
+            arriving = [recorder.tensor(value, False) for value in block.args[1:]][: len(self.outputs)]
+            gradients = self._gradients(arriving)
+            if scope.written:
+                what = "drawing random numbers or changing an outer tensor in a PyLayer's backward"
+                raise recorder.refuse(what, "do it in the forward, and save the result")
+            values = [None if g is None else recorder.value_of(g) for g in gradients]
+            emitter.insert(pir.YieldOp([emitter.unwrap(value) for value in values]))
+        pushed = list(scope.captures or ())
+        types = [value.type for value in pushed]
+        set_type(block.args[0], OutletType.of(types))
+        inlet = forward.block.insert_arg(InletType.of(types), 0)
+        inlet.name_hint, block.args[0].name_hint = "inlet", "outlet"
+        if pushed:
+            forward.insert(pir.TuplePushOp(inlet, pushed))
+        elif scope.pop is not None:
+            block.erase_op(scope.pop)
+        return block
+
+    def _restored(self, tensor: Tensor) -> Tensor:
+        kind = Number if isinstance(tensor, Number) else Tensor
+        return self.recorder.tensor(self.recorder.value_of(tensor), kind is Number, kind)
+
+    def _gradients(self, arriving: Sequence[Tensor]) -> list[Tensor | None]:
+        if self.context._materialize_grads:
+            return self._run(arriving)
+        optional = [
+            index
+            for index, value in enumerate(self.outputs)
+            if is_differentiable(value.type) and index not in self.marked
+        ]
+        if len(optional) > _MOST_OPTIONAL_GRADIENTS:
+            what = f"set_materialize_grads(False) with over {_MOST_OPTIONAL_GRADIENTS} outputs"
+            raise self.recorder.refuse(what, "let the gradients arrive as zeros")
+        return self._for_each_pattern(arriving, optional, [])
+
+    def _for_each_pattern(
+        self, arriving: Sequence[Tensor], open_: list[int], present: list[int]
+    ) -> list[Tensor | None]:
+        """The backward may ask which gradients are None, so it is recorded for each answer."""
+        recorder = self.recorder
+        if len(open_) + len(present) == 0 or (len(open_) == 1 and not present):
+            present, open_ = present + open_, []
+        if open_:
+            question = pir.IsNoneOp(recorder.value_of(arriving[open_[0]]))
+            return branch(
+                recorder,
+                recorder.tensor(recorder.emitter.insert(question).answer, kind=Number),
+                lambda: self._for_each_pattern(arriving, open_[1:], present),
+                lambda: self._for_each_pattern(arriving, open_[1:], [*present, open_[0]]),
+            )
+        given = [gradient if index in present else None for index, gradient in enumerate(arriving)]
+        refused = recorder.refused
+        try:
+            gradients = self._run(given)
+        except CaptureError as error:
+            if not isinstance(error.__cause__, TypeError | AttributeError) or all(map(_is_tensor, given)):
+                raise
+            # This pattern fails in eager mode too, but only if it occurs. So does this use of None.
+            recorder.refused, gradients = refused, [None] * len(self.inputs)
+            for index in set(range(len(arriving))) - set(present):
+                _C_ops.assign(arriving[index])
+        return [
+            self._zeros(tensor) if gradient is None and want else gradient
+            for gradient, tensor, want in zip(gradients, self.inputs, self.wanted)
+        ]
+
+    @staticmethod
+    def _zeros(like: Tensor) -> Tensor:
+        meta = like._meta
+        return _C_ops.full(meta.shape, 0, meta.dtype) if meta.is_static else _C_ops.full_like(like, 0)
+
+    def _run(self, arriving: Sequence[Tensor | None]) -> list[Tensor | None]:
+        backward = converted(self.call.layer.backward)
+        snapshot = Snapshot([backward, self.context])
+        with undoing(self.recorder, snapshot, "in a PyLayer's backward") as changes:
+            returned = backward(self.context, *self.call.backward_arguments(arriving))
+        for place, *_ in changes:
+            if place.owner is not vars(self.context):
+                what = f"changing '{place.key}' in {self.call.describe('backward')}"
+                raise self.recorder.refuse(what, "a compiled backward runs no Python")
+        return self.call.input_gradients(returned, self.wanted)
+
+
+def _is_tensor(value: Any) -> bool:
+    return isinstance(value, Tensor)

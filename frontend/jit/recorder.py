@@ -1,0 +1,345 @@
+"""Turns calls of ops on tensors into IR.
+
+A tensor that is being recorded holds an SSA value. An eager tensor that the code reaches, such
+as a layer's weight, becomes a `pir.parameter`, so that each run reads it afresh.
+"""
+
+from __future__ import annotations
+
+import weakref
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from xdsl.dialects.builtin import ModuleOp, UnitAttr
+from xdsl.ir import Block, OpResult, SSAValue
+
+from xdsl_pir.dialects import pd_op, pir
+from xdsl_pir.dialects.emitter import Emitter, Symbol
+from xdsl_pir.dialects.locations import file_location
+from xdsl_pir.dialects.marks import TRANSIENT, Role, set_stop_gradient, stops_gradient
+from xdsl_pir.dialects.names import as_hint
+from xdsl_pir.dialects.pir.values import RANDOM_STATE
+from xdsl_pir.dialects.types import InletType, OutletType, is_differentiable, meta_of, type_of
+from xdsl_pir.dialects.walking import home_of
+from xdsl_pir.ops.dtypes import Array
+from xdsl_pir.ops.errors import NotStaticError, OpError
+from xdsl_pir.ops.inference import check_kernel_exists, kernel_dtype
+from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
+from xdsl_pir.ops.registry import OpDef
+from xdsl_pir.passes.autodiff.sweep import differentiate
+
+from ..core import generator
+from ..core.dispatch import check_input
+from ..core.state import state
+from ..core.tensor import Tensor, share_storage, wrap
+from .conversion import converted
+from .numbers import Number
+from .origins import CaptureError, refusal, user_line
+
+
+class _Stale(Symbol):
+    """The value of a tensor whose memory was changed through another tensor."""
+
+    __slots__ = ()
+
+
+@dataclass
+class Scope:
+    """A block that is being recorded."""
+
+    emitter: Emitter
+    captures: dict[SSAValue, SSAValue] | None = None
+    """In an isolated block, what stands for each outer value."""
+    written: dict[int, tuple[Tensor, Any, bool]] = field(default_factory=dict)
+    """Each outer tensor that changed in place, with its earlier value and `stop_gradient`."""
+    marks_stops: bool = True
+
+    def capture(self, value: SSAValue) -> SSAValue:
+        block = self.emitter.block
+        return block.insert_arg(value.type, len(block.args))
+
+
+class Recorder:
+    gradient_role = Role.FORWARD
+    """To the function around it, what `grad` computes is part of the forward."""
+
+    def __init__(self, *, keeps_backwards: bool = False) -> None:
+        self.keeps_backwards = keeps_backwards
+        """Record each PyLayer's backward even where no input needs a gradient yet."""
+        self.module = ModuleOp([])
+        self.scopes = [Scope(Emitter(self.module.body.block))]
+        self.externals: dict[str, Tensor] = {}
+        self.inputs: list[Tensor] = []
+        self.refused: CaptureError | None = None
+        """Remembered, for the user's code may catch the exception."""
+        self.lost: dict[str, CaptureError] = {}
+        """Why a variable was left unbound after a branch or a loop."""
+        self._parameters: dict[int, pir.ParameterOp] = {}
+        self._current: dict[int, tuple[Any, bool]] = {}
+        """The value and `stop_gradient` of each eager tensor that the program has changed."""
+        self._maybe_same: dict[int, list[weakref.ref[Tensor]]] = {}
+
+    @property
+    def emitter(self) -> Emitter:
+        """For the current block, at the user's current line."""
+        emitter = self.scopes[-1].emitter
+        emitter.location = file_location(*line, 0) if (line := user_line()) else None
+        return emitter
+
+    def refuse(self, what: str, instead: str) -> CaptureError:
+        self.refused = self.refused or refusal(what, instead)
+        return self.refused
+
+    def data(self, tensor: Tensor, use: str) -> Array:
+        instead = "a tensor has no value until the program runs, so compute with tensor ops"
+        raise self.refuse(use, instead)
+
+    def tensor(self, value: SSAValue, stops: bool = True, kind: type[Tensor] = Tensor) -> Tensor:
+        made = wrap(None, kind)
+        made._symbol, made._stop_gradient = Symbol(value), stops or not is_differentiable(value.type)
+        return made
+
+    def input(self, name: str, meta: TensorMeta, stops: bool) -> Tensor:
+        value = self.scopes[0].emitter.insert(pd_op.DataOp(name, type_of(meta))).value
+        value.name_hint = as_hint(name)
+        self.inputs.append(made := self.tensor(value, stops))
+        made.name = name
+        return made
+
+    def constant(self, array: Array) -> Tensor:
+        return self.tensor(self.emitter.insert(pd_op.ConstantOp(array)).value)
+
+    def parameter_of(self, tensor: Tensor) -> pir.ParameterOp:
+        if id(tensor) not in self._parameters:
+            name = RANDOM_STATE if tensor is generator.STATE else tensor.name
+            while name in self.externals or any(name == each.name for each in self.inputs):
+                name += "_"
+            op = self.scopes[0].emitter.insert(pir.ParameterOp(name, type_of(tensor._meta)))
+            op.value.name_hint = as_hint(name)
+            if tensor is generator.STATE:
+                op.attributes[TRANSIENT] = UnitAttr()
+            self._parameters[id(tensor)], self.externals[name] = op, tensor
+        return self._parameters[id(tensor)]
+
+    def state_of(self, tensor: Tensor) -> tuple[Any, bool]:
+        if tensor._data is None:
+            return tensor._symbol, tensor._stop_gradient
+        changed = self._current.get(id(tensor))
+        return changed or (Symbol(self.parameter_of(tensor).value), tensor._stop_gradient)
+
+    def stops(self, tensor: Tensor) -> bool:
+        return self.state_of(tensor)[1]
+
+    def _set(self, tensor: Tensor, symbol: Any, stops: bool) -> None:
+        if tensor._data is None:
+            tensor._symbol, tensor._stop_gradient = symbol, stops
+        else:
+            self._current[id(tensor)] = symbol, stops
+
+    def rebind(self, tensor: Tensor, value: SSAValue, stops: bool) -> None:
+        """The tensor holds another value from here on."""
+        before, scope = self.state_of(tensor), self.scopes[-1]
+        if home_of(before[0].ssa) is not scope.emitter.block:
+            scope.written.setdefault(id(tensor), (tensor, *before))
+        self._set(tensor, Symbol(value), stops)
+
+    def value_of(self, tensor: Tensor) -> SSAValue:
+        symbol, _ = self.state_of(tensor)
+        if isinstance(symbol, _Stale):
+            raise self.refuse(
+                "using a tensor that changed in place through a view or another name",
+                "assign in one step, as x[i, j] = value, or clone() first",
+            )
+        return self.visible(symbol.ssa)
+
+    def visible(self, value: SSAValue) -> SSAValue:
+        """The value as the current block may use it: isolated blocks on the way capture it."""
+        home = home_of(value)
+        for depth, scope in enumerate(self.scopes):
+            if scope.emitter.block is home:
+                for inner in self.scopes[depth + 1 :]:
+                    if inner.captures is not None:
+                        if value not in inner.captures:
+                            inner.captures[value] = inner.capture(value)
+                        value = inner.captures[value]
+                return value
+        raise self.refuse(
+            "using a tensor outside the branch, loop, layer or program that made it",
+            "assign it to a variable there, or return it",
+        )
+
+    @contextmanager
+    def scope(self, scope: Scope) -> Iterator[Scope]:
+        """Record into another block. Outer tensors get their earlier values back afterwards."""
+        self.scopes.append(scope)
+        try:
+            yield scope
+        finally:
+            self.scopes.pop()
+            for tensor, symbol, stops in scope.written.values():
+                self._set(tensor, symbol, stops)
+
+    def block(self, block: Block | None = None) -> Scope:
+        outer = self.scopes[-1]
+        return Scope(outer.emitter.inside(block or Block()), marks_stops=outer.marks_stops)
+
+    def call(self, op: OpDef, args: Sequence[Any]) -> tuple[Any, ...]:
+        count = len(op.spec.inputs)
+        emitter = self.emitter
+        try:
+            for pair in zip(op.spec.inputs, args):
+                check_input(*pair)
+            built = emitter.call(op.name, [self._symbols(arg) for arg in args])
+            metas = [[*map(meta_of, types)] for types in (built.operand_types, built.result_types)]
+            check_kernel_exists(op, kernel_dtype(op, *metas))
+        except OpError as error:
+            raise OpError(f"{op.name}: {str(error).removeprefix(f'{op.name} ')}") from None
+        inputs = [t for arg in args[:count] for t in (arg if isinstance(arg, list | tuple) else [arg])]
+        needs = op.has_gradient and any(t is not None and not self.stops(t) for t in inputs)
+        self.scopes[-1].marks_stops |= state.grad_enabled
+        if needs and not state.grad_enabled and self.scopes[-1].marks_stops:
+            set_stop_gradient(built, range(len(built.results)))
+
+        def result(symbol: Any) -> Any:
+            if isinstance(symbol, list):
+                return [result(item) for item in symbol]
+            if symbol is None:
+                return None
+            made = self.tensor(symbol.ssa, not (needs and state.grad_enabled))
+            if "view" in op.spec.traits:
+                share_storage(made, inputs[0], is_view=op.has_gradient)
+            return made
+
+        return tuple(result(emitter.wrap(value)) for value in built.results)
+
+    def _symbols(self, arg: Any) -> Any:
+        if isinstance(arg, list | tuple):
+            return [self._symbols(item) for item in arg]
+        return Symbol(self.value_of(arg)) if isinstance(arg, Tensor) else arg
+
+    def shape(self, tensor: Tensor) -> list[Any]:
+        if tensor._meta.dims is None:
+            raise self.refuse("the shape of a tensor of unknown rank", "reshape it first")
+        if DYNAMIC not in tensor._meta.shape:
+            return list(tensor._meta.shape)
+        with self.emitter.tracing():
+            sizes = Symbol(self.value_of(tensor)).extents()
+        return [self.tensor(s.ssa, kind=Number) if isinstance(s, Symbol) else s for s in sizes]
+
+    def may_be_same(self, tensor: Tensor, other: Tensor) -> None:
+        """After a branch or a loop, one variable may be either of two tensors."""
+        for a, b in ((tensor, other), (other, tensor)):
+            weakref.finalize(a, self._maybe_same.pop, id(a), None).atexit = False
+            self._maybe_same.setdefault(id(a), []).append(weakref.ref(b))
+
+    def write(self, target: Tensor, value: Tensor) -> None:
+        linked = (reference() for reference in self._maybe_same.get(id(target), ()))
+        for other in (*target._storage.others(target), *linked):
+            if other is None or other is value or (other._data is not None and target._data is not None):
+                continue
+            if other._data is not None or any(other is each for each in self.inputs):
+                raise self.refuse(
+                    "changing an input or a parameter in place through a view or another name",
+                    "change the tensor itself, as x[i, j] = value, or clone() first",
+                )
+            other._symbol = _Stale(other._symbol.ssa)
+        new, stops = self.value_of(value), self.stops(value)
+        if not state.grad_enabled:
+            stops = self.stops(target)
+            if not stops and self.scopes[-1].marks_stops and self.gradient_role == Role.FORWARD:
+                new = self._with_history(new, self.value_of(target))
+            elif not self.stops(value):
+                new = self.emitter.call("share_data", [new]).results[0]
+        self.rebind(target, new, stops)
+        target._storage.version += target._data is None
+
+    def _with_history(self, data: SSAValue, history: SSAValue) -> SSAValue:
+        """A change under `no_grad` leaves the tensor's gradient going where it went before."""
+        forward = Block(arg_types=[InletType.of(()), history.type, data.type])
+        forward.add_op(pir.YieldOp([forward.args[2]]))
+        backward = Block(arg_types=[OutletType.of(()), data.type])
+        backward.add_ops([none := pir.NoneOp(), pir.YieldOp([backward.args[1], none.value])])
+        layer = pir.PyLayerOp([history, data], [data.type], forward, backward)
+        return self.emitter.insert(layer).results[0]
+
+    def set_stop_gradient(self, tensor: Tensor, stops: bool) -> None:
+        if tensor._data is not None:
+            if self.gradient_role == Role.FORWARD:
+                raise self.refuse("setting a parameter's stop_gradient", "set it before the call")
+            return
+        value = self.value_of(tensor)
+        if stops or stops_gradient(value) or home_of(tensor._symbol.ssa) is not self.emitter.block:
+            self.rebind(tensor, self.emitter.call("share_data", [value]).results[0], stops)
+
+    def random_key(self) -> Tensor:
+        key = self.value_of(generator.STATE)
+        self.rebind(generator.STATE, self.emitter.call("random_advance", [key]).results[0], True)
+        return self.tensor(key)
+
+    def convert(self, function: Any) -> Any:
+        return converted(function)
+
+    def pylayer(self, layer: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
+        from .layers import record_pylayer  # It records its two regions through this class.
+
+        return record_pylayer(self, layer, args, kwargs)
+
+    def gradients(
+        self,
+        outputs: Sequence[Tensor],
+        seeds: Sequence[Tensor | None],
+        inputs: Sequence[Tensor],
+        blocked: Sequence[Tensor],
+        create_graph: bool,
+    ) -> list[Tensor | None]:
+        emitter = Emitter(self.emitter.block, role=self.gradient_role)
+        emitter.location = self.emitter.location
+        asked = [tensor for tensor in inputs if not self.stops(tensor)]
+        if any(home_of(self.state_of(t)[0].ssa) is not emitter.block for t in (*asked, *blocked)):
+            raise self.refuse(
+                "grad() in a branch, loop or PyLayer, by a tensor from outside it",
+                "differentiate by a copy made inside: x = x.detach(); x.stop_gradient = False",
+            )
+        pairs = []
+        for output, seed in zip(outputs, seeds):
+            value = self.value_of(output)
+            ones = emitter.call("full_like", (value, 1, None, "cpu")) if seed is None else None
+            pairs.append((value, ones.results[0] if ones else self.value_of(seed)))  # type: ignore[arg-type]
+        with _stopped([self.value_of(tensor) for tensor in blocked]):
+            found = differentiate(emitter, pairs, [self.value_of(tensor) for tensor in asked])
+        gradients: dict[int, Tensor] = {}
+        for tensor, value in zip(asked, found):
+            if meta_of(value.type) is not None:
+                kept = value if create_graph else emitter.call("share_data", [value]).results[0]
+                gradients[id(tensor)] = self.tensor(kept, not create_graph)
+        return [gradients.get(id(tensor)) for tensor in inputs]
+
+    def adopt(self, other: Recorder, mapping: dict[SSAValue, SSAValue], *, keeps_changes: bool) -> None:
+        """Take over the inputs and weights of the recording whose ops this one got copies of."""
+        self.inputs, self.externals = list(other.inputs), dict(other.externals)
+        self._parameters = {key: mapping[op.value].owner for key, op in other._parameters.items()}  # type: ignore[misc]
+        if keeps_changes:
+            self._current = {key: (Symbol(mapping[s.ssa]), stops) for key, (s, stops) in other._current.items()}
+
+    def changed_externals(self) -> dict[str, Tensor]:
+        return {
+            name: tensor
+            for name, tensor in self.externals.items()
+            if self.state_of(tensor)[0].ssa is not self.parameter_of(tensor).value
+        }
+
+
+@contextmanager
+def _stopped(values: Sequence[SSAValue]) -> Iterator[None]:
+    if not all(isinstance(value, OpResult) for value in values):
+        raise NotStaticError("no_grad_vars cannot name a loop's or a layer's own argument")
+    before = {value.op: dict(value.op.attributes) for value in values if isinstance(value, OpResult)}
+    for op in before:
+        set_stop_gradient(op, [r.index for r in op.results if r in values or stops_gradient(r)])
+    try:
+        yield
+    finally:
+        for op, attributes in before.items():
+            op.attributes = attributes

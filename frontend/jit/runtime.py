@@ -1,0 +1,218 @@
+"""What rewritten functions call in place of Python's own control flow.
+
+On Python values each does just what Python would. On tensors it records.
+"""
+
+from __future__ import annotations
+
+import builtins
+import functools
+import os
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+
+from ..core.state import refuse_if_recording, state
+from ..core.tensor import Tensor
+from ..nn.layer import Layer
+from . import control
+from .conversion import converted
+from .numbers import Number, as_kind, as_number, is_number, widest
+from .recorder import Recorder
+
+_MOST_UNROLLED = 32
+"""Of the trips that are left after a `break` on a tensor. More become a loop, if they can."""
+
+_DIFFER_EACH_CALL = (time.time, time.perf_counter, time.monotonic, os.urandom, builtins.input)
+
+
+def _recorder(*values: Any) -> Recorder | None:
+    is_dynamic = any(isinstance(value, Tensor) for value in values)
+    return state.recorder if is_dynamic and isinstance(state.recorder, Recorder) else None
+
+
+def truth(value: Any) -> Any:
+    return control.truth(value) if _recorder(value) else bool(value)
+
+
+def not_(value: Any) -> Any:
+    return value == 0 if isinstance(value, Number) else not value
+
+
+def if_(condition: Any, then: Callable[[], Any], otherwise: Callable[[], Any]) -> Any:
+    if recorder := _recorder(condition):
+        return control.branch(recorder, condition, then, otherwise)
+    return then() if condition else otherwise()
+
+
+def and_(first: Any, second: Callable[[], Any]) -> Any:
+    return if_(first, second, lambda: False if _is_truth(first) else first)
+
+
+def or_(first: Any, second: Callable[[], Any]) -> Any:
+    return if_(first, lambda: True if _is_truth(first) else first, second)
+
+
+def _is_truth(value: Any) -> bool:
+    return isinstance(value, Number) and value.dtype == bool
+
+
+def while_(test: Callable[[], Any], body: Callable[[], Any], roots: Sequence[Any] = ()) -> None:
+    while not (recorder := _recorder(condition := test())):
+        if not condition:
+            return
+        body()
+    control.loop(recorder, condition, lambda: (body(), test())[1], [test, body, *roots])
+
+
+@dataclass
+class _Range:
+    """`range` with a bound that is only known at run time."""
+
+    start: Any
+    stop: Any
+    step: Any
+
+    def __iter__(self) -> Any:
+        refuse_if_recording("range(tensor) outside a for statement", "write a for loop over it")
+
+    def has(self, index: Any) -> Any:
+        return (self.stop - index) * self.step > 0
+
+
+@dataclass
+class _Rows:
+    """The rows of a tensor whose length is only known at run time, numbered or not."""
+
+    items: Any
+    first: Any = None
+
+    def __iter__(self) -> Any:
+        refuse_if_recording("enumerate(tensor) outside a for statement", "write a for loop over it")
+
+
+def _has_dynamic_length(items: Any) -> bool:
+    is_tensor = isinstance(items, Tensor) and items.ndim and not isinstance(items.shape[0], int)
+    return bool(is_tensor) or isinstance(items, _Range)
+
+
+def for_(items: Any, body: Callable[[Any], Any], stopped: Callable[[], Any]) -> None:
+    if _has_dynamic_length(items) or isinstance(items, _Rows):
+        return _record_for(items if isinstance(items, _Rows) else _Rows(items), body, stopped)
+    is_endless = not hasattr(items, "__len__")
+    guarded = 0
+    for index, item in enumerate(items):
+        if not (recorder := _recorder(stop := stopped())):
+            body(item)
+            if not _recorder(stop := stopped()) and stop:
+                return None
+        elif isinstance(items, range) and len(left := items[index:]) > _MOST_UNROLLED:
+            return _record_for(_Rows(_Range(left.start, left.stop, left.step)), body, stopped)
+        elif is_endless and (guarded := guarded + 1) > 100 * _MOST_UNROLLED:
+            raise recorder.refuse("a break on a tensor out of an endless for", "use while")
+        else:
+            control.branch(recorder, stop, lambda: None, functools.partial(body, item))
+    return None
+
+
+def _record_for(rows: _Rows, body: Callable[[Any], Any], stopped: Callable[[], Any]) -> None:
+    items = rows.items
+    span = items if isinstance(items, _Range) else _Range(0, items.shape[0], 1)
+    position: list[Any] = [as_number(as_kind(0, int))]
+
+    def test() -> Any:
+        index = span.start + position[0] * span.step
+        return and_(not_(stopped()), lambda: span.has(index))
+
+    def trip() -> Any:
+        index = span.start + position[0] * span.step
+        item = index if items is span else items[index]
+        body(item if rows.first is None else (rows.first + position[0], item))
+        position[0] += 1
+        return test()
+
+    recorder = state.recorder
+    assert isinstance(recorder, Recorder)
+    control.loop(recorder, test(), trip, [body, position])
+
+
+def _integer(value: Any) -> Any:
+    if not isinstance(value, Tensor) or isinstance(value, Number):
+        return value
+    if value.dtype.kind not in "iu":
+        raise TypeError(f"range() takes integers, not a tensor of {value._meta}")
+    return as_number(value.reshape([]).astype("int64"))
+
+
+def _range(*bounds: Any) -> Any:
+    if not _recorder(*bounds):
+        return range(*bounds)
+    start, stop, step = (0, *bounds, 1) if len(bounds) == 1 else (*bounds, 1)[:3]
+    return _Range(*map(_integer, (start, stop, step)))
+
+
+def _enumerate(items: Any, start: int = 0) -> Any:
+    return _Rows(items, start) if _has_dynamic_length(items) else enumerate(items, start)
+
+
+def _len(value: Any) -> Any:
+    return value.shape[0] if isinstance(value, Tensor) and value.ndim else len(value)
+
+
+def _cast(kind: type) -> Callable[..., Any]:
+    def cast(*args: Any, **kwargs: Any) -> Any:
+        if len(args) == 1 and isinstance(args[0], Number):
+            return as_number(as_kind(args[0], kind))
+        return truth(*args) if kind is bool and args else kind(*args, **kwargs)
+
+    return cast
+
+
+def _extreme(choose: Callable[..., Any], method: str) -> Callable[..., Any]:
+    def extreme(*args: Any, **kwargs: Any) -> Any:
+        if kwargs or len(args) < 2 or not (_recorder(*args) and all(map(is_number, args))):
+            return choose(*args, **kwargs)
+        tensors = [as_kind(arg, widest(*args, 0)) for arg in args]
+        return as_number(functools.reduce(getattr(Tensor, method), tensors))
+
+    return extreme
+
+
+def _isinstance(value: Any, kinds: Any) -> bool:
+    return isinstance(widest(value)() if isinstance(value, Number) else value, kinds)
+
+
+def _default_rng(seed: Any = None) -> Any:
+    if seed is None:
+        refuse_if_recording("drawing from numpy's random numbers", "use paddle.rand or randn")
+    return np.random.default_rng(seed)
+
+
+_STAND_INS: dict[int, Callable[..., Any]] = {
+    id(range): _range,
+    id(enumerate): _enumerate,
+    id(len): _len,
+    id(isinstance): _isinstance,
+    id(min): _extreme(min, "minimum"),
+    id(max): _extreme(max, "maximum"),
+    id(np.random.default_rng): _default_rng,
+    **{id(kind): _cast(kind) for kind in (bool, int, float)},
+}
+
+
+def callee(function: Any) -> Any:
+    """What to call in place of `function`, so that its control flow is recorded too."""
+    if state.recorder is None:
+        return function
+    if any(function is each for each in _DIFFER_EACH_CALL):
+        refuse_if_recording(f"{function.__name__}()", "call it outside, and pass the result in")
+    if id(function) in _STAND_INS:
+        return _STAND_INS[id(function)]
+    method = getattr(type(function), "__call__", None)  # noqa: B004
+    if isinstance(method, FunctionType) and method is not Layer.__call__:
+        return converted(method.__get__(function))
+    return converted(function)

@@ -1,0 +1,316 @@
+"""The Python state that some functions can reach, as it is now.
+
+A program is valid while its snapshot holds. What a trace changed in it are its side effects, and
+the variables that a branch or a loop assigns. To leave out unrelated state, such as a step
+counter, an object's attribute counts only if some reachable function mentions its name.
+"""
+
+from __future__ import annotations
+
+import dis
+import functools
+import io
+import random
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from operator import attrgetter, is_
+from types import (
+    CellType,
+    CodeType,
+    FunctionType,
+    MemberDescriptorType,
+    MethodType,
+    ModuleType,
+)
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..core.tensor import Tensor
+from ..nn.layer import Layer
+from .origins import is_library
+
+
+class _Unbound:
+    def __repr__(self) -> str:
+        return "unbound"
+
+
+UNBOUND: Any = _Unbound()
+PLAIN = (type(None), bool, int, float, complex, str, bytes, range, np.dtype, np.generic, type(...))
+
+_ALWAYS_READ = (
+    *("forward", "backward", "training", "_parameters", "_buffers", "_sub_layers"),
+    *("_forward_pre_hooks", "_forward_post_hooks", "__wrapped__", "__call__", "__getattr__"),
+    *("__getitem__", "__iter__", "__len__", "__enter__", "__exit__", "__bool__", "__contains__"),
+)
+_READS_ANY_NAME = frozenset(("getattr", "vars", "__dict__"))
+_traits = attrgetter("_data.shape", "_data.dtype", "_stop_gradient")
+
+
+class Place(NamedTuple):
+    """A variable, an attribute, or an item of a dict or a list."""
+
+    owner: Any
+    key: Any
+
+    @property
+    def identity(self) -> tuple[int, Any]:
+        return id(self.owner), self.key
+
+    @property
+    def is_variable(self) -> bool:
+        return isinstance(self.owner, CellType)
+
+    def get(self) -> Any:
+        owner, key = self
+        try:
+            if isinstance(owner, dict | list):
+                return owner[key] if isinstance(owner, list) or key in owner else UNBOUND
+            if isinstance(owner, type):
+                return vars(owner)[key]
+            return owner.cell_contents if isinstance(owner, CellType) else getattr(owner, key)
+        except (LookupError, ValueError, AttributeError):
+            return UNBOUND
+
+    def set(self, value: Any) -> None:
+        owner, key = self
+        key = "cell_contents" if isinstance(owner, CellType) else key
+        if value is not UNBOUND:
+            (type(owner).__setitem__ if isinstance(owner, dict | list) else setattr)(owner, key, value)
+        elif self.get() is not UNBOUND:
+            (type(owner).__delitem__ if isinstance(owner, dict | list) else delattr)(owner, key)
+
+
+def same_plain(a: Any, b: Any) -> bool:
+    """`repr` tells 0.0 from -0.0, and lets NaN equal itself."""
+    return a is b or (isinstance(a, PLAIN) and type(a) is type(b) and repr(a) == repr(b))
+
+
+@functools.lru_cache(maxsize=4096)
+def _mentions(code: CodeType) -> tuple[frozenset[str], frozenset[str]]:
+    """The names that the code may use for attributes, and those of its globals."""
+    names = {*code.co_names, *(item for item in code.co_consts if isinstance(item, str))}
+    globals_ = {step.argval for step in dis.get_instructions(code) if "GLOBAL" in step.opname}
+    for nested in (item for item in code.co_consts if isinstance(item, CodeType)):
+        names |= _mentions(nested)[0]
+        globals_ |= _mentions(nested)[1]
+    return frozenset(names), frozenset(globals_)
+
+
+class _Opaque(NamedTuple):
+    """State that has no places: it can only be compared, and put back, as a whole."""
+
+    what: str
+    is_unchanged: Callable[[], bool]
+    restore: Callable[[], object]
+
+
+def _watch_generator(what: str, get: Callable[[], Any], put: Callable[[Any], object]) -> _Opaque:
+    before = get()
+
+    def spelled(state: Any) -> Any:
+        return [bytes(x) if isinstance(x, np.ndarray) else x for x in state] if isinstance(state, tuple) else repr(state)
+
+    return _Opaque(f"drawing from {what}", lambda: spelled(get()) == spelled(before), lambda: put(before))
+
+
+class Snapshot:
+    def __init__(self, roots: Iterable[Any], *, every_name: bool = False) -> None:
+        self.tensors: list[Tensor] = []
+        self.holders: dict[int, int] = {}
+        """For each object, how many ways lead to it."""
+        self.has_iterator = self.has_symbols = False
+        self._values: dict[tuple[int, Any], tuple[Place, Any]] = {}
+        self._dicts: list[tuple[dict[Any, Any], set[Any], bool]] = []
+        self._opaque: list[_Opaque] = []
+        self._generators = [
+            _watch_generator("Python's random numbers", random.getstate, random.setstate),
+            _watch_generator("numpy's random numbers", np.random.get_state, np.random.set_state),
+        ]
+        self._names = {*_ALWAYS_READ, *(_READS_ANY_NAME if every_name else ())}
+        self._objects: list[Any] = []
+        self._pending = list(roots)
+        while self._pending:
+            while self._pending:
+                self._visit(self._pending.pop())
+            for found in list(self._objects):
+                self._visit_attributes(found)
+        self.refresh()
+
+    def _watch(self, owner: Any, key: Any) -> None:
+        if (place := Place(owner, key)).identity not in self._values:
+            self._values[place.identity] = place, (value := place.get())
+            self._pending.append(value)
+
+    def _visit(self, value: Any) -> None:
+        if isinstance(value, PLAIN) or value is UNBOUND:
+            return
+        self.holders[id(value)] = self.holders.get(id(value), 0) + 1
+        if self.holders[id(value)] > 1:
+            return
+        if isinstance(value, Tensor):
+            self.tensors += [value] * (value._data is not None)
+            self.has_symbols |= value._data is None
+        elif isinstance(value, FunctionType):
+            self._visit_function(value)
+        elif isinstance(value, MethodType):
+            self._pending += [value.__func__, value.__self__]
+        elif isinstance(value, functools.partial):
+            self._pending += [value.func, value.args, value.keywords]
+        elif isinstance(value, staticmethod | classmethod | property):
+            self._pending += [getattr(value, name, None) for name in ("__func__", "fget", "fset")]
+        elif isinstance(value, tuple | frozenset):
+            self._pending += value
+        elif isinstance(value, dict | list | set | deque | np.ndarray):
+            self._visit_container(value)
+        elif isinstance(value, np.random.Generator):
+            bits = value.bit_generator
+            put = functools.partial(setattr, bits, "state")
+            self._generators.append(_watch_generator("a numpy generator", lambda: bits.state, put))
+        elif isinstance(value, np.random.RandomState):
+            self._generators.append(_watch_generator("a RandomState", value.get_state, value.set_state))
+        elif isinstance(value, random.Random):
+            self._generators.append(_watch_generator("a Random", value.getstate, value.setstate))
+        elif isinstance(value, Iterator) and not isinstance(value, io.IOBase):
+            self.has_iterator = True
+        else:
+            self._visit_object(value)
+
+    def _visit_function(self, function: FunctionType) -> None:
+        self._pending.append(vars(function).get("__wrapped__"))
+        if function.__globals__.get("__package__") == __package__:
+            # Our own closures hold the user's functions.
+            cells = (Place(cell, "").get() for cell in function.__closure__ or ())
+            self._pending += [found for found in cells if isinstance(found, FunctionType)]
+        elif not is_library(function.__globals__.get("__name__")):
+            names, globals_ = _mentions(function.__code__)
+            self._names |= names
+            for name in globals_:
+                self._watch(function.__globals__, name)
+            for name, cell in zip(function.__code__.co_freevars, function.__closure__ or ()):
+                self._watch(cell, name)
+            self._pending += [function.__defaults__, function.__kwdefaults__]
+
+    def _visit_container(self, value: Any) -> None:
+        if isinstance(value, dict):
+            self._dicts.append((value, set(value), True))
+            for key in value:
+                self._watch(value, key)
+            self._pending.append(type(value))
+            return
+        before = value.copy()
+        if isinstance(value, np.ndarray):
+            data = before.tobytes()
+            restore = functools.partial(np.copyto, value, before)
+            self._opaque.append(_Opaque("changing a numpy array", lambda: value.tobytes() == data, restore))
+            return
+
+        def is_unchanged() -> bool:
+            if isinstance(value, list):
+                return len(value) == len(before)
+            return len(value) == len(before) and all(map(is_, value, before))
+
+        def restore_items() -> None:
+            value.clear()
+            (value.update if isinstance(value, set) else value.extend)(before)
+
+        before = list(value)
+        self._opaque.append(_Opaque(f"adding to or removing from a {type(value).__name__}", is_unchanged, restore_items))
+        for index in range(len(value) if isinstance(value, list) else 0):
+            self._watch(value, index)
+        self._pending += () if isinstance(value, list) else before
+
+    def _visit_object(self, value: Any) -> None:
+        if isinstance(value, ModuleType | type):
+            if not is_library(value.__name__ if isinstance(value, ModuleType) else value.__module__):
+                self._objects.append(value)
+                self._pending += value.__bases__ if isinstance(value, type) else ()
+            return
+        self._objects.append(value)
+        self._pending.append(type(value))
+        if isinstance(own := getattr(value, "__dict__", None), dict):
+            self._dicts.append((own, set(own), False))
+
+    def _visit_attributes(self, value: Any) -> None:
+        own: Any = getattr(value, "__dict__", {})
+        reads_all = not isinstance(value, ModuleType | type) and (
+            not self._names.isdisjoint(_READS_ANY_NAME) or _has_library_methods(value)
+        )
+        for name in list(own) if reads_all else self._names.intersection(own):
+            if name != "_unsaved_buffers":
+                self._watch(own if isinstance(own, dict) else value, name)
+        for kind in () if isinstance(value, type) else type(value).__mro__:
+            if "__slots__" in vars(kind) and not is_library(kind.__module__):
+                for name in self._names.intersection(vars(kind)):
+                    if isinstance(vars(kind)[name], MemberDescriptorType):
+                        self._watch(value, name)
+
+    def refresh(self) -> None:
+        """Lay the state out so that `holds` runs in a few C loops."""
+        pairs = list(self._values.values())
+        fast = [(p, v) for p, v in pairs if type(p.owner) is dict and v is not UNBOUND and v is not None]
+        self._owners, self._keys = [p.owner for p, _ in fast], [p.key for p, _ in fast]
+        self._fast_values = [value for _, value in fast]
+        quick = {place.identity for place, _ in fast}
+        self._others = [(place.get, value) for place, value in pairs if place.identity not in quick]
+        self._sized = [found for found, _, _ in self._dicts]
+        self._sizes = list(map(len, self._sized))
+        self._traits = list(map(_traits, self.tensors))
+
+    def holds(self) -> bool:
+        """Whether all is the very same. If not, `changes` tells more."""
+        if not (
+            all(map(is_, map(dict.get, self._owners, self._keys), self._fast_values))
+            and list(map(len, self._sized)) == self._sizes
+        ):
+            return False
+        for get, value in self._others:
+            if get() is not value:
+                return False
+        return self.is_otherwise_unchanged()
+
+    def is_otherwise_unchanged(self) -> bool:
+        """Whether the tensors' types and the state without places are as they were."""
+        if list(map(_traits, self.tensors)) != self._traits:
+            return False
+        return all(watched.is_unchanged() for watched in self._opaque)
+
+    def changes(self) -> list[tuple[Place, Any, Any]]:
+        """Each place that holds something else now, with its old and its new value."""
+        pairs = list(self._values.values())
+        for found, keys, is_whole in self._dicts:
+            added = (key for key in found if key not in keys and (is_whole or key in self._names))
+            pairs += [(Place(found, key), UNBOUND) for key in added]
+        triples = ((place, old, place.get()) for place, old in pairs)
+        return [triple for triple in triples if not same_plain(triple[1], triple[2])]
+
+    def adopt(self, place: Place, old: Tensor, new: Tensor) -> None:
+        """Take another tensor of the same type for the one that a place held."""
+        self._values[place.identity] = place, new
+        self.tensors = [new if tensor is old else tensor for tensor in self.tensors]
+        self.holders[id(new)] = self.holders.pop(id(old))
+
+    def undo(self) -> tuple[list[tuple[Place, Any, Any]], str | None]:
+        """Put everything back. Gives the changes of places, and what else was done, if anything."""
+        changes, other = self.changes(), None
+        for watched in (*self._opaque, *self._generators):
+            if not watched.is_unchanged():
+                other = watched.what
+                watched.restore()
+        for place, old, _ in changes:
+            with suppress(IndexError):
+                place.set(old)
+        return changes, other
+
+
+def _has_library_methods(value: Any) -> bool:
+    """A library's code is not searched for names, so all attributes of its layers count."""
+    kinds = type(value).__mro__ if isinstance(value, Layer) else ()
+    return any(kind not in (Layer, object) and is_library(kind.__module__) for kind in kinds)
+
+
+def has_same_type(old: Any, new: Any) -> bool:
+    are_tensors = isinstance(old, Tensor) and isinstance(new, Tensor) and new._data is not None
+    return are_tensors and _traits(old) == _traits(new)

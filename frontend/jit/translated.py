@@ -1,0 +1,160 @@
+"""`TranslatedLayer`: a loaded program as a Layer, which runs and trains like any other."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, TypedDict
+
+import numpy as np
+
+from xdsl_pir.dialects import pd_op, pir
+from xdsl_pir.dialects.marks import TRANSIENT, stops_gradient
+from xdsl_pir.dialects.pd_op.generated import BatchNormOp
+from xdsl_pir.dialects.pir.values import RANDOM_STATE
+from xdsl_pir.dialects.types import is_differentiable, is_none, tensor_meta
+from xdsl_pir.formats.program import Program
+from xdsl_pir.formats.weight_files import parameters_of
+from xdsl_pir.interpreter.executable import sinks_of, sources_of
+from xdsl_pir.interpreter.feeds import filled
+from xdsl_pir.ops.errors import OpError, PirError
+from xdsl_pir.ops.meta import compatible
+
+from ..core import generator
+from ..core.dispatch import snapshot
+from ..core.state import state
+from ..core.tensor import Tensor, wrap
+from ..nn.layer import Layer
+from ..nn.parameter import Parameter
+from ..static.input_spec import InputSpec
+from ..tensor._arguments import tensor_of
+from .compiled import CompiledProgram
+from .recorder import Recorder
+from .trace import write_back
+
+
+class Description(TypedDict):
+    """What `jit.save` knows of a layer beyond its programs."""
+
+    results: list[Any]
+    """For eval and for train mode, how the outputs nest."""
+    keys: dict[str, str]
+    """Each weight's key in the state dict."""
+    parameters: list[str]
+    """The weights that are not buffers, in order."""
+
+
+def _nested(outline: Any, outputs: Sequence[Any]) -> Any:
+    if isinstance(outline, int):
+        return outputs[outline]
+    ((kind, content),) = outline.items()
+    if kind == "value":
+        return content
+    items = {key: _nested(item, outputs) for key, item in content.items()}
+    return items if kind == "dict" else list(items.values()) if kind == "list" else tuple(items.values())
+
+
+def _is_statistic(op: pir.ParameterOp) -> bool:
+    return any(isinstance(u.operation, BatchNormOp) and u.index in (1, 2) for u in op.value.uses)
+
+
+class _Loaded:
+    """Kept apart from the layer, whose own attributes are all compared before a compiled call."""
+
+    __slots__ = ("compiled", "outline", "program", "sinks", "sources")
+
+    def __init__(self, program: Program, outline: Any) -> None:
+        self.program, self.outline = program, outline
+        self.sources, self.sinks = sources_of(program.module), sinks_of(program.module)
+        self.compiled = CompiledProgram(program.module, "native", "TranslatedLayer")
+
+    def __deepcopy__(self, memo: Any) -> _Loaded:
+        return self
+
+
+class TranslatedLayer(Layer):
+    """`programs` are that of eval mode, which holds the weights, and that of train mode if any."""
+
+    def __init__(self, programs: Sequence[Program], description: Description | None = None) -> None:
+        super().__init__()
+        outlines = description["results"] if description else [None]
+        self._loaded = tuple(map(_Loaded, programs, outlines))
+        self._keys = dict(description["keys"]) if description else {}
+        declared = {n: op for program in programs for n, op in parameters_of(program.module).items()}
+        declared.pop(RANDOM_STATE, None)
+        if description:
+            trained = description["parameters"]
+        else:
+            floats = (name for name, op in declared.items() if is_differentiable(op.value.type))
+            trained = sorted(name for name in floats if not _is_statistic(declared[name]))
+        # A model that was frozen for inference says nothing of what may be trained.
+        is_frozen = not description and all(stops_gradient(declared[n].value) for n in trained)
+        for name in dict.fromkeys([*trained, *declared]):
+            op, key = declared[name], self._keys.setdefault(name, name)
+            if name not in programs[0].weights and TRANSIENT not in op.attributes:
+                raise PirError(f"the weights of {name!r} are missing")
+            array = np.array(programs[0].weights.get(name, filled(op.value.type, 0)))
+            tensor = wrap(array, Parameter if name in trained else Tensor)
+            tensor.name = name
+            if isinstance(tensor, Parameter):
+                tensor.stop_gradient = stops_gradient(op.value) and not is_frozen
+                self.add_parameter(key, tensor)
+            else:
+                is_saved = TRANSIENT not in op.attributes and not name.startswith("constant_")
+                self.register_buffer(key, tensor, persistable=is_saved)
+        programs[0].weights.clear()
+        self.eval()
+
+    def _weight(self, name: str) -> Tensor:
+        return generator.STATE if name == RANDOM_STATE else getattr(self, self._keys[name])
+
+    def program(self, method_name: str = "forward") -> Program:
+        """The program of the current mode, with a copy of the weights."""
+        program = self._loaded[-1 if self.training else 0].program.apply("")
+        program.weights.update((name, self._weight(name)._data.copy()) for name in self._keys)
+        return program
+
+    def input_spec(self) -> list[InputSpec]:
+        inputs = (op for op in self._loaded[0].sources if isinstance(op, pd_op.DataOp))
+        metas = ((op.key.data, tensor_meta(op.value.type)) for op in inputs)
+        return [InputSpec(meta.shape, meta.dtype, name) for name, meta in metas]
+
+    def forward(self, *inputs: Any, **named: Any) -> Any:
+        loaded = self._loaded[-1 if self.training else 0]
+        specs = self.input_spec()
+        given = dict(zip((spec.name for spec in specs), inputs)) | named
+        if len(inputs) + len(named) != len(specs) or given.keys() != {spec.name for spec in specs}:
+            raise OpError(f"the model takes the inputs ({', '.join(str(s.name) for s in specs)})")
+        for spec in specs:
+            tensor = given[spec.name] = tensor_of(given[spec.name])
+            if not compatible(tensor._meta, spec._meta):
+                raise OpError(f"the input {spec.name!r} must be {spec._meta}, not {tensor._meta}")
+        sources = [
+            given[op.key.data] if isinstance(op, pd_op.DataOp) else self._weight(op.key.data)
+            for op in loaded.sources
+        ]
+        updated = [self._weight(op.key.data) for op in loaded.sinks if isinstance(op, pir.UpdateOp)]
+        if isinstance(state.recorder, Recorder):
+            results = _inlined(state.recorder, loaded, sources)
+        else:
+            ids = set(map(id, updated))
+            results = loaded.compiled([snapshot(t) if id(t) in ids else t for t in sources])
+        pairs = list(zip(loaded.sinks, results))
+        write_back(updated, [r for op, r in pairs if isinstance(op, pir.UpdateOp)], "TranslatedLayer")
+        outputs = [result for op, result in pairs if not isinstance(op, pir.UpdateOp)]
+        if loaded.outline is not None:
+            return _nested(loaded.outline, outputs)
+        return outputs[0] if len(outputs) == 1 else outputs
+
+
+def _inlined(recorder: Recorder, loaded: _Loaded, sources: Sequence[Tensor]) -> list[Any]:
+    """Copy the program's ops into the one that is being recorded."""
+    stops = all(map(recorder.stops, sources))
+    mapping = {op.value: recorder.value_of(t) for op, t in zip(loaded.sources, sources)}
+    emitter = recorder.emitter
+    emitter.location = None
+    for op in loaded.program.module.ops:
+        if not isinstance(op, pd_op.DataOp | pd_op.FetchOp | pir.ParameterOp | pir.UpdateOp):
+            emitter.insert(op.clone(mapping))  # type: ignore[arg-type]
+    values = [mapping[op.value] for op in loaded.sinks]  # type: ignore[index]
+    tensors = [None if is_none(value.type) else recorder.tensor(value, stops) for value in values]
+    return tensors if state.grad_enabled else [t if t is None else t.detach() for t in tensors]

@@ -1,0 +1,85 @@
+"""Control flow and custom gradients for programs that are built by hand."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from xdsl_pir.ops.errors import OpError
+
+from .._lacking import refuse_unknown_names
+from ..autograd.py_layer import PyLayer
+from ..core import nest
+from ..core.tensor import Tensor
+from ..jit import runtime
+
+__all__ = ["case", "cond", "static_pylayer", "switch_case", "while_loop"]
+
+
+def cond(
+    pred: Any,
+    true_fn: Callable[[], Any] | None = None,
+    false_fn: Callable[[], Any] | None = None,
+    name: str | None = None,
+    return_names: Any = None,
+) -> Any:
+    return runtime.if_(pred, true_fn or (lambda: None), false_fn or (lambda: None))
+
+
+def case(
+    pred_fn_pairs: Sequence[tuple[Any, Callable[[], Any]]],
+    default: Callable[[], Any] | None = None,
+    name: str | None = None,
+) -> Any:
+    """The first function whose condition holds; else `default`, or the last function."""
+    (pred, function), *rest = pred_fn_pairs
+    if not rest:
+        return function() if default is None else cond(pred, function, default)
+    return cond(pred, function, lambda: case(rest, default))
+
+
+def switch_case(
+    branch_index: Tensor, branch_fns: Any, default: Any = None, name: str | None = None
+) -> Any:
+    if not isinstance(branch_fns, dict) and all(map(callable, branch_fns)):
+        branch_fns = enumerate(branch_fns)
+    return case([(branch_index == i, fn) for i, fn in sorted(dict(branch_fns).items())], default)
+
+
+def while_loop(
+    cond: Callable[..., Any],
+    body: Callable[..., Any],
+    loop_vars: Sequence[Any],
+    is_test: bool = False,
+    name: str | None = None,
+) -> list[Any]:
+    carried = list(loop_vars)
+
+    def trip() -> None:
+        returned = body(*carried)
+        following = list(returned) if isinstance(returned, list | tuple) else [returned]
+        if len(following) != len(carried):
+            raise OpError(f"body gives {len(following)} values for {len(carried)} loop_vars")
+        carried[:] = following
+
+    runtime.while_(lambda: cond(*carried), trip, [cond, body, carried])
+    return carried
+
+
+def static_pylayer(
+    forward_fn: Callable[..., Any],
+    inputs: Sequence[Any],
+    backward_fn: Callable[..., Any] | None = None,
+    name: str | None = None,
+) -> Any:
+    """`forward_fn(*inputs)`, whose gradient is `backward_fn`."""
+    methods: dict[str, Any] = {"forward": staticmethod(lambda _, *args: forward_fn(*args))}
+    if backward_fn is not None:
+        methods["backward"] = staticmethod(lambda _, *gradients: backward_fn(*gradients))
+    elif any(not tensor.stop_gradient for tensor in nest.leaves(list(inputs), Tensor)):
+        raise OpError("static_pylayer: an input needs a gradient, so give a backward_fn")
+    layer: Any = type(name or "static_pylayer", (PyLayer,), methods)
+    return layer.apply(*inputs)
+
+
+refuse_unknown_names(__name__)
