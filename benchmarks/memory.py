@@ -1,4 +1,4 @@
-"""Peak memory, in tensors, of a chain of 100 pylayers over 16 MB tensors; and leaks over 1,000 runs."""
+"""Peak memory of a chain of 100 pylayers over 16 MB tensors, and leaks over 1,000 runs."""
 
 import gc
 import tempfile

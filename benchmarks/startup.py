@@ -2,7 +2,8 @@
 
     python benchmarks/startup.py --paddle-python VENV/bin/python MODEL_FOLDER...
 
-A folder holds `inference.json`, `inference.pdiparams` and `inputs.npz`. Each figure is the best of 3.
+A folder holds `inference.json`, `inference.pdiparams` and `inputs.npz`.
+Each figure is the best of 3.
 """
 
 import argparse

@@ -171,14 +171,23 @@ def test_a_bad_file_gets_its_cause(model, suffix, change, message):
         (TEXT[: len(TEXT) // 2], "cut|ends before"),
         (TEXT.replace(" {dtype", "\n{dtype", 3), "cut"),
         ("builtin.module attributes {pir.format_version = 2} {}", "version is 2.*newer"),
-        ("builtin.module attributes {pir.has_weights} {\n%0 = pir.parameter \"w\" : tensor<f32>}", "weights are missing"),
+        (
+            'builtin.module attributes {pir.has_weights} {\n%0 = pir.parameter "w" : tensor<f32>}',
+            "weights are missing",
+        ),
         ("builtin.module {" * 200, "nest more than 64"),
-        ('{\n' + '() = "pd_op.if" (%0) {} -> {\n' * 200, "nest more than 64"),
-        ('%a = pd_op.data "x" : tensor<f32>\n%b = pd_op.data "x" : tensor<f32>', "2:1.*given twice"),
-        ('%a = pd_op.data "x" : tensor<f32>\n%b = pd_op.softmax(%a, axes = 1)', "2:24.*mean 'axis'"),
+        ("{\n" + '() = "pd_op.if" (%0) {} -> {\n' * 200, "nest more than 64"),
+        (
+            '%a = pd_op.data "x" : tensor<f32>\n%b = pd_op.data "x" : tensor<f32>',
+            "2:1.*given twice",
+        ),
+        (
+            '%a = pd_op.data "x" : tensor<f32>\n%b = pd_op.softmax(%a, axes = 1)',
+            "2:24.*mean 'axis'",
+        ),
     ],
     ids=range(8),
-)  # fmt: skip
+)
 def test_bad_text_gets_its_cause(tmp_path, text, message):
     (tmp_path / "bad").write_text(text)
     with pytest.raises(pir.PirError, match=message):

@@ -21,10 +21,10 @@ from xdsl.ir import Attribute, Block, Operation, SSAValue
 
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.emitter import Emitter
-from xdsl_pir.dialects.pir.pylayer import ops_that_run
 from xdsl_pir.dialects.locations import error_at, label_of
 from xdsl_pir.dialects.marks import TRANSIENT, set_stop_gradient, stops_gradient
 from xdsl_pir.dialects.pir.control import also_yield, terminator_of, yielded
+from xdsl_pir.dialects.pir.pylayer import ops_that_run
 from xdsl_pir.dialects.pir.values import RANDOM_STATE
 from xdsl_pir.dialects.types import ArrayType, is_none, tensor_meta, type_of
 from xdsl_pir.dialects.walking import blocks_of, discard, home_of

@@ -89,7 +89,11 @@ class CompiledProgram:
         edges = [edge_of(tensor) for tensor in tensors] if state.grad_enabled else []
         wanted = tuple([edge is not None for edge in edges])
         reached = self._reached.get(wanted) or self._find_reached(wanted)
-        training = self._training(wanted, self.last_seeded.get(wanted, reached)) if True in reached else None
+        training = (
+            self._training(wanted, self.last_seeded.get(wanted, reached))
+            if True in reached
+            else None
+        )
         if training is None:
             results = self._inference_executable()(arrays)
         else:
@@ -159,7 +163,9 @@ class CompiledProgram:
                 entry.add_output(name, entry.add_input(name, op.value.type, entry.emitter()))
         arguments = [places[op.key.data] for op in sources_of(backward)]
         sources = [int(op.key.data.removeprefix("input.")) for op in sources_of(forward)]
-        return _Training(self._executable(forward), self._executable(backward), arguments, sources, seeded)
+        return _Training(
+            self._executable(forward), self._executable(backward), arguments, sources, seeded
+        )
 
     def gradient_program(self, wanted: Mask, seeded: Mask) -> CompiledProgram:
         with self._lock, collector_paused():
@@ -240,10 +246,14 @@ class _CompiledNode(Node):
             return self._by_repeating(program, gradients, tuple(wanted), seeded, changed)
         given = self.results, [None if g is None else g._data for g in gradients]
         arguments = [given[side][index] for side, index in training.arguments]
-        if changed and any(np.may_share_memory(a, b) for a in _arrays_in(arguments) for b in changed):
+        if changed and any(
+            np.may_share_memory(a, b) for a in _arrays_in(arguments) for b in changed
+        ):
             raise self._stale()
         found = iter(training.backward(arguments))
-        return [wrap(data) if has and (data := next(found)) is not None else None for has in trained]
+        return [
+            wrap(data) if has and (data := next(found)) is not None else None for has in trained
+        ]
 
     def _by_repeating(
         self,

@@ -100,7 +100,10 @@ def undoing(recorder: Recorder, snapshot: Snapshot, where: str) -> Iterator[list
 
 
 def _record(recorder: Recorder, snapshot: Snapshot, scope: Scope, body: Callable[[], Any]) -> _Path:
-    with undoing(recorder, snapshot, "under a condition on a tensor") as found, recorder.scope(scope):
+    with (
+        undoing(recorder, snapshot, "under a condition on a tensor") as found,
+        recorder.scope(scope),
+    ):
         result = body()
         contents = [_Contents(recorder, tensor) for tensor, *_ in scope.written.values()]
         changes: list[tuple[_Target, Any]] = [(target, target.get()) for target in contents]

@@ -36,7 +36,9 @@ def converted(function: Any) -> Any:
     cells = dict(zip(code.co_freevars, function.__closure__ or ()))
     cells[RUNTIME] = CellType(importlib.import_module(".runtime", __package__))
     closure = tuple(cells.get(name) or CellType() for name in new.co_freevars)
-    made = FunctionType(new, function.__globals__, function.__name__, function.__defaults__, closure)
+    made = FunctionType(
+        new, function.__globals__, function.__name__, function.__defaults__, closure
+    )
     made.__kwdefaults__ = function.__kwdefaults__
     return made
 
@@ -56,7 +58,8 @@ def _converted_code(code: CodeType, file: str) -> CodeType | None:
     candidates = [
         node
         for node in _functions_in("".join(linecache.getlines(file)))
-        if min(n.lineno for n in (node, *getattr(node, "decorator_list", ()))) == code.co_firstlineno
+        if min(n.lineno for n in (node, *getattr(node, "decorator_list", ())))
+        == code.co_firstlineno
         and getattr(node, "name", "<lambda>") == code.co_name
     ]
     if len(candidates) > 1:
@@ -80,13 +83,19 @@ def _spans(node: ast.FunctionDef | ast.Lambda, code: CodeType) -> bool:
 def _compiled(node: ast.FunctionDef | ast.Lambda, like: CodeType) -> CodeType:
     """Compile the function amid the same free variables, and in a class of the same name."""
     scopes = like.co_qualname.split(".")[:-1]
-    classes = [a for a, b in zip(scopes, [*scopes[1:], ""]) if "<locals>" not in (a, b) and a.isidentifier()]
+    classes = [
+        a
+        for a, b in zip(scopes, [*scopes[1:], ""])
+        if "<locals>" not in (a, b) and a.isidentifier()
+    ]
     free = ", ".join(name for name in (*like.co_freevars, RUNTIME) if name != "__class__")
     owner = classes[-1] if classes else "_"
     declaration = "" if owner in like.co_freevars else f"global {owner}"
     tree = ast.parse(f"def outer({free}):\n {declaration}\n class {owner}: pass")
     holder = next(found for found in ast.walk(tree) if isinstance(found, ast.ClassDef))
-    holder.body = [node if isinstance(node, ast.FunctionDef) else ast.copy_location(ast.Expr(node), node)]
+    holder.body = [
+        node if isinstance(node, ast.FunctionDef) else ast.copy_location(ast.Expr(node), node)
+    ]
     with warnings.catch_warnings(action="ignore"):
         module = compile(tree, like.co_filename, "exec", dont_inherit=True)
     inside = next(code for code in _nested(next(_nested(module))) if code.co_name == owner)

@@ -90,7 +90,9 @@ def declared(value: Any, spec: Any, name: str, found: dict[int, Argument]) -> An
     if isinstance(value, Layer) or (items := nest.children(value)) is None:
         return value
     specs = nest.children(spec) or {}
-    parts = {key: declared(item, specs.get(key), f"{name}_{key}", found) for key, item in items.items()}
+    parts = {
+        key: declared(item, specs.get(key), f"{name}_{key}", found) for key, item in items.items()
+    }
     return nest.rebuilt(value, parts)
 
 
@@ -106,7 +108,9 @@ class StaticFunction:
     ) -> None:
         functools.update_wrapper(self, function, updated=())
         self.dygraph_function = function
-        self.input_spec = input_spec and nest.map_leaves(list(input_spec), Tensor, InputSpec.from_tensor)
+        self.input_spec = input_spec and nest.map_leaves(
+            list(input_spec), Tensor, InputSpec.from_tensor
+        )
         self._backend, self._full_graph = backend, full_graph
         self._traces: dict[Hashable, list[Trace]] = {}
         self._eager: set[Hashable] = set()
@@ -127,7 +131,12 @@ class StaticFunction:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy starts without programs."""
-        return StaticFunction, (self.dygraph_function, self.input_spec, self._backend, self._full_graph)
+        return StaticFunction, (
+            self.dygraph_function,
+            self.input_spec,
+            self._backend,
+            self._full_graph,
+        )
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if state.recorder is not None:
@@ -141,13 +150,15 @@ class StaticFunction:
         seen: dict[int, int] = {}
         key = (
             _signature(args, self.input_spec, tensors, seen),
-            kwargs and _signature(kwargs, None, tensors, seen) or None,
+            (kwargs and _signature(kwargs, None, tensors, seen)) or None,
             state.grad_enabled,
             state.autocast,
             get_default_dtype(),
         )
         with self._lock:
-            trace = self._find(key) or (None if key in self._eager else self._record(key, args, kwargs))
+            trace = self._find(key) or (
+                None if key in self._eager else self._record(key, args, kwargs)
+            )
         if isinstance(trace, Trace):
             self._last = trace
             return trace(tensors)
@@ -165,7 +176,9 @@ class StaticFunction:
     def arguments_for(self, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
         try:
             parameters = inspect.signature(self.dygraph_function).parameters.values()
-            names = [p.name for p in parameters if p.kind <= inspect.Parameter.POSITIONAL_OR_KEYWORD]
+            names = [
+                p.name for p in parameters if p.kind <= inspect.Parameter.POSITIONAL_OR_KEYWORD
+            ]
         except ValueError:
             names = []
         found: dict[int, Argument] = {}
@@ -174,7 +187,9 @@ class StaticFunction:
         positional = [declared(arg, specs.get(i), names[i], found) for i, arg in enumerate(args)]
         return positional, {key: declared(value, None, key, found) for key, value in kwargs.items()}
 
-    def _record(self, key: Hashable, args: Sequence[Any], kwargs: dict[str, Any]) -> Trace | Exception:
+    def _record(
+        self, key: Hashable, args: Sequence[Any], kwargs: dict[str, Any]
+    ) -> Trace | Exception:
         """Without `full_graph`, a failure is returned: eager mode will show whose fault it is."""
         try:
             trace = Trace(self.dygraph_function, self.arguments_for(args, kwargs), self._backend)

@@ -84,7 +84,9 @@ def record_pylayer(
             backward = None
         elif needs or recorder.keeps_backwards:
             asked = wanted if needs else [is_differentiable(value.type) for value in operands]
-            recording = _Backward(recorder, call, context, inputs, asked, values[: len(made)], marked)
+            recording = _Backward(
+                recorder, call, context, inputs, asked, values[: len(made)], marked
+            )
             backward = recording.record(values) if needs else recording.try_to_record(values)
         scope.emitter.insert(pir.YieldOp(values))
     operands += [value for value in scope.captures if value not in explicit]
@@ -151,7 +153,9 @@ class _Backward:
         saved = self.context._saved
         self.context._restore = lambda: nest.map_leaves(saved, Tensor, self._restored)
         with recorder.scope(scope), modes(grad_enabled=True):
-            arriving = [recorder.tensor(value, False) for value in block.args[1:]][: len(self.outputs)]
+            arriving = [recorder.tensor(value, False) for value in block.args[1:]][
+                : len(self.outputs)
+            ]
             gradients = self._gradients(arriving)
             if scope.written:
                 what = "drawing random numbers or changing an outer tensor in a PyLayer's backward"
@@ -206,7 +210,9 @@ class _Backward:
         try:
             gradients = self._run(given)
         except CaptureError as error:
-            if not isinstance(error.__cause__, TypeError | AttributeError) or all(map(_is_tensor, given)):
+            if not isinstance(error.__cause__, TypeError | AttributeError) or all(
+                map(_is_tensor, given)
+            ):
                 raise
             # This pattern fails in eager mode too, but only if it occurs. So does this use of None.
             recorder.refused, gradients = refused, [None] * len(self.inputs)
@@ -220,7 +226,9 @@ class _Backward:
     @staticmethod
     def _zeros(like: Tensor) -> Tensor:
         meta = like._meta
-        return _C_ops.full(meta.shape, 0, meta.dtype) if meta.is_static else _C_ops.full_like(like, 0)
+        return (
+            _C_ops.full(meta.shape, 0, meta.dtype) if meta.is_static else _C_ops.full_like(like, 0)
+        )
 
     def _run(self, arriving: Sequence[Tensor | None]) -> list[Tensor | None]:
         backward = converted(self.call.layer.backward)

@@ -47,7 +47,11 @@ def _slot(recorder: Recorder, value: Any) -> Slot | None:
 def _describe(value: Any) -> str:
     if isinstance(value, Slot | Tensor):
         return f"a tensor of {value.meta if isinstance(value, Slot) else value._meta}"
-    return repr(value)[:40] if nest.children(value) is None else f"a {type(value).__name__} of other items"
+    return (
+        repr(value)[:40]
+        if nest.children(value) is None
+        else f"a {type(value).__name__} of other items"
+    )
 
 
 def merged(recorder: Recorder, a: Any, b: Any) -> Any:

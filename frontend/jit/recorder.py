@@ -98,7 +98,10 @@ class Recorder:
 
     def tensor(self, value: SSAValue, stops: bool = True, kind: type[Tensor] = Tensor) -> Tensor:
         made = wrap(None, kind)
-        made._symbol, made._stop_gradient = Symbol(value), stops or not is_differentiable(value.type)
+        made._symbol, made._stop_gradient = (
+            Symbol(value),
+            stops or not is_differentiable(value.type),
+        )
         return made
 
     def input(self, name: str, meta: TensorMeta, stops: bool) -> Tensor:
@@ -196,7 +199,9 @@ class Recorder:
             check_kernel_exists(op, kernel_dtype(op, *metas))
         except OpError as error:
             raise OpError(f"{op.name}: {str(error).removeprefix(f'{op.name} ')}") from None
-        inputs = [t for arg in args[:count] for t in (arg if isinstance(arg, list | tuple) else [arg])]
+        inputs = [
+            t for arg in args[:count] for t in (arg if isinstance(arg, list | tuple) else [arg])
+        ]
         needs = op.has_gradient and any(t is not None and not self.stops(t) for t in inputs)
         self.scopes[-1].marks_stops |= state.grad_enabled
         if needs and not state.grad_enabled and self.scopes[-1].marks_stops:
@@ -237,7 +242,11 @@ class Recorder:
     def write(self, target: Tensor, value: Tensor) -> None:
         linked = (reference() for reference in self._maybe_same.get(id(target), ()))
         for other in (*target._storage.others(target), *linked):
-            if other is None or other is value or (other._data is not None and target._data is not None):
+            if (
+                other is None
+                or other is value
+                or (other._data is not None and target._data is not None)
+            ):
                 continue
             if other._data is not None or any(other is each for each in self.inputs):
                 raise self.refuse(
@@ -316,12 +325,16 @@ class Recorder:
                 gradients[id(tensor)] = self.tensor(kept, not create_graph)
         return [gradients.get(id(tensor)) for tensor in inputs]
 
-    def adopt(self, other: Recorder, mapping: dict[SSAValue, SSAValue], *, keeps_changes: bool) -> None:
+    def adopt(
+        self, other: Recorder, mapping: dict[SSAValue, SSAValue], *, keeps_changes: bool
+    ) -> None:
         """Take over the inputs and weights of the recording whose ops this one got copies of."""
         self.inputs, self.externals = list(other.inputs), dict(other.externals)
         self._parameters = {key: mapping[op.value].owner for key, op in other._parameters.items()}  # type: ignore[misc]
         if keeps_changes:
-            self._current = {key: (Symbol(mapping[s.ssa]), stops) for key, (s, stops) in other._current.items()}
+            self._current = {
+                key: (Symbol(mapping[s.ssa]), stops) for key, (s, stops) in other._current.items()
+            }
 
     def changed_externals(self) -> dict[str, Tensor]:
         return {
@@ -335,7 +348,9 @@ class Recorder:
 def _stopped(values: Sequence[SSAValue]) -> Iterator[None]:
     if not all(isinstance(value, OpResult) for value in values):
         raise NotStaticError("no_grad_vars cannot name a loop's or a layer's own argument")
-    before = {value.op: dict(value.op.attributes) for value in values if isinstance(value, OpResult)}
+    before = {
+        value.op: dict(value.op.attributes) for value in values if isinstance(value, OpResult)
+    }
     for op in before:
         set_stop_gradient(op, [r.index for r in op.results if r in values or stops_gradient(r)])
     try:

@@ -161,13 +161,17 @@ def _unless(flags: set[str], body: list[ast.stmt]) -> list[ast.stmt]:
 class _Rewriter(ast.NodeTransformer):
     """Rewrites the body of one function."""
 
-    def __init__(self, function: ast.FunctionDef | ast.Lambda, stop_flags: dict[ast.AST, str]) -> None:
+    def __init__(
+        self, function: ast.FunctionDef | ast.Lambda, stop_flags: dict[ast.AST, str]
+    ) -> None:
         self.stop_flags, self.numbers = stop_flags, count(1)
         nodes = list(own_nodes(function.body)) if isinstance(function.body, list) else []
         self.globals = {name for n in nodes if isinstance(n, ast.Global) for name in n.names}
         self.nonlocals = {name for n in nodes if isinstance(n, ast.Nonlocal) for name in n.names}
         self.shared: set[str] = set()
-        self.first = next((arg.arg for arg in (*function.args.posonlyargs, *function.args.args)), None)
+        self.first = next(
+            (arg.arg for arg in (*function.args.posonlyargs, *function.args.args)), None
+        )
 
     def statements(self, body: Sequence[ast.stmt]) -> list[ast.stmt]:
         return self.generic_visit(ast.Module(list(body), [])).body  # type: ignore[attr-defined]
@@ -183,7 +187,9 @@ class _Rewriter(ast.NodeTransformer):
 
     def declarations(self, nonlocals: set[str], like: ast.AST) -> list[ast.stmt]:
         lines = {"global": self.globals, "nonlocal": nonlocals}
-        return _parsed("\n".join(f"{k} {', '.join(sorted(v))}" for k, v in lines.items() if v), like)
+        return _parsed(
+            "\n".join(f"{k} {', '.join(sorted(v))}" for k, v in lines.items() if v), like
+        )
 
     def visit_Global(self, node: ast.stmt) -> ast.AST:
         return ast.copy_location(ast.Pass(), node)
@@ -215,7 +221,9 @@ class _Rewriter(ast.NodeTransformer):
         test, body = (f"_pir_{name}{next(self.numbers)}" for name in ("test", "body"))
         source = f"not {self.stop_flags[node]} and TEST" if node in self.stop_flags else "TEST"
         # `not not` asks for the truth alone.
-        tester = self.helper(f"{test}()", _parsed(f"return not not ({source})", node, TEST=node.test), node)
+        tester = self.helper(
+            f"{test}()", _parsed(f"return not not ({source})", node, TEST=node.test), node
+        )
         call = _parsed(f"{RUNTIME}.while_({test}, {body})", node)
         return [tester, self.helper(f"{body}()", node.body, node), *call]
 
@@ -256,7 +264,11 @@ class _Rewriter(ast.NodeTransformer):
     def visit_IfExp(self, node: ast.IfExp) -> ast.AST:
         if _contains([node.body, node.orelse], ast.NamedExpr):
             return self.generic_visit(node)
-        parts = {"TEST": self.test(node.test), "A": self.visit(node.body), "B": self.visit(node.orelse)}
+        parts = {
+            "TEST": self.test(node.test),
+            "A": self.visit(node.body),
+            "B": self.visit(node.orelse),
+        }
         return _expression(f"{RUNTIME}.if_(TEST, lambda: A, lambda: B)", node, **parts)
 
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
@@ -268,7 +280,9 @@ class _Rewriter(ast.NodeTransformer):
         rest = ast.Compare(middle, node.ops[1:], node.comparators[1:])
         parts = {"FIRST": ast.copy_location(first, node), "REST": ast.copy_location(rest, node)}
         source = f"(lambda _pir_left, {name}: FIRST and REST)(LEFT, MIDDLE)"
-        return self.visit(_expression(source, node, LEFT=node.left, MIDDLE=node.comparators[0], **parts))
+        return self.visit(
+            _expression(source, node, LEFT=node.left, MIDDLE=node.comparators[0], **parts)
+        )
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)

@@ -120,7 +120,7 @@ def for_(items: Any, body: Callable[[Any], Any], stopped: Callable[[], Any]) -> 
 
 
 def _record_for(rows: _Rows, body: Callable[[Any], Any], stopped: Callable[[], Any]) -> None:
-    items = rows.items
+    items: Any = rows.items
     span = items if isinstance(items, _Range) else _Range(0, items.shape[0], 1)
     position: list[Any] = [as_number(as_kind(0, int))]
 
@@ -130,7 +130,7 @@ def _record_for(rows: _Rows, body: Callable[[Any], Any], stopped: Callable[[], A
 
     def trip() -> Any:
         index = span.start + position[0] * span.step
-        item = index if items is span else items[index]
+        item = index if items is span else rows.items[index]
         body(item if rows.first is None else (rows.first + position[0], item))
         position[0] += 1
         return test()

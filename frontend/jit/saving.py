@@ -64,15 +64,21 @@ def _in_mode(layer: Any, training: bool) -> Iterator[None]:
 
 def _traced(target: Any, input_spec: Sequence[Any] | None) -> Callable[[], Trace]:
     inner = target.forward if isinstance(target, Layer) else target
-    static = inner if isinstance(inner, StaticFunction) else StaticFunction(inner, None, "native", True)
+    static = (
+        inner if isinstance(inner, StaticFunction) else StaticFunction(inner, None, "native", True)
+    )
     if spec := input_spec or static.input_spec:
         spec = nest.map_leaves(list(spec), Tensor, InputSpec.from_tensor)
-        arguments = StaticFunction(static.dygraph_function, None, "native", True).arguments_for(spec, {})
+        arguments = StaticFunction(static.dygraph_function, None, "native", True).arguments_for(
+            spec, {}
+        )
     elif isinstance(target, TranslatedLayer):
         arguments = static.arguments_for(target.input_spec(), {})
     elif not (arguments := static.last_arguments):
         raise OpError("jit.save needs an input_spec, or a compiled function that has been called")
-    needing = nest.map_leaves(arguments, Argument, lambda a: Argument(a.index, a.name, a.meta, True))
+    needing = nest.map_leaves(
+        arguments, Argument, lambda a: Argument(a.index, a.name, a.meta, True)
+    )
     function = target if isinstance(target, Layer) else static.dygraph_function
     return lambda: Trace(function, needing, keeps_backwards=True)
 
@@ -83,11 +89,15 @@ def _outline(template: Any, trace: Trace) -> Any:
         return trace.output_of(template)
     if (items := nest.children(template)) is None:
         return {"value": template if isinstance(template, str | int | float) else None}
-    kind = "list" if isinstance(template, list) else "tuple" if isinstance(template, tuple) else "dict"
+    kind = (
+        "list" if isinstance(template, list) else "tuple" if isinstance(template, tuple) else "dict"
+    )
     return {kind: {str(key): _outline(item, trace) for key, item in items.items()}}
 
 
-def save(layer: Any, path: PathLike, input_spec: Sequence[Any] | None = None, **configs: Any) -> None:
+def save(
+    layer: Any, path: PathLike, input_spec: Sequence[Any] | None = None, **configs: Any
+) -> None:
     """Save a Layer or a function under the prefix `path`, for us and for Paddle."""
     if configs.get("output_spec") is not None:
         raise OpError("jit.save: output_spec is not supported; cut the saved program with prune")
@@ -105,15 +115,17 @@ def save(layer: Any, path: PathLike, input_spec: Sequence[Any] | None = None, **
         constants_to_parameters(program.module)
     _share_parameters(programs)
     held = layer.state_dict() if isinstance(layer, Layer) else {}
-    keys = {id(tensor): key for key, tensor in reversed(held.items())}
+    keys: dict[int, str] = {id(tensor): key for key, tensor in reversed(held.items())}
     externals = {name: tensor for trace in traces for name, tensor in trace.externals.items()}
     description: Description = {
         "results": [_outline(trace.result, trace) for trace in traces],
-        "keys": {name: keys.get(id(tensor), name) for name, tensor in externals.items()},
+        "keys": {name: keys.get(id(tensor)) or name for name, tensor in externals.items()},
         "parameters": [name for name, tensor in externals.items() if isinstance(tensor, Parameter)],
     }
     order = {key: index for index, key in enumerate(held)}
-    description["parameters"].sort(key=lambda name: order.get(description["keys"][name], len(order)))
+    description["parameters"].sort(
+        key=lambda name: order.get(description["keys"][name], len(order))
+    )
     _write(path, programs, description)
 
 
@@ -139,24 +151,30 @@ def _write(prefix: PathLike, programs: Sequence[Program], description: Descripti
         contents[weights_file] = packed.getbuffer()
     for program in programs[1:]:
         contents[train_file] = stored_text(program.module, has_weights=False).encode()
-    digests = {path.name.removeprefix(Path(prefix).name): _digest(data) for path, data in contents.items()}
+    digests = {
+        path.name.removeprefix(Path(prefix).name): _digest(data) for path, data in contents.items()
+    }
     manifest = json.dumps({"digests": digests, **description})
     programs[0].module.attributes[_MANIFEST] = StringAttr(manifest)
     contents[own_file] = stored_text(programs[0].module, has_weights=bool(weights)).encode()
     with explaining(prefix, "write"):
         json_file.parent.mkdir(parents=True, exist_ok=True)
-    writers = {path: lambda stream, data=data: stream.write(data) for path, data in contents.items()}
+    writers = {
+        path: lambda stream, data=data: stream.write(data) for path, data in contents.items()
+    }
     write_together(json_file, writers.pop(json_file), writers)
 
 
 def load(path: PathLike, **configs: Any) -> TranslatedLayer:
-    """A saved model as a Layer, in eval mode. `path` is its prefix, its folder or one of its files."""
+    """A saved model as a Layer, in eval mode. `path` is its prefix, folder or file."""
     if given := [key for key, value in configs.items() if value is not None]:
         raise OpError(f"jit.load: {given[0]} is not supported")
     found = Path(find_program(path))
     prefix = found.with_suffix("")
     json_file, weights_file, own_file, train_file = _files(prefix)
-    own_file, weights_file, train_file = (committed(json_file, f) for f in (own_file, weights_file, train_file))
+    own_file, weights_file, train_file = (
+        committed(json_file, f) for f in (own_file, weights_file, train_file)
+    )
     own = read_program(own_file)[0] if own_file.exists() else None
     manifest = own.module.attributes.pop(_MANIFEST, None) if own else None
     if own is None or not isinstance(manifest, StringAttr):
@@ -166,7 +184,11 @@ def load(path: PathLike, **configs: Any) -> TranslatedLayer:
         digests = dict(description["digests"])
     except (ValueError, KeyError, TypeError):
         raise PirError(f"{own_file}: its description of the saved layer is damaged") from None
-    for suffix, file in ((".json", json_file), (".pdiparams", weights_file), (".train.mlir", train_file)):
+    for suffix, file in (
+        (".json", json_file),
+        (".pdiparams", weights_file),
+        (".train.mlir", train_file),
+    ):
         if suffix in digests and _digest(map_file(file)) != digests[suffix]:
             raise PirError(
                 f"{file} is not from the same save as {own_file}. Save again, or remove "

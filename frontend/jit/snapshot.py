@@ -14,7 +14,7 @@ import random
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from operator import attrgetter, is_
+from operator import attrgetter, delitem, is_, setitem
 from types import (
     CellType,
     CodeType,
@@ -76,11 +76,12 @@ class Place(NamedTuple):
 
     def set(self, value: Any) -> None:
         owner, key = self
-        key = "cell_contents" if isinstance(owner, CellType) else key
+        key = "cell_contents" if self.is_variable else key
+        has_items = isinstance(self.owner, dict | list)
         if value is not UNBOUND:
-            (type(owner).__setitem__ if isinstance(owner, dict | list) else setattr)(owner, key, value)
+            (setitem if has_items else setattr)(owner, key, value)
         elif self.get() is not UNBOUND:
-            (type(owner).__delitem__ if isinstance(owner, dict | list) else delattr)(owner, key)
+            (delitem if has_items else delattr)(owner, key)
 
 
 def same_plain(a: Any, b: Any) -> bool:
@@ -111,9 +112,15 @@ def _watch_generator(what: str, get: Callable[[], Any], put: Callable[[Any], obj
     before = get()
 
     def spelled(state: Any) -> Any:
-        return [bytes(x) if isinstance(x, np.ndarray) else x for x in state] if isinstance(state, tuple) else repr(state)
+        return (
+            [bytes(x) if isinstance(x, np.ndarray) else x for x in state]
+            if isinstance(state, tuple)
+            else repr(state)
+        )
 
-    return _Opaque(f"drawing from {what}", lambda: spelled(get()) == spelled(before), lambda: put(before))
+    return _Opaque(
+        f"drawing from {what}", lambda: spelled(get()) == spelled(before), lambda: put(before)
+    )
 
 
 class Snapshot:
@@ -170,7 +177,9 @@ class Snapshot:
             put = functools.partial(setattr, bits, "state")
             self._generators.append(_watch_generator("a numpy generator", lambda: bits.state, put))
         elif isinstance(value, np.random.RandomState):
-            self._generators.append(_watch_generator("a RandomState", value.get_state, value.set_state))
+            self._generators.append(
+                _watch_generator("a RandomState", value.get_state, value.set_state)
+            )
         elif isinstance(value, random.Random):
             self._generators.append(_watch_generator("a Random", value.getstate, value.setstate))
         elif isinstance(value, Iterator) and not isinstance(value, io.IOBase):
@@ -204,7 +213,9 @@ class Snapshot:
         if isinstance(value, np.ndarray):
             data = before.tobytes()
             restore = functools.partial(np.copyto, value, before)
-            self._opaque.append(_Opaque("changing a numpy array", lambda: value.tobytes() == data, restore))
+            self._opaque.append(
+                _Opaque("changing a numpy array", lambda: value.tobytes() == data, restore)
+            )
             return
 
         def is_unchanged() -> bool:
@@ -217,14 +228,20 @@ class Snapshot:
             (value.update if isinstance(value, set) else value.extend)(before)
 
         before = list(value)
-        self._opaque.append(_Opaque(f"adding to or removing from a {type(value).__name__}", is_unchanged, restore_items))
+        self._opaque.append(
+            _Opaque(
+                f"adding to or removing from a {type(value).__name__}", is_unchanged, restore_items
+            )
+        )
         for index in range(len(value) if isinstance(value, list) else 0):
             self._watch(value, index)
         self._pending += () if isinstance(value, list) else before
 
     def _visit_object(self, value: Any) -> None:
         if isinstance(value, ModuleType | type):
-            if not is_library(value.__name__ if isinstance(value, ModuleType) else value.__module__):
+            if not is_library(
+                value.__name__ if isinstance(value, ModuleType) else value.__module__
+            ):
                 self._objects.append(value)
                 self._pending += value.__bases__ if isinstance(value, type) else ()
             return
@@ -250,7 +267,9 @@ class Snapshot:
     def refresh(self) -> None:
         """Lay the state out so that `holds` runs in a few C loops."""
         pairs = list(self._values.values())
-        fast = [(p, v) for p, v in pairs if type(p.owner) is dict and v is not UNBOUND and v is not None]
+        fast = [
+            (p, v) for p, v in pairs if type(p.owner) is dict and v is not UNBOUND and v is not None
+        ]
         self._owners, self._keys = [p.owner for p, _ in fast], [p.key for p, _ in fast]
         self._fast_values = [value for _, value in fast]
         quick = {place.identity for place, _ in fast}

@@ -183,7 +183,10 @@ class Trace:
 
     def __call__(self, inputs: list[Tensor]) -> Any:
         sources = [*inputs, *self.externals.values()]
-        written = [*(inputs[index] for index, _ in self.written_inputs), *self.written_externals.values()]
+        written = [
+            *(inputs[index] for index, _ in self.written_inputs),
+            *self.written_externals.values(),
+        ]
         if written:
             # The backward may read what is about to be overwritten.
             ids = set(map(id, written))

@@ -50,7 +50,13 @@ def _nested(outline: Any, outputs: Sequence[Any]) -> Any:
     if kind == "value":
         return content
     items = {key: _nested(item, outputs) for key, item in content.items()}
-    return items if kind == "dict" else list(items.values()) if kind == "list" else tuple(items.values())
+    return (
+        items
+        if kind == "dict"
+        else list(items.values())
+        if kind == "list"
+        else tuple(items.values())
+    )
 
 
 def _is_statistic(op: pir.ParameterOp) -> bool:
@@ -79,7 +85,9 @@ class TranslatedLayer(Layer):
         outlines = description["results"] if description else [None]
         self._loaded = tuple(map(_Loaded, programs, outlines))
         self._keys = dict(description["keys"]) if description else {}
-        declared = {n: op for program in programs for n, op in parameters_of(program.module).items()}
+        declared = {
+            n: op for program in programs for n, op in parameters_of(program.module).items()
+        }
         declared.pop(RANDOM_STATE, None)
         if description:
             trained = description["parameters"]
@@ -139,7 +147,9 @@ class TranslatedLayer(Layer):
             ids = set(map(id, updated))
             results = loaded.compiled([snapshot(t) if id(t) in ids else t for t in sources])
         pairs = list(zip(loaded.sinks, results))
-        write_back(updated, [r for op, r in pairs if isinstance(op, pir.UpdateOp)], "TranslatedLayer")
+        write_back(
+            updated, [r for op, r in pairs if isinstance(op, pir.UpdateOp)], "TranslatedLayer"
+        )
         outputs = [result for op, result in pairs if not isinstance(op, pir.UpdateOp)]
         if loaded.outline is not None:
             return _nested(loaded.outline, outputs)

@@ -15,7 +15,12 @@ def gradients(
 ) -> list[Any]:
     """The gradient of the sum of `targets` for each input: None where there is none."""
     return grad(
-        targets, inputs, target_gradients, create_graph=True, allow_unused=True, no_grad_vars=no_grad_set
+        targets,
+        inputs,
+        target_gradients,
+        create_graph=True,
+        allow_unused=True,
+        no_grad_vars=no_grad_set,
     )
 
 

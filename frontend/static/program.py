@@ -120,8 +120,8 @@ class Program:
             return outputs.get(given) or self._value_of(named[given])
         if not isinstance(given, Tensor):
             raise TypeError(f"expected a value of the program, not {type(given).__name__}")
-        value = recorder.state_of(given)[0].ssa
-        if home_of(value := recorder.copies.get(value, value)) is not self.module.body.block:
+        own: SSAValue = recorder.state_of(given)[0].ssa
+        if home_of(value := recorder.copies.get(own, own)) is not self.module.body.block:
             raise OpError("the value is not in this program: it is another's, or was pruned")
         return value
 
