@@ -16,6 +16,7 @@ from xdsl_pir.ops.meta import TensorMeta
 from xdsl_pir.ops.registry import OpDef
 from xdsl_pir.ops.value import Evaluator, Value, evaluator
 
+from .blas import tuned
 from .graph import AutogradError, zeros
 from .tracing import Trace
 
@@ -54,6 +55,7 @@ class Plan:
         self.results = list(infer(op, [*self.inputs, *attributes]))
         check_kernel_exists(op, kernel_dtype(op, self.inputs, self.results))
         self.kernel = kernel_of(op) if op.kernel is not None else self._composite
+        self.kernel = tuned(op, self.kernel, self.inputs)
         self.is_view = "view" in op.spec.traits
         self.is_static = all(meta.is_static for meta in flattened(self.results))
         self.has_one_result = len(self.results) == 1 and isinstance(self.results[0], TensorMeta)

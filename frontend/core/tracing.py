@@ -22,6 +22,7 @@ from xdsl_pir.ops.registry import lookup
 from xdsl_pir.ops.value import Value, evaluating
 
 from . import nest
+from .blas import tuned
 
 _LARGEST_FOLDED = 64
 _TAKE_A_SHAPE = ("reshape_as", "reduce_as", "expand_as")
@@ -101,7 +102,7 @@ class Trace:
             results = _map(as_data(found), self.constant)
         else:
             operands = ", ".join([*map(self._source, inputs), *map(self._global, attributes)])
-            computed = f"{self._global(op.kernel)}({operands})"
+            computed = f"{self._global(tuned(op, op.kernel, metas_of(inputs)))}({operands})"
             if not all(slot.dims for slot in made):
                 computed = f"as_data({computed})"
             target = self._source(results if len(results) > 1 else results[0], is_target=True)

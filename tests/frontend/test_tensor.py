@@ -3,6 +3,7 @@ import pickle
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_info
 
 import xdsl_pir as paddle
 from xdsl_pir.autograd import gradcheck
@@ -11,8 +12,9 @@ BLOCK = np.random.default_rng(0).standard_normal((2, 3, 4))
 S = np.s_
 INDICES = [
     0, (-1, 1), S[:, 1:], S[::-1], S[..., ::2], S[None, 0, None], S[1, ::-2, -1], S[5:], ...,
-    [1, 0], S[:, [2, 0], [1, 3]], S[[0, 1], :, [1, 2]], S[:, None, [0, -1]], BLOCK > 0, S[:, BLOCK[0] > 0],
-    S[:, :, np.array([[0, 1], [3, 2]])], S[..., [True, False, True, False]], True,
+    [1, 0], S[:, [2, 0], [1, 3]], S[[0, 1], :, [1, 2]], S[:, None, [0, -1]], BLOCK > 0,
+    S[:, BLOCK[0] > 0], S[:, :, np.array([[0, 1], [3, 2]])], S[..., [True, False, True, False]],
+    True,
 ]  # fmt: skip
 
 
@@ -106,3 +108,9 @@ def test_printing():
         "       [[1.5],\n        [2. ]])"
     )
     assert f"{paddle.to_tensor(0.25):.1%}" == "25.0%"
+
+
+def test_a_product_leaves_the_thread_count_as_it_was():
+    x, before = paddle.ones([80, 80]), threadpool_info()
+    assert (x @ x).unique().tolist() == [80]
+    assert threadpool_info() == before
