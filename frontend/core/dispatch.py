@@ -35,6 +35,10 @@ _QUIET = contextvars.Context()
 """Kernels run in a copy of it, which costs a tenth of entering `np.errstate`."""
 _QUIET.run(np.seterr, all="ignore")
 
+# glibc hands large freed blocks back to the system, so each step would fault its temporaries in
+# anew. Once it has seen a block of this size freed, it keeps up to twice as much for reuse.
+np.empty(31 << 20, np.uint8)
+
 
 class NanInfError(PirError, RuntimeError):
     """Raised under `FLAGS_check_nan_inf`."""
