@@ -15,17 +15,21 @@ from math import prod
 from typing import Any
 
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Block
+from xdsl.ir import Attribute, Block
 
 from xdsl_pir.dialects import pd_op, pir
+from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.type_inference import infer_types
-from xdsl_pir.dialects.types import is_tensor, set_type, tensor_meta, type_of
+from xdsl_pir.dialects.types import StackType, is_tensor, set_type, tensor_meta, type_of
 from xdsl_pir.dialects.walking import blocks_of
 from xdsl_pir.ops.errors import PirError
-from xdsl_pir.ops.meta import Shape, TensorMeta
+from xdsl_pir.ops.meta import TensorMeta
 from xdsl_pir.passes.pd_op_to_kernel import check_kernels
 
 from ..executable import Executable, InstructionList, Options, sources_of
+from .stacks import PackedStack
+
+Shapes = tuple[Any, ...]
 
 _COMPILED_AT_ONCE = 4
 """So many shapes are compiled when first seen. Later ones must earn it, by their time on numpy."""
@@ -44,12 +48,10 @@ class NativeExecutable:
         check_kernels(module)
         self._module, self._options = module, options
         self._dynamic = [
-            index
-            for index, op in enumerate(sources_of(module))
-            if is_tensor(op.value.type) and not tensor_meta(op.value.type).is_static
+            index for index, op in enumerate(sources_of(module)) if _is_dynamic(op.value.type)
         ]
-        self._variants: dict[tuple[Shape, ...], Executable] = {}
-        self._seconds_on_numpy: dict[tuple[Shape, ...], float] = {}
+        self._variants: dict[Shapes, Executable] = {}
+        self._seconds_on_numpy: dict[Shapes, float] = {}
         self._lock = threading.RLock()
 
     @cached_property
@@ -63,7 +65,7 @@ class NativeExecutable:
         return _SECONDS_TO_START + ops * _SECONDS_TO_COMPILE_AN_OP
 
     def __call__(self, arguments: Sequence[Any]) -> list[Any]:
-        shapes = tuple([arguments[index].shape for index in self._dynamic])
+        shapes = tuple([_shape_of(arguments[index]) for index in self._dynamic])
         if (variant := self._variants.get(shapes) or self._new_variant(shapes)) is None:
             return self._timed_on_numpy(shapes, arguments)
         try:
@@ -73,7 +75,7 @@ class NativeExecutable:
                 raise
         return self._reference(arguments)
 
-    def _timed_on_numpy(self, shapes: tuple[Shape, ...], arguments: Sequence[Any]) -> list[Any]:
+    def _timed_on_numpy(self, shapes: Shapes, arguments: Sequence[Any]) -> list[Any]:
         reference, start = self._reference, time.perf_counter()
         results = reference(arguments)
         if len(seconds := self._seconds_on_numpy) > _MOST_TIMED_SHAPES:
@@ -81,13 +83,13 @@ class NativeExecutable:
         seconds[shapes] = seconds.get(shapes, 0) + time.perf_counter() - start
         return results
 
-    def _new_variant(self, shapes: tuple[Shape, ...]) -> Executable | None:
+    def _new_variant(self, shapes: Shapes) -> Executable | None:
         always = os.environ.get("XDSL_PIR_COMPILE") == "always"
         has_earned = self._seconds_on_numpy.get(shapes, 0) > self._seconds_to_compile
         is_dear = self._seconds_to_compile > _LONGEST_WAIT_SECONDS
         if (is_dear or len(self._variants) >= _COMPILED_AT_ONCE) and not (always or has_earned):
             return None
-        with self._lock:
+        with self._lock, collector_paused():
             if (variant := self._variants.get(shapes)) is None:
                 variant = self._compile(shapes, self._options.once and not always)
                 if len(self._variants) >= _MOST_VARIANTS:
@@ -96,12 +98,14 @@ class NativeExecutable:
                 self._variants[shapes] = variant
             return variant
 
-    def _compile(self, shapes: tuple[Shape, ...], once: bool) -> Executable:
+    def _compile(self, shapes: Shapes, once: bool) -> Executable:
         module = self._module.clone()
         sources = sources_of(module)
         for index, shape in zip(self._dynamic, shapes):
-            value = sources[index].value
-            set_type(value, type_of(TensorMeta(shape, tensor_meta(value.type).dtype)))
+            if is_tensor((value := sources[index].value).type):
+                set_type(value, type_of(TensorMeta(shape, tensor_meta(value.type).dtype)))
+            elif shape is not None:
+                set_type(value, StackType.of(map(type_of, shape)))
         try:
             if shapes:
                 infer_types(module.body.block)
@@ -112,6 +116,19 @@ class NativeExecutable:
         from .pipeline import compile_module
 
         return compile_module(module, self._options) or self._reference
+
+
+def _is_dynamic(type_: Attribute) -> bool:
+    if isinstance(type_, StackType):
+        return any(map(_is_dynamic, type_.types))
+    return is_tensor(type_) and not tensor_meta(type_).is_static
+
+
+def _shape_of(argument: Any) -> Any:
+    """Of a stack that compiled code made, the types in its tuples. Of any other, None."""
+    if isinstance(argument, PackedStack):
+        return tuple(argument.layout.metas)
+    return getattr(argument, "shape", None)
 
 
 def _seconds_saved(block: Block) -> float:

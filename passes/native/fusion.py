@@ -31,7 +31,17 @@ from xdsl_pir.dialects.walking import ancestor_in, blocks_of, discard
 from xdsl_pir.ops.meta import Shape
 
 from ..eager_deletion import remove_frees
-from .kinds import READS_STRIDES, Kind, kind_of, name_of, reduction_split, shape_of, size_of
+from .kinds import (
+    READS_STRIDES,
+    Kind,
+    bytes_of,
+    is_native_tensor,
+    kind_of,
+    name_of,
+    reduction_split,
+    shape_of,
+    size_of,
+)
 from .regions import outline
 from .views import view_of
 
@@ -39,6 +49,7 @@ _MOST_OPS = 48
 """Longer kernels run out of registers, and a repeated layer would not give repeated kernels."""
 _LARGEST_STORED_CONSTANT = 1024
 _LONGEST_VIEW_CHAIN = 12
+_SMALLEST_HOARD = 1 << 16
 
 _COMPUTES = (Kind.ELEMENTWISE, Kind.REDUCTION)
 
@@ -165,7 +176,7 @@ class _Grouping:
             if group.domain is not None:
                 # After the first, these are the op's other users: siblings that share its result.
                 for user in sorted({self._group[u] for u, _ in group.users}, key=_position_of):
-                    if not self._sink(self._group[op], user):
+                    if self._would_hoard(op, user) or not self._sink(self._group[op], user):
                         break
         groups = sorted(set(self._group.values()), key=_position_of, reverse=True)
         return [
@@ -191,6 +202,23 @@ class _Grouping:
                 outer = user if user.parent is self._block else ancestor_in(self._block, user)
                 group.users.append((outer, direct and role in _COMPUTES))
         return group
+
+    def _would_hoard(self, op: Operation, late: _Group) -> bool:
+        """Whether sinking would keep two large tensors alive, for one, while a third is made.
+
+        A running total would otherwise sink to its last term, and all the terms wait for it."""
+        size = bytes_of(op.results[0])
+        held = {x for x in op.operands if bytes_of(x) >= size and x.owner in self._position}
+        computed = [x for x in held if isinstance(x.owner, Operation) and x.owner.operands]
+        if size < _SMALLEST_HOARD or len(computed) < 2:
+            return False
+        other = op
+        while (other := other.next_op) and self._position[other] < late.position:
+            is_apart = self._group[other] not in (late, self._group[op])
+            is_large = any(is_native_tensor(x.type) and bytes_of(x) >= size for x in other.results)
+            if is_apart and is_large and self._kinds[other] not in (Kind.CONSTANT, Kind.VIEW):
+                return True
+        return False
 
     def _sink(self, early: _Group, late: _Group) -> bool:
         if len(early.ops) + len(late.ops) > _MOST_OPS:

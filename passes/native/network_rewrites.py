@@ -14,7 +14,7 @@ from .rewrites import reshaped, rewrites
 
 Ints = Sequence[int]
 
-_CACHED = 1 << 17
+_CACHED = 1 << 21
 """A vector times a larger matrix is a sum of rows, which reads the matrix in order."""
 _FEW_SAMPLES = 4
 """So few vectors are better multiplied by a matrix as a reduction than as a product."""

@@ -1,5 +1,9 @@
 """Builds programs from Python functions over ops, and compares the back ends on them."""
 
+import ctypes
+import mmap
+import os
+
 import numpy as np
 from xdsl.dialects.builtin import ModuleOp
 
@@ -51,10 +55,27 @@ def assert_close(got, want, tolerance):
     np.testing.assert_allclose(got, want, tolerance, tolerance * scale)
 
 
+def fenced(array, at_end):
+    """A copy that touches an unreadable page, so that a read past that end crashes the test."""
+    if os.name != "posix" or not isinstance(array, np.ndarray) or not array.flags.c_contiguous:
+        return array
+    page, room = mmap.PAGESIZE, array.nbytes + -array.nbytes % mmap.PAGESIZE
+    memory = np.frombuffer(mmap.mmap(-1, room + 2 * page), np.uint8)
+    for offset in (0, page + room):
+        fence = ctypes.c_void_p(memory.ctypes.data + offset)
+        assert ctypes.CDLL(None).mprotect(fence, ctypes.c_size_t(page), 0) == 0
+    copy = np.ndarray(array.shape, array.dtype, memory, page + at_end * (room - array.nbytes))
+    copy[...] = array
+    return copy
+
+
 def compare(program, feeds, tolerance=2e-5, *, all_native=True):
     assert not (all_native and left_to_numpy(program))
     expected, native = pir.Interpreter(program, "numpy").run(feeds), pir.Interpreter(program)
-    first, second = native.run(feeds), native.run(feeds)
+    first, second = (
+        native.run({name: fenced(given, at_end) for name, given in feeds.items()})
+        for at_end in (True, False)
+    )
     for name, want in expected.items():
         assert_close(first[name], want, tolerance)
         assert_close(second[name], first[name], 0)

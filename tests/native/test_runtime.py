@@ -16,6 +16,7 @@ import xdsl_pir as pir
 from xdsl_pir.interpreter.backends import make_executable
 from xdsl_pir.interpreter.executable import Options, sinks_of, sources_of
 from xdsl_pir.interpreter.native import compiler, pipeline
+from xdsl_pir.interpreter.native.stacks import PackedStack
 from xdsl_pir.interpreter.profile import Profile
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.passes.split_training import split_for_speed
@@ -193,6 +194,33 @@ def test_a_long_chain_holds_few_tensors(between):
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 4 * feeds["x0"].nbytes
+
+
+def test_a_running_total_does_not_hold_its_terms():
+    def function(x, weight):
+        total = x
+        for _ in range(10):
+            x = op.matmul(x, weight)
+            total += x
+        return total
+
+    program, feeds = traced(function, normal(4096, 16), normal(16, 16))
+    planned = program.apply("fuse-kernels,outline-native,plan-buffers").module
+    (size,) = (x.attributes["arena_bytes"] for x in planned.ops if x.name == "pd_kernel.native")
+    assert size.value.data <= 5 * feeds["x0"].nbytes
+
+
+def test_a_backward_is_compiled_for_the_shapes_on_the_stack_that_it_gets(monkeypatch):
+    text = SWAPPING_LOOP.replace("<3xf32>", "<?xf32>")
+    program, feeds = parse(text).apply("autodiff{wrt=a}"), [normal(5), normal(5), np.array(4)]
+    expected = pir.Interpreter(program, "numpy").run(dict(zip("abn", feeds)))["a@GRAD"]
+    modules = program.module, split_for_speed(program.module)
+    names = [sink.key.data for sink in sinks_of(modules[0])]
+    given = dict(zip(names, make_executable(modules[0], "native", Options())(feeds)))
+    arguments = [given.get(x.key.data, np.ones(5, np.float32)) for x in sources_of(modules[1])]
+    monkeypatch.setattr(PackedStack, "__iter__", None)
+    (found,) = make_executable(modules[1], "native", Options())(arguments)
+    np.testing.assert_allclose(found, expected, 1e-5)
 
 
 def test_the_first_shapes_are_compiled_and_later_ones_must_earn_it(monkeypatch):
