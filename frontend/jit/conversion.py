@@ -6,6 +6,7 @@ import ast
 import dis
 import functools
 import importlib
+import inspect
 import linecache
 import warnings
 from collections.abc import Iterator
@@ -25,7 +26,14 @@ def converted(function: Any) -> Any:
         return function if inner is function.__func__ else MethodType(inner, function.__self__)
     if isinstance(function, functools.partial):
         return functools.partial(converted(function.func), *function.args, **function.keywords)
-    if not isinstance(function, FunctionType) or hasattr(function, NOT_TO_CONVERT):
+    if not isinstance(function, FunctionType):
+        method = inspect.getattr_static(type(function), "__call__", None)
+        return (
+            converted(MethodType(method, function))
+            if isinstance(method, FunctionType)
+            else function
+        )
+    if hasattr(function, NOT_TO_CONVERT):
         return function
     code = function.__code__
     if is_library(function.__globals__.get("__name__")) or RUNTIME in code.co_freevars:

@@ -215,9 +215,12 @@ class _Backward:
             ):
                 raise
             # This pattern fails in eager mode too, but only if it occurs. So does this use of None.
-            recorder.refused, gradients = refused, [None] * len(self.inputs)
-            for index in set(range(len(arriving))) - set(present):
-                _C_ops.assign(arriving[index])
+            recorder.refused = refused
+            absent = _C_ops.sum(arriving[min(set(range(len(arriving))) - set(present))])
+            return [
+                self._zeros(tensor) + _C_ops.cast(absent, tensor.dtype) if want else None
+                for tensor, want in zip(self.inputs, self.wanted)
+            ]
         return [
             self._zeros(tensor) if gradient is None and want else gradient
             for gradient, tensor, want in zip(gradients, self.inputs, self.wanted)

@@ -11,14 +11,12 @@ import os
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from types import FunctionType
 from typing import Any
 
 import numpy as np
 
 from ..core.state import refuse_if_recording, state
 from ..core.tensor import Tensor
-from ..nn.layer import Layer
 from . import control
 from .conversion import converted
 from .numbers import Number, as_kind, as_number, is_number, widest
@@ -212,7 +210,4 @@ def callee(function: Any) -> Any:
         refuse_if_recording(f"{function.__name__}()", "call it outside, and pass the result in")
     if id(function) in _STAND_INS:
         return _STAND_INS[id(function)]
-    method = getattr(type(function), "__call__", None)  # noqa: B004
-    if isinstance(method, FunctionType) and method is not Layer.__call__:
-        return converted(method.__get__(function))
     return converted(function)

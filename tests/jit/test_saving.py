@@ -1,0 +1,109 @@
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import xdsl_pir as paddle
+from xdsl_pir import nn
+from xdsl_pir.static import InputSpec
+
+DATA = Path(__file__).parent.parent / "data"
+X = np.linspace(-1, 1, 12, dtype=np.float32).reshape(4, 3)
+
+
+class Round(paddle.autograd.PyLayer):
+    @staticmethod
+    def forward(ctx, x):
+        ctx.save_for_backward(x)
+        return paddle.round(x * paddle.to_tensor(np.full([1, 20], 4, np.float32))) / 4
+
+    @staticmethod
+    def backward(ctx, dy):
+        return dy * paddle.cos(ctx.saved_tensor()[0])
+
+
+class Net(nn.Layer):
+    def __init__(self):
+        super().__init__()
+        self.fc, self.norm, self.drop = nn.Linear(3, 20), nn.BatchNorm1D(20), nn.Dropout(0.3)
+
+    def forward(self, x):
+        y = self.drop(self.norm(Round.apply(self.fc(x))))
+        return {"y": y, "more": [y.max(), None]}
+
+
+@pytest.fixture
+def saved(tmp_path):
+    net = Net()
+    paddle.jit.save(net, prefix := tmp_path / "new" / "net.v1", [InputSpec([None, 3], name="x")])
+    return net, prefix
+
+
+def step(net):
+    paddle.seed(1)
+    net.train()
+    (net(paddle.to_tensor(X))["y"] ** 3).sum().backward()
+    return net.state_dict()["fc.weight"].grad.numpy(), net.state_dict()["norm._mean"].numpy()
+
+
+def test_a_fresh_process_trains_on_with_the_custom_gradient(saved, tmp_path):
+    net, prefix = saved
+    np.save(tmp_path / "x.npy", X)
+    code = f"""import numpy as np, xdsl_pir as paddle
+net = paddle.jit.load({str(prefix)!r}).train()
+paddle.seed(1)
+(net(np.load({str(tmp_path / "x.npy")!r}))["y"] ** 3).sum().backward()
+np.save({str(tmp_path / "grad.npy")!r}, net.parameters()[0].grad.numpy())"""
+    subprocess.run([sys.executable, "-c", code], check=True)
+    np.testing.assert_allclose(np.load(tmp_path / "grad.npy"), step(net)[0], 1e-3, 1e-3)
+
+
+def test_a_loaded_layer_saves_again_and_compiles_inside_another(saved, tmp_path):
+    net, prefix = saved
+    paddle.jit.save(paddle.jit.load(prefix), tmp_path / "again")
+    loaded = paddle.jit.load(tmp_path / "again")
+    assert loaded.state_dict().keys() == net.state_dict().keys()
+    want = net.eval()(paddle.to_tensor(X))
+    got = paddle.jit.to_static(lambda x: loaded(x), full_graph=True)(paddle.to_tensor(X))
+    np.testing.assert_allclose(got["y"].numpy(), want["y"].numpy(), 1e-5, 1e-6)
+    assert got["more"][1] is None
+    for ours, theirs in zip(step(loaded), step(net)):
+        np.testing.assert_allclose(ours, theirs, 1e-3, 1e-3)
+
+
+def test_each_file_runs_on_the_one_set_of_weights(saved):
+    net, prefix = saved
+    want = net.eval()(paddle.to_tensor(X))["y"].numpy()
+    for suffix in (".json", ".mlir"):
+        got = paddle.Interpreter(paddle.load_program(f"{prefix}{suffix}"), "numpy").run({"x": X})
+        np.testing.assert_allclose(got["fetch_name_0"], want, 1e-5, 1e-6)
+
+
+def test_a_stale_mix_is_noticed_and_paddles_files_alone_refuse_the_gradient(saved, tmp_path):
+    _, prefix = saved
+    paddle.jit.save(Net(), tmp_path / "other", [InputSpec([None, 3], name="x")])
+    shutil.copy(tmp_path / "other.pdiparams", f"{prefix}.pdiparams")
+    with pytest.raises(paddle.PirError, match="not from the same save"):
+        paddle.jit.load(prefix)
+    Path(f"{prefix}.mlir").unlink()
+    y, _ = paddle.jit.load(prefix)(X)
+    with pytest.raises(paddle.PirError, match="cannot be differentiated"):
+        y.sum().backward()
+
+
+def test_paddles_own_model_fine_tunes():
+    net = paddle.jit.load(DATA / "gated_refiner/inference")
+    inputs, expected = (np.load(DATA / "gated_refiner" / f) for f in ("inputs.npz", "expected.npz"))
+    net(inputs["x"], inputs["steps"]).backward(paddle.to_tensor(inputs["fetch_name_0_grad"]))
+    weight = net.state_dict()["linear_0.w_0"]
+    np.testing.assert_allclose(weight.grad.numpy(), expected["linear_0.w_0_grad"], 1e-4, 1e-4)
+
+
+def test_a_layer_of_format_version_1_opens():
+    net = paddle.jit.load(DATA / "stored_v1/net")
+    expected = np.load(DATA / "stored_v1/net.npz")
+    np.testing.assert_allclose(net(X)["y"].numpy(), expected["y"], 1e-5, 1e-6)
+    np.testing.assert_allclose(step(net)[0], expected["grad"], 1e-3, 1e-3)
