@@ -88,7 +88,9 @@ class DenseOp(IRDLOperation):
         meta = tensor_meta(self.elements.type)
         flat = np.frombuffer(self.elements.data.data, meta.dtype)
         # xDSL stores a true i1 as 0xFF, where numpy wants 1.
-        return (flat.view(np.uint8) != 0 if meta.dtype == bool else flat).reshape(meta.shape)
+        if meta.dtype == bool:
+            flat = np.frombuffer((flat.view(np.uint8) != 0).tobytes(), bool)
+        return flat.reshape(meta.shape)
 
     def verify_(self) -> None:
         if not fits(self.elements.type, self.value.type):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .code import Operand, Register
+from .code import Operand, Register, Type
 
 
 class _Format(NamedTuple):
@@ -56,42 +56,49 @@ def _bits(x: Register) -> Register:
     return x.cast("bitcast", f"i{x.type.bits}")
 
 
+def _rounder(model: Register) -> Register:
+    """Adding it rounds to an integer, and leaves that in the low bits."""
+    return model.like(1.5 * 2 ** _FORMATS[model.type.bits].fraction_bits)
+
+
 def _reduce(x: Register) -> tuple[Register, Register]:
     """n and expm1(r), where x = n ln 2 + r. The latter is a Taylor series, as |r| <= ln 2 / 2."""
     form = _FORMATS[x.type.bits]
-    rounder = x.like(1.5 * 2**form.fraction_bits)  # Adding it leaves an integer in the low bits.
-    shifted = _fma(x, 1 / math.log(2), rounder)
-    n = shifted - rounder
+    n = _fma(x, 1 / math.log(2), _rounder(x)) - _rounder(x)
     r = _fma(n, -form.ln2_low, _fma(n, -form.ln2_high, x))
     series = _polynomial(r, [1 / math.factorial(k) for k in range(2, form.exp_degree + 1)])
-    return _bits(shifted) - _bits(rounder), _fma(r * r, series, r)
+    return n, _fma(r * r, series, r)
 
 
-def _two_to(n: Register, model: Register) -> Register:
-    form = _FORMATS[model.type.bits]
-    return ((n + form.bias) << form.fraction_bits).cast("bitcast", model.type.element)
+def _two_to(n: Register) -> Register:
+    """For a whole number in the range of normal exponents."""
+    form = _FORMATS[n.type.bits]
+    biased = _bits(n + (1.5 * 2**form.fraction_bits + form.bias))
+    return (biased << form.fraction_bits).cast("bitcast", n.type.element)
 
 
 def exp(x: Register) -> Register:
     form = _FORMATS[x.type.bits]
     underflow = -(form.bias + form.fraction_bits + 1) * math.log(2)
     n, rest = _reduce(_at_least(_at_most(x, form.overflow), underflow))
+    if x.type == Type("float", 16) and x.code.module.machine.has("avx512f"):
+        scaling = "llvm.x86.avx512.mask.scalef.ps.512"
+        return x.code.call(x.type, scaling, rest + 1, n, x, "i16 -1", "i32 4")
     # In two steps, the scaling reaches the subnormal numbers and infinity by itself.
-    half = n >> 1
-    scale = _two_to(half, x)
-    return _fma(rest, scale, scale) * _two_to(n - half, x)
+    half = _fma(n, 0.5, _rounder(x)) - _rounder(x)
+    return (rest + 1) * _two_to(half) * _two_to(n - half)
 
 
 def expm1(x: Register) -> Register:
     n, rest = _reduce(_at_least(_at_most(x, _FORMATS[x.type.bits].overflow), -50.0))
-    half = _two_to(n - 1, x)
+    half = _two_to(n - 1)
     return (x.apply("fabs") < 1e-20).select(x, _fma(rest, half, half - 0.5) * 2)
 
 
 def tanh(x: Register) -> Register:
     """m / (m + 2), where m = expm1(2 |x|)."""
     n, rest = _reduce(_at_most(x.apply("fabs"), _FORMATS[x.type.bits].tanh_is_one) * 2)
-    scale = _two_to(n, x)
+    scale = _two_to(n)
     m = _fma(rest, scale, scale - 1)
     return (m / (m + 2)).apply("copysign", x)
 
@@ -142,5 +149,5 @@ def erf(x: Register) -> Register:
     size = _at_most(x.apply("fabs"), 4.0)
     near = _fma(size, _polynomial(size * size, _fit(_erf_near_zero, 1, 6)), size)
     n, rest = _reduce(_polynomial(size - 1, _fit(_log_erfc_past_one, 3, 8)))
-    scale = _two_to(n, x)
+    scale = _two_to(n)
     return (size > 1).select(1 - _fma(rest, scale, scale), near).apply("copysign", x)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 from xdsl.irdl import traits_def
 from xdsl.rewriter import Rewriter
@@ -14,12 +15,14 @@ from xdsl.traits import NoMemoryEffect
 
 from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.kernel_regions import NativeOp
+from xdsl_pir.dialects.pd_op.boundary import DenseOp, InputOp, OutputOp
 from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.pir.stacks import held_by, users_of
 from xdsl_pir.dialects.types import is_tensor, tensor_meta
 from xdsl_pir.ops.errors import OpError
 from xdsl_pir.passes.native.kinds import Kind, kind_of, name_of
 
+from ..executable import sinks_of, sources_of
 from ..instructions import Builder, Instruction, instruction
 from ..scope import Scope
 from .functions import Signature, Status
@@ -29,6 +32,7 @@ from .threads import pool_address
 
 _PROTOTYPE = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.py_object, ctypes.c_void_p, ctypes.c_void_p)
 _MOST_LABELLED_OPS = 4
+_WITHOUT_WORK = DenseOp | pir.NoneOp | InputOp | OutputOp | pir.UpdateOp
 
 
 class CompiledOp(Operation):
@@ -68,6 +72,29 @@ def _call(op: CompiledOp, builder: Builder) -> Instruction:
             scope[slot] = data
 
     return run
+
+
+class SingleCall:
+    """Runs a module that is one compiled function, without the cost of an instruction list."""
+
+    def __init__(self, module: ModuleOp, call: CompiledOp) -> None:
+        constants = [op for op in module.ops if isinstance(op, DenseOp | pir.NoneOp)]
+        self._constants = [op.array if isinstance(op, DenseOp) else None for op in constants]
+        values = [*(op.value for op in (*sources_of(module), *constants)), *call.results]
+        position = {value: index for index, value in enumerate(values)}
+        self._operands = [position[value] for value in call.operands]
+        self._sinks = [position[op.value] for op in sinks_of(module)]
+        self._function = call.function
+
+    @classmethod
+    def of(cls, module: ModuleOp) -> SingleCall | None:
+        rest = [op for op in module.ops if not isinstance(op, _WITHOUT_WORK)]
+        return cls(module, rest[0]) if len(rest) == 1 and isinstance(rest[0], CompiledOp) else None
+
+    def __call__(self, arguments: Sequence[Any]) -> list[Any]:
+        values = [*arguments, *self._constants]
+        values += self._function([values[index] for index in self._operands])
+        return [values[index] for index in self._sinks]
 
 
 def _no_array() -> None:

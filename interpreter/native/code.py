@@ -15,6 +15,8 @@ import numpy as np
 
 from xdsl_pir.ops.dtypes import DType
 
+from .machine import Machine
+
 _FLOAT_BITS = {"float": 32, "double": 64}
 _NAN = "0x7ff8000000000000"
 
@@ -199,7 +201,8 @@ class Variable:
 
 
 class Module:
-    def __init__(self) -> None:
+    def __init__(self, machine: Machine) -> None:
+        self.machine = machine
         self._names: dict[str, str] = {}
         self._texts: list[str] = []
         self.declared: dict[str, str] = {}

@@ -37,9 +37,9 @@ if hasattr(os, "register_at_fork"):
     )
 
 
-def load(module: Module, machine: Machine, exports: Iterable[str]) -> Any:
+def load(module: Module, exports: Iterable[str]) -> Any:
     """A mapping from each export to its address. The code lives as long as that mapping."""
-    text = str(module)
+    text, machine = str(module), module.machine
     key = hashlib.sha256(repr((_CACHE_VERSION, llvmlite.__version__, machine, text)).encode())
     with _lock:
         if (image := _read_cached(key.hexdigest())) is None:

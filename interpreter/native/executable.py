@@ -65,7 +65,7 @@ class NativeExecutable:
         return _SECONDS_TO_START + ops * _SECONDS_TO_COMPILE_AN_OP
 
     def __call__(self, arguments: Sequence[Any]) -> list[Any]:
-        shapes = tuple([_shape_of(arguments[index]) for index in self._dynamic])
+        shapes = tuple([_shape_of(arguments[i]) for i in self._dynamic]) if self._dynamic else ()
         if (variant := self._variants.get(shapes) or self._new_variant(shapes)) is None:
             return self._timed_on_numpy(shapes, arguments)
         try:

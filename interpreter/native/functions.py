@@ -34,7 +34,6 @@ from .code import I8, I32, I64, POINTER, VOID, Function, Module, Pointer, Regist
 from .compiler import ARRAY_TYPE
 from .dispatch import emit_kernel
 from .kernel import Kernel
-from .machine import Machine
 from .stacks import TupleLayout
 from .threads import emit_share
 
@@ -73,13 +72,13 @@ class _Stack:
     capacity: Variable
 
 
-def emit_function(module: Module, machine: Machine, op: NativeOp, symbol: str) -> Signature:
-    return _Writer(module, machine, op).write(symbol)
+def emit_function(module: Module, op: NativeOp, symbol: str) -> Signature:
+    return _Writer(module, op).write(symbol)
 
 
 class _Writer:
-    def __init__(self, module: Module, machine: Machine, op: NativeOp) -> None:
-        self._module, self._machine, self._op = module, machine, op
+    def __init__(self, module: Module, op: NativeOp) -> None:
+        self._module, self._op = module, op
         self._code = code = Function(module, (POINTER, POINTER, POINTER), I32)
         code.attributes = "nounwind noinline optnone"  # It is long, and only calls.
         self._objects, arena, self._pool = code.parameters
@@ -186,7 +185,7 @@ class _Writer:
         places = [*map(self._place, (*op.operands, *op.results)), self._workspace]
         for index, place in enumerate(places):
             (table + index).store(place.address)
-        for launch in emit_kernel(Kernel(self._module, self._machine, op)):
+        for launch in emit_kernel(Kernel(self._module, op)):
             self._scratch_bytes = max(self._scratch_bytes, launch.scratch_bytes)
             self._cycles += launch.cycles
             if launch.tasks > 1:

@@ -26,7 +26,6 @@ from xdsl_pir.passes.native.views import view_of
 
 from .code import I1, I8, I64, POINTER, Function, Index, Module, Pointer, Register, stored_type
 from .elementwise import compute, register_type
-from .machine import Machine
 
 _CYCLES_PER_TASK = 12_000
 """Less work than this is not worth handing to another thread."""
@@ -117,8 +116,8 @@ def load_vector(
 class Kernel:
     """The function for one `pd_kernel.fused`, while it is being written."""
 
-    def __init__(self, module: Module, machine: Machine, op: FusedOp) -> None:
-        self.op, self.machine = op, machine
+    def __init__(self, module: Module, op: FusedOp) -> None:
+        self.op, self.machine = op, module.machine
         self.code = Function(module, (POINTER, I64, I64))
         table, self.begin, self.end = self.code.parameters
         block = op.body.block
@@ -136,7 +135,7 @@ class Kernel:
         read = dict.fromkeys(v for step in self.steps for v in step.operands if v not in own)
         self.inputs = {value: self.strided(value) for value in read}
         widest = max(dtype_of(value).itemsize for value in values)
-        self.lanes = machine.vector_bytes // max(widest, 4)
+        self.lanes = self.machine.vector_bytes // max(widest, 4)
 
     def ops_of(self, *kinds: Kind) -> list[pd_op.TableOp]:
         return [op for op, kind in self.kinds.items() if kind in kinds]  # type: ignore[misc]

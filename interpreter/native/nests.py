@@ -155,7 +155,7 @@ class _Reducing:
 
     def _combine_blocks(self) -> Launch:
         first = self._kernel
-        kernel = Kernel(first.code.module, first.machine, first.op)
+        kernel = Kernel(first.code.module, first.op)
         code, lanes = kernel.code, first.lanes
         with code.loop(kernel.begin, kernel.end) as unit:
             column = unit * lanes
@@ -231,7 +231,7 @@ def emit_concat(first: Kernel, op: TableOp) -> list[Launch]:
     """A copy for each part, into a view of the result."""
     axis, launches, position = int(op.argument("axis")) % len(shape_of(op.results[0])), [], 0
     for part in tensors_of(op):
-        kernel = Kernel(first.code.module, first.machine, first.op)
+        kernel = Kernel(first.code.module, first.op)
         source, result = kernel.strided(part), kernel.outputs[op.results[0]]
         target = Strided(result.start + position * result.strides[axis], source.shape, result[2])
         position += source.shape[axis]

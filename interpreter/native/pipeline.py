@@ -15,7 +15,7 @@ from xdsl_pir.passes.native.outlining import OutlineNative
 from xdsl_pir.passes.native.primitives import NativePrimitives
 
 from ..executable import Executable, InstructionList, Options, simplify
-from .calls import replace_by_calls
+from .calls import SingleCall, replace_by_calls
 from .code import Module
 from .compiler import load
 from .functions import Signature, emit_function
@@ -33,8 +33,8 @@ def _generate(
         PlanBuffers(reuse=options.eager_deletion),
     ):
         pass_.apply(Context(), module)
-    code, functions = Module(), enumerate(functions_in(module))
-    return code, {op: emit_function(code, machine, op, f"run{number}") for number, op in functions}
+    code, functions = Module(machine), enumerate(functions_in(module))
+    return code, {op: emit_function(code, op, f"run{number}") for number, op in functions}
 
 
 def compile_module(module: ModuleOp, options: Options) -> Executable | None:
@@ -47,10 +47,10 @@ def compile_module(module: ModuleOp, options: Options) -> Executable | None:
         return None  # The fault may lie in a branch that no run takes.
     if not signatures:
         return None
-    library = load(code, machine, [signature.symbol for signature in signatures.values()])
+    library = load(code, [signature.symbol for signature in signatures.values()])
     replace_by_calls(signatures, library, labelled=options.profile is not None)
     try:
-        return InstructionList(module, options)
+        return (not options.profile and SingleCall.of(module)) or InstructionList(module, options)
     except PirError:
         return None  # A part of a composite has no kernel of its own for its dtype.
 

@@ -17,7 +17,7 @@ from xdsl_pir.ops.errors import PirError
 
 from .code import I32, I64, POINTER, VOID, Function, Module, Pointer, Register, Variable
 from .compiler import keep_for_ever, load
-from .machine import Machine, host
+from .machine import host
 
 _SPINS = 20_000
 _TASKS_PER_THREAD = 8
@@ -91,11 +91,11 @@ if hasattr(os, "register_at_fork"):
 
 @cache
 def _library() -> Any:
-    module, machine = Module(), host()
+    module = Module(host())
     take = _define_take(module)
-    _define_share(module, machine, take)
-    _define_work(module, machine, take)
-    return keep_for_ever(load(module, machine, ("share", "work")))
+    _define_share(module, take)
+    _define_work(module, take)
+    return keep_for_ever(load(module, ("share", "work")))
 
 
 def _read(word: Pointer) -> Register:
@@ -108,8 +108,8 @@ def _update(how: str, word: Pointer, value: Register | int) -> Register:
     return code.value(I64, f"atomicrmw {how} {word.address}, {code.index(value)} seq_cst")
 
 
-def _pause(code: Function, machine: Machine) -> None:
-    if machine.is_x86:
+def _pause(code: Function) -> None:
+    if code.module.machine.is_x86:
         code.call(VOID, "llvm.x86.sse2.pause")
 
 
@@ -141,7 +141,7 @@ def _define_take(module: Module) -> str:
     return module.define(code, "take")
 
 
-def _define_share(module: Module, machine: Machine, take: str) -> None:
+def _define_share(module: Module, take: str) -> None:
     code = Function(module, (POINTER, POINTER, POINTER, I64, I64))
     address, function, arguments, units, tasks = code.parameters
     pool = Pointer(address, I64)
@@ -165,12 +165,12 @@ def _define_share(module: Module, machine: Machine, take: str) -> None:
             code.call_external(VOID, "PyThread_release_lock", lock)
     code.call(I64, take, address, 0)
     with code.again() as wait, code.when(_read(pool + _Field.DONE) < tasks, wait):
-        _pause(code, machine)
+        _pause(code)
     _update("xchg", pool + _Field.BUSY, 0)
     module.define(code, "share", exported=True)
 
 
-def _define_work(module: Module, machine: Machine, take: str) -> None:
+def _define_work(module: Module, take: str) -> None:
     code = Function(module, (POINTER,))
     worker = Pointer(code.parameters[0], I64)
     pool, lock = ((worker + field).to(POINTER).load() for field in (_Worker.POOL, _Worker.LOCK))
@@ -181,6 +181,6 @@ def _define_work(module: Module, machine: Machine, take: str) -> None:
         idle.set(code.index(0))
         with code.again() as spin, code.when(idle.get() < _SPINS, spin):
             idle.set((code.call(I64, take, pool, 1) > 0).select(0, idle.get() + 1))
-            _pause(code, machine)
+            _pause(code)
         _update("xchg", worker + _Worker.ASLEEP, 1)
     module.define(code, "work", exported=True)

@@ -1,7 +1,7 @@
 """For `native-primitives`: products, convolutions and pooling in forms that have generated code."""
 
 from collections.abc import Sequence
-from math import prod
+from math import gcd, prod
 from typing import Any
 
 from xdsl_pir.ops.families._windows import Slide, slides
@@ -14,6 +14,7 @@ from .rewrites import reshaped, rewrites
 
 Ints = Sequence[int]
 
+_SMALL_FILTER, _MOST_PARTS = 1 << 15, 8
 _CACHED = 1 << 21
 """A vector times a larger matrix is a sum of rows, which reads the matrix in order."""
 _FEW_SAMPLES = 4
@@ -71,12 +72,17 @@ def _convolution(result: TensorMeta, x: Value, filter: Value, *attributes: Any) 
 
 @rewrites("convolution_filter_adjoint")
 def _filter_adjoint(result: TensorMeta, x: Value, y: Value, size: Ints, *rest: Any) -> Value | None:
-    if x.ndim != 3:
+    """A small filter is too little to share among threads, so parts of the batch become groups."""
+    if x.ndim == 3:
+        wide = _with_height(x), _with_height(y), (1, *size), *_as_2d(*rest)
+        return reshaped(op.convolution_filter_adjoint(*wide), result.shape)
+    strides, pads, dilations, groups, same = rest
+    parts = gcd(x.dims[0], _MOST_PARTS)
+    if x.ndim != 4 or groups != 1 or parts == 1 or prod(result.shape) > _SMALL_FILTER:
         return None
-    out = op.convolution_filter_adjoint(
-        _with_height(x), _with_height(y), (1, *size), *_as_2d(*rest)
-    )
-    return reshaped(out, result.shape)
+    x, y = (op.reshape(v, (v.dims[0] // parts, -1, *v.dims[2:])) for v in (x, y))
+    each = op.convolution_filter_adjoint(x, y, size, strides, pads, dilations, parts, same)
+    return reshaped(op.sum(op.reshape(each, (parts, -1)), (0,), x.dtype, True), result.shape)
 
 
 @rewrites("convolution_input_adjoint")

@@ -10,6 +10,7 @@ from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Block, Operation, SSAValue
 from xdsl.passes import ModulePass
+from xdsl.rewriter import Rewriter
 
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.kernel_regions import FusedOp, NativeOp
@@ -19,6 +20,7 @@ from xdsl_pir.dialects.types import is_none
 from xdsl_pir.dialects.walking import ancestor_in, blocks_of
 
 from ..autodiff.saving import is_constant
+from ..fold_constants import evaluate
 from .kinds import Kind, is_native_tensor, kind_of, name_of
 from .regions import outline
 
@@ -61,6 +63,7 @@ def _clear_the_way(block: Block) -> None:
                 last.append(op)
             elif isinstance(op, pir.IfOp | pir.WhileOp):
                 pending += blocks_of(op)
+    first = [_evaluated(op) for op in first]
     for op in (*first, *last):
         op.detach()
     rest = block.first_op
@@ -69,6 +72,13 @@ def _clear_the_way(block: Block) -> None:
         block.add_ops(first)
     else:
         block.insert_ops_before(first, following)
+
+
+def _evaluated(op: Operation) -> Operation:
+    if not isinstance(op, pd_op.TableOp):
+        return op
+    Rewriter.replace_op(op, constant := pd_op.ConstantOp(evaluate(op, {})[0]))
+    return constant
 
 
 def _cannot_fail(op: Operation) -> bool:
