@@ -9,7 +9,8 @@
 A value is freed in the block that defines it, so what a later trip of a loop needs outlives
 the loop. The exception is `pir.if`: a value that dies in it is freed in each branch, at the
 start of one that does not use it. What a region yields passes to its op's result. A value
-that an op of unknown effects touches is never freed, for that op may hold on to it.
+that an op of unknown effects touches is never freed, for that op may hold on to it. A region
+with none of our ops is left alone.
 """
 
 from collections.abc import Iterable, Sequence
@@ -61,7 +62,7 @@ def mark_deaths(root: Operation, keep: Iterable[SSAValue] = ()) -> None:
 
 def _mark_regions(op: Operation, kept: set[SSAValue]) -> None:
     for region in op.regions:
-        if len(region.blocks) == 1:
+        if len(region.blocks) == 1 and (is_ours(op) or any(map(is_ours, region.walk()))):
             _mark_block(region.block, (), kept)
 
 

@@ -7,6 +7,7 @@ from io import BytesIO, StringIO
 from typing import IO
 
 from xdsl.dialects.builtin import ModuleOp
+from xdsl.passes import ModulePass
 from xdsl.utils.exceptions import DiagnosticException, ParseError, VerifyException
 from xdsl.utils.target import Target
 from xdsl.xdsl_opt_main import xDSLOptMain
@@ -28,6 +29,7 @@ from xdsl_pir.passes.pipeline import explaining_pipeline
 
 from .cli import add_reading_options, load_plugins, run_command, version_of
 
+_DESCRIPTION = "Read our IR, or Paddle's text or JSON, apply passes, and print the result."
 _EXAMPLES = """examples:
   pir-opt train.pir                             print Paddle's text as our IR
   pir-opt model.mlir -p 'autodiff{wrt=x},dce'   differentiate
@@ -49,6 +51,15 @@ def _native_llvm() -> type[Target]:
 
 class PirOpt(xDSLOptMain):
     version_format = f"{version_of('pir-opt')} (xdsl {{xdsl_version}})"
+
+    def __init__(self, argv: Sequence[str] | None, passes: Sequence[type[ModulePass]]) -> None:
+        self._added_passes = passes
+        super().__init__(_DESCRIPTION, argv)
+
+    def register_all_passes(self) -> None:
+        super().register_all_passes()
+        for added in self._added_passes:
+            self.register_pass(added.name, lambda added=added: added)
 
     def register_all_arguments(self, arg_parser: argparse.ArgumentParser) -> None:
         super().register_all_arguments(arg_parser)
@@ -135,6 +146,6 @@ class PirOpt(xDSLOptMain):
             write_atomically(self.args.output_file, lambda stream: stream.write(text))
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    description = "Read our IR, or Paddle's text or JSON, apply passes, and print the result."
-    return run_command("pir-opt", lambda: PirOpt(description, argv).run())
+def main(argv: Sequence[str] | None = None, passes: Sequence[type[ModulePass]] = ()) -> int:
+    """The command. With `passes`, it is a driver of your own."""
+    return run_command("pir-opt", lambda: PirOpt(argv, passes).run())

@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 class Recorder(Protocol):
     """Builds a program in place of computing, under `to_static` and in static mode."""
 
+    is_static_mode: bool
+    """The code around the ops runs for real, once: it is not a function that is being compiled."""
+
     def call(self, op: OpDef, args: Sequence[Any]) -> tuple[Any, ...]: ...
     def convert(self, function: Any) -> Any: ...
     def constant(self, array: Array) -> Tensor: ...
@@ -72,4 +75,10 @@ def modes(**changed: Any) -> Iterator[None]:
 def refuse_if_recording(what: str, instead: str) -> None:
     """For what a program cannot hold, so that it is never silently left out."""
     if state.recorder is not None:
+        raise state.recorder.refuse(what, instead)
+
+
+def refuse_if_compiling(what: str, instead: str) -> None:
+    """As `refuse_if_recording`, for what static mode does at once, beside the program."""
+    if state.recorder is not None and not state.recorder.is_static_mode:
         raise state.recorder.refuse(what, instead)

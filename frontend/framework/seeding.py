@@ -4,7 +4,7 @@ import operator
 from collections.abc import Sequence
 
 from ..core import generator
-from ..core.state import refuse_if_recording
+from ..core.state import refuse_if_compiling
 
 __all__ = ["get_rng_state", "seed", "set_rng_state"]
 
@@ -12,15 +12,15 @@ _OUTSIDE = "call it outside the compiled function"
 
 
 def seed(seed: int) -> None:
-    refuse_if_recording("seed()", _OUTSIDE)
+    refuse_if_compiling("seed()", _OUTSIDE)
     generator.set_state(operator.index(seed) % 2**63)
 
 
 def get_rng_state(device: str | None = None) -> list[int]:
-    refuse_if_recording("get_rng_state()", _OUTSIDE)
+    refuse_if_compiling("get_rng_state()", _OUTSIDE)
     return [int(generator.STATE._data)]
 
 
 def set_rng_state(state_list: Sequence[int], device: str | None = None) -> None:
-    refuse_if_recording("set_rng_state()", _OUTSIDE)
+    refuse_if_compiling("set_rng_state()", _OUTSIDE)
     generator.set_state(state_list[0])

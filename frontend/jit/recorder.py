@@ -62,8 +62,7 @@ class Scope:
 
 
 class Recorder:
-    gradient_role = Role.FORWARD
-    """To the function around it, what `grad` computes is part of the forward."""
+    is_static_mode = False
 
     def __init__(self, *, keeps_backwards: bool = False) -> None:
         self.keeps_backwards = keeps_backwards
@@ -257,7 +256,7 @@ class Recorder:
         new, stops = self.value_of(value), self.stops(value)
         if not state.grad_enabled:
             stops = self.stops(target)
-            if not stops and self.scopes[-1].marks_stops and self.gradient_role == Role.FORWARD:
+            if not stops and self.scopes[-1].marks_stops and not self.is_static_mode:
                 new = self._with_history(new, self.value_of(target))
             elif not self.stops(value):
                 new = self.emitter.call("share_data", [new]).results[0]
@@ -275,7 +274,7 @@ class Recorder:
 
     def set_stop_gradient(self, tensor: Tensor, stops: bool) -> None:
         if tensor._data is not None:
-            if self.gradient_role == Role.FORWARD:
+            if not self.is_static_mode:
                 raise self.refuse("setting a parameter's stop_gradient", "set it before the call")
             return
         value = self.value_of(tensor)
@@ -303,7 +302,9 @@ class Recorder:
         blocked: Sequence[Tensor],
         create_graph: bool,
     ) -> list[Tensor | None]:
-        emitter = Emitter(self.emitter.block, role=self.gradient_role)
+        # To a compiled function's caller, what `grad` computes in it is part of the forward.
+        role = Role.BACKWARD if self.is_static_mode else Role.FORWARD
+        emitter = Emitter(self.emitter.block, role=role)
         emitter.location = self.emitter.location
         asked = [tensor for tensor in inputs if not self.stops(tensor)]
         if any(home_of(self.state_of(t)[0].ssa) is not emitter.block for t in (*asked, *blocked)):

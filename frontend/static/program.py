@@ -14,7 +14,6 @@ from xdsl.ir import SSAValue
 
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.locations import label_of
-from xdsl_pir.dialects.marks import Role
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.walking import blocks_of, home_of
 from xdsl_pir.ops.errors import OpError
@@ -34,7 +33,7 @@ _PADDLE_DIALECTS = {
 
 
 class StaticRecorder(Recorder):
-    gradient_role = Role.BACKWARD
+    is_static_mode = True
 
     def __init__(self, program: Program) -> None:
         super().__init__(keeps_backwards=True)

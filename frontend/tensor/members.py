@@ -19,7 +19,7 @@ from ..core.dispatch import write
 from ..core.graph import AutogradError, edge_of, is_leaf
 from ..core.handles import RemovableHandle
 from ..core.names import unique_name
-from ..core.state import modes, refuse_if_recording
+from ..core.state import modes, refuse_if_recording, state
 from ..core.tensor import Tensor, array_of, wrap
 from ..framework.device import CPUPlace, set_device
 from ..framework.dtype import DTypeLike, as_dtype
@@ -138,7 +138,9 @@ class Members:
 
     def set_value(self: Any, value: Any) -> None:
         """Overwrite the data, unseen by autograd."""
-        with modes(grad_enabled=False):
+        is_weight = self._data is not None and getattr(value, "_data", 0) is not None
+        at_once = is_weight and state.recorder is not None and state.recorder.is_static_mode
+        with modes(grad_enabled=False, recorder=None if at_once else state.recorder):
             new = tensor_of(value, self.dtype)
             if not compatible(new._meta, self._meta):
                 raise OpError(f"set_value: {self.name} is {self._meta}, and the value {new._meta}")

@@ -31,6 +31,8 @@ def test_gradients_through_a_layer_a_branch_and_a_loop(main):
 def test_training_a_test_clone_and_an_inference_model(main, tmp_path):
     x = static.data("x", [None, 2])
     linear = paddle.nn.Linear(2, 1)
+    paddle.seed(0)
+    linear.bias.set_value(np.float32([0.5]))
     y = paddle.nn.functional.dropout(linear(x), 0.5)
     loss = ((linear(x) - 1) ** 2).mean()
     paddle.optimizer.SGD(0.01).minimize(loss)
