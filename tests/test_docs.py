@@ -23,7 +23,7 @@ def test_snippets_and_links(page, tmp_path, monkeypatch, capsys):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     monkeypatch.chdir(tmp_path)
     text, namespace = page.read_text("utf-8"), {"__name__": "snippet"}
-    for link in re.findall(r"\]\((?!https?:)([^)#]+)", text):
+    for link in re.findall(r"\w[`\w]\]\((?!https?:)([^)#]+)", text):
         assert (page.parent / link).exists(), link
     for number, (language, code) in enumerate(re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL)):
         if language == "mlir":

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from typing import Any, TypeVar
 
-from ..core.state import modes, refuse_if_recording, state
+from ..core.state import modes, recordable, refuse_if_recording, state
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -35,7 +35,7 @@ class _GradMode:
     def __call__(self, function: _Function) -> _Function:
         def call(*args: Any, **kwargs: Any) -> Any:
             with modes(grad_enabled=self._enabled):
-                return function(*args, **kwargs)
+                return recordable(function)(*args, **kwargs)
 
         def iterate(*args: Any, **kwargs: Any) -> Iterator[Any]:
             items, end = function(*args, **kwargs), object()

@@ -82,3 +82,8 @@ def refuse_if_compiling(what: str, instead: str) -> None:
     """As `refuse_if_recording`, for what static mode does at once, beside the program."""
     if state.recorder is not None and not state.recorder.is_static_mode:
         raise state.recorder.refuse(what, instead)
+
+
+def recordable(function: Any) -> Any:
+    """A user's function as our code should call it: so that its control flow can be recorded."""
+    return function if state.recorder is None else state.recorder.convert(function)

@@ -16,6 +16,7 @@ from xdsl.ir import Block, SSAValue
 
 from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.types import type_of
+from xdsl_pir.dialects.walking import discard
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import OpError
 from xdsl_pir.ops.meta import DYNAMIC
@@ -25,7 +26,7 @@ from ..core import nest
 from ..core.tensor import Tensor
 from .merging import MismatchError, Slot, filled, flattened, merged, same_form
 from .numbers import Number, as_kind, as_number
-from .origins import CaptureError, line_of, refusal, user_line
+from .origins import CaptureError, is_users_raise, line_of, refusal, user_line
 from .recorder import Recorder, Scope
 from .snapshot import UNBOUND, Place, Snapshot
 
@@ -79,7 +80,9 @@ class _Path:
 
 
 @contextmanager
-def undoing(recorder: Recorder, snapshot: Snapshot, where: str) -> Iterator[list[Any]]:
+def undoing(
+    recorder: Recorder, snapshot: Snapshot, where: str, *, may_raise: bool = False
+) -> Iterator[list[Any]]:
     """Run code that may never run, or run many times. Yields the list of its changes, undone."""
     changes: list[Any] = []
     try:
@@ -87,6 +90,8 @@ def undoing(recorder: Recorder, snapshot: Snapshot, where: str) -> Iterator[list
     except (CaptureError, NameError):
         raise
     except Exception as error:
+        if may_raise and is_users_raise(error):
+            raise
         what = f"an exception {where} ({type(error).__name__}: {error})"
         instead = "fix it, or check for the case outside the compiled function"
         recorder.refused = recorder.refused or refusal(what, instead, line_of(error))
@@ -99,16 +104,25 @@ def undoing(recorder: Recorder, snapshot: Snapshot, where: str) -> Iterator[list
         raise recorder.refuse(f"{other} {where}", instead if "adding" in other else "move it out")
 
 
-def _record(recorder: Recorder, snapshot: Snapshot, scope: Scope, body: Callable[[], Any]) -> _Path:
-    with (
-        undoing(recorder, snapshot, "under a condition on a tensor") as found,
-        recorder.scope(scope),
-    ):
+def _record(
+    recorder: Recorder,
+    snapshot: Snapshot,
+    scope: Scope,
+    body: Callable[[], Any],
+    may_raise: bool = False,
+) -> _Path:
+    guard = undoing(recorder, snapshot, "under a condition on a tensor", may_raise=may_raise)
+    with guard as found, recorder.scope(scope):
         result = body()
         contents = [_Contents(recorder, tensor) for tensor, *_ in scope.written.values()]
         changes: list[tuple[_Target, Any]] = [(target, target.get()) for target in contents]
     changes += [(place, new) for place, _, new in found]
     return _Path(scope, result, {target.identity: (target, new) for target, new in changes})
+
+
+def _abandon(block: Block) -> None:
+    for op in list(reversed(block.ops)):
+        discard(op)
 
 
 def _merged_at(recorder: Recorder, target: _Target | None, a: Any, b: Any) -> Any:
@@ -144,9 +158,20 @@ def _assign(
 def branch(
     recorder: Recorder, condition: Any, then: Callable[[], Any], otherwise: Callable[[], Any]
 ) -> Any:
-    test = recorder.value_of(truth(condition))
+    test = recorder.value_of(holds := truth(condition))
     snapshot = Snapshot([then, otherwise])
-    paths = [_record(recorder, snapshot, recorder.block(), body) for body in (then, otherwise)]
+    scopes, paths = [recorder.block(), recorder.block()], []
+    for scope, body, other in zip(scopes, (then, otherwise), (otherwise, then)):
+        try:
+            paths.append(_record(recorder, snapshot, scope, body, not recorder.is_static_mode))
+        except Exception as error:
+            if isinstance(error, CaptureError) or not is_users_raise(error):
+                raise
+            # A path that raises is left out. The program only notes that a run would have taken it.
+            for each in scopes:
+                _abandon(each.emitter.block)
+            recorder.note_raise(holds if body is then else holds == 0)
+            return other()
     targets = [target for target, _ in (paths[0].changes | paths[1].changes).values()]
     ends = [
         [path.changes[t.identity][1] if t.identity in path.changes else t.get() for t in targets]
@@ -179,7 +204,10 @@ def loop(recorder: Recorder, condition: Any, trip: Callable[[], Any], roots: Seq
 
         def start_and_trip(body: Block = body) -> SSAValue:
             _assign(recorder, [*targets.values()], [*forms.values()], iter(body.args))
-            return recorder.value_of(as_kind(truth(trip()), bool))
+            goes_on = as_kind(truth(trip()), bool)
+            if recorder.raises is not None:
+                goes_on = goes_on & ~recorder.raises
+            return recorder.value_of(goes_on)
 
         path = _record(recorder, snapshot, recorder.block(body), start_and_trip)
         is_settled = True
@@ -190,8 +218,7 @@ def loop(recorder: Recorder, condition: Any, trip: Callable[[], Any], roots: Seq
             targets[key], forms[key] = target, form
         if is_settled:
             break
-        for op in reversed(body.ops):
-            op.drop_all_references()
+        _abandon(body)
     else:
         raise recorder.refuse("a loop whose values keep changing their structure", "use tensors")
     ordered = list(forms.values())

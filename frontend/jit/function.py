@@ -26,7 +26,7 @@ from ..static.input_spec import InputSpec
 from .conversion import NOT_TO_CONVERT, converted
 from .origins import CaptureError, line_of
 from .snapshot import PLAIN
-from .trace import Argument, Trace
+from .trace import RAISES, Argument, Trace
 
 _Target = TypeVar("_Target")
 
@@ -161,9 +161,10 @@ class StaticFunction:
             )
         if isinstance(trace, Trace):
             self._last = trace
-            return trace(tensors)
+            if (result := trace(tensors)) is not RAISES:
+                return result
         result = self.dygraph_function(*args, **kwargs)
-        if trace is not None:
+        if isinstance(trace, Exception):
             self._note_fallback(key, trace)
         return result
 

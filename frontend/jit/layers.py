@@ -158,7 +158,7 @@ class _Backward:
             ]
             gradients = self._gradients(arriving)
             if scope.written:
-                what = "drawing random numbers or changing an outer tensor in a PyLayer's backward"
+                what = "a random op, a raise or a change of an outer tensor in a PyLayer's backward"
                 raise recorder.refuse(what, "do it in the forward, and save the result")
             values = [None if g is None else recorder.value_of(g) for g in gradients]
             emitter.insert(pir.YieldOp([emitter.unwrap(value) for value in values]))

@@ -1,5 +1,6 @@
 """Tells users' code from libraries', and finds the user's line."""
 
+import dis
 import sys
 from types import FrameType, TracebackType
 from typing import Any
@@ -32,6 +33,16 @@ def line_of(error: BaseException) -> tuple[str, int] | None:
             found = entry.tb_frame.f_code.co_filename, entry.tb_lineno
         entry = entry.tb_next
     return found
+
+
+def is_users_raise(error: BaseException) -> bool:
+    """Whether a `raise` in the user's code made the exception, rather than a fault."""
+    entry = error.__traceback__
+    while entry is not None and entry.tb_next is not None:
+        entry = entry.tb_next
+    if entry is None or is_library(entry.tb_frame.f_globals.get("__name__")):
+        return False
+    return dis.opname[entry.tb_frame.f_code.co_code[entry.tb_lasti]] == "RAISE_VARARGS"
 
 
 def refusal(what: str, instead: str, line: tuple[str, int] | None = None) -> CaptureError:

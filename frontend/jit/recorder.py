@@ -23,6 +23,7 @@ from xdsl_pir.dialects.names import as_hint
 from xdsl_pir.dialects.pir.values import RANDOM_STATE
 from xdsl_pir.dialects.types import InletType, OutletType, is_differentiable, meta_of, type_of
 from xdsl_pir.dialects.walking import home_of
+from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import NotStaticError, OpError
 from xdsl_pir.ops.inference import check_kernel_exists, kernel_dtype
@@ -73,6 +74,8 @@ class Recorder:
         self.inputs: list[Tensor] = []
         self.refused: CaptureError | None = None
         """Remembered, for the user's code may catch the exception."""
+        self.raises: Tensor | None = None
+        """True in a run that has met a `raise`. What it computes after that means nothing."""
         self.lost: dict[str, CaptureError] = {}
         """Why a variable was left unbound after a branch or a loop."""
         self._parameters: dict[int, pir.ParameterOp] = {}
@@ -280,6 +283,12 @@ class Recorder:
         value = self.value_of(tensor)
         if stops or stops_gradient(value) or home_of(tensor._symbol.ssa) is not self.emitter.block:
             self.rebind(tensor, self.emitter.call("share_data", [value]).results[0], stops)
+
+    def note_raise(self, condition: Tensor) -> None:
+        if self.raises is None:
+            self.raises = self.tensor(self.scopes[0].emitter.number(False, dtypes.bool_))
+        either = [self.value_of(self.raises), self.value_of(condition)]
+        self.rebind(self.raises, self.emitter.call("logical_or", either).results[0], True)
 
     def random_key(self) -> Tensor:
         key = self.value_of(generator.STATE)

@@ -217,6 +217,10 @@ class _Rewriter(ast.NodeTransformer):
             *_parsed(f"{RUNTIME}.if_(TEST, {then}, {otherwise})", node, TEST=self.test(node.test)),
         ]
 
+    def visit_Assert(self, node: ast.Assert) -> list[ast.stmt]:
+        source = f"if __debug__ and not TEST: raise AssertionError({'MESSAGE' * bool(node.msg)})"
+        return self.statements(_parsed(source, node, TEST=node.test, MESSAGE=node.msg or node.test))
+
     def visit_While(self, node: ast.While) -> list[ast.stmt]:
         test, body = (f"_pir_{name}{next(self.numbers)}" for name in ("test", "body"))
         source = f"not {self.stop_flags[node]} and TEST" if node in self.stop_flags else "TEST"

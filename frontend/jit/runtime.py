@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import builtins
 import functools
+import math
 import os
 import time
 from collections.abc import Callable, Sequence
@@ -180,6 +181,16 @@ def _extreme(choose: Callable[..., Any], method: str) -> Callable[..., Any]:
     return extreme
 
 
+def _math(function: Callable[[float], Any], kind: type) -> Callable[..., Any]:
+    def apply(*args: Any) -> Any:
+        if len(args) != 1 or not isinstance(args[0], Number):
+            return function(*args)
+        result = as_number(getattr(as_kind(args[0], float), function.__name__)())
+        return as_number(as_kind(result, kind))
+
+    return apply
+
+
 def _isinstance(value: Any, kinds: Any) -> bool:
     return isinstance(widest(value)() if isinstance(value, Number) else value, kinds)
 
@@ -198,6 +209,8 @@ _STAND_INS: dict[int, Callable[..., Any]] = {
     id(min): _extreme(min, "minimum"),
     id(max): _extreme(max, "maximum"),
     id(np.random.default_rng): _default_rng,
+    **{id(f): _math(f, float) for f in (math.sqrt, math.exp, math.log, math.log2)},
+    **{id(f): _math(f, int) for f in (math.ceil, math.floor)},
     **{id(kind): _cast(kind) for kind in (bool, int, float)},
 }
 

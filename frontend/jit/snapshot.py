@@ -137,6 +137,7 @@ class Snapshot:
             _watch_generator("numpy's random numbers", np.random.get_state, np.random.set_state),
         ]
         self._names = {*_ALWAYS_READ, *(_READS_ANY_NAME if every_name else ())}
+        self._packages: set[str] = set()
         self._objects: list[Any] = []
         self._pending = list(roots)
         while self._pending:
@@ -196,6 +197,7 @@ class Snapshot:
         elif not is_library(function.__globals__.get("__name__")):
             names, globals_ = _mentions(function.__code__)
             self._names |= names
+            self._packages.add(str(function.__globals__.get("__name__")).partition(".")[0])
             for name in globals_:
                 self._watch(function.__globals__, name)
             for name, cell in zip(function.__code__.co_freevars, function.__closure__ or ()):
@@ -238,6 +240,8 @@ class Snapshot:
         self._pending += () if isinstance(value, list) else before
 
     def _visit_object(self, value: Any) -> None:
+        if isinstance(value, ModuleType) and self._is_third_party(value):
+            return
         if isinstance(value, ModuleType | type):
             if not is_library(
                 value.__name__ if isinstance(value, ModuleType) else value.__module__
@@ -250,8 +254,15 @@ class Snapshot:
         if isinstance(own := getattr(value, "__dict__", None), dict):
             self._dicts.append((own, set(own), False))
 
+    def _is_third_party(self, module: ModuleType) -> bool:
+        """An installed package other than those of the functions: searching it would never end."""
+        is_installed = "-packages" in (vars(module).get("__file__") or "")
+        return is_installed and module.__name__.partition(".")[0] not in self._packages
+
     def _visit_attributes(self, value: Any) -> None:
         own: Any = getattr(value, "__dict__", {})
+        if not isinstance(own, dict) and not isinstance(value, type):
+            return
         reads_all = not isinstance(value, ModuleType | type) and (
             not self._names.isdisjoint(_READS_ANY_NAME) or _has_library_methods(value)
         )

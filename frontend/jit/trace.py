@@ -14,6 +14,7 @@ from xdsl_pir.dialects.types import is_differentiable
 from xdsl_pir.dialects.weights import clone_with_weights, weights_of
 from xdsl_pir.formats.program import Program
 from xdsl_pir.interpreter.executable import sources_of
+from xdsl_pir.ops.errors import PirError
 from xdsl_pir.ops.meta import TensorMeta
 
 from ..core import generator, nest
@@ -29,6 +30,9 @@ from .numbers import Number
 from .origins import refusal
 from .recorder import Recorder
 from .snapshot import PLAIN, Snapshot, has_same_type
+
+RAISES = object()
+"""What a call gives, with no effect, if the Python code would raise. That must then run."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +86,9 @@ class Trace:
                 for index, tensor in enumerate(inputs)
                 if tensor._storage.version
             ]
+            # A saved program has no Python to fall back on, so it leaves the checks out.
+            raises = None if keeps_backwards else recorder.raises
+            self._raises = None if raises is None else self._fetch(raises).index
             self.written_externals = recorder.changed_externals()
             for name, tensor in self.written_externals.items():
                 recorder.emitter.insert(pir.UpdateOp(name, recorder.value_of(tensor)))
@@ -191,7 +198,14 @@ class Trace:
             # The backward may read what is about to be overwritten.
             ids = set(map(id, written))
             sources = [copy_of(tensor) if id(tensor) in ids else tensor for tensor in sources]
-        outputs = self._compiled(sources)
+        try:
+            outputs = self._compiled(sources)
+        except PirError:
+            if self._raises is None:
+                raise
+            return RAISES
+        if self._raises is not None and outputs[self._raises]._data:
+            return RAISES
         if written:
             values = [outputs[result.index] for _, result in self.written_inputs]
             write_back(written, [*values, *outputs[self._output_count :]], self.name)

@@ -14,7 +14,7 @@ from xdsl_pir.ops import dtypes
 from ..core.dispatch import write
 from ..core.handles import RemovableHandle
 from ..core.names import unique_name
-from ..core.state import modes, refuse_if_recording, state
+from ..core.state import modes, recordable, refuse_if_recording
 from ..core.tensor import Tensor
 from ..framework.device import set_device
 from ..framework.dtype import DTypeLike, as_dtype
@@ -52,12 +52,11 @@ class Layer:
 
     def __call__(self, *inputs: Any, **kwargs: Any) -> Any:
         for hook in tuple(self._forward_pre_hooks.values()):
-            if (changed := hook(self, inputs)) is not None:
+            if (changed := recordable(hook)(self, inputs)) is not None:
                 inputs = changed if isinstance(changed, tuple) else (changed,)
-        forward = self.forward if state.recorder is None else state.recorder.convert(self.forward)
-        outputs = forward(*inputs, **kwargs)
+        outputs = recordable(self.forward)(*inputs, **kwargs)
         for hook in tuple(self._forward_post_hooks.values()):
-            if (changed := hook(self, inputs, outputs)) is not None:
+            if (changed := recordable(hook)(self, inputs, outputs)) is not None:
                 outputs = changed
         return outputs
 

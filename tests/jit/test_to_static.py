@@ -1,6 +1,7 @@
 import copy
 import dataclasses
 import functools
+import math
 import random
 import warnings
 
@@ -265,6 +266,26 @@ def test_a_tensor_on_ctx_shows_the_way():
         compiled(KeepsTensor.apply)(leaf())
 
 
+def test_raise_and_assert_happen_when_the_data_says_so():
+    @paddle.no_grad()
+    def sign(x):
+        return 1 if x.sum() > 0 else -1
+
+    def f(x):
+        assert len(x) < 5, "too long"
+        while x.min() < 0:
+            if x.min() < -100:
+                raise KeyError("too small")
+            x = x + (x.min() > -100) / math.sqrt(len(x))
+        return x * sign(x)
+
+    static = agree(f, input_spec=[InputSpec([None], "float64")])
+    with pytest.raises(KeyError, match="too small"):
+        static(leaf([1.0, -200.0]))
+    with pytest.raises(AssertionError, match="too long"):
+        static(leaf([1.0] * 5))
+
+
 LOG = []
 
 
@@ -285,12 +306,6 @@ def draws_in_python(x):
 
 def logs(x):
     LOG.append(1)
-    return x * 1
-
-
-def raises_under_a_tensor(x):
-    if x.sum() > 100:
-        raise ValueError("too large")
     return x * 1
 
 
@@ -321,7 +336,6 @@ def swallows_the_refusal(x):
         (appends_in_a_loop, "adding to or removing from a list"),
         (draws_in_python, "Python's random numbers"),
         (logs, "adding to or removing from a list"),
-        (raises_under_a_tensor, "too large"),
         (is_none_on_one_path, "'y' that is a tensor of float64.3. on one path and None"),
         (changes_a_view, "through a view"),
         (swallows_the_refusal, "cannot be compiled"),

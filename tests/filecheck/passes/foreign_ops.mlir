@@ -14,7 +14,7 @@ func.func @f(%x: !t, %unused: !t) -> (!t, !t) {
   // CHECK-NOT: pd_kernel.free({{.*}}%s
   %dead = arith.addf %x, %unused : !t
   %y = pd_op.exp(%s) : (!t) -> !t
-  // CHECK: func.return %y, %x.grad
+  // CHECK: func.return %y, %x_GRAD
   func.return %y, %dead : !t, !t
 }
 
