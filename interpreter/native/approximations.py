@@ -1,4 +1,4 @@
-"""exp, log, tanh and erf as straight-line vector code. `docs/performance.md` gives their errors."""
+"""Elementary functions as straight-line vector code. `docs/performance.md` gives their errors."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -151,3 +151,40 @@ def erf(x: Register) -> Register:
     n, rest = _reduce(_polynomial(size - 1, _fit(_log_erfc_past_one, 3, 8)))
     scale = _two_to(n)
     return (size > 1).select(1 - _fma(rest, scale, scale), near).apply("copysign", x)
+
+
+def elementwise_pow(x: Register, y: Register) -> Register:
+    """For float32: exp(y log |x|) in float64, with the special cases of C's `pow`."""
+    size = x.apply("fabs")
+    power = exp(y.cast("fpext", "double") * log(size.cast("fpext", "double")))
+    power = (y.equals(0) | size.equals(1) & y.equals(y)).select(1, power.cast("fptrunc", "float"))
+    is_whole = y.apply("trunc").equals(y)
+    is_odd = is_whole & (y * 0.5).apply("trunc").differs(y * 0.5)
+    has_no_root = (x < 0) & (x > -math.inf) & ~is_whole
+    signed = is_odd.select(power.apply("copysign", x), power)
+    return x.equals(1).select(1, has_no_root.select(math.nan, signed))
+
+
+LARGEST_ANGLE = 2.0**20
+_PI_HIGH, _PI_LOW = 3.1415926534682512, 1.2154201013012384e-10
+"""The first has 33 bits, so its products with the half-turns in an angle are exact."""
+
+
+def _wave(x: Register, phase: float) -> Register:
+    """sin(x + phase pi) for float32, in float64: a Taylor series about the nearest zero."""
+    wide = x.cast("fpext", "double")
+    shifted = _fma(wide, 1 / math.pi, phase) + _rounder(wide)
+    turns = shifted - _rounder(wide) - phase
+    r = _fma(turns, -_PI_LOW, _fma(turns, -_PI_HIGH, wide))
+    result = r * _polynomial(r * r, [(-1) ** k / math.factorial(2 * k + 1) for k in range(7)])
+    result = (_bits(result) ^ (_bits(shifted) << 63)).cast("bitcast", "double")
+    return result.cast("fptrunc", "float")
+
+
+def sin(x: Register) -> Register:
+    """For float32 up to `LARGEST_ANGLE`, as is `cos`."""
+    return x.equals(0).select(x, _wave(x, 0.0))
+
+
+def cos(x: Register) -> Register:
+    return _wave(x, 0.5)

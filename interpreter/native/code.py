@@ -129,6 +129,9 @@ class Register:
             total = merge(total, total.shuffle([i ^ distance for i in range(self.type.lanes)]))
         return total.first()
 
+    def any(self) -> Register:
+        return self.code.call(I1, "llvm.vector.reduce.or", self) if self.type.lanes else self
+
     def first(self) -> Register:
         return self.code.value(Type(self.type.element), f"extractelement {self}, i32 0")
 

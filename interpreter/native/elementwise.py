@@ -11,15 +11,14 @@ import numpy as np
 from xdsl_pir.dialects.pd_op import TableOp
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import DType
-from xdsl_pir.passes.native.kinds import BY_C_LIBRARY, dtype_of, name_of
+from xdsl_pir.passes.native.kinds import BY_C_LIBRARY, dtype_of, is_approximated, name_of
 
 from . import approximations
-from .code import Register, Type, stored_type
+from .code import Register, Type, Variable, stored_type
 
 Refuse = Callable[[Register], None]
 """Makes the run fail if any of these lanes is true."""
 
-_APPROXIMATED = ("exp", "expm1", "log", "log1p", "tanh", "erf")
 _INTRINSICS = {name: name for name in ("sqrt", "floor", "ceil", "trunc", "copysign")}
 _INTRINSICS["round"] = "roundeven"
 _ARITHMETIC = {"add": "add", "subtract": "sub", "multiply": "mul"}
@@ -64,8 +63,9 @@ def compute(op: TableOp, operands: Sequence[Register], refuse: Refuse) -> Regist
     values = [convert(x, source, dtype) for x, source in zip(operands[first:], sources[first:])]
     if name == "where":
         return operands[0].select(*values)
-    if name in _APPROXIMATED and (name, dtype) != ("erf", dtypes.float64):
-        return getattr(approximations, name)(*values)
+    if is_approximated(name, dtype):
+        result = getattr(approximations, name)(*values)
+        return _with_large_angles(name, values[0], result) if name in ("sin", "cos") else result
     if name in _INTRINSICS:
         return values[0].apply(_INTRINSICS[name], *values[1:])
     if name in BY_C_LIBRARY:
@@ -125,6 +125,14 @@ def _divide_integers(name: str, x: Register, y: Register, dtype: DType, refuse: 
     if name == "remainder":
         return overshot.select(left + y, left)
     return overshot.select(quotient - 1, quotient)
+
+
+def _with_large_angles(name: str, angle: Register, approximation: Register) -> Register:
+    result = Variable(approximation)
+    is_large = angle.apply("fabs") > approximations.LARGEST_ANGLE
+    with angle.code.when(is_large.any()):
+        result.set(is_large.select(_by_c_library(name, [angle]), approximation))
+    return result.get()
 
 
 def _by_c_library(name: str, operands: Sequence[Register]) -> Register:

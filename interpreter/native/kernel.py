@@ -24,12 +24,13 @@ from xdsl_pir.passes.native.buffers import ALIGNMENT
 from xdsl_pir.passes.native.kinds import Kind, dtype_of, kind_of, name_of, shape_of
 from xdsl_pir.passes.native.views import view_of
 
-from .code import I1, I8, I64, POINTER, Function, Index, Module, Pointer, Register, stored_type
+from .code import I8, I64, POINTER, Function, Index, Module, Pointer, Register, stored_type
 from .elementwise import compute, register_type
 
 _CYCLES_PER_TASK = 12_000
 """Less work than this is not worth handing to another thread."""
 _SLOW = {"exp": 12, "expm1": 12, "tanh": 16, "log": 20, "log1p": 26, "erf": 26, "divide": 5}
+_SLOW |= {"sin": 24, "cos": 24, "elementwise_pow": 90}
 """Cycles for a vector. Most other ops take one."""
 
 Runs = list[tuple[int, int]]
@@ -162,9 +163,7 @@ class Kernel:
         self.lanes = min(self.lanes, 1 << (columns - 1).bit_length())
 
     def refuse(self, faulty: Register, mask: Register | None = None) -> None:
-        if faulty.type.lanes:
-            faulty = self.code.call(I1, "llvm.vector.reduce.or", faulty & mask if mask else faulty)
-        with self.code.when(faulty):
+        with self.code.when((faulty & mask if mask else faulty).any()):
             self._status.store(1)
 
     def each_vector(

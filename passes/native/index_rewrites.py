@@ -24,7 +24,8 @@ from .rewrites import reshaped, rewrites
 
 Ints = Sequence[int]
 
-_LONGEST_SEARCHED_AXIS = 1024
+_LONGEST_SEARCHED_AXIS = 1 << 16
+_MOST_GATHERS = 16
 
 
 def _listed(array: Array, dtype: dtypes.DType) -> Value:
@@ -136,6 +137,26 @@ def _resample(result: TensorMeta, x: Value, axis: int, *attributes: Any) -> Valu
         if weights is not None:
             term *= _listed(weights.reshape(-1, *[1] * (x.ndim - axis % x.ndim - 1)), x.dtype)
         terms.append(term)
+    return reduce(op.add, terms)
+
+
+@rewrites("resample_adjoint")
+def _resample_adjoint(result: TensorMeta, y: Value, axis: int, length: int, *rest: Any) -> Any:
+    """Each source gathers from the first target that read it, then from the second, and so on."""
+    column = (-1, *[1] * (y.ndim - axis % y.ndim - 1))
+    taps = taps_of(length, y.dims[axis], *rest)
+    counts = [np.bincount(index, minlength=length) for index, _ in taps]
+    if sum(count.max() for count in counts) > _MOST_GATHERS:
+        return None
+    terms = []
+    for (index, weights), count in zip(taps, counts):
+        for rank in range(count.max()):
+            targets = np.minimum(np.cumsum(count) - count + rank, len(index) - 1)
+            term = op.index_select(y, _listed(targets, dtypes.int32), axis)
+            if weights is not None:
+                term *= _listed(weights[targets].reshape(column), y.dtype)
+            exists = _listed((rank < count).reshape(column), dtypes.bool_)
+            terms.append(op.where(exists, term, constant(0, y.dtype)))
     return reduce(op.add, terms)
 
 

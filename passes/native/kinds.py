@@ -68,6 +68,12 @@ _KINDS = {
 }
 
 
+def is_approximated(name: str, dtype: dtypes.DType) -> bool:
+    """Whether the function has vector code of our own."""
+    on_both = name in ("exp", "expm1", "log", "log1p", "tanh")
+    return on_both or (name in ("erf", "sin", "cos", "elementwise_pow") and dtype == dtypes.float32)
+
+
 def name_of(op: Operation) -> str:
     return op.name.removeprefix("pd_op.")
 
@@ -127,7 +133,7 @@ def _has_code(op: pd_op.TableOp, kind: Kind) -> bool:
         return dtype == dtype_of(op.operands[0]) and reduction_split(op) is not None
     if kind in (Kind.ANCHOR, Kind.SOLITARY) and name != "concat":
         return _has_loop_nest(op, name)
-    if name in BY_C_LIBRARY and (name, dtype) != ("erf", dtypes.float32):
+    if name in BY_C_LIBRARY and not is_approximated(name, dtype):
         return size_of(op.results[0]) <= _MOST_LIBRARY_CALLS
     if name in ("floor_divide", "remainder"):
         return dtype in dtypes.INTEGERS

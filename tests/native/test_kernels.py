@@ -154,6 +154,9 @@ def test_gathers_and_resizing(seed):
             op.index_select(x, vector, axis) * 2,
             op.take_along_axis(x, indices, axis) + 1,
             op.resample(x, axis, 19, 0.0, method, "centers"),
+            op.resample_adjoint(
+                x, axis, size // 2 + 1, 0.0, method.replace("cubic", "linear"), "origin"
+            ),
             op.pad(x, dice.sizes(6, (0, 1, 2)), 0.5),
         )
 

@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 import pytest
-from native.building import compare, traced
+from native.building import assert_close, compare, traced
 
 import xdsl_pir as pir
 from xdsl_pir.ops.generated import api as op
@@ -18,7 +18,8 @@ UNARY = ["abs", "sign", "bitwise_not", "logical_not", "isnan", "isinf", "isfinit
 ON_FLOATS = ["sqrt", "floor", "ceil", "trunc", "round"]
 BINARY = """add subtract multiply divide maximum minimum equal not_equal less_than less_equal
     greater_than greater_equal bitwise_and bitwise_or bitwise_xor copysign""".split()  # noqa: SIM905
-MOST_ULP = {"exp": 1.5, "expm1": 2.5, "log": 1, "log1p": 2, "tanh": 3, "erf": 2}
+MOST_ULP = {"exp": 1.5, "expm1": 2.5, "log": 1, "log1p": 2, "tanh": 3}
+MOST_ULP_IN_FLOAT32 = MOST_ULP | {"erf": 2, "sin": 1, "cos": 1}
 
 
 def special_values(dtype):
@@ -56,7 +57,7 @@ def test_arithmetic_is_numpys_on_special_values(dtype):
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
 def test_approximations_keep_special_values(dtype):
     x = special_values(np.dtype(dtype))
-    program, feeds = traced(lambda x: [getattr(op, name)(x) for name in MOST_ULP], x)
+    program, feeds = traced(lambda x: [getattr(op, name)(x) for name in MOST_ULP_IN_FLOAT32], x)
     expected = pir.Interpreter(program, "numpy").run(feeds)
     for name, got in pir.Interpreter(program).run(feeds).items():
         np.testing.assert_allclose(got, expected[name], 1e-6, np.finfo(dtype).smallest_subnormal)
@@ -80,11 +81,23 @@ def worst_ulp(name, dtype, count):
 
 
 @pytest.mark.parametrize(
-    ("name", "dtype"),
-    [*((name, "float32") for name in MOST_ULP), *((name, "float64") for name in [*MOST_ULP][:-1])],
+    ("dtype", "bounds"), [("float32", MOST_ULP_IN_FLOAT32), ("float64", MOST_ULP)]
 )
-def test_error_bounds(name, dtype):
-    assert worst_ulp(name, dtype, 100_000) <= MOST_ULP[name]
+@pytest.mark.parametrize("bits", ["256", "512"])
+def test_error_bounds(dtype, bounds, bits, monkeypatch):
+    monkeypatch.setenv("XDSL_PIR_VECTOR_BITS", bits)
+    for name, bound in bounds.items():
+        assert worst_ulp(name, dtype, 50_000) <= bound, name
+
+
+def test_powers_are_rounded_once_and_keep_the_special_cases():
+    special = special_values(np.dtype("float32"))
+    pairs = np.array(list(itertools.product([*special, 3, -3, 2], repeat=2)), np.float32)
+    x, y = np.concatenate([pairs, np.random.default_rng(0).uniform(0, 30, (9999, 2))], dtype="f").T
+    program, feeds = traced(op.elementwise_pow, x, y)
+    with np.errstate(all="ignore"):
+        expected = np.array([a**b for a, b in zip(x.astype(float), y.astype(float))], np.float32)
+    assert_close(pir.Interpreter(program).run(feeds)["y0"], expected, 0)
 
 
 def test_long_sums_stay_accurate():
