@@ -20,15 +20,18 @@ from xdsl.passes import ModulePass
 
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.marks import Role, set_role
+from xdsl_pir.dialects.pd_op.generated import PowOp
 
 from .autodiff.saving import is_constant, redirect, uses_from
 from .eager_deletion import remove_frees
 from .entry import Entry
-from .native.kinds import bytes_of, is_native_tensor
+from .native.kinds import BY_C_LIBRARY, bytes_of, is_native_tensor, name_of
 from .roles import roles_of
 
 _FREE_BYTES = 1 << 14
 """Handing over a tensor costs about as much as computing this much of it."""
+_DEAR = (*BY_C_LIBRARY, "asinh", "acosh", "atanh", "atan2")
+"""These cost more than a trip to memory."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,7 @@ def recompute(module: ModuleOp) -> None:
     for op in block.ops:
         if roles[op] != Role.FORWARD:
             continue
-        if _is_elementwise(op):
+        if _is_elementwise(op) and not _is_dear(op):
             parts = (leaves.get(x, {x}) for x in op.operands if x not in at_hand)
             missing = set().union(*parts) - at_hand
             if sum(map(bytes_of, missing)) <= bytes_of(value := op.results[0]):
@@ -97,6 +100,11 @@ def _is_elementwise(op: Operation) -> bool:
         and len(op.results) == 1
         and all(is_native_tensor(value.type) for value in (*op.operands, *op.results))
     )
+
+
+def _is_dear(op: Operation) -> bool:
+    is_dear_power = isinstance(op, PowOp) and op.argument("y") not in (2, 3)
+    return bytes_of(op.results[0]) > _FREE_BYTES and (name_of(op) in _DEAR or is_dear_power)
 
 
 def _is_stored_anyway(value: SSAValue, roles: dict[Operation, Role]) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .code import Operand, Register, Type
+from .code import Operand, Register
 
 
 class _Format(NamedTuple):
@@ -77,13 +77,23 @@ def _two_to(n: Register) -> Register:
     return (biased << form.fraction_bits).cast("bitcast", n.type.element)
 
 
+def _scaled(x: Register, n: Register) -> Register:
+    """x 2^n, by AVX-512's instruction for that."""
+    lanes, half = x.type.lanes, x.type.lanes // 2
+    if lanes * x.type.bits > 512:
+        parts = (range(half), range(half, lanes))
+        low, high = (_scaled(x.shuffle(part), n.shuffle(part)) for part in parts)
+        return low.shuffle(range(lanes), high)
+    name = f"llvm.x86.avx512.mask.scalef.{'ps' if lanes == 16 else 'pd'}.512"
+    return x.code.call(x.type, name, x, n, x, f"i{lanes} -1", "i32 4")
+
+
 def exp(x: Register) -> Register:
     form = _FORMATS[x.type.bits]
     underflow = -(form.bias + form.fraction_bits + 1) * math.log(2)
     n, rest = _reduce(_at_least(_at_most(x, form.overflow), underflow))
-    if x.type == Type("float", 16) and x.code.module.machine.has("avx512f"):
-        scaling = "llvm.x86.avx512.mask.scalef.ps.512"
-        return x.code.call(x.type, scaling, rest + 1, n, x, "i16 -1", "i32 4")
+    if x.type.lanes * x.type.bits >= 512 and x.code.module.machine.has("avx512f"):
+        return _scaled(rest + 1, n)
     # In two steps, the scaling reaches the subnormal numbers and infinity by itself.
     half = _fma(n, 0.5, _rounder(x)) - _rounder(x)
     return (rest + 1) * _two_to(half) * _two_to(n - half)

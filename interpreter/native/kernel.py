@@ -29,6 +29,7 @@ from .elementwise import compute, register_type
 
 _CYCLES_PER_TASK = 12_000
 """Less work than this is not worth handing to another thread."""
+_LONG_CHAIN = 16
 _SLOW = {"exp": 12, "expm1": 12, "tanh": 16, "log": 20, "log1p": 26, "erf": 26, "divide": 5}
 _SLOW |= {"sin": 24, "cos": 24, "elementwise_pow": 90}
 """Cycles for a vector. Most other ops take one."""
@@ -161,6 +162,13 @@ class Kernel:
 
     def narrow_to(self, columns: int) -> None:
         self.lanes = min(self.lanes, 1 << (columns - 1).bit_length())
+
+    def fit_to(self, columns: int) -> None:
+        """A long chain of arithmetic waits on itself, so it takes two registers at a time."""
+        is_long = sum(map(cycles_of, self.steps)) >= _LONG_CHAIN
+        if is_long and (columns % (2 * self.lanes) == 0 or columns >= 32 * self.lanes):
+            self.lanes *= 2
+        self.narrow_to(columns)
 
     def refuse(self, faulty: Register, mask: Register | None = None) -> None:
         with self.code.when((faulty & mask if mask else faulty).any()):

@@ -86,7 +86,7 @@ def emit_nest(kernel: Kernel) -> list[Launch]:
     domain = shape_of(next(iter(kernel.outputs)))
     split = widest_split(domain, list(kernel.inputs.values()))
     rows, columns = prod(domain[:split]), prod(domain[split:])
-    kernel.narrow_to(columns)
+    kernel.fit_to(columns)
     chunks = -(-columns // _CHUNK)
     with kernel.code.loop(kernel.begin, kernel.end) as unit:
         row = Row(kernel, domain, split, unit // chunks)
@@ -110,7 +110,7 @@ class _Reducing:
         self._rows = splits[ops[0]][0]
         self._split = next(i for i in range(len(domain)) if prod(domain[:i]) == self._rows)
         self._columns = prod(domain[self._split :])
-        kernel.narrow_to(self._columns)
+        kernel.fit_to(self._columns)
         self._vectors = -(-self._columns // kernel.lanes)
         self._cycles = self._rows * (self._vectors * kernel.cycles_per_vector + 20)
         blocks = max(min(_MOST_BLOCKS, self._rows // 4, self._cycles // 20_000), 1)

@@ -45,8 +45,8 @@ from .kinds import (
 from .regions import outline
 from .views import view_of
 
-_MOST_OPS = 48
-"""Longer kernels run out of registers, and a repeated layer would not give repeated kernels."""
+_MOST_OPS, _MOST_OPS_IF_SMALL, _LARGE_DOMAIN = 128, 48, 1 << 15
+"""Where memory is no cost, short kernels are better: they repeat, and so compile only once."""
 _LARGEST_STORED_CONSTANT = 1024
 _LONGEST_VIEW_CHAIN = 12
 _SMALLEST_HOARD = 1 << 16
@@ -221,10 +221,11 @@ class _Grouping:
         return False
 
     def _sink(self, early: _Group, late: _Group) -> bool:
-        if len(early.ops) + len(late.ops) > _MOST_OPS:
-            return False
         outer = late if late.spans(early) else early if early.spans(late) else None
         if outer is None:
+            return False
+        is_small = prod(outer.domain or ()) < _LARGE_DOMAIN
+        if len(early.ops) + len(late.ops) > (_MOST_OPS_IF_SMALL if is_small else _MOST_OPS):
             return False
         for user, direct in early.users:
             group = self._group[user]

@@ -1,0 +1,37 @@
+"""The least time that a step could take on this machine, by its products or its memory traffic."""
+
+import time
+import timeit
+
+import numpy as np
+
+import xdsl_pir as paddle
+
+# The multiply-adds of a step's products. A forward product has one or two more in the backward.
+MULTIPLY_ADDS = {
+    "loop": 200 * 3 * 8 * 32 * 32,
+    "qat_mlp": 128 * (2 * 784 * 512 + 3 * 512 * 512 + 3 * 512 * 10),
+    "attention": 1024 * 128 * (3 * 2 * 128 + 3 * 128 + 2 * 3 * 128 + 2 * 3 * 512),
+    "convnet": 16 * (2 * 32 * 32 * 32 * 27 + 3 * 16 * 16 * 64 * 288),
+}
+POINTWISE_TRANSFERS = 5
+"""Each direction reads two tensors, and the backward writes one."""
+
+
+def best_seconds(function):
+    time.sleep(0.5)  # The other pool's threads stop spinning.
+    return min(timeit.repeat(function, number=1, repeat=100))
+
+
+matrix = np.ones((1024, 1024), np.float32)
+square, product = paddle.to_tensor(matrix), paddle.jit.to_static(lambda x: x @ x)
+ours, blas = best_seconds(lambda: product(square)), best_seconds(lambda: matrix @ matrix)
+print(f"matmul: {2 * 1024**3 / ours / 1e9:.0f} GFLOP/s, numpy's {2 * 1024**3 / blas / 1e9:.0f}")
+for name, count in MULTIPLY_ADDS.items():
+    print(f"{name:10} {count / 1024**3 * min(ours, blas) * 1e3:.2f} ms")
+
+x, y = (paddle.randn([2048, 1024]) for _ in range(2))
+total = paddle.jit.to_static(lambda x, y: x + y)
+transfer = best_seconds(lambda: total(x, y)) / 3
+print(f"memory: {2048 * 1024 * 4 / transfer / 1e9:.0f} GB/s, adding two tensors of 8 MB")
+print(f"{'pointwise':10} {POINTWISE_TRANSFERS * transfer * 1e3:.2f} ms")
