@@ -29,11 +29,6 @@ def infer_types(block: Block) -> None:
         inference.visit_block(block)
 
 
-def settle_loop(loop: pir.WhileOp) -> None:
-    """Widen the types of a new loop's values until they hold for every trip."""
-    _Inference(keeps_stacks=True).visit(loop)
-
-
 def join_types(a: Attribute, b: Attribute) -> Attribute:
     if fits(b, a):
         return a
@@ -60,10 +55,10 @@ def _types(values: Sequence[SSAValue]) -> list[Attribute]:
 
 
 class _Inference:
-    def __init__(self, keeps_stacks: bool = False) -> None:
-        self.keeps_stacks = keeps_stacks
+    def __init__(self) -> None:
         self.pushed: set[SSAValue] = set()
         self.popped: set[SSAValue] = set()
+        self.loops: set[pir.WhileOp] = set()
         self.stale = False
         """Whether a push widened a stack that an earlier pop had read."""
 
@@ -114,7 +109,7 @@ class _Inference:
 
     def _push(self, op: pir.TuplePushOp) -> None:
         stack, types, held = stack_of(op.inlet), op.operand_types[1:], held_by(op.inlet)
-        if stack in self.pushed or (self.keeps_stacks and held):
+        if stack in self.pushed:
             types = _join_all(held, types, "the pushes on this stack")
         self.pushed.add(stack)
         if tuple(types) != held:
@@ -123,6 +118,10 @@ class _Inference:
 
     def _loop(self, op: pir.WhileOp) -> None:
         body, carried = op.body.block, list(op.operand_types[1:])
+        if op in self.loops:
+            # Starting afresh at each visit would take time exponential in the depth of a nest.
+            carried = _join_all(carried, body.arg_types, "the initial and earlier values")
+        self.loops.add(op)
         while True:
             _retype(body.args, carried, "loop value")
             widened = _join_all(carried, self._region(body)[1:], "the initial and next values")

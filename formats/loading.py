@@ -42,14 +42,14 @@ _FENCE = re.compile(r"^[ \t]*```.*$", re.MULTILINE)
 
 
 @collector_paused()
-def read_program(file: PathLike, index: int | None = None) -> tuple[Program, bool]:
-    """The program without its weights, and whether it was saved with any."""
+def read_program(file: PathLike, index: int | None = None) -> tuple[Program, bool | None]:
+    """The program without its weights, and whether it was saved with any, if that is known."""
     name, text = display_name(file), read_text(file)
     if (kind := format_of(text)) == "mlir":
         module = parse_mlir(make_context(), _FENCE.sub("", text), name)
     else:
         module = read_paddle(text, name, index)
-    saved_with_weights = take_header(module, name) or kind == "paddle-json"
+    saved_with_weights = kind == "paddle-json" or take_header(module, name)
     verify(module)
     _check_signature(module)
     return Program(module), saved_with_weights
@@ -71,7 +71,9 @@ def load_program(
     # A saver replaces two files, so they are opened with it kept out.
     with folder_lock(Path(file).parent, exclusive=False):
         program, has_weights = read_program(file, index)
-        attach_weights(program.module, file, params, required=require_weights and has_weights)
+        if params is not None or has_weights is not False:
+            required = require_weights and bool(has_weights)
+            attach_weights(program.module, file, params, required=required)
     return program
 
 

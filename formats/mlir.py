@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections import ChainMap
 from collections.abc import Sequence
@@ -20,6 +21,7 @@ from xdsl.utils.mlir_lexer import MLIRLexer, MLIRToken, MLIRTokenKind, StringLit
 
 from xdsl_pir.dialects.locations import file_location
 from xdsl_pir.dialects.names import WRITTEN_NAMES
+from xdsl_pir.dialects.pd_op.boundary import LARGEST_SPLAT
 from xdsl_pir.ops.errors import PirError
 
 from .limits import MAX_NESTING
@@ -73,6 +75,13 @@ class LocatingParser(Parser):
         self._bound.clear()
         return op
 
+    def _parse_dense_literal_type(self) -> Any:
+        """xDSL expands one written value to the whole declared shape."""
+        type_ = super()._parse_dense_literal_type()
+        if math.prod(type_.get_shape()) > max(LARGEST_SPLAT, len(self._text)):
+            self.raise_error(f"{type_} is too large to be given by one value; use pd_op.full")
+        return type_
+
     def _register_ssa_definition(self, name: str, values: Sequence[Any], span: Any) -> None:
         super()._register_ssa_definition(name, values, span)
         self._bound += [name if value.name_hint and len(values) == 1 else "" for value in values]
@@ -106,8 +115,11 @@ def parse_mlir(context: Context, text: str, name: str) -> ModuleOp:
         raise PirError(f"{name}: {error}") from None
 
 
-def take_header(module: ModuleOp, name: str) -> bool:
-    """Check and remove the stored form's attributes. True if weights were saved with it."""
+def take_header(module: ModuleOp, name: str) -> bool | None:
+    """Check and remove the stored form's attributes.
+
+    Tells whether weights were saved with it, or gives None for text that was not saved by us.
+    """
     version = module.attributes.pop(_VERSION, None)
     if version is not None and not (isinstance(version, IntegerAttr) and version.value.data >= 1):
         raise PirError(f"{name}: {version} is not a format version")
@@ -116,7 +128,8 @@ def take_header(module: ModuleOp, name: str) -> bool:
             f"{name}: the format's version is {version.value.data}, which is newer than this "
             f"release reads ({FORMAT_VERSION}); upgrade xdsl-pir"
         )
-    return module.attributes.pop(_HAS_WEIGHTS, None) is not None
+    has_weights = module.attributes.pop(_HAS_WEIGHTS, None) is not None
+    return has_weights if has_weights or version is not None else None
 
 
 def stored_text(module: ModuleOp, *, has_weights: bool) -> str:

@@ -281,3 +281,50 @@ def test_fuzzing_ends_in_results_or_our_errors(tmp_path, name):
         except pir.PirError:
             refused += 1
     assert refused
+
+
+@pytest.mark.parametrize("dtype", dtypes.ALL, ids=str)
+@pytest.mark.parametrize("values", [[0.0, -0.0], [1 / 3, 100], [np.nan, np.inf], [1, 1], []])
+def test_constants_keep_every_bit(tmp_path, dtype, values):
+    with np.errstate(all="ignore"):
+        array = np.array(values).astype(dtype)
+    type_ = f"tensor<{array.size}x{ELEMENT_TYPES[dtype]}>"
+    text = f'%w = pir.parameter "w" : {type_}\npd_op.fetch "w" = %w : {type_}'
+    parse(text, w=array).apply("freeze").save(tmp_path / "m.mlir")
+    assert run(pir.load_program(tmp_path / "m.mlir"))["w"].tobytes() == array.tobytes()
+
+
+@pytest.mark.parametrize(
+    "op",
+    [
+        "pd_op.constant dense<1.0> : tensor<99999999999xf32>",
+        "pd_op.split_with_num(%x, num = 99999999999, axis = 0) : (tensor<?xf32>) -> !pir.list<>",
+    ],
+)
+def test_a_few_bytes_cannot_ask_for_gigabytes(op):
+    with pytest.raises(pir.PirError, match=r"too large|the limit"):
+        parse(f'%x = pd_op.data "x" : tensor<?xf32>\n%y = {op}')
+
+
+def test_a_program_saved_without_weights_ignores_older_ones(tmp_path):
+    text = '%w = pir.parameter "w" : tensor<f32>'
+    parse(text, w=np.array(1, np.float32)).save(tmp_path / "m.mlir")
+    parse(text).save(tmp_path / "m.mlir")
+    assert not pir.load_program(tmp_path / "m.mlir").weights
+
+
+def test_the_deepest_nest_goes_through_every_step(tmp_path):
+    """Each loop's value grows, so each level's types must be widened."""
+    lines = ['(%c) = "pd_op.data" () {name:"c"} : () -> tensor<b>']
+    lines += ['(%x) = "pd_op.data" () {name:"x"} : () -> tensor<1xf32>']
+    for i in range(32):
+        lines += [f'(%p{i}) = "pd_op.pylayer" (%x) {{}} -> tensor<1xf32> {{']
+        lines += [f'(%w{i}) = "pd_op.while" (cond=%c, inputs=%x) {{', f"^%arg_{i}"]
+    lines += ['(%p32) = "pd_op.tile" (%x) {repeat_times:[2]} : (tensor<1xf32>) -> tensor<2xf32>']
+    for i in reversed(range(32)):
+        lines += [f'() = "cf.yield" (%c, %p{i + 1}) {{}} : (tensor<b>, tensor<1xf32>) ->', "}"]
+        lines += [f'() = "cf.yield" (%w{i}) {{}} : (tensor<1xf32>) ->', "}"]
+    lines += ['() = "builtin.shadow_output" (%p0) {output_name:"y"} : (tensor<1xf32>) ->']
+    (tmp_path / "deep.pir").write_text("\n".join(["{", *lines, "}"]))
+    pir.load_program(tmp_path / "deep.pir").apply("cse,dce,prune").save(tmp_path / "deep.mlir")
+    assert run(pir.load_program(tmp_path / "deep.mlir"), c=False, x=[5.0])["y"] == [5]

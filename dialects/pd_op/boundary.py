@@ -23,12 +23,16 @@ from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.traits import Pure
 
+from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.meta import TensorMeta
 
 from ..syntax import parse_call, print_call
 from ..types import InletType, OutletType, fits, tensor_meta, type_of
 from ..verification import DefinedBeforeUse, is_ours, refuse
+
+LARGEST_SPLAT = 1 << 22
+"""Our reader expands one written value to at most so many elements."""
 
 
 class _Port(IRDLOperation):
@@ -97,6 +101,16 @@ class DenseOp(IRDLOperation):
             refuse(self, f"the value is {self.elements.type}, but the result {self.value.type}")
 
 
+def _prints_exactly(array: Array) -> bool:
+    """xDSL takes 0.0 and -0.0 for one value, and does not read back every non-finite one."""
+    if array.dtype not in dtypes.DIFFERENTIABLE:
+        return True
+    is_usual = array.dtype in (dtypes.float32, dtypes.float64)
+    return not array.size or (
+        is_usual and bool(np.isfinite(array).all() and not np.signbit(array[array == 0]).any())
+    )
+
+
 @irdl_op_definition
 class ConstantOp(DenseOp):
     """A tensor whose elements are part of the program, as after `freeze`."""
@@ -106,7 +120,11 @@ class ConstantOp(DenseOp):
     def print(self, printer: Printer) -> None:
         printer.print_op_attributes(self.attributes)
         printer.print_string(" ")
-        printer.print_attribute(self.elements)
+        if (array := self.array).size > LARGEST_SPLAT or not _prints_exactly(array):
+            data = self.elements.data.data.hex().upper()
+            printer.print_string(f'dense<"0x{data}"> : {self.elements.type}')
+        else:
+            printer.print_attribute(self.elements)
 
     @classmethod
     def parse(cls, parser: Parser) -> ConstantOp:

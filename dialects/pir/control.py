@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.irdl import (
@@ -25,6 +27,7 @@ from xdsl_pir.ops.meta import DYNAMIC
 from ..syntax import parse_call, print_call
 from ..types import InletType, OutletType, is_tensor, tensor_meta
 from ..verification import DefinedBeforeUse, check_types, refuse
+from ..walking import blocks_of
 
 
 @irdl_op_definition
@@ -63,25 +66,29 @@ def checked_yield(op: Operation, region: Region, role: str) -> list[Attribute]:
     return [value.type for value in yielded(region.block)]
 
 
-def outward_effects(op: Operation, blocks: Sequence[Block]) -> set[EffectInstance] | None:
-    """The effects in `blocks`, less those on values that never leave `op`."""
+def outward_effects(
+    op: Operation, passed: Mapping[Any, SSAValue], blocks: Iterable[Block]
+) -> set[EffectInstance] | None:
+    """The effects in `blocks`, less those on values that never leave `op`.
+
+    `passed` maps the block arguments that stand for outer values to those.
+    """
     effects: set[EffectInstance] = set()
-    for block in blocks:
-        for child in block.ops:
-            if (found := get_effects(child)) is None:
-                return None
-            effects.update(
-                effect
-                for effect in found
-                if not (isinstance(effect.value, SSAValue) and op.is_ancestor(effect.value.owner))
-            )
+    for child in (child for block in blocks for child in block.ops):
+        if (found := get_effects(child)) is None:
+            return None
+        for effect in found:
+            if effect.value in passed:
+                effects.add(replace(effect, value=passed[effect.value]))
+            elif not (isinstance(effect.value, SSAValue) and op.is_ancestor(effect.value.owner)):
+                effects.add(effect)
     return effects
 
 
 class _RegionEffects(MemoryEffect):
     @classmethod
     def get_effects(cls, op: Operation) -> set[EffectInstance] | None:
-        return outward_effects(op, [block for region in op.regions for block in region.blocks])
+        return outward_effects(op, {}, blocks_of(op))
 
 
 def _check_condition(op: Operation, type_: Attribute, role: str) -> None:

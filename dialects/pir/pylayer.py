@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Literal
 
 from xdsl.dialects.builtin import ArrayAttr, IntegerAttr, StringAttr, UnitAttr
@@ -19,7 +18,7 @@ from xdsl.irdl import (
 )
 from xdsl.parser import Parser
 from xdsl.printer import Printer
-from xdsl.traits import EffectInstance, IsolatedFromAbove, MemoryEffect, get_effects
+from xdsl.traits import EffectInstance, IsolatedFromAbove, MemoryEffect
 
 from xdsl_pir.ops.meta import compatible
 
@@ -37,14 +36,7 @@ class _ForwardEffects(MemoryEffect):
     @classmethod
     def get_effects(cls, op: Operation) -> set[EffectInstance] | None:
         assert isinstance(op, PyLayerOp)
-        effects = outward_effects(op, list(op.forward.blocks))
-        if effects is not None and op.forward.blocks:
-            passed: dict[object, SSAValue] = dict(zip(op.forward_args, op.operands))
-            for child in op.forward.block.ops:
-                for effect in get_effects(child) or ():
-                    if effect.value in passed:
-                        effects.add(replace(effect, value=passed[effect.value]))
-        return effects
+        return outward_effects(op, dict(zip(op.forward_args, op.operands)), op.forward.blocks)
 
 
 @irdl_op_definition

@@ -14,6 +14,8 @@ from ..registry import composite, gradient, kernel, type_rule
 from ..value import Scalar, Value
 from ._sizes import agree, axis_of, replaced, same_dtype, same_shape
 
+_MOST_PARTS = 1 << 20
+
 
 def _existing_axis(axis: Any, rank: int) -> int:
     if rank == 0:
@@ -97,7 +99,7 @@ def split_kernel(x: Array, sections: Sequence[int], axis: int) -> list[Array]:
 def split_with_num_type(x: TensorMeta, num: int, axis: Any) -> list[TensorMeta]:
     known = axis is not UNKNOWN and x.dims is not None
     total = x.shape[_existing_axis(axis, x.ndim)] if known else DYNAMIC
-    if num < 1 or (total != DYNAMIC and total % num):
+    if _limited(num) < 1 or (total != DYNAMIC and total % num):
         raise OpError(f"cannot cut {x} into {num} equal parts along that axis")
     return split_type(x, (UNKNOWN if total == DYNAMIC else total // num,) * num, axis)
 
@@ -113,7 +115,14 @@ def _count(size: int, num: int) -> int:
         raise OpError(f"'num' is {num}, but the axis has size {size}")
     if num <= 0 and size == DYNAMIC:
         raise OpError("the size of the axis must be known before the program runs")
-    return num if num > 0 else size
+    return _limited(num if num > 0 else size)
+
+
+def _limited(count: int) -> int:
+    """Each part is a value with a type of its own, so a file must not ask for billions."""
+    if count > _MOST_PARTS:
+        raise OpError(f"cannot cut into {count} parts; the limit is {_MOST_PARTS}")
+    return count
 
 
 @type_rule("unstack")
