@@ -19,7 +19,7 @@ from .code import I32, I64, POINTER, VOID, Function, Module, Pointer, Register, 
 from .compiler import keep_for_ever, load
 from .machine import host
 
-_SPINS = 20_000
+_SPINS, _SPINS_PER_YIELD = 20_000, 256
 _TASKS_PER_THREAD = 8
 _MOST_THREADS = 256
 
@@ -108,9 +108,13 @@ def _update(how: str, word: Pointer, value: Register | int) -> Register:
     return code.value(I64, f"atomicrmw {how} {word.address}, {code.index(value)} seq_cst")
 
 
-def _pause(code: Function) -> None:
+def _pause(code: Function, waited: Register) -> None:
+    """Now and then it offers the core, for on a busy machine the awaited thread may need it."""
     if code.module.machine.is_x86:
         code.call(VOID, "llvm.x86.sse2.pause")
+    if os.name == "posix":
+        with code.when((waited % _SPINS_PER_YIELD).equals(_SPINS_PER_YIELD - 1)):
+            code.call_external(I32, "sched_yield")
 
 
 def _define_take(module: Module) -> str:
@@ -164,8 +168,10 @@ def _define_share(module: Module, take: str) -> None:
             lock = (worker + _Worker.LOCK).to(POINTER).load()
             code.call_external(VOID, "PyThread_release_lock", lock)
     code.call(I64, take, address, 0)
+    waited = Variable(code.index(0))
     with code.again() as wait, code.when(_read(pool + _Field.DONE) < tasks, wait):
-        _pause(code)
+        _pause(code, waited.get())
+        waited.set(waited.get() + 1)
     _update("xchg", pool + _Field.BUSY, 0)
     module.define(code, "share", exported=True)
 
@@ -181,6 +187,6 @@ def _define_work(module: Module, take: str) -> None:
         idle.set(code.index(0))
         with code.again() as spin, code.when(idle.get() < _SPINS, spin):
             idle.set((code.call(I64, take, pool, 1) > 0).select(0, idle.get() + 1))
-            _pause(code)
+            _pause(code, idle.get())
         _update("xchg", worker + _Worker.ASLEEP, 1)
     module.define(code, "work", exported=True)
