@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, TypeVar, cast
@@ -156,6 +157,8 @@ def is_differentiable(type_: Attribute) -> bool:
 # Hashing an xDSL type is slow, so this cache goes by identity, and keeps its keys alive.
 _metas: dict[int, tuple[Attribute, Meta]] = {}
 _MAX_CACHED = 1 << 16
+_MOST_ELEMENTS = 1 << 56
+"""So that no size in bytes overflows 64 bits."""
 
 
 def meta_of(type_: Attribute) -> Meta:
@@ -176,6 +179,8 @@ def tensor_meta(type_: Attribute) -> TensorMeta:
 def _meta_of(type_: Any) -> Meta:
     if isinstance(type_, TensorType):
         dims = tuple(DYNAMIC if size == DYNAMIC_INDEX else size for size in type_.get_shape())
+        if math.prod(size for size in dims if size > 0) > _MOST_ELEMENTS:
+            raise VerifyException(f"{type_} is too large for any memory")
         return TensorMeta(dims, _dtype_of(type_.element_type))
     if isinstance(type_, UnrankedTensorType):
         return TensorMeta(None, _dtype_of(type_.element_type))

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import io
 import pickle
+import pickletools
 from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -145,11 +146,19 @@ def _decoded(content: Any, convert: Callable[[Stored], Any]) -> Any:
     return _mapped(content, decode, {})
 
 
+def _check_sizes(data: bytes) -> None:
+    """`pickle` allocates what a length or a memo index asks for. This reader only reads."""
+    for opcode, argument, _ in pickletools.genops(data):
+        if opcode.name.endswith("PUT") and isinstance(argument, int) and argument > len(data):
+            raise ValueError(f"it refers to object {argument}")
+
+
 def read_checkpoint(data: bytes, name: str, convert: Callable[[Stored], Any]) -> Any:
     """The saved object, with what `convert` makes of each tensor."""
     if data[:1] != pickle.PROTO:
         raise PirError(f"{name}: this is not a checkpoint, as paddle.save writes them")
     try:
+        _check_sizes(data)
         return _decoded(_Reader(io.BytesIO(data)).load(), convert)
     except Exception as error:  # A damaged pickle raises almost anything.
         cause = error if isinstance(error, pickle.UnpicklingError) else f"it is damaged ({error})"

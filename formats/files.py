@@ -102,7 +102,12 @@ def _write_beside(path: Path, write: Writer) -> Path:
 
 
 def write_atomically(path: PathLike, write: Writer) -> None:
+    """`-` is standard output."""
     with explaining(path, "write"):
+        if str(path) == "-":
+            sys.stdout.flush()
+            write(sys.stdout.buffer)
+            return
         if os.path.exists(path) and not os.path.isfile(path):
             # A pipe or a device cannot be replaced, only written to.
             with open(path, "wb") as stream:
@@ -146,6 +151,12 @@ def committed(program: Path, companion: Path) -> Path:
     return _previous(companion) if is_aside else companion
 
 
+def head_of(program: Path) -> Path:
+    """The file whose rename commits this program's save: `jit.save` ends with Paddle's JSON."""
+    sibling = program.with_suffix(".json")
+    return sibling if _pending(sibling).exists() and not _pending(program).exists() else program
+
+
 def write_together(program: Path, write: Writer, companions: Mapping[Path, Writer]) -> None:
     """Replace a program and the files that belong to it, such as its weights, as one.
 
@@ -155,6 +166,10 @@ def write_together(program: Path, write: Writer, companions: Mapping[Path, Write
     if not companions:
         write_atomically(program, write)
         return
+    if str(program) == "-" or (program.exists() and not program.is_file()):
+        raise PirError(f"{program}: the weights go beside the program, so name a file")
+    if program in companions:
+        raise PirError(f"{program}: this is the name of the weights; give the program's")
 
     def settle() -> None:
         for companion in companions:

@@ -24,6 +24,7 @@ from .files import (
     decode_text,
     explaining,
     folder_lock,
+    head_of,
     read_program_bytes,
 )
 from .mlir import parse_mlir, take_header
@@ -39,6 +40,7 @@ _PROGRAM_SUFFIXES = (".mlir", ".json", ".pir", ".pdmodel")
 _WEIGHT_SUFFIXES = (".pdiparams", ".safetensors")
 _JSON_START = re.compile(r'\s*(?:\{\s*(?:"|$)|\[\s*[\[{"\]])')
 _FENCE = re.compile(r"^[ \t]*```.*$", re.MULTILINE)
+_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 
 
 @collector_paused()
@@ -46,7 +48,7 @@ def read_program(file: PathLike, index: int | None = None) -> tuple[Program, boo
     """The program without its weights, and whether it was saved with any, if that is known."""
     name, text = display_name(file), read_text(file)
     if (kind := format_of(text)) == "mlir":
-        module = parse_mlir(make_context(), _FENCE.sub("", text), name)
+        module = parse_mlir(make_context(), text, name)
     else:
         module = read_paddle(text, name, index)
     saved_with_weights = kind == "paddle-json" or take_header(module, name)
@@ -70,7 +72,8 @@ def load_program(
     file = find_program(path)
     # A saver replaces two files, so they are opened with it kept out.
     with folder_lock(Path(file).parent, exclusive=False):
-        program, has_weights = read_program(file, index)
+        current = file if file == "-" else committed(head_of(Path(file)), Path(file))
+        program, has_weights = read_program(current, index)
         if params is not None or has_weights is not False:
             required = require_weights and bool(has_weights)
             attach_weights(program.module, file, params, required=required)
@@ -124,7 +127,8 @@ def read_text(file: PathLike) -> str:
             f"{name}: this is a protobuf .pdmodel, from before Paddle 3. Convert it with Paddle 3: "
             "paddle.static.load_inference_model, then paddle.static.save_inference_model"
         )
-    return decode_text(data, name)
+    text = _COLOUR.sub("", decode_text(data, name))
+    return _FENCE.sub("", text) if "```" in text else text
 
 
 def format_of(text: str) -> Format:
@@ -172,7 +176,7 @@ def attach_weights(
     if params is None and declared and file != "-":
         program = Path(file)
         suffixes = _WEIGHT_SUFFIXES[:: -1 if program.suffix == ".mlir" else 1]
-        beside = [committed(program, program.with_suffix(suffix)) for suffix in suffixes]
+        beside = [committed(head_of(program), program.with_suffix(suffix)) for suffix in suffixes]
         params = next((path for path in beside if path.exists()), None)
         if params is None and required and persistent(declared):
             raise PirError(f"{file}: the weights are missing: there is no {beside[0]}")

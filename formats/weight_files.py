@@ -8,7 +8,7 @@ from xdsl.dialects.builtin import ModuleOp
 
 from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.marks import TRANSIENT
-from xdsl_pir.dialects.types import tensor_meta
+from xdsl_pir.dialects.types import meta_of, tensor_meta
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.ops.meta import TensorMeta, compatible
@@ -30,7 +30,7 @@ def persistent(declared: Mapping[str, pir.ParameterOp]) -> list[str]:
 def read_weights(path: PathLike, declared: Mapping[str, pir.ParameterOp]) -> dict[str, Array]:
     data = map_file(path)
     if data[:2] == b"PK":
-        weights = read_npz(path, declared)
+        weights = read_npz(path, {name: meta_of(op.value.type) for name, op in declared.items()})
     elif is_safetensors(data):
         weights = read_safetensors(data, str(path))
     elif data[0] == 0x80:

@@ -1,5 +1,6 @@
 """Contexts and pipelines, as the drivers and `Program.apply` make them."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -28,6 +29,24 @@ def make_context() -> Context:
     return context
 
 
+_WORD = re.compile(r'"(?:\\.|[^"\\])*"|\[[^\]]*\]|([^\s,={}"\[]+)')
+_PLAIN_WORD = re.compile(r"[A-Za-z0-9_-]+|[-+]?[0-9]+(\.[0-9]*([eE][-+]?[0-9]+)?)?")
+
+
+def with_names_quoted(spec: str) -> str:
+    """xDSL wants quotes around a name such as `conv2d.0` or `x@GRAD`, and a shell eats them."""
+
+    def quoted(word: re.Match[str]) -> str:
+        is_option = spec.count("{", 0, word.start()) > spec.count("}", 0, word.start())
+        return (
+            f'"{word[0]}"'
+            if word[1] and is_option and not _PLAIN_WORD.fullmatch(word[0])
+            else word[0]
+        )
+
+    return _WORD.sub(quoted, spec)
+
+
 @contextmanager
 def explaining_pipeline(spec: str) -> Iterator[None]:
     """Turn what xDSL raises on a bad pipeline into one message."""
@@ -35,9 +54,8 @@ def explaining_pipeline(spec: str) -> Iterator[None]:
         yield
     except ArgSpecParseError as error:
         *_, marker, cause = str(error).rstrip().split("\n")
-        hint = "; put a name with characters such as . or @ in double quotes" * ("token" in cause)
         column = marker.find("^") + 1
-        raise PirError(f"pipeline {spec!r}, column {column}: {cause.strip()}{hint}") from None
+        raise PirError(f"pipeline {spec!r}, column {column}: {cause.strip()}") from None
     except ValueError as error:
         hint = ""
         if str(error).startswith("Unrecognized passes"):
@@ -48,6 +66,7 @@ def explaining_pipeline(spec: str) -> Iterator[None]:
 @collector_paused()
 def run_pipeline(module: ModuleOp, spec: str) -> None:
     """Apply the passes in place, and verify once, at the end."""
+    spec = with_names_quoted(spec)
     with explaining_pipeline(spec):
         pipeline = PassPipeline.parse_spec(multiverse().all_passes, spec)
     try:

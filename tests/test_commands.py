@@ -1,11 +1,13 @@
 import subprocess
 import sys
+import warnings
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from xdsl_pir.tools import opt, run, translate
+from xdsl_pir.tools import opgen, opt, run, translate
 
 ROOT = Path(__file__).parent.parent
 EXAMPLE, MODEL = ROOT / "examples/pylayer.mlir", ROOT / "tests/data/qat"
@@ -47,7 +49,7 @@ def test_summary_values_and_a_cut(call, tmp_path):
     summary = call(translate, MODEL, "--summary")
     assert "image float32[?, 2, 5, 5]" in summary and "4 tensors, 169 elements" in summary
     name = next(word for word in call(translate, MODEL, "--values").split() if "conv2d.0" in word)
-    call(translate, MODEL, "-p", f'prune{{fetch="{name}"}}', "-o", tmp_path / "cut.json")
+    call(translate, MODEL, "-p", f"prune{{fetch={name}}}", "-o", tmp_path / "cut.json")
     assert f"{name} float32 [2, 3, 3, 3]" in call(run, tmp_path, "--random")
 
 
@@ -61,7 +63,10 @@ def test_summary_values_and_a_cut(call, tmp_path):
         (run, ["absent.mlir"], "absent.mlir: no such file"),
         (opt, [EXAMPLE, "-p", "autodif"], "did you mean 'autodiff'"),
         (opt, [EXAMPLE, "-p", "autodiff"], 'requires argument "wrt"'),
-        (opt, [EXAMPLE, "-p", "autodiff{wrt=a.b}"], "double quotes"),
+        (opt, [EXAMPLE, "-p", "autodiff{wrt=x"], "column"),
+        (translate, [MODEL, "--to", "mlir"], "name a file"),
+        (translate, [MODEL, "--to", "json", "-o", "m.pdiparams"], "name of the weights"),
+        (run, [EXAMPLE, "--random", "--grad", "x", "-o", "y.npy"], "holds one array, not 2"),
         (opt, [ROOT / "LICENSE"], "LICENSE:2:"),
         (translate, [EXAMPLE, "-o", "out.xyz"], "cannot tell the format"),
         (translate, [EXAMPLE, "-o", "absent/out.mlir"], "cannot write"),
@@ -78,12 +83,47 @@ def test_a_failed_run_keeps_the_output_file(call, tmp_path):
     assert output.read_text() == "earlier"
 
 
-def test_standard_input_and_a_closed_pipe():
-    command = Path(sys.executable).with_name("pir-opt")
+def test_names_need_no_quotes(call):
+    spec = 'autodiff{wrt=x},prune{fetch=x@GRAD,"y"}'
+    assert 'fetch "x@GRAD"' in call(opt, EXAMPLE, "-p", spec)
+
+
+def test_a_graph_to_standard_output_and_an_array_to_npy(call, tmp_path):
+    assert call(translate, MODEL, "--to", "dot").startswith("digraph")
+    call(run, EXAMPLE, "-i", "x=[0.4, 1.6, 2.7, -3]", "-o", tmp_path / "y.npy")
+    assert np.load(tmp_path / "y.npy").tolist() == [0, 2, 3, -3]
+
+
+def test_made_up_weights_are_pointed_out(capsys):
+    with warnings.catch_warnings(action="default"):
+        assert run.main([str(ROOT / "tests/data/gated_refiner/train.pir"), "--random"]) == 0
+    assert "warning: there are no weights for 8 parameters" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("tool", [opgen, opt, run, translate])
+def test_help_and_version(capsys, tool):
+    for flag, expected in ("--help", "examples:"), ("--version", version("xdsl-pir")):
+        with pytest.raises(SystemExit, match="0"):
+            tool.main([flag])
+        assert expected in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("line", "given"),
+    [
+        ("pir-opt", EXAMPLE),
+        ("pir-run - --random --backend numpy", EXAMPLE),
+        ("pir-translate - --to dot", EXAMPLE),
+        ("pir-opgen check -", ROOT / "examples/custom_op/snake.yaml"),
+    ],
+)
+def test_standard_input_and_a_closed_pipe(line, given):
+    name, *arguments = line.split()
+    command = Path(sys.executable).with_name(name)
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen([command], **pipes) as child:
+    with subprocess.Popen([command, *arguments], **pipes) as child:
         child.stdout.close()
-        child.stdin.write(EXAMPLE.read_bytes())
+        child.stdin.write(given.read_bytes())
         child.stdin.close()
         assert (child.stderr.read(), child.wait()) == (b"", 0)
 

@@ -14,8 +14,9 @@ from support import assert_same, parse, run
 
 import xdsl_pir as pir
 from xdsl_pir.dialects.types import ELEMENT_TYPES
-from xdsl_pir.formats.npz import read_npz
+from xdsl_pir.formats.npz import read_npz, write_npz
 from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.meta import TensorMeta
 
 DATA = Path(__file__).parent / "data"
 TEXT = (DATA / "gated_refiner/train.pir").read_text()
@@ -196,9 +197,41 @@ def test_bad_text_gets_its_cause(tmp_path, text, message):
 
 def test_npz_never_unpickles(tmp_path):
     np.savez(tmp_path / "a.npz", x=np.ones(2), bad=np.array([print], object))
-    assert list(read_npz(tmp_path / "a.npz", ["x", "absent"])) == ["x"]
+    assert list(read_npz(tmp_path / "a.npz", dict.fromkeys(["x", "absent"]))) == ["x"]
     with pytest.raises(pir.PirError, match="'bad' holds pickled objects"):
-        read_npz(tmp_path / "a.npz", ["bad"])
+        read_npz(tmp_path / "a.npz", {"bad": None})
+
+
+@pytest.mark.parametrize("change", [np.asfortranarray, lambda x: x.astype(">f4")])
+def test_npz_in_another_order_of_elements_or_bytes(tmp_path, change):
+    np.savez_compressed(tmp_path / "a.npz", x=change(x := np.float32([[1, 2, 3], [4, 5, 6]])))
+    assert_same(read_npz(tmp_path / "a.npz", {"x": TensorMeta((2, 3), x.dtype)}), {"x": x})
+
+
+def test_npz_unpacks_no_more_than_the_program_takes(tmp_path):
+    np.savez_compressed(tmp_path / "a.npz", x=np.zeros(1 << 20, np.float32))
+    with pytest.raises(pir.PirError, match=r"'x' has shape \[1048576\], but the program expects"):
+        read_npz(tmp_path / "a.npz", {"x": TensorMeta((2, 3), dtypes.float32)})
+
+
+@pytest.mark.parametrize("name", ["../up", "/etc/x", "a\\..\\..\\b", "C:/x", "a\0b"])
+def test_npz_members_are_no_paths_out_of_a_folder(tmp_path, name):
+    with pytest.raises(pir.PirError, match="cannot hold an array named"):
+        write_npz(tmp_path / "a.npz", {name: np.ones(1)})
+
+
+@pytest.mark.parametrize("pickled", [b"Nr\xff\xff\xff\x07.", b"\x96\0\0\0\x40\0\0\0\0."])
+def test_a_checkpoint_of_a_few_bytes_cannot_ask_for_gigabytes(tmp_path, pickled):
+    (tmp_path / "c.pdparams").write_bytes(b"\x80\x05" + pickled)
+    with pytest.raises(pir.PirError, match="damaged"):
+        pir.load(tmp_path / "c.pdparams")
+
+
+@pytest.mark.parametrize("source", ["qat/inference.json", "stored_v1/layer.mlir"])
+def test_any_program_in_a_fence_or_in_colour(tmp_path, source):
+    (tmp_path / "m").write_text(f"```\n\x1b[32m{(DATA / source).read_text()}\x1b[0m\n```\n")
+    pasted = pir.load_program(tmp_path / "m", require_weights=False)
+    assert str(pasted) == str(pir.load_program(DATA / source))
 
 
 @pytest.mark.parametrize("suffix", [".mlir", ".json"])
@@ -298,6 +331,9 @@ def test_constants_keep_every_bit(tmp_path, dtype, values):
     "op",
     [
         "pd_op.constant dense<1.0> : tensor<99999999999xf32>",
+        'pd_op.data "z" : tensor<4611686018427387905xf32>',
+        'pir.parameter "z" : tensor<4611686018427387905xf32>',
+        "pd_op.exp(%x) : (tensor<?xf32>) -> tensor<4611686018427387905xf32>",
         "pd_op.split_with_num(%x, num = 99999999999, axis = 0) : (tensor<?xf32>) -> !pir.list<>",
     ],
 )

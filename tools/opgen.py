@@ -1,17 +1,18 @@
 """`pir-opgen`: checks op tables, and generates this project's op code from its own."""
 
 import argparse
-import os
 import sys
 from collections.abc import Sequence
-from importlib.metadata import version
 from pathlib import Path
 
+from xdsl_pir.formats.files import write_atomically
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.ops.opgen import emit
 from xdsl_pir.ops.opgen.checks import check
 from xdsl_pir.ops.opgen.reader import Table, TableError, read_table
 from xdsl_pir.ops.spec import OpSpec
+
+from . import cli
 
 _EXAMPLES = """examples:
   pir-opgen check ops.yaml backward.yaml   check one table that is split over two files
@@ -56,16 +57,14 @@ def _generate(root: Path, only_check: bool) -> None:
         raise PirError(f"stale: {', '.join(map(str, stale))}; run `pir-opgen generate`")
     for path, text in stale.items():
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f".{path.name}.{os.getpid()}")
-        draft.write_text(text, "utf-8", newline="\n")
-        draft.replace(path)
+        write_atomically(path, lambda stream, text=text: stream.write(text.encode()))
         print(f"wrote {path}")
 
 
 def _check(paths: Sequence[Path]) -> None:
     table = read_table(paths)
     backward = sum(entry.spec.forward is not None for entry in table.entries)
-    forward_alone = len(paths) == 1 and paths[0].is_file() and not backward
+    forward_alone = len(paths) == 1 and not paths[0].is_dir() and not backward
     _checked(table, backwards_given=not forward_alone)
     print(f"no faults in {len(table.entries) - backward} ops and {backward} backward ops")
     if forward_alone and any(entry.spec.backward for entry in table.entries):
@@ -73,17 +72,16 @@ def _check(paths: Sequence[Path]) -> None:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="pir-opgen",
-        description="Check op tables in Paddle's YAML grammar, and generate code from ours.",
-        epilog=_EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
-    parser.add_argument("--version", action="version", version=f"%(prog)s {version('xdsl-pir')}")
+    description = "Check op tables in Paddle's YAML grammar, and generate code from ours."
+    parser = cli.new_parser("pir-opgen", description, _EXAMPLES)
     commands = parser.add_subparsers(dest="command", required=True)
     checker = commands.add_parser("check", help="list every fault of a table")
     checker.add_argument(
-        "tables", nargs="+", type=Path, metavar="TABLE", help="a YAML file, or a folder of them"
+        "tables",
+        nargs="+",
+        type=Path,
+        metavar="TABLE",
+        help="a YAML file, a folder of them, or - (stdin)",
     )
     generator = commands.add_parser("generate", help="write the files that follow from our table")
     generator.add_argument("--root", type=Path, default=Path(), help="the checkout (default: .)")
@@ -93,16 +91,16 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(argv)
-    try:
-        if options.command == "check":
-            _check(options.tables)
-        else:
-            _generate(options.root, options.check)
-    except TableError as error:
-        count = len(error.faults)
-        print(f"{error}\n{count} fault{'s' if count > 1 else ''}", file=sys.stderr)
-        return 1
-    except (PirError, OSError) as error:
-        print(f"pir-opgen: error: {error}", file=sys.stderr)
-        return 1
-    return 0
+
+    def command() -> None:
+        try:
+            if options.command == "check":
+                _check(options.tables)
+            else:
+                _generate(options.root, options.check)
+        except TableError as error:
+            print(*map(cli.printable, map(str, error.faults)), sep="\n", file=sys.stderr)
+            count = len(error.faults)
+            raise PirError(f"{count} fault{'s' if count > 1 else ''}") from None
+
+    return cli.run_command("pir-opgen", command)

@@ -25,7 +25,7 @@ from xdsl_pir.formats.loading import (
 )
 from xdsl_pir.formats.mlir import LocatingParser, explain_parse_error, take_header
 from xdsl_pir.ops.errors import PirError
-from xdsl_pir.passes.pipeline import explaining_pipeline
+from xdsl_pir.passes.pipeline import explaining_pipeline, with_names_quoted
 
 from .cli import add_reading_options, load_plugins, run_command, version_of
 
@@ -72,6 +72,7 @@ class PirOpt(xDSLOptMain):
         self.available_targets["native-llvm"] = _native_llvm
 
     def setup_pipeline(self) -> None:
+        self.args.passes = with_names_quoted(self.args.passes)
         with explaining_pipeline(self.args.passes):
             super().setup_pipeline()
 

@@ -2,16 +2,19 @@
 
 import argparse
 import ast
+import warnings
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from xdsl_pir.dialects.marks import DEFAULTS_TO_ONES
-from xdsl_pir.dialects.types import is_tensor, tensor_meta
+from xdsl_pir.dialects.types import is_tensor, meta_of, tensor_meta
+from xdsl_pir.dialects.verification import count
 from xdsl_pir.formats.loading import load_program
-from xdsl_pir.formats.npz import read_npy, read_npz, write_npz
+from xdsl_pir.formats.npz import read_npy, read_npz, write_npy, write_npz
 from xdsl_pir.formats.program import Program
+from xdsl_pir.formats.weight_files import parameters_of, persistent
 from xdsl_pir.interpreter.backends import BACKENDS
 from xdsl_pir.interpreter.executable import sources_of
 from xdsl_pir.interpreter.feeds import make_up
@@ -41,7 +44,7 @@ def _parser() -> argparse.ArgumentParser:
     add("-i", "--input", action="append", metavar="NAME=VALUE", help="a literal or a .npy file")
     add("--random", type=int, nargs="?", const=0, metavar="SEED", help="make up what is missing")
     add("--shape", action="append", metavar="NAME=N,N", help="the shape of a made-up input")
-    add("-o", "--output", metavar="F.npz", help="write the outputs here")
+    add("-o", "--output", metavar="F.npz", help="write the outputs here, or a lone one to F.npy")
     add("--backend", default="native", choices=BACKENDS, help="default: native")
     add("--grad", action="append", metavar="x,y", help="also the gradients of these")
     add("--keep", action="append", metavar="a,b", help="also show these values of the program")
@@ -76,12 +79,25 @@ def _literal(name: str, text: str) -> Any:
 
 def _feeds(options: argparse.Namespace, program: Program) -> dict[str, Any]:
     sources = {op.key.data: op for op in sources_of(program.module)}
-    feeds = read_npz(options.inputs, sources) if options.inputs else {}
+    metas = {
+        name: meta_of(op.value.type) if is_tensor(op.value.type) else None
+        for name, op in sources.items()
+    }
+    feeds = read_npz(options.inputs, metas) if options.inputs else {}
     feeds |= {name: _literal(name, text) for name, text in _assignments(options.input, "--input")}
     shapes = dict(_assignments(options.shape, "--shape"))
     if options.random is None and not shapes:
         return feeds
     generator = np.random.default_rng(abs(options.random or 0))
+    if lacking := [
+        name
+        for name in persistent(parameters_of(program.module))
+        if name not in feeds and name not in program.weights
+    ]:
+        warnings.warn(
+            f"there are no weights for {count(len(lacking), 'parameter')}, such as {lacking[0]!r}: they are made up too",
+            stacklevel=1,
+        )
     for name, op in sources.items():
         is_given = name in feeds or name in program.weights or DEFAULTS_TO_ONES in op.attributes
         if not is_given and is_tensor(op.value.type):
@@ -142,8 +158,12 @@ def _run(options: argparse.Namespace) -> None:
         results = interpreter.run(feeds)
     outputs = [pair for name, data in results.items() for pair in _flattened(name, data)]
     if options.output:
-        write_npz(options.output, {name: array for name, array in outputs if array is not None})
-    cli.print_table([("output", "dtype", "shape", "values"), *(_row(*pair) for pair in outputs)])
+        write = write_npy if options.output.endswith(".npy") else write_npz
+        write(options.output, {name: array for name, array in outputs if array is not None})
+    if options.output != "-":
+        cli.print_table(
+            [("output", "dtype", "shape", "values"), *(_row(*pair) for pair in outputs)]
+        )
     if profile is not None:
         print(f"\n{profile}")
 

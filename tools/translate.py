@@ -25,7 +25,7 @@ from . import cli
 _EXAMPLES = """examples:
   pir-translate model_folder --summary
   pir-translate model_folder --values
-  pir-translate model_folder -p 'prune{fetch="relu.3"}' -o cut.json
+  pir-translate model_folder -p 'prune{fetch=relu.3}' -o cut.json
   pir-translate inference.json -o graph.svg
   pir-translate train.log --list-programs"""
 
@@ -34,7 +34,12 @@ def _parser() -> argparse.ArgumentParser:
     parser = cli.new_parser("pir-translate", "Convert a program, or look inside it.", _EXAMPLES)
     cli.add_program_options(parser)
     add = parser.add_argument
-    add("-o", "--output", metavar="OUT", help="the file to write; weights go beside it")
+    add(
+        "-o",
+        "--output",
+        metavar="OUT",
+        help="the file to write, or - (stdout); weights go beside it",
+    )
     add("--to", choices=WRITERS, help="its format (default: by the suffix)")
     add("--summary", action="store_true", help="list inputs, outputs, parameters and ops")
     add("--values", action="store_true", help="list the name of every value")
@@ -77,6 +82,7 @@ def _translate(options: argparse.Namespace) -> None:
         listing = loading.describe_dumps(read_dumps(text, loading.display_name(file)))
         print(*map(cli.printable, listing.split("\n")), sep="\n")
         return
+    options.output = options.output or (options.to and "-")
     if not (options.output or options.summary or options.values):
         raise PirError("say what to do: -o OUT, --summary, --values or --list-programs")
     with cli.progress("reading"):

@@ -28,7 +28,7 @@ from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.meta import TensorMeta
 
 from ..syntax import parse_call, print_call
-from ..types import InletType, OutletType, fits, tensor_meta, type_of
+from ..types import InletType, OutletType, fits, is_data, meta_of, tensor_meta, type_of
 from ..verification import DefinedBeforeUse, is_ours, refuse
 
 LARGEST_SPLAT = 1 << 22
@@ -53,6 +53,11 @@ class _Port(IRDLOperation):
 class InputOp(_Port):
     value = result_def()
     assembly_format = "$name attr-dict `:` type($value)"
+
+    def verify_(self) -> None:
+        super().verify_()
+        if is_data(self.value.type):
+            meta_of(self.value.type)  # It refuses elements and sizes that no tensor has.
 
     def __init__(self, name: str, type_: Attribute) -> None:
         super().__init__(result_types=[type_], properties={"name": StringAttr(name)})

@@ -18,7 +18,7 @@ from xdsl.irdl import (
 )
 from xdsl.traits import Pure
 
-from ..types import NONE, ListType, fits, is_none, is_tensor
+from ..types import NONE, ListType, fits, is_none, is_tensor, meta_of
 from ..verification import DefinedBeforeUse, check_types, refuse
 from .stacks import BOOL
 
@@ -138,6 +138,7 @@ class ParameterOp(IRDLOperation):
     def verify_(self) -> None:
         if not is_tensor(self.value.type):
             refuse(self, f"a parameter is a tensor, not {self.value.type}")
+        meta_of(self.value.type)  # It refuses elements and sizes that no tensor has.
 
 
 @irdl_op_definition

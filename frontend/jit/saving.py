@@ -18,7 +18,14 @@ from typing import Any
 
 from xdsl.dialects.builtin import StringAttr
 
-from xdsl_pir.formats.files import PathLike, committed, explaining, map_file, write_together
+from xdsl_pir.formats.files import (
+    PathLike,
+    committed,
+    explaining,
+    folder_lock,
+    map_file,
+    write_together,
+)
 from xdsl_pir.formats.loading import find_program, load_program, read_program
 from xdsl_pir.formats.mlir import stored_text
 from xdsl_pir.formats.paddle.json_writer import constants_to_parameters, paddle_files
@@ -169,7 +176,11 @@ def load(path: PathLike, **configs: Any) -> TranslatedLayer:
     """A saved model as a Layer, in eval mode. `path` is its prefix, folder or file."""
     if given := [key for key, value in configs.items() if value is not None]:
         raise OpError(f"jit.load: {given[0]} is not supported")
-    found = Path(find_program(path))
+    with folder_lock(Path(path if Path(path).is_dir() else Path(path).parent), exclusive=False):
+        return _read(Path(find_program(path)))
+
+
+def _read(found: Path) -> TranslatedLayer:
     prefix = found.with_suffix("")
     json_file, weights_file, own_file, train_file = _files(prefix)
     own_file, weights_file, train_file = (

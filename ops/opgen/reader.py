@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -113,7 +114,8 @@ def read_table(paths: Iterable[Path]) -> Table:
 def _entry_nodes(path: Path, faults: list[Fault]) -> list[yaml.Node]:
     line = 0
     try:
-        root = yaml.compose(path.read_bytes(), yaml.SafeLoader)
+        data = sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes()
+        root = yaml.compose(data, yaml.SafeLoader)
         if isinstance(root, yaml.SequenceNode):
             return root.value
         cause = "expected a list of entries, each starting with '- op :' or '- backward_op :'"

@@ -94,7 +94,7 @@ def test_a_fault_is_named_with_its_place(check, old, new, message):
 
 def test_all_faults_are_listed_in_one_run(check):
     _, errors = check(TABLE.replace("optional : y", "optional : z").replace("x_grad", "z_grad"))
-    assert errors.count("error:") == 2
+    assert errors.count("error:") == 3 and errors.endswith("2 faults\n")
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,132 @@
+"""Whatever happens to a save, the file holds the earlier content or the new one, whole."""
+
+import io
+import os
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import parse, run
+
+import xdsl_pir as pir
+from xdsl_pir.tools import opt
+from xdsl_pir.tools import run as run_tool
+
+SIZE = 64
+
+
+def text(n):
+    """The result is n * n if the program and the weights are of one save."""
+    return f"""!t = tensor<{SIZE}xf32>
+    %w = pir.parameter "w" : !t
+    %y = pd_op.scale(%w, scale = {n}.0) : (!t) -> !t
+    pd_op.fetch "y" = %y : !t"""
+
+
+def save_program(path, n):
+    parse(text(n), w=np.full(SIZE, n, np.float32)).save(path)
+
+
+def read_program(path):
+    return next(iter(run(pir.load_program(path)).values()))
+
+
+def save_layer(path, n):
+    weight = pir.full([SIZE], n, "float32")
+    pir.jit.save(pir.jit.to_static(lambda x=None: weight * n), path.with_suffix(""), [None])
+
+
+def command(tool, *options):
+    def save(path, n):
+        source = path.parent.with_name(f"source{n}.mlir")
+        save_program(source, n)
+        if tool.main([str(source), *options, "-o", str(path)]):
+            raise pir.PirError("the command failed")
+
+    return save
+
+
+SAVES = {
+    "mlir": ("m.mlir", save_program, read_program),
+    "json": ("m.json", save_program, read_program),
+    "jit": ("m.json", save_layer, lambda path: pir.jit.load(path)().numpy()),
+    "jit, read as a program": ("m.json", save_layer, lambda path: read_program(path.parent)),
+    "checkpoint": (
+        "m.pdparams",
+        lambda path, n: pir.save({"y": pir.full([SIZE], n * n)}, path),
+        lambda path: pir.load(path)["y"].numpy(),
+    ),
+    "pir-run": (
+        "m.npz",
+        command(run_tool, "--backend=numpy"),
+        lambda path: dict(np.load(path))["y"],
+    ),
+    "pir-opt": ("m.mlir", command(opt, "-p", "freeze"), read_program),
+}
+
+
+@pytest.fixture(params=SAVES)
+def saved(request, tmp_path):
+    name, save, read = SAVES[request.param]
+    (tmp_path / "out").mkdir()
+    save(path := tmp_path / "out" / name, 2)
+    return path, lambda n: save(path, n), lambda: set(read(path).tolist())
+
+
+def test_a_full_disk(saved, monkeypatch):
+    resource = pytest.importorskip("resource")
+    (path, save, read), limits = saved, resource.getrlimit(resource.RLIMIT_FSIZE)
+    before, real_open = sorted(path.parent.iterdir()), open
+
+    def open_on_full_disk(file, mode="r", *args, **kwargs):
+        if mode == "xb" and Path(file).parent == path.parent:
+            resource.setrlimit(resource.RLIMIT_FSIZE, (50, limits[1]))
+        return real_open(file, mode, *args, **kwargs)
+
+    with monkeypatch.context() as patch, pytest.raises(pir.PirError):
+        patch.setattr("builtins.open", open_on_full_disk)
+        patch.setattr("sys.stderr", io.StringIO())
+        try:
+            save(3)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert read() == {4} and sorted(path.parent.iterdir()) == before
+
+
+class Killed(BaseException):
+    pass
+
+
+def test_a_kill_at_each_rename(saved, monkeypatch):
+    (path, save, read), replace = saved, os.replace
+    for allowed in range(10):
+        left = list(range(allowed))
+
+        def dying(source, target, left=left):
+            if Path(target).parent == path.parent:
+                if not left:  # A killed process cleans nothing up.
+                    monkeypatch.setattr(Path, "unlink", lambda *_, **__: None)
+                    raise Killed
+                left.pop()
+            replace(source, target)
+
+        monkeypatch.setattr(os, "replace", dying)
+        try:
+            save(3)
+            break
+        except Killed:
+            monkeypatch.undo()
+            assert read() == {4}
+    monkeypatch.undo()
+    assert allowed and read() == {9}
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_two_writers_and_a_reader(saved):
+    _, save, read = saved
+    with ThreadPoolExecutor(2) as pool:
+        writers = [pool.submit(lambda n=n: [save(n) for _ in range(6)]) for n in (2, 3)]
+        while not all(writer.done() for writer in writers):
+            assert read() in ({4}, {9})
+    assert all(writer.result() for writer in writers) and read() in ({4}, {9})
