@@ -94,10 +94,8 @@ def _feeds(options: argparse.Namespace, program: Program) -> dict[str, Any]:
         for name in persistent(parameters_of(program.module))
         if name not in feeds and name not in program.weights
     ]:
-        warnings.warn(
-            f"there are no weights for {count(len(lacking), 'parameter')}, such as {lacking[0]!r}: they are made up too",
-            stacklevel=1,
-        )
+        which = f"{count(len(lacking), 'parameter')}, such as {lacking[0]!r}"
+        warnings.warn(f"there are no weights for {which}: they are made up too", stacklevel=1)
     for name, op in sources.items():
         is_given = name in feeds or name in program.weights or DEFAULTS_TO_ONES in op.attributes
         if not is_given and is_tensor(op.value.type):

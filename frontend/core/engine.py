@@ -97,11 +97,12 @@ class _Sweep:
 
     def _leading_to_inputs(self, blocked: set[Edge | None]) -> dict[Node, tuple[bool, ...]]:
         wanted: dict[Node, tuple[bool, ...]] = {}
+        mixing = {node for node in self.asked if node.has_inner_gradients}
         for node in self.nodes:
             wants = tuple(
                 edge is not None
                 and edge not in blocked
-                and (edge[0] in wanted or edge in self.found)
+                and (edge[0] in wanted or edge in self.found or edge[0] in mixing)
                 for edge in node.edges
             )
             if any(wants) or isinstance(node, StaleView):
@@ -110,6 +111,9 @@ class _Sweep:
 
     def held(self, gradient: Tensor) -> Any:
         return gradient if self.records else gradient._data
+
+    def as_tensor(self, held: Any) -> Tensor | None:
+        return held if self.records or held is None else wrap(held)
 
     def deposit(self, edge: Edge, gradient: Any) -> None:
         node, index = edge
@@ -161,13 +165,23 @@ class _Sweep:
 
     def _arrive(self, node: Node, gradients: list[Any]) -> None:
         """An output's gradient is complete: run its hooks, and hand it to whoever asked."""
-        for index in range(len(gradients)):
-            if gradients[index] is None:
+        for index in node.latest_first():
+            hooks = list((node.hooks or {}).get(index, {}).values())
+            inner, gradient = None, self.as_tensor(gradients[index])
+            if node.has_inner_gradients and (
+                hooks or index in (node.retained or ()) or (node, index) in self.found
+            ):
+                inner = node.inner_gradient(index, [*map(self.as_tensor, gradients)])
+            if inner is not None:
+                gradient = inner if gradient is None else call("add", gradient, inner)
+            if gradient is None:
                 continue
-            gradient = gradients[index] if self.records else wrap(gradients[index])
-            for hook in list((node.hooks or {}).get(index, {}).values()):
+            for hook in hooks:
                 gradient = _after_hook(hook(given := _borrowed(gradient)), given)
-            gradients[index] = self.held(gradient) if node.edges else None
+            if inner is None:
+                gradients[index] = self.held(gradient) if node.edges else None
+            elif hooks:
+                gradients[index] = self.held(call("subtract", gradient, inner))
             if (node, index) in self.found:
                 self.found[node, index] = gradient
             reference = (node.retained or {}).get(index) if self.fills_leaves else None

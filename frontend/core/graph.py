@@ -34,6 +34,8 @@ class Node:
     retained: dict[int, weakref.ref[Tensor]] | None = None
     """The outputs whose `grad` a backward adds to."""
 
+    has_inner_gradients = False
+
     def __init__(self, name: str, edges: Sequence[Edge | None], output_count: int) -> None:
         self.name = name
         self.edges = edges
@@ -60,6 +62,14 @@ class Node:
         given = [None if gradient is None else wrap(gradient) for gradient in gradients]
         found = self.backward(given, wanted or [edge is not None for edge in self.edges])
         return [None if gradient is None else gradient._data for gradient in found]
+
+    def latest_first(self) -> Sequence[int]:
+        """The outputs, each before those that it was computed from."""
+        return range(self.output_count)
+
+    def inner_gradient(self, index: int, gradients: list[Tensor | None]) -> Tensor | None:
+        """What an output gets through the node's other outputs, which `backward` adds by itself."""
+        return None
 
     def release(self) -> None:
         """Let go of what was saved."""

@@ -46,6 +46,8 @@ class Tensor(Methods):
 
     _is_number = False
     """Whether it stands for a Python number, in a program that is being recorded."""
+    _is_list = False
+    """Whether it stands for a list of tensors, likewise."""
     _data: Any
     """The array. None in a tensor that is being recorded, which has a `_symbol` instead."""
     _symbol: Any

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -116,6 +117,17 @@ class CompiledProgram:
         reached = self._reached[wanted] = tuple(op.value in found for op in sinks_of(self.module))
         return reached
 
+    @cached_property
+    def dependents(self) -> list[set[int]]:
+        """For each output, the others that are computed from it."""
+        values = [op.value for op in sinks_of(self.module)]
+        paths = GradientPaths(self.module.body.block)
+        return [
+            {index for index, other in enumerate(values) if other in found and other is not value}
+            for value in values
+            for found in [paths.downstream_of([value])]
+        ]
+
     def _executable(self, module: ModuleOp) -> Executable:
         return make_executable(module, self.backend, Options())
 
@@ -127,10 +139,13 @@ class CompiledProgram:
         return self._inference
 
     def _differentiated(self, wanted: Mask, seeded: Mask, role: Role) -> ModuleOp:
-        """With an input for each `seeded` output, and then an output for each `wanted` input."""
+        """With an input for each `seeded` output, and then an output for each `wanted` input.
+
+        A longer `wanted` goes on over the outputs."""
         module = self.module.clone()
         entry = Entry(module.body.block)
-        sources = [op.value for op, want in zip(sources_of(module), wanted) if want]
+        ports = [*sources_of(module), *sinks_of(module)]
+        sources = [op.value for op, want in zip(ports, wanted) if want]
         emitter = entry.emitter(role)
         seeds: list[tuple[SSAValue, SSAValue]] = [
             (op.value, entry.add_input(f"seed.{index}", op.value.type, emitter))
@@ -205,6 +220,8 @@ def _arrays_in(saved: Any) -> Iterator[Any]:
 
 
 class _CompiledNode(Node):
+    has_inner_gradients = True
+
     def keep(
         self,
         program: CompiledProgram,
@@ -222,6 +239,20 @@ class _CompiledNode(Node):
 
     def release(self) -> None:
         self.program, self.results, self.arrays = None, [], []
+
+    def latest_first(self) -> Sequence[int]:
+        if (program := self.program) is None:
+            return range(self.output_count)
+        return sorted(range(self.output_count), key=lambda index: len(program.dependents[index]))
+
+    def inner_gradient(self, index: int, gradients: list[Tensor | None]) -> Tensor | None:
+        if (program := self.program) is None:
+            return None
+        given = [g if i in program.dependents[index] else None for i, g in enumerate(gradients)]
+        if not any(seeded := tuple(gradient is not None for gradient in given)):
+            return None
+        wanted = (False,) * (len(self.edges) + index) + (True,)
+        return self._by_repeating(program, given, wanted, seeded, self._changed())[-1]
 
     def _changed(self) -> list[Any]:
         pairs = zip(self.arrays, self.storages, self.versions)

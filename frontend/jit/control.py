@@ -24,6 +24,7 @@ from xdsl_pir.ops.meta import DYNAMIC
 from .. import _C_ops
 from ..core import nest
 from ..core.tensor import Tensor
+from .lists import TensorList, can_hold, moved_out
 from .merging import MismatchError, Slot, filled, flattened, merged, same_form
 from .numbers import Number, as_kind, as_number
 from .origins import CaptureError, is_users_raise, line_of, refusal, user_line
@@ -37,6 +38,7 @@ def truth(value: Any) -> Any:
     """What `bool(value)` gives, as a `Number` if it is only known at run time."""
     if not isinstance(value, Tensor):
         return bool(value)
+    value = value.length() if isinstance(value, TensorList) else value
     if isinstance(value, Number):
         return value if value.dtype == dtypes.bool_ else value != 0
     if math.prod(size for size in value._meta.dims or () if size != DYNAMIC) != 1:
@@ -79,6 +81,29 @@ class _Path:
     changes: dict[Any, tuple[_Target, Any]]
 
 
+class _ListsGrewError(Exception):
+    """A body appended tensors to lists. It is recorded again, with tensor arrays for them."""
+
+    def __init__(self, grown: list[tuple[list[Any], Any, list[Place]]]) -> None:
+        self.grown = grown
+
+    def replace_lists(self) -> None:
+        for items, dtype, places in self.grown:
+            array = moved_out(items, dtype)
+            for place in places:
+                place.set(array)
+
+
+def _check_lists(snapshot: Snapshot) -> None:
+    grown = [
+        (items, items[-1].dtype, places)
+        for items, places in snapshot.grown_lists()
+        if isinstance(items[-1], Tensor) and can_hold(items, items[-1].dtype)
+    ]
+    if grown:
+        raise _ListsGrewError(grown)
+
+
 @contextmanager
 def undoing(
     recorder: Recorder, snapshot: Snapshot, where: str, *, may_raise: bool = False
@@ -87,7 +112,7 @@ def undoing(
     changes: list[Any] = []
     try:
         yield changes
-    except (CaptureError, NameError):
+    except (CaptureError, NameError, _ListsGrewError):
         raise
     except Exception as error:
         if may_raise and is_users_raise(error):
@@ -100,7 +125,7 @@ def undoing(
         found, other = snapshot.undo()
         changes += found
     if other is not None:
-        instead = "keep the values in a tensor made beforehand, and assign to its rows"
+        instead = "append only tensors of one dtype, to a list that the function makes"
         raise recorder.refuse(f"{other} {where}", instead if "adding" in other else "move it out")
 
 
@@ -114,6 +139,7 @@ def _record(
     guard = undoing(recorder, snapshot, "under a condition on a tensor", may_raise=may_raise)
     with guard as found, recorder.scope(scope):
         result = body()
+        _check_lists(snapshot)
         contents = [_Contents(recorder, tensor) for tensor, *_ in scope.written.values()]
         changes: list[tuple[_Target, Any]] = [(target, target.get()) for target in contents]
     changes += [(place, new) for place, _, new in found]
@@ -164,6 +190,11 @@ def branch(
     for scope, body, other in zip(scopes, (then, otherwise), (otherwise, then)):
         try:
             paths.append(_record(recorder, snapshot, scope, body, not recorder.is_static_mode))
+        except _ListsGrewError as grew:
+            for each in scopes:
+                _abandon(each.emitter.block)
+            grew.replace_lists()
+            return branch(recorder, condition, then, otherwise)
         except Exception as error:
             if isinstance(error, CaptureError) or not is_users_raise(error):
                 raise
@@ -209,7 +240,12 @@ def loop(recorder: Recorder, condition: Any, trip: Callable[[], Any], roots: Seq
                 goes_on = goes_on & ~recorder.raises
             return recorder.value_of(goes_on)
 
-        path = _record(recorder, snapshot, recorder.block(body), start_and_trip)
+        try:
+            path = _record(recorder, snapshot, recorder.block(body), start_and_trip)
+        except _ListsGrewError as grew:
+            _abandon(body)
+            grew.replace_lists()
+            return loop(recorder, condition, trip, roots)
         is_settled = True
         for key, (target, new) in path.changes.items():
             old = forms[key] if key in forms else target.get()
@@ -227,4 +263,4 @@ def loop(recorder: Recorder, condition: Any, trip: Callable[[], Any], roots: Seq
         recorder.emitter.insert(pir.YieldOp([path.result, *flattened(recorder, ordered, ends)]))
     initial = flattened(recorder, ordered, [target.get() for target in targets.values()])
     op = recorder.emitter.insert(pir.WhileOp(test, initial, body))
-    _assign(recorder, [*targets.values()], ordered, iter(op.results))
+    return _assign(recorder, [*targets.values()], ordered, iter(op.results))

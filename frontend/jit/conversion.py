@@ -13,6 +13,9 @@ from collections.abc import Iterator
 from types import CellType, CodeType, FunctionType, MethodType
 from typing import Any
 
+from ..core import nest
+from ..core.state import modes
+from ..core.tensor import Tensor
 from .origins import is_library
 from .rewriting import RUNTIME, rewrite
 
@@ -26,6 +29,8 @@ def converted(function: Any) -> Any:
         return function if inner is function.__func__ else MethodType(inner, function.__self__)
     if isinstance(function, functools.partial):
         return functools.partial(converted(function.func), *function.args, **function.keywords)
+    if hasattr(type(function), "cache_info"):
+        return functools.partial(_call_cached, function)
     if not isinstance(function, FunctionType):
         method = inspect.getattr_static(type(function), "__call__", None)
         return (
@@ -49,6 +54,14 @@ def converted(function: Any) -> Any:
     )
     made.__kwdefaults__ = function.__kwdefaults__
     return made
+
+
+def _call_cached(function: Any, /, *args: Any, **kwargs: Any) -> Any:
+    """What `functools.cache` keeps outlives the recording, so it must be a real tensor."""
+    if nest.leaves((args, kwargs), Tensor):
+        return converted(function.__wrapped__)(*args, **kwargs)
+    with modes(recorder=None):
+        return function(*args, **kwargs)
 
 
 @functools.lru_cache(maxsize=64)

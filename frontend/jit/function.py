@@ -26,7 +26,7 @@ from ..static.input_spec import InputSpec
 from .conversion import NOT_TO_CONVERT, converted
 from .origins import CaptureError, line_of
 from .snapshot import PLAIN
-from .trace import RAISES, Argument, Trace
+from .trace import RUN_EAGERLY, Argument, Trace
 
 _Target = TypeVar("_Target")
 
@@ -161,7 +161,7 @@ class StaticFunction:
             )
         if isinstance(trace, Trace):
             self._last = trace
-            if (result := trace(tensors)) is not RAISES:
+            if (result := trace(tensors)) is not RUN_EAGERLY:
                 return result
         result = self.dygraph_function(*args, **kwargs)
         if isinstance(trace, Exception):

@@ -9,7 +9,7 @@ from typing import Any
 from xdsl.ir import SSAValue
 
 from xdsl_pir.ops import dtypes
-from xdsl_pir.ops.meta import DYNAMIC, TensorMeta, join_tensors
+from xdsl_pir.ops.meta import DYNAMIC, ArrayMeta, TensorMeta, join
 
 from ..core import nest
 from ..core.tensor import Tensor
@@ -26,7 +26,8 @@ class MismatchError(Exception):
 class Slot:
     """A part of a value that is only known at run time."""
 
-    meta: TensorMeta
+    meta: Any
+    """A tensor's, or that of a `TensorList`."""
     stops: bool
     is_number: bool
     sources: tuple[Tensor, ...] = field(default=(), compare=False)
@@ -74,6 +75,8 @@ def merged(recorder: Recorder, a: Any, b: Any) -> Any:
 
 
 def _joined(a: Slot, b: Slot) -> Slot | None:
+    if isinstance(a.meta, ArrayMeta) != isinstance(b.meta, ArrayMeta):
+        return None
     if a.is_number and b.is_number:
         return max(a, b, key=lambda slot: list(DTYPES.values()).index(slot.meta.dtype))
     if a.is_number or b.is_number:
@@ -81,9 +84,13 @@ def _joined(a: Slot, b: Slot) -> Slot | None:
         is_lossy = number.meta.dtype == dtypes.float64 and tensor.meta.dtype not in dtypes.FLOATS
         is_lossy |= number.meta.dtype == dtypes.int64 and tensor.meta.dtype == dtypes.bool_
         return None if is_lossy else tensor
-    if a.meta.dtype != b.meta.dtype or len(a.meta.dims or ()) != len(b.meta.dims or ()):
+    if a.meta.dtype != b.meta.dtype or _rank(a.meta) != _rank(b.meta):
         return None
-    return Slot(join_tensors(a.meta, b.meta), a.stops and b.stops, False, a.sources + b.sources)
+    return Slot(join(a.meta, b.meta), a.stops and b.stops, False, a.sources + b.sources)
+
+
+def _rank(meta: TensorMeta | ArrayMeta) -> int:
+    return len(meta.dims or ()) if isinstance(meta, TensorMeta) else 0
 
 
 def flattened(recorder: Recorder, form: Any, value: Any) -> list[SSAValue]:
@@ -102,6 +109,8 @@ def flattened(recorder: Recorder, form: Any, value: Any) -> list[SSAValue]:
 def _value_for(recorder: Recorder, slot: Slot, value: Any) -> SSAValue:
     if isinstance(value, Tensor) and not isinstance(value, Number):
         return recorder.value_of(value)
+    if isinstance(slot.meta, ArrayMeta):
+        return recorder.emitter.call("create_array", [slot.meta.dtype]).results[0]
     shape = [1 if size == DYNAMIC else size for size in slot.meta.dims or ()]
     scalar = recorder.value_of(as_tensor(value if kind_of(value) else 0, slot.meta.dtype))
     return recorder.emitter.call("expand", (scalar, shape)).results[0] if shape else scalar

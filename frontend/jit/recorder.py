@@ -21,7 +21,14 @@ from xdsl_pir.dialects.locations import file_location
 from xdsl_pir.dialects.marks import TRANSIENT, Role, set_stop_gradient, stops_gradient
 from xdsl_pir.dialects.names import as_hint
 from xdsl_pir.dialects.pir.values import RANDOM_STATE
-from xdsl_pir.dialects.types import InletType, OutletType, is_differentiable, meta_of, type_of
+from xdsl_pir.dialects.types import (
+    ArrayType,
+    InletType,
+    OutletType,
+    is_differentiable,
+    meta_of,
+    type_of,
+)
 from xdsl_pir.dialects.walking import home_of
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import Array
@@ -36,6 +43,7 @@ from ..core.dispatch import check_input
 from ..core.state import state
 from ..core.tensor import Tensor, share_storage, wrap
 from .conversion import converted
+from .lists import TensorList
 from .numbers import Number
 from .origins import CaptureError, refusal, user_line
 
@@ -99,7 +107,7 @@ class Recorder:
         raise self.refuse(use, instead)
 
     def tensor(self, value: SSAValue, stops: bool = True, kind: type[Tensor] = Tensor) -> Tensor:
-        made = wrap(None, kind)
+        made = wrap(None, TensorList if isinstance(value.type, ArrayType) else kind)
         made._symbol, made._stop_gradient = (
             Symbol(value),
             stops or not is_differentiable(value.type),

@@ -21,6 +21,7 @@ RUNTIME = "_pir_"
 _RETURNED, _RESULT = "_pir_returned", "_pir_result"
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_COMPARISONS = {ast.Eq: "==", ast.NotEq: "!=", ast.In: "in", ast.NotIn: "not in"}
 _NEED_THEIR_FRAME = frozenset(("super", "locals", "globals", "vars", "eval", "exec", "dir"))
 
 
@@ -276,6 +277,9 @@ class _Rewriter(ast.NodeTransformer):
         return _expression(f"{RUNTIME}.if_(TEST, lambda: A, lambda: B)", node, **parts)
 
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        if len(node.ops) == 1 and (name := _COMPARISONS.get(type(node.ops[0]))):
+            sides = {"A": self.visit(node.left), "B": self.visit(node.comparators[0])}
+            return _expression(f"{RUNTIME}.compare('{name}', A, B)", node, **sides)
         if len(node.ops) == 1 or _contains([node], ast.NamedExpr):
             return self.generic_visit(node)
         # `a < b < c` is `a < b and b < c`, with `b` computed once.

@@ -6,30 +6,42 @@ On Python values each does just what Python would. On tensors it records.
 from __future__ import annotations
 
 import builtins
+import datetime
 import functools
+import inspect
 import math
+import operator
 import os
 import time
+import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from ..core import nest
 from ..core.state import refuse_if_recording, state
 from ..core.tensor import Tensor
 from . import control
 from .conversion import converted
+from .lists import TensorList, check_not_moved
 from .numbers import Number, as_kind, as_number, is_number, widest
 from .recorder import Recorder
 
 _MOST_UNROLLED = 32
 """Of the trips that are left after a `break` on a tensor. More become a loop, if they can."""
 
-_DIFFER_EACH_CALL = (time.time, time.perf_counter, time.monotonic, os.urandom, builtins.input)
+_DIFFER_EACH_CALL = (
+    *(time.time, time.perf_counter, time.monotonic, time.process_time, datetime.datetime.now),
+    *(time.time_ns, time.perf_counter_ns, time.monotonic_ns, datetime.date.today),
+    *(os.urandom, uuid.uuid1, uuid.uuid4, builtins.input),
+)
 
 
 def _recorder(*values: Any) -> Recorder | None:
+    for value in values:
+        check_not_moved(value)
     is_dynamic = any(isinstance(value, Tensor) for value in values)
     return state.recorder if is_dynamic and isinstance(state.recorder, Recorder) else None
 
@@ -58,6 +70,24 @@ def or_(first: Any, second: Callable[[], Any]) -> Any:
 
 def _is_truth(value: Any) -> bool:
     return isinstance(value, Number) and value.dtype == bool
+
+
+def compare(kind: str, a: Any, b: Any) -> Any:
+    """Python would ask each pair of items for a bool, which sizes known at run time cannot give."""
+    if kind in ("in", "not in"):
+        if not (isinstance(b, list | tuple) and _holds_numbers(a, b)):
+            return a in b if kind == "in" else a not in b
+        found = functools.reduce(operator.or_, (compare("==", a, item) for item in b), False)
+        return found if kind == "in" else not_(found)
+    if not (type(a) is type(b) and isinstance(a, list | tuple) and _holds_numbers(a, b)):
+        return a == b if kind == "==" else a != b
+    pairs = (truth(compare("==", *pair)) for pair in zip(a, b))
+    same = len(a) == len(b) and functools.reduce(operator.and_, pairs, True)
+    return same if kind == "==" else not_(same)
+
+
+def _holds_numbers(*values: Any) -> bool:
+    return bool(nest.leaves(values, Number))
 
 
 def while_(test: Callable[[], Any], body: Callable[[], Any], roots: Sequence[Any] = ()) -> None:
@@ -95,8 +125,9 @@ class _Rows:
 
 
 def _has_dynamic_length(items: Any) -> bool:
-    is_tensor = isinstance(items, Tensor) and items.ndim and not isinstance(items.shape[0], int)
-    return bool(is_tensor) or isinstance(items, _Range)
+    if isinstance(items, _Range | TensorList):
+        return True
+    return isinstance(items, Tensor) and items.ndim > 0 and not isinstance(items.shape[0], int)
 
 
 def for_(items: Any, body: Callable[[Any], Any], stopped: Callable[[], Any]) -> None:
@@ -120,7 +151,7 @@ def for_(items: Any, body: Callable[[Any], Any], stopped: Callable[[], Any]) -> 
 
 def _record_for(rows: _Rows, body: Callable[[Any], Any], stopped: Callable[[], Any]) -> None:
     items: Any = rows.items
-    span = items if isinstance(items, _Range) else _Range(0, items.shape[0], 1)
+    span = items if isinstance(items, _Range) else _Range(0, _len(items), 1)
     position: list[Any] = [as_number(as_kind(0, int))]
 
     def test() -> Any:
@@ -159,6 +190,9 @@ def _enumerate(items: Any, start: int = 0) -> Any:
 
 
 def _len(value: Any) -> Any:
+    check_not_moved(value)
+    if isinstance(value, TensorList):
+        return value.length()
     return value.shape[0] if isinstance(value, Tensor) and value.ndim else len(value)
 
 
@@ -192,6 +226,7 @@ def _math(function: Callable[[float], Any], kind: type) -> Callable[..., Any]:
 
 
 def _isinstance(value: Any, kinds: Any) -> bool:
+    value = [] if isinstance(value, TensorList) else value
     return isinstance(widest(value)() if isinstance(value, Number) else value, kinds)
 
 
@@ -219,7 +254,7 @@ def callee(function: Any) -> Any:
     """What to call in place of `function`, so that its control flow is recorded too."""
     if state.recorder is None:
         return function
-    if any(function is each for each in _DIFFER_EACH_CALL):
+    if inspect.isroutine(function) and function in _DIFFER_EACH_CALL:
         refuse_if_recording(f"{function.__name__}()", "call it outside, and pass the result in")
     if id(function) in _STAND_INS:
         return _STAND_INS[id(function)]

@@ -11,6 +11,7 @@ from __future__ import annotations
 import hashlib
 import io
 import json
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -110,6 +111,10 @@ def save(
         raise OpError("jit.save: output_spec is not supported; cut the saved program with prune")
     if not Path(path).name or str(path).endswith(("/", "\\")):
         raise OpError(f"jit.save takes a prefix such as 'folder/model', not {str(path)!r}")
+    for name, method in vars(type(layer)).items():
+        if name != "forward" and isinstance(method, StaticFunction) and method.input_spec:
+            message = f"jit.save saves forward alone; for {name}, call jit.save(layer.{name}, path)"
+            warnings.warn(message, stacklevel=2)
     record = _traced(layer, input_spec)
     traces = []
     for training in (False, True) if isinstance(layer, Layer) else (False,):

@@ -7,18 +7,25 @@ counter, an object's attribute counts only if some reachable function mentions i
 
 from __future__ import annotations
 
+import array
 import dis
 import functools
+import gc
 import io
 import random
+import sys
+import weakref
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Collection, ItemsView, Iterable, Iterator, KeysView, ValuesView
 from contextlib import suppress
+from contextvars import ContextVar
 from operator import attrgetter, delitem, is_, setitem
 from types import (
+    BuiltinMethodType,
     CellType,
     CodeType,
     FunctionType,
+    MappingProxyType,
     MemberDescriptorType,
     MethodType,
     ModuleType,
@@ -29,6 +36,15 @@ import numpy as np
 
 from ..core.tensor import Tensor
 from ..nn.layer import Layer
+from .opaque import (
+    Opaque,
+    watch_bytes,
+    watch_environment,
+    watch_generator,
+    watch_global_generators,
+    watch_items,
+    watch_variable,
+)
 from .origins import is_library
 
 
@@ -40,11 +56,18 @@ class _Unbound:
 UNBOUND: Any = _Unbound()
 PLAIN = (type(None), bool, int, float, complex, str, bytes, range, np.dtype, np.generic, type(...))
 
+_SYNTAX = """call getattr getattribute setattr get set getitem setitem missing iter len contains
+enter exit bool int float index neg abs invert eq ne lt le gt ge"""
+_OPERATORS = "add sub mul matmul truediv floordiv mod pow and or xor lshift rshift"
 _ALWAYS_READ = (
     *("forward", "backward", "training", "_parameters", "_buffers", "_sub_layers"),
-    *("_forward_pre_hooks", "_forward_post_hooks", "__wrapped__", "__call__", "__getattr__"),
-    *("__getitem__", "__iter__", "__len__", "__enter__", "__exit__", "__bool__", "__contains__"),
+    *("_forward_pre_hooks", "_forward_post_hooks", "__wrapped__", "last_lr", "_learning_rate"),
+    *(f"__{name}__" for name in _SYNTAX.split()),
+    *(f"__{side}{name}__" for name in _OPERATORS.split() for side in ("", "r", "i")),
 )
+"""What Python, a layer, a schedule or an optimizer reads without the user's code naming it."""
+_CONSTRUCTORS = ("__new__", "__init__", "__post_init__")
+_VIEWS = (MappingProxyType, KeysView, ValuesView, ItemsView)
 _READS_ANY_NAME = frozenset(("getattr", "vars", "__dict__"))
 _traits = attrgetter("_data.shape", "_data.dtype", "_stop_gradient")
 
@@ -90,37 +113,21 @@ def same_plain(a: Any, b: Any) -> bool:
 
 
 @functools.lru_cache(maxsize=4096)
-def _mentions(code: CodeType) -> tuple[frozenset[str], frozenset[str]]:
-    """The names that the code may use for attributes, and those of its globals."""
-    names = {*code.co_names, *(item for item in code.co_consts if isinstance(item, str))}
-    globals_ = {step.argval for step in dis.get_instructions(code) if "GLOBAL" in step.opname}
+def _mentions(code: CodeType) -> tuple[frozenset[str], ...]:
+    """The names that the code may use for attributes, its globals, and the modules it imports.
+
+    An import may be relative, so it also counts as one of `""`, the function's own package."""
+    steps = list(dis.get_instructions(code))
+    imports = {step.argval for step in steps if step.opname == "IMPORT_NAME"}
+    found = [
+        {*code.co_names, *(item for item in code.co_consts if isinstance(item, str))},
+        {step.argval for step in steps if "GLOBAL" in step.opname},
+        imports and {*imports, ""},
+    ]
     for nested in (item for item in code.co_consts if isinstance(item, CodeType)):
-        names |= _mentions(nested)[0]
-        globals_ |= _mentions(nested)[1]
-    return frozenset(names), frozenset(globals_)
-
-
-class _Opaque(NamedTuple):
-    """State that has no places: it can only be compared, and put back, as a whole."""
-
-    what: str
-    is_unchanged: Callable[[], bool]
-    restore: Callable[[], object]
-
-
-def _watch_generator(what: str, get: Callable[[], Any], put: Callable[[Any], object]) -> _Opaque:
-    before = get()
-
-    def spelled(state: Any) -> Any:
-        return (
-            [bytes(x) if isinstance(x, np.ndarray) else x for x in state]
-            if isinstance(state, tuple)
-            else repr(state)
-        )
-
-    return _Opaque(
-        f"drawing from {what}", lambda: spelled(get()) == spelled(before), lambda: put(before)
-    )
+        for names, more in zip(found, _mentions(nested)):
+            names |= more
+    return tuple(map(frozenset, found))
 
 
 class Snapshot:
@@ -131,11 +138,9 @@ class Snapshot:
         self.has_iterator = self.has_symbols = False
         self._values: dict[tuple[int, Any], tuple[Place, Any]] = {}
         self._dicts: list[tuple[dict[Any, Any], set[Any], bool]] = []
-        self._opaque: list[_Opaque] = []
-        self._generators = [
-            _watch_generator("Python's random numbers", random.getstate, random.setstate),
-            _watch_generator("numpy's random numbers", np.random.get_state, np.random.set_state),
-        ]
+        self._opaque: list[Opaque] = []
+        self._generators = watch_global_generators()
+        self._lists: list[tuple[list[Any], list[Any]]] = []
         self._names = {*_ALWAYS_READ, *(_READS_ANY_NAME if every_name else ())}
         self._packages: set[str] = set()
         self._objects: list[Any] = []
@@ -145,12 +150,17 @@ class Snapshot:
                 self._visit(self._pending.pop())
             for found in list(self._objects):
                 self._visit_attributes(found)
+        if not self._names.isdisjoint(("environ", "getenv")):
+            self._opaque.append(watch_environment(self._names))
         self.refresh()
 
     def _watch(self, owner: Any, key: Any) -> None:
         if (place := Place(owner, key)).identity not in self._values:
             self._values[place.identity] = place, (value := place.get())
             self._pending.append(value)
+            if isinstance(value, type) and key != "__class__":
+                # Only a class that the code holds may be called.
+                self._pending += [getattr(value, name, None) for name in _CONSTRUCTORS]
 
     def _visit(self, value: Any) -> None:
         if isinstance(value, PLAIN) or value is UNBOUND:
@@ -161,6 +171,7 @@ class Snapshot:
         if isinstance(value, Tensor):
             self.tensors += [value] * (value._data is not None)
             self.has_symbols |= value._data is None
+            self._objects += [value] * any(not name.startswith("_") for name in vars(value))
         elif isinstance(value, FunctionType):
             self._visit_function(value)
         elif isinstance(value, MethodType):
@@ -171,18 +182,23 @@ class Snapshot:
             self._pending += [getattr(value, name, None) for name in ("__func__", "fget", "fset")]
         elif isinstance(value, tuple | frozenset):
             self._pending += value
-        elif isinstance(value, dict | list | set | deque | np.ndarray):
+        elif isinstance(value, dict | list | set | deque):
             self._visit_container(value)
-        elif isinstance(value, np.random.Generator):
-            bits = value.bit_generator
-            put = functools.partial(setattr, bits, "state")
-            self._generators.append(_watch_generator("a numpy generator", lambda: bits.state, put))
-        elif isinstance(value, np.random.RandomState):
-            self._generators.append(
-                _watch_generator("a RandomState", value.get_state, value.set_state)
-            )
-        elif isinstance(value, random.Random):
-            self._generators.append(_watch_generator("a Random", value.getstate, value.setstate))
+            if not is_library(type(value).__module__):
+                self._visit_object(value)
+        elif isinstance(value, np.ndarray | array.array | bytearray):
+            self._opaque.append(watch_bytes(value))
+        elif isinstance(value, np.random.Generator | np.random.RandomState | random.Random):
+            self._generators.append(watch_generator(value))
+        elif isinstance(value, ContextVar):
+            self._opaque.append(watch_variable(value))
+            self._pending.append(value.get(None))
+        elif isinstance(value, weakref.ref):
+            self._pending.append(value())
+        elif isinstance(value, BuiltinMethodType):
+            self._pending.append(value.__self__)
+        elif isinstance(value, _VIEWS):
+            self._pending += gc.get_referents(value)
         elif isinstance(value, Iterator) and not isinstance(value, io.IOBase):
             self.has_iterator = True
         else:
@@ -195,7 +211,7 @@ class Snapshot:
             cells = (Place(cell, "").get() for cell in function.__closure__ or ())
             self._pending += [found for found in cells if isinstance(found, FunctionType)]
         elif not is_library(function.__globals__.get("__name__")):
-            names, globals_ = _mentions(function.__code__)
+            names, globals_, imports = _mentions(function.__code__)
             self._names |= names
             self._packages.add(str(function.__globals__.get("__name__")).partition(".")[0])
             for name in globals_:
@@ -203,41 +219,25 @@ class Snapshot:
             for name, cell in zip(function.__code__.co_freevars, function.__closure__ or ()):
                 self._watch(cell, name)
             self._pending += [function.__defaults__, function.__kwdefaults__]
+            for name in imports:
+                top = (name or function.__globals__.get("__package__") or "").partition(".")[0]
+                self._names.update(name.split("."))
+                self._pending.append(sys.modules.get(top))
+            if vars(function):
+                self._objects.append(function)
 
     def _visit_container(self, value: Any) -> None:
         if isinstance(value, dict):
             self._dicts.append((value, set(value), True))
             for key in value:
                 self._watch(value, key)
-            self._pending.append(type(value))
             return
-        before = value.copy()
-        if isinstance(value, np.ndarray):
-            data = before.tobytes()
-            restore = functools.partial(np.copyto, value, before)
-            self._opaque.append(
-                _Opaque("changing a numpy array", lambda: value.tobytes() == data, restore)
-            )
-            return
-
-        def is_unchanged() -> bool:
-            if isinstance(value, list):
-                return len(value) == len(before)
-            return len(value) == len(before) and all(map(is_, value, before))
-
-        def restore_items() -> None:
-            value.clear()
-            (value.update if isinstance(value, set) else value.extend)(before)
-
-        before = list(value)
-        self._opaque.append(
-            _Opaque(
-                f"adding to or removing from a {type(value).__name__}", is_unchanged, restore_items
-            )
-        )
+        self._opaque.append(watch_items(value))
+        if isinstance(value, list):
+            self._lists.append((value, list(value)))
         for index in range(len(value) if isinstance(value, list) else 0):
             self._watch(value, index)
-        self._pending += () if isinstance(value, list) else before
+        self._pending += value if isinstance(value, set | deque) else ()
 
     def _visit_object(self, value: Any) -> None:
         if isinstance(value, ModuleType) and self._is_third_party(value):
@@ -316,6 +316,14 @@ class Snapshot:
         triples = ((place, old, place.get()) for place, old in pairs)
         return [triple for triple in triples if not same_plain(triple[1], triple[2])]
 
+    def grown_lists(self) -> Iterator[tuple[list[Any], list[Place]]]:
+        """Each list that was only appended to, with its places, if nothing else holds it."""
+        for items, before in self._lists:
+            if len(items) > len(before) and all(map(is_, items, before)) and type(items) is list:
+                places = [place for place, value in self._values.values() if value is items]
+                if len(places) == self.holders[id(items)]:
+                    yield items, places
+
     def adopt(self, place: Place, old: Tensor, new: Tensor) -> None:
         """Take another tensor of the same type for the one that a place held."""
         self._values[place.identity] = place, new
@@ -336,8 +344,9 @@ class Snapshot:
 
 
 def _has_library_methods(value: Any) -> bool:
-    """A library's code is not searched for names, so all attributes of its layers count."""
-    kinds = type(value).__mro__ if isinstance(value, Layer) else ()
+    """Libraries are not searched for names, so all attributes of their layers and dicts count."""
+    is_container = isinstance(value, Collection) and not isinstance(value, Tensor | dict | list)
+    kinds = type(value).__mro__ if isinstance(value, Layer) or is_container else ()
     return any(kind not in (Layer, object) and is_library(kind.__module__) for kind in kinds)
 
 

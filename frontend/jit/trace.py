@@ -15,7 +15,7 @@ from xdsl_pir.dialects.weights import clone_with_weights, weights_of
 from xdsl_pir.formats.program import Program
 from xdsl_pir.interpreter.executable import sources_of
 from xdsl_pir.ops.errors import PirError
-from xdsl_pir.ops.meta import TensorMeta
+from xdsl_pir.ops.meta import TensorMeta, compatible
 
 from ..core import generator, nest
 from ..core.dispatch import snapshot as copy_of
@@ -27,12 +27,12 @@ from ..nn.layer import Layer
 from .compiled import CompiledProgram, without_dead_code
 from .conversion import converted
 from .numbers import Number
-from .origins import refusal
+from .origins import is_library, refusal
 from .recorder import Recorder
 from .snapshot import PLAIN, Snapshot, has_same_type
 
-RAISES = object()
-"""What a call gives, with no effect, if the Python code would raise. That must then run."""
+RUN_EAGERLY = object()
+"""What a call gives, with no effect, if the Python code must run: because it would raise, say."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,8 @@ class Trace:
         self.name = getattr(function, "__qualname__", type(function).__name__)
         self.backend, self.arguments = backend, arguments
         code = getattr(function, "__code__", None)
-        self._line = (code.co_filename, code.co_firstlineno) if code else None
+        is_users = not is_library(getattr(function, "__module__", None))
+        self._line = (code.co_filename, code.co_firstlineno) if code and is_users else None
         self._recorder = recorder = Recorder(keeps_backwards=keeps_backwards)
         declared = {argument.index: argument for argument in nest.leaves(arguments, Argument)}
         inputs = [recorder.input(a.name, a.meta, a.stops) for _, a in sorted(declared.items())]
@@ -80,7 +81,16 @@ class Trace:
             self._fetched: list[Tensor] = []
             self._returned_inputs: dict[int, int] = {}
             self.result = self._template(returned, inputs)
+            if keeps_backwards:
+                self._update_buffers(changes)
+                changes = []
             self.effects = [(place, self._template(new, inputs)) for place, _, new in changes]
+            self.flags = [
+                (index, tensor._stop_gradient)
+                for index, tensor in enumerate(inputs)
+                if tensor._stop_gradient != declared[index].stops and not tensor._storage.version
+            ]
+            """The inputs whose `stop_gradient` the function sets."""
             self.written_inputs = [
                 (index, self._fetch(tensor))
                 for index, tensor in enumerate(inputs)
@@ -100,6 +110,9 @@ class Trace:
         del self._recorder, self._fetched
 
     def _run(self, function: Callable[..., Any], args: Any, kwargs: Any) -> tuple[Any, list[Any]]:
+        line = self._line
+        if self.snapshot.has_iterator:
+            raise refusal(f"an outer iterator in {self.name}", "pass its item as an argument", line)
         recorder, containers = self._recorder, _containers_in((args, kwargs))
         before = [nest.children(container) for container in containers]
         try:
@@ -115,17 +128,33 @@ class Trace:
             changes, other = self.snapshot.undo()
         if recorder.refused is not None:
             raise recorder.refused
-        line = self._line
         if not all(map(_holds_same, containers, before)):
             raise refusal(f"{self.name} changing its arguments", "return the new values", line)
         if other is not None:
             instead = "a compiled call runs no Python, so do that outside it"
             raise refusal(f"{other} in {self.name}", instead, line)
-        if self.snapshot.has_iterator:
-            raise refusal(f"an outer iterator in {self.name}", "pass its item as an argument", line)
         return returned, changes
 
+    def _update_buffers(self, changes: Sequence[tuple[Any, Any, Any]]) -> None:
+        """A saved program assigns no attributes, so `self.state = new` becomes an update."""
+        recorder = self._recorder
+        updates = [
+            (old, recorder.value_of(new))
+            for _, old, new in changes
+            if isinstance(old, Tensor) and isinstance(new, Tensor)
+            if any(old is read for read in recorder.externals.values())
+            if compatible(old._meta, new._meta)
+        ]
+        for old, value in updates:
+            recorder.rebind(old, value, True)
+
     def _fetch(self, tensor: Tensor) -> Result:
+        if tensor._is_list:
+            raise refusal(
+                "giving out a list that grew under a condition on a tensor",
+                "stack or concat it",
+                self._line,
+            )
         if id(tensor) not in self._outputs:
             recorder, index = self._recorder, len(self._fetched)
             value = recorder.value_of(tensor)
@@ -194,6 +223,10 @@ class Trace:
             *(inputs[index] for index, _ in self.written_inputs),
             *self.written_externals.values(),
         ]
+        if written and _overlap(written, sources):
+            return RUN_EAGERLY
+        for index, stops in self.flags:
+            inputs[index]._stop_gradient &= stops
         if written:
             # The backward may read what is about to be overwritten.
             ids = set(map(id, written))
@@ -203,12 +236,15 @@ class Trace:
         except PirError:
             if self._raises is None:
                 raise
-            return RAISES
+            return RUN_EAGERLY
         if self._raises is not None and outputs[self._raises]._data:
-            return RAISES
+            return RUN_EAGERLY
         if written:
             values = [outputs[result.index] for _, result in self.written_inputs]
             write_back(written, [*values, *outputs[self._output_count :]], self.name)
+
+        for index, stops in self.flags:
+            inputs[index]._stop_gradient = stops
 
         def value_of(result: Result) -> Any:
             tensor = (inputs if result.is_input else outputs)[result.index]
@@ -217,6 +253,12 @@ class Trace:
         for place, template in self.effects:
             place.set(_filled(template, value_of))
         return _filled(self.result, value_of)
+
+
+def _overlap(written: Sequence[Tensor], sources: Sequence[Tensor]) -> bool:
+    """A program takes its sources to be apart, so it would not see one change through another."""
+    storages = {tensor._storage for tensor in written}
+    return sum(tensor._storage in storages for tensor in sources) > len(storages)
 
 
 def write_back(targets: Sequence[Tensor], values: Sequence[Tensor], writer: str) -> None:

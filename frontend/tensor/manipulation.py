@@ -10,6 +10,7 @@ import numpy as np
 from xdsl_pir.ops import dtypes
 
 from .. import _C_ops
+from ..core.dispatch import call
 from ..core.tensor import Tensor
 from ..framework.dtype import DTypeLike, as_dtype
 from ._arguments import (
@@ -143,10 +144,14 @@ def _joinable(tensors: Any) -> list[Tensor]:
 
 
 def concat(x: Sequence[Tensor], axis: Size = 0, name: Name = None) -> Tensor:
+    if isinstance(x, Tensor) and x._is_list:
+        return call("array_to_tensor", x, axis, False)[0]
     return _C_ops.concat(_joinable(x), axis)
 
 
 def stack(x: Sequence[Tensor], axis: int = 0, name: Name = None) -> Tensor:
+    if isinstance(x, Tensor) and x._is_list:
+        return call("array_to_tensor", x, axis, True)[0]
     return _C_ops.stack(_joinable(x), axis)
 
 

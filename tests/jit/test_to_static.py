@@ -3,6 +3,7 @@ import dataclasses
 import functools
 import math
 import random
+import types
 import warnings
 
 import numpy as np
@@ -286,6 +287,58 @@ def test_raise_and_assert_happen_when_the_data_says_so():
         static(leaf([1.0] * 5))
 
 
+def stacks_rows(x):
+    rows = []
+    while x.abs().sum() > 1:
+        rows.append(x := x.sin() / 2)
+    return paddle.stack(rows, 1)
+
+
+def grows_in_nested_flow(x):
+    parts = [x]
+    for i in range((x > 0).sum() + 1):
+        for value in x:
+            if value * i < 2:
+                parts += [parts[-1][:1] * value]
+    total = x.sum() * len(parts)
+    for part in parts:
+        total = total + part.sin().sum()
+    return paddle.concat(parts) * total if parts else x
+
+
+def grows_an_attribute_until_a_break(x):
+    state = types.SimpleNamespace(rows=[])
+    for _ in range(4):
+        with paddle.no_grad():
+            state.rows.append(x * 2)
+        state.rows.append(x := x * x)
+        if x.sum() > 100:
+            break
+    return paddle.stack(state.rows)
+
+
+@pytest.mark.parametrize("backend", ["numpy", "native"])
+@pytest.mark.parametrize(
+    "function", [stacks_rows, grows_in_nested_flow, grows_an_attribute_until_a_break]
+)
+def test_lists_grow_under_conditions_on_tensors(function, backend, tmp_path):
+    static = agree(function, backend=backend)
+    paddle.jit.save(static, tmp_path / "f")
+    for file in ("f.json", "f.mlir"):
+        runner = paddle.Interpreter(paddle.load_program(tmp_path / file), backend)
+        close(runner.run({"x": leaf().numpy()})["fetch_name_0"], function(leaf()))
+
+
+def test_shapes_with_dynamic_sizes_compare_as_lists():
+    def function(x):
+        if x.shape == x[:2].shape or x.shape[0] in (4, 5):
+            x = x * 2
+        return x + 1 if tuple(x.shape) != (3,) and 1 not in x.shape else x
+
+    cases = ([1.0] * size for size in range(1, 7))
+    agree(function, *cases, input_spec=[InputSpec([None], "float64")])
+
+
 LOG = []
 
 
@@ -293,10 +346,24 @@ def uses_item(x):
     return x * x.sum().item()
 
 
-def appends_in_a_loop(x):
+def reverses_a_grown_list(x):
     rows = []
     while x.abs().sum() > 1:
         rows.append(x := x / 2)
+    return paddle.stack(rows[::-1])
+
+
+def grows_a_list_with_two_names(x):
+    rows = same = []
+    while x.abs().sum() > 1:
+        rows.append(x := x / 2)
+    return x * len(same)
+
+
+def changes_what_it_appended(x):
+    rows, y = [], x.detach() * 1
+    while y.abs().sum() > 1:
+        rows.append(y.scale_(0.5))
     return paddle.stack(rows)
 
 
@@ -333,7 +400,9 @@ def swallows_the_refusal(x):
     ("function", "message"),
     [
         (uses_item, r"x.item\(\) cannot be compiled"),
-        (appends_in_a_loop, "adding to or removing from a list"),
+        (reverses_a_grown_list, "this use of a list"),
+        (grows_a_list_with_two_names, "this use of a list"),
+        (changes_what_it_appended, "through a view or another name"),
         (draws_in_python, "Python's random numbers"),
         (logs, "adding to or removing from a list"),
         (is_none_on_one_path, "'y' that is a tensor of float64.3. on one path and None"),

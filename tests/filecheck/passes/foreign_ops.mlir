@@ -11,7 +11,7 @@ func.func @f(%x: !t, %unused: !t) -> (!t, !t) {
   "other.log"(%s) : (!t) -> ()
   // A pure one goes when it is dead.
   // CHECK-NOT: arith.addf
-  // CHECK-NOT: pd_kernel.free({{.*}}%s
+  // CHECK-NOT: pd_kernel.free({{.*}}%s{{[,)]}}
   %dead = arith.addf %x, %unused : !t
   %y = pd_op.exp(%s) : (!t) -> !t
   // CHECK: func.return %y, %x_GRAD
