@@ -19,6 +19,7 @@ from xdsl_pir.dialects.types import (
     tensor_meta,
 )
 from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.buffers import is_owner
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta, compatible
@@ -105,7 +106,7 @@ def hand_out(data: Any, seen: set[int], *, for_backward: bool = False) -> Any:
         return None
     if for_backward and data.size > 1 and not any(data.strides):
         return np.broadcast_to(data.flat[0], data.shape)
-    owner = id(data if data.base is None else data.base)
+    owner = id(data if is_owner(data) else data.base)
     if not data.flags.writeable or (owner in seen and not for_backward):
         return data.copy()
     seen.add(owner)

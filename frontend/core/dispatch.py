@@ -11,6 +11,7 @@ import numpy as np
 
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.attributes import coerce
+from xdsl_pir.ops.buffers import is_owner
 from xdsl_pir.ops.compute import as_data, attribute_value
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import OpError, PirError
@@ -361,9 +362,7 @@ _HELD_ONCE = _references(wrap(np.empty(0)))
 
 def owns_memory(tensor: Tensor) -> bool:
     """Whether no other tensor, view or node can see this tensor's array."""
-    flags = tensor._data.flags
-    is_own = flags.owndata and flags.writeable
-    del flags
+    is_own = is_owner(tensor._data) and tensor._data.flags.writeable
     return is_own and _references(tensor) == _HELD_ONCE
 
 

@@ -12,12 +12,13 @@ import numpy as np
 from xdsl_pir.ops.errors import OpError
 
 from .dispatch import call, check_finite, owns_memory
-from .graph import Edge, Node, StaleView, connect, edge_of
-from .state import modes, settings, state
+from .graph import Edge, Leaf, Node, StaleView, connect, edge_of
+from .state import settings, state
 from .tensor import Tensor, wrap
 
 _WORTH_REUSING = 1 << 10
 """Elements from which adding into a buffer beats finding out whether one may."""
+_time_of = attrgetter("time")
 
 
 def run_backward(
@@ -30,19 +31,26 @@ def run_backward(
     create_graph: bool,
 ) -> list[Tensor | None]:
     """Return the gradients of `inputs`, or, without any, add to the `grad` of every leaf."""
-    sweep = _Sweep(outputs, inputs, blocked, create_graph)
-    mode = modes(grad_enabled=create_graph, autocast=None)
-    with mode, np.errstate(all="ignore"):
-        for output, seed in zip(outputs, seeds):
-            if (edge := edge_of(output)) is not None:
-                sweep.deposit(edge, sweep.held(_seed(output, seed)))
-        sweep.run(retain_graph)
-        return [sweep.take(edge_of(tensor)) for tensor in inputs or ()]
+    starts = list(map(edge_of, outputs))
+    ends = None if inputs is None else list(map(edge_of, inputs))
+    sweep = _Sweep(starts, ends, blocked, create_graph)
+    before = state.grad_enabled, state.autocast  # `modes` would cost a tenth of a small step.
+    state.grad_enabled, state.autocast = create_graph, None
+    try:
+        with np.errstate(all="ignore"):
+            for edge, output, seed in zip(starts, outputs, seeds):
+                if edge is not None:
+                    sweep.deposit(edge, sweep.held(_seed(output, seed)))
+            sweep.run(retain_graph)
+        return list(map(sweep.take, ends or ()))
+    finally:
+        state.grad_enabled, state.autocast = before
 
 
 def _seed(output: Tensor, seed: Tensor | None) -> Tensor:
     if seed is None:
-        return wrap(np.ones_like(output._data))
+        data = output._data
+        return wrap(np.ones_like(data) if data.ndim else np.array(1, data.dtype))
     if seed._meta != output._meta:
         raise OpError(f"the gradient given for an output of {output._meta} is {seed._meta}")
     return _borrowed(seed)
@@ -57,20 +65,20 @@ def _borrowed(gradient: Tensor) -> Tensor:
 
 def _owned(gradient: Tensor) -> Tensor:
     """A tensor that the user may keep and change."""
-    data = gradient._data if owns_memory(gradient) else gradient._data.copy()
-    return connect(wrap(data), edge_of(gradient) if state.grad_enabled else None)
+    owned = wrap(gradient._data if owns_memory(gradient) else gradient._data.copy())
+    return connect(owned, edge_of(gradient)) if state.grad_enabled else owned
 
 
-def _reachable(outputs: Sequence[Tensor]) -> list[Node]:
+def _reachable(starts: Sequence[Edge | None]) -> list[Node]:
     """Earliest first."""
-    nodes = list({edge[0] for edge in map(edge_of, outputs) if edge is not None})
+    nodes = list({edge[0] for edge in starts if edge is not None})
     seen = set(nodes)
     for node in nodes:
         for edge in node.edges:
             if edge is not None and edge[0] not in seen:
                 seen.add(edge[0])
                 nodes.append(edge[0])
-    nodes.sort(key=attrgetter("time"))
+    nodes.sort(key=_time_of)
     return nodes
 
 
@@ -79,20 +87,21 @@ class _Sweep:
 
     def __init__(
         self,
-        outputs: Sequence[Tensor],
-        inputs: Sequence[Tensor] | None,
+        starts: Sequence[Edge | None],
+        inputs: Sequence[Edge | None] | None,
         blocked: Sequence[Tensor],
         records: bool,
     ) -> None:
         self.records, self.fills_leaves = records, inputs is None
         self.buffers: dict[Node, list[Any]] = {}
-        self.found: dict[Edge | None, Tensor | None] = {edge_of(t): None for t in inputs or ()}
+        self.found: dict[Edge | None, Tensor | None] = dict.fromkeys(inputs or ())
         self.asked = {edge[0] for edge in self.found if edge is not None}
-        self.nodes = _reachable(outputs)
+        self.nodes = _reachable(starts)
         self.wanted: dict[Node, tuple[bool, ...]] | None = None
         """The edges that lead to `inputs`, of the nodes that have any. None if all edges do."""
-        ends = [node for node in self.nodes if not node.edges]
-        if not self.fills_leaves and (blocked or not self.asked.issuperset(ends)):
+        if not self.fills_leaves and (
+            blocked or not self.asked.issuperset([node for node in self.nodes if not node.edges])
+        ):
             self.wanted = self._leading_to_inputs(set(map(edge_of, blocked)))
 
     def _leading_to_inputs(self, blocked: set[Edge | None]) -> dict[Node, tuple[bool, ...]]:
@@ -140,7 +149,7 @@ class _Sweep:
                 continue
             if node.hooks or node.retained or node in self.asked:
                 self._arrive(node, gradients)
-            if pruned is not None and (wanted := pruned.get(node)) is None:
+            if type(node) is Leaf or (pruned is not None and (wanted := pruned.get(node)) is None):
                 continue
             found = (
                 node.backward_arrays(gradients, wanted)

@@ -3,6 +3,10 @@
 The usual case runs a forward and a backward that were split apart. Any other gradient, be it of
 other outputs or one to differentiate again, comes from a program that repeats the forward. That
 is a `CompiledProgram` too, so every order follows.
+
+A loss is a special case. Its backward comes at once, with the same seed at each step, so the call
+computes the gradients too, in one program that saves nothing. If that backward does not come as
+expected, the next call runs the forward alone.
 """
 
 from __future__ import annotations
@@ -10,17 +14,20 @@ from __future__ import annotations
 import threading
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import SSAValue
+from xdsl.ir import Attribute, SSAValue
 
 from xdsl_pir.dialects import pd_op
 from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.marks import ROLE, Role
+from xdsl_pir.dialects.types import is_tensor, tensor_meta
 from xdsl_pir.interpreter.backends import make_executable
 from xdsl_pir.interpreter.executable import Executable, Options, sinks_of, sources_of
+from xdsl_pir.ops.buffers import is_owner
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.passes.autodiff.activity import GradientPaths
 from xdsl_pir.passes.autodiff.sweep import differentiate
@@ -35,6 +42,8 @@ from ..core.state import settings, state
 from ..core.tensor import Tensor, wrap
 
 Mask = tuple[bool, ...]
+
+_data_of, _storage_of, _version_of = map(attrgetter, ("_data", "_storage", "version"))
 
 
 def without_dead_code(module: ModuleOp) -> ModuleOp:
@@ -68,7 +77,34 @@ class _Training(NamedTuple):
     """Where each of the backward's comes from: (0: the forward's results, 1: the seeds; index)."""
     sources: list[int]
     """Which of the program's inputs the forward takes."""
-    seeded: Mask
+    saved_inputs: set[int]
+
+
+class _Habit:
+    """How the last backward came, for one set of trained inputs."""
+
+    def __init__(self, trained: Mask, reached: Mask, types: Sequence[Attribute]) -> None:
+        self.trained, self.reached, self.seeded = trained, reached, reached
+        self.passes = True in reached
+        metas = [tensor_meta(t) for t, has in zip(types, reached) if has and is_tensor(t)]
+        is_loss = len(metas) == sum(reached) == 1 and set(metas[0].shape) <= {1}
+        self.seed: Any = np.ones(metas[0].shape, metas[0].dtype) if is_loss else None
+        """The seed, if that was a single number."""
+        self.expects_backward = is_loss
+
+    def note(self, seeded: Mask, seeds: list[Any]) -> None:
+        seed = seeds[seeded.index(True)] if seeded.count(True) == 1 else None
+        if seed is None or seed.size != 1 or state.grad_enabled:
+            self.seed, self.expects_backward = None, False
+        elif self.seed is None or seeded != self.seeded or not _is_same(seed, self.seed):
+            self.seed, self.expects_backward = seed.copy(), False
+        else:
+            self.expects_backward = True
+        self.seeded = seeded
+
+
+def _is_same(a: Any, b: Any) -> bool:
+    return a.tobytes() == b.tobytes()
 
 
 class CompiledProgram:
@@ -78,44 +114,68 @@ class CompiledProgram:
         self.module, self.backend, self.name = _positional(module), backend, name
         self._lock = threading.RLock()
         self._inference: Executable | None = None
-        self._reached: dict[Mask, Mask] = {}
+        self._habits: dict[Mask, _Habit] = {}
+        self._joints: dict[tuple[Mask, Mask], Executable | None] = {}
         self._trainings: dict[tuple[Mask, Mask], _Training | None] = {}
         self._gradients: dict[tuple[Mask, Mask], CompiledProgram] = {}
-        self.last_seeded: dict[Mask, Mask] = {}
-        """For each set of trained inputs, the outputs that got a gradient last time."""
         self._output_count = len(sinks_of(self.module))
 
     def __call__(self, tensors: Sequence[Tensor]) -> list[Any]:
-        arrays = [tensor._data for tensor in tensors]
-        edges = [edge_of(tensor) for tensor in tensors] if state.grad_enabled else []
-        wanted = tuple([edge is not None for edge in edges])
-        reached = self._reached.get(wanted) or self._find_reached(wanted)
-        training = (
-            self._training(wanted, self.last_seeded.get(wanted, reached))
-            if True in reached
-            else None
-        )
-        if training is None:
-            results = self._inference_executable()(arrays)
-        else:
-            results = training.forward([arrays[index] for index in training.sources])
+        arrays = list(map(_data_of, tensors))
+        edges = list(map(edge_of, tensors)) if state.grad_enabled else []
+        wanted = tuple(map(bool, edges))
+        habit = self._habits.get(wanted) or self._new_habit(wanted)
+        if not habit.passes:
+            return self._outputs(self._inference_executable()(arrays), arrays)
+        node = _CompiledNode(self.name, edges, self._output_count)
+        node.program, node.habit, node.seeded = self, habit, (seeded := habit.seeded)
+        if not (habit.expects_backward and self._run_both(node, arrays)):
+            if (training := self.training(wanted, seeded)) is None:
+                node.results = self._inference_executable()(arrays)
+            else:
+                node.results = training.forward([arrays[index] for index in training.sources])
+        outputs = self._outputs(node.results, arrays)
+        node.watch([*tensors, *(output for output in outputs if output is not None)])
+        for index, output in enumerate(outputs):
+            if habit.reached[index]:
+                output._node, output._index, output._stop_gradient = node, index, False
+        return outputs
+
+    def _outputs(self, results: list[Any], arrays: list[Any]) -> list[Any]:
         outputs = _as_tensors(results[: self._output_count], arrays)
         if settings.check_nan_inf:
             check_finite(self.name, outputs)
-        if True in reached:
-            node = _CompiledNode(self.name, edges, len(outputs))
-            node.keep(self, training, results, tensors, outputs)
-            for index, output in enumerate(outputs):
-                if reached[index]:
-                    output._node, output._index, output._stop_gradient = node, index, False
         return outputs
 
-    def _find_reached(self, wanted: Mask) -> Mask:
-        """Which outputs a gradient can pass through."""
+    def _new_habit(self, wanted: Mask) -> _Habit:
         sources = [op.value for op, want in zip(sources_of(self.module), wanted) if want]
         found = GradientPaths(self.module.body.block).downstream_of(sources) if sources else ()
-        reached = self._reached[wanted] = tuple(op.value in found for op in sinks_of(self.module))
-        return reached
+        outputs = [op.value for op in sinks_of(self.module)]
+        reached = tuple(value in found for value in outputs)
+        habit = self._habits[wanted] = _Habit(wanted, reached, [value.type for value in outputs])
+        return habit
+
+    def _run_both(self, node: _CompiledNode, arrays: list[Any]) -> bool:
+        """A fault is left for the forward, or for the backward if one comes, to report."""
+        habit, seed = node.habit, node.habit.seed
+        habit.expects_backward = False
+        if (key := (habit.trained, node.seeded)) not in self._joints:
+            with self._lock, collector_paused():
+                self._joints[key] = self._joints.get(key) or self._join(*key)
+        if seed is None or node.seeded.count(True) != 1 or (joint := self._joints[key]) is None:
+            return False
+        try:
+            node.results, node.seed = joint([*arrays, seed]), seed
+        except PirError:
+            return False
+        return True
+
+    def _join(self, wanted: Mask, seeded: Mask) -> Executable | None:
+        try:
+            inline_pylayers(module := self._differentiated(wanted, seeded, Role.BACKWARD))
+            return self._executable(module)
+        except PirError:
+            return None
 
     @cached_property
     def dependents(self) -> list[set[int]]:
@@ -156,7 +216,7 @@ class CompiledProgram:
             entry.add_output(f"gradient.{index}", gradient, role)
         return module
 
-    def _training(self, wanted: Mask, seeded: Mask) -> _Training | None:
+    def training(self, wanted: Mask, seeded: Mask) -> _Training | None:
         if (key := (wanted, seeded)) not in self._trainings:
             with self._lock, collector_paused():
                 self._trainings[key] = self._trainings.get(key) or self._split(wanted, seeded)
@@ -178,8 +238,10 @@ class CompiledProgram:
                 entry.add_output(name, entry.add_input(name, op.value.type, entry.emitter()))
         arguments = [places[op.key.data] for op in sources_of(backward)]
         sources = [int(op.key.data.removeprefix("input.")) for op in sources_of(forward)]
+        given, inputs = list(entry.outputs().values()), dict(zip(entry.inputs().values(), sources))
+        saved = {inputs[given[i]] for side, i in arguments if side == 0 and given[i] in inputs}
         return _Training(
-            self._executable(forward), self._executable(backward), arguments, sources, seeded
+            self._executable(forward), self._executable(backward), arguments, sources, saved
         )
 
     def gradient_program(self, wanted: Mask, seeded: Mask) -> CompiledProgram:
@@ -200,7 +262,7 @@ def _as_tensors(results: Sequence[Any], arguments: Sequence[Any]) -> list[Any]:
             if not isinstance(data, np.ndarray):
                 raise PirError("a compiled function can only give tensors, not lists of them")
             is_shared = id(data) in taken or (
-                data.base is not None
+                not is_owner(data)
                 and any(
                     np.may_share_memory(data, other)
                     for other in (*arguments, *(t._data for t in tensors if t is not None))
@@ -221,21 +283,18 @@ def _arrays_in(saved: Any) -> Iterator[Any]:
 
 class _CompiledNode(Node):
     has_inner_gradients = True
+    program: CompiledProgram | None
+    habit: _Habit
+    seeded: Mask
+    """The outputs whose gradients the call prepared for."""
+    results: list[Any]
+    """The outputs, and then what was saved. Or, if there is a `seed`, the gradients for that."""
+    seed: Any = None
 
-    def keep(
-        self,
-        program: CompiledProgram,
-        training: _Training | None,
-        results: list[Any],
-        inputs: Sequence[Tensor],
-        outputs: Sequence[Tensor | None],
-    ) -> None:
-        self.program: CompiledProgram | None = program
-        self.training, self.results = training, results
-        watched = [*inputs, *(output for output in outputs if output is not None)]
-        self.arrays = [tensor._data for tensor in watched]
-        self.storages = [tensor._storage for tensor in watched]
-        self.versions = [storage.version for storage in self.storages]
+    def watch(self, tensors: Sequence[Tensor]) -> None:
+        self.arrays = list(map(_data_of, tensors))
+        self.storages = list(map(_storage_of, tensors))
+        self.versions = list(map(_version_of, self.storages))
 
     def release(self) -> None:
         self.program, self.results, self.arrays = None, [], []
@@ -249,14 +308,15 @@ class _CompiledNode(Node):
         if (program := self.program) is None:
             return None
         given = [g if i in program.dependents[index] else None for i, g in enumerate(gradients)]
-        if not any(seeded := tuple(gradient is not None for gradient in given)):
+        if all(gradient is None for gradient in given):
             return None
         wanted = (False,) * (len(self.edges) + index) + (True,)
-        return self._by_repeating(program, given, wanted, seeded, self._changed())[-1]
+        return self._by_repeating(given, wanted)[-1]
 
-    def _changed(self) -> list[Any]:
-        pairs = zip(self.arrays, self.storages, self.versions)
-        return [array for array, storage, version in pairs if storage.version != version]
+    def _changed(self) -> list[int]:
+        if (versions := list(map(_version_of, self.storages))) == self.versions:
+            return []
+        return [index for index, now in enumerate(versions) if now != self.versions[index]]
 
     def _stale(self) -> AutogradError:
         return AutogradError(
@@ -264,41 +324,60 @@ class _CompiledNode(Node):
             "place after the call; clone() it first"
         )
 
+    def _refuse_changes(self, changed: list[int], needed: list[Any]) -> None:
+        if any(np.may_share_memory(a, self.arrays[i]) for a in _arrays_in(needed) for i in changed):
+            raise self._stale()
+
     def backward(
         self, gradients: list[Tensor | None], wanted: Sequence[bool]
     ) -> Sequence[Tensor | None]:
+        if (found := self._as_prepared([g if g is None else g._data for g in gradients])) is None:
+            return self._by_repeating(gradients, tuple(wanted))
+        return [None if data is None else wrap(data) for data in found]
+
+    def backward_arrays(self, gradients: list[Any], wanted: Mask | None) -> Sequence[Any]:
+        if (found := self._as_prepared(gradients)) is not None:
+            return found
+        given = [None if data is None else wrap(data) for data in gradients]
+        repeated = self._by_repeating(given, wanted or self.habit.trained)
+        return [None if gradient is None else gradient._data for gradient in repeated]
+
+    def _as_prepared(self, seeds: list[Any]) -> list[Any] | None:
+        """The gradients, unless the call prepared for another backward than this."""
         if (program := self.program) is None:
             raise self.freed()
-        seeded = tuple([gradient is not None for gradient in gradients])
-        trained = tuple([edge is not None for edge in self.edges])
-        program.last_seeded[trained] = seeded
-        training, changed = self.training, self._changed()
-        if training is None or training.seeded != seeded or state.grad_enabled:
-            return self._by_repeating(program, gradients, tuple(wanted), seeded, changed)
-        given = self.results, [None if g is None else g._data for g in gradients]
-        arguments = [given[side][index] for side, index in training.arguments]
-        if changed and any(
-            np.may_share_memory(a, b) for a in _arrays_in(arguments) for b in changed
-        ):
-            raise self._stale()
-        found = iter(training.backward(arguments))
-        return [
-            wrap(data) if has and (data := next(found)) is not None else None for has in trained
-        ]
+        seeded, trained = tuple([seed is not None for seed in seeds]), self.habit.trained
+        self.habit.note(seeded, seeds)
+        if seeded != self.seeded or state.grad_enabled:
+            return None
+        changed = self._changed()
+        if self.seed is not None:
+            if not _is_same(seeds[seeded.index(True)], self.seed):
+                return None
+            results = self.results[self.output_count :]
+            if changed:  # The same mistake is an error whichever way the call ran.
+                training = program.training(trained, seeded)
+                saved = [self.arrays[i] for i in training.saved_inputs] if training else []
+                self._refuse_changes(changed, [*results, *saved])
+        elif (training := program.training(trained, seeded)) is None:
+            return None
+        else:
+            given = self.results, seeds
+            arguments = [given[side][index] for side, index in training.arguments]
+            if changed:
+                self._refuse_changes(changed, arguments)
+            results = training.backward(arguments)
+        found = iter(results)
+        return [next(found) if has else None for has in trained]
 
-    def _by_repeating(
-        self,
-        program: CompiledProgram,
-        gradients: list[Tensor | None],
-        wanted: Mask,
-        seeded: Mask,
-        changed: list[Any],
-    ) -> list[Tensor | None]:
+    def _by_repeating(self, gradients: list[Tensor | None], wanted: Mask) -> list[Tensor | None]:
+        assert self.program is not None
+        if any(index < len(self.edges) for index in self._changed()):
+            raise self._stale()
         inputs = [connect(wrap(array), edge) for array, edge in zip(self.arrays, self.edges)]
         for tensor, storage in zip(inputs, self.storages):
-            if any(tensor._data is array for array in changed):
-                raise self._stale()
             tensor._storage = storage
+        seeded = tuple([gradient is not None for gradient in gradients])
         seeds = [gradient for gradient in gradients if gradient is not None]
-        found = iter(program.gradient_program(wanted, seeded)([*inputs, *seeds]))
+        found = iter(self.program.gradient_program(wanted, seeded)([*inputs, *seeds]))
         return [next(found) if want else None for want in wanted]

@@ -20,12 +20,12 @@ from xdsl_pir.ops.meta import compatible
 from ..core import nest
 from ..core.state import modes, state
 from ..core.tensor import Tensor, array_of, wrap
-from ..framework.dtype import get_default_dtype
+from ..framework.dtype import as_dtype
 from ..nn.layer import Layer
 from ..static.input_spec import InputSpec
 from .conversion import NOT_TO_CONVERT, converted
 from .origins import CaptureError, line_of
-from .snapshot import PLAIN
+from .snapshot import PLAIN, traits_of
 from .trace import RUN_EAGERLY, Argument, Trace
 
 _Target = TypeVar("_Target")
@@ -72,6 +72,14 @@ def _signature(value: Any, spec: Any, tensors: list[Tensor], seen: dict[int, int
     specs = {} if spec is None else nest.children(spec) or {}
     parts = [(key, _signature(item, specs.get(key), tensors, seen)) for key, item in items.items()]
     return type(value), *parts
+
+
+def _plain_signature(args: Sequence[Any]) -> Hashable | None:
+    """The quick way, if the arguments are all distinct tensors."""
+    try:
+        return tuple(map(traits_of, args)) if len(set(map(id, args))) == len(args) else None
+    except AttributeError:
+        return None
 
 
 def declared(value: Any, spec: Any, name: str, found: dict[int, Argument]) -> Any:
@@ -146,15 +154,12 @@ class StaticFunction:
         if kwargs and self.input_spec:
             bound = inspect.signature(self.dygraph_function).bind(*args, **kwargs)
             args, kwargs = bound.args, bound.kwargs
-        tensors: list[Tensor] = []
-        seen: dict[int, int] = {}
-        key = (
-            _signature(args, self.input_spec, tensors, seen),
-            (kwargs and _signature(kwargs, None, tensors, seen)) or None,
-            state.grad_enabled,
-            state.autocast,
-            get_default_dtype(),
-        )
+        if kwargs or self.input_spec or (signature := _plain_signature(args)) is None:
+            tensors, seen = list[Tensor](), dict[int, int]()
+            signature = _signature((args, kwargs), (self.input_spec,), tensors, seen)
+        else:
+            tensors = list(args)
+        key = signature, state.grad_enabled, state.autocast, as_dtype(None)
         with self._lock:
             trace = self._find(key) or (
                 None if key in self._eager else self._record(key, args, kwargs)

@@ -69,7 +69,8 @@ _ALWAYS_READ = (
 _CONSTRUCTORS = ("__new__", "__init__", "__post_init__")
 _VIEWS = (MappingProxyType, KeysView, ValuesView, ItemsView)
 _READS_ANY_NAME = frozenset(("getattr", "vars", "__dict__"))
-_traits = attrgetter("_data.shape", "_data.dtype", "_stop_gradient")
+_contents = attrgetter("cell_contents")
+traits_of = attrgetter("_data.shape", "_data.dtype", "_stop_gradient")
 
 
 class Place(NamedTuple):
@@ -283,18 +284,24 @@ class Snapshot:
         ]
         self._owners, self._keys = [p.owner for p, _ in fast], [p.key for p, _ in fast]
         self._fast_values = [value for _, value in fast]
-        quick = {place.identity for place, _ in fast}
+        cells = [(p, v) for p, v in pairs if p.is_variable and v is not UNBOUND]
+        self._cells, self._cell_values = [p.owner for p, _ in cells], [v for _, v in cells]
+        quick = {place.identity for place, _ in (*fast, *cells)}
         self._others = [(place.get, value) for place, value in pairs if place.identity not in quick]
         self._sized = [found for found, _, _ in self._dicts]
         self._sizes = list(map(len, self._sized))
-        self._traits = list(map(_traits, self.tensors))
+        self._traits = list(map(traits_of, self.tensors))
 
     def holds(self) -> bool:
         """Whether all is the very same. If not, `changes` tells more."""
-        if not (
-            all(map(is_, map(dict.get, self._owners, self._keys), self._fast_values))
-            and list(map(len, self._sized)) == self._sizes
-        ):
+        try:
+            if not (
+                all(map(is_, map(dict.get, self._owners, self._keys), self._fast_values))
+                and all(map(is_, map(_contents, self._cells), self._cell_values))
+                and list(map(len, self._sized)) == self._sizes
+            ):
+                return False
+        except ValueError:  # A variable was deleted.
             return False
         for get, value in self._others:
             if get() is not value:
@@ -303,9 +310,9 @@ class Snapshot:
 
     def is_otherwise_unchanged(self) -> bool:
         """Whether the tensors' types and the state without places are as they were."""
-        if list(map(_traits, self.tensors)) != self._traits:
+        if self.tensors and list(map(traits_of, self.tensors)) != self._traits:
             return False
-        return all(watched.is_unchanged() for watched in self._opaque)
+        return not self._opaque or all(watched.is_unchanged() for watched in self._opaque)
 
     def changes(self) -> list[tuple[Place, Any, Any]]:
         """Each place that holds something else now, with its old and its new value."""
@@ -352,4 +359,4 @@ def _has_library_methods(value: Any) -> bool:
 
 def has_same_type(old: Any, new: Any) -> bool:
     are_tensors = isinstance(old, Tensor) and isinstance(new, Tensor) and new._data is not None
-    return are_tensors and _traits(old) == _traits(new)
+    return are_tensors and traits_of(old) == traits_of(new)

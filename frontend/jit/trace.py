@@ -219,10 +219,9 @@ class Trace:
 
     def __call__(self, inputs: list[Tensor]) -> Any:
         sources = [*inputs, *self.externals.values()]
-        written = [
-            *(inputs[index] for index, _ in self.written_inputs),
-            *self.written_externals.values(),
-        ]
+        written = [*self.written_externals.values()]
+        if self.written_inputs:
+            written[:0] = (inputs[index] for index, _ in self.written_inputs)
         if written and _overlap(written, sources):
             return RUN_EAGERLY
         for index, stops in self.flags:

@@ -16,7 +16,6 @@ class _Format(NamedTuple):
     ln2_high: float
     """Has trailing zeros, so that its product with an exponent is exact."""
     ln2_low: float
-    exp_degree: int
     log_terms: int
     tanh_is_one: float
 
@@ -26,8 +25,8 @@ class _Format(NamedTuple):
 
 
 _FORMATS = {
-    32: _Format(23, 127, 355 / 512, math.log(2) - 355 / 512, 7, 4, 10.0),
-    64: _Format(52, 1023, 0.6931471803691238, 1.9082149292705877e-10, 13, 10, 20.0),
+    32: _Format(23, 127, 355 / 512, math.log(2) - 355 / 512, 4, 10.0),
+    64: _Format(52, 1023, 0.6931471803691238, 1.9082149292705877e-10, 10, 20.0),
 }
 
 
@@ -62,19 +61,35 @@ def _rounder(model: Register) -> Register:
 
 
 def _reduce(x: Register) -> tuple[Register, Register]:
-    """n and expm1(r), where x = n ln 2 + r. The latter is a Taylor series, as |r| <= ln 2 / 2."""
+    """n and r, where x = n ln 2 + r and |r| <= ln 2 / 2. n comes with `_rounder` added."""
     form = _FORMATS[x.type.bits]
-    n = _fma(x, 1 / math.log(2), _rounder(x)) - _rounder(x)
-    r = _fma(n, -form.ln2_low, _fma(n, -form.ln2_high, x))
-    series = _polynomial(r, [1 / math.factorial(k) for k in range(2, form.exp_degree + 1)])
-    return n, _fma(r * r, series, r)
+    rounded = _fma(x, 1 / math.log(2), _rounder(x))
+    n = rounded - _rounder(x)
+    return rounded, _fma(n, -form.ln2_low, _fma(n, -form.ln2_high, x))
 
 
-def _two_to(n: Register) -> Register:
-    """For a whole number in the range of normal exponents."""
+def _exp_tail(r: float) -> float:
+    return sum(r**k / math.factorial(k + 2) for k in range(12))
+
+
+def _series(r: Register) -> Register:
+    """(exp(r) - 1 - r) / r^2: a fit for float32, and the Taylor series for float64."""
+    if r.type.bits == 32:
+        return _polynomial(r, _fit(_exp_tail, 0.35, 4, start=-0.35))
+    return _polynomial(r, [1 / math.factorial(k) for k in range(2, 14)])
+
+
+def _reduce_expm1(x: Register, offset: int = 0) -> tuple[Register, Register]:
+    """2^(n + offset) and expm1(r), as `_reduce` has them. The power must be a normal number."""
+    rounded, r = _reduce(x)
+    return _two_to(_bits(rounded), offset), _fma(r * r, _series(r), r)
+
+
+def _two_to(n: Register, offset: int = 0) -> Register:
+    """Of an integer's low bits."""
     form = _FORMATS[n.type.bits]
-    biased = _bits(n + (1.5 * 2**form.fraction_bits + form.bias))
-    return (biased << form.fraction_bits).cast("bitcast", n.type.element)
+    power = (n + (form.bias + offset)) << form.fraction_bits
+    return power.cast("bitcast", "float" if n.type.bits == 32 else "double")
 
 
 def _scaled(x: Register, n: Register) -> Register:
@@ -91,24 +106,24 @@ def _scaled(x: Register, n: Register) -> Register:
 def exp(x: Register) -> Register:
     form = _FORMATS[x.type.bits]
     underflow = -(form.bias + form.fraction_bits + 1) * math.log(2)
-    n, rest = _reduce(_at_least(_at_most(x, form.overflow), underflow))
+    rounded, r = _reduce(_at_least(_at_most(x, form.overflow), underflow))
+    near_one = _fma(_fma(_series(r), r, 1), r, 1)
     if x.type.lanes * x.type.bits >= 512 and x.code.module.machine.has("avx512f"):
-        return _scaled(rest + 1, n)
+        return _scaled(near_one, rounded - _rounder(x))
     # In two steps, the scaling reaches the subnormal numbers and infinity by itself.
-    half = _fma(n, 0.5, _rounder(x)) - _rounder(x)
-    return (rest + 1) * _two_to(half) * _two_to(n - half)
+    half = (n := _bits(rounded)) >> 1
+    return near_one * _two_to(half) * _two_to(n - half)
 
 
 def expm1(x: Register) -> Register:
-    n, rest = _reduce(_at_least(_at_most(x, _FORMATS[x.type.bits].overflow), -50.0))
-    half = _two_to(n - 1)
+    bounded = _at_least(_at_most(x, _FORMATS[x.type.bits].overflow), -50.0)
+    half, rest = _reduce_expm1(bounded, -1)
     return (x.apply("fabs") < 1e-20).select(x, _fma(rest, half, half - 0.5) * 2)
 
 
 def tanh(x: Register) -> Register:
     """m / (m + 2), where m = expm1(2 |x|)."""
-    n, rest = _reduce(_at_most(x.apply("fabs"), _FORMATS[x.type.bits].tanh_is_one) * 2)
-    scale = _two_to(n)
+    scale, rest = _reduce_expm1(_at_most(x.apply("fabs"), _FORMATS[x.type.bits].tanh_is_one) * 2)
     m = _fma(rest, scale, scale - 1)
     return (m / (m + 2)).apply("copysign", x)
 
@@ -140,9 +155,11 @@ def log1p(x: Register) -> Register:
 
 
 @cache
-def _fit(function: Callable[[float], float], end: float, degree: int) -> list[float]:
-    """The polynomial through the function's values at the Chebyshev points from 0 to `end`."""
-    fitted = np.polynomial.Chebyshev.interpolate(np.vectorize(function), degree, [0, end])
+def _fit(
+    function: Callable[[float], float], end: float, degree: int, start: float = 0
+) -> list[float]:
+    """The polynomial through the function's values at the Chebyshev points up to `end`."""
+    fitted = np.polynomial.Chebyshev.interpolate(np.vectorize(function), degree, [start, end])
     return fitted.convert(kind=np.polynomial.Polynomial).coef.tolist()
 
 
@@ -158,8 +175,7 @@ def erf(x: Register) -> Register:
     """For float32. Past 4 the result rounds to 1."""
     size = _at_most(x.apply("fabs"), 4.0)
     near = _fma(size, _polynomial(size * size, _fit(_erf_near_zero, 1, 6)), size)
-    n, rest = _reduce(_polynomial(size - 1, _fit(_log_erfc_past_one, 3, 8)))
-    scale = _two_to(n)
+    scale, rest = _reduce_expm1(_polynomial(size - 1, _fit(_log_erfc_past_one, 3, 8)))
     return (size > 1).select(1 - _fma(rest, scale, scale), near).apply("copysign", x)
 
 

@@ -32,6 +32,7 @@ from .threads import pool_address
 
 _PROTOTYPE = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.py_object, ctypes.c_void_p, ctypes.c_void_p)
 _MOST_LABELLED_OPS = 4
+_MOST_KEPT_STACK_BYTES = 16 << 20
 _WITHOUT_WORK = DenseOp | pir.NoneOp | InputOp | OutputOp | pir.UpdateOp
 
 
@@ -121,13 +122,21 @@ class _Function:
             )
             for each in signature.stacks
         ]
+        self._private_stacks = [
+            index for index, (_, *ports, _) in enumerate(self._stacks) if ports == [None, None]
+        ]
+        self._spare_stacks: dict[str, list[bytearray]] = {}
+        """The private stacks' memory, for the next call. Only one thread can pop it."""
 
     def __call__(self, operands: list[Any]) -> list[Any]:
         results: list[Any] = [make() for make in self._makers]
-        stacks = []
+        stacks, spares = [], self._spare_stacks.pop("idle", [])
         for layout, source, result, is_pushed_on in self._stacks:
-            data = bytearray() if source is None else layout.pack(operands[source])
-            stacks.append(data.copy() if is_pushed_on or result is not None else data)
+            if source is not None:
+                data = layout.pack(operands[source])
+                stacks.append(data.copy() if is_pushed_on or result is not None else data)
+            else:
+                stacks.append(spares.pop() if result is None and spares else bytearray())
             if result is not None:
                 results[result] = PackedStack(layout, stacks[-1])
         pool = pool_address() if self._uses_threads else None
@@ -143,6 +152,10 @@ class _Function:
                 status = self._entry(operands + results + stacks, arena.address, pool)
         finally:
             arena.lock.release()
+        if self._private_stacks:
+            kept = [stacks[index] for index in reversed(self._private_stacks)]
+            if sum(map(len, kept)) <= _MOST_KEPT_STACK_BYTES:
+                self._spare_stacks["idle"] = kept
         if status:
             raise OpError("compiled code refused its data")
         return results

@@ -60,6 +60,7 @@ class Convolution(_Windowed):
         self.left_strides = self.depth, 1
         self._stretch_channels = even_share(self.channels, max(STRETCH // self.taps, 1))
         self.most_stretch = self._stretch_channels * self.taps
+        self.packs_past_rows = not self.is_pointwise and self.across.places % self.lanes != 0
 
     @contextmanager
     def stretches(self, batch: Index, panel: Panel) -> Iterator[Stretch]:
@@ -73,7 +74,8 @@ class Convolution(_Windowed):
             else:
                 self._pack_windows(panel, planes, count)
             left = filters + channel * self.taps
-            yield Stretch(left, panel.start, panel.pitch, count * self.taps, channel < 1)
+            ends = self.ends(channel, self._stretch_channels, self.channels)
+            yield Stretch(left, panel.start, panel.pitch, count * self.taps, *ends)
 
     def _pack_windows(self, panel: Panel, planes: Pointer, channels: Index) -> None:
         code = self.code
@@ -112,7 +114,9 @@ class FilterAdjoint(_Windowed):
                 self._lay_out(source, pitch, planes, panel, pixel, count)
             self.pack_rows(panel, source, (1, pitch), count)
             left = self.other + (group * (self.rows * self.pixels) + pixel)
-            yield Stretch(left, panel.start, panel.pitch, count, sample + pixel < 1)
+            ends = zip(self.ends(sample, 1, self.samples), self.ends(pixel, length, self.pixels))
+            is_first, is_last = (of_samples & of_pixels for of_samples, of_pixels in ends)
+            yield Stretch(left, panel.start, panel.pitch, count, is_first, is_last)
 
     def _lay_out(
         self, target: Pointer, pitch: int, planes: Pointer, panel: Panel, pixel: Index, count: Index

@@ -2,7 +2,8 @@
 
 The function is `i32 (ptr objects, ptr arena, ptr pool)`, and is called with Python's lock held.
 `objects` is a list: an array for each operand and then for each result, and last a byte array
-for each stack. What stands there for a None or for a stack's handle is not looked at.
+for each stack. What stands there for a None or for a stack's handle is not looked at, nor is the
+content of the byte array of a stack that starts empty.
 """
 
 from __future__ import annotations
@@ -23,7 +24,7 @@ from xdsl_pir.dialects.types import is_tensor
 from xdsl_pir.passes.native.buffers import (
     ALIGNMENT,
     ARENA_BYTES,
-    ELSEWHERE,
+    CARRIED,
     OFFSETS,
     aligned,
     root_of,
@@ -80,7 +81,8 @@ class _Writer:
     def __init__(self, module: Module, op: NativeOp) -> None:
         self._module, self._op = module, op
         self._code = code = Function(module, (POINTER, POINTER, POINTER), I32)
-        code.attributes = "nounwind noinline optnone"  # It is long, and only calls.
+        if not any(isinstance(child, pir.WhileOp) for child in op.body.block.ops):
+            code.attributes = "nounwind noinline optnone"  # It is long, and only calls.
         self._objects, arena, self._pool = code.parameters
         self._arena = Pointer(arena, I8)
         self._planned: int = op.attributes[ARENA_BYTES].value.data  # type: ignore[attr-defined]
@@ -154,7 +156,10 @@ class _Writer:
         for op in block.ops:
             offsets: Any = op.attributes.get(OFFSETS)
             for result, offset in zip(op.results, offsets.get_values() if offsets else ()):
-                if offset != ELSEWHERE:
+                if offset == CARRIED:
+                    old = block.args[yielded(block)[1:].index(result)]
+                    self._places[result] = self._places[old]
+                elif offset >= 0:
                     self._places[result] = self._arena + offset
             self._write_op(op)
 
@@ -241,9 +246,9 @@ class _Writer:
         array = code.call_external(POINTER, "PyList_GetItem", self._objects, index)
         data = code.call_external(POINTER, "PyByteArray_AsString", array)
         size = code.call_external(I64, "PyByteArray_Size", array)
-        self._stacks[op.stack] = _Stack(
-            TupleLayout(held_by(op.stack)), array, Variable(data), Variable(size), Variable(size)
-        )
+        height = Variable(code.index(0) if op.source is None else size)
+        layout = TupleLayout(held_by(op.stack))
+        self._stacks[op.stack] = _Stack(layout, array, Variable(data), height, Variable(size))
 
     def _push(self, stack: _Stack, values: Sequence[SSAValue]) -> None:
         code, height = self._code, stack.height.get()
@@ -264,8 +269,10 @@ class _Writer:
         self._fail_if(height < 0)
         top = Pointer(stack.data.get(), I8) + height
         for value, offset in zip(values, stack.layout.offsets):
-            if is_tensor(value.type):
+            if value in self._places:
                 self._code.copy(self._place(value), top + offset, bytes_of(value))
+            elif is_tensor(value.type):
+                self._places[value] = top + offset
 
 
 def _define_data(module: Module) -> str:

@@ -30,6 +30,7 @@ from .elementwise import compute, register_type
 _CYCLES_PER_TASK = 12_000
 """Less work than this is not worth handing to another thread."""
 _LONG_CHAIN = 16
+_WORTH_MORE_CODE = 1 << 17
 _SLOW = {"exp": 12, "expm1": 12, "tanh": 16, "log": 20, "log1p": 26, "erf": 26, "divide": 5}
 _SLOW |= {"sin": 24, "cos": 24, "elementwise_pow": 90}
 """Cycles for a vector. Most other ops take one."""
@@ -164,10 +165,13 @@ class Kernel:
         self.lanes = min(self.lanes, 1 << (columns - 1).bit_length())
 
     def fit_to(self, columns: int) -> None:
-        """A long chain of arithmetic waits on itself, so it takes two registers at a time."""
-        is_long = sum(map(cycles_of, self.steps)) >= _LONG_CHAIN
-        if is_long and (columns % (2 * self.lanes) == 0 or columns >= 32 * self.lanes):
-            self.lanes *= 2
+        """A long chain of arithmetic waits on itself, so it takes several registers at a time."""
+        largest = max(prod(each.shape) for each in self._buffers.values())
+        most = 4 if largest >= _WORTH_MORE_CODE else 2
+        while most > 1 and columns % (most * self.lanes) and columns < 16 * most * self.lanes:
+            most //= 2
+        if sum(map(cycles_of, self.steps)) >= _LONG_CHAIN:
+            self.lanes *= most
         self.narrow_to(columns)
 
     def refuse(self, faulty: Register, mask: Register | None = None) -> None:

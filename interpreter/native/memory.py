@@ -13,6 +13,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
+from xdsl_pir.ops.buffers import LentBuffer
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.meta import TensorMeta
 from xdsl_pir.passes.native.buffers import ALIGNMENT
@@ -22,7 +23,7 @@ _SMALLEST_RECYCLED_BYTES = 1 << 14
 
 def _aligned_bytes(size: int) -> tuple[Array, int]:
     """A buffer, and the offset from which `size` aligned bytes lie in it."""
-    buffer = np.empty(size + ALIGNMENT, np.uint8)
+    buffer = LentBuffer(size + ALIGNMENT, np.uint8)
     return buffer, -buffer.ctypes.data % ALIGNMENT
 
 

@@ -4,7 +4,8 @@ A unit of work is a block of rows by a panel of columns, a few vectors wide. For
 the inner axis, the right side's panel is packed, and a micro-kernel adds its product with a few
 rows at a time to a tile that stays in the cache. The left side is read where it lies, one number
 at a time, so weights need no preparation. Each stretch is summed from zero, which keeps long sums
-accurate. The fused ops then read the tile, and write the results.
+accurate. In the last stretch the fused ops finish each few rows at once, so that their stores
+drain while the next rows are multiplied.
 """
 
 from __future__ import annotations
@@ -38,6 +39,9 @@ STRETCH = 256
 _MOST_BLOCK_ROWS = 256
 _LEAST_BLOCK_ROWS = 48
 _ENOUGH_UNITS = 8
+_SUMS_IN_FLIGHT = 8
+"""Two multiply-adds start in a cycle, and each takes four."""
+_WORTH_PREFETCHING, _LINE_BITS = 1 << 15, 512
 _FEW_ROWS = 16
 """For so few, packing a panel costs more than it saves."""
 
@@ -57,7 +61,8 @@ class Stretch(NamedTuple):
     right: Pointer
     right_pitch: int
     depth: Index
-    is_first: Register | bool
+    is_first: Register
+    is_last: Register
 
 
 class Product(ABC):
@@ -71,6 +76,8 @@ class Product(ABC):
     """The first axis of the result that counts as columns."""
     left_strides: tuple[int, int]
     most_stretch = STRETCH
+    packs_past_rows = False
+    """Whether the packer needs a spare vector after each row of the panel."""
 
     def __init__(self, kernel: Kernel, op: TableOp) -> None:
         self.kernel, self.code = kernel, kernel.code
@@ -82,6 +89,10 @@ class Product(ABC):
     def stretches(self, batch: Index, panel: Panel) -> AbstractContextManager[Stretch]:
         """A loop over the inner axis, which packs the panel."""
 
+    def ends(self, position: Index, length: int, total: int) -> tuple[Register, Register]:
+        """Whether a stretch is the first, and whether it is the last."""
+        return self.code.index(position).equals(0), self.code.index(position) >= total - length
+
     def _panel_vectors(self) -> int:
         """As wide as the registers allow, or one less if that leaves no narrow last panel."""
         vectors = -(-self.columns // self.lanes)
@@ -89,6 +100,16 @@ class Product(ABC):
         if vectors <= most:
             return vectors
         return 3 if most == 4 and vectors < 24 and vectors % 4 and vectors % 3 != 1 else most
+
+    def _step(self, vectors: int) -> int:
+        """The rows of a micro-kernel. One with few sums waits on them, so leave no such rest."""
+        most = 6 if vectors == 4 or self.kernel.machine.vector_registers < 32 else 8
+
+        def cost(rows: int) -> int:
+            return max(rows * vectors, _SUMS_IN_FLIGHT) + 1 if rows else 0
+
+        steps = range(most, 3, -1)
+        return min(steps, key=lambda step: self.rows // step * cost(step) + cost(self.rows % step))
 
     def _block_rows(self, step: int, panels: int) -> int:
         blocks = -(-self.rows // _MOST_BLOCK_ROWS)
@@ -102,14 +123,13 @@ class Product(ABC):
     def emit(self) -> list[Launch]:
         kernel, code, lanes = self.kernel, self.code, self.lanes
         vectors = self._panel_vectors()
-        step = 6 if vectors == 4 or kernel.machine.vector_registers < 32 else 8
+        step = self._step(vectors)
         width = vectors * lanes
         panels = -(-self.columns // width)
         block_rows = self._block_rows(step, panels)
         blocks = -(-self.rows // block_rows)
         tile = code.allocate(self.element, block_rows * width)
-        # The spare vector takes what a packer writes past the end of a row.
-        pitch = width + lanes
+        pitch = width + lanes * self.packs_past_rows
         packed = code.allocate(self.element, (min(self.depth, self.most_stretch) + lanes) * pitch)
         with code.loop(kernel.begin, kernel.end) as unit:
             batch = unit // (blocks * panels) if self.batches > 1 else 0
@@ -117,56 +137,75 @@ class Product(ABC):
             first = unit % panels * width if panels > 1 else 0
             height = code.least(self.rows - top, block_rows)
             used = code.least(self.columns - first, width) if self.columns % width else width
-            with self.stretches(batch, Panel(packed, pitch, first, used, width)) as stretch:
-                left = stretch.left + top * self.left_strides[0]
-                whole = height - height % step
-                if self.rows >= step:
-                    with code.loop(0, whole, step) as row:
-                        self._multiply(stretch, left, tile, row, step, vectors, used)
-                if rest := self.rows % step:
-                    with code.when(code.index(whole) < height):
-                        self._multiply(stretch, left, tile, whole, rest, vectors, used)
-            with code.loop(0, height) as row:
-                result = Row(kernel, self.domain, self.split, batch * self.rows + top + row)
-                sums = tile + (row * width - first)
-
-                def finish(column: Index, mask: Register | None) -> None:
-                    result.at(column, mask).finish_anchor((sums + column).load(lanes))
-
-                kernel.each_vector(first, first + used, self.columns, finish)
+            with (
+                self.stretches(batch, Panel(packed, pitch, first, used, width)) as stretch,
+                code.loop(0, height, step) as row,
+            ):
+                rows = code.least(height - row, step) if self.rows % step else step
+                index, sums = batch * self.rows + top + row, tile + row * width
+                for strided in self._streamed():
+                    with code.when(stretch.is_last), code.loop(0, rows) as each:
+                        self._prefetch(strided, index + each, first, width)
+                left = stretch.left + (top + row) * self.left_strides[0]
+                multiply = self._micro_kernel(stretch, vectors, rows, used)
+                addresses = left.address, stretch.right.address, sums.address
+                is_first = stretch.is_first.cast("zext", "i64")
+                code.call(VOID, multiply, *addresses, stretch.depth, is_first)
+                with code.when(stretch.is_last), code.loop(0, rows) as each:
+                    self._finish(index + each, sums + (each * width - first), first, used, width)
         outputs = self.batches * self.rows * -(-self.columns // lanes)
         cycles = outputs * (self.depth + kernel.cycles_per_vector)
         return [kernel.finish("product", self.batches * blocks * panels, cycles)]
 
-    def _multiply(
-        self,
-        stretch: Stretch,
-        left: Pointer,
-        tile: Pointer,
-        row: Index,
-        rows: int,
-        vectors: int,
-        used: Index,
-    ) -> None:
-        code, vector = self.code, Type(self.element.element, self.lanes)
-        width = vectors * self.lanes
-        micro = code.symbol(_define_micro_kernel(code.module, vector, rows, vectors))
-        if narrow := -(-self.columns // self.lanes) % vectors:
-            last = code.symbol(_define_micro_kernel(code.module, vector, rows, narrow))
-            micro = (used < width).select(last, micro)
-        is_first = stretch.is_first
-        code.call(
-            VOID,
-            micro,
-            (left + row * self.left_strides[0]).address,
-            *self.left_strides,
-            stretch.right.address,
-            stretch.right_pitch,
-            (tile + row * width).address,
-            width,
-            stretch.depth,
-            int(is_first) if isinstance(is_first, bool) else is_first.cast("zext", "i64"),
-        )
+    def _micro_kernel(self, stretch: Stretch, vectors: int, rows: Index, used: Index) -> Register:
+        """The last rows and the last panel may need smaller ones."""
+        code, vector, step = self.code, Type(self.element.element, self.lanes), self._step(vectors)
+        strides = self.left_strides, stretch.right_pitch, vectors * self.lanes
+
+        def of_size(rows: int, columns: int) -> Register:
+            unrolled = 1 if (rows, columns) != (step, vectors) else 2 if rows * columns > 12 else 4
+            micro = _Micro(vector, rows, columns, *strides, unrolled)
+            return code.symbol(_define_micro_kernel(code.module, micro))
+
+        def of_height(rows: int) -> Register:
+            if narrow := -(-self.columns // self.lanes) % vectors:
+                is_narrow = used < vectors * self.lanes
+                return is_narrow.select(of_size(rows, narrow), of_size(rows, vectors))
+            return of_size(rows, vectors)
+
+        if self.rows < step or self.rows % step == 0:
+            return of_height(min(self.rows, step))
+        return (rows < step).select(of_height(self.rows % step), of_height(step))
+
+    def _streamed(self) -> list[Strided]:
+        """The large tensors that the fused ops read, row by row."""
+        return [
+            strided
+            for strided in self.kernel.inputs.values()
+            if strided.shape == self.domain
+            and prod(self.domain) >= _WORTH_PREFETCHING
+            and strided.runs(self.split) == [(self.columns, 1)]
+        ]
+
+    def _prefetch(self, strided: Strided, row: Index, first: Index, width: int) -> None:
+        start = strided.start + offset_of(row, strided.runs(0, self.split))
+        for column in range(0, width, _LINE_BITS // strided.start.element.bits):
+            (start + (first + column)).prefetch()
+
+    def _finish(self, row: Index, sums: Pointer, first: Index, used: Index, width: int) -> None:
+        kernel = self.kernel
+        if width % (2 * self.lanes) == 0:
+            kernel.lanes = self.lanes * (2 if self.columns % (2 * self.lanes) == 0 else 1)
+        result = Row(kernel, self.domain, self.split, row)
+
+        def body(column: Index, mask: Register | None) -> None:
+            result.at(column, mask).finish_anchor((sums + column).load(kernel.lanes))
+
+        if self.columns % width:
+            kernel.each_vector(first, first + used, self.columns, body)
+        else:
+            with self.code.loop(0, width, kernel.lanes) as column:
+                body(first + column, None)
 
     def pack_rows(
         self, panel: Panel, source: Pointer, strides: tuple[int, int], depth: Index
@@ -218,12 +257,12 @@ class Matmul(Product):
             depth = self.code.least(self.depth - k, length)
             source = right + (k * down + panel.first * across)
             if across == 1 and self.rows <= _FEW_ROWS and self.columns % self.lanes == 0:
-                yield Stretch(left + k * self.left_strides[1], source, down, depth, k < 1)
+                packed = source, down
             else:
                 self.pack_rows(panel, source, (down, across), depth)
-                yield Stretch(
-                    left + k * self.left_strides[1], panel.start, panel.pitch, depth, k < 1
-                )
+                packed = panel.start, panel.pitch
+            ends = self.ends(k, length, self.depth)
+            yield Stretch(left + k * self.left_strides[1], *packed, depth, *ends)
 
 
 def even_share(total: int, most: int, multiple: int = 1) -> int:
@@ -239,24 +278,46 @@ def _as_batch(matrix: Strided, batch: tuple[int, ...], transposed: bool) -> Stri
     return Strided(start, shape, strides)
 
 
-def _define_micro_kernel(module: Module, vector: Type, rows: int, vectors: int) -> str:
+class _Micro(NamedTuple):
+    """A micro-kernel's sizes. The strides are part of its code, which saves it most addressing."""
+
+    vector: Type
+    rows: int
+    vectors: int
+    left_strides: tuple[int, int]
+    right_pitch: int
+    tile_pitch: int
+    unrolled: int
+
+
+def _define_micro_kernel(module: Module, micro: _Micro) -> str:
     """Adds a product to a tile, or for a first stretch stores it. The sums stay in registers."""
-    if (key := ("multiply", vector, rows, vectors)) in module.shared:
-        return module.shared[key]
-    code = Function(module, (POINTER, I64, I64, POINTER, I64, POINTER, I64, I64, I64))
-    left, down, across, right, right_pitch, tile, tile_pitch, depth, is_first = code.parameters
-    left, right, tile = (Pointer(each, Type(vector.element)) for each in (left, right, tile))
+    if micro in module.shared:
+        return module.shared[micro]
+    vector, rows, vectors, (down, across), right_pitch, tile_pitch, *_ = micro
+    code = Function(module, (POINTER, POINTER, POINTER, I64, I64))
+    *addresses, depth, is_first = code.parameters
+    left, right, tile = (Pointer(each, Type(vector.element)) for each in addresses)
     lanes = vector.lanes
     sums = [[Variable(code.constant(vector, 0)) for _ in range(vectors)] for _ in range(rows)]
-    starts = [left + down * row for row in range(rows)]
-    with code.loop(0, depth) as k:
-        factors = [
-            (right + k * right_pitch + index * lanes).load(lanes) for index in range(vectors)
-        ]
-        for start, totals in zip(starts, sums):
-            number = (start + k * across).load().splat(lanes)
-            for factor, total in zip(factors, totals):
-                total.set(number.apply("fmuladd", factor, total.get()))
+
+    def steps(k: Index, count: int) -> None:
+        column, line = left + k * across, right + k * right_pitch
+        for step in range(count):
+            factors = [
+                (line + (step * right_pitch + i * lanes)).load(lanes) for i in range(vectors)
+            ]
+            for row, totals in enumerate(sums):
+                number = (column + (row * down + step * across)).load().splat(lanes)
+                for factor, total in zip(factors, totals):
+                    total.set(number.apply("fmuladd", factor, total.get()))
+
+    whole = depth - depth % micro.unrolled
+    with code.loop(0, whole, micro.unrolled) as k:
+        steps(k, micro.unrolled)
+    if micro.unrolled > 1:
+        with code.loop(whole, depth) as k:
+            steps(k, 1)
     places = [
         (tile + tile_pitch * row + index * lanes, total)
         for row, totals in enumerate(sums)
@@ -267,7 +328,7 @@ def _define_micro_kernel(module: Module, vector: Type, rows: int, vectors: int) 
             total.set(total.get() + place.load(lanes))
     for place, total in places:
         place.store(total.get())
-    return module.shared.setdefault(key, module.define(code, "multiply"))
+    return module.shared.setdefault(micro, module.define(code, "multiply"))
 
 
 def _define_transpose(module: Module, vector: Type) -> str:

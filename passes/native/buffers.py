@@ -2,7 +2,9 @@
 
 A tensor's space is free again after its last use, or that of a reshaped alias. What a loop or a
 branch uses from outside lives until that op ends. A loop's values live in its results' space.
-The function's own results are written straight to their arrays, and have the offset -1.
+The function's own results are written straight to their arrays, and have the offset -1. A loop's
+next value is written over its last where that is safe (-2), and what is popped is read where it
+lies if no push can follow (-3).
 """
 
 from bisect import insort
@@ -17,14 +19,15 @@ from xdsl.passes import ModulePass
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.kernel_regions import FusedOp, NativeOp
 from xdsl_pir.dialects.pir.control import yielded
+from xdsl_pir.dialects.pir.stacks import stack_of, users_of
 from xdsl_pir.dialects.types import is_tensor
-from xdsl_pir.dialects.walking import blocks_of, used_by
+from xdsl_pir.dialects.walking import ancestor_in, blocks_of, used_by
 
-from .kinds import bytes_of
+from .kinds import Kind, bytes_of, kind_of, shape_of
 
 OFFSETS = "offsets"
 ARENA_BYTES = "arena_bytes"
-ELSEWHERE = -1
+ELSEWHERE, CARRIED, ON_STACK = -1, -2, -3
 ALIGNMENT = 64
 
 
@@ -47,11 +50,18 @@ class PlanBuffers(ModulePass):
             used = op.operands if isinstance(op, FusedOp) else used_by(op)
             last_use.update(dict.fromkeys((*map(root_of, used), *op.results), op))
         dying: dict[Operation, list[tuple[int, int]]] = defaultdict(list)
+        carried = _written_in_place(block, last_use) if self.reuse else set[SSAValue]()
         for op in block.ops:
             if op.results and not isinstance(op, pd_op.TableOp | pir.StackCreateOp):
                 offsets = [ELSEWHERE] * len(op.results)
                 for value in op.results:
-                    if is_tensor(value.type) and value not in results:
+                    if not is_tensor(value.type) or value in results:
+                        continue
+                    if value in carried:
+                        offsets[value.index] = CARRIED
+                    elif isinstance(op, pir.TuplePopOp) and self.reuse and _follows_pushes(op):
+                        offsets[value.index] = ON_STACK
+                    else:
                         size = aligned(bytes_of(value))
                         offsets[value.index] = arena.take(size)
                         dying[last_use[value]].append((offsets[value.index], size))
@@ -61,6 +71,51 @@ class PlanBuffers(ModulePass):
                     self._plan(nested, arena, results)
             for offset, size in dying.pop(op, ()) if self.reuse else ():
                 arena.give_back(offset, size)
+
+
+def _written_in_place(block: Block, last_use: dict[SSAValue, Operation]) -> set[SSAValue]:
+    """The next values of a loop whose kernels come after, or are, the last use of the old ones."""
+    if not isinstance(block.parent_op(), pir.WhileOp):
+        return set()
+    position = {op: index for index, op in enumerate(block.ops)}
+    following = yielded(block)[1:]
+    return {
+        new
+        for old, new in zip(block.args, following)
+        if isinstance(kernel := new.owner, FusedOp)
+        and kernel in position
+        and following.count(new) == 1
+        and (
+            old not in last_use
+            or position[last_use[old]] < position[kernel]
+            or (last_use[old] is kernel and _reads_in_step(kernel, old))
+        )
+    }
+
+
+def _reads_in_step(kernel: FusedOp, value: SSAValue) -> bool:
+    """Whether each element is read only to make the result's element at the same place."""
+    body = kernel.body.block
+    if len(kernel.results) > 1 or any(kind_of(op) is Kind.REDUCTION for op in body.ops):
+        return False
+    return all(
+        shape_of(argument) == shape_of(kernel.results[0])
+        and all(kind_of(use.operation) is Kind.ELEMENTWISE for use in argument.uses)
+        for operand, argument in zip(kernel.operands, body.args)
+        if root_of(operand) is value
+    )
+
+
+def _follows_pushes(pop: pir.TuplePopOp) -> bool:
+    """Whether every push on its stack is over before the outermost op that holds it begins."""
+    home = (stack := stack_of(pop.outlet)).owner.parent
+    assert isinstance(home, Block)
+    outermost = ancestor_in(home, pop)
+    return all(
+        ancestor_in(home, user).is_before_in_block(outermost)
+        for user in users_of(stack)
+        if isinstance(user, pir.TuplePushOp)
+    )
 
 
 def functions_in(op: Operation) -> list[NativeOp]:

@@ -27,6 +27,7 @@ from xdsl.passes import ModulePass
 from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.kernel_regions import FusedOp
+from xdsl_pir.dialects.pd_op.boundary import OutputOp
 from xdsl_pir.dialects.walking import ancestor_in, blocks_of, discard
 from xdsl_pir.ops.meta import Shape
 
@@ -41,6 +42,7 @@ from .kinds import (
     reduction_split,
     shape_of,
     size_of,
+    tensors_of,
 )
 from .regions import outline
 from .views import view_of
@@ -62,6 +64,7 @@ class FuseKernels(ModulePass):
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         remove_frees(op)
+        _postpone_outputs(op.body.block)
         blocks = list(_open_blocks(op))
         ops = [child for block in blocks for child in block.ops]
         kinds: Kinds = {child: kind_of(child) for child in ops}
@@ -80,6 +83,28 @@ class FuseKernels(ModulePass):
             )
             if child.parent and is_copied and child.results[0].first_use is None:
                 discard(child)
+
+
+def _postpone_outputs(block: Block) -> None:
+    """Move the outputs to the end, with each small reduction that serves them alone.
+
+    The last steps of a loss then no longer keep its kernel from joining its gradient's."""
+    free: dict[Operation, None] = {}
+    for op in reversed(block.ops):
+        is_small = kind_of(op) is not None and all(
+            bytes_of(value) < _SMALLEST_HOARD for value in tensors_of(op)
+        )
+        if isinstance(op, OutputOp) or (
+            is_small and all(use.operation in free for use in op.results[0].uses)
+        ):
+            free[op] = None
+    moved: set[object] = set()
+    for op in reversed(free):
+        starts = isinstance(op, OutputOp) or kind_of(op) is Kind.REDUCTION
+        if starts or any(value.owner in moved for value in op.operands):
+            moved.add(op)
+            op.detach()
+            block.add_op(op)
 
 
 def _open_blocks(op: Operation) -> Iterator[Block]:

@@ -22,6 +22,7 @@ from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.marks import role_of
 from xdsl_pir.dialects.pd_op.boundary import InputOp
+from xdsl_pir.dialects.pd_op.generated import MatmulOp
 from xdsl_pir.dialects.pd_op.table_op import fold_attribute_operands, small_constant
 from xdsl_pir.dialects.type_inference import infer_types
 from xdsl_pir.dialects.types import ListType, is_none, is_tensor, tensor_meta
@@ -34,7 +35,7 @@ from ..fold_constants import evaluate, fold_constants
 from ..inline_pylayer import inline_pylayers
 from ..prune import mark, remove_dead, standalone_effects
 from . import index_rewrites, network_rewrites  # noqa: F401 (they fill the table of rewrites)
-from .kinds import is_native_tensor, name_of, tensors_of
+from .kinds import is_native_tensor, kind_of, name_of, shape_of, tensors_of
 from .rewrites import REWRITES, TAKE_COMPUTED
 
 _KEPT_WHOLE = ("rnn",)
@@ -54,6 +55,7 @@ class NativePrimitives(ModulePass):
             if isinstance(child, pd_op.TableOp):
                 child.attributes = {}
         _to_primitives(op)
+        _transpose_ahead_of_loops(op)
 
 
 def _settle_shapes(module: ModuleOp) -> None:
@@ -114,6 +116,22 @@ def _to_primitives(module: ModuleOp) -> None:
                 pending += reversed(_replacements(op))
     region_dce(module.body)
     cse(module)
+
+
+def _transpose_ahead_of_loops(module: ModuleOp) -> None:
+    """A product would otherwise transpose the same weights on every trip."""
+    for op in [op for op in module.walk() if isinstance(op, MatmulOp) and kind_of(op)]:
+        right, loop, outer = op.operands[1], None, op.parent_op()
+        while outer is not None and not outer.is_ancestor(right.owner):
+            loop, outer = outer if isinstance(outer, pir.WhileOp) else loop, outer.parent_op()
+        if loop is not None and op.argument("transpose_y") and len(shape_of(right)) == 2:
+            ahead = Emitter.ahead_of(loop)
+            turned = ahead.call("transpose", (right, (1, 0))).results[0]
+            stored = ahead.call("assign", (turned,)).results[0]
+            operands = op.operands[0], stored, op.argument("transpose_x"), False
+            product = Emitter.ahead_of(op).call("matmul", operands)
+            op.results[0].replace_all_uses_with(product.results[0])
+            discard(op)
 
 
 def _is_known(type_: Attribute) -> bool:

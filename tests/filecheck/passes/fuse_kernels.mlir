@@ -93,3 +93,21 @@ pd_op.fetch "v" = %v : tensor<4xf16>
 %s = pd_op.add(%p, %e) : (!t, !t) -> !t
 %y = pd_op.tanh(%s) : (!t) -> !t
 pd_op.fetch "y" = %y : !t
+
+// -----
+
+// A loss's last reduction moves to the end, so the loss and its gradient share one pass.
+// CHECK:      pd_kernel.fused(%x)
+// CHECK-NOT:  pd_kernel.fused
+// CHECK:        pd_op.exp
+// CHECK-NOT:  pd_kernel.fused
+// CHECK:        pd_op.multiply
+// CHECK:      pd_kernel.fused
+// CHECK:      pd_op.fetch "loss"
+!t = tensor<512x512xf32>
+%x = pd_op.data "x" : !t
+%e = pd_op.exp(%x) : (!t) -> !t
+%loss = pd_op.sum(%e) : (!t) -> tensor<f32>
+pd_op.fetch "loss" = %loss : tensor<f32>
+%gradient = pd_op.multiply(%e, %x) : (!t, !t) -> !t
+pd_op.fetch "gradient" = %gradient : !t
