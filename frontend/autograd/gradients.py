@@ -12,10 +12,11 @@ from ..core.state import refuse_if_recording, state
 from ..core.tensor import Tensor
 
 Tensors = Tensor | Sequence[Tensor]
+_COLLECTIONS = (list, tuple, set)
 
 
 def _listed(given: Any, name: str, *, may_be_none: bool = False) -> list[Any]:
-    items = list(given) if isinstance(given, list | tuple | set) else [given]
+    items = list(given) if isinstance(given, _COLLECTIONS) else [given]
     for item in items:
         if not isinstance(item, Tensor) and not (may_be_none and item is None):
             raise TypeError(f"{name} must be Tensors, not {type(item).__name__}")

@@ -33,10 +33,13 @@ def run_backward(
     """Return the gradients of `inputs`, or, without any, add to the `grad` of every leaf."""
     starts = list(map(edge_of, outputs))
     ends = None if inputs is None else list(map(edge_of, inputs))
-    sweep = _Sweep(starts, ends, blocked, create_graph)
     before = state.grad_enabled, state.autocast  # `modes` would cost a tenth of a small step.
     state.grad_enabled, state.autocast = create_graph, None
     try:
+        start = starts[0] if len(starts) == 1 and not (blocked or create_graph) else None
+        if start and _is_whole_graph(start[0], ends):
+            return _run_alone(start, _seed(outputs[0], seeds[0]), ends, retain_graph)
+        sweep = _Sweep(starts, ends, blocked, create_graph)
         with np.errstate(all="ignore"):
             for edge, output, seed in zip(starts, outputs, seeds):
                 if edge is not None:
@@ -45,6 +48,43 @@ def run_backward(
         return list(map(sweep.take, ends or ()))
     finally:
         state.grad_enabled, state.autocast = before
+
+
+def _is_whole_graph(node: Node, ends: list[Edge | None] | None) -> bool:
+    """Whether a compiled call leads straight to distinct leaves, and nothing watches on the way."""
+    if not node.is_compiled or node.hooks or node.retained:
+        return False
+    edges = set(filter(None, node.edges))
+    for leaf, _ in edges:
+        if type(leaf) is not Leaf or leaf.hooks:
+            return False
+    if len(edges) + node.edges.count(None) != len(node.edges):
+        return False
+    is_watched = settings.profiler or settings.check_nan_inf
+    return not is_watched and (ends is None or (len(ends) == len(edges) and edges == set(ends)))
+
+
+def _run_alone(
+    start: Edge, seed: Tensor, ends: list[Edge | None] | None, retain_graph: bool
+) -> list[Tensor | None]:
+    """The sweep's bookkeeping would take longer than a small compiled step."""
+    node, index = start
+    seeds: list[Any] = [None] * node.output_count
+    seeds[index] = seed._data
+    found = {
+        edge: wrap(data)
+        for edge, data in zip(node.edges, node.backward_arrays(seeds, None))
+        if edge and data is not None
+    }
+    if not retain_graph:
+        node.release()
+    if ends is not None:
+        return [_owned(found[edge]) if edge in found else None for edge in ends]
+    with np.errstate(all="ignore"):
+        for (leaf, _), gradient in found.items():
+            if leaf.retained and (tensor := leaf.retained[0]()) is not None:
+                _add_to_grad(tensor, gradient)
+    return []
 
 
 def _seed(output: Tensor, seed: Tensor | None) -> Tensor:

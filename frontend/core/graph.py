@@ -30,6 +30,7 @@ class AutogradError(PirError, RuntimeError):
 class Node:
     """One step of the backward. Its inputs and outputs are flat lists of tensors."""
 
+    is_compiled = False
     hooks: dict[int, dict[object, Hook]] | None = None
     retained: dict[int, weakref.ref[Tensor]] | None = None
     """The outputs whose `grad` a backward adds to."""

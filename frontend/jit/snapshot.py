@@ -12,6 +12,7 @@ import dis
 import functools
 import gc
 import io
+import itertools
 import random
 import sys
 import weakref
@@ -69,6 +70,7 @@ _ALWAYS_READ = (
 _CONSTRUCTORS = ("__new__", "__init__", "__post_init__")
 _VIEWS = (MappingProxyType, KeysView, ValuesView, ItemsView)
 _READS_ANY_NAME = frozenset(("getattr", "vars", "__dict__"))
+_ALL_UNBOUND = itertools.repeat(UNBOUND)
 _contents = attrgetter("cell_contents")
 traits_of = attrgetter("_data.shape", "_data.dtype", "_stop_gradient")
 
@@ -279,9 +281,7 @@ class Snapshot:
     def refresh(self) -> None:
         """Lay the state out so that `holds` runs in a few C loops."""
         pairs = list(self._values.values())
-        fast = [
-            (p, v) for p, v in pairs if type(p.owner) is dict and v is not UNBOUND and v is not None
-        ]
+        fast = [(p, v) for p, v in pairs if type(p.owner) is dict]
         self._owners, self._keys = [p.owner for p, _ in fast], [p.key for p, _ in fast]
         self._fast_values = [value for _, value in fast]
         cells = [(p, v) for p, v in pairs if p.is_variable and v is not UNBOUND]
@@ -294,9 +294,10 @@ class Snapshot:
 
     def holds(self) -> bool:
         """Whether all is the very same. If not, `changes` tells more."""
+        found = map(dict.get, self._owners, self._keys, _ALL_UNBOUND)
         try:
             if not (
-                all(map(is_, map(dict.get, self._owners, self._keys), self._fast_values))
+                all(map(is_, found, self._fast_values))
                 and all(map(is_, map(_contents, self._cells), self._cell_values))
                 and list(map(len, self._sized)) == self._sizes
             ):
