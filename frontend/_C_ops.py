@@ -134,6 +134,10 @@ def prelu(x: Tensor, alpha: Tensor, data_format: str = "NCHW", mode: str = "all"
     """leaky_relu with learned slopes, one in all, per channel or per element."""
     return call("prelu", x, alpha, data_format, mode)
 
+def maxout(x: Tensor, groups: int, axis: int = 1) -> Tensor:
+    """The largest of each `groups` neighbouring channels."""
+    return call("maxout", x, groups, axis)
+
 def add(x: Tensor, y: Tensor) -> Tensor:
     """The sum."""
     return call("add", x, y)
@@ -1146,6 +1150,10 @@ def cumprod_(x: Tensor, dim: int, exclusive: bool = False, reverse: bool = False
     """The running product along an axis."""
     return call_in_place("cumprod", x, dim, exclusive, reverse)
 
+def logcumsumexp(x: Tensor, axis: int = -1, flatten: bool = False, exclusive: bool = False, reverse: bool = False) -> Tensor:
+    """The logarithm of the running sum of `exp(x)`, without overflow."""
+    return call("logcumsumexp", x, axis, flatten, exclusive, reverse)
+
 def cummax(x: Tensor, axis: int = -1, dtype: DType | None = dtypes.int64) -> tuple[Tensor, Tensor]:
     """The largest element so far along an axis, and its last position."""
     return call("cummax", x, axis, dtype)
@@ -1413,6 +1421,14 @@ def erf(x: Tensor) -> Tensor:
 def erf_(x: Tensor) -> Tensor:
     """The error function."""
     return call_in_place("erf", x)
+
+def erfinv(x: Tensor) -> Tensor:
+    """The inverse of the error function."""
+    return call("erfinv", x)
+
+def erfinv_(x: Tensor) -> Tensor:
+    """The inverse of the error function."""
+    return call_in_place("erfinv", x)
 
 def logit(x: Tensor, eps: float = 1e-06) -> Tensor:
     """Gives `log(x / (1 - x))`, with `x` kept `eps` away from 0 and 1."""

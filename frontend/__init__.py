@@ -17,10 +17,12 @@ if TYPE_CHECKING:
     from . import amp as amp
     from . import autograd as autograd
     from . import device as device
+    from . import distributed as distributed
     from . import incubate as incubate
     from . import io as io
     from . import jit as jit
     from . import linalg as linalg
+    from . import metric as metric
     from . import nn as nn
     from . import optimizer as optimizer
     from . import profiler as profiler

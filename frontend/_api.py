@@ -16,6 +16,7 @@ from .framework.seeding import *
 from .nn.parameter import ParamAttr as ParamAttr
 from .nn.parameter import create_parameter as create_parameter
 from .tensor.creation import *
+from .tensor.derived import *
 from .tensor.in_place import *
 from .tensor.linalg import *
 from .tensor.logic import *

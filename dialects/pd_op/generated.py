@@ -351,6 +351,24 @@ class PreluGradOp(TableOp):
     x_grad = result(0)
     alpha_grad = result(1)
 
+class MaxoutOp(TableOp):
+    """The largest of each `groups` neighbouring channels."""
+    name = "pd_op.maxout"
+    x = operand(0)
+    groups = attribute("groups")
+    axis = attribute("axis")
+    out = result(0)
+
+class MaxoutGradOp(TableOp):
+    """The gradient of `maxout`."""
+    name = "pd_op.maxout_grad"
+    x = operand(0)
+    out = operand(1)
+    out_grad = operand(2)
+    groups = attribute("groups")
+    axis = attribute("axis")
+    x_grad = result(0)
+
 class AddOp(TableOp):
     """The sum."""
     name = "pd_op.add"
@@ -3635,6 +3653,28 @@ class CumprodGradOp(TableOp):
     reverse = attribute("reverse")
     x_grad = result(0)
 
+class LogcumsumexpOp(TableOp):
+    """The logarithm of the running sum of `exp(x)`, without overflow."""
+    name = "pd_op.logcumsumexp"
+    x = operand(0)
+    axis = attribute("axis")
+    flatten = attribute("flatten")
+    exclusive = attribute("exclusive")
+    reverse = attribute("reverse")
+    out = result(0)
+
+class LogcumsumexpGradOp(TableOp):
+    """The gradient of `logcumsumexp`."""
+    name = "pd_op.logcumsumexp_grad"
+    x = operand(0)
+    out = operand(1)
+    out_grad = operand(2)
+    axis = attribute("axis")
+    flatten = attribute("flatten")
+    exclusive = attribute("exclusive")
+    reverse = attribute("reverse")
+    x_grad = result(0)
+
 class CummaxOp(TableOp):
     """The largest element so far along an axis, and its last position."""
     name = "pd_op.cummax"
@@ -4374,6 +4414,19 @@ class ErfGradOp(TableOp):
     out_grad = operand(1)
     x_grad = result(0)
 
+class ErfinvOp(TableOp):
+    """The inverse of the error function."""
+    name = "pd_op.erfinv"
+    x = operand(0)
+    out = result(0)
+
+class ErfinvGradOp(TableOp):
+    """The gradient of `erfinv`."""
+    name = "pd_op.erfinv_grad"
+    out = operand(0)
+    out_grad = operand(1)
+    x_grad = result(0)
+
 class LogitOp(TableOp):
     """Gives `log(x / (1 - x))`, with `x` kept `eps` away from 0 and 1."""
     name = "pd_op.logit"
@@ -4485,6 +4538,8 @@ OPS: tuple[type[TableOp], ...] = (
     TanhShrinkGradOp,
     PreluOp,
     PreluGradOp,
+    MaxoutOp,
+    MaxoutGradOp,
     AddOp,
     AddGradOp,
     SubtractOp,
@@ -4825,6 +4880,8 @@ OPS: tuple[type[TableOp], ...] = (
     CumsumGradOp,
     CumprodOp,
     CumprodGradOp,
+    LogcumsumexpOp,
+    LogcumsumexpGradOp,
     CummaxOp,
     CummaxGradOp,
     CumminOp,
@@ -4920,6 +4977,8 @@ OPS: tuple[type[TableOp], ...] = (
     AtanhGradOp,
     ErfOp,
     ErfGradOp,
+    ErfinvOp,
+    ErfinvGradOp,
     LogitOp,
     LogitGradOp,
     FloorOp,

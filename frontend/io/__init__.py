@@ -1,10 +1,11 @@
 """Data sets, and loading them in batches."""
 
 from .._lacking import refuse_unknown_names
-from .datasets import Dataset, IterableDataset, Subset, TensorDataset, random_split
+from .datasets import ConcatDataset, Dataset, IterableDataset, Subset, TensorDataset, random_split
 from .loading import (
     BatchSampler,
     DataLoader,
+    DistributedBatchSampler,
     RandomSampler,
     Sampler,
     SequenceSampler,
@@ -12,17 +13,9 @@ from .loading import (
 )
 
 __all__ = [
-    "BatchSampler",
-    "DataLoader",
-    "Dataset",
-    "IterableDataset",
-    "RandomSampler",
-    "Sampler",
-    "SequenceSampler",
-    "Subset",
-    "TensorDataset",
-    "default_collate_fn",
-    "random_split",
-]
+    "BatchSampler", "ConcatDataset", "DataLoader", "Dataset", "DistributedBatchSampler",
+    "IterableDataset", "RandomSampler", "Sampler", "SequenceSampler", "Subset", "TensorDataset",
+    "default_collate_fn", "random_split",
+]  # fmt: skip
 
 refuse_unknown_names(__name__)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -65,3 +66,17 @@ def random_split(dataset: Any, lengths: Sequence[float]) -> list[Subset]:
         raise OpError(f"the lengths add up to {sum(lengths)}, and the data set has {total} samples")
     order = randperm(total).tolist()
     return [Subset(dataset, order[start:end]) for start, end in pairwise([0, *accumulate(lengths)])]
+
+
+class ConcatDataset(Dataset):
+    def __init__(self, datasets: Iterable[Any]) -> None:
+        self.datasets = list(datasets)
+        self.cumulative_sizes = list(accumulate(map(len, self.datasets)))
+
+    def __getitem__(self, idx: int) -> Any:
+        idx = range(len(self))[idx]
+        which = bisect_right(self.cumulative_sizes, idx)
+        return self.datasets[which][idx - [0, *self.cumulative_sizes][which]]
+
+    def __len__(self) -> int:
+        return self.cumulative_sizes[-1]

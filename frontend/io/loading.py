@@ -82,6 +82,18 @@ class BatchSampler(Sampler):
         ) // self.batch_size
 
 
+class DistributedBatchSampler(BatchSampler):
+    """There is one process, and it gets every batch."""
+
+    def __init__(
+        self, dataset: Any, batch_size: int, *, shuffle: bool = False, drop_last: bool = False
+    ) -> None:
+        super().__init__(dataset, None, shuffle, batch_size, drop_last)
+
+    def set_epoch(self, epoch: int) -> None:
+        """Each pass shuffles anew without it."""
+
+
 def default_collate_fn(batch: Sequence[Any]) -> Any:
     """Stack each field of the samples."""
     first = batch[0]

@@ -189,14 +189,13 @@ class Layer:
     def buffers(self, include_sublayers: bool = True) -> list[Tensor]:
         return [buffer for _, buffer in self.named_buffers("", include_sublayers)]
 
-    def train(self) -> Self:
+    def train(self, mode: bool = True) -> Self:
         for layer in self.sublayers(include_self=True):
-            layer.training = True
+            layer.training = mode
         return self
 
     def eval(self) -> Self:
-        for layer in self.sublayers(include_self=True):
-            layer.training = False
+        Layer.train(self, False)  # A subclass's `train` may take no mode.
         return self
 
     def apply(self, fn: Callable[[Layer], Any]) -> Self:

@@ -93,6 +93,8 @@ class Members:
     def dim(self: Any) -> int:
         return self.ndim
 
+    ndimension = dim
+
     def element_size(self: Any) -> int:
         return self.dtype.itemsize
 
@@ -128,6 +130,9 @@ class Members:
 
     def reshape(self: Any, *sizes: Any, shape: Any = None, name: Name = None) -> Tensor:
         return manipulation.reshape(self, spread(sizes) if shape is None else shape)
+
+    def view(self: Any, *sizes: Any) -> Tensor:
+        return manipulation.reshape(self, spread(sizes))
 
     def permute(self: Any, *dims: Any) -> Tensor:
         return manipulation.transpose(self, spread(dims))

@@ -16,6 +16,10 @@ class Methods(Operators, Members):
     from .creation import (
         as_complex, as_real, clone, diag, diag_embed, tril, triu,
     )
+    from .derived import (
+        bincount, cdist, diagflat, inner, is_empty, isin, logcumsumexp, narrow, quantile, rot90,
+        take, tensordot,
+    )
     from .in_place import (
         abs_, acos_, add_, asin_, atan_, cast_, ceil_, clip_, cos_, cosh_, cumprod_, cumsum_,
         divide_, erf_, exp_, expm1_, fill_, flatten_, floor_, floor_divide_, index_add_, index_put_,
@@ -42,11 +46,11 @@ class Methods(Operators, Members):
     )
     from .math import (
         abs, acos, acosh, add, angle, asin, asinh, atan, atan2, atanh, ceil, clip, conj, copysign,
-        cos, cosh, deg2rad, divide, erf, exp, expm1, floor, floor_divide, floor_mod, fmax, fmin,
-        frac, heaviside, hypot, imag, increment, lerp, log, log1p, log2, log10, logaddexp, logit,
-        maximum, minimum, mod, multiply, nan_to_num, neg, pow, rad2deg, real, reciprocal, remainder,
-        round, rsqrt, scale, sigmoid, sign, sin, sinh, sqrt, square, stanh, subtract, tan, tanh,
-        trunc,
+        cos, cosh, deg2rad, divide, erf, erfinv, exp, expm1, floor, floor_divide, floor_mod, fmax,
+        fmin, frac, heaviside, hypot, imag, increment, lerp, log, log1p, log2, log10, logaddexp,
+        logit, maximum, minimum, mod, multiply, nan_to_num, neg, pow, rad2deg, real, reciprocal,
+        remainder, round, rsqrt, scale, sigmoid, sign, sin, sinh, sqrt, square, stanh, subtract,
+        tan, tanh, trunc,
     )
     from .random import (
         bernoulli, multinomial,

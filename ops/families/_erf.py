@@ -39,3 +39,15 @@ def erf(x: Array, out: Array | None = None) -> Array:
         total *= offset
         total += coefficient
     return np.copysign(total.astype(x.dtype, copy=False), x, out=out)
+
+
+def erfinv(x: Array, out: Array | None = None) -> Array:
+    """By the normal distribution's quantile. Near 0 a Newton step restores what `1 - x` rounds."""
+    from statistics import NormalDist  # Slow to import, and rarely needed.
+
+    size = np.abs(x.astype(np.float64))
+    tail = np.where(size < 1, (1 - size) / 2, 0.5)
+    root = np.vectorize(NormalDist().inv_cdf, [float])(tail) / -math.sqrt(2)
+    step = (erf(np.asarray(root)) - size) * np.exp(root * root) * (math.sqrt(math.pi) / 2)
+    root = np.select([size < 0.5, size < 1, size == 1], [root - step, root, np.inf], np.nan)
+    return np.copysign(root.astype(x.dtype), x, out=out)

@@ -23,7 +23,7 @@ from ._network import (
     widened,
 )
 from ._numbers import same_type
-from ._sizes import as_tensor
+from ._sizes import as_tensor, axis_of
 
 # Beyond this, every gate here is exactly 0 or 1. Stopping x at it avoids infinity times zero.
 _SATURATED = 1000.0
@@ -348,3 +348,12 @@ def softshrink_grad(x: Value, out_grad: Value, threshold: float) -> Value:
 @in_float32
 def tanh_shrink(x: Value) -> Value:
     return x - op.tanh(x)
+
+
+@composite("maxout")
+def maxout(x: Value, groups: int, axis: int) -> Value:
+    sizes, axis = list(x.extents()), axis_of(axis, x.ndim)
+    if groups < 1 or int(sizes[axis]) % groups:
+        raise OpError(f"{groups} groups do not divide {sizes[axis]} channels")
+    sizes[axis : axis + 1] = int(sizes[axis]) // groups, groups
+    return op.amax(op.reshape(x, sizes), (axis + 1,))

@@ -301,3 +301,15 @@
   forward: prelu (Tensor x, Tensor alpha, str data_format = "NCHW", str mode = "all") -> Tensor(out)
   args: (Tensor x, Tensor alpha, Tensor out_grad, str data_format = "NCHW", str mode = "all")
   output: Tensor(x_grad), Tensor(alpha_grad)
+
+- op : maxout
+  doc : The largest of each `groups` neighbouring channels.
+  args : (Tensor x, int groups, int axis = 1)
+  output : Tensor(out)
+  dtypes : float
+  backward : maxout_grad
+
+- backward_op : maxout_grad
+  forward : maxout (Tensor x, int groups, int axis = 1) -> Tensor(out)
+  args : (Tensor x, Tensor out, Tensor out_grad, int groups, int axis = 1)
+  output : Tensor(x_grad)

@@ -9,7 +9,7 @@ from .. import dtypes
 from ..dtypes import Array, DType
 from ..generated import api as op
 from ..meta import DYNAMIC, UNKNOWN, TensorMeta
-from ..registry import gradient, kernel, type_rule
+from ..registry import composite, gradient, kernel, type_rule
 from ..value import Scalar, Value, zeros_like
 from ._numbers import conj, widened
 from ._sizes import axis_of, index_dtype, size_of
@@ -83,6 +83,28 @@ def cumprod_grad(x: Value, out_grad: Value, dim: int, exclusive: bool, reverse: 
         total, factor = total + factor * ahead(total, reach), factor * ahead(factor, reach)
         reach *= 2
     return op.cumprod(x, dim, True, reverse) * total
+
+
+type_rule("logcumsumexp")(cumsum_type)
+
+
+@composite("logcumsumexp")
+def logcumsumexp(x: Value, axis: int, flatten: bool, exclusive: bool, reverse: bool) -> Value:
+    """Each step doubles the number of elements that an entry sums."""
+    sums, axis = (op.reshape(x, (-1,)), 0) if flatten or x.ndim == 0 else (x, axis)
+    sums = op.flip(sums, (axis,)) if reverse else sums
+    length, reach = int(sums.extent(axis)), 1
+
+    def part(start: int, end: int) -> Value:
+        return op.slice(sums, (axis,), (start,), (end,))
+
+    while reach < length:
+        pairs = op.stack([part(reach, length), part(0, -reach)])
+        sums, reach = op.concat([part(0, reach), op.logsumexp(pairs, (0,))], axis), reach * 2
+    if exclusive:
+        sums = op.concat([op.full_like(part(0, 1), -np.inf), part(0, -1)], axis)
+    sums = op.flip(sums, (axis,)) if reverse else sums
+    return sums if flatten else op.reshape_as(sums, x)
 
 
 @type_rule("cummax", "cummin")

@@ -25,6 +25,18 @@
   args : (Tensor x, Tensor out, Tensor out_grad, int dim, bool exclusive = false, bool reverse = false)
   output : Tensor(x_grad)
 
+- op : logcumsumexp
+  doc : The logarithm of the running sum of `exp(x)`, without overflow.
+  args : (Tensor x, int axis = -1, bool flatten = false, bool exclusive = false, bool reverse = false)
+  output : Tensor(out)
+  dtypes : float
+  backward : logcumsumexp_grad
+
+- backward_op : logcumsumexp_grad
+  forward : logcumsumexp (Tensor x, int axis = -1, bool flatten = false, bool exclusive = false, bool reverse = false) -> Tensor(out)
+  args : (Tensor x, Tensor out, Tensor out_grad, int axis = -1, bool flatten = false, bool exclusive = false, bool reverse = false)
+  output : Tensor(x_grad)
+
 - op : cummax
   doc : The largest element so far along an axis, and its last position.
   args : (Tensor x, int axis = -1, DataType dtype = DataType::INT64)

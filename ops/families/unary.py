@@ -11,7 +11,7 @@ from ..generated import api as op
 from ..meta import TensorMeta
 from ..registry import composite, gradient, kernel, type_rule
 from ..value import Value, constant
-from ._erf import erf
+from ._erf import erf, erfinv
 from ._numbers import conj, floating, inexact, kept, real_part, same_type, widened
 from ._sizes import converted
 
@@ -46,6 +46,7 @@ _define_by_result("sqrt", np.sqrt, lambda out: 0.5 / out)
 _define_by_result("rsqrt", _rsqrt, lambda out: out * out * out * -0.5)
 _define_by_result("reciprocal", np.reciprocal, lambda out: -(out * out))
 _define_by_result("tanh", np.tanh, lambda out: 1 - out * out)
+_define_by_result("erfinv", erfinv, lambda out: op.exp(out * out) * (math.sqrt(math.pi) / 2))
 _define("log", np.log, lambda x: 1 / x)
 _define("log2", np.log2, lambda x: 1 / math.log(2) / x)
 _define("log10", np.log10, lambda x: 1 / math.log(10) / x)

@@ -362,6 +362,20 @@
   args : (Tensor x, Tensor out_grad)
   output : Tensor(x_grad)
 
+- op : erfinv
+  doc : The inverse of the error function.
+  args : (Tensor x)
+  output : Tensor(out)
+  inplace : (x -> out)
+  dtypes : float
+  traits : elementwise
+  backward : erfinv_grad
+
+- backward_op : erfinv_grad
+  forward : erfinv (Tensor x) -> Tensor(out)
+  args : (Tensor out, Tensor out_grad)
+  output : Tensor(x_grad)
+
 - op : logit
   doc : Gives `log(x / (1 - x))`, with `x` kept `eps` away from 0 and 1.
   args : (Tensor x, double eps = 1e-6)

@@ -195,6 +195,14 @@ def prelu_grad(x: Value, alpha: Value, out_grad: Value, data_format: str = "NCHW
     """The gradient of `prelu`."""
     return apply("prelu_grad", x, alpha, out_grad, data_format, mode)
 
+def maxout(x: Value, groups: int, axis: int = 1) -> Value:
+    """The largest of each `groups` neighbouring channels."""
+    return apply("maxout", x, groups, axis)
+
+def maxout_grad(x: Value, out: Value, out_grad: Value, groups: int, axis: int = 1) -> Value:
+    """The gradient of `maxout`."""
+    return apply("maxout_grad", x, out, out_grad, groups, axis)
+
 def add(x: Value, y: Value) -> Value:
     """The sum."""
     return apply("add", x, y)
@@ -1555,6 +1563,14 @@ def cumprod_grad(x: Value, out: Value, out_grad: Value, dim: int, exclusive: boo
     """The gradient of `cumprod`."""
     return apply("cumprod_grad", x, out, out_grad, dim, exclusive, reverse)
 
+def logcumsumexp(x: Value, axis: int = -1, flatten: bool = False, exclusive: bool = False, reverse: bool = False) -> Value:
+    """The logarithm of the running sum of `exp(x)`, without overflow."""
+    return apply("logcumsumexp", x, axis, flatten, exclusive, reverse)
+
+def logcumsumexp_grad(x: Value, out: Value, out_grad: Value, axis: int = -1, flatten: bool = False, exclusive: bool = False, reverse: bool = False) -> Value:
+    """The gradient of `logcumsumexp`."""
+    return apply("logcumsumexp_grad", x, out, out_grad, axis, flatten, exclusive, reverse)
+
 def cummax(x: Value, axis: int = -1, dtype: DType | None = dtypes.int64) -> tuple[Value, Value]:
     """The largest element so far along an axis, and its last position."""
     return apply("cummax", x, axis, dtype)
@@ -1934,6 +1950,14 @@ def erf(x: Value) -> Value:
 def erf_grad(x: Value, out_grad: Value) -> Value:
     """The gradient of `erf`."""
     return apply("erf_grad", x, out_grad)
+
+def erfinv(x: Value) -> Value:
+    """The inverse of the error function."""
+    return apply("erfinv", x)
+
+def erfinv_grad(out: Value, out_grad: Value) -> Value:
+    """The gradient of `erfinv`."""
+    return apply("erfinv_grad", out, out_grad)
 
 def logit(x: Value, eps: float = 1e-06) -> Value:
     """Gives `log(x / (1 - x))`, with `x` kept `eps` away from 0 and 1."""

@@ -141,3 +141,11 @@ sample("kron", normal(2, 3), normal(2), expect=np.kron)
 sample("cross", normal(2, 3), normal(2, 3), expect=np.cross)
 sample("inverse", A([[2.0, 1], [1, 1]]), expect=lambda x: A([[1, -1], [-1, 2]]))
 sample("inverse", complex_normal(2, 2, 2))
+sample("logcumsumexp", normal(2, 5), expect=lambda x: np.logaddexp.accumulate(x, 1))
+sample(
+    "logcumsumexp",
+    normal(2, 2),
+    flatten=True,
+    reverse=True,
+    expect=lambda x: np.logaddexp.accumulate(x.ravel()[::-1])[::-1],
+)

@@ -3,6 +3,7 @@
 import cmath
 import math
 import operator
+from statistics import NormalDist
 
 import numpy as np
 from op_harness import complex_normal, normal, positive, sample, unit
@@ -152,3 +153,10 @@ sample("real", complex_normal(3), expect=each(lambda z: z.real))
 sample("imag", complex_normal(3), expect=each(lambda z: z.imag))
 sample("as_real", complex_normal(3), expect=lambda z: z.view(float).reshape(3, 2))
 sample("as_complex", normal(3, 2), expect=lambda x: x.view(complex)[:, 0])
+
+sample(
+    "erfinv",
+    unit(2, 3) * 1.8 - 0.9,
+    expect=each(lambda x: NormalDist().inv_cdf((x + 1) / 2) / 2**0.5),
+)
+sample("maxout", normal(2, 4, 1), groups=2, expect=lambda x: np.maximum(x[:, ::2], x[:, 1::2]))

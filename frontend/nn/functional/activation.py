@@ -10,9 +10,10 @@ from ...tensor.in_place import changing
 
 __all__ = [
     "celu", "elu", "elu_", "gelu", "glu", "gumbel_softmax", "hardshrink", "hardsigmoid",
-    "hardswish", "hardtanh", "leaky_relu", "leaky_relu_", "log_sigmoid", "log_softmax", "mish",
-    "prelu", "relu", "relu6", "relu_", "selu", "sigmoid", "silu", "softmax", "softmax_", "softplus",
-    "softshrink", "softsign", "swish", "tanh", "tanhshrink", "thresholded_relu",
+    "hardswish", "hardtanh", "leaky_relu", "leaky_relu_", "log_sigmoid", "log_softmax", "maxout",
+    "mish", "prelu", "relu", "relu6", "relu_", "selu", "sigmoid", "silu", "softmax", "softmax_",
+    "softplus", "softshrink", "softsign", "swiglu", "swish", "tanh", "tanhshrink",
+    "thresholded_relu",
 ]  # fmt: skip
 
 hardswish = unary(_C_ops.hardswish)
@@ -114,3 +115,12 @@ elu_ = changing(elu)
 leaky_relu_ = changing(leaky_relu)
 relu_ = changing(relu)
 softmax_ = changing(softmax)
+
+
+def maxout(x: Tensor, groups: int, axis: int = 1, name: Name = None) -> Tensor:
+    return _C_ops.maxout(x, groups, axis)
+
+
+def swiglu(x: Tensor, y: Tensor | None = None, name: Name = None) -> Tensor:
+    gate, value = x.chunk(2, -1) if y is None else (x, y)
+    return silu(gate) * value

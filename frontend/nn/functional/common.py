@@ -13,13 +13,16 @@ from ... import _C_ops
 from ...core.dispatch import call
 from ...core.generator import next_key
 from ...core.tensor import Tensor
+from ...framework.dtype import DTypeLike
 from ...tensor._arguments import Name, Size, axis_in, converted, listed, scalar, tensor_of
+from ...tensor.creation import arange
 from ._windows import Sizes, is_channels_last, per_axis
 
 __all__ = [
-    "affine_grid", "cosine_similarity", "dropout", "dropout2d", "embedding", "grid_sample",
-    "interpolate", "label_smooth", "linear", "normalize", "one_hot", "pad", "pixel_shuffle",
-    "scaled_dot_product_attention", "unfold", "upsample",
+    "affine_grid", "channel_shuffle", "cosine_similarity", "dropout", "dropout2d", "dropout3d",
+    "embedding", "fold", "grid_sample", "interpolate", "label_smooth", "linear", "normalize",
+    "one_hot", "pad", "pairwise_distance", "pixel_shuffle", "pixel_unshuffle",
+    "scaled_dot_product_attention", "sequence_mask", "unfold", "upsample", "zeropad2d",
 ]  # fmt: skip
 
 
@@ -176,10 +179,30 @@ def unfold(
     dilations: Sizes = 1,
     name: Name = None,
 ) -> Tensor:
+    return _C_ops.unfold(x, *_patches(kernel_sizes, strides, paddings, dilations))
+
+
+def fold(
+    x: Tensor,
+    output_sizes: Sizes,
+    kernel_sizes: Sizes,
+    strides: Sizes = 1,
+    paddings: Sizes = 0,
+    dilations: Sizes = 1,
+    name: Name = None,
+) -> Tensor:
+    return _C_ops.fold(
+        x, per_axis(output_sizes, 2), *_patches(kernel_sizes, strides, paddings, dilations)
+    )
+
+
+def _patches(size: Sizes, strides: Sizes, paddings: Sizes, dilations: Sizes) -> tuple[Any, ...]:
     sides = list(listed(paddings))
-    sides *= 4 // len(sides)
-    return _C_ops.unfold(
-        x, per_axis(kernel_sizes, 2), per_axis(strides, 2), sides, per_axis(dilations, 2)
+    return (
+        per_axis(size, 2),
+        per_axis(strides, 2),
+        sides * (4 // len(sides)),
+        per_axis(dilations, 2),
     )
 
 
@@ -214,11 +237,15 @@ def scaled_dot_product_attention(
     dropout_p: float = 0.0,
     is_causal: bool = False,
     training: bool = True,
+    *,
+    scale: float | None = None,
     name: Name = None,
 ) -> Tensor:
     """On tensors of shape [batch, sequence, heads, features]."""
     query, key, value = (part.swapaxes(-2, -3) for part in (query, key, value))
-    scores = _C_ops.matmul(query * query.shape[-1] ** -0.5, key, False, True)
+    scores = _C_ops.matmul(
+        query * (query.shape[-1] ** -0.5 if scale is None else scale), key, False, True
+    )
     never = scalar(-math.inf, scores.dtype)
     if is_causal:
         scores = _C_ops.where(
@@ -229,3 +256,41 @@ def scaled_dot_product_attention(
     elif attn_mask is not None:
         scores = scores + converted(attn_mask, scores.dtype)
     return (dropout(_C_ops.softmax(scores), dropout_p, training=training) @ value).swapaxes(-2, -3)
+
+
+def dropout3d(
+    x: Tensor, p: float = 0.5, training: bool = True, data_format: str = "NCDHW", name: Name = None
+) -> Tensor:
+    return dropout(x, p, (0, -1 if is_channels_last(data_format, 3) else 1), training)
+
+
+def pixel_unshuffle(
+    x: Tensor, downscale_factor: int, data_format: str = "NCHW", name: Name = None
+) -> Tensor:
+    return _C_ops.pixel_unshuffle(x, downscale_factor, data_format)
+
+
+def channel_shuffle(x: Tensor, groups: int, data_format: str = "NCHW", name: Name = None) -> Tensor:
+    return _C_ops.channel_shuffle(x, groups, data_format)
+
+
+def zeropad2d(x: Tensor, padding: Any, data_format: str = "NCHW", name: Name = None) -> Tensor:
+    return pad(x, [padding] * 4 if isinstance(padding, int) else padding, data_format=data_format)
+
+
+def pairwise_distance(
+    x: Tensor,
+    y: Tensor,
+    p: float = 2.0,
+    epsilon: float = 1e-6,
+    keepdim: bool = False,
+    name: Name = None,
+) -> Tensor:
+    return (x - y + epsilon).norm(p, -1, keepdim)
+
+
+def sequence_mask(
+    x: Tensor, maxlen: Size | None = None, dtype: DTypeLike = "int64", name: Name = None
+) -> Tensor:
+    steps = arange(x.max() if maxlen is None else maxlen, dtype=x.dtype)
+    return (steps < x.unsqueeze(-1)).astype(dtype)

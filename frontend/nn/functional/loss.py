@@ -8,12 +8,14 @@ from xdsl_pir.ops.errors import OpError
 from ... import _C_ops
 from ...core.tensor import Tensor
 from ...tensor._arguments import Name, axis_in, converted, scalar
-from .common import cosine_similarity
+from ...tensor.creation import arange
+from .common import cosine_similarity, pairwise_distance
 
 __all__ = [
     "binary_cross_entropy", "binary_cross_entropy_with_logits", "cosine_embedding_loss",
-    "cross_entropy", "kl_div", "l1_loss", "log_loss", "margin_ranking_loss", "mse_loss", "nll_loss",
-    "smooth_l1_loss", "softmax_with_cross_entropy", "square_error_cost",
+    "cross_entropy", "ctc_loss", "kl_div", "l1_loss", "log_loss", "margin_ranking_loss", "mse_loss",
+    "nll_loss", "sigmoid_focal_loss", "smooth_l1_loss", "softmax_with_cross_entropy",
+    "square_error_cost", "triplet_margin_loss",
 ]  # fmt: skip
 
 
@@ -181,3 +183,72 @@ def softmax_with_cross_entropy(
         logits, label, soft_label, True, True, ignore_index, axis
     )
     return (loss, softmax) if return_softmax else loss
+
+
+def sigmoid_focal_loss(
+    logit: Tensor,
+    label: Tensor,
+    normalizer: Tensor | None = None,
+    alpha: float = 0.25,
+    gamma: float = 2.0,
+    reduction: str = "sum",
+    name: Name = None,
+) -> Tensor:
+    missed = logit.sigmoid() * (1 - 2 * label) + label
+    loss = binary_cross_entropy_with_logits(logit, label, reduction="none") * missed**gamma
+    loss = loss * (alpha * label + (1 - alpha) * (1 - label))
+    return _reduced(loss if normalizer is None else loss / normalizer, reduction)
+
+
+def triplet_margin_loss(
+    input: Tensor,
+    positive: Tensor,
+    negative: Tensor,
+    margin: float = 1.0,
+    p: float = 2,
+    epsilon: float = 1e-6,
+    swap: bool = False,
+    reduction: str = "mean",
+    name: Name = None,
+) -> Tensor:
+    near, far = (pairwise_distance(input, other, p, epsilon) for other in (positive, negative))
+    far = far.minimum(pairwise_distance(positive, negative, p, epsilon)) if swap else far
+    return _reduced(_C_ops.relu(near - far + margin), reduction)
+
+
+_IMPOSSIBLE = -1e30
+"""A logarithm of 0 whose gradient is no NaN."""
+
+
+def ctc_loss(
+    log_probs: Tensor,
+    labels: Tensor,
+    input_lengths: Tensor,
+    label_lengths: Tensor,
+    blank: int = 0,
+    reduction: str = "mean",
+    *,
+    zero_infinity: bool = False,
+) -> Tensor:
+    """`log_probs` are logits, [time, batch, classes]. The forward algorithm, step by step."""
+    (steps, batch, _), lengths = log_probs.shape, label_lengths.astype("int64").reshape([-1, 1])
+    labels = labels.astype("int64").masked_fill(arange(labels.shape[1]) >= lengths, blank)
+    # The states are the labels, with a blank before, between and after them.
+    blanks = _C_ops.full_like(labels, blank)
+    states = _C_ops.concat([_C_ops.stack([blanks, labels], 2).flatten(1), blanks[:, :1]], 1)
+    emitted = _C_ops.log_softmax(log_probs).take_along_axis(states.expand([steps, batch, -1]), 2)
+
+    def behind(values: Tensor, by: int, fill: float) -> Tensor:
+        return _C_ops.concat([_C_ops.full((batch, by), fill, values.dtype), values[:, :-by]], 1)
+
+    cannot_skip = states == behind(states, 2, blank)
+    paths = emitted[0].masked_fill(arange(states.shape[1]) > 1, _IMPOSSIBLE)
+    for step in range(1, steps):
+        skipping = behind(paths, 2, _IMPOSSIBLE).masked_fill(cannot_skip, _IMPOSSIBLE)
+        ways = _C_ops.stack([paths, behind(paths, 1, _IMPOSSIBLE), skipping])
+        goes_on = input_lengths.reshape([-1, 1]) > step
+        paths = _C_ops.where(goes_on, ways.logsumexp(0) + emitted[step], paths)
+    ends = [each.take_along_axis(2 * lengths, 1) for each in (paths, behind(paths, 1, _IMPOSSIBLE))]
+    loss = -_C_ops.concat(ends, 1).logsumexp(1)
+    loss = loss.masked_fill(loss > -_IMPOSSIBLE / 2, 0 if zero_infinity else float("inf"))
+    return _reduced(loss / lengths[:, 0].clip(1) if reduction == "mean" else loss, reduction)

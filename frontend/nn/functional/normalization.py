@@ -13,7 +13,9 @@ from ...core.state import modes
 from ...core.tensor import Tensor
 from ...tensor._arguments import Name, listed
 
-__all__ = ["batch_norm", "group_norm", "instance_norm", "layer_norm"]
+__all__ = [
+    "batch_norm", "group_norm", "instance_norm", "layer_norm", "rms_norm",
+]  # fmt: skip
 
 
 def _layout(data_format: str) -> str:
@@ -108,3 +110,18 @@ def instance_norm(
     if _layout(data_format) == "NCHW":
         return _C_ops.instance_norm(x, weight, bias, eps)[0]
     return _C_ops.instance_norm(x.moveaxis(-1, 1), weight, bias, eps)[0].moveaxis(1, -1)
+
+
+def rms_norm(
+    input: Tensor,
+    normalized_shape: int | Sequence[int],
+    weight: Tensor | None = None,
+    eps: float = 1e-05,
+    name: Name = None,
+) -> tuple[Tensor, Tensor]:
+    """The result, and the factor by which each row was scaled."""
+    axes = list(range(_first_normalized_axis(input, normalized_shape), input.ndim))
+    wide = input.astype("float32") if input.element_size() < 4 else input
+    factor = (wide.square().mean(axes, True) + eps).rsqrt()
+    out = (wide * factor).astype(input.dtype)
+    return out if weight is None else out * weight, factor.squeeze(axes)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 from xdsl_pir.ops.errors import OpError
@@ -51,6 +52,19 @@ def _pool(
         raise OpError("return_mask needs channels first, and padding in numbers")
     op = _C_ops.max_pool3d_with_index if is_volume else _C_ops.max_pool2d_with_index
     return tuple(map(window.narrowed, op(x, *shared, False, adaptive, ceil_mode)))
+
+
+def _average(
+    window: Window,
+    x: Tensor,
+    size: Sizes,
+    stride: Sizes | None,
+    ceil_mode: bool,
+    exclusive: bool,
+    divisor: float | None,
+) -> Tensor:
+    means = _pool("avg", window, x, size, stride, ceil_mode, exclusive=exclusive)
+    return means if divisor is None else means * (math.prod(window.sizes(size)) / divisor)
 
 
 def _adaptive(kind: str, window: Window, x: Tensor, size: Any, return_mask: bool = False) -> Any:
@@ -116,12 +130,12 @@ def avg_pool2d(
     padding: Padding = 0,
     ceil_mode: bool = False,
     exclusive: bool = True,
-    *,
+    divisor_override: float | None = None,
     data_format: str = "NCHW",
     name: Name = None,
 ) -> Tensor:
     window = Window(2, data_format, padding)
-    return _pool("avg", window, x, kernel_size, stride, ceil_mode, exclusive=exclusive)
+    return _average(window, x, kernel_size, stride, ceil_mode, exclusive, divisor_override)
 
 
 def adaptive_avg_pool2d(
@@ -157,12 +171,12 @@ def avg_pool3d(
     padding: Padding = 0,
     ceil_mode: bool = False,
     exclusive: bool = True,
-    *,
+    divisor_override: float | None = None,
     data_format: str = "NCDHW",
     name: Name = None,
 ) -> Tensor:
     window = Window(3, data_format, padding)
-    return _pool("avg", window, x, kernel_size, stride, ceil_mode, exclusive=exclusive)
+    return _average(window, x, kernel_size, stride, ceil_mode, exclusive, divisor_override)
 
 
 def adaptive_avg_pool3d(

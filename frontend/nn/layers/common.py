@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 from ...core.state import modes
 from ...core.tensor import Tensor
 from ...tensor._arguments import Name
+from ...tensor.manipulation import unflatten
 from .. import functional as F
 from ..layer import Layer
 from ._function import FunctionLayer
 
 __all__ = [
-    "CosineSimilarity", "Dropout", "Dropout2D", "Embedding", "Flatten", "Identity", "Linear",
-    "Pad1D", "Pad2D", "Pad3D", "PixelShuffle", "Unfold", "Upsample",
+    "ChannelShuffle", "CosineSimilarity", "Dropout", "Dropout2D", "Dropout3D", "Embedding",
+    "Flatten", "Fold", "Identity", "Linear", "Pad1D", "Pad2D", "Pad3D", "PairwiseDistance",
+    "PixelShuffle", "PixelUnshuffle", "Unflatten", "Unfold", "Upsample", "UpsamplingBilinear2D",
+    "UpsamplingNearest2D", "ZeroPad2D",
 ]  # fmt: skip
 
 
@@ -119,3 +123,40 @@ class Unfold(
 
 
 class CosineSimilarity(FunctionLayer, function=F.cosine_similarity, inputs=2): ...
+
+
+class PairwiseDistance(FunctionLayer, function=F.pairwise_distance, inputs=2): ...
+
+
+class Dropout3D(FunctionLayer, function=F.dropout3d): ...
+
+
+class PixelUnshuffle(FunctionLayer, function=F.pixel_unshuffle): ...
+
+
+class ChannelShuffle(FunctionLayer, function=F.channel_shuffle): ...
+
+
+class ZeroPad2D(FunctionLayer, function=F.zeropad2d): ...
+
+
+class Unflatten(FunctionLayer, function=unflatten): ...
+
+
+class Fold(
+    FunctionLayer,
+    function=F.fold,
+    order="output_sizes kernel_sizes dilations paddings strides name",
+): ...
+
+
+class UpsamplingNearest2D(
+    FunctionLayer, function=F.interpolate, order="size scale_factor data_format name"
+): ...
+
+
+class UpsamplingBilinear2D(
+    FunctionLayer,
+    function=partial(F.interpolate, mode="bilinear", align_corners=True),
+    order="size scale_factor data_format name",
+): ...

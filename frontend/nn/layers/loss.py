@@ -4,8 +4,9 @@ from .. import functional as F
 from ._function import FunctionLayer
 
 __all__ = [
-    "BCELoss", "BCEWithLogitsLoss", "CosineEmbeddingLoss", "CrossEntropyLoss", "KLDivLoss",
-    "L1Loss", "MSELoss", "MarginRankingLoss", "NLLLoss", "SmoothL1Loss",
+    "BCELoss", "BCEWithLogitsLoss", "CTCLoss", "CosineEmbeddingLoss", "CrossEntropyLoss",
+    "KLDivLoss", "L1Loss", "MSELoss", "MarginRankingLoss", "NLLLoss", "SmoothL1Loss",
+    "TripletMarginLoss",
 ]  # fmt: skip
 
 
@@ -37,3 +38,9 @@ class NLLLoss(FunctionLayer, function=F.nll_loss, inputs=2): ...
 
 
 class SmoothL1Loss(FunctionLayer, function=F.smooth_l1_loss, inputs=2): ...
+
+
+class CTCLoss(FunctionLayer, function=F.ctc_loss, inputs=4): ...
+
+
+class TripletMarginLoss(FunctionLayer, function=F.triplet_margin_loss, inputs=3): ...

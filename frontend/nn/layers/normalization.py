@@ -16,8 +16,8 @@ from ..layer import Layer
 from ..parameter import ParamAttr
 
 __all__ = [
-    "BatchNorm1D", "BatchNorm2D", "BatchNorm3D", "GroupNorm", "InstanceNorm1D", "InstanceNorm2D",
-    "InstanceNorm3D", "LayerNorm",
+    "BatchNorm", "BatchNorm1D", "BatchNorm2D", "BatchNorm3D", "GroupNorm", "InstanceNorm1D",
+    "InstanceNorm2D", "InstanceNorm3D", "LayerNorm", "SyncBatchNorm",
 ]  # fmt: skip
 
 
@@ -173,3 +173,46 @@ class InstanceNorm2D(_InstanceNorm):
 
 class InstanceNorm3D(_InstanceNorm):
     _ranks = (5,)
+
+
+class BatchNorm(_BatchNorm):
+    """Paddle's older layer, for any rank, with an activation."""
+
+    _ranks = (2, 3, 4, 5)
+
+    def __init__(
+        self,
+        num_channels: int,
+        act: str | None = None,
+        is_test: bool = False,
+        momentum: float = 0.9,
+        epsilon: float = 1e-05,
+        param_attr: Any = None,
+        bias_attr: Any = None,
+        *,
+        data_layout: str = "NCHW",
+        moving_mean_name: Name = None,
+        moving_variance_name: Name = None,
+        use_global_stats: bool = False,
+    ) -> None:
+        frozen = use_global_stats or is_test or None
+        super().__init__(
+            num_channels, momentum, epsilon, param_attr, bias_attr, data_layout, frozen
+        )
+        self._act = getattr(F, act) if act else None
+        self._mean.name = moving_mean_name or self._mean.name
+        self._variance.name = moving_variance_name or self._variance.name
+
+    def forward(self, input: Tensor) -> Tensor:
+        out = super().forward(input)
+        return self._act(out) if self._act else out
+
+
+class SyncBatchNorm(_BatchNorm):
+    """In one process it is a plain batch norm."""
+
+    _ranks = (2, 3, 4, 5)
+
+    @classmethod
+    def convert_sync_batchnorm(cls, layer: Layer) -> Layer:
+        return layer

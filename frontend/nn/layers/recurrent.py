@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 from xdsl_pir.ops.errors import OpError
 
 from ... import _C_ops
+from ...core import nest
 from ...core.generator import next_key
 from ...core.tensor import Tensor
 from ...tensor._arguments import Name
@@ -14,7 +15,16 @@ from ..initializer import Uniform
 from ..layer import Layer
 from .containers import LayerList
 
-__all__ = ["GRU", "LSTM", "GRUCell", "LSTMCell", "SimpleRNN", "SimpleRNNCell"]
+__all__ = [
+    "GRU",
+    "LSTM",
+    "RNN",
+    "BiRNN",
+    "GRUCell",
+    "LSTMCell",
+    "SimpleRNN",
+    "SimpleRNNCell",
+]  # fmt: skip
 
 _WEIGHTS = ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
 
@@ -171,3 +181,54 @@ class GRU(_Stack):
 
 class SimpleRNN(_Stack):
     _cell = SimpleRNNCell
+
+
+class RNN(Layer):
+    """Runs any cell over a sequence. Past a sequence's length, its state stays."""
+
+    def __init__(self, cell: Layer, is_reverse: bool = False, time_major: bool = False) -> None:
+        super().__init__()
+        self.cell, self.is_reverse, self.time_major = cell, is_reverse, time_major
+
+    def forward(
+        self,
+        inputs: Tensor,
+        initial_states: Any = None,
+        sequence_length: Tensor | None = None,
+        **kwargs: Any,
+    ) -> tuple[Tensor, Any]:
+        axis, order = (0 if self.time_major else 1), (-1 if self.is_reverse else 1)
+        outputs, states = [], initial_states
+        for step, item in list(enumerate(inputs.unbind(axis)))[::order]:
+            output, new = self.cell(item, states, **kwargs)
+            if sequence_length is not None:
+                goes_on = (sequence_length > step).unsqueeze(-1)
+                after = nest.leaves(new, Tensor)
+                before = nest.leaves(states, Tensor) or [_C_ops.full_like(t, 0) for t in after]
+                kept = (_C_ops.where(goes_on, *pair) for pair in zip(after, before))
+                new = nest.with_leaves(new, Tensor, kept)
+            outputs.append(output)
+            states = new
+        return _C_ops.stack(outputs[::order], axis), states
+
+
+class BiRNN(Layer):
+    def __init__(self, cell_fw: Layer, cell_bw: Layer, time_major: bool = False) -> None:
+        super().__init__()
+        self.cell_fw, self.cell_bw, self.time_major = cell_fw, cell_bw, time_major
+
+    def forward(
+        self,
+        inputs: Tensor,
+        initial_states: Any = None,
+        sequence_length: Tensor | None = None,
+        **kwargs: Any,
+    ) -> tuple[Tensor, Any]:
+        sides = zip((self.cell_fw, self.cell_bw), (False, True), initial_states or (None, None))
+        outputs, states = zip(
+            *(
+                RNN(cell, is_reverse, self.time_major)(inputs, first, sequence_length, **kwargs)
+                for cell, is_reverse, first in sides
+            )
+        )
+        return _C_ops.concat(list(outputs), -1), states

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import Any, Self
 
@@ -9,6 +10,7 @@ from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import OpError
 
 from ...core.tensor import Tensor
+from ...tensor.creation import full
 from .. import functional as F
 from ..layer import Layer
 from .common import Dropout, Linear
@@ -16,8 +18,8 @@ from .containers import LayerList
 from .normalization import LayerNorm
 
 __all__ = [
-    "MultiHeadAttention", "TransformerDecoder", "TransformerDecoderLayer", "TransformerEncoder",
-    "TransformerEncoderLayer",
+    "MultiHeadAttention", "Transformer", "TransformerDecoder", "TransformerDecoderLayer",
+    "TransformerEncoder", "TransformerEncoderLayer",
 ]  # fmt: skip
 
 _MASKED = -1e9
@@ -183,3 +185,38 @@ class TransformerDecoder(_Blocks):
         memory_mask: Tensor | None = None,
     ) -> Tensor:
         return self._through(tgt, memory, tgt_mask, memory_mask)
+
+
+class Transformer(Layer):
+    def __init__(
+        self,
+        d_model: int = 512,
+        nhead: int = 8,
+        num_encoder_layers: int = 6,
+        num_decoder_layers: int = 6,
+        dim_feedforward: int = 2048,
+        *args: Any,
+        **kwargs: Any,
+    ) -> None:
+        """The other arguments are those of `TransformerEncoderLayer`."""
+        super().__init__()
+        self.d_model, self.nhead, args = d_model, nhead, (d_model, nhead, dim_feedforward, *args)
+        self.encoder = TransformerEncoder(
+            TransformerEncoderLayer(*args, **kwargs), num_encoder_layers, LayerNorm(d_model)
+        )
+        self.decoder = TransformerDecoder(
+            TransformerDecoderLayer(*args, **kwargs), num_decoder_layers, LayerNorm(d_model)
+        )
+
+    def forward(
+        self,
+        src: Tensor,
+        tgt: Tensor,
+        src_mask: Tensor | None = None,
+        tgt_mask: Tensor | None = None,
+        memory_mask: Tensor | None = None,
+    ) -> Tensor:
+        return self.decoder(tgt, self.encoder(src, src_mask), tgt_mask, memory_mask)
+
+    def generate_square_subsequent_mask(self, length: int) -> Tensor:
+        return full([length, length], -math.inf).triu(1)
