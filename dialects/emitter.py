@@ -33,6 +33,9 @@ class Symbol(Value):
     def __init__(self, ssa: SSAValue) -> None:
         self.ssa = ssa
 
+    def __repr__(self) -> str:
+        return "a value known only at run time"
+
     @property
     def meta(self) -> TensorMeta | ArrayMeta:
         return cast("TensorMeta | ArrayMeta", meta_of(self.ssa.type))

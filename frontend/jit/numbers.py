@@ -26,6 +26,12 @@ class Number(Tensor):
     def __neg__(self) -> Tensor:
         return self * -1
 
+    def __divmod__(self, other: Any) -> tuple[Tensor, Tensor]:
+        return self // other, self % other
+
+    def __round__(self) -> Tensor:
+        return as_number(converted(_C_ops.round(as_kind(self, float)), dtypes.int64))
+
     def __abs__(self) -> Tensor:
         return as_number(_C_ops.abs(as_kind(self, widest(self, 0))))
 

@@ -292,6 +292,16 @@ class _Rewriter(ast.NodeTransformer):
             _expression(source, node, LEFT=node.left, MIDDLE=node.comparators[0], **parts)
         )
 
+    def visit_ListComp(self, node: ast.ListComp) -> ast.AST:
+        self.generic_visit(node)
+        first = node.generators[0]
+        if first.is_async or _contains([node], ast.NamedExpr):
+            return node
+        items, first.iter = first.iter, _expression("(_pir_item,)", node)
+        return _expression(
+            f"{RUNTIME}.list_of(ITEMS, lambda _pir_item: PART)", node, ITEMS=items, PART=node
+        )
+
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
         if isinstance(node.func, ast.Name) and node.func.id in _NEED_THEIR_FRAME:

@@ -12,6 +12,7 @@ import inspect
 import math
 import operator
 import os
+import sys
 import time
 import uuid
 from collections.abc import Callable, Sequence
@@ -99,40 +100,38 @@ def while_(test: Callable[[], Any], body: Callable[[], Any], roots: Sequence[Any
 
 
 @dataclass
-class _Range:
-    """`range` with a bound that is only known at run time."""
+class _Items:
+    """A sequence whose length is only known at run time."""
 
-    start: Any
-    stop: Any
-    step: Any
-
-    def __iter__(self) -> Any:
-        refuse_if_recording("range(tensor) outside a for statement", "write a for loop over it")
-
-    def has(self, index: Any) -> Any:
-        return (self.stop - index) * self.step > 0
-
-
-@dataclass
-class _Rows:
-    """The rows of a tensor whose length is only known at run time, numbered or not."""
-
-    items: Any
-    first: Any = None
+    length: Any
+    at: Callable[[Any], Any]
 
     def __iter__(self) -> Any:
-        refuse_if_recording("enumerate(tensor) outside a for statement", "write a for loop over it")
+        what = "this use of a sequence whose length is only known at run time"
+        refuse_if_recording(what, "write a for loop or a list comprehension over it")
 
 
 def _has_dynamic_length(items: Any) -> bool:
-    if isinstance(items, _Range | TensorList):
+    if isinstance(items, _Items | TensorList):
         return True
     return isinstance(items, Tensor) and items.ndim > 0 and not isinstance(items.shape[0], int)
 
 
+def _as_items(items: Any) -> _Items:
+    if isinstance(items, range):
+        return _span(items.start, items.stop, items.step)
+    return items if isinstance(items, _Items) else _Items(_len(items), items.__getitem__)
+
+
+def _span(start: Any, stop: Any, step: Any) -> _Items:
+    if type(start) is type(step) is int and (start, step) == (0, 1):
+        return _Items(stop, lambda position: position)
+    return _Items(-((start - stop) // step), lambda position: start + position * step)
+
+
 def for_(items: Any, body: Callable[[Any], Any], stopped: Callable[[], Any]) -> None:
-    if _has_dynamic_length(items) or isinstance(items, _Rows):
-        return _record_for(items if isinstance(items, _Rows) else _Rows(items), body, stopped)
+    if _has_dynamic_length(items):
+        return _record_for(_as_items(items), body, stopped)
     is_endless = not hasattr(items, "__len__")
     guarded = 0
     for index, item in enumerate(items):
@@ -141,7 +140,7 @@ def for_(items: Any, body: Callable[[Any], Any], stopped: Callable[[], Any]) -> 
             if not _recorder(stop := stopped()) and stop:
                 return None
         elif isinstance(items, range) and len(left := items[index:]) > _MOST_UNROLLED:
-            return _record_for(_Rows(_Range(left.start, left.stop, left.step)), body, stopped)
+            return _record_for(_as_items(left), body, stopped)
         elif is_endless and (guarded := guarded + 1) > 100 * _MOST_UNROLLED:
             raise recorder.refuse("a break on a tensor out of an endless for", "use while")
         else:
@@ -149,25 +148,31 @@ def for_(items: Any, body: Callable[[Any], Any], stopped: Callable[[], Any]) -> 
     return None
 
 
-def _record_for(rows: _Rows, body: Callable[[Any], Any], stopped: Callable[[], Any]) -> None:
-    items: Any = rows.items
-    span = items if isinstance(items, _Range) else _Range(0, _len(items), 1)
+def _record_for(
+    items: _Items, body: Callable[[Any], Any], stopped: Callable[[], Any], roots: Sequence[Any] = ()
+) -> None:
     position: list[Any] = [as_number(as_kind(0, int))]
 
     def test() -> Any:
-        index = span.start + position[0] * span.step
-        return and_(not_(stopped()), lambda: span.has(index))
+        return and_(not_(stopped()), lambda: position[0] < items.length)
 
     def trip() -> Any:
-        index = span.start + position[0] * span.step
-        item = index if items is span else rows.items[index]
-        body(item if rows.first is None else (rows.first + position[0], item))
+        body(items.at(position[0]))
         position[0] += 1
         return test()
 
     recorder = state.recorder
     assert isinstance(recorder, Recorder)
-    control.loop(recorder, test(), trip, [body, position])
+    control.loop(recorder, test(), trip, [body, position, *roots])
+
+
+def list_of(items: Any, part: Callable[[Any], list[Any]]) -> Any:
+    """A list comprehension. `part` gives what one item adds."""
+    if not _has_dynamic_length(items):
+        return [element for item in items for element in part(item)]
+    made: list[Any] = [[]]
+    _record_for(_as_items(items), lambda item: made[0].extend(part(item)), lambda: False, [made])
+    return made[0]
 
 
 def _integer(value: Any) -> Any:
@@ -182,11 +187,39 @@ def _range(*bounds: Any) -> Any:
     if not _recorder(*bounds):
         return range(*bounds)
     start, stop, step = (0, *bounds, 1) if len(bounds) == 1 else (*bounds, 1)[:3]
-    return _Range(*map(_integer, (start, stop, step)))
+    return _span(*map(_integer, (start, stop, step)))
 
 
 def _enumerate(items: Any, start: int = 0) -> Any:
-    return _Rows(items, start) if _has_dynamic_length(items) else enumerate(items, start)
+    if not _has_dynamic_length(items):
+        return enumerate(items, start)
+    rows = _as_items(items)
+    return _Items(rows.length, lambda position: (start + position, rows.at(position)))
+
+
+def _reversed(items: Any) -> Any:
+    if not _has_dynamic_length(items):
+        return reversed(items)
+    rows = _as_items(items)
+    return _Items(rows.length, lambda position: rows.at(rows.length - 1 - position))
+
+
+def _zip(*sequences: Any, strict: bool = False) -> Any:
+    can_index = all(isinstance(each, _Items | Tensor | range) for each in sequences)
+    if strict or not (can_index and any(map(_has_dynamic_length, sequences))):
+        return zip(*sequences, strict=strict)
+    all_rows = [_as_items(each) for each in sequences]
+    length = _extreme(min, "minimum")(*(rows.length for rows in all_rows), sys.maxsize)
+    return _Items(length, lambda position: tuple(rows.at(position) for rows in all_rows))
+
+
+def _power(base: Any, exponent: Any) -> Any:
+    return (1.0 * base) ** exponent if _holds_numbers(base, exponent) else math.pow(base, exponent)
+
+
+def _product(values: Any, *args: Any, **kwargs: Any) -> Any:
+    is_dynamic = _holds_numbers(values) and not (args or kwargs)
+    return math.prod(values) if is_dynamic else np.prod(values, *args, **kwargs)
 
 
 def _len(value: Any) -> Any:
@@ -239,6 +272,10 @@ def _default_rng(seed: Any = None) -> Any:
 _STAND_INS: dict[int, Callable[..., Any]] = {
     id(range): _range,
     id(enumerate): _enumerate,
+    id(reversed): _reversed,
+    id(math.pow): _power,
+    id(zip): _zip,
+    id(np.prod): _product,
     id(len): _len,
     id(isinstance): _isinstance,
     id(min): _extreme(min, "minimum"),

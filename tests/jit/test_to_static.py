@@ -329,6 +329,20 @@ def test_lists_grow_under_conditions_on_tensors(function, backend, tmp_path):
         close(runner.run({"x": leaf().numpy()})["fetch_name_0"], function(leaf()))
 
 
+def test_sequences_of_a_dynamic_length():
+    def function(x):
+        half, odd = divmod(len(x), 2)
+        total = x.sum() * round(half * 1.3) * np.prod(x.shape) / math.pow(len(x), 2)
+        for i, (a, b, k) in enumerate(zip(reversed(x), x[odd:], range(1, 4)), 2):
+            total = total * 0.5 + a * b.sin() * i + k
+        for i in reversed(range(len(x), 0, -2)):
+            total = total * 0.5 + i
+        return paddle.stack([x[i] * total * sign for i in range(len(x)) for sign in (1, -1)])
+
+    cases = (np.linspace(1, 2, size) for size in (1, 2, 5))
+    agree(function, *cases, input_spec=[InputSpec([None], "float64")])
+
+
 def test_shapes_with_dynamic_sizes_compare_as_lists():
     def function(x):
         if x.shape == x[:2].shape or x.shape[0] in (4, 5):
