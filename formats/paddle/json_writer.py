@@ -23,7 +23,6 @@ from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.locations import error_at, label_of
 from xdsl_pir.dialects.marks import TRANSIENT, set_stop_gradient, stops_gradient
-from xdsl_pir.dialects.pd_op.generated import FullOp, RnnOp
 from xdsl_pir.dialects.pir.control import also_yield, terminator_of, yielded
 from xdsl_pir.dialects.pir.pylayer import ops_that_run
 from xdsl_pir.dialects.pir.values import RANDOM_STATE
@@ -42,6 +41,7 @@ from xdsl_pir.passes.inline_pylayer import strip_backward
 from ..files import write_together
 from ..weight_files import check_weights, parameters_of
 from . import json_encoding as encode
+from .forms import use_paddles_forms
 from .json_encoding import Json
 from .json_tags import DIALECTS, NEWEST_VERSION
 from .pdiparams import write_pdiparams
@@ -111,7 +111,7 @@ def paddle_files(module: ModuleOp, path: Path) -> tuple[bytes, dict[str, Array]]
     decompose_ops(module, _is_foreign_to_paddle)
     if refused := {label_of(op) for op in module.body.walk() if not _can_write(op)}:
         raise PirError(f"{path}: Paddle's format cannot hold {', '.join(sorted(refused))}")
-    _use_paddles_forms(module)
+    use_paddles_forms(module)
     constants_to_parameters(module)
     writer = _Writer(module)
     region = writer.region(module.body.block, [])
@@ -121,20 +121,6 @@ def paddle_files(module: ModuleOp, path: Path) -> tuple[bytes, dict[str, Array]]
     document = {"base_code": header, "program": {"regions": [region]}}
     text = json.dumps(document, separators=(",", ":"), allow_nan=False, ensure_ascii=False)
     return text.encode(), writer.weights
-
-
-def _use_paddles_forms(module: ModuleOp) -> None:
-    """Paddle's `full` takes only constants, and its `rnn` insists on a scratch input."""
-    for op in [op for op in module.walk() if isinstance(op, RnnOp)]:
-        if is_none(op.dropout_state_in.type):
-            index = op.definition.spec.position["dropout_state_in"]
-            op.operands[index] = Emitter.ahead_of(op).number(0, dtypes.uint8)
-    for op in [op for op in module.walk() if isinstance(op, FullOp) and op.operands]:
-        emitter = Emitter.ahead_of(op)
-        value = op.value if isinstance(op.value, SSAValue) else emitter.number(op.value, op.dtype)
-        replacement = emitter.call("full_with_tensor", (value, op.shape, op.dtype), op.result_types)
-        op.results[0].replace_all_uses_with(replacement.results[0])
-        discard(op)
 
 
 def _is_foreign_to_paddle(op: pd_op.TableOp) -> bool:

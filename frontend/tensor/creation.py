@@ -118,7 +118,12 @@ def arange(
     has_floats = any(map(_is_float, bounds))
     exact = dtypes.float64 if has_floats else dtypes.int64
     first, last, stride = (tensor_of(bound, exact) for bound in bounds)
-    return _C_ops.arange(first, last, stride, as_dtype(dtype, None if has_floats else exact))
+    made = _C_ops.arange(first, last, stride, as_dtype(dtype, None if has_floats else exact))
+    if made._data is not None or any(isinstance(bound, Tensor) for bound in bounds):
+        return made
+    with modes(recorder=None):  # The op's type rule sees no values, so it cannot tell the length.
+        shape = arange(*bounds, dtype).shape
+    return _C_ops.reshape(made, shape)
 
 
 def linspace(
@@ -129,7 +134,10 @@ def linspace(
     name: Name = None,
 ) -> Tensor:
     first, last = (tensor_of(bound, dtypes.float64) for bound in (start, stop))
-    return _C_ops.linspace(first, last, tensor_of(num), as_dtype(dtype))
+    made = _C_ops.linspace(first, last, tensor_of(num), as_dtype(dtype))
+    return (
+        made if made._data is not None or isinstance(num, Tensor) else _C_ops.reshape(made, [num])
+    )
 
 
 def logspace(

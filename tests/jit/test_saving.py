@@ -107,3 +107,21 @@ def test_a_layer_of_format_version_1_opens():
     expected = np.load(DATA / "stored_v1/net.npz")
     np.testing.assert_allclose(net(X)["y"].numpy(), expected["y"], 1e-5, 1e-6)
     np.testing.assert_allclose(step(net)[0], expected["grad"], 1e-3, 1e-3)
+
+
+def test_paddles_file_holds_only_forms_that_its_kernels_take(tmp_path):
+    def function(x):
+        a, b = x.take_along_axis(x.argsort(-1), -1).chunk(2, -1)
+        pooled = paddle.nn.functional.adaptive_max_pool1d(x, 3)
+        return paddle.where(a > 0, b, 0.0).unstack(-1)[0], x[:1].expand_as(x), pooled
+
+    paddle.jit.save(function, tmp_path / "f", [InputSpec([None, 2, 4], name="x")])
+    program = paddle.load_program(tmp_path / "f.json")
+    ops = {op.name.removeprefix("pd_op."): op for op in program.module.ops}
+    assert (ops["take_along_axis"].axis, ops["split_with_num"].axis.owner.value) == (2, 2)
+    assert ops["unstack"].num == 2 and len(set(ops["where"].operand_types[1:])) == 1
+    assert not {"expand_as", "pool2d"} & ops.keys()
+    x = np.random.default_rng(0).standard_normal((3, 2, 4), np.float32)
+    found = paddle.Interpreter(program, "numpy").run({"x": x}).values()
+    for got, want in zip(found, function(paddle.to_tensor(x)), strict=True):
+        np.testing.assert_array_equal(got, want)

@@ -343,6 +343,11 @@ def test_sequences_of_a_dynamic_length():
     agree(function, *cases, input_spec=[InputSpec([None], "float64")])
 
 
+def test_ranges_of_python_numbers_have_static_sizes():
+    agree(lambda x: sum(x * i for i in paddle.arange(0, 1, 0.3, "float64")))
+    agree(lambda x: sum(x * i for i in paddle.linspace(0, 1, 3, "float64")))
+
+
 def test_shapes_with_dynamic_sizes_compare_as_lists():
     def function(x):
         if x.shape == x[:2].shape or x.shape[0] in (4, 5):
