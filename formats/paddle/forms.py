@@ -14,11 +14,13 @@ from xdsl.dialects.builtin import ModuleOp
 
 from xdsl_pir.dialects import pd_op
 from xdsl_pir.dialects.emitter import Emitter, Symbol
+from xdsl_pir.dialects.pd_op.generated import EinsumOp
 from xdsl_pir.dialects.walking import discard
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import NotStaticError
 from xdsl_pir.ops.generated import api
 from xdsl_pir.ops.registry import lookup
+from xdsl_pir.passes.decompose import decompose_ops
 
 Arguments = dict[str, Any]
 Form = tuple[str, Arguments] | None
@@ -52,15 +54,14 @@ def _unstack(name: str, args: Arguments) -> Form:
 
 def _expand_as(name: str, args: Arguments) -> Form:
     """It reads only `target_shape`."""
-    return "expand", {"x": args["x"], "shape": args["y"].extents()}
+    return None if args["y"] is None else ("expand", {"x": args["x"], "shape": args["y"].extents()})
 
 
-def _where(name: str, args: Arguments) -> Form:
-    """It does not broadcast."""
+def _broadcast_first(name: str, args: Arguments) -> Form:
     if len({value.meta.dims for value in args.values()}) == 1:
         return None
-    a, b, c = (api.full_like(value, 0, dtypes.int32) for value in args.values())
-    shape = (a + b + c).extents()
+    first, *others = (api.full_like(value, 0, dtypes.int32) for value in args.values())
+    shape = sum(others, first).extents()
     return name, {key: api.expand(value, shape) for key, value in args.items()}
 
 
@@ -76,17 +77,23 @@ _FORMS: dict[str, Callable[[str, Arguments], Form]] = {
     **dict.fromkeys(
         ("split", "split_with_num", "take_along_axis", "put_along_axis"), _axis_from_the_front
     ),
+    **dict.fromkeys(("atan2", "where"), _broadcast_first),
     "expand_as": _expand_as,
     "full": _full,
     "pool2d": _pool,
     "pool3d": _pool,
     "rnn": _rnn,
     "unstack": _unstack,
-    "where": _where,
 }
 
 
+def _is_hard_einsum(op: pd_op.TableOp) -> bool:
+    """It takes at most two operands, and crashes without an arrow."""
+    return isinstance(op, EinsumOp) and ("->" not in op.equation or op.equation.count(",") > 1)
+
+
 def use_paddles_forms(module: ModuleOp) -> None:
+    decompose_ops(module, _is_hard_einsum)
     for op in [op for op in module.walk() if isinstance(op, pd_op.TableOp) and op.operands]:
         if (rewrite := _FORMS.get(name := op.definition.name)) is None:
             continue

@@ -289,7 +289,9 @@ class _Writer:
                 "pd_op.full_int_array", [], [type_], **attributes, place=encode.place(1)
             )[0]
         dtype = np.asarray(value).dtype
-        if arg.type == "Scalar(int)" or (dtype == dtypes.float64 and encode.fits_float32(value)):
+        if arg.type == "Scalar(double)":
+            dtype = dtypes.float64
+        elif arg.type == "Scalar(int)" or (dtype == dtypes.float64 and encode.fits_float32(value)):
             dtype = dtypes.int32 if arg.type == "Scalar(int)" else dtypes.float32
         if isinstance(value, complex) or (isinstance(value, int) and float(value) != value):
             return self._inline_constant(np.array([value]))

@@ -113,14 +113,19 @@ def test_paddles_file_holds_only_forms_that_its_kernels_take(tmp_path):
     def function(x):
         a, b = x.take_along_axis(x.argsort(-1), -1).chunk(2, -1)
         pooled = paddle.nn.functional.adaptive_max_pool1d(x, 3)
-        return paddle.where(a > 0, b, 0.0).unstack(-1)[0], x[:1].expand_as(x), pooled
+        return (
+            paddle.where(a > 0, b, 0.0).unstack(-1)[0],
+            x[:1].expand_as(x),
+            pooled,
+            paddle.einsum("bij", x),
+        )
 
     paddle.jit.save(function, tmp_path / "f", [InputSpec([None, 2, 4], name="x")])
     program = paddle.load_program(tmp_path / "f.json")
     ops = {op.name.removeprefix("pd_op."): op for op in program.module.ops}
     assert (ops["take_along_axis"].axis, ops["split_with_num"].axis.owner.value) == (2, 2)
     assert ops["unstack"].num == 2 and len(set(ops["where"].operand_types[1:])) == 1
-    assert not {"expand_as", "pool2d"} & ops.keys()
+    assert not {"einsum", "expand_as", "pool2d"} & ops.keys()
     x = np.random.default_rng(0).standard_normal((3, 2, 4), np.float32)
     found = paddle.Interpreter(program, "numpy").run({"x": x}).values()
     for got, want in zip(found, function(paddle.to_tensor(x)), strict=True):
