@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
 from xdsl.dialects.builtin import ModuleOp
 
 from xdsl_pir.dialects.collector import collector_paused
@@ -9,6 +12,7 @@ from xdsl_pir.dialects.names import named_values
 from xdsl_pir.dialects.weights import clone_with_weights, weights_of
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.passes.entry import Entry
+from xdsl_pir.passes.export.options import ExportOptions
 from xdsl_pir.passes.pipeline import run_pipeline
 
 from .files import PathLike
@@ -53,9 +57,21 @@ class Program:
         run_pipeline(module, pipeline)
         return Program(module)
 
-    def save(self, path: PathLike, to: str | None = None) -> None:
-        """Write the program, its weights beside it, in the format `to` or that of the suffix."""
-        save_module(self.module, path, to)
+    def save(
+        self,
+        path: PathLike,
+        to: str | None = None,
+        *,
+        shapes: Mapping[str, Sequence[int]] | None = None,
+        values: Mapping[str, Any] | None = None,
+        max_trips: int | None = None,
+    ) -> None:
+        """Write the program, its weights beside it, in the format `to` or that of the suffix.
+
+        An export may be told the `shapes` of inputs, `values` that take their place, and the
+        `max_trips` of loops that save values.
+        """
+        save_module(self.module, path, to, ExportOptions(shapes or {}, values or {}, max_trips))
 
     def __str__(self) -> str:
         return str(self.module)

@@ -10,29 +10,43 @@ from xdsl.dialects.builtin import ModuleOp
 
 from xdsl_pir.dialects.weights import weights_of
 from xdsl_pir.ops.errors import PirError
+from xdsl_pir.passes.export.options import ExportOptions
 
 from .files import PathLike, write_together
 from .mlir import stored_text
 from .safetensors import write_safetensors
 from .weight_files import check_weights, parameters_of
 
+EXPORTS = {
+    "onnx": "onnx.writer.save_onnx",
+    "stablehlo": "stablehlo.save_stablehlo",
+    "linalg": "linalg.save_linalg",
+}
+"""These writers take the `ExportOptions` too."""
 WRITERS = {
     "mlir": "saving.save_mlir",
     "json": "paddle.json_writer.save_json",
     "dot": "drawing.save_dot",
     "svg": "drawing.save_svg",
+    **EXPORTS,
 }
 """Each is `module.function`, which takes the module and the path. Imported when first used."""
 
 
-def save_module(module: ModuleOp, path: PathLike, to: str | None = None) -> None:
+def save_module(module: ModuleOp, path: PathLike, to: str | None, options: ExportOptions) -> None:
     path = Path(path)
     chosen = to or path.suffix[1:].lower()
     if chosen not in WRITERS:
         cause = f"there is no format {to!r}" if to else "cannot tell the format from the suffix"
         raise PirError(f"{path}: {cause}; the formats are {', '.join(WRITERS)}")
     home, _, function = WRITERS[chosen].rpartition(".")
-    getattr(importlib.import_module(f".{home}", __package__), function)(module, path)
+    write = getattr(importlib.import_module(f".{home}", __package__), function)
+    if chosen in EXPORTS:
+        write(module, path, options)
+    elif options.shapes or options.values or options.max_trips:
+        raise PirError(f"{path}: shapes, values and trips are only for {', '.join(EXPORTS)}")
+    else:
+        write(module, path)
 
 
 def save_mlir(module: ModuleOp, path: Path) -> None:

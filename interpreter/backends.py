@@ -15,9 +15,16 @@ def _native(module: ModuleOp, options: Options) -> Executable:
     return NativeExecutable(module, options)
 
 
+def _xla(module: ModuleOp, options: Options) -> Executable:
+    from .xla import XlaExecutable
+
+    return XlaExecutable(module, options)
+
+
 BACKENDS: dict[str, Callable[[ModuleOp, Options], Executable]] = {
     "numpy": InstructionList,
     "native": _native,
+    "xla": _xla,
 }
 
 
@@ -25,6 +32,8 @@ def make_executable(module: ModuleOp, backend: str, options: Options) -> Executa
     """Takes the module over: pass a clone."""
     if backend not in BACKENDS:
         raise PirError(f"there is no back end {backend!r}; there are: {', '.join(BACKENDS)}")
+    if options.shard and backend != "xla":
+        raise PirError(f"only the xla back end can shard inputs, not {backend!r}")
     check_runnable(module)
     simplify(module)
     return BACKENDS[backend](module, options)

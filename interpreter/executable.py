@@ -17,7 +17,7 @@ from xdsl_pir.dialects.locations import label_of, place_of
 from xdsl_pir.dialects.pd_op.boundary import InputOp, OutputOp
 from xdsl_pir.dialects.pd_op.table_op import OpCall, fold_attribute_operands
 from xdsl_pir.dialects.pir.pylayer import ops_that_run
-from xdsl_pir.ops.errors import PirError
+from xdsl_pir.ops.errors import PirError, did_you_mean
 from xdsl_pir.passes.eager_deletion import mark_deaths, remove_frees
 from xdsl_pir.passes.pd_op_to_kernel import lower
 
@@ -31,6 +31,8 @@ class Options:
     profile: Profile | None = None
     once: bool = False
     """There will be one run, so compiling pays only if that run is long."""
+    shard: tuple[int, ...] = ()
+    """The positions of the sources that are split among devices, along their first axis."""
 
 
 class Executable(Protocol):
@@ -51,6 +53,16 @@ def sources_of(module: ModuleOp) -> list[InputOp | pir.ParameterOp]:
 
 def sinks_of(module: ModuleOp) -> list[OutputOp | pir.UpdateOp]:
     return [op for op in module.ops if isinstance(op, OutputOp | pir.UpdateOp)]
+
+
+def positions_of(
+    names: Sequence[str], sources: Sequence[InputOp | pir.ParameterOp]
+) -> tuple[int, ...]:
+    known, names = [op.key.data for op in sources], [names] if isinstance(names, str) else names
+    for name in names:
+        if name not in known:
+            raise PirError(f"there is no input {name!r} to shard{did_you_mean(str(name), known)}")
+    return tuple(index for index, name in enumerate(known) if name in names)
 
 
 def missing_ops(module: ModuleOp) -> list[Operation]:

@@ -20,7 +20,7 @@ from xdsl_pir.formats.program import Program
 from xdsl_pir.ops.errors import PirError, did_you_mean
 
 from .backends import make_executable
-from .executable import Options, sinks_of, sources_of
+from .executable import Options, positions_of, sinks_of, sources_of
 from .feeds import accept, filled, hand_out
 from .profile import Profile
 
@@ -44,7 +44,8 @@ class Interpreter:
 
     `keep` names values in the middle of the program that `run` returns too. With
     `eager_deletion=False` no tensor is freed or reused before its region ends. With `once=True`
-    the native back end compiles only if a single run would repay that.
+    the native back end compiles only if a single run would repay that. The xla back end splits
+    the inputs named in `shard` among its devices, along their first axis.
     """
 
     @collector_paused()
@@ -57,6 +58,7 @@ class Interpreter:
         eager_deletion: bool = True,
         profile: Profile | None = None,
         once: bool = False,
+        shard: Sequence[str] = (),
     ) -> None:
         self._weights = program.weights
         self._profile = profile
@@ -83,7 +85,7 @@ class Interpreter:
             (op.key.data, isinstance(op, pir.UpdateOp), SAVED in op.attributes)
             for op in sinks_of(module)
         ]
-        options = Options(eager_deletion, profile, once)
+        options = Options(eager_deletion, profile, once, positions_of(shard, sources_of(module)))
         self._executable = make_executable(module, backend, options)
 
     def run(

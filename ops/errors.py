@@ -1,7 +1,8 @@
 """The exceptions that mean "your input is wrong", as opposed to a fault of ours."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class PirError(Exception):
@@ -24,3 +25,12 @@ def did_you_mean(name: str, known: Iterable[str]) -> str:
     """A clause that lists the nearest known names, or nothing if none is near."""
     near = difflib.get_close_matches(name, list(known), n=3, cutoff=0.5)
     return f"; did you mean {', '.join(map(repr, near))}?" if near else ""
+
+
+@contextmanager
+def needs_extra(extra: str, purpose: str) -> Iterator[None]:
+    """Around the imports of an optional dependency."""
+    try:
+        yield
+    except ImportError as error:
+        raise PirError(f"{purpose} needs `pip install 'xdsl-pir[{extra}]'` ({error})") from None

@@ -8,6 +8,7 @@ from xdsl.passes import ModulePass
 
 _CLASSES = {
     "autodiff": "autodiff.Autodiff",
+    "convert-pir-to-linalg": "linalg.ConvertPirToLinalg",
     "decompose": "decompose.Decompose",
     "fold-batch-norm": "fold_batch_norm.FoldBatchNorm",
     "fold-constants": "fold_constants.FoldConstants",

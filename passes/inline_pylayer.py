@@ -33,7 +33,7 @@ class InlinePyLayer(ModulePass):
         inline_pylayers(op)
 
 
-def inline_pylayers(root: Operation) -> None:
+def inline_pylayers(root: Operation | Block) -> None:
     remove_frees(root)
     for layer in [op for op in root.walk(region_first=True) if isinstance(op, pir.PyLayerOp)]:
         strip_backward(layer)

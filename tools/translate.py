@@ -4,6 +4,7 @@ import argparse
 import math
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 from xdsl.dialects.builtin import NameLoc
 from xdsl.ir import Operation, SSAValue
@@ -19,6 +20,7 @@ from xdsl_pir.formats.weight_files import parameters_of, persistent
 from xdsl_pir.interpreter.executable import missing_ops
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.passes.entry import Entry
+from xdsl_pir.passes.export.options import parse_shapes, parse_values
 
 from . import cli
 
@@ -27,6 +29,8 @@ _EXAMPLES = """examples:
   pir-translate model_folder --values
   pir-translate model_folder -p 'prune{fetch=relu.3}' -o cut.json
   pir-translate inference.json -o graph.svg
+  pir-translate model_folder -o model.onnx
+  pir-translate model_folder --shape x=1,3,48,320 --to stablehlo -o model.mlir
   pir-translate train.log --list-programs"""
 
 
@@ -41,6 +45,10 @@ def _parser() -> argparse.ArgumentParser:
         help="the file to write, or - (stdout); weights go beside it",
     )
     add("--to", choices=WRITERS, help="its format (default: by the suffix)")
+    many: dict[str, Any] = {"action": "append", "default": []}
+    add("--shape", metavar="NAME=N,N", help="for an export: the shape of an input", **many)
+    add("--fix", metavar="NAME=VALUE", help="for an export: make an input a constant", **many)
+    add("--max-trips", type=int, metavar="N", help="for an export: a bound on a loop's trips")
     add("--summary", action="store_true", help="list inputs, outputs, parameters and ops")
     add("--values", action="store_true", help="list the name of every value")
     add("--list-programs", action="store_true", help="list the programs that a log holds")
@@ -96,7 +104,13 @@ def _translate(options: argparse.Namespace) -> None:
             program = program.apply(options.passes)
     if options.output:
         with cli.progress("writing"):
-            program.save(options.output, options.to)
+            program.save(
+                options.output,
+                options.to,
+                shapes=parse_shapes(options.shape),
+                values=parse_values(options.fix),
+                max_trips=options.max_trips,
+            )
     if options.summary:
         _summarize(program)
     if options.values:

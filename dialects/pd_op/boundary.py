@@ -106,7 +106,7 @@ class DenseOp(IRDLOperation):
             refuse(self, f"the value is {self.elements.type}, but the result {self.value.type}")
 
 
-def _prints_exactly(array: Array) -> bool:
+def prints_exactly(array: Array) -> bool:
     """xDSL takes 0.0 and -0.0 for one value, and does not read back every non-finite one."""
     if array.dtype not in dtypes.DIFFERENTIABLE:
         return True
@@ -125,7 +125,7 @@ class ConstantOp(DenseOp):
     def print(self, printer: Printer) -> None:
         printer.print_op_attributes(self.attributes)
         printer.print_string(" ")
-        if (array := self.array).size > LARGEST_SPLAT or not _prints_exactly(array):
+        if (array := self.array).size > LARGEST_SPLAT or not prints_exactly(array):
             data = self.elements.data.data.hex().upper()
             printer.print_string(f'dense<"0x{data}"> : {self.elements.type}')
         else:

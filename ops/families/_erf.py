@@ -13,28 +13,28 @@ from .. import dtypes
 from ..dtypes import Array, DType
 from ._numbers import widened
 
-_NODES_PER_UNIT = 256
-_END = 6
+NODES_PER_UNIT = 256
+END = 6
 
 
 @cache
-def _coefficients(dtype: DType) -> list[Array]:
+def coefficients(dtype: DType) -> list[Array]:
     """For each power of the offset, which counts in node spacings, its factor at each node."""
-    nodes = np.arange(_END * _NODES_PER_UNIT + 1) / _NODES_PER_UNIT
+    nodes = np.arange(END * NODES_PER_UNIT + 1) / NODES_PER_UNIT
     rows = [np.array([math.erf(node) for node in nodes])]
     before, derivative = 0, 2 / math.sqrt(math.pi) * np.exp(-(nodes**2))
     for power in range(1, 7 if dtype == dtypes.float64 else 4):
-        rows.append(derivative / (math.factorial(power) * _NODES_PER_UNIT**power))
+        rows.append(derivative / (math.factorial(power) * NODES_PER_UNIT**power))
         before, derivative = derivative, -2 * (nodes * derivative + (power - 1) * before)
     return [row.astype(dtype) for row in rows]
 
 
 def erf(x: Array, out: Array | None = None) -> Array:
-    offset = np.minimum(np.abs(widened(x)), _END) * _NODES_PER_UNIT
+    offset = np.minimum(np.abs(widened(x)), END) * NODES_PER_UNIT
     nearest = np.rint(offset)
     offset -= nearest
     index = nearest.astype(np.intp)
-    *rest, total = (row.take(index, mode="clip") for row in _coefficients(offset.dtype))
+    *rest, total = (row.take(index, mode="clip") for row in coefficients(offset.dtype))
     for coefficient in reversed(rest):
         total *= offset
         total += coefficient

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial, reduce
 from operator import and_
+from typing import Any
 
 import numpy as np
 
@@ -61,10 +62,10 @@ def _coordinates(source: int, target: int, scale: float, alignment: str, dtype: 
     return (places + offset) * dtype.type(ratio) - offset
 
 
-def _cubic_weights(t: Array) -> list[Array]:
+def cubic_weights(t: Any) -> list[Any]:
     """Keys' cubic convolution kernel, with a = -3/4, at the distances 1 + t, t, 1 - t and 2 - t."""
     near = [(1.25 * d - 2.25) * d * d + 1 for d in (t, 1 - t)]
-    far = [-0.75 * (d - 1) * (d - 2) ** 2 for d in (1 + t, 2 - t)]
+    far = [-0.75 * (d - 1) * ((d - 2) * (d - 2)) for d in (1 + t, 2 - t)]
     return [far[0], *near, far[1]]
 
 
@@ -85,7 +86,7 @@ def taps_of(
     if method == "linear":
         indices, weights = [below, np.ceil(places)], [1 - t, t]
     else:
-        indices, weights = [below + offset for offset in range(-1, 3)], _cubic_weights(t)
+        indices, weights = [below + offset for offset in range(-1, 3)], cubic_weights(t)
     return [(np.clip(i, 0, source - 1).astype(np.intp), w) for i, w in zip(indices, weights)]
 
 

@@ -1,0 +1,18 @@
+"""Writes the result of `convert-pir-to-linalg`."""
+
+from pathlib import Path
+
+from xdsl.dialects.builtin import ModuleOp
+
+from xdsl_pir.dialects.collector import collector_paused
+from xdsl_pir.dialects.weights import clone_with_weights
+from xdsl_pir.passes.export.options import ExportOptions
+from xdsl_pir.passes.linalg import convert_to_linalg
+
+from .files import write_atomically
+
+
+@collector_paused()
+def save_linalg(module: ModuleOp, path: Path, options: ExportOptions) -> None:
+    convert_to_linalg(module := clone_with_weights(module), options)
+    write_atomically(path, lambda stream: stream.write(f"{module!s}\n".encode()))

@@ -1,0 +1,180 @@
+"""Runs a program's StableHLO through JAX, which owns the devices and the collectives.
+
+XLA needs fixed shapes, so there is a compiled variant for each set of them. Compiled code only
+tells that an op was given bad data: the numpy back end then repeats the run, and names the cause.
+"""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from functools import cached_property, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from xdsl.dialects.builtin import ModuleOp
+
+from xdsl_pir.dialects.types import StackType
+from xdsl_pir.formats.stablehlo import StableHlo, text_of
+from xdsl_pir.ops.errors import PirError, needs_extra
+from xdsl_pir.ops.meta import TensorMeta
+from xdsl_pir.ops.tensor_array import TensorArray
+from xdsl_pir.passes.entry import Entry
+from xdsl_pir.passes.export.containers import Items, filled, layout_of, leaves, mapped
+from xdsl_pir.passes.export.program import ExportError, building, finish, simplify, staged
+from xdsl_pir.passes.export.target import FITS, VALID
+
+from .executable import Executable, InstructionList, Options, sinks_of, sources_of
+
+with needs_extra("xla", "the xla back end"):
+    import jax
+    from jax.core import ShapedArray
+    from jax.extend.core import Primitive
+    from jax.extend.mlir import ir
+    from jax.extend.mlir.dialects import func
+    from jax.interpreters import mlir
+    from jax.sharding import Mesh, NamedSharding, PartitionSpec
+
+_FIRST_TRIPS, _GROWTH = 16, 4
+"""Room on the stacks of a loop whose trips are unknown. A run that needs more is repeated."""
+_MOST_VARIANTS = 32
+_MOST_FIXED_ELEMENTS = 8
+
+
+def _lower(context: Any, *operands: Any, text: str, results: Sequence[TensorMeta]) -> Any:
+    source = ir.Module.parse(text)
+    name = mlir.merge_mlir_modules(context.module_context.module, "pir", source)
+    types = [mlir.aval_to_ir_type(context.module_context, each) for each in context.avals_out]
+    return func.CallOp(types, ir.FlatSymbolRefAttr.get(name), list(operands)).results
+
+
+_CALL = Primitive("pir_program")
+_CALL.multiple_results = True
+_CALL.def_abstract_eval(
+    lambda *_, text, results: [ShapedArray(meta.shape, meta.dtype) for meta in results]
+)
+mlir.register_lowering(_CALL, _lower)
+
+
+class _Variant(NamedTuple):
+    function: Any
+    layout: Any
+    """Of the sinks, and then of the two flags."""
+
+
+class XlaExecutable:
+    def __init__(self, module: ModuleOp, options: Options) -> None:
+        self._sources, self._sinks = sources_of(module), sinks_of(module)
+        for op in (*self._sources, *self._sinks):
+            if isinstance(op.value.type, StackType):
+                raise PirError(f"the xla back end cannot take or give the stack {op.key.data!r}")
+        self._module, self._options = module, options
+        simplify(Entry(module.body.block))
+        self._variants: dict[Any, _Variant] = {}
+        self._fixed: Collection[int] = ()
+        """The inputs whose values some shape depends on. Each value has a variant."""
+        self._trips = _FIRST_TRIPS
+        self._lock = threading.Lock()
+        devices = jax.devices() if options.shard else jax.local_devices()[:1]
+        self._mesh = Mesh(np.array(devices), ("batch",))
+        self._processes = len({device.process_index for device in devices})
+
+    @cached_property
+    def _reference(self) -> Executable:
+        with self._lock:
+            return InstructionList(self._module.clone(), self._options)
+
+    def __call__(self, arguments: Sequence[Any]) -> list[Any]:
+        trees = [
+            Items(tuple(x.items()), x.dtype) if isinstance(x, TensorArray) else x for x in arguments
+        ]
+        with jax.enable_x64(True):
+            placed = [self._placed(index, tree) for index, tree in enumerate(trees)]
+            while True:
+                trips, variant = self._variant(trees, placed)
+                *results, fits, is_valid = filled(
+                    variant.layout, map(np.asarray, variant.function(*leaves(placed)))
+                )
+                if fits:
+                    break
+                self._trips = trips * _GROWTH
+        if is_valid:
+            return [
+                TensorArray(x.empty_dtype, x.items) if isinstance(x, Items) else x for x in results
+            ]
+        results = self._reference(arguments)
+        if self._processes > 1:
+            raise PirError("an op was given data that it refuses, in another process")
+        return results
+
+    def _placed(self, index: int, tree: Any) -> Any:
+        """Each process gives its own part of a sharded input, and the whole of any other."""
+        is_sharded, devices = index in self._options.shard, len(self._mesh.local_devices)
+        if is_sharded and not (
+            isinstance(tree, np.ndarray) and tree.ndim and not len(tree) % devices
+        ):
+            raise PirError(
+                f"cannot shard {self._sources[index].key.data!r}: it must be a tensor whose first "
+                f"size is a multiple of the number of devices, {devices}"
+            )
+        sharding = NamedSharding(self._mesh, PartitionSpec(*["batch"] * is_sharded))
+        if self._processes == 1:
+            return mapped(lambda x: jax.device_put(x, sharding), tree)
+        return mapped(lambda x: jax.make_array_from_process_local_data(sharding, x), tree)
+
+    def _variant(self, trees: Sequence[Any], placed: Sequence[Any]) -> tuple[int, _Variant]:
+        metas = mapped(lambda x: TensorMeta(x.shape, np.dtype(x.dtype)), tuple(placed))
+        with self._lock:
+            key = self._trips, repr(metas), *(trees[index].tobytes() for index in self._fixed)
+            if key not in self._variants:
+                try:
+                    variant = self._staged(metas, trees, self._fixed)
+                except ExportError as error:
+                    if not error.is_dynamic:
+                        raise error.for_running() from None
+                    self._fixed = self._needed_values(metas, trees)
+                    variant = self._staged(metas, trees, self._fixed)
+                    key = *key[:2], *(trees[index].tobytes() for index in self._fixed)
+                    self._variants.clear()
+                if len(self._variants) >= _MOST_VARIANTS:
+                    del self._variants[next(iter(self._variants))]
+                self._variants[key] = variant
+            return self._trips, self._variants[key]
+
+    def _needed_values(self, metas: Any, trees: Sequence[Any]) -> list[int]:
+        """As few of the small integer inputs as make every shape known."""
+        fixed = [
+            index
+            for index, x in enumerate(trees)
+            if isinstance(x, np.ndarray)
+            and x.dtype.kind in "biu"
+            and x.size <= _MOST_FIXED_ELEMENTS
+            if index not in self._options.shard
+        ]
+        try:
+            self._staged(metas, trees, fixed)
+        except ExportError as error:
+            raise error.for_running() from None
+        for index in list(fixed):
+            with suppress(ExportError):
+                self._staged(metas, trees, fewer := [other for other in fixed if other != index])
+                fixed = fewer
+        return fixed
+
+    def _staged(self, metas: Any, trees: Sequence[Any], fixed: Collection[int]) -> _Variant:
+        target = StableHlo(self._trips, (FITS, VALID))
+        with building(target):
+            inputs = mapped(target.fresh, metas)
+            values: dict[Any, Any] = {
+                op.value: target.constant(trees[index].copy()) if index in fixed else inputs[index]
+                for index, op in enumerate(self._sources)
+            }
+            staging = staged(Entry(self._module.body.block), target, values)
+            outputs = staging.passed([op.value for op in self._sinks])
+        outputs = (*outputs, target.state[FITS], target.state[VALID])
+        constants = finish(target, leaves(inputs), leaves(outputs))
+        text, layout = "\n".join(text_of(target.top, constants)), layout_of(outputs)
+        call = partial(_CALL.bind, text=text, results=tuple(leaves(layout)))
+        whole = NamedSharding(self._mesh, PartitionSpec())
+        return _Variant(jax.jit(call, out_shardings=whole, keep_unused=True), layout)

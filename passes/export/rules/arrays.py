@@ -1,0 +1,100 @@
+"""Tensor arrays whose length is known. A target with dynamic shapes has rules for the others."""
+
+from itertools import zip_longest
+from typing import Any
+
+from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.errors import NotStaticError, OpError
+from xdsl_pir.ops.families._sizes import axis_of
+from xdsl_pir.ops.generated import api as op
+from xdsl_pir.ops.meta import ArrayMeta
+from xdsl_pir.ops.value import Value, accumulate, zeros_like
+
+from ..containers import Items
+from ..target import Unreachable, target
+from .table import integer, rule, take
+
+_LONGEST = 1 << 16
+
+
+def _position(i: Any) -> int:
+    if i.data is None:
+        raise NotStaticError("a position in a tensor array is only known at run time")
+    return int(i)
+
+
+def _at(array: Items, position: int) -> Any:
+    return array.items[position] if 0 <= position < len(array.items) else None
+
+
+def _all_written(array: Items) -> list[Value]:
+    if not array.items or None in array.items:
+        raise Unreachable("the array is empty, or lacks a tensor at some position")
+    return list(array.items)
+
+
+@rule("create_array")
+def _create(out: ArrayMeta, dtype: Any) -> Items:
+    return Items((), out.dtype)
+
+
+@rule("create_array_like")
+def _create_like(out: ArrayMeta, array: Items, number: float) -> Items:
+    items = (None if item is None else op.full_like(item, number) for item in array.items)
+    return Items(tuple(items), out.dtype)
+
+
+@rule("array_length")
+def _length(out: Any, array: Items) -> Value:
+    return op.full((1,), len(array.items), dtypes.int64)
+
+
+@rule("array_read")
+def _read(out: Any, array: Items, i: Any) -> Value:
+    if i.data is None and None not in array.items and out.is_static:
+        target().require(lambda: (i >= 0) & (integer(i) < len(array.items)))
+        return take(op.stack(_all_written(array), 0), integer(i), 0)
+    if (item := _at(array, _position(i))) is None:
+        raise Unreachable(f"the array has no tensor at position {int(i)}")
+    return item
+
+
+@rule("array_read_like")
+def _read_like(out: Any, array: Items, like: Value, i: Any) -> Value:
+    item = _at(array, _position(i)) if array.items else None
+    return zeros_like(like) if item is None else item
+
+
+@rule("array_write")
+def _write(out: ArrayMeta, array: Items, x: Value | None, i: Any) -> Items:
+    if not 0 <= (position := _position(i)) < _LONGEST:
+        raise OpError(f"the position must be from 0 to {_LONGEST - 1}, not {position}")
+    items = [*array.items, *[None] * (position + 1 - len(array.items))]
+    items[position] = x
+    return Items(tuple(items), out.dtype)
+
+
+@rule("array_erase")
+def _erase(out: ArrayMeta, array: Items, i: Any) -> Items:
+    is_absent = not array.items or _at(array, _position(i)) is None
+    return array if is_absent else _write(out, array, None, i)
+
+
+@rule("array_add")
+def _add(out: ArrayMeta, x: Items, y: Items) -> Items:
+    return Items(tuple(accumulate(a, b) for a, b in zip_longest(x.items, y.items)), out.dtype)
+
+
+@rule("array_to_tensor")
+def _to_tensor(out: Any, array: Items, axis: int, use_stack: bool) -> tuple[Value, Value]:
+    items = _all_written(array)
+    sizes = op.stack([integer(1 if use_stack else item.extent(axis)) for item in items], 0)
+    return (op.stack if use_stack else op.concat)(items, axis), op.cast(sizes, dtypes.int32)
+
+
+@rule("tensor_to_array")
+def _from_tensor(out: ArrayMeta, array: Items, whole: Value, axis: int, use_stack: bool) -> Items:
+    items, axis = _all_written(array), axis_of(axis, whole.ndim)
+    if use_stack:
+        return Items(tuple(take(whole, integer(n), axis) for n in range(len(items))), out.dtype)
+    return Items(tuple(op.split(whole, tuple(x.extent(axis) for x in items), axis)), out.dtype)

@@ -1,0 +1,84 @@
+"""Bounds a loop's trips, by running the counters that its condition depends on."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from xdsl_pir.ops import compute
+from xdsl_pir.ops.errors import OpError
+from xdsl_pir.ops.registry import lookup
+
+from .graph import Region, Tensor, flattened
+
+_MOST_COUNTED = 1 << 14
+
+
+class Trips(NamedTuple):
+    most: int
+    finals: dict[int, Any]
+    """If a loop that starts makes exactly so many trips: the counters' last values, by position."""
+
+
+def count_trips(body: Region, initial: Sequence[Tensor]) -> Trips | None:
+    """A counter is a loop value that starts as a known number, and follows from counters alone."""
+    condition, *following = body.results
+    counters = {
+        argument.id: position
+        for position, (argument, start) in enumerate(zip(body.arguments, initial))
+        if start.data is not None and start.data.size == 1
+    }
+    while lost := [key for key, at in counters.items() if not _follows(following[at], counters)]:
+        counters = {key: at for key, at in counters.items() if key not in lost}
+    terms = _conjuncts(condition)
+    usable = [term for term in terms if _follows(term, counters)]
+    values = {key: initial[at].data for key, at in counters.items()}
+    try:
+        for trips in range(1, _MOST_COUNTED + 1) if usable else ():
+            with np.errstate(all="ignore"):
+                goes_on = all(_computed(term, values).item() for term in usable)
+                values = {key: _computed(following[at], values) for key, at in counters.items()}
+            if not goes_on:
+                is_exact = len(usable) == len(terms)
+                return Trips(trips, {at: values[key] for key, at in counters.items() if is_exact})
+    except OpError:
+        pass
+    return None
+
+
+def _conjuncts(condition: Tensor) -> list[Tensor]:
+    if condition.origin is None or condition.origin[0] not in ("bitwise_and", "reshape"):
+        return [condition]
+    name, args, _ = condition.origin
+    return [term for part in args[: 1 if name == "reshape" else 2] for term in _conjuncts(part)]
+
+
+def _follows(tensor: Tensor, counters: dict[int, int]) -> bool:
+    seen, pending = set(), [tensor]
+    while pending:
+        tensor = pending.pop()
+        if tensor.data is None and tensor.id not in counters and id(tensor) not in seen:
+            if tensor.origin is None:
+                return False
+            seen.add(id(tensor))
+            pending += flattened(tensor.origin[1])
+    return True
+
+
+def _computed(arg: Any, values: dict[int, Any]) -> Any:
+    """Adds to `values` what it computes on the way."""
+    if isinstance(arg, list | tuple):
+        return type(arg)(_computed(item, values) for item in arg)
+    if not isinstance(arg, Tensor) or arg.data is not None:
+        return arg.data if isinstance(arg, Tensor) else arg
+    if arg.id not in values:
+        assert arg.origin is not None
+        definition = lookup(arg.origin[0])
+        args = [
+            compute.attribute_value(declared, given) if declared.may_be_operand else given
+            for declared, given in zip(definition.spec.args, _computed(arg.origin[1], values))
+        ]
+        values[arg.id] = np.asarray(compute.kernel_of(definition)(*args))
+    return values[arg.id]

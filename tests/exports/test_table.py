@@ -1,0 +1,228 @@
+"""Every sample of the op table, and its gradient, in each consumer. Many go into one program."""
+
+import itertools
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from exports.comparing import EXPORTS, differences, flat
+from op_harness import Sample, all_samples, arguments, leaves, mapped
+from support.consumers import exported
+from xdsl.dialects.builtin import ModuleOp
+
+import xdsl_pir as pir
+from xdsl_pir.dialects import pd_op
+from xdsl_pir.dialects.emitter import Emitter
+from xdsl_pir.dialects.locations import file_location
+from xdsl_pir.dialects.types import type_of
+from xdsl_pir.formats.exports import TARGETS
+from xdsl_pir.formats.onnx import Onnx
+from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.errors import NotStaticError, OpError
+from xdsl_pir.ops.generated import api
+from xdsl_pir.ops.gradients import as_results, pull_back
+from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
+from xdsl_pir.ops.registry import all_ops, lookup
+from xdsl_pir.ops.spec import REQUIRED
+from xdsl_pir.ops.tensor_array import TensorArray
+from xdsl_pir.ops.value import Value, apply, is_differentiable
+from xdsl_pir.passes.export.lowering import exports
+from xdsl_pir.passes.export.program import ExportError
+
+SINGLE = {dtypes.float64: dtypes.float32, dtypes.complex128: dtypes.complex64}
+
+
+def in_single_precision(sample):
+    def narrowed(x):
+        if isinstance(x, TensorArray):
+            return TensorArray(SINGLE.get(x.dtype, x.dtype), mapped(narrowed, x.items()))
+        return SINGLE.get(x, x) if isinstance(x, np.dtype) else x.astype(narrowed(x.dtype))
+
+    return replace(sample, args=mapped(narrowed, sample.args, np.ndarray | TensorArray | np.dtype))
+
+
+def draws(sample):
+    """Exports draw other numbers than numpy does."""
+    attributes = dict(zip(sample.op.spec.position, sample.args))
+    is_off = attributes.get("is_test") or attributes.get("dropout_prob") == 0
+    return "random" in sample.op.spec.traits and not is_off and sample.op.name != "random_advance"
+
+
+def is_complex(sample):
+    kinds = (getattr(x, "dtype", x) for x in leaves(sample.args))
+    return any(isinstance(kind, np.dtype) and kind in dtypes.COMPLEXES for kind in kinds)
+
+
+def program_of(samples, *, dynamic=False, gradients=False):
+    """Outputs are named `OP NUMBER.RESULT`. Ops have the sample's number as their line."""
+    module, feeds = ModuleOp([]), {}
+    emitter = Emitter(module.body.block)
+
+    def fed(x):
+        if isinstance(x, TensorArray):
+            array = api.create_array(x.dtype)
+            for index, item in enumerate(x.items()):
+                if item is not None:
+                    array = api.array_write(array, fed(item), api.full((1,), index, dtypes.int64))
+            return array
+        feeds[name := f"x{len(feeds)}"] = x
+        dims = tuple(
+            DYNAMIC if dynamic and size > 1 and x.dtype.kind == "f" else size for size in x.shape
+        )
+        return emitter.wrap(
+            emitter.insert(pd_op.DataOp(name, type_of(TensorMeta(dims, x.dtype)))).value
+        )
+
+    for number, sample in enumerate(samples):
+        emitter.location = file_location(sample.op.name, number, 0)
+        known = len(feeds)
+        try:
+            with emitter.tracing():
+                args = mapped(fed, sample.args)
+                results = as_results(sample.op, apply(sample.op.name, *args))
+                if gradients and sample.op.has_gradient:
+                    seeds = [
+                        x if is_differentiable(x) and not o.intermediate else None
+                        for x, o in zip(results, sample.op.spec.outputs)
+                    ]
+                    wanted = [is_differentiable(x) for x in args[: len(sample.op.spec.inputs)]]
+                    with suppress(NotStaticError), emitter.tracing():
+                        results = (*results, *pull_back(sample.op, args, results, seeds, wanted))
+        except (NotStaticError, OpError):
+            assert dynamic
+            feeds = dict(list(feeds.items())[:known])
+            continue
+        for index, result in enumerate(leaves(results)):
+            if isinstance(result, Value):
+                emitter.insert(pd_op.FetchOp(f"{sample.op.name} {number}.{index}", result.ssa))
+    return pir.Program(module), feeds
+
+
+def check_samples(samples, to, **how):
+    """Gives the samples that were refused."""
+    refused = []
+    while True:
+        program, feeds = program_of(samples, **how)
+        try:
+            run = exported(program, to)
+            break
+        except ExportError as error:
+            numbers = {op.location.line.data for op in error.ops}
+            refused += [samples[number] for number in sorted(numbers)]
+            samples = [sample for number, sample in enumerate(samples) if number not in numbers]
+    faults = differences(run(feeds), flat(pir.Interpreter(program, "numpy").run(feeds)))
+    assert not faults, "\n".join(faults)
+    return refused
+
+
+def edges(dtype):
+    if dtype.kind == "b":
+        return np.array([False, True])
+    if dtype.kind in "iu":
+        limits = np.iinfo(dtype)
+        return np.array(
+            [limits.min, limits.max, limits.max - 2, -7, -2, -1, 0, 1, 2, 3, 7, 33]
+        ).astype(dtype)
+    return np.array(
+        [np.nan, np.inf, -np.inf, 0, -0.0, 1e-3, 0.5, 1, -1, 1.5, 2.5, -2.5, 7, -30], dtype
+    )
+
+
+def edge_samples(to):
+    """The ops that have no decomposition, on NaN, limits and ties, 0-D and empty tensors."""
+    found = []
+
+    def add(name, *tensors, **attributes):
+        if tensors[0].dtype in (op := lookup(name)).dtypes:
+            found.append(Sample(op, arguments(op, tensors, attributes), None))
+
+    kinds = [
+        np.dtype(name)
+        for name in ("float32", "float64", "float16", "int64", "int8", "uint8", "bool")
+    ]
+    for dtype, (name, op) in itertools.product(kinds, all_ops().items()):
+        is_plain = all(arg.default is not REQUIRED for arg in op.spec.attributes)
+        if "elementwise" in op.spec.traits and op.kernel and not op.composite and is_plain:
+            x = edges(dtype)
+            y = (
+                x[x != 0]
+                if dtype.kind != "f" and name in ("divide", "floor_divide", "remainder")
+                else x
+            )
+            is_periodic = name in ("sin", "cos", "tan") and dtype.kind != "f"
+            if name not in ("where", "complex") and not is_periodic:
+                add(name, *[(x,), (x[:, None], y)][len(op.spec.inputs) - 1])
+    for dtype in kinds:
+        x = edges(dtype)
+        rows = np.stack(
+            [np.roll(x, 3), x[::-1], np.resize(x[-2:], len(x)), np.resize(x[-9:], len(x))]
+        )
+        for name in ("sum", "prod", "max", "min", "any", "all"):
+            # onnxruntime sums and multiplies integers as float64, which does not wrap around.
+            may_wrap = name in ("sum", "prod") and dtype.kind in "iu" and to == "onnx"
+            add(name, rows[3:, 3:7] % 100 if may_wrap else rows, axis=(1,))
+            add(name, x[-1, ...])
+            add(name, rows[:, :0], axis=(1 - (name in ("max", "min")),))
+        for name in ("argmax", "argmin", "cumsum", "cummax", "cummin", "argsort"):
+            add(name, rows, axis=1)
+            add(name, x[-1, ...], axis=0)
+        add("argsort", rows, descending=True)
+        add("searchsorted", np.sort(x), rows, right=dtype.itemsize == 4)
+        add("bitwise_right_shift", x[:, None], x, is_arithmetic=False)
+        add("round", x[3:], decimals=-1)
+        add("matmul", rows[2:], rows[2:].T)
+        add("matmul", rows[:, :0], rows[:, :0].T)
+        add("pad", rows, paddings=(1, -1, 0, 2), pad_value=1)
+        for how in ("assign", "add", "amax"):
+            add(
+                "put_along_axis",
+                rows,
+                np.array([[0, -1, 0, 2]] * 4),
+                rows[:, 2:6] if len(x) > 2 else rows[:, :1],
+                axis=1,
+                reduce=how,
+            ) if len(x) > 2 else None
+        for other in kinds:
+            add("cast", x[5:-3] if dtype.kind == "f" and other.kind in "iu" else x, dtype=other)
+    return found
+
+
+def usable_samples(to):
+    """The random ops have a test of their own."""
+    samples = [s for s in all_samples() if not draws(s) and not s.op.spec.hand_written]
+    return [s for s in samples if TARGETS[to].has_complex or not is_complex(s)]
+
+
+def refused_in_parts(samples, to, parts, **how):
+    return [s for part in range(parts) for s in check_samples(samples[part::parts], to, **how)]
+
+
+SIZED_BY_VALUES = {"arange", "linspace", "repeat_interleave_with_tensor_index"}
+SIZED_BY_VALUES |= {"array_read_like", "array_erase", "array_write", "select_input"}
+"""The samples feed what a static export must know in advance."""
+
+
+@pytest.mark.parametrize("to", EXPORTS)
+def test_samples_and_the_reference_agree_on_what_exports(to):
+    samples = usable_samples(to)
+    refused = set(map(id, refused_in_parts(samples, to, 12, gradients=to == "onnx")))
+    passed = {s.op.name for s in samples if id(s) not in refused}
+    promised = {s.op.name for s in samples if exports(s.op, TARGETS[to])}
+    assert passed <= promised
+    assert promised - passed <= (SIZED_BY_VALUES if TARGETS[to].is_static else set())
+    assert len(refused) < len(samples) / 20
+
+
+def test_onnx_in_single_precision_with_dynamic_sizes():
+    samples = [in_single_precision(s) for s in usable_samples("onnx") if s.op.name != "squeeze"]
+    refused = refused_in_parts(samples, "onnx", 4, dynamic=True, gradients=True)
+    known = {"cross", "conv2d_transpose", "diag", "diag_embed", "inverse"}
+    assert {s.op.name for s in refused if "complex" not in s.op.name} <= known
+    network = [s for s in samples if s.op.name in Onnx.rules and exports(s.op, Onnx)]
+    assert not refused_in_parts(network, "onnx", 2)
+
+
+@pytest.mark.parametrize("to", EXPORTS)
+def test_edges(to):
+    assert not refused_in_parts(edge_samples(to), to, 12)
