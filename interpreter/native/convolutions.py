@@ -63,19 +63,21 @@ class Convolution(_Windowed):
         self.packs_past_rows = not self.is_pointwise and self.across.places % self.lanes != 0
 
     @contextmanager
-    def stretches(self, batch: Index, panel: Panel) -> Iterator[Stretch]:
+    def stretches(self, batch: Index) -> Iterator[Stretch]:
         code = self.code
         filters = self.other + batch % self.groups * (self.rows * self.depth)
         with code.loop(0, self.channels, self._stretch_channels) as channel:
             count = code.least(self.channels - channel, self._stretch_channels)
             planes = self.image + (batch * self.channels + channel) * self.plane
-            if self.is_pointwise:
-                self.pack_rows(panel, planes + panel.first, (self.plane, 1), count)
-            else:
+
+            def pack(panel: Panel) -> Panel:
+                if self.is_pointwise:
+                    return self.pack_rows(panel, planes + panel.first, (self.plane, 1), count)
                 self._pack_windows(panel, planes, count)
-            left = filters + channel * self.taps
+                return panel
+
             ends = self.ends(channel, self._stretch_channels, self.channels)
-            yield Stretch(left, panel.start, panel.pitch, count * self.taps, *ends)
+            yield Stretch(filters + channel * self.taps, count * self.taps, *ends, pack)
 
     def _pack_windows(self, panel: Panel, planes: Pointer, channels: Index) -> None:
         code = self.code
@@ -98,25 +100,28 @@ class FilterAdjoint(_Windowed):
         self.batches, self.rows = self.groups, self.domain[0] // self.groups
         self.depth, self.columns, self.split = self.samples * self.pixels, prod(self.domain[1:]), 1
         self.left_strides = self.pixels, 1
+        self.most_stretch = even_share(self.pixels, STRETCH, self.lanes)
 
     @contextmanager
-    def stretches(self, batch: Index, panel: Panel) -> Iterator[Stretch]:
-        code, length = self.code, even_share(self.pixels, STRETCH, self.lanes)
+    def stretches(self, batch: Index) -> Iterator[Stretch]:
+        code, length = self.code, self.most_stretch
         with code.loop(0, self.samples) as sample, code.loop(0, self.pixels, length) as pixel:
             count, group = code.least(self.pixels - pixel, length), sample * self.groups + batch
             planes = self.image + group * (self.channels * self.plane)
-            if self.is_pointwise:
-                source, pitch = planes + (panel.first * self.plane + pixel), self.plane
-            else:
-                source = code.allocate(
-                    self.element, panel.most_width * (pitch := length + self.lanes)
-                )
-                self._lay_out(source, pitch, planes, panel, pixel, count)
-            self.pack_rows(panel, source, (1, pitch), count)
+
+            def pack(panel: Panel) -> Panel:
+                if self.is_pointwise:
+                    source, pitch = planes + (panel.first * self.plane + pixel), self.plane
+                else:
+                    pitch = length + self.lanes
+                    source = code.allocate(self.element, panel.most_width * pitch)
+                    self._lay_out(source, pitch, planes, panel, pixel, count)
+                return self.pack_rows(panel, source, (1, pitch), count)
+
             left = self.other + (group * (self.rows * self.pixels) + pixel)
             ends = zip(self.ends(sample, 1, self.samples), self.ends(pixel, length, self.pixels))
             is_first, is_last = (of_samples & of_pixels for of_samples, of_pixels in ends)
-            yield Stretch(left, panel.start, panel.pitch, count, is_first, is_last)
+            yield Stretch(left, count, is_first, is_last, pack)
 
     def _lay_out(
         self, target: Pointer, pitch: int, planes: Pointer, panel: Panel, pixel: Index, count: Index

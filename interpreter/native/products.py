@@ -1,17 +1,17 @@
 """Matrix products, with the elementwise ops that follow them.
 
-A unit of work is a block of rows by a panel of columns, a few vectors wide. For each stretch of
-the inner axis, the right side's panel is packed, and a micro-kernel adds its product with a few
-rows at a time to a tile that stays in the cache. The left side is read where it lies, one number
-at a time, so weights need no preparation. Each stretch is summed from zero, which keeps long sums
-accurate. In the last stretch the fused ops finish each few rows at once, so that their stores
-drain while the next rows are multiplied.
+A unit of work is a block of rows by a group of panels, each a few vectors wide. For each stretch
+of the inner axis, each panel of the right side is packed, and a micro-kernel adds its product with
+a few rows at a time to a tile that stays in the cache. The left side is read one number at a time,
+so weights need no preparation; it is copied only if it would not stay in the cache as it lies.
+Each stretch is summed from zero, which keeps long sums accurate. In the last stretch the fused ops
+finish each few rows at once, so that their stores drain while the next rows are multiplied.
 """
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from math import prod
 from typing import NamedTuple
@@ -20,23 +20,23 @@ from xdsl_pir.dialects.pd_op import TableOp
 from xdsl_pir.passes.native.kinds import dtype_of, shape_of
 
 from .code import (
-    I64,
-    POINTER,
     VOID,
-    Function,
     Index,
-    Module,
     Pointer,
     Register,
     Type,
-    Variable,
     stored_type,
 )
 from .kernel import Kernel, Launch, Row, Strided, load_vector, offset_of
+from .micro_kernels import MicroKernel, define_micro_kernel, define_transpose
 
 STRETCH = 256
 """Of the inner axis."""
 _MOST_BLOCK_ROWS = 256
+_CACHED = 1 << 19
+"""A transposed left side with more elements is copied, once for a group of panels."""
+_LEAST_GROUP, _MOST_GROUP_COLUMNS = 4, 128
+_LINES_AHEAD = 4
 _LEAST_BLOCK_ROWS = 48
 _ENOUGH_UNITS = 8
 _SUMS_IN_FLIGHT = 8
@@ -58,11 +58,16 @@ class Panel(NamedTuple):
 
 class Stretch(NamedTuple):
     left: Pointer
-    right: Pointer
-    right_pitch: int
     depth: Index
     is_first: Register
     is_last: Register
+    pack: Callable[[Panel], Panel]
+    """Fills a panel, or gives one that needs no filling."""
+
+
+class _Matrix(NamedTuple):
+    start: Pointer
+    strides: tuple[int, int]
 
 
 class Product(ABC):
@@ -86,8 +91,8 @@ class Product(ABC):
         kernel.lanes = self.lanes = kernel.machine.vector_bytes * 8 // self.element.bits
 
     @abstractmethod
-    def stretches(self, batch: Index, panel: Panel) -> AbstractContextManager[Stretch]:
-        """A loop over the inner axis, which packs the panel."""
+    def stretches(self, batch: Index) -> AbstractContextManager[Stretch]:
+        """A loop over the inner axis."""
 
     def ends(self, position: Index, length: int, total: int) -> tuple[Register, Register]:
         """Whether a stretch is the first, and whether it is the last."""
@@ -111,65 +116,111 @@ class Product(ABC):
         steps = range(most, 3, -1)
         return min(steps, key=lambda step: self.rows // step * cost(step) + cost(self.rows % step))
 
-    def _block_rows(self, step: int, panels: int) -> int:
+    def _blocking(self, step: int, width: int) -> tuple[int, int]:
+        """The rows in a block and the panels in a group. Threads need enough units to share."""
+        panels = -(-self.columns // width)
+        is_scattered = self.left_strides[0] == 1 and self.depth * self.left_strides[1] > _CACHED
+        is_grouped = is_scattered and panels >= _LEAST_GROUP and self.rows > _FEW_ROWS
+        group = even_share(panels, _MOST_GROUP_COLUMNS // width) if is_grouped else 1
         blocks = -(-self.rows // _MOST_BLOCK_ROWS)
-        is_large = self.rows * self.depth * self.columns > 1 << 20
-        while is_large and self.rows >= 2 * blocks * _LEAST_BLOCK_ROWS:
-            if (units := self.batches * panels * blocks) >= _ENOUGH_UNITS * (1 + units % 2):
+        while self.rows * self.depth * self.columns > 1 << 20:
+            units = self.batches * -(-panels // group) * blocks
+            if units >= _ENOUGH_UNITS * (1 + units % 2):
                 break
-            blocks *= 2
-        return -(-self.rows // (blocks * step)) * step
+            if self.rows >= 2 * blocks * _LEAST_BLOCK_ROWS:
+                blocks *= 2
+            elif group > 1:
+                group = -(-group // 2)
+            else:
+                break
+        return -(-self.rows // (blocks * step)) * step, group
 
     def emit(self) -> list[Launch]:
         kernel, code, lanes = self.kernel, self.code, self.lanes
         vectors = self._panel_vectors()
-        step = self._step(vectors)
         width = vectors * lanes
-        panels = -(-self.columns // width)
-        block_rows = self._block_rows(step, panels)
-        blocks = -(-self.rows // block_rows)
-        tile = code.allocate(self.element, block_rows * width)
+        block_rows, group = self._blocking(self._step(vectors), width)
+        blocks, groups = -(-self.rows // block_rows), -(-self.columns // (group * width))
+        keeps_sums = group > 1 and self.depth > self.most_stretch
+        tiles = code.allocate(self.element, block_rows * width * (group if keeps_sums else 1))
         pitch = width + lanes * self.packs_past_rows
         packed = code.allocate(self.element, (min(self.depth, self.most_stretch) + lanes) * pitch)
         with code.loop(kernel.begin, kernel.end) as unit:
-            batch = unit // (blocks * panels) if self.batches > 1 else 0
-            top = unit // panels % blocks * block_rows if blocks > 1 else 0
-            first = unit % panels * width if panels > 1 else 0
+            batch = unit // (blocks * groups) if self.batches > 1 else 0
+            top = unit // groups % blocks * block_rows if blocks > 1 else 0
+            start = unit % groups * (group * width) if groups > 1 else 0
             height = code.least(self.rows - top, block_rows)
-            used = code.least(self.columns - first, width) if self.columns % width else width
-            with (
-                self.stretches(batch, Panel(packed, pitch, first, used, width)) as stretch,
-                code.loop(0, height, step) as row,
-            ):
-                rows = code.least(height - row, step) if self.rows % step else step
-                index, sums = batch * self.rows + top + row, tile + row * width
-                for strided in self._streamed():
-                    with code.when(stretch.is_last), code.loop(0, rows) as each:
-                        self._prefetch(strided, index + each, first, width)
-                left = stretch.left + (top + row) * self.left_strides[0]
-                multiply = self._micro_kernel(stretch, vectors, rows, used)
-                addresses = left.address, stretch.right.address, sums.address
-                is_first = stretch.is_first.cast("zext", "i64")
-                code.call(VOID, multiply, *addresses, stretch.depth, is_first)
-                with code.when(stretch.is_last), code.loop(0, rows) as each:
-                    self._finish(index + each, sums + (each * width - first), first, used, width)
+            span = code.least(self.columns - start, group * width) if group > 1 else 1
+            with self.stretches(batch) as stretch:
+                left = _Matrix(stretch.left + top * self.left_strides[0], self.left_strides)
+                if group >= _LEAST_GROUP:
+                    left = self._copied(left, height, block_rows, stretch.depth)
+                with code.loop(0, span, width) as offset:
+                    first = start + offset
+                    used = (
+                        code.least(self.columns - first, width) if self.columns % width else width
+                    )
+                    panel = stretch.pack(Panel(packed, pitch, first, used, width))
+                    tile = tiles + offset * block_rows if keeps_sums else tiles
+                    self._multiply(stretch, left, panel, tile, batch * self.rows + top, height)
         outputs = self.batches * self.rows * -(-self.columns // lanes)
         cycles = outputs * (self.depth + kernel.cycles_per_vector)
-        return [kernel.finish("product", self.batches * blocks * panels, cycles)]
+        return [kernel.finish("product", self.batches * blocks * groups, cycles)]
 
-    def _micro_kernel(self, stretch: Stretch, vectors: int, rows: Index, used: Index) -> Register:
+    def _copied(self, left: _Matrix, height: Index, most_height: int, depth: Index) -> _Matrix:
+        """With its lines an odd number of cache lines apart, so that none evicts another."""
+        code, lanes, stride = self.code, self.lanes, left.strides[1]
+        line = _LINE_BITS // self.element.bits
+        pitch = (-(-most_height // line) | 1) * line
+        copy = code.allocate(self.element, self.most_stretch * pitch)
+        with code.loop(0, depth) as k:
+            source, target = left.start + k * stride, copy + k * pitch
+            with code.loop(0, whole := height - height % lanes, lanes) as at:
+                (target + at).store((source + at).load(lanes))
+                (source + (at + _LINES_AHEAD * stride)).prefetch()
+            with code.when(code.index(whole) < height):
+                mask = code.first_lanes(lanes, height - whole)
+                (target + whole).store((source + whole).load(lanes, mask))
+        return _Matrix(copy, (1, pitch))
+
+    def _multiply(
+        self,
+        stretch: Stretch,
+        left: _Matrix,
+        panel: Panel,
+        tile: Pointer,
+        top: Index,
+        height: Index,
+    ) -> None:
+        code, width = self.code, panel.most_width
+        step = self._step(width // self.lanes)
+        with code.loop(0, height, step) as row:
+            rows = code.least(height - row, step) if self.rows % step else step
+            index, sums = top + row, tile + row * width
+            for strided in self._streamed():
+                with code.when(stretch.is_last), code.loop(0, rows) as each:
+                    self._prefetch(strided, index + each, panel.first, width)
+            places = left.start + row * left.strides[0], panel.start, sums
+            multiply = self._micro_kernel(left, panel, rows)
+            is_first = stretch.is_first.cast("zext", "i64")
+            code.call(VOID, multiply, *(x.address for x in places), stretch.depth, is_first)
+            with code.when(stretch.is_last), code.loop(0, rows) as each:
+                self._finish(index + each, sums + (each * width - panel.first), panel)
+
+    def _micro_kernel(self, left: _Matrix, panel: Panel, rows: Index) -> Register:
         """The last rows and the last panel may need smaller ones."""
-        code, vector, step = self.code, Type(self.element.element, self.lanes), self._step(vectors)
-        strides = self.left_strides, stretch.right_pitch, vectors * self.lanes
+        code, vector = self.code, Type(self.element.element, self.lanes)
+        step = self._step(vectors := panel.most_width // self.lanes)
 
         def of_size(rows: int, columns: int) -> Register:
             unrolled = 1 if (rows, columns) != (step, vectors) else 2 if rows * columns > 12 else 4
-            micro = _Micro(vector, rows, columns, *strides, unrolled)
-            return code.symbol(_define_micro_kernel(code.module, micro))
+            strides = left.strides, panel.pitch, panel.most_width
+            micro = MicroKernel(vector, rows, columns, *strides, unrolled)
+            return code.symbol(define_micro_kernel(code.module, micro))
 
         def of_height(rows: int) -> Register:
             if narrow := -(-self.columns // self.lanes) % vectors:
-                is_narrow = used < vectors * self.lanes
+                is_narrow = panel.width < panel.most_width
                 return is_narrow.select(of_size(rows, narrow), of_size(rows, vectors))
             return of_size(rows, vectors)
 
@@ -192,8 +243,8 @@ class Product(ABC):
         for column in range(0, width, _LINE_BITS // strided.start.element.bits):
             (start + (first + column)).prefetch()
 
-    def _finish(self, row: Index, sums: Pointer, first: Index, used: Index, width: int) -> None:
-        kernel = self.kernel
+    def _finish(self, row: Index, sums: Pointer, panel: Panel) -> None:
+        kernel, (_, _, first, used, width) = self.kernel, panel
         if width % (2 * self.lanes) == 0:
             kernel.lanes = self.lanes * (2 if self.columns % (2 * self.lanes) == 0 else 1)
         result = Row(kernel, self.domain, self.split, row)
@@ -209,17 +260,17 @@ class Product(ABC):
 
     def pack_rows(
         self, panel: Panel, source: Pointer, strides: tuple[int, int], depth: Index
-    ) -> None:
+    ) -> Panel:
         """From a matrix with these strides, where `source` is the panel's first element."""
         code, lanes = self.code, self.lanes
         if strides[0] == 1 and strides[1] not in (0, 1):
-            transpose = _define_transpose(code.module, Type(self.element.element, lanes))
+            transpose = define_transpose(code.module, Type(self.element.element, lanes))
             with code.loop(0, panel.width, lanes) as column, code.loop(0, depth, lanes) as k:
                 target = (panel.start + (k * panel.pitch + column)).address
                 block = (source + (column * strides[1] + k)).address
                 sizes = code.least(panel.width - column, lanes), code.least(depth - k, lanes)
                 code.call(VOID, transpose, target, panel.pitch, block, strides[1], *sizes)
-            return
+            return panel
         columns = range(0, panel.most_width, lanes)
         is_whole = self.columns % panel.most_width == 0
         masks = [None if is_whole else code.first_lanes(lanes, panel.width - at) for at in columns]
@@ -230,6 +281,7 @@ class Product(ABC):
                 if strides[1] == 1 and self.columns > panel.most_width:
                     (row + (column + panel.most_width)).prefetch()  # For the next panel.
                 (panel.start + (k * panel.pitch + column)).store(loaded)
+        return panel
 
 
 class Matmul(Product):
@@ -247,7 +299,7 @@ class Matmul(Product):
             self.left_strides = runs[0][1], self._left.strides[-1]
 
     @contextmanager
-    def stretches(self, batch: Index, panel: Panel) -> Iterator[Stretch]:
+    def stretches(self, batch: Index) -> Iterator[Stretch]:
         left, right = (
             side.start + offset_of(batch, side.runs(0, -2)) for side in (self._left, self._right)
         )
@@ -255,14 +307,15 @@ class Matmul(Product):
         length = even_share(self.depth, STRETCH, self.lanes)
         with self.code.loop(0, self.depth, length) as k:
             depth = self.code.least(self.depth - k, length)
-            source = right + (k * down + panel.first * across)
-            if across == 1 and self.rows <= _FEW_ROWS and self.columns % self.lanes == 0:
-                packed = source, down
-            else:
-                self.pack_rows(panel, source, (down, across), depth)
-                packed = panel.start, panel.pitch
+
+            def pack(panel: Panel) -> Panel:
+                source = right + (k * down + panel.first * across)
+                if across == 1 and self.rows <= _FEW_ROWS and self.columns % self.lanes == 0:
+                    return panel._replace(start=source, pitch=down)
+                return self.pack_rows(panel, source, (down, across), depth)
+
             ends = self.ends(k, length, self.depth)
-            yield Stretch(left + k * self.left_strides[1], *packed, depth, *ends)
+            yield Stretch(left + k * self.left_strides[1], depth, *ends, pack)
 
 
 def even_share(total: int, most: int, multiple: int = 1) -> int:
@@ -276,79 +329,3 @@ def _as_batch(matrix: Strided, batch: tuple[int, ...], transposed: bool) -> Stri
     if transposed:
         shape, strides = ((*each[:-2], each[-1], each[-2]) for each in (shape, strides))
     return Strided(start, shape, strides)
-
-
-class _Micro(NamedTuple):
-    """A micro-kernel's sizes. The strides are part of its code, which saves it most addressing."""
-
-    vector: Type
-    rows: int
-    vectors: int
-    left_strides: tuple[int, int]
-    right_pitch: int
-    tile_pitch: int
-    unrolled: int
-
-
-def _define_micro_kernel(module: Module, micro: _Micro) -> str:
-    """Adds a product to a tile, or for a first stretch stores it. The sums stay in registers."""
-    if micro in module.shared:
-        return module.shared[micro]
-    vector, rows, vectors, (down, across), right_pitch, tile_pitch, *_ = micro
-    code = Function(module, (POINTER, POINTER, POINTER, I64, I64))
-    *addresses, depth, is_first = code.parameters
-    left, right, tile = (Pointer(each, Type(vector.element)) for each in addresses)
-    lanes = vector.lanes
-    sums = [[Variable(code.constant(vector, 0)) for _ in range(vectors)] for _ in range(rows)]
-
-    def steps(k: Index, count: int) -> None:
-        column, line = left + k * across, right + k * right_pitch
-        for step in range(count):
-            factors = [
-                (line + (step * right_pitch + i * lanes)).load(lanes) for i in range(vectors)
-            ]
-            for row, totals in enumerate(sums):
-                number = (column + (row * down + step * across)).load().splat(lanes)
-                for factor, total in zip(factors, totals):
-                    total.set(number.apply("fmuladd", factor, total.get()))
-
-    whole = depth - depth % micro.unrolled
-    with code.loop(0, whole, micro.unrolled) as k:
-        steps(k, micro.unrolled)
-    if micro.unrolled > 1:
-        with code.loop(whole, depth) as k:
-            steps(k, 1)
-    places = [
-        (tile + tile_pitch * row + index * lanes, total)
-        for row, totals in enumerate(sums)
-        for index, total in enumerate(totals)
-    ]
-    with code.when(is_first.equals(0)):
-        for place, total in places:
-            total.set(total.get() + place.load(lanes))
-    for place, total in places:
-        place.store(total.get())
-    return module.shared.setdefault(micro, module.define(code, "multiply"))
-
-
-def _define_transpose(module: Module, vector: Type) -> str:
-    """Transposes up to a square of vectors by perfect shuffles. It writes the whole square."""
-    if (key := ("transpose", vector)) in module.shared:
-        return module.shared[key]
-    code = Function(module, (POINTER, I64, POINTER, I64, I64, I64))
-    target, target_pitch, source, source_pitch, height, width = code.parameters
-    target, source = (Pointer(each, Type(vector.element)) for each in (target, source))
-    lanes, half = vector.lanes, vector.lanes // 2
-    mask = code.first_lanes(lanes, width)
-    starts = (source + code.least(height - 1, row) * source_pitch for row in range(lanes))
-    rows = [start.load(lanes, mask) for start in starts]
-    low = [lane // 2 + lane % 2 * lanes for lane in range(lanes)]
-    for _ in range(lanes.bit_length() - 1):
-        rows = [
-            rows[index].shuffle([lane + offset for lane in low], rows[index + half])
-            for index in range(half)
-            for offset in (0, half)
-        ]
-    for index, row in enumerate(rows):
-        (target + target_pitch * index).store(row)
-    return module.shared.setdefault(key, module.define(code, "transpose"))

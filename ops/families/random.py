@@ -68,6 +68,8 @@ def uniform(
     if not low <= high:
         raise OpError(f"'min' must not exceed 'max', but they are {low} and {high}")
     unit = _generator(key, seed).random(shape, _precision(dtype))
+    if (low, high) == (0, 1) and dtype == _precision(dtype):
+        return np.asarray(unit)
     drawn = np.asarray(unit * (high - low) + low).astype(dtype, copy=False)
     # Rounding may reach the upper end, which is excluded.
     lowest, highest = np.array(low, dtype), np.array(high, dtype)

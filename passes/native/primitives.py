@@ -8,12 +8,13 @@
 Pylayers are inlined and marks are dropped, so the result is for running, not for `autodiff`.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Attribute, Operation, SSAValue
+from xdsl.ir import Attribute, Block, Operation, SSAValue
 from xdsl.passes import ModulePass
 from xdsl.transforms.common_subexpression_elimination import cse
 from xdsl.transforms.dead_code_elimination import region_dce
@@ -26,7 +27,7 @@ from xdsl_pir.dialects.pd_op.generated import MatmulOp
 from xdsl_pir.dialects.pd_op.table_op import fold_attribute_operands, small_constant
 from xdsl_pir.dialects.type_inference import infer_types
 from xdsl_pir.dialects.types import ListType, is_none, is_tensor, tensor_meta
-from xdsl_pir.dialects.walking import discard
+from xdsl_pir.dialects.walking import ancestor_in, discard
 from xdsl_pir.ops.gradients import can_decompose
 
 from ..decompose import decompose_op
@@ -38,8 +39,8 @@ from . import index_rewrites, network_rewrites  # noqa: F401 (they fill the tabl
 from .kinds import is_native_tensor, kind_of, name_of, shape_of, tensors_of
 from .rewrites import REWRITES, TAKE_COMPUTED
 
-_KEPT_WHOLE = ("rnn",)
-"""Its definition unrolls every time step."""
+_MOST_UNROLLED_CELLS = 256
+_WORTH_TRANSPOSING = 3
 _MOST_ROUNDS = 3
 _LONGEST_FOLDED_RANGE = 1 << 16
 
@@ -55,7 +56,7 @@ class NativePrimitives(ModulePass):
             if isinstance(child, pd_op.TableOp):
                 child.attributes = {}
         _to_primitives(op)
-        _transpose_ahead_of_loops(op)
+        _transpose_once(op)
 
 
 def _settle_shapes(module: ModuleOp) -> None:
@@ -85,7 +86,7 @@ def _open_up(op: pd_op.TableOp) -> bool:
         return False
     if name_of(op) == "arange":
         return _fold_range(op)
-    is_composite = op.definition.kernel is None and name_of(op) not in _KEPT_WHOLE
+    is_composite = op.definition.kernel is None and not _is_long_recurrence(op)
     return is_composite and bool(decompose_op(op))
 
 
@@ -118,20 +119,35 @@ def _to_primitives(module: ModuleOp) -> None:
     cse(module)
 
 
-def _transpose_ahead_of_loops(module: ModuleOp) -> None:
-    """A product would otherwise transpose the same weights on every trip."""
-    for op in [op for op in module.walk() if isinstance(op, MatmulOp) and kind_of(op)]:
-        right, loop, outer = op.operands[1], None, op.parent_op()
-        while outer is not None and not outer.is_ancestor(right.owner):
-            loop, outer = outer if isinstance(outer, pir.WhileOp) else loop, outer.parent_op()
-        if loop is not None and op.argument("transpose_y") and len(shape_of(right)) == 2:
-            ahead = Emitter.ahead_of(loop)
-            turned = ahead.call("transpose", (right, (1, 0))).results[0]
-            stored = ahead.call("assign", (turned,)).results[0]
-            operands = op.operands[0], stored, op.argument("transpose_x"), False
-            product = Emitter.ahead_of(op).call("matmul", operands)
-            op.results[0].replace_all_uses_with(product.results[0])
-            discard(op)
+def _transpose_once(module: ModuleOp) -> None:
+    """Each step of a recurrence would otherwise transpose the same weights again."""
+    products: defaultdict[SSAValue, list[MatmulOp]] = defaultdict(list)
+    for op in module.walk():
+        if isinstance(op, MatmulOp) and kind_of(op) and op.argument("transpose_y"):
+            products[op.operands[1]].append(op)
+    for ops in products.values():
+        right = ops[0].operands[1]
+        home = right.owner if isinstance(right.owner, Block) else right.owner.parent
+        assert home is not None
+        first = ancestor_in(home, ops[0])
+        is_repeated = len(ops) >= _WORTH_TRANSPOSING or isinstance(first, pir.WhileOp)
+        if is_repeated and len(shape_of(right)) == 2:
+            ahead = Emitter.ahead_of(first)
+            stored = ahead.call("assign", ahead.call("transpose", (right, (1, 0))).results)
+            for op in ops:
+                operands = op.operands[0], stored.results[0], op.argument("transpose_x"), False
+                product = Emitter.ahead_of(op).call("matmul", operands)
+                op.results[0].replace_all_uses_with(product.results[0])
+                discard(op)
+
+
+def _is_long_recurrence(op: pd_op.TableOp) -> bool:
+    """Its definition unrolls every time step, which could take too long to compile."""
+    if name_of(op) != "rnn":
+        return False
+    meta, cells = tensor_meta(op.operands[0].type), op.argument("num_layers")
+    cells *= 1 + op.argument("is_bidirec")
+    return not meta.is_static or meta.shape[0] * cells > _MOST_UNROLLED_CELLS
 
 
 def _is_known(type_: Attribute) -> bool:
@@ -141,7 +157,7 @@ def _is_known(type_: Attribute) -> bool:
 def _is_static(op: pd_op.TableOp) -> bool:
     """Unused results do not count: a batch norm has an empty one."""
     used = [result for result in op.results if result.first_use is not None]
-    return name_of(op) not in _KEPT_WHOLE and all(
+    return not _is_long_recurrence(op) and all(
         is_none(type_) or is_native_tensor(type_)
         for value in (*op.operands, *used)
         for type_ in (value.type.types if isinstance(value.type, ListType) else (value.type,))

@@ -101,6 +101,13 @@ def test_matrix_products(seed):
     compare(with_gradients(program), feeds, 1e-4)
 
 
+def test_a_weights_gradient_over_a_long_batch(seed):
+    dice = Dice(seed)
+    rows, columns = dice.pick(131, 256, 300), dice.pick(256, 270, 400)
+    x, y = dice.normal(4100, rows), dice.normal(4100, columns)
+    compare(*traced(lambda x, y: op.matmul(x, y, True, False) * 0.5, x, y), 1e-5)
+
+
 @pytest.mark.parametrize("kind", ["plain", "depthwise"])
 def test_convolutions_and_their_adjoints(seed, kind):
     dice = Dice(seed)
