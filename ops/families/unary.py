@@ -70,6 +70,20 @@ def reciprocal(x: Value) -> Value:
     return 1 / converted(x, inexact(x.dtype))
 
 
+@composite("erfinv")
+def erfinv_by_newton(x: Value) -> Value:
+    """Winitzki's formula, good to 0.2%, and three Newton steps: as exact as `erf` allows."""
+    wide = converted(x, x.dtype if x.dtype == dtypes.float64 else dtypes.float32)
+    log = op.log1p(-(wide * wide))
+    shift, ratio = log * 0.5 + 2 / (math.pi * 0.147), log / -0.147
+    root = op.sign(wide) * op.sqrt(ratio / (op.sqrt(shift * shift + ratio) + shift))
+    for _ in range(3):
+        root = root - (op.erf(root) - wide) * op.exp(root * root) * (math.sqrt(math.pi) / 2)
+    return converted(
+        op.where(op.equal(op.abs(wide), constant(1, wide.dtype)), wide * math.inf, root), x.dtype
+    )
+
+
 @composite("rsqrt")
 def rsqrt(x: Value) -> Value:
     return 1 / op.sqrt(x)
