@@ -14,6 +14,8 @@ TARGETS: dict[str, type[Target]] = {"onnx": Onnx, "stablehlo": StableHlo, "linal
 def exported_ops() -> dict[str, set[str]]:
     """The names of the ops that each target can express, by its title."""
     return {
-        kind.title: {name for name, op in all_ops().items() if exports(op, kind)}
+        kind.title: {
+            name for name, op in all_ops().items() if op.spec.hand_written or exports(op, kind)
+        }
         for kind in TARGETS.values()
     }

@@ -15,14 +15,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from xdsl.dialects.builtin import ModuleOp
 
-from xdsl_pir.dialects.types import StackType
+from xdsl_pir.dialects.types import StackType, is_tensor, tensor_meta
 from xdsl_pir.formats.stablehlo import StableHlo, text_of
 from xdsl_pir.ops.errors import PirError, needs_extra
-from xdsl_pir.ops.meta import TensorMeta
+from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
 from xdsl_pir.ops.tensor_array import TensorArray
 from xdsl_pir.passes.entry import Entry
 from xdsl_pir.passes.export.containers import Items, filled, layout_of, leaves, mapped
-from xdsl_pir.passes.export.program import ExportError, building, finish, simplify, staged
+from xdsl_pir.passes.export.program import ExportError, building, finish, simplify
+from xdsl_pir.passes.export.staging import Staging
 from xdsl_pir.passes.export.target import FITS, VALID
 
 from .executable import Executable, InstructionList, Options, sinks_of, sources_of
@@ -65,6 +66,8 @@ class _Variant(NamedTuple):
 
 class XlaExecutable:
     def __init__(self, module: ModuleOp, options: Options) -> None:
+        if options.profile is not None:
+            raise PirError("the xla back end cannot time single ops; use JAX's profiler")
         self._sources, self._sinks = sources_of(module), sinks_of(module)
         for op in (*self._sources, *self._sinks):
             if isinstance(op.value.type, StackType):
@@ -79,6 +82,12 @@ class XlaExecutable:
         devices = jax.devices() if options.shard else jax.local_devices()[:1]
         self._mesh = Mesh(np.array(devices), ("batch",))
         self._processes = len({device.process_index for device in devices})
+        for op in (self._sources[index] for index in options.shard if self._processes > 1):
+            if is_tensor(op.value.type) and (tensor_meta(op.value.type).dims or [0])[0] != DYNAMIC:
+                raise PirError(
+                    f"cannot shard {op.key.data!r} among processes: each feeds a part of the "
+                    "batch, so its first size must be dynamic"
+                )
 
     @cached_property
     def _reference(self) -> Executable:
@@ -170,7 +179,9 @@ class XlaExecutable:
                 op.value: target.constant(trees[index].copy()) if index in fixed else inputs[index]
                 for index, op in enumerate(self._sources)
             }
-            staging = staged(Entry(self._module.body.block), target, values)
+            (staging := Staging(values.__getitem__)).run_program(self._module.body.block)
+            if target.refusals:
+                raise ExportError(target.title, target.refusals)
             outputs = staging.passed([op.value for op in self._sinks])
         outputs = (*outputs, target.state[FITS], target.state[VALID])
         constants = finish(target, leaves(inputs), leaves(outputs))

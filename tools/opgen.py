@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from xdsl_pir.formats.files import write_atomically
@@ -27,7 +27,7 @@ def _checked(table: Table, backwards_given: bool = True) -> Table:
     return table
 
 
-def generated_files(root: Path) -> dict[Path, str]:
+def generated_files(root: Path) -> Iterator[tuple[Path, str]]:
     """The text that each generated file of the checkout at `root` should have."""
     from xdsl.ir import Operation  # Slow to import, and `check` does without.
 
@@ -38,24 +38,21 @@ def generated_files(root: Path) -> dict[Path, str]:
     for entry in _checked(read_table([folder])).entries:
         families.setdefault(entry.path.stem, []).append(entry.spec)
     inherited = [*dir(Operation), *Operation.__dataclass_fields__, "name", "traits"]
-    return {
-        root / "ops/generated/specs.py": emit.specs_module(families),
-        root / "ops/generated/api.py": emit.api_module(families),
-        root / "dialects/pd_op/generated.py": emit.dialect_module(families, inherited),
-        root / "frontend/_C_ops.py": emit.eager_module(families),
-        root / "docs/ops.md": emit.reference(families),
-    }
+    yield root / "ops/generated/specs.py", emit.specs_module(families)
+    yield root / "ops/generated/api.py", emit.api_module(families)
+    yield root / "dialects/pd_op/generated.py", emit.dialect_module(families, inherited)
+    yield root / "frontend/_C_ops.py", emit.eager_module(families)
+    from xdsl_pir.formats.exports import exported_ops  # It loads the files above.
+
+    yield root / "docs/ops.md", emit.reference(families, exported_ops())
 
 
 def _generate(root: Path, only_check: bool) -> None:
-    stale = {
-        path: text
-        for path, text in generated_files(root).items()
-        if not path.exists() or path.read_text("utf-8") != text
-    }
-    if only_check and stale:
-        raise PirError(f"stale: {', '.join(map(str, stale))}; run `pir-opgen generate`")
-    for path, text in stale.items():
+    for path, text in generated_files(root):
+        if path.exists() and path.read_text("utf-8") == text:
+            continue
+        if only_check:
+            raise PirError(f"stale: {path}; run `pir-opgen generate`")
         path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, lambda stream, text=text: stream.write(text.encode()))
         print(f"wrote {path}")

@@ -23,6 +23,7 @@ from xdsl.ir import SSAValue
 from xdsl_pir.dialects import pd_op
 from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.marks import ROLE, Role
+from xdsl_pir.dialects.types import StackType
 from xdsl_pir.interpreter.backends import make_executable
 from xdsl_pir.interpreter.executable import Executable, Options, sinks_of, sources_of
 from xdsl_pir.ops.buffers import is_owner
@@ -78,8 +79,11 @@ class _Training(NamedTuple):
 class CompiledProgram:
     """Takes a tensor for each source of the module, and gives one, or None, for each sink."""
 
-    def __init__(self, module: ModuleOp, backend: str, name: str) -> None:
+    def __init__(
+        self, module: ModuleOp, backend: str, name: str, shard: tuple[int, ...] = ()
+    ) -> None:
         self.module, self.backend, self.name = _positional(module), backend, name
+        self.shard = shard
         self._lock = threading.RLock()
         self._inference: Executable | None = None
         self._habits: dict[Mask, Habit] = {}
@@ -157,7 +161,7 @@ class CompiledProgram:
         ]
 
     def _executable(self, module: ModuleOp) -> Executable:
-        return make_executable(module, self.backend, Options())
+        return make_executable(module, self.backend, Options(shard=self.shard))
 
     def _inference_executable(self) -> Executable:
         if self._inference is None:
@@ -197,6 +201,9 @@ class CompiledProgram:
             return None  # It is an error only if a backward comes, and that one will say so.
         backward = split_for_speed(forward)
         entry = Entry(forward.body.block)
+        saves_stacks = any(isinstance(op.value.type, StackType) for op in sources_of(backward))
+        if self.backend == "xla" and (saves_stacks or self.shard):
+            return None  # Neither a stack nor a shard can wait on the devices for its backward.
         places = {name: (0, index) for index, name in enumerate(entry.outputs())}
         places |= {f"seed.{index}": (1, index) for index in range(len(seeded))}
         for op in sources_of(backward):
@@ -217,7 +224,9 @@ class CompiledProgram:
             if (wanted, seeded) not in self._gradients:
                 module = self._differentiated(wanted, seeded, Role.FORWARD)
                 Entry(module.body.block).drop_outputs([f"output.{i}" for i in range(len(seeded))])
-                program = CompiledProgram(without_dead_code(module), self.backend, self.name)
+                program = CompiledProgram(
+                    without_dead_code(module), self.backend, self.name, self.shard
+                )
                 self._gradients[wanted, seeded] = program
             return self._gradients[wanted, seeded]
 

@@ -113,13 +113,14 @@ class StaticFunction:
         input_spec: Sequence[Any] | None,
         backend: str,
         full_graph: bool,
+        shard: Sequence[str] = (),
     ) -> None:
         functools.update_wrapper(self, function, updated=())
         self.dygraph_function = function
         self.input_spec = input_spec and nest.map_leaves(
             list(input_spec), Tensor, InputSpec.from_tensor
         )
-        self._backend, self._full_graph = backend, full_graph
+        self._backend, self._full_graph, self._shard = backend, full_graph, shard
         self._traces: dict[Hashable, list[Trace]] = {}
         self._eager: set[Hashable] = set()
         self._last: Trace | None = None
@@ -134,7 +135,9 @@ class StaticFunction:
         own = getattr(instance, "__dict__", {}).setdefault("_static_methods", _Methods())
         if self not in own:
             method = MethodType(self.dygraph_function, instance)
-            own[self] = StaticFunction(method, self.input_spec, self._backend, self._full_graph)
+            own[self] = StaticFunction(
+                method, self.input_spec, self._backend, self._full_graph, self._shard
+            )
         return own[self]
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -144,6 +147,7 @@ class StaticFunction:
             self.input_spec,
             self._backend,
             self._full_graph,
+            self._shard,
         )
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
@@ -198,7 +202,8 @@ class StaticFunction:
     ) -> Trace | Exception:
         """Without `full_graph`, a failure is returned: eager mode will show whose fault it is."""
         try:
-            trace = Trace(self.dygraph_function, self.arguments_for(args, kwargs), self._backend)
+            arguments = self.arguments_for(args, kwargs)
+            trace = Trace(self.dygraph_function, arguments, self._backend, shard=self._shard)
         except Exception as error:
             if self._full_graph:
                 raise
@@ -256,6 +261,7 @@ def to_static(
     backend: str | None = None,
     *,
     full_graph: bool | None = None,
+    shard: Sequence[str] = (),
 ) -> _Target: ...
 @overload
 def to_static(
@@ -264,6 +270,7 @@ def to_static(
     build_strategy: Any = None,
     backend: str | None = None,
     full_graph: bool | None = None,
+    shard: Sequence[str] = (),
 ) -> Callable[[_Target], _Target]: ...
 def to_static(
     function: Any = None,
@@ -272,11 +279,14 @@ def to_static(
     backend: str | None = None,
     *,
     full_graph: bool | None = None,
+    shard: Sequence[str] = (),
 ) -> Any:
     """Compile a function, a method or a Layer's `forward`.
 
     What cannot be compiled runs eagerly, with one warning; with `full_graph=True` it is refused.
     `backend` is one of the interpreter's. Paddle's own back ends all stand for the native one.
+    The xla back end splits the arguments named in `shard` among its devices, so then nothing may
+    run eagerly.
     """
     chosen = "native" if backend in (None, "CINN", "PHI") else backend
     if chosen not in BACKENDS:
@@ -288,7 +298,7 @@ def to_static(
         inner = inner.dygraph_function if isinstance(inner, StaticFunction) else inner
         if not callable(inner):
             raise TypeError(f"to_static takes a function or a Layer, not {type(target).__name__}")
-        static = StaticFunction(inner, spec, chosen, bool(full_graph))
+        static = StaticFunction(inner, spec, chosen, bool(full_graph or shard), shard)
         if isinstance(target, Layer):
             target.forward = static
             return target

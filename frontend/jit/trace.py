@@ -13,7 +13,7 @@ from xdsl_pir.dialects.marks import set_stop_gradient
 from xdsl_pir.dialects.types import is_differentiable
 from xdsl_pir.dialects.weights import clone_with_weights, weights_of
 from xdsl_pir.formats.program import Program
-from xdsl_pir.interpreter.executable import sources_of
+from xdsl_pir.interpreter.executable import positions_of, sources_of
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.ops.meta import TensorMeta, compatible
 
@@ -64,9 +64,10 @@ class Trace:
         backend: str = "native",
         *,
         keeps_backwards: bool = False,
+        shard: Sequence[str] = (),
     ) -> None:
         self.name = getattr(function, "__qualname__", type(function).__name__)
-        self.backend, self.arguments = backend, arguments
+        self.backend, self.shard, self.arguments = backend, shard, arguments
         code = getattr(function, "__code__", None)
         is_users = not is_library(getattr(function, "__module__", None))
         self._line = (code.co_filename, code.co_firstlineno) if code and is_users else None
@@ -196,7 +197,8 @@ class Trace:
 
     @cached_property
     def _compiled(self) -> CompiledProgram:
-        return CompiledProgram(self.module, self.backend, self.name)
+        shard = positions_of(self.shard, sources_of(self.module))
+        return CompiledProgram(self.module, self.backend, self.name, shard)
 
     def is_valid(self) -> bool:
         """Whether the Python state is as it was. A tensor may be replaced by one of its type."""

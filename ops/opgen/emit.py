@@ -3,7 +3,7 @@
 import json
 import keyword
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import MISSING, fields, is_dataclass
 from typing import Any
 
@@ -207,7 +207,7 @@ def _slot_text(slot: Arg | Output) -> str:
     return text
 
 
-def _reference_row(spec: OpSpec) -> str:
+def _reference_row(spec: OpSpec, exported: Mapping[str, Collection[str]]) -> str:
     args, outputs = (", ".join(map(_slot_text, slots)) for slots in (spec.args, spec.outputs))
     notes = [
         *(["gradient"] if spec.backward else []),
@@ -220,6 +220,7 @@ def _reference_row(spec: OpSpec) -> str:
         spec.doc,
         ", ".join(spec.dtypes) or "all",
         ", ".join(notes),
+        *("yes" if spec.name in names else "no" for names in exported.values()),
     )
     return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
 
@@ -243,13 +244,16 @@ attribute, or an operand if it is computed at run time.
 | random | The last input, `key`, is the random state |
 | optimizer | Updates parameters |
 | view | In eager mode the result shares its input's memory |
-| own | Paddle has no such op |"""
+| own | Paddle has no such op |
+| ONNX, StableHLO, linalg | Whether the op [exports](exports.md), within the limits there |"""
 
 
-def reference(families: Families) -> str:
+def reference(families: Families, exported: Mapping[str, Collection[str]]) -> str:
+    """`exported` has, for each export, the names of its ops."""
+    columns = ["Op", "Signature", "Does", "Dtypes", "Notes", *exported]
     lines = [_REFERENCE_HEAD]
     for family, specs in families.items():
         lines += ["", f"## {family.replace('_', ' ').capitalize()}", ""]
-        lines += ["| Op | Signature | Does | Dtypes | Notes |", "|---|---|---|---|---|"]
-        lines += [_reference_row(spec) for spec in specs if spec.forward is None]
+        lines += [f"| {' | '.join(columns)} |", "|---" * len(columns) + "|"]
+        lines += [_reference_row(spec, exported) for spec in specs if spec.forward is None]
     return "\n".join(lines) + "\n"

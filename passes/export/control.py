@@ -131,9 +131,7 @@ def _rolled(condition: Any, values: Values, body: Body, unread: Collection[int])
             layout = wider
             continue
         with graph.inside(region):
-            graph.state = dict(before)
             region.results = [goes_on, *leaves(conformed(following, layout))]
-            graph.state = before
         initial = leaves(conformed((*values, *(before[key] for key in keys)), layout))
         growth = [_most(after[key]) - _most(before[key]) for key in keys]
         trips, finals = 0, {}

@@ -16,7 +16,7 @@ from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.locations import label_of, place_of
-from xdsl_pir.dialects.marks import TRANSIENT
+from xdsl_pir.dialects.marks import DEFAULTS_TO_ONES, TRANSIENT
 from xdsl_pir.dialects.pir.stacks import users_of
 from xdsl_pir.dialects.types import StackType, describe_type, is_tensor, meta_of, tensor_meta
 from xdsl_pir.dialects.weights import weights_of
@@ -36,7 +36,7 @@ from .graph import Tensor
 from .lowering import evaluate
 from .options import ExportOptions
 from .staging import LOST, Staging
-from .target import FITS, Refusal, Target, Unsupported, current
+from .target import FITS, Refusal, Target, current
 
 NAME = "pir.name"
 """In MLIR, the attribute that names an argument or a result."""
@@ -127,13 +127,6 @@ def _remade(value: SSAValue, emitter: Emitter) -> SSAValue:
     return remade(value, emitter)
 
 
-def staged(entry: Entry, target: Target, values: dict[SSAValue, Any]) -> Staging:
-    (staging := Staging(values)).run(entry.block)
-    if target.refusals:
-        raise ExportError(target.title, target.refusals)
-    return staging
-
-
 def export(module: ModuleOp, kind: type[Target], options: ExportOptions) -> Exported:
     """The module stays as it is."""
     entry = Entry(module.clone().body.block)
@@ -153,31 +146,37 @@ def export_entry(
     sources = [*entry.inputs().items(), *((op.key.data, op.value) for op in parameters)]
     _check_names(options, [name for name, _ in sources])
     stored = {op.key.data: _stored(op, weights) for op in parameters}
+    outputs, names = entry.outputs(), {value: name for name, value in sources}
+    given: dict[str, Any] = {}
+    fed: dict[str, Any] = {}
+
+    def source(value: SSAValue) -> Any:
+        if (name := names[value]) in given:
+            return given[name]
+        if name in options.values:
+            given[name] = target.constant(_fixed(name, options.values[name], value.type))
+        elif (array := stored.get(name)) is not None and name not in updates:
+            given[name] = target.constant(array, shared=False)
+            exported.weights[given[name].id] = name
+        else:
+            shape = options.shapes.get(name) if array is None else array.shape
+            # The gradient that `autodiff` takes for an output has that output's shape.
+            seeded = staging.values.get(outputs.get(name.rpartition("@GRAD")[0], value))
+            if shape is None and DEFAULTS_TO_ONES in getattr(value.owner, "attributes", ()):
+                if seeded is LOST:
+                    return LOST
+                shape = seeded.type.dims if isinstance(seeded, Tensor) else None
+            given[name] = fed[name] = _input(target, name, value.type, shape)
+            exported.defaults.update({} if array is None else {name: array})
+        return given[name]
+
     with building(target):
-        by_name: dict[str, Any] = {}
-        for name, value in sources:
-            if name in by_name:
-                continue
-            meta = meta_or_type(value.type)
-            if isinstance(meta, TensorMeta) and meta.dtype.kind == "c" and not target.has_complex:
-                user = (
-                    value.owner if isinstance(value.owner, Operation) else entry.block.parent_op()
-                )
-                assert user is not None
-                target.refusals.append(Refusal(user, Unsupported("it has complex numbers")))
-                by_name[name] = LOST
-            elif name in options.values:
-                by_name[name] = target.constant(_fixed(name, options.values[name], value.type))
-            elif (array := stored.get(name)) is not None and name not in updates:
-                by_name[name] = target.constant(array, shared=False)
-                exported.weights[by_name[name].id] = name
-            else:
-                shape = options.shapes.get(name) if array is None else array.shape
-                by_name[name] = _input(target, name, value.type, shape)
-                exported.inputs.update(_named(name, by_name[name]))
-                exported.defaults.update({} if array is None else {name: array})
-        staging = staged(entry, target, {value: by_name[name] for name, value in sources})
-        sinks = entry.outputs() | {name + NEXT: value for name, value in updates.items()}
+        (staging := Staging(source)).run_program(entry.block)
+        if target.refusals:
+            raise ExportError(target.title, target.refusals)
+        for name in (name for name, _ in sources if name in fed):
+            exported.inputs.update(_named(name, fed[name]))
+        sinks = outputs | {name + NEXT: value for name, value in updates.items()}
         for name, value in zip(sinks, staging.passed(list(sinks.values()))):
             exported.outputs.update(_named(name, value))
     if target.assumed_trips:

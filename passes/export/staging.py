@@ -5,7 +5,7 @@ An op that is refused goes on a list, and the walk goes on, so that one message 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from xdsl.ir import Block, Operation, SSAValue
@@ -40,17 +40,26 @@ class _Handle:
 
 
 class Staging:
-    def __init__(self, values: dict[SSAValue, Any]) -> None:
-        """`values` has the program's inputs and parameters."""
-        self.values = values
+    def __init__(self, source: Callable[[SSAValue], Any]) -> None:
+        """`source` gives the stand-in of an input or a parameter."""
+        self._source = source
+        self.values: dict[SSAValue, Any] = {}
 
-    def run(self, block: Block) -> None:
+    def run_program(self, block: Block) -> None:
+        for argument in block.args:
+            self._enter(argument, block.parent_op())
         for op in block.ops:
-            if isinstance(op, InputOp | OutputOp | pir.ParameterOp | pir.UpdateOp):
-                if op.results and op.results[0] not in self.values:
-                    self._refuse(op, Unsupported("it must stand at the top level"))
-            elif not (isinstance(op, pir.YieldOp) or op.name == "func.return"):
+            if isinstance(op, InputOp | pir.ParameterOp):
+                self._enter(op.value, op)
+            elif not (isinstance(op, OutputOp | pir.UpdateOp) or op.name == "func.return"):
                 self._stage(op)
+
+    def _enter(self, value: SSAValue, owner: Any) -> None:
+        try:
+            self.values[value] = self._source(value)
+        except Unsupported as error:
+            target().refusals.append(Refusal(owner, error))
+            self.values[value] = LOST
 
     def _stage(self, op: Operation) -> None:
         graph = target()
@@ -119,7 +128,8 @@ class Staging:
 
     def _region(self, block: Block, arguments: Sequence[Any] = ()) -> tuple[Any, ...]:
         self.values.update(zip(block.args, arguments))
-        self.run(block)
+        for op in list(block.ops)[:-1]:
+            self._stage(op)
         return self.passed(yielded(block))
 
     def _results(self, op: Operation) -> Sequence[Any]:
@@ -163,6 +173,8 @@ class Staging:
                 return branch(self._condition(op.condition), *sides)
             case pir.WhileOp():
                 return self._loop(op)
+            case pir.ParameterOp() | pir.UpdateOp():
+                raise Unsupported("it must stand at the top level")
             case _:
                 results = None if is_ours(op) else graph.foreign(op, self.passed(used_by(op)))
                 if results is None:

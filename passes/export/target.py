@@ -80,7 +80,9 @@ class Target(Graph, ABC):
 
     def require(self, holds: Callable[[], Value], flag: str = VALID) -> None:
         if flag in self.state:
-            self.state[flag] = self.state[flag] & op.all(holds())
+            answer: Any = op.all(holds())
+            if answer.data is None or not answer.data:
+                self.state[flag] = self.state[flag] & answer
 
     @abstractmethod
     def elementwise(self, name: str, out: TensorMeta, *operands: Any) -> Any:

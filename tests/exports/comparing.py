@@ -50,24 +50,16 @@ def differences(got, expected):
 def with_defaults(program, feeds):
     """An export has no optional inputs, so each `OUT@GRAD` is fed its ones."""
     seeds = [name for name in program.inputs if name not in feeds]
-    cut = (
-        program.apply(
-            f"""prune{{fetch={",".join(f'"{s.rpartition("@GRAD")[0]}"' for s in seeds)}}}"""
-        )
-        if seeds
-        else None
-    )
-    given = cut and pir.Interpreter(cut, "numpy").run(
-        {k: v for k, v in feeds.items() if k in cut.inputs}
-    )
-    return feeds | {name: np.ones_like(given[name.rpartition("@GRAD")[0]]) for name in seeds}
+    outputs = pir.Interpreter(program, "numpy").run(feeds) if seeds else {}
+    return feeds | {name: np.ones_like(outputs[name.rpartition("@GRAD")[0]]) for name in seeds}
 
 
 def check(program, feeds, to, **options):
     """Static exports get the feeds' shapes."""
-    feeds = with_defaults(program, {name: np.asarray(data) for name, data in feeds.items()})
+    feeds = {name: np.asarray(data) for name, data in feeds.items()}
     if to != "onnx":
         options["shapes"] = {name: data.shape for name, data in feeds.items()}
+    feeds = with_defaults(program, feeds)
     got = exported(program, to, **options)(feeds)
     faults = differences(got, flat(pir.Interpreter(program, "numpy").run(feeds)))
     assert not faults, "\n".join(faults)

@@ -1,13 +1,18 @@
 """Layers, branches, loops, stacks and tensor arrays in each consumer."""
 
 import os
+from pathlib import Path
 
+import numpy as np
 import pytest
-from exports.comparing import EXPORTS, check
+from exports.comparing import EXPORTS, STATIC, check
 from support import parse
+from support.consumers import exported
 from support.nests import Nest
 
+import xdsl_pir as paddle
 import xdsl_pir as pir
+from xdsl_pir.static import InputSpec
 
 SEEDS = range(int(os.environ.get("NESTS", 4)))
 
@@ -27,3 +32,84 @@ def test_second_gradients_of_random_nests(seed, to):
     found = pir.Interpreter(program, "numpy").run(nest.feeds)
     names = ",".join(f'"{name}"' for name, data in found.items() if data is not None)
     check(program.apply(f"autodiff{{wrt=x,y,z of={names}}}"), nest.feeds, to, max_trips=3)
+
+
+LOOP = """
+!t = tensor<3xf32>
+!i = tensor<i64>
+!b = tensor<i1>
+%x = pd_op.data "x" : !t
+%n = pd_op.data "n" : !i
+%zero = pd_op.full(shape = [], value = 0, dtype = i64) : () -> !i
+%five = pd_op.full(shape = [], value = 5, dtype = i64) : () -> !i
+%start = pd_op.less_than(%zero, %n) : (!i, !i) -> !b
+%count, %y = pir.while(%start, %zero, %x) : (!b, !i, !t) -> (!i, !t) {
+^bb0(%i: !i, %a: !t):
+  %b = pd_op.sin(%a) : (!t) -> !t
+  %j = pd_op.scale(%i, bias = 1) : (!i) -> !i
+  %asked = pd_op.less_than(%j, %n) : (!i, !i) -> !b
+  %allowed = pd_op.less_than(%j, %five) : (!i, !i) -> !b
+  %both = pd_op.logical_and(%asked, %allowed) : (!b, !b) -> !b
+  pir.yield %CONDITION, %j, %b : !b, !i, !t
+}
+pd_op.fetch "y" = %y : !t
+"""
+X = np.array([0.5, -1, 2], np.float32)
+
+
+def loop_gradient(condition):
+    return parse(LOOP.replace("CONDITION", condition)).apply("autodiff{wrt=x}")
+
+
+@pytest.mark.parametrize("to", STATIC)
+def test_trips_are_counted_or_else_asked_for(to):
+    assert "@trips_fit" not in check(loop_gradient("both"), {"x": X, "n": 9}, to)
+    program = loop_gradient("asked")
+    with pytest.raises(pir.PirError, match=r"(?s)test.mlir:10.*pir.while.*--max-trips"):
+        exported(program, to)
+    assert "@trips_fit" not in check(program, {"x": X, "n": 7}, to, values={"n": 7})
+    assert check(program, {"x": X, "n": 7}, to, max_trips=7)["@trips_fit"]
+    assert not exported(program, to, max_trips=6)({"x": X, "n": 7, "y@GRAD": X})["@trips_fit"]
+
+
+def collected(x, n):
+    rows, total = [], x
+    for _ in range(n):
+        total = paddle.tanh(total) * 2
+        rows.append(total)
+        total = total + rows[0]
+    return paddle.stack(rows) * paddle.concat(rows).sum()
+
+
+def doubled(x, n):
+    for _ in range(n):
+        x = paddle.concat([x, paddle.sin(x)])
+    return x
+
+
+def program_of(function):
+    specs = [InputSpec([None], "float32", "x", False), InputSpec([], "int64", "n")]
+    return paddle.jit.to_static(function, specs, full_graph=True).program
+
+
+@pytest.mark.parametrize("to", EXPORTS)
+@pytest.mark.parametrize("function", [collected, doubled])
+def test_what_grows_in_a_loop_and_its_gradient(function, to):
+    program = program_of(function).apply("autodiff{wrt=x}")
+    if to != "onnx":
+        with pytest.raises(pir.PirError, match=r"(?s)pir.while.*--fix"):
+            exported(program, to, shapes={"x": [3]})
+    check(program, {"x": X, "n": 3}, to, values={} if to == "onnx" else {"n": 3})
+
+
+@pytest.mark.parametrize("to", EXPORTS)
+def test_paddles_training_program(to):
+    folder = Path(__file__).parents[1] / "data/gated_refiner"
+    program = pir.load_program(folder / "train.pir")
+    with np.load(folder / "inputs.npz") as feeds:
+        check(
+            program,
+            {name: feeds[name] for name in program.inputs + program.parameters},
+            to,
+            max_trips=8,
+        )

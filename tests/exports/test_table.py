@@ -217,7 +217,7 @@ def test_samples_and_the_reference_agree_on_what_exports(to):
 def test_onnx_in_single_precision_with_dynamic_sizes():
     samples = [in_single_precision(s) for s in usable_samples("onnx") if s.op.name != "squeeze"]
     refused = refused_in_parts(samples, "onnx", 4, dynamic=True, gradients=True)
-    known = {"cross", "conv2d_transpose", "diag", "diag_embed", "inverse", "logcumsumexp", "maxout"}
+    known = {"cross", "conv2d_transpose", "diag", "diag_embed", "logcumsumexp", "maxout"}
     assert {s.op.name for s in refused if "complex" not in s.op.name} <= known
     network = [s for s in samples if s.op.name in Onnx.rules and exports(s.op, Onnx)]
     assert not refused_in_parts(network, "onnx", 2)

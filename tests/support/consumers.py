@@ -75,7 +75,10 @@ def _stablehlo(path):
     text, backend = path.read_text("utf-8"), jax.extend.backend.get_backend("cpu")
     inputs, outputs = _signature(text)
     options = jax.extend.backend.get_compile_options(num_replicas=1, num_partitions=1)
-    options.env_option_overrides = [("xla_cpu_enable_fast_min_max", False)]  # Or NaN gets lost.
+    options.env_option_overrides = [
+        ("xla_cpu_enable_fast_min_max", False),  # It loses NaN.
+        ("xla_backend_optimization_level", 0),  # Each program runs once.
+    ]
     compiled = backend.compile_and_load(text, backend.local_devices()[:1], options)
 
     def run(feeds):

@@ -14,7 +14,7 @@ from xdsl_pir.ops.meta import TensorMeta
 from xdsl_pir.ops.value import Value
 
 from ..target import Unsupported, target
-from .table import integer, numbers, reshaped, rule
+from .table import integer, numbers, plain, reshaped, rule
 
 _GOLDEN, _FIRST, _SECOND = (
     n - 2**64 for n in (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
@@ -83,3 +83,18 @@ def _randperm(out: TensorMeta, key: Value, count: int, *_: Any) -> Value:
 def _bernoulli(out: TensorMeta, x: Value, key: Value) -> Value:
     target().require(lambda: (x >= 0) & (x <= 1))
     return op.cast(_unit(_bits(key, 0, x.extents()), x.dtype) < x, x.dtype)
+
+
+@rule("multinomial")
+def _multinomial(out: TensorMeta, x: Value, key: Value, count: Any, replacement: bool) -> Value:
+    weights = converted(x, dtypes.float64)
+    needed = 1 if replacement else integer(count)
+    target().require(lambda: op.isfinite(weights) & (weights >= 0))
+    target().require(lambda: op.sum(weights > 0, (-1,)) >= needed)
+    if replacement:
+        unit = _unit(_bits(key, 0, (*x.extents()[:-1], plain(count))), weights.dtype)
+        totals = op.cumsum(weights, -1)
+        return op.searchsorted(totals, unit * op.max(totals, (-1,), True), False, True)
+    # The first to ring of exponential clocks, each running at the rate of its weight.
+    times = op.abs(op.log(1 - _unit(_bits(key, 0, x.extents()), weights.dtype))) / weights
+    return op.slice(op.argsort(times, -1)[1], (-1,), (0,), (count,))

@@ -156,3 +156,26 @@ def _matmul(out: TensorMeta, x: Value, y: Value, turn_x: bool, turn_y: bool) -> 
     if x.dims[-1] == 0 and out.is_static:
         return op.full(out.shape, 0, out.dtype)
     return target().matmul(out, x, y)
+
+
+@rule("inverse")
+def _inverse(out: TensorMeta, x: Value) -> Value:
+    """Gauss-Jordan elimination, with the largest element of each column for its pivot."""
+    size = integer(x.extent(-1))
+    places, rows = positions(size), x.ndim - 2
+    numbered = op.unsqueeze(places, (1,))
+
+    def eliminated(column: Value, both: Value) -> tuple[Value, tuple[Value, Value]]:
+        at = op.reshape(column, (1,))
+        sizes = select(numbered >= column, op.abs(take(both, at, rows + 1)), -1)
+        best = op.argmax(sizes, rows, True)
+        pivot = op.take_along_axis(both, op.expand_as(best, current := take(both, at, rows)), rows)
+        both = op.where(op.equal(numbered, best), current, both)
+        target().require(lambda: op.abs(take(pivot, at, rows + 1)) > 0)
+        pivot = pivot / take(pivot, at, rows + 1)
+        both = op.where(op.equal(numbered, column), pivot, both - take(both, at, rows + 1) * pivot)
+        return column + 1 < size, (column + 1, both)
+
+    identity = op.expand_as(op.cast(op.equal(numbered, places), x.dtype), x)
+    whole = op.concat([x, identity], -1)
+    return take(loop(size > 0, (integer(0), whole), eliminated)[1], places + size, rows + 1)
