@@ -141,12 +141,15 @@ def main():
     parser.add_argument("shared", nargs="?", type=Path, default=ROOT.parent / "shared")
     parser.add_argument("--to", default="onnx,stablehlo,linalg")
     parser.add_argument("-k", default="", help="only the cases whose label holds this text")
+    parser.add_argument("--linalg-share", type=int, default=1, metavar="N", help="one case in N")
     parser.add_argument("--jobs", type=int, default=min(os.cpu_count() or 1, 4))
     options = parser.parse_args()
     formats = options.to.split(",")
     if "linalg" in formats and mlir_tools() is None:
         parser.error("mlir-opt and MLIR's runner were not found")
     chosen = [case for case in cases(options.shared, formats) if options.k in str(case)]
+    share = options.linalg_share  # MLIR's runner takes the longest.
+    chosen = [case for n, case in enumerate(chosen) if case.to != "linalg" or n % share == 0]
     counts = Counter()
     with ProcessPoolExecutor(options.jobs, get_context("spawn")) as pool:
         for case, (status, detail) in zip(chosen, pool.map(outcome, chosen)):

@@ -85,6 +85,8 @@ def _mean(out: TensorMeta, x: Value, axis: Any, keepdim: bool) -> Any:
         return NotImplemented
     if keepdim and axes == tuple(range(2, x.ndim)):
         return node("GlobalAveragePool", out, x)
+    if any(x.dims[each] == DYNAMIC for each in axes):
+        return NotImplemented  # onnxruntime gives 0 for the mean of nothing.
     return node("ReduceMean", out, x, vector(axes), keepdims=int(keepdim))
 
 

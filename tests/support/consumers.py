@@ -183,3 +183,7 @@ def _call(command, text):
     done = subprocess.run(command, input=text, capture_output=True, text=True, timeout=120)
     assert done.returncode == 0, done.stderr[:2000]
     return done.stdout
+
+
+if __name__ == "__main__":
+    raise SystemExit(mlir_tools() is None)

@@ -131,18 +131,6 @@ for _name in _BINARY.split():
     rule(_name, computes=(0, 1))(partial(_elementwise, _name))
 
 
-@rule("erfinv", computes=(0,))
-def _erfinv(out: TensorMeta, y: Value) -> Value:
-    """Winitzki's estimate, good to 0.2%, and then Newton's method in float64."""
-    y = converted(y, dtypes.float64)
-    spread = op.log1p(-(y * y)) / 0.147
-    middle = spread * (0.147 / 2) + 2 / (math.pi * 0.147)
-    x = op.sqrt(op.sqrt(middle * middle - spread) - middle) * op.sign(y)
-    for _ in range(4):
-        x = x - (op.erf(x) - y) * op.exp(x * x) * (math.sqrt(math.pi) / 2)
-    return converted(op.where(equals(op.abs(y), 1), y * math.inf, x), out.dtype)
-
-
 @rule("conj")
 def _conj(out: TensorMeta, x: Value) -> Value:
     return op.complex(op.real(x), -op.imag(x)) if x.dtype in dtypes.COMPLEXES else x
