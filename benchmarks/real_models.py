@@ -18,9 +18,9 @@ import time
 from pathlib import Path
 
 import numpy as np
+from process import steady_seconds
 
 THREADS = len(os.sched_getaffinity(0))
-ROUNDS, ROUND_SECONDS = 5, 0.3
 
 
 def ours(folder, feeds):
@@ -70,15 +70,8 @@ def serve(engine, folder):
     else:
         run = paddle_inference(folder, feeds, engine == "onednn")
     run()
-    first, medians = time.perf_counter() - started, []
-    for _ in range(ROUNDS):
-        times, deadline = [], time.perf_counter() + ROUND_SECONDS
-        while len(times) < 3 or time.perf_counter() < deadline:
-            started = time.perf_counter()
-            run()
-            times.append(time.perf_counter() - started)
-        medians.append(statistics.median(times))
-    print(f"\n{json.dumps([min(medians), first])}")
+    first = time.perf_counter() - started
+    print(f"\n{json.dumps([steady_seconds(run), first])}")
 
 
 def measure(python, engine, folder):

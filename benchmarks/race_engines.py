@@ -3,7 +3,7 @@
 from functools import partial
 from types import SimpleNamespace
 
-from workloads import add_layers
+from race_workloads import add_layers
 
 
 def _functions(library, nn, **special):

@@ -1,4 +1,4 @@
-"""Draws the figures that `benchmarks/race --json FILE` wrote: `chart.py FILE > docs/race.svg`."""
+"""Draws what `race.py --json FILE` wrote: `race_chart.py FILE > docs/race.svg`."""
 
 import json
 import sys

@@ -1,6 +1,6 @@
 """Times a training step of each workload on each engine, and checks that they agree.
 
-    python benchmarks/race --peers-python PYTHON_THAT_HAS_JAX_AND_TORCH
+    python benchmarks/race.py --peers-python PYTHON_THAT_HAS_JAX_AND_TORCH
 
 Each measurement is a process of its own, on all cores. A step's time is the best of five medians.
 The time to the first result counts from before the import. The memory is the process's peak, less
@@ -11,7 +11,6 @@ import argparse
 import importlib
 import json
 import os
-import re
 import statistics
 import subprocess
 import sys
@@ -19,24 +18,13 @@ import time
 from pathlib import Path
 
 import numpy as np
-from engines import ENGINES
-from workloads import WORKLOADS
+from process import resident_mib, steady_seconds
+from race_engines import ENGINES
+from race_workloads import WORKLOADS
 
 OURS = "pir-static"
 LAZY_PARTS = {OURS: ("xdsl_pir.nn", "xdsl_pir.jit", "xdsl_pir.interpreter.native.pipeline")}
 """These belong to the import, though they load at first use."""
-
-
-def resident_mib(field):
-    return int(re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
-
-
-def median_seconds(step):
-    times, end = [], time.perf_counter() + 0.2
-    while (start := time.perf_counter()) < end or len(times) < 3:
-        step()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
 
 
 def measure_here(engine, workload, scale):
@@ -46,13 +34,13 @@ def measure_here(engine, workload, scale):
     library = importlib.import_module(name)
     for lazy in LAZY_PARTS.get(engine, ()):
         importlib.import_module(lazy)
-    idle = resident_mib("VmRSS")
+    idle = resident_mib()
     step = make_step(library, WORKLOADS[workload].loss, arrays, compiled)
     results = step()
     first = time.perf_counter() - start
     norms = [float(np.linalg.norm(np.asarray(result))) for result in results]
     del results
-    seconds = min(median_seconds(step) for _ in range(5))
+    seconds = steady_seconds(step)
     return {
         "ms": seconds * 1e3,
         "first": first,
@@ -63,7 +51,7 @@ def measure_here(engine, workload, scale):
 
 def measure(engine, workload, options):
     python = sys.executable if engine.startswith("pir") else options.peers_python
-    command = [python, str(Path(__file__).parent), "--here", f"--scale={options.scale}"]
+    command = [python, __file__, "--here", f"--scale={options.scale}"]
     command += [f"--engines={engine}", f"--workloads={workload}"]
     env = os.environ | {"OMP_NUM_THREADS": str(len(os.sched_getaffinity(0)))}
     done = subprocess.run(command, capture_output=True, text=True, env=env)
@@ -91,7 +79,7 @@ def main():
     parser.add_argument("--workloads", default=",".join(WORKLOADS))
     parser.add_argument("--scale", type=float, default=1, help="multiplies the batch")
     parser.add_argument("--peers-python", default=sys.executable)
-    parser.add_argument("--json", type=Path, help="write the figures here, for chart.py")
+    parser.add_argument("--json", type=Path, help="write the figures here, for race_chart.py")
     parser.add_argument("--here", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.here:
