@@ -15,7 +15,7 @@ from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.meta import TensorMeta
 
 from .containers import Piles, Rows, conformed, filled, joined, layout_of, leaves, piles_layout
-from .graph import IF, WHILE, Node, Region
+from .graph import IF, WHILE, Node, Region, origin_of
 from .target import Unreachable, target
 from .trips import count_trips
 
@@ -62,7 +62,9 @@ def branch(condition: Any, then: Callable[[], Values], otherwise: Callable[[], V
         with graph.inside(region):
             region.results = leaves(conformed(values, layout))
     node = Node(IF, [_scalar(condition)], _fresh(layout), {}, regions, _has_effect(regions))
-    results = filled(layout, graph.add(node))
+    for output, *choices in zip(graph.add(node), *(region.results for region in regions)):
+        output.origin = origin_of("where", (node.inputs[0], *choices), output)
+    results = filled(layout, node.outputs)
     count = len(results) - len(changed)
     for key, value in zip(changed, results[count:]):
         before[key] = _bounded(value, max(_most(state[key]) for *_, state in built))

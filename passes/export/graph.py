@@ -21,6 +21,7 @@ from xdsl_pir.ops.meta import ArrayMeta, TensorMeta
 from xdsl_pir.ops.value import Value
 
 _LARGEST_SHARED_CONSTANT = 256
+_DEEPEST_ORIGIN = 32
 
 
 @dataclass(eq=False, slots=True)
@@ -121,6 +122,16 @@ def flattened(args: Iterable[Any]) -> Iterator[Any]:
             yield from flattened(arg)
         elif isinstance(arg, Value):
             yield arg
+
+
+def origin_of(name: str, args: Sequence[Any], result: Tensor) -> Any:
+    """What `Tensor.origin` is to be, for the result of an op of the table."""
+    meta, operands = result.type, list(flattened(args))
+    is_number = isinstance(meta, TensorMeta) and meta.dims is not None and set(meta.dims) <= {1}
+    if not is_number or not all(isinstance(x, Tensor) for x in operands):
+        return None
+    depth = max((x.origin[2] for x in operands if x.origin), default=0) + 1
+    return (name, args, depth) if depth <= _DEEPEST_ORIGIN else None
 
 
 def remove_dead(region: Region, live: dict[int, Tensor]) -> dict[int, Tensor]:

@@ -12,7 +12,6 @@ import numpy as np
 
 from xdsl_pir.ops import compute, dtypes
 from xdsl_pir.ops.dtypes import DType
-from xdsl_pir.ops.errors import NotStaticError
 from xdsl_pir.ops.families._numbers import promote
 from xdsl_pir.ops.families._sizes import converted
 from xdsl_pir.ops.gradients import as_results, can_decompose, decompose
@@ -22,13 +21,12 @@ from xdsl_pir.ops.registry import OpDef, lookup
 from xdsl_pir.ops.spec import Arg
 from xdsl_pir.ops.value import apply
 
-from .graph import Tensor, flattened
+from .graph import Tensor, flattened, origin_of
 from .rules import COMPUTING, ONLY_COMPLEX, ONLY_DYNAMIC, RULES, WIDER
 from .target import Target, Unsupported, target
 
 _FREE_ELEMENTS = 1024
 """A folded result may exceed its operands by this much, so a large `full` stays an op."""
-_DEEPEST_ORIGIN = 32
 
 
 def exports(definition: OpDef, kind: type[Target]) -> bool:
@@ -44,12 +42,11 @@ def exports(definition: OpDef, kind: type[Target]) -> bool:
 def evaluate(name: str, args: Sequence[Any], wanted: Sequence[bool] | None = None) -> Any:
     definition = lookup(name)
     args = [_plain(declared, arg) for declared, arg in zip(definition.spec.args, args)]
-    tensors = list(flattened(args))
-    results = _folded(definition, args, tensors, wanted)
+    results = _folded(definition, args, wanted)
     if results is None:
         results = as_results(definition, _lowered(definition, args, wanted))
     # Gradient rules tell values apart by identity, so each result is an object of its own.
-    own = tuple(_own(result, definition, args, tensors) for result in results)
+    own = tuple(_own(result, definition, args) for result in results)
     return own[0] if len(own) == 1 else own
 
 
@@ -80,9 +77,9 @@ def _inferred(definition: OpDef, metas: tuple[Any, ...], lists: tuple[int, ...])
 
 
 def _folded(
-    definition: OpDef, args: list[Any], tensors: list[Any], wanted: Sequence[bool] | None
+    definition: OpDef, args: list[Any], wanted: Sequence[bool] | None
 ) -> Sequence[Any] | None:
-    spec = definition.spec
+    spec, tensors = definition.spec, list(flattened(args))
     # The exports draw other numbers than numpy does, and one key must give one draw.
     if "random" in spec.traits or any(output.type == "TensorArray" for output in spec.outputs):
         return None
@@ -160,24 +157,15 @@ def sharpened(value: Any, meta: Any) -> Any:
     return value.typed(TensorMeta(tuple(map(max, own, meta.dims)), value.dtype))
 
 
-def _own(result: Any, definition: OpDef, args: list[Any], tensors: list[Any]) -> Any:
+def _own(result: Any, definition: OpDef, args: list[Any]) -> Any:
     if isinstance(result, list):
-        return [_own(item, definition, args, tensors) for item in result]
+        return [_own(item, definition, args) for item in result]
     if not isinstance(result, Tensor):
         return result
-    origin = result.origin
-    if origin is None and result.data is None and _is_reproducible(result, definition, tensors):
-        depth = max((x.origin[2] for x in tensors if x.origin), default=0) + 1
-        origin = (definition.name, args, depth) if depth <= _DEEPEST_ORIGIN else None
-    return replace(result, origin=origin)
-
-
-def _is_reproducible(result: Tensor, definition: OpDef, tensors: list[Any]) -> bool:
     spec = definition.spec
-    try:
-        is_number = isinstance(result.type, TensorMeta) and set(result.dims) <= {1}
-    except NotStaticError:
-        return False
-    is_plain = [output.type for output in spec.outputs] == ["Tensor"]
-    are_tensors = all(isinstance(x, Tensor) for x in tensors)
-    return is_number and is_plain and are_tensors and "random" not in spec.traits
+    is_plain = [output.type for output in spec.outputs] == [
+        "Tensor"
+    ] and "random" not in spec.traits
+    if is_plain and result.origin is None and result.data is None:
+        return replace(result, origin=origin_of(definition.name, args, result))
+    return replace(result)

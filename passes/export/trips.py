@@ -32,8 +32,8 @@ def count_trips(body: Region, initial: Sequence[Tensor]) -> Trips | None:
     }
     while lost := [key for key, at in counters.items() if not _follows(following[at], counters)]:
         counters = {key: at for key, at in counters.items() if key not in lost}
-    terms = _conjuncts(condition)
-    usable = [term for term in terms if _follows(term, counters)]
+    usable = [term for term in _conjuncts(condition) if _follows(term, counters)]
+    is_exact = _follows(condition, counters)
     values = {key: initial[at].data for key, at in counters.items()}
     try:
         for trips in range(1, _MOST_COUNTED + 1) if usable else ():
@@ -41,7 +41,6 @@ def count_trips(body: Region, initial: Sequence[Tensor]) -> Trips | None:
                 goes_on = all(_computed(term, values).item() for term in usable)
                 values = {key: _computed(following[at], values) for key, at in counters.items()}
             if not goes_on:
-                is_exact = len(usable) == len(terms)
                 return Trips(trips, {at: values[key] for key, at in counters.items() if is_exact})
     except OpError:
         pass
@@ -49,10 +48,13 @@ def count_trips(body: Region, initial: Sequence[Tensor]) -> Trips | None:
 
 
 def _conjuncts(condition: Tensor) -> list[Tensor]:
-    if condition.origin is None or condition.origin[0] not in ("bitwise_and", "reshape"):
-        return [condition]
-    name, args, _ = condition.origin
-    return [term for part in args[: 1 if name == "reshape" else 2] for term in _conjuncts(part)]
+    """The condition, and terms that must hold if it does. A branch may stand for an `and`."""
+    name, args, _ = condition.origin or ("", (), 0)
+    parts = {"bitwise_and": args, "reshape": args[:1]}.get(name, ())
+    if name == "where":
+        parts = [x for x in args[1:] if x.data is None or x.data.item()]
+        parts = parts if len(parts) == 1 else ()
+    return [condition, *(term for part in parts for term in _conjuncts(part))]
 
 
 def _follows(tensor: Tensor, counters: dict[int, int]) -> bool:

@@ -72,6 +72,19 @@ def test_trips_are_counted_or_else_asked_for(to):
     assert not exported(program, to, max_trips=6)({"x": X, "n": 7, "y@GRAD": X})["@trips_fit"]
 
 
+def test_a_loop_with_a_break_is_still_counted():
+    def summed(x, n):
+        total = x[0]
+        for i in range(x.shape[0]):
+            total = paddle.tanh(total + x[i])
+            if total < 0:
+                break
+        return total
+
+    program = program_of(summed).apply("autodiff{wrt=x}")
+    assert "@trips_fit" not in check(program, {"x": X, "n": 0}, "stablehlo")
+
+
 def collected(x, n):
     rows, total = [], x
     for _ in range(n):
