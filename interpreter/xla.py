@@ -7,8 +7,8 @@ tells that an op was given bad data: the numpy back end then repeats the run, an
 from __future__ import annotations
 
 import threading
-from collections.abc import Collection, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
@@ -31,6 +31,7 @@ from .executable import Executable, InstructionList, Options, sinks_of, sources_
 with needs_extra("xla", "the xla back end"):
     import jax
     from jax.core import ShapedArray
+    from jax.errors import JaxRuntimeError
     from jax.extend.core import Primitive
     from jax.extend.mlir import ir
     from jax.extend.mlir.dialects import func
@@ -56,6 +57,14 @@ _CALL.def_abstract_eval(
     lambda *_, text, results: [ShapedArray(meta.shape, meta.dtype) for meta in results]
 )
 mlir.register_lowering(_CALL, _lower)
+
+
+@contextmanager
+def _explaining() -> Iterator[None]:
+    try:
+        yield
+    except JaxRuntimeError as error:  # As when a device runs out of memory.
+        raise PirError(f"XLA failed: {str(error).partition(chr(10))[0]}") from error
 
 
 class _Variant(NamedTuple):
@@ -98,7 +107,7 @@ class XlaExecutable:
         trees = [
             Items(tuple(x.items()), x.dtype) if isinstance(x, TensorArray) else x for x in arguments
         ]
-        with jax.enable_x64(True):
+        with jax.enable_x64(True), _explaining():
             placed = [self._placed(index, tree) for index, tree in enumerate(trees)]
             while True:
                 trips, variant = self._variant(trees, placed)

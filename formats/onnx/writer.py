@@ -29,10 +29,14 @@ OPSET, IR_VERSION = 20, 9
 LARGEST_INLINE_WEIGHTS = 1 << 30
 """Beyond this they go to a file of their own, for a model's may hold at most 2 GiB."""
 _SMALLEST_EXTERNAL = 1024
+_DEEPEST = 30
+"""Readers of protobuf take 100 levels of messages, and a region is three."""
 
 
 def save_onnx(module: ModuleOp, path: Path, options: ExportOptions) -> None:
     exported = export(module, Onnx, options)
+    if _depth(exported.top) > _DEEPEST:
+        raise PirError(f"cannot export to ONNX: branches and loops may nest {_DEEPEST} deep")
     writer = _Writer(exported)
     graph = writer.main_graph()
     is_large = sum(array.nbytes for array in writer.arrays.values()) > LARGEST_INLINE_WEIGHTS
@@ -63,6 +67,10 @@ def save_onnx(module: ModuleOp, path: Path, options: ExportOptions) -> None:
     write_together(
         path, lambda stream: stream.write(data), {beside: write_external} if external else {}
     )
+
+
+def _depth(region: Region) -> int:
+    return max((1 + _depth(inner) for node in region.nodes for inner in node.regions), default=0)
 
 
 def _element(dtype: Any) -> int:

@@ -161,8 +161,12 @@ def get_item(x: Tensor, index: Any) -> Tensor:
 
 
 def set_item(x: Tensor, index: Any, value: Any) -> None:
-    parsed = _Index(x, index)
     value = scalar(value, x.dtype) if isinstance(value, int | float) else tensor_of(value, x.dtype)
+    is_mask = isinstance(index, Tensor) and index.dtype == dtypes.bool_
+    if is_mask and not value.ndim and index._meta.shape == x._meta.shape:
+        # A choice has a fixed shape, where the mask's positions have none.
+        index, value = ..., _C_ops.masked_fill(x, index, value)
+    parsed = _Index(x, index)
     if parsed.arrays:
         # A copy, as the gradient may read it after `x` has changed.
         value = _with_picked_replaced(parsed, _C_ops.assign(parsed.view(x)), value)

@@ -6,7 +6,7 @@ and the condition is known, a trip is unrolled first: so a loop whose shapes gro
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -71,15 +71,24 @@ def branch(condition: Any, then: Callable[[], Values], otherwise: Callable[[], V
     return results[:count]
 
 
-def loop(condition: Any, values: Values, body: Body, unread: Collection[int] = ()) -> Values:
-    """The body does not read the values at `unread`, so they may start with any shape."""
+def loop(
+    condition: Any,
+    values: Values,
+    body: Body,
+    unread: Collection[int] = (),
+    changed: Sequence[Hashable] = (),
+) -> Values:
+    """The body does not read the values at `unread`, so they may start with any shape.
+
+    Naming the state that it has `changed` saves a trial, which would double at each nested loop.
+    """
     graph = target()
     for _ in range(MOST_UNROLLED + 1):
         if condition.data is not None and not condition.data.item():
             return values
         earlier = len(graph.refusals)
         try:
-            return _rolled(condition, values, body, unread)
+            return _rolled(condition, values, body, unread, list(changed))
         except Unreachable:
             del graph.refusals[earlier:]
             graph.require(lambda: ~condition)  # noqa: B023
@@ -96,11 +105,12 @@ def loop(condition: Any, values: Values, body: Body, unread: Collection[int] = (
     raise NotStaticError(f"its shapes change on more than {MOST_UNROLLED} trips")
 
 
-def _rolled(condition: Any, values: Values, body: Body, unread: Collection[int]) -> Values:
+def _rolled(
+    condition: Any, values: Values, body: Body, unread: Collection[int], keys: list[Hashable]
+) -> Values:
     graph, count = target(), len(values)
     before, earlier = graph.state, len(graph.refusals)
-    keys: list[Hashable] = []
-    layout = layout_of(values)
+    layout = layout_of((*values, *(before[key] for key in keys)))
     while True:
         region = Region(_fresh(layout))
         arguments = filled(layout, region.arguments)
@@ -129,7 +139,7 @@ def _rolled(condition: Any, values: Values, body: Body, unread: Collection[int])
         wider = joined(layout, layout_of(following))
         if condition.data is not None and _unranked(wider) > _unranked(layout_of(following)):
             raise NotStaticError("a loop value changes its rank")
-        if wider != layout or len(arguments) != len(layout) or layout_of(arguments) != layout:
+        if wider != layout or layout_of(arguments) != layout:
             layout = wider
             continue
         with graph.inside(region):

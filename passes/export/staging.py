@@ -17,7 +17,7 @@ from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.types import StackType, is_data, is_none, meta_of, tensor_meta
 from xdsl_pir.dialects.verification import is_ours
-from xdsl_pir.dialects.walking import used_by
+from xdsl_pir.dialects.walking import captured_by, used_by
 from xdsl_pir.ops.errors import OpError, PirError
 from xdsl_pir.ops.generated import api
 from xdsl_pir.ops.gradients import as_results
@@ -27,7 +27,7 @@ from xdsl_pir.ops.meta import TensorMeta
 from .containers import Rows, has_elements, popped, pushed
 from .control import Refused, branch, loop
 from .lowering import evaluate, exports, sharpened
-from .target import Refusal, Unreachable, Unsupported, target
+from .target import FITS, VALID, Refusal, Unreachable, Unsupported, target
 
 LOST: Any = object()
 """Stands for a value of which nothing is known, for it comes from an op that was refused."""
@@ -200,7 +200,10 @@ class Staging:
 
         unread = [at for at, index in enumerate(changing) if _is_unread(block.args[index])]
         starts = tuple(initial[index] for index in changing)
-        return merged(loop(self._condition(op.condition), starts, body, unread))
+        captured = (self.values[value] for value in captured_by(op))
+        stacks = dict.fromkeys(given for given in captured if isinstance(given, _Handle))
+        changed = [*(flag for flag in (FITS, VALID) if flag in target().state), *stacks]
+        return merged(loop(self._condition(op.condition), starts, body, unread, changed))
 
 
 def _is_unread(value: SSAValue) -> bool:

@@ -126,3 +126,21 @@ def test_paddles_training_program(to):
             to,
             max_trips=8,
         )
+
+
+def test_deep_nests():
+    def nested(depth):
+        body = "%y0 = pd_op.sin(%a1) : (!t) -> !t"
+        for n in range(1, depth + 1):
+            body = f"""%y{n} = pir.while(%go, %a{n + 1}) : (!b, !t) -> !t {{
+            ^bb0(%a{n}: !t): {body} pir.yield %stop, %y{n - 1} : !b, !t }}"""
+        return parse(f"""!t = tensor<3xf32> !b = tensor<i1>
+        %a{depth + 1} = pd_op.data "x" : !t
+        %go = pd_op.data "go" : !b
+        %stop = pd_op.logical_not(%go) : (!b) -> !b
+        {body} pd_op.fetch "y" = %y{depth} : !t""")
+
+    check(nested(20).apply("autodiff{wrt=x}"), {"x": X, "go": True}, "stablehlo", max_trips=1)
+    check(nested(30), {"x": X, "go": True}, "onnx")
+    with pytest.raises(pir.PirError, match="nest 30 deep"):
+        exported(nested(31), "onnx")

@@ -64,7 +64,8 @@ def test_to_static_trains_as_eager_mode_does():
 
         @compiled
         def loss_of(x):
-            h = net(x)
+            h = net(x) * 1
+            h[h < -1] = -1
             while h.abs().max() > 0.4:
                 h = paddle.sin(h) * 0.9
             return (h * h).sum()
