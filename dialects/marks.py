@@ -1,6 +1,7 @@
 """The attributes that any op may carry."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from enum import StrEnum
 
 from xdsl.dialects.builtin import ArrayAttr, IntegerAttr, StringAttr, UnitAttr
@@ -59,3 +60,16 @@ def set_stop_gradient(op: Operation, indices: Iterable[int]) -> None:
         op.attributes[STOP_GRADIENT] = UnitAttr()
     else:
         op.attributes[STOP_GRADIENT] = ArrayAttr(IntegerAttr(index, 64) for index in stopped)
+
+
+@contextmanager
+def gradients_stopped(values: Sequence[OpResult]) -> Iterator[None]:
+    """For one differentiation: a later one, of its result, passes through these values again."""
+    before = {value.op: dict(value.op.attributes) for value in values}
+    for op in before:
+        set_stop_gradient(op, [r.index for r in op.results if r in values or stops_gradient(r)])
+    try:
+        yield
+    finally:
+        for op, attributes in before.items():
+            op.attributes = attributes

@@ -137,20 +137,22 @@ class _Sweep:
         self.found: dict[Edge | None, Tensor | None] = dict.fromkeys(inputs or ())
         self.asked = {edge[0] for edge in self.found if edge is not None}
         self.nodes = _reachable(starts)
+        self.blocked = set(map(edge_of, blocked))
         self.wanted: dict[Node, tuple[bool, ...]] | None = None
         """The edges that lead to `inputs`, of the nodes that have any. None if all edges do."""
         if not self.fills_leaves and (
             blocked or not self.asked.issuperset([node for node in self.nodes if not node.edges])
         ):
-            self.wanted = self._leading_to_inputs(set(map(edge_of, blocked)))
+            self.wanted = self._leading_to_inputs()
+            self.asked.update(node for node, _ in filter(None, self.blocked))
 
-    def _leading_to_inputs(self, blocked: set[Edge | None]) -> dict[Node, tuple[bool, ...]]:
+    def _leading_to_inputs(self) -> dict[Node, tuple[bool, ...]]:
         wanted: dict[Node, tuple[bool, ...]] = {}
         mixing = {node for node in self.asked if node.has_inner_gradients}
         for node in self.nodes:
             wants = tuple(
                 edge is not None
-                and edge not in blocked
+                and edge not in self.blocked
                 and (edge[0] in wanted or edge in self.found or edge[0] in mixing)
                 for edge in node.edges
             )
@@ -184,17 +186,17 @@ class _Sweep:
         is_plain = not (self.records or settings.profiler or settings.check_nan_inf)
         wanted = None
         while nodes:
-            node = nodes.pop()
+            node = step = nodes.pop()
             if (gradients := buffers.pop(node, None)) is None:
                 continue
             if node.hooks or node.retained or node in self.asked:
-                self._arrive(node, gradients)
+                step = self._arrive(node, gradients)
             if type(node) is Leaf or (pruned is not None and (wanted := pruned.get(node)) is None):
                 continue
             found = (
-                node.backward_arrays(gradients, wanted)
+                step.backward_arrays(gradients, wanted)
                 if is_plain
-                else self._step(node, gradients, wanted)
+                else self._step(step, gradients, wanted)
             )
             edges = (
                 node.edges
@@ -212,15 +214,20 @@ class _Sweep:
             if not retain_graph:
                 node.release()
 
-    def _arrive(self, node: Node, gradients: list[Any]) -> None:
-        """An output's gradient is complete: run its hooks, and hand it to whoever asked."""
+    def _arrive(self, node: Node, gradients: list[Any]) -> Node:
+        """An output's gradient is complete: run its hooks, and hand it to whoever asked.
+
+        Gives the node that takes `gradients` further."""
+        step = node
         for index in node.latest_first():
             hooks = list((node.hooks or {}).get(index, {}).values())
             inner, gradient = None, self.as_tensor(gradients[index])
-            if node.has_inner_gradients and (
+            if (node, index) in self.blocked:
+                step = step.cut_at(index)
+            elif node.has_inner_gradients and (
                 hooks or index in (node.retained or ()) or (node, index) in self.found
             ):
-                inner = node.inner_gradient(index, [*map(self.as_tensor, gradients)])
+                inner = step.inner_gradient(index, [*map(self.as_tensor, gradients)])
             if inner is not None:
                 gradient = inner if gradient is None else call("add", gradient, inner)
             if gradient is None:
@@ -230,12 +237,13 @@ class _Sweep:
             if inner is None:
                 gradients[index] = self.held(gradient) if node.edges else None
             elif hooks:
-                gradients[index] = self.held(call("subtract", gradient, inner))
+                gradients[index], step = self.held(gradient), step.cut_at(index)
             if (node, index) in self.found:
                 self.found[node, index] = gradient
             reference = (node.retained or {}).get(index) if self.fills_leaves else None
             if reference is not None and (tensor := reference()) is not None:
                 _add_to_grad(tensor, gradient)
+        return step
 
     def _step(
         self, node: Node, gradients: list[Any], wanted: tuple[bool, ...] | None

@@ -72,6 +72,10 @@ class Node:
         """What an output gets through the node's other outputs, which `backward` adds by itself."""
         return None
 
+    def cut_at(self, index: int) -> Node:
+        """This node, but with no inner gradient passing through that output."""
+        return self
+
     def release(self) -> None:
         """Let go of what was saved."""
 

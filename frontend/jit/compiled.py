@@ -12,17 +12,18 @@ expected, the next call runs the forward alone.
 from __future__ import annotations
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import SSAValue
+from xdsl.ir import OpResult, SSAValue
 
 from xdsl_pir.dialects import pd_op
 from xdsl_pir.dialects.collector import collector_paused
-from xdsl_pir.dialects.marks import ROLE, Role
+from xdsl_pir.dialects.emitter import Emitter
+from xdsl_pir.dialects.marks import ROLE, Role, gradients_stopped
 from xdsl_pir.dialects.types import StackType
 from xdsl_pir.interpreter.backends import make_executable
 from xdsl_pir.interpreter.executable import Executable, Options, sinks_of, sources_of
@@ -66,6 +67,16 @@ def _positional(module: ModuleOp) -> ModuleOp:
     return module
 
 
+def _used_through_copy(value: SSAValue) -> OpResult:
+    """Make all but the outputs read a copy of the value, and give that copy."""
+    assert isinstance(value, OpResult) and value.op.next_op is not None
+    uses = [use for use in value.uses if not isinstance(use.operation, pd_op.FetchOp)]
+    copy = Emitter.ahead_of(value.op.next_op).call("assign", [value], [value.type]).results[0]
+    for use in uses:
+        use.operation.operands[use.index] = copy
+    return copy
+
+
 class _Training(NamedTuple):
     forward: Executable
     backward: Executable
@@ -89,7 +100,7 @@ class CompiledProgram:
         self._habits: dict[Mask, Habit] = {}
         self._joints: dict[tuple[Mask, Mask], Executable | None] = {}
         self._trainings: dict[tuple[Mask, Mask], _Training | None] = {}
-        self._gradients: dict[tuple[Mask, Mask], CompiledProgram] = {}
+        self._gradients: dict[tuple[Mask, Mask, frozenset[int]], CompiledProgram] = {}
         self._output_count = len(sinks_of(self.module))
 
     def __call__(self, tensors: Sequence[Tensor]) -> list[Any]:
@@ -170,10 +181,13 @@ class CompiledProgram:
                 self._inference = self._executable(module)
         return self._inference
 
-    def _differentiated(self, wanted: Mask, seeded: Mask, role: Role) -> ModuleOp:
+    def _differentiated(
+        self, wanted: Mask, seeded: Mask, role: Role, cuts: Collection[int] = ()
+    ) -> ModuleOp:
         """With an input for each `seeded` output, and then an output for each `wanted` input.
 
-        A longer `wanted` goes on over the outputs."""
+        A longer `wanted` goes on over the outputs. The outputs in `cuts` get no gradient but
+        their seed."""
         module = self.module.clone()
         entry = Entry(module.body.block)
         ports = [*sources_of(module), *sinks_of(module)]
@@ -184,8 +198,10 @@ class CompiledProgram:
             for index, op in enumerate(sinks_of(module))
             if seeded[index]
         ]
-        for index, gradient in enumerate(differentiate(emitter, seeds, sources)):
-            entry.add_output(f"gradient.{index}", gradient, role)
+        copies = [_used_through_copy(sinks_of(module)[index].value) for index in sorted(cuts)]
+        with gradients_stopped(copies):
+            for index, gradient in enumerate(differentiate(emitter, seeds, sources)):
+                entry.add_output(f"gradient.{index}", gradient, role)
         return module
 
     def training(self, wanted: Mask, seeded: Mask) -> _Training | None:
@@ -219,16 +235,16 @@ class CompiledProgram:
             self._executable(forward), self._executable(backward), arguments, sources, saved
         )
 
-    def gradient_program(self, wanted: Mask, seeded: Mask) -> CompiledProgram:
+    def gradient_program(self, wanted: Mask, seeded: Mask, cuts: frozenset[int]) -> CompiledProgram:
         with self._lock, collector_paused():
-            if (wanted, seeded) not in self._gradients:
-                module = self._differentiated(wanted, seeded, Role.FORWARD)
+            if (key := (wanted, seeded, cuts)) not in self._gradients:
+                module = self._differentiated(wanted, seeded, Role.FORWARD, cuts)
                 Entry(module.body.block).drop_outputs([f"output.{i}" for i in range(len(seeded))])
                 program = CompiledProgram(
                     without_dead_code(module), self.backend, self.name, self.shard
                 )
-                self._gradients[wanted, seeded] = program
-            return self._gradients[wanted, seeded]
+                self._gradients[key] = program
+            return self._gradients[key]
 
 
 def _as_tensors(results: Sequence[Any], arguments: Sequence[Any]) -> list[Any]:

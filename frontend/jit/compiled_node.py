@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
@@ -30,7 +31,9 @@ class Habit:
         self.trained, self.reached, self.seeded = trained, reached, reached
         self.passes = True in reached
         metas = [tensor_meta(t) for t, has in zip(types, reached) if has and is_tensor(t)]
-        is_loss = len(metas) == sum(reached) == 1 and set(metas[0].shape) <= {1}
+        is_loss = (
+            len(metas) == sum(reached) == 1 and metas[0].is_static and set(metas[0].shape) <= {1}
+        )
         self.seed: Any = np.ones(metas[0].shape, metas[0].dtype) if is_loss else None
         """The seed, if that was a single number."""
         self.expects_backward = is_loss
@@ -67,6 +70,7 @@ class CompiledNode(Node):
     results: list[Any]
     """The outputs, and then what was saved. Or, if there is a `seed`, the gradients for that."""
     seed: Any = None
+    cuts: frozenset[int] = frozenset()
 
     def watch(self, tensors: Sequence[Tensor]) -> None:
         self.arrays = list(map(data_of, tensors))
@@ -89,6 +93,11 @@ class CompiledNode(Node):
             return None
         wanted = (False,) * (len(self.edges) + index) + (True,)
         return self._by_repeating(given, wanted)[-1]
+
+    def cut_at(self, index: int) -> CompiledNode:
+        node = copy.copy(self)
+        node.cuts = self.cuts | {index}
+        return node
 
     def _changed(self) -> list[int]:
         if (versions := list(map(_version_of, self.storages))) == self.versions:
@@ -125,7 +134,7 @@ class CompiledNode(Node):
             raise self.freed()
         seeded, trained = tuple([seed is not None for seed in seeds]), self.habit.trained
         self.habit.note(seeded, seeds)
-        if seeded != self.seeded or state.grad_enabled:
+        if seeded != self.seeded or state.grad_enabled or self.cuts:
             return None
         changed = self._changed()
         if self.seed is not None:
@@ -156,5 +165,5 @@ class CompiledNode(Node):
             tensor._storage = storage
         seeded = tuple([gradient is not None for gradient in gradients])
         seeds = [gradient for gradient in gradients if gradient is not None]
-        found = iter(self.program.gradient_program(wanted, seeded)([*inputs, *seeds]))
+        found = iter(self.program.gradient_program(wanted, seeded, self.cuts)([*inputs, *seeds]))
         return [next(found) if want else None for want in wanted]

@@ -161,8 +161,9 @@ class StaticFunction:
         if kwargs or self.input_spec or (signature := _plain_signature(args)) is None:
             tensors, seen = list[Tensor](), dict[int, int]()
             signature = _signature((args, kwargs), (self.input_spec,), tensors, seen)
+            arrays = [index for index, tensor in enumerate(tensors) if id(tensor) not in seen]
         else:
-            tensors = list(args)
+            tensors, arrays = list(args), ()
         key = signature, state.grad_enabled, state.autocast, as_dtype(None)
         with self._lock:
             trace = self._find(key) or (
@@ -170,7 +171,7 @@ class StaticFunction:
             )
         if isinstance(trace, Trace):
             self._last = trace
-            if (result := trace(tensors)) is not RUN_EAGERLY:
+            if (result := trace(tensors, arrays)) is not RUN_EAGERLY:
                 return result
         result = self.dygraph_function(*args, **kwargs)
         if isinstance(trace, Exception):

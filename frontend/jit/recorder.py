@@ -18,7 +18,13 @@ from xdsl.ir import Block, OpResult, SSAValue
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.emitter import Emitter, Symbol
 from xdsl_pir.dialects.locations import file_location
-from xdsl_pir.dialects.marks import TRANSIENT, Role, set_stop_gradient, stops_gradient
+from xdsl_pir.dialects.marks import (
+    TRANSIENT,
+    Role,
+    gradients_stopped,
+    set_stop_gradient,
+    stops_gradient,
+)
 from xdsl_pir.dialects.names import as_hint
 from xdsl_pir.dialects.pir.values import RANDOM_STATE
 from xdsl_pir.dialects.types import (
@@ -334,7 +340,10 @@ class Recorder:
             value = self.value_of(output)
             ones = emitter.call("full_like", (value, 1, None, "cpu")) if seed is None else None
             pairs.append((value, ones.results[0] if ones else self.value_of(seed)))  # type: ignore[arg-type]
-        with _stopped([self.value_of(tensor) for tensor in blocked]):
+        stopped = [v for v in map(self.value_of, blocked) if isinstance(v, OpResult)]
+        if len(stopped) != len(blocked):
+            raise NotStaticError("no_grad_vars cannot name a loop's or a layer's own argument")
+        with gradients_stopped(stopped):
             found = differentiate(emitter, pairs, [self.value_of(tensor) for tensor in asked])
         gradients: dict[int, Tensor] = {}
         for tensor, value in zip(asked, found):
@@ -360,19 +369,3 @@ class Recorder:
             for name, tensor in self.externals.items()
             if self.state_of(tensor)[0].ssa is not self.parameter_of(tensor).value
         }
-
-
-@contextmanager
-def _stopped(values: Sequence[SSAValue]) -> Iterator[None]:
-    if not all(isinstance(value, OpResult) for value in values):
-        raise NotStaticError("no_grad_vars cannot name a loop's or a layer's own argument")
-    before = {
-        value.op: dict(value.op.attributes) for value in values if isinstance(value, OpResult)
-    }
-    for op in before:
-        set_stop_gradient(op, [r.index for r in op.results if r in values or stops_gradient(r)])
-    try:
-        yield
-    finally:
-        for op, attributes in before.items():
-            op.attributes = attributes

@@ -219,7 +219,8 @@ class Trace:
         snapshot.refresh()
         return True
 
-    def __call__(self, inputs: list[Tensor]) -> Any:
+    def __call__(self, inputs: list[Tensor], arrays: Sequence[int]) -> Any:
+        """The inputs at the positions in `arrays` stand for the caller's own numpy arrays."""
         sources = [*inputs, *self.externals.values()]
         written = [*self.written_externals.values()]
         if self.written_inputs:
@@ -228,6 +229,9 @@ class Trace:
             return RUN_EAGERLY
         for index, stops in self.flags:
             inputs[index]._stop_gradient &= stops
+        if arrays and state.grad_enabled and not all(tensor._stop_gradient for tensor in sources):
+            for index in arrays:  # No version tells the backward that the caller refilled one.
+                sources[index] = copy_of(inputs[index])
         if written:
             # The backward may read what is about to be overwritten.
             ids = set(map(id, written))

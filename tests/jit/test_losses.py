@@ -97,3 +97,53 @@ def test_large_gradients_of_two_steps_do_not_share_memory():
     static, w = paddle.jit.to_static(lambda w, k: (w * k).sum()), leaf(np.ones(10_000))
     found = [paddle.grad(static(w, paddle.to_tensor(float(k))), w)[0][::2] for k in range(6)]
     assert [float(each.mean()) for each in found] == [0, 1, 2, 3, 4, 5]
+
+
+def test_a_numpy_argument_may_be_refilled_before_the_backward():
+    static = paddle.jit.to_static(lambda w, x: (w * x).sum(), backend="numpy")
+    w, batch, losses = leaf([1.0]), np.zeros(1), []
+    for step in range(3):
+        batch[:] = step
+        losses.append(static(w, batch))
+    assert [paddle.grad(loss, w)[0].item() for loss in losses] == [0, 1, 2]
+
+
+def test_a_result_of_unknown_rank_has_a_gradient():
+    spec = paddle.static.InputSpec([None, 2], "float64")
+    static = paddle.jit.to_static(lambda w: (w * w).squeeze(), [spec], backend="numpy")
+    w = leaf([[1.0, 2.0]])
+    assert paddle.grad(static(w), w)[0].tolist() == [[2, 4]]
+
+
+def chain(w):
+    square = w * w
+    root = paddle.sqrt(square)
+    return square, root, (root * w * 1e20).sum()
+
+
+def clipped(function, w):
+    """Without the hooks, the gradient is huge, and at 0 not even finite."""
+    square, root, loss = function(w)
+    for hooked in (square, root):
+        hooked.register_hook(lambda gradient: gradient.clip(-1, 1))
+    return paddle.grad(loss + 1e20 * root.sum(), [square, root])
+
+
+def replaced(function, w):
+    square, root, _ = function(w)
+    square.register_hook(paddle.ones_like)
+    root.register_hook(paddle.ones_like)
+    return [paddle.grad(root, w, retain_graph=True)[0] for _ in range(2)]
+
+
+def blocked_to_second_order(function, w):
+    _, root, loss = function(w + 1)
+    (first,) = paddle.grad(loss, w, no_grad_vars=[root], create_graph=True)
+    return [first, *paddle.grad(first, w)]
+
+
+@pytest.mark.parametrize("use", [clipped, replaced, blocked_to_second_order])
+def test_a_result_that_others_come_from_may_be_hooked_or_blocked(use):
+    static = paddle.jit.to_static(chain, full_graph=True, backend="numpy")
+    for found, expected in zip(use(static, leaf([0.0, 2.0])), use(chain, leaf([0.0, 2.0]))):
+        np.testing.assert_allclose(found.numpy(), expected.numpy(), 1e-9)
