@@ -19,7 +19,7 @@ from xdsl.printer import Printer
 from xdsl.traits import IsolatedFromAbove, NoMemoryEffect
 
 from .pir.control import checked_yield, yielded
-from .syntax import parse_call, print_call
+from .syntax import parse_call_with_body, print_call_with_body
 from .verification import DefinedBeforeUse, check_types
 
 
@@ -42,17 +42,11 @@ class _Outlined(IRDLOperation):
         check_types(self, types, "yielded value", self.result_types, "result")
 
     def print(self, printer: Printer) -> None:
-        print_call(printer, self)
-        printer.print_string(" ")
-        printer.print_region(self.body)
+        print_call_with_body(printer, self)
 
     @classmethod
     def parse(cls, parser: Parser) -> Self:
-        operands, types, attributes = parse_call(parser)
-        regions = [parser.parse_region()]
-        return cls.create(
-            operands=operands, result_types=types, attributes=attributes, regions=regions
-        )
+        return parse_call_with_body(parser, cls)
 
 
 @irdl_op_definition

@@ -1,10 +1,13 @@
 """Pieces of custom syntax that several ops share."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.parser import Parser, UnresolvedOperand
 from xdsl.printer import Printer
+
+_Op = TypeVar("_Op", bound=Operation)
 
 
 def print_signature(printer: Printer, op: Operation) -> None:
@@ -45,3 +48,17 @@ def parse_defined(parser: Parser) -> SSAValue:
     if operand.index >= len(defined):
         parser.raise_error(f"%{operand.operand_name} is used before its definition", operand.span)
     return defined[operand.index]
+
+
+def print_call_with_body(printer: Printer, op: Operation) -> None:
+    print_call(printer, op)
+    printer.print_string(" ")
+    printer.print_region(op.regions[0])
+
+
+def parse_call_with_body(parser: Parser, kind: type[_Op]) -> _Op:
+    operands, types, attributes = parse_call(parser)
+    regions = [parser.parse_region()]
+    return kind.create(
+        operands=operands, result_types=types, attributes=attributes, regions=regions
+    )

@@ -6,6 +6,8 @@ from xdsl.dialects.builtin import ModuleOp
 
 from xdsl_pir.ops.dtypes import Array
 
+from .pir import ParameterOp
+
 _stores: WeakKeyDictionary[ModuleOp, dict[str, Array]] = WeakKeyDictionary()
 
 
@@ -18,3 +20,10 @@ def clone_with_weights(module: ModuleOp) -> ModuleOp:
     clone = module.clone()
     weights_of(clone).update(weights_of(module))
     return clone
+
+
+def drop_unused_weights(module: ModuleOp) -> None:
+    weights = weights_of(module)
+    used = {op.key.data for op in module.walk() if isinstance(op, ParameterOp)}
+    for name in weights.keys() - used:
+        del weights[name]

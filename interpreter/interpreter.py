@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Attribute
+from xdsl.ir import Attribute, Operation
 
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.collector import collector_paused
@@ -72,11 +72,7 @@ class Interpreter:
                 op.key.data,
                 op.value.type,
                 isinstance(op, pir.ParameterOp),
-                1
-                if DEFAULTS_TO_ONES in op.attributes
-                else 0
-                if TRANSIENT in op.attributes
-                else None,
+                _default_of(op),
             )
             for op in sources_of(module)
         ]
@@ -130,6 +126,13 @@ class Interpreter:
             more = [f"and {len(faults) - 4} more"] if len(faults) > 4 else []
             raise PirError("; ".join(faults[:4] + more))
         return arguments
+
+
+def _default_of(source: Operation) -> int | None:
+    """What fills an input or a parameter that has no value."""
+    if DEFAULTS_TO_ONES in source.attributes:
+        return 1
+    return 0 if TRANSIENT in source.attributes else None
 
 
 def _check_state_is_outermost(module: ModuleOp) -> None:

@@ -20,6 +20,7 @@ from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.marks import role_of
 from xdsl_pir.dialects.pd_op.table_op import OpCall, fold_attribute_operands
+from xdsl_pir.dialects.pir.control import replace_by_block
 from xdsl_pir.dialects.types import ListType, fits, is_none, is_tensor, set_type, tensor_meta
 from xdsl_pir.dialects.verification import is_ours
 from xdsl_pir.dialects.walking import blocks_of, discard
@@ -28,7 +29,6 @@ from xdsl_pir.ops.errors import OpError
 from xdsl_pir.ops.gradients import as_results
 
 from .eager_deletion import remove_frees
-from .inline_pylayer import replace_by_block
 
 _FREE_ELEMENTS = 1024
 """A folded result may exceed its operands by this much, so a large `full` stays an op."""

@@ -14,9 +14,7 @@ from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.locations import error_at
 from xdsl_pir.dialects.marks import TRANSIENT
 from xdsl_pir.dialects.types import fits
-from xdsl_pir.dialects.weights import weights_of
-
-from .prune import drop_unused_weights
+from xdsl_pir.dialects.weights import drop_unused_weights, weights_of
 
 
 @dataclass(frozen=True)

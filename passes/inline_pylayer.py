@@ -18,8 +18,7 @@ from xdsl.ir import Block, Operation, SSAValue
 from xdsl.passes import ModulePass
 
 from xdsl_pir.dialects import pir
-from xdsl_pir.dialects.marks import Role, role_of, set_role
-from xdsl_pir.dialects.pir.control import yielded
+from xdsl_pir.dialects.pir.control import replace_by_block
 from xdsl_pir.dialects.walking import discard, drop_operands
 
 from .eager_deletion import remove_frees
@@ -40,21 +39,6 @@ def inline_pylayers(root: Operation | Block) -> None:
         for argument, operand in zip(layer.forward_args, layer.operands):
             argument.replace_all_uses_with(operand)
         replace_by_block(layer, layer.forward.block)
-
-
-def replace_by_block(op: Operation, block: Block) -> None:
-    """Put the ops of one of `op`'s blocks in its place, and their yield in that of its results."""
-    assert op.parent is not None
-    for result, value in zip(op.results, yielded(block)):
-        if result.name_hint and isinstance(value.owner, Operation) and value.owner.parent is block:
-            value.name_hint = result.name_hint
-        result.replace_all_uses_with(value)
-    for child in list(block.ops)[:-1]:
-        child.detach()
-        if role_of(op) != Role.FORWARD:
-            set_role(child, role_of(op))
-        op.parent.insert_op_before(child, op)
-    discard(op)
 
 
 def strip_backward(layer: pir.PyLayerOp) -> None:

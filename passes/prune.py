@@ -25,7 +25,7 @@ from xdsl_pir.dialects.names import find_value, named_values
 from xdsl_pir.dialects.pd_op.boundary import InputOp, OutputOp
 from xdsl_pir.dialects.pir.values import RANDOM_STATE
 from xdsl_pir.dialects.types import is_data
-from xdsl_pir.dialects.weights import weights_of
+from xdsl_pir.dialects.weights import drop_unused_weights
 from xdsl_pir.ops.errors import PirError
 
 from .eager_deletion import remove_frees
@@ -143,8 +143,6 @@ def remove_dead(entry: Entry, live: Liveness) -> None:
         entry.drop_inputs(unused)
 
 
-def drop_unused_weights(module: ModuleOp) -> None:
-    weights = weights_of(module)
-    used = {op.key.data for op in module.walk() if isinstance(op, pir.ParameterOp)}
-    for name in weights.keys() - used:
-        del weights[name]
+def remove_unneeded(entry: Entry, kept: Collection[SSAValue]) -> None:
+    """Remove all that no output, update or effect needs, and that is not `kept`."""
+    remove_dead(entry, mark(entry, kept, standalone_effects(entry), keeps_updates=True))

@@ -7,6 +7,7 @@ from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import SSAValue
 from xdsl.passes import ModulePass
+from xdsl.traits import IsTerminator
 
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.emitter import Emitter
@@ -14,11 +15,12 @@ from xdsl_pir.dialects.marks import Role
 from xdsl_pir.dialects.pd_op.literals import encode
 from xdsl_pir.dialects.types import is_none, set_type
 from xdsl_pir.dialects.walking import discard
+from xdsl_pir.dialects.weights import drop_unused_weights
 
 from .eager_deletion import remove_frees
 from .entry import Entry, entry_of
 from .inline_pylayer import strip_backward
-from .prune import drop_unused_weights, mark, remove_dead, standalone_effects
+from .prune import remove_unneeded
 from .roles import roles_of
 
 
@@ -46,14 +48,18 @@ def prune_backward(entry: Entry, *, test: bool = False, keep: Sequence[SSAValue]
     entry.drop_outputs([name for name, value in entry.outputs().items() if value.owner in later])
     for op in reversed(roles):
         is_dropped = op in later or (test and isinstance(op, pir.UpdateOp))
-        if is_dropped and op.parent is not None and op is not entry.emitter().before:
+        if (
+            is_dropped
+            and op.parent is not None
+            and not op.has_trait(IsTerminator, value_if_unregistered=False)
+        ):
             discard(op)
     for op in list(entry.block.walk(region_first=True)):
         if isinstance(op, pir.PyLayerOp) and op.parent is not None:
             strip_backward(op)
         elif test and isinstance(op, pd_op.TableOp):
             _switch_to_test(op)
-    remove_dead(entry, mark(entry, idle, standalone_effects(entry), keeps_updates=True))
+    remove_unneeded(entry, idle)
 
 
 def _switch_to_test(op: pd_op.TableOp) -> None:

@@ -20,14 +20,14 @@ from xdsl_pir.dialects.marks import SAVED, Role
 from xdsl_pir.dialects.names import named_values
 from xdsl_pir.dialects.pir.stacks import held_by, stack_of
 from xdsl_pir.dialects.types import HandleType
-from xdsl_pir.dialects.weights import weights_of
+from xdsl_pir.dialects.weights import drop_unused_weights, weights_of
 from xdsl_pir.ops.errors import PirError
 
 from .autodiff.saving import is_constant, redirect, remade, shrink_to_shape, uses_from
 from .eager_deletion import remove_frees
 from .entry import Entry
 from .inline_pylayer import inline_pylayers
-from .prune import drop_unused_weights, mark, remove_dead, standalone_effects
+from .prune import remove_unneeded
 from .recompute import recompute
 from .roles import roles_of
 
@@ -51,8 +51,7 @@ def split_off_backward(module: ModuleOp) -> ModuleOp:
     """Leave the forward in `module`, and return the backward, with the optimizer's steps."""
     forward = Entry(module.body.block)
     remove_frees(module)
-    effects = standalone_effects(forward)
-    remove_dead(forward, mark(forward, forward.inputs().values(), effects, keeps_updates=True))
+    remove_unneeded(forward, forward.inputs().values())
     taken = set(named_values(forward.block))
     later = _backward_ops(forward)
     if not later:

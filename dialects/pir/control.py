@@ -24,10 +24,11 @@ from xdsl.traits import EffectInstance, IsTerminator, MemoryEffect, Pure, get_ef
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.meta import DYNAMIC
 
-from ..syntax import parse_call, print_call
+from ..marks import Role, role_of, set_role
+from ..syntax import parse_call, parse_call_with_body, print_call, print_call_with_body
 from ..types import InletType, OutletType, is_tensor, tensor_meta
 from ..verification import DefinedBeforeUse, check_types, refuse
-from ..walking import blocks_of
+from ..walking import blocks_of, discard
 
 
 @irdl_op_definition
@@ -57,6 +58,21 @@ def yielded(block: Block) -> Sequence[SSAValue]:
 
 def also_yield(block: Block, value: SSAValue) -> None:
     terminator_of(block).operands = [*yielded(block), value]
+
+
+def replace_by_block(op: Operation, block: Block) -> None:
+    """Put the ops of one of `op`'s blocks in its place, and their yield in that of its results."""
+    assert op.parent is not None
+    for result, value in zip(op.results, yielded(block)):
+        if result.name_hint and isinstance(value.owner, Operation) and value.owner.parent is block:
+            value.name_hint = result.name_hint
+        result.replace_all_uses_with(value)
+    for child in list(block.ops)[:-1]:
+        child.detach()
+        if role_of(op) != Role.FORWARD:
+            set_role(child, role_of(op))
+        op.parent.insert_op_before(child, op)
+    discard(op)
 
 
 def checked_yield(op: Operation, region: Region, role: str) -> list[Attribute]:
@@ -171,14 +187,8 @@ class WhileOp(IRDLOperation):
         check_types(self, carried, "loop value", self.result_types, "result")
 
     def print(self, printer: Printer) -> None:
-        print_call(printer, self)
-        printer.print_string(" ")
-        printer.print_region(self.body)
+        print_call_with_body(printer, self)
 
     @classmethod
     def parse(cls, parser: Parser) -> WhileOp:
-        operands, types, attributes = parse_call(parser)
-        regions = [parser.parse_region()]
-        return cls.create(
-            operands=operands, result_types=types, attributes=attributes, regions=regions
-        )
+        return parse_call_with_body(parser, cls)

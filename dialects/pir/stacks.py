@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import cast
+from typing import Self, cast
 
 from xdsl.ir import Attribute, BlockArgument, Operation, OpResult, SSAValue
 from xdsl.irdl import (
@@ -146,8 +146,24 @@ class TuplePushOp(IRDLOperation):
         return cls.create(operands=[inlet, *resolved], attributes=attributes)
 
 
+class _Query(IRDLOperation):
+    """`%handle : result types`"""
+
+    def print(self, printer: Printer) -> None:
+        printer.print_string(" ")
+        printer.print_ssa_value(self.operands[0])
+        _print_types(printer, self, self.result_types)
+
+    @classmethod
+    def parse(cls, parser: Parser) -> Self:
+        handle = parse_defined(parser)
+        attributes = parser.parse_optional_attr_dict()
+        types = _parse_types(parser)
+        return cls.create(operands=[handle], result_types=types, attributes=attributes)
+
+
 @irdl_op_definition
-class TuplePopOp(IRDLOperation):
+class TuplePopOp(_Query):
     """Takes off the tuple that was pushed last, and gives its values in their pushed order."""
 
     name = "pir.tuple_pop"
@@ -162,25 +178,13 @@ class TuplePopOp(IRDLOperation):
         slots = held_by(self.outlet)
         check_types(self, self.result_types, "popped value", slots, "stack slot", _holds)
 
-    def print(self, printer: Printer) -> None:
-        printer.print_string(" ")
-        printer.print_ssa_value(self.outlet)
-        _print_types(printer, self, self.result_types)
-
-    @classmethod
-    def parse(cls, parser: Parser) -> TuplePopOp:
-        outlet = parse_defined(parser)
-        attributes = parser.parse_optional_attr_dict()
-        types = _parse_types(parser)
-        return cls.create(operands=[outlet], result_types=types, attributes=attributes)
-
 
 def _holds(popped: Attribute, slot: Attribute) -> bool:
     return fits(slot, popped)
 
 
 @irdl_op_definition
-class HasElementsOp(IRDLOperation):
+class HasElementsOp(_Query):
     """Takes the stack or its outlet."""
 
     name = "pir.has_elements"
@@ -194,18 +198,6 @@ class HasElementsOp(IRDLOperation):
     def verify_(self) -> None:
         if not any(fits(self.answer.type, allowed) for allowed in (BOOL, _ONE_BOOL)):
             refuse(self, f"the result must be {BOOL} or {_ONE_BOOL}, not {self.answer.type}")
-
-    def print(self, printer: Printer) -> None:
-        printer.print_string(" ")
-        printer.print_ssa_value(self.handle)
-        _print_types(printer, self, self.result_types)
-
-    @classmethod
-    def parse(cls, parser: Parser) -> HasElementsOp:
-        handle = parse_defined(parser)
-        attributes = parser.parse_optional_attr_dict()
-        types = _parse_types(parser)
-        return cls.create(operands=[handle], result_types=types, attributes=attributes)
 
 
 def stack_of(handle: SSAValue) -> SSAValue:

@@ -92,9 +92,8 @@ class Trace:
         results = _map(metas, self.variable)
         read, made = nest.leaves(inputs, Slot), nest.leaves(results, Slot)
         if name in _TAKE_A_SHAPE and inputs[0].meta == metas[0]:
-            return Slot(
-                inputs[0].name, inputs[0].meta, inputs[0].data
-            )  # It has that shape already.
+            # It has that shape already.
+            return Slot(inputs[0].name, inputs[0].meta, inputs[0].data)
         if all(slot.data is not None for slot in read) and all(
             math.prod(slot.dims) <= _LARGEST_FOLDED for slot in made
         ):

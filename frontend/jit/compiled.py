@@ -33,7 +33,7 @@ from xdsl_pir.passes.autodiff.activity import GradientPaths
 from xdsl_pir.passes.autodiff.sweep import differentiate
 from xdsl_pir.passes.entry import Entry
 from xdsl_pir.passes.inline_pylayer import inline_pylayers
-from xdsl_pir.passes.prune import mark, remove_dead, standalone_effects
+from xdsl_pir.passes.prune import remove_unneeded
 from xdsl_pir.passes.split_training import split_for_speed
 
 from ..core.dispatch import check_finite
@@ -44,9 +44,7 @@ from .compiled_node import CompiledNode, Habit, Mask, data_of
 
 
 def without_dead_code(module: ModuleOp) -> ModuleOp:
-    entry = Entry(module.body.block)
-    kept = [op.value for op in sources_of(module)]
-    remove_dead(entry, mark(entry, kept, standalone_effects(entry), keeps_updates=True))
+    remove_unneeded(Entry(module.body.block), [op.value for op in sources_of(module)])
     return module
 
 

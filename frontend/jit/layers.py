@@ -153,9 +153,8 @@ class _Backward:
         saved = self.context._saved
         self.context._restore = lambda: nest.map_leaves(saved, Tensor, self._restored)
         with recorder.scope(scope), modes(grad_enabled=True):
-            arriving = [recorder.tensor(value, False) for value in block.args[1:]][
-                : len(self.outputs)
-            ]
+            incoming = block.args[1 : 1 + len(self.outputs)]
+            arriving = [recorder.tensor(value, False) for value in incoming]
             gradients = self._gradients(arriving)
             if scope.written:
                 what = "a random op, a raise or a change of an outer tensor in a PyLayer's backward"

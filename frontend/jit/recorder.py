@@ -46,6 +46,7 @@ from xdsl_pir.passes.autodiff.sweep import differentiate
 
 from ..core import generator
 from ..core.dispatch import check_input
+from ..core.plans import flattened
 from ..core.state import state
 from ..core.tensor import Tensor, share_storage, wrap
 from .conversion import converted
@@ -114,10 +115,8 @@ class Recorder:
 
     def tensor(self, value: SSAValue, stops: bool = True, kind: type[Tensor] = Tensor) -> Tensor:
         made = wrap(None, TensorList if isinstance(value.type, ArrayType) else kind)
-        made._symbol, made._stop_gradient = (
-            Symbol(value),
-            stops or not is_differentiable(value.type),
-        )
+        made._symbol = Symbol(value)
+        made._stop_gradient = stops or not is_differentiable(value.type)
         return made
 
     def input(self, name: str, meta: TensorMeta, stops: bool) -> Tensor:
@@ -205,7 +204,6 @@ class Recorder:
         return Scope(outer.emitter.inside(block or Block()), marks_stops=outer.marks_stops)
 
     def call(self, op: OpDef, args: Sequence[Any]) -> tuple[Any, ...]:
-        count = len(op.spec.inputs)
         emitter = self.emitter
         try:
             for pair in zip(op.spec.inputs, args):
@@ -215,10 +213,8 @@ class Recorder:
             check_kernel_exists(op, kernel_dtype(op, *metas))
         except OpError as error:
             raise OpError(f"{op.name}: {str(error).removeprefix(f'{op.name} ')}") from None
-        inputs = [
-            t for arg in args[:count] for t in (arg if isinstance(arg, list | tuple) else [arg])
-        ]
-        needs = op.has_gradient and any(t is not None and not self.stops(t) for t in inputs)
+        inputs = flattened(args[: len(op.spec.inputs)])
+        needs = op.has_gradient and not all(map(self.stops, inputs))
         self.scopes[-1].marks_stops |= state.grad_enabled
         if needs and not state.grad_enabled and self.scopes[-1].marks_stops:
             set_stop_gradient(built, range(len(built.results)))

@@ -15,7 +15,7 @@ from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.locations import error_at
 from xdsl_pir.dialects.marks import set_role, set_stop_gradient
-from xdsl_pir.dialects.pir.control import yielded
+from xdsl_pir.dialects.pir.control import replace_by_block, yielded
 from xdsl_pir.dialects.pir.stacks import held_by, users_of
 from xdsl_pir.dialects.types import is_none
 from xdsl_pir.dialects.walking import discard
@@ -23,7 +23,6 @@ from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import OpError
 
 from ..fold_constants import evaluate
-from ..inline_pylayer import replace_by_block
 
 _REFUSALS = {
     None: "it has no backward, and the derivative of its forward is never used in place of one",
@@ -43,8 +42,7 @@ def inline_backward(
     backward, inlet = layer.backward.block, layer.inlet
     assert inlet is not None
     outlet, *arguments = backward.args
-    users = users_of(inlet)
-    pushes = [op for op in users if isinstance(op, pir.TuplePushOp)]
+    pushes = [op for op in users_of(inlet) if isinstance(op, pir.TuplePushOp)]
     mapping: dict[SSAValue, SSAValue] = dict(zip(arguments, incoming))
     is_straight = all(
         isinstance(use.operation, pir.TuplePushOp | pir.TuplePopOp)
@@ -53,11 +51,7 @@ def inline_backward(
         for use in handle.uses
     )
     if is_straight:
-        pushes = [
-            op
-            for op in layer.forward.block.ops
-            if isinstance(op, pir.TuplePushOp) and op.inlet is inlet
-        ]
+        pushes.sort(key=layer.forward.block.get_operation_index)
     else:
         copy = emitter.insert(pir.StackCreateOp(held_by(inlet), _twin_stack(layer, inlet)))
         mapping[outlet] = copy.outlet
