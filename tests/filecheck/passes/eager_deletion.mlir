@@ -1,5 +1,5 @@
-// RUN: pir-opt %s -p eager-deletion | pir-opt -p eager-deletion | filecheck %s
-// RUN: pir-opt %s -p 'eager-deletion{keep=w}' | filecheck %s --check-prefix=KEEP
+// RUN: pir-opt %s --split-input-file -p eager-deletion | pir-opt --split-input-file -p eager-deletion | filecheck %s
+// RUN: pir-opt %s --split-input-file -p 'eager-deletion{keep=w}' | filecheck %s --check-prefix=KEEP
 !t = tensor<2xf32>
 !b = tensor<i1>
 %c = pd_op.data "c" : !b
@@ -52,3 +52,29 @@
   pir.yield %g : !t
 }
 pd_op.fetch "r" = %r : !t
+
+// -----
+
+// What an inner branch frees is not freed again after the outer one.
+// CHECK:      %inner = pir.if(%c)
+// CHECK:      pir.yield %inner
+// CHECK:      } else {
+// CHECK:      }
+// CHECK-NOT:  pd_kernel.free({{.*}}%x
+// CHECK:      pd_op.fetch "y"
+!t = tensor<2xf32>
+%x = pd_op.data "x" : !t
+%c = pd_op.data "c" : tensor<i1>
+%w = pd_op.data "w" : !t
+%y = pir.if(%c) : (tensor<i1>) -> !t {
+  %inner = pir.if(%c) : (tensor<i1>) -> !t {
+    %s = pd_op.sin(%x) : (!t) -> !t
+    pir.yield %s : !t
+  } else {
+    pir.yield %w : !t
+  }
+  pir.yield %inner : !t
+} else {
+  pir.yield %x : !t
+}
+pd_op.fetch "y" = %y : !t

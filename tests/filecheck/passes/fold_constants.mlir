@@ -1,4 +1,4 @@
-// RUN: pir-opt %s -p fold-constants | filecheck %s
+// RUN: pir-opt %s --split-input-file -p fold-constants | filecheck %s
 %x = pd_op.data "x" : tensor<2x3xf32>
 %w = pir.parameter "w" : tensor<2xf32>
 
@@ -25,3 +25,23 @@ pd_op.fetch "z" = %z : tensor<2xf32>
 // CHECK: pd_op.expand
 %large = pd_op.expand(%yes, shape = [100, 100]) : (tensor<i1>) -> tensor<100x100xi1>
 pd_op.fetch "large" = %large : tensor<100x100xi1>
+
+// -----
+
+// An item of a list that is at hand is that item.
+// CHECK: pd_op.fetch "y" = %second
+!t = tensor<2xf32>
+%x = pd_op.data "x" : !t
+%second = pd_op.data "second" : !t
+%list = pir.combine(%x, %second) : (!t, !t) -> !pir.list<!t, !t>
+%y = pir.slice %list[1] : (!pir.list<!t, !t>) -> !t
+pd_op.fetch "y" = %y : !t
+
+// -----
+
+// A type that another dialect's op has agreed on is not sharpened.
+// CHECK: pd_op.exp(%x) : (tensor<2xf32>) -> tensor<?xf32>
+func.func @f(%x: tensor<2xf32>) -> tensor<?xf32> {
+  %y = pd_op.exp(%x) : (tensor<2xf32>) -> tensor<?xf32>
+  func.return %y : tensor<?xf32>
+}

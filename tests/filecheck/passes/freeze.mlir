@@ -9,3 +9,6 @@
 %count = pir.parameter "count" : tensor<2xf32>
 %next = pd_op.add(%count, %w) : (tensor<2xf32>, tensor<2xf32>) -> tensor<2xf32>
 pir.update "count" = %next : tensor<2xf32>
+// Nor is the random state.
+// CHECK: %key = pir.parameter "@random_state"
+%key = pir.parameter "@random_state" {transient} : tensor<i64>

@@ -26,3 +26,8 @@
 ^bb0(%o: !pir.outlet<>, %g: !t, %h: !t):
   pir.yield %g : !t
 }
+
+// A gradient starts at a parameter too.
+// CHECK: %e = pd_op.exp(%w) :
+%w = pir.parameter "w" : !t
+%e = pd_op.exp(%w) : (!t) -> !t

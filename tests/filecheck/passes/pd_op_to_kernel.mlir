@@ -44,3 +44,11 @@ func.func @f(%x: tensor<2xf32>) -> tensor<2xf32> {
   %y = pd_op.exp(%x) : (tensor<2xf32>) -> tensor<2xf32>
   func.return %y : tensor<2xf32>
 }
+
+// -----
+
+// The key has the op's layout.
+// CHECK: pd_kernel.call "conv2d"<cpu, nhwc, f32>
+!i = tensor<1x1x1x1xf32>
+%x = pd_op.data "x" : !i
+%y = pd_op.conv2d(%x, %x, data_format = "NHWC") : (!i, !i) -> !i

@@ -2,6 +2,7 @@
 // RUN: pir-opt %s -p 'prune{feed=h_1 fetch=h_2}' | filecheck %s --check-prefix=MIDDLE
 // RUN: not pir-opt %s -p 'prune{fetch=keppt}' 2>&1 | filecheck %s --check-prefix=TYPO
 // RUN: not pir-opt %s -p 'prune{feed=x fetch=kept}' 2>&1 | filecheck %s --check-prefix=UNREACHED
+// RUN: pir-opt %s -p 'prune{feed=h_1 fetch=seeded}' | filecheck %s --check-prefix=DEFAULT
 !t = tensor<2xf32>
 !b = tensor<i1>
 %x = pd_op.data "x" : !t
@@ -14,6 +15,11 @@
 // MIDDLE-NEXT: }
 %h_1 = pd_op.sin(%x) : (!t) -> !t
 %h_2 = pd_op.cos(%h_1) : (!t) -> !t
+
+// An input with a default need not be among the feeds.
+// DEFAULT: pd_op.data "seed"
+%seed = pd_op.data "seed" {defaults_to_ones} : !t
+%seeded = pd_op.multiply(%h_1, %seed) : (!t, !t) -> !t
 
 // The dead result goes with its operand, its saved slot, its gradient and the parameter.
 // CHECK-NOT:  pir.parameter

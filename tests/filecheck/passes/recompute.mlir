@@ -34,3 +34,27 @@ pd_op.fetch "y" = %y : !t
 %s = pd_op.subtract(%a, %b) : (!t, !t) -> !t
 %y = pd_op.sin(%s) : (!t) -> !t
 pd_op.fetch "y" = %y : !t
+
+// -----
+
+// So is one that is dear to compute.
+// CHECK:     pd_op.data "saved.0"
+// CHECK-NOT: pd_op.sin
+// CHECK:     pd_op.fetch "x@GRAD"
+!t = tensor<128x128xf32>
+%x = pd_op.data "x" : !t
+%s = pd_op.sin(%x) : (!t) -> !t
+%y = pd_op.multiply(%s, %s) : (!t, !t) -> !t
+pd_op.fetch "y" = %y : !t
+
+// -----
+
+// One tensor may be saved in place of another of its size.
+// CHECK:      pd_op.data "saved.0"
+// CHECK-NEXT: pd_op.add(%saved.0, %saved.0)
+!t = tensor<128x128xf32>
+%x = pd_op.data "x" : !t
+%a = pd_op.cumsum(%x, axis = 0) : (!t) -> !t
+%s = pd_op.add(%a, %a) : (!t, !t) -> !t
+%y = pd_op.sin(%s) : (!t) -> !t
+pd_op.fetch "y" = %y : !t
