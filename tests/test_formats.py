@@ -364,3 +364,30 @@ def test_the_deepest_nest_goes_through_every_step(tmp_path):
     (tmp_path / "deep.pir").write_text("\n".join(["{", *lines, "}"]))
     pir.load_program(tmp_path / "deep.pir").apply("cse,dce,prune").save(tmp_path / "deep.mlir")
     assert run(pir.load_program(tmp_path / "deep.mlir"), c=False, x=[5.0])["y"] == [5]
+
+
+def test_in_paddles_format_a_run_still_reads_the_parameters_as_they_were(tmp_path):
+    program = parse("""
+    !t = tensor<2xf32>
+    %a = pir.parameter "a" : !t
+    %b = pir.parameter "b" : !t
+    %read = pir.parameter "read" : !t
+    %plain = pir.parameter "plain" : !t
+    %kept = pir.parameter "kept" : !t
+    pir.update "a" = %b : !t
+    pir.update "b" = %a : !t
+    %rate = pd_op.full(shape = [], value = 0.5) : () -> tensor<f32>
+    %none = pir.none
+    %r:2 = pd_op.sgd(%read, %rate, %a, %none) : (!t, tensor<f32>, !t, none) -> (!t, none)
+    %p:2 = pd_op.sgd(%plain, %rate, %a, %none) : (!t, tensor<f32>, !t, none) -> (!t, none)
+    %k:2 = pd_op.sgd(%kept, %rate, %a, %none) : (!t, tensor<f32>, !t, none) -> (!t, none)
+    pir.update "read" = %r#0 : !t
+    pir.update "plain" = %p#0 : !t
+    %y = pd_op.multiply(%k#0, %read) : (!t, !t) -> !t
+    pd_op.fetch "y" = %y : !t
+    """)
+    program.weights.update((name, np.float32([n, 7])) for n, name in enumerate(program.parameters))
+    program.save(tmp_path / "steps.json")
+    loaded = pir.load_program(tmp_path / "steps.json")
+    assert_same(*(pir.Interpreter(each, "numpy").run(commit=True) for each in (loaded, program)))
+    assert_same(loaded.weights, program.weights)

@@ -42,6 +42,7 @@ from ..files import write_together
 from ..weight_files import check_weights, parameters_of
 from . import json_encoding as encode
 from .forms import use_paddles_forms
+from .in_place import is_in_place, protect_old_values
 from .json_encoding import Json
 from .json_tags import DIALECTS, NEWEST_VERSION
 from .pdiparams import write_pdiparams
@@ -49,7 +50,6 @@ from .pdiparams import write_pdiparams
 _PREFIXES = {name: prefix for prefix, name in DIALECTS.items()}
 _NEVER_OPERANDS = frozenset(("full.shape", "full.value", "pow.y", "scale.bias"))
 """Every other `Scalar` and `IntArray` is an operand in Paddle's programs."""
-_ONLY_IN_PLACE = frozenset(("batch_norm", "array_write", "assign_out"))
 _LARGEST_INLINE_CONSTANT = 16
 _INLINE_DTYPES = (dtypes.int32, dtypes.int64, dtypes.float32, dtypes.float64)
 _PLAIN_NAMES: dict[type[Operation], str] = {
@@ -113,6 +113,7 @@ def paddle_files(module: ModuleOp, path: Path) -> tuple[bytes, dict[str, Array]]
         raise PirError(f"{path}: Paddle's format cannot hold {', '.join(sorted(refused))}")
     use_paddles_forms(module)
     constants_to_parameters(module)
+    protect_old_values(module)
     writer = _Writer(module)
     region = writer.region(module.body.block, [])
     region["blocks"][0]["ops"][:0] = writer.parameters
@@ -271,7 +272,7 @@ class _Writer:
                 inputs.append(self._attribute_operand(arg, value))
         if isinstance(op.location, NameLoc) and op.location.desc.data.startswith("/"):
             attributes["struct_name"] = encode.plain("str", op.location.desc.data)
-        self._emit_for(op.name + "_" * _is_in_place(op), inputs, op.results, **attributes)
+        self._emit_for(op.name + "_" * is_in_place(op), inputs, op.results, **attributes)
         if spec.name == "array_write":
             self._alias(op.results[0], inputs[0])
 
@@ -344,10 +345,7 @@ class _Writer:
         return self.parameter_ids[name]
 
     def _update(self, op: pir.UpdateOp) -> None:
-        source = op.value.owner
-        if op.key.data == RANDOM_STATE or (
-            isinstance(source, pd_op.TableOp) and _is_in_place(source)
-        ):
+        if op.key.data == RANDOM_STATE:
             return
         if op.key.data not in self.parameter_ids:
             raise OpError(f"Paddle cannot update {op.key.data!r}, which the program never reads")
@@ -405,7 +403,3 @@ class _Writer:
             self._alias(result, self.ids[ends[0]])
         self._emit_for(f"pd_op.{op.name.removeprefix('pir.')}", inputs, results, **attributes)
         self.ops[-1]["regions"] = regions
-
-
-def _is_in_place(op: pd_op.TableOp) -> bool:
-    return op.definition.name in _ONLY_IN_PLACE or "optimizer" in op.definition.spec.traits

@@ -245,3 +245,167 @@ pd_kernel.free(%x)
 !t = tensor<2xf32>
 %x = pd_op.data "x" : !t
 %y = pd_kernel.call "tanh"<cpu, any, f32>(%x) : (!t) -> !t
+
+// -----
+
+// CHECK: pir.if: the condition must be a tensor of one i1, not tensor<3xi1>
+%c = pd_op.data "c" : tensor<3xi1>
+pir.if(%c) : (tensor<3xi1>) -> () {
+  pir.yield
+} else {
+  pir.yield
+}
+
+// -----
+
+// CHECK: pir.if: the condition must be a tensor of one i1, not tensor<f64>
+%c = pd_op.data "c" : tensor<f64>
+pir.if(%c) : (tensor<f64>) -> () {
+  pir.yield
+} else {
+  pir.yield
+}
+
+// -----
+
+// CHECK: pir.if: the then region takes no arguments
+!t = tensor<2xf32>
+%x = pd_op.data "x" : !t
+%c = pd_op.data "c" : tensor<i1>
+pir.if(%c) : (tensor<i1>) -> () {
+^bb0(%a: !t):
+  pir.yield
+} else {
+  pir.yield
+}
+
+// -----
+
+// CHECK: pir.while: initial value 0 is tensor<?xf32>, but loop value 0 is tensor<2xf32>
+!t = tensor<2xf32>
+%x = pd_op.data "x" : !t
+%c = pd_op.data "c" : tensor<i1>
+%u = pd_op.data "u" : tensor<?xf32>
+%y = pir.while(%c, %u) : (tensor<i1>, tensor<?xf32>) -> !t {
+^bb0(%h: !t):
+  pir.yield %c, %h : tensor<i1>, !t
+}
+
+// -----
+
+// CHECK: pir.while: loop value 0 is tensor<2xf32>, but result 0 is tensor<2x1xf32>
+!t = tensor<2xf32>
+%x = pd_op.data "x" : !t
+%c = pd_op.data "c" : tensor<i1>
+%u = pd_op.data "u" : tensor<?xf32>
+%y = pir.while(%c, %x) : (tensor<i1>, !t) -> tensor<2x1xf32> {
+^bb0(%h: !t):
+  pir.yield %c, %h : tensor<i1>, !t
+}
+
+// -----
+
+// CHECK: pir.pylayer: there is no result 1 to mark
+!t = tensor<2xf32>
+%x = pd_op.data "x" : !t
+%y = pir.pylayer(%x) : (!t) -> !t non_differentiable [1] {
+^bb0(%a: !t):
+  pir.yield %a : !t
+}
+
+// -----
+
+// CHECK: pir.pylayer: 2 operands for 1 forward argument
+!t = tensor<2xf32>
+%x = pd_op.data "x" : !t
+%y = pir.pylayer(%x, %x) : (!t, !t) -> !t {
+^bb0(%a: !t):
+  pir.yield %a : !t
+}
+
+// -----
+
+// CHECK: pir.tuple_pop: popped value 0 is tensor<2xf32>, but stack slot 0 is tensor<?xf32>
+%s, %i, %o = pir.stack_create : !pir.stack<tensor<?xf32>>
+%y = pir.tuple_pop %o : tensor<2xf32>
+
+// -----
+
+// CHECK: pir.has_elements: the result must be
+%s, %i, %o = pir.stack_create : !pir.stack<>
+%y = pir.has_elements %o : tensor<f32>
+
+// -----
+
+// CHECK: pir.slice: index -1 is outside
+!t = tensor<2xf32>
+%x = pd_op.data "x" : !t
+%l = pir.combine(%x) : (!t) -> !pir.list<!t>
+%y = pir.slice %l[-1] : (!pir.list<!t>) -> !t
+
+// -----
+
+// CHECK: pir.slice: the element is tensor<2xf32>, not tensor<3xf32>
+!t = tensor<2xf32>
+%x = pd_op.data "x" : !t
+%l = pir.combine(%x) : (!t) -> !pir.list<!t>
+%y = pir.slice %l[0] : (!pir.list<!t>) -> tensor<3xf32>
+
+// -----
+
+// CHECK: pir.split: 1 list element for 2 results
+!t = tensor<2xf32>
+%x = pd_op.data "x" : !t
+%l = pir.combine(%x) : (!t) -> !pir.list<!t>
+%y:2 = pir.split(%l) : (!pir.list<!t>) -> (!t, !t)
+
+// -----
+
+// CHECK: pd_op.exp: operand 0 (%x) is used after it was freed
+!t = tensor<2xf32>
+%x = pd_op.data "x" : !t
+%c = pd_op.data "c" : tensor<i1>
+pir.if(%c) : (tensor<i1>) -> () {
+  pd_kernel.free(%x)
+  pir.yield
+} else {
+  pir.yield
+}
+%y = pd_op.exp(%x) : (!t) -> !t
+
+// -----
+
+// CHECK: pd_op.exp: gives 1 result, not 2
+!t = tensor<2xf32>
+%x = pd_op.data "x" : !t
+%y:2 = pd_op.exp(%x) : (!t) -> (!t, !t)
+
+// -----
+
+// CHECK: pd_op.exp: 'out' is float32[2], but is declared none
+!t = tensor<2xf32>
+%x = pd_op.data "x" : !t
+%y = pd_op.exp(%x) : (!t) -> none
+
+// -----
+
+// CHECK: pd_op.fetch: inputs and outputs stand at the top level
+!t = tensor<2xf32>
+%x = pd_op.data "x" : !t
+%c = pd_op.data "c" : tensor<i1>
+pir.if(%c) : (tensor<i1>) -> () {
+  pd_op.fetch "y" = %x : !t
+  pir.yield
+} else {
+  pir.yield
+}
+
+// -----
+
+// CHECK: pd_kernel.fused: 0 yielded values for 1 result
+!t = tensor<2xf32>
+%x = pd_op.data "x" : !t
+%y = pd_kernel.fused(%x) : (!t) -> !t {
+^bb0(%a: !t):
+  pir.yield
+}
