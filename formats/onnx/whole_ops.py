@@ -21,7 +21,7 @@ from xdsl_pir.ops.registry import Rule
 from xdsl_pir.ops.value import Value
 from xdsl_pir.passes.export.rules.layout import section_sizes
 from xdsl_pir.passes.export.rules.reductions import reduced_axes
-from xdsl_pir.passes.export.rules.table import integer, numbers, padded, reshaped, take
+from xdsl_pir.passes.export.rules.table import WIDER, integer, numbers, padded, reshaped, take
 from xdsl_pir.passes.export.rules.windows import spread_margins
 from xdsl_pir.passes.export.target import Ints, target
 
@@ -225,6 +225,13 @@ def _position(kind: str, out: TensorMeta, x: Value, axis: Any, *rest: Any) -> An
 
 rule("argmax")(partial(_position, "ArgMax"))
 rule("argmin")(partial(_position, "ArgMin"))
+
+
+@rule("topk")
+def _topk(out: Any, x: Value, k: Any, axis: int, largest: bool, is_sorted: bool) -> Any:
+    if not x.ndim or x.dtype in WIDER:
+        return NotImplemented
+    return tuple(target().emit_all("TopK", (x, vector([k])), out, axis=axis, largest=int(largest)))
 
 
 @rule("reduce_as")

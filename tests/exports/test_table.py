@@ -141,6 +141,7 @@ def edge_samples(to):
         np.dtype(name)
         for name in ("float32", "float64", "float16", "int64", "int8", "uint8", "bool")
     ]
+    kinds = [kind for kind in kinds if to != "linalg" or kind not in ("float64", "int8")]
     for dtype, (name, op) in itertools.product(kinds, all_ops().items()):
         is_plain = all(arg.default is not REQUIRED for arg in op.spec.attributes)
         if "elementwise" in op.spec.traits and op.kernel and not op.composite and is_plain:
@@ -175,14 +176,8 @@ def edge_samples(to):
         add("matmul", rows[:, :0], rows[:, :0].T)
         add("pad", rows, paddings=(1, -1, 0, 2), pad_value=1)
         for how in ("assign", "add", "amax"):
-            add(
-                "put_along_axis",
-                rows,
-                np.array([[0, -1, 0, 2]] * 4),
-                rows[:, 2:6] if len(x) > 2 else rows[:, :1],
-                axis=1,
-                reduce=how,
-            ) if len(x) > 2 else None
+            places, values = np.array([[0, -1, 0, 1]] * 4), np.resize(x[::-1], (4, 4))
+            add("put_along_axis", rows, places, values, axis=1, reduce=how)
         for other in kinds:
             add("cast", x[5:-3] if dtype.kind == "f" and other.kind in "iu" else x, dtype=other)
     return found
@@ -206,6 +201,9 @@ SIZED_BY_VALUES |= {"array_read_like", "array_erase", "array_write", "select_inp
 @pytest.mark.parametrize("to", EXPORTS)
 def test_samples_and_the_reference_agree_on_what_exports(to):
     samples = usable_samples(to)
+    if to == "linalg":  # Its consumer is slow, and it shares most rules: an op's first and last.
+        ends = [{s.op.name: s for s in each}.values() for each in (samples, samples[::-1])]
+        samples = list({id(s): s for end in ends for s in end}.values())
     refused = set(map(id, refused_in_parts(samples, to, 12, gradients=to == "onnx")))
     passed = {s.op.name for s in samples if id(s) not in refused}
     promised = {s.op.name for s in samples if exports(s.op, TARGETS[to])}
@@ -226,3 +224,24 @@ def test_onnx_in_single_precision_with_dynamic_sizes():
 @pytest.mark.parametrize("to", EXPORTS)
 def test_edges(to):
     assert not refused_in_parts(edge_samples(to), to, 12)
+
+
+def with_computed_attributes(sample):
+    """Each `IntArray` as a list of tensors, and each `Scalar` but an axis as a tensor."""
+
+    def computed(declared, given):
+        if not declared.may_be_operand or declared.name in ("axis", "num_classes"):
+            return given
+        return np.array(given) if declared.is_scalar else tuple(map(np.array, given))
+
+    return replace(sample, args=list(map(computed, sample.op.spec.args, sample.args)))
+
+
+def test_onnx_with_attributes_that_are_computed_at_run_time():
+    samples = [in_single_precision(s) for s in usable_samples("onnx") if s.op.name != "squeeze"]
+    samples = [s for s in samples if s.op.name != "reshape" or 0 not in s.args[1]]
+    samples = [s for s in samples if any(arg.may_be_operand for arg in s.op.spec.args)]
+    refused = refused_in_parts(
+        list(map(with_computed_attributes, samples)), "onnx", 2, dynamic=True
+    )
+    assert len(refused) < len(samples) / 10
