@@ -43,9 +43,12 @@ def _constant(value: SSAValue, default: float | None = None) -> Array | None:
     return None if array is None else array.astype(np.float64)
 
 
+def has_fixed_statistics(norm: BatchNormOp) -> bool:
+    return norm.use_global_stats or (norm.is_test and not norm.trainable_statistics)
+
+
 def _fold(norm: BatchNormOp) -> None:
-    is_fixed = norm.use_global_stats or (norm.is_test and not norm.trainable_statistics)
-    if not is_fixed or any(result.first_use for result in norm.results[1:]):
+    if not has_fixed_statistics(norm) or any(result.first_use for result in norm.results[1:]):
         return
     along_channels = (1, -1, 1, 1) if norm.data_format == "NCHW" else (1, 1, 1, -1)
     source, offset = norm.x, np.zeros(1)

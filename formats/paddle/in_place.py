@@ -18,6 +18,7 @@ from xdsl_pir.dialects.pd_op.generated import BatchNormOp
 from xdsl_pir.dialects.pir.values import RANDOM_STATE
 from xdsl_pir.dialects.types import is_tensor
 from xdsl_pir.dialects.walking import ancestor_in, discard
+from xdsl_pir.passes.fold_batch_norm import has_fixed_statistics
 
 
 def is_in_place(op: pd_op.TableOp) -> bool:
@@ -53,9 +54,7 @@ def protect_old_values(module: ModuleOp) -> None:
 
 def _overwritten(op: pd_op.TableOp) -> Sequence[tuple[int, SSAValue]]:
     """The position of each tensor that the op changes, with the result that it then holds."""
-    if isinstance(op, BatchNormOp) and (
-        op.use_global_stats or (op.is_test and not op.trainable_statistics)
-    ):
+    if isinstance(op, BatchNormOp) and has_fixed_statistics(op):
         return ()
     spec = op.definition.spec
     results = {output.name: result for output, result in zip(spec.outputs, op.results)}

@@ -50,13 +50,9 @@ def _nested(outline: Any, outputs: Sequence[Any]) -> Any:
     if kind == "value":
         return content
     items = {key: _nested(item, outputs) for key, item in content.items()}
-    return (
-        items
-        if kind == "dict"
-        else list(items.values())
-        if kind == "list"
-        else tuple(items.values())
-    )
+    if kind == "dict":
+        return items
+    return (list if kind == "list" else tuple)(items.values())
 
 
 def _is_statistic(op: pir.ParameterOp) -> bool:

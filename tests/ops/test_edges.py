@@ -49,6 +49,7 @@ def test_half_floats_accumulate_in_float32(dtype):
         (api.max, [1, 1, 0], [0.5, 0.5, 0]),
         (lambda x: api.maximum(x, x * 0 + 1), [1, 2, 0], [0.5, 1, 0]),
         (lambda x: api.clip(x, 0, 1), [0, 1, 2], [1, 1, 0]),
+        (lambda x: api.logit(x, 0.25), [0.1, 0.5, 0.9], [0, 4, 0]),
         (api.p_norm, [0, 0], [0, 0]),
         (lambda x: api.elementwise_pow(x, x * 0), [0, 2], [0, 0]),
         (api.share_data, [1], [0]),
@@ -57,6 +58,16 @@ def test_half_floats_accumulate_in_float32(dtype):
 def test_gradient_at_a_kink(function, x, gradient):
     backward = pulled_back(lambda x: [api.sum(function(x))], 1)
     assert call(backward, A(x, float), A(1.0))[0].tolist() == gradient
+
+
+def test_a_gradient_has_the_dtype_of_its_input():
+    backward = pulled_back(lambda x, y: [x * y], 2)
+    gradients = call(backward, A([2], "float32"), A([3], "float64"), A([1], "float64"))
+    assert [gradient.dtype for gradient in gradients] == ["float32", "float64"]
+
+
+def test_a_value_that_a_composite_gets_twice_is_counted_twice():
+    check_gradients(lambda x, weight: [api.lerp(x, weight, weight)], [normal(3), normal(3)])
 
 
 @pytest.mark.parametrize("function", [api.tanh, lambda x: x * x * x, lambda x: api.matmul(x, x)])

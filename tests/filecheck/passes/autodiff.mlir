@@ -136,3 +136,35 @@ func.func @f(%x: tensor<2xf32>, %n: i32) -> (tensor<2xf32>, i32) {
   %y = pd_op.exp(%x) : (tensor<2xf32>) -> tensor<2xf32>
   func.return %y, %m : tensor<2xf32>, i32
 }
+
+// -----
+
+// A parameter that is read twice collects both gradients.
+// CHECK:     pir.parameter "x"
+// CHECK-NOT: pir.parameter
+// CHECK:     pd_op.multiply(%x, %x)
+!t = tensor<2xf32>
+%x = pir.parameter "x" : !t
+%again = pir.parameter "x" : !t
+%y = pd_op.multiply(%x, %again) : (!t, !t) -> !t
+pd_op.fetch "y" = %y : !t
+
+// -----
+
+// The default gradient of an output of dynamic size is stretched to that size.
+// CHECK: %[[DY:.*]] = pd_op.data "dynamic@GRAD"
+// CHECK-NEXT: pd_op.expand_as(%[[DY]], %x
+%x = pd_op.data "x" : tensor<?xf32>
+pd_op.fetch "dynamic" = %x : tensor<?xf32>
+
+// -----
+
+// An item's gradient goes to that item.
+// CHECK:      %[[DY:.*]] = pd_op.data "item@GRAD"
+// CHECK-NEXT: pd_op.fetch "x@GRAD" = %[[DY]]
+!t = tensor<2xf32>
+%x = pd_op.data "x" : !t
+%w = pd_op.data "w" : !t
+%list = pir.combine(%w, %x) : (!t, !t) -> !pir.list<!t, !t>
+%y = pir.slice %list[1] : (!pir.list<!t, !t>) -> !t
+pd_op.fetch "item" = %y : !t

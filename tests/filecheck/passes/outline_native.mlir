@@ -51,3 +51,19 @@ pir.tuple_push %inlet[%x] : !t
 %p = pir.tuple_pop %outlet : !t
 %y = pd_op.add(%p, %r) : (!t, !t) -> !t
 pd_op.fetch "y" = %y : !t
+
+// -----
+
+// An op without operands that may fail stays in the branch that guards it.
+// CHECK:      pir.if
+// CHECK-NEXT:   pd_op.full(shape = [1000000, 1000000]
+%c = pd_op.data "c" : tensor<i1>
+!t = tensor<?x?xf16>
+%x = pd_op.data "x" : !t
+%y = pir.if(%c) : (tensor<i1>) -> !t {
+  %huge = pd_op.full(shape = [1000000, 1000000], value = 1.0, dtype = f16) : () -> !t
+  pir.yield %huge : !t
+} else {
+  pir.yield %x : !t
+}
+pd_op.fetch "y" = %y : !t
