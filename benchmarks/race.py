@@ -23,7 +23,7 @@ from race_engines import ENGINES
 from race_workloads import WORKLOADS
 
 OURS = "pir-static"
-LAZY_PARTS = {OURS: ("xdsl_pir.nn", "xdsl_pir.jit", "xdsl_pir.interpreter.native.pipeline")}
+LAZY_PARTS = {OURS: [f"xdsl_pir.{x}" for x in ("_api", "nn", "jit", "interpreter.native.pipeline")]}
 """These belong to the import, though they load at first use."""
 
 

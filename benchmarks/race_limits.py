@@ -14,8 +14,6 @@ MULTIPLY_ADDS = {
     "attention": 1024 * 128 * (3 * 2 * 128 + 3 * 128 + 2 * 3 * 128 + 2 * 3 * 512),
     "convnet": 16 * (2 * 32 * 32 * 32 * 27 + 3 * 16 * 16 * 64 * 288),
 }
-POINTWISE_TRANSFERS = 5
-"""Each direction reads two tensors, and the backward writes one."""
 
 
 def best_seconds(function):
@@ -32,6 +30,6 @@ for name, count in MULTIPLY_ADDS.items():
 
 x, y = (paddle.randn([2048, 1024]) for _ in range(2))
 total = paddle.jit.to_static(lambda x, y: x + y)
-transfer = best_seconds(lambda: total(x, y)) / 3
-print(f"memory: {2048 * 1024 * 4 / transfer / 1e9:.0f} GB/s, adding two tensors of 8 MB")
-print(f"{'pointwise':10} {POINTWISE_TRANSFERS * transfer * 1e3:.2f} ms")
+seconds = best_seconds(lambda: total(x, y))
+print(f"memory: {3 * 2048 * 1024 * 4 / seconds / 1e9:.0f} GB/s, adding two tensors of 8 MB")
+print(f"{'pointwise':10} {seconds * 1e3:.2f} ms")  # It too reads two such tensors and writes one.

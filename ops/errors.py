@@ -33,4 +33,5 @@ def needs_extra(extra: str, purpose: str) -> Iterator[None]:
     try:
         yield
     except ImportError as error:
-        raise PirError(f"{purpose} needs `pip install 'xdsl-pir[{extra}]'` ({error})") from None
+        install = f"run `pip install '.[{extra}]'` in a clone of xdsl-pir"
+        raise PirError(f"{purpose} needs the {extra} extra: {install} ({error})") from None

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from xdsl_pir.ops.dtypes import Array
-from xdsl_pir.ops.errors import OpError, PirError
+from xdsl_pir.ops.errors import OpError, needs_extra
 
 from .. import _C_ops
 from ..autograd import PyLayer
@@ -18,10 +18,8 @@ from .tensor import SparseTensor, _refuse_if_recording, coalesced
 
 
 def _matrix(values: Array, coordinates: Array, shape: Any) -> Any:
-    try:
+    with needs_extra("sparse", "a sparse product"):
         scipy_sparse = importlib.import_module("scipy.sparse")
-    except ModuleNotFoundError:
-        raise PirError("sparse products need scipy: install xdsl-pir[sparse]") from None
     return scipy_sparse.csr_array((values, tuple(coordinates)), shape=tuple(shape))
 
 

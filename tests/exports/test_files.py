@@ -210,7 +210,7 @@ for attempt in lambda: program.save("model.onnx"), lambda: pir.Interpreter(progr
         print(error)
 """
     printed = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
-    assert "pip install 'xdsl-pir[onnx]'" in printed and "pip install 'xdsl-pir[xla]'" in printed
+    assert "pip install '.[onnx]'" in printed and "pip install '.[xla]'" in printed
 
 
 @pytest.mark.parametrize("how", ["", ", normalized = false, background_label = -1"])
