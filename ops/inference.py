@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import product
 from typing import Any
 
@@ -23,6 +24,20 @@ def infer(op: OpDef, args: Sequence[Any]) -> tuple[Meta, ...]:
         return _infer(op, args)
     except NotStaticError:
         return _infer_dtypes(op, args)
+
+
+def infer_cached(op: OpDef, args: Sequence[Any]) -> tuple[Meta, ...]:
+    """As `infer`, for callers that meet the same op and types many times."""
+    return _infer_hashable(op, tuple(_List(x) if isinstance(x, list) else x for x in args))
+
+
+class _List(tuple[Any, ...]):
+    """A list, made hashable."""
+
+
+@lru_cache(maxsize=1 << 14)
+def _infer_hashable(op: OpDef, args: tuple[Any, ...]) -> tuple[Meta, ...]:
+    return infer(op, [list(x) if isinstance(x, _List) else x for x in args])
 
 
 def kernel_dtype(op: OpDef, inputs: Sequence[Any], results: Sequence[Any]) -> DType | None:

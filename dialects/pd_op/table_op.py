@@ -8,7 +8,6 @@ defining hundreds of those would take most of a second at every start.
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -22,7 +21,7 @@ from xdsl.traits import HasCanonicalizationPatternsTrait, NoMemoryEffect
 from xdsl_pir.ops.attributes import coerce
 from xdsl_pir.ops.compute import attribute_value, kernel_of
 from xdsl_pir.ops.errors import OpError, did_you_mean
-from xdsl_pir.ops.inference import infer
+from xdsl_pir.ops.inference import infer_cached
 from xdsl_pir.ops.meta import Meta, compatible, describe
 from xdsl_pir.ops.registry import OpDef, lookup
 from xdsl_pir.ops.spec import REQUIRED, Arg
@@ -241,16 +240,7 @@ def infer_results(definition: OpDef, arguments: Sequence[Any]) -> tuple[Meta, ..
         else known_part(arg, value)
         for arg, value in zip(definition.spec.args, arguments)
     ]
-    return _infer_cached(definition, tuple(_List(x) if isinstance(x, list) else x for x in known))
-
-
-class _List(tuple[Any, ...]):
-    """A list, made hashable."""
-
-
-@lru_cache(maxsize=1 << 14)
-def _infer_cached(definition: OpDef, known: tuple[Any, ...]) -> tuple[Meta, ...]:
-    return infer(definition, [list(x) if isinstance(x, _List) else x for x in known])
+    return infer_cached(definition, known)
 
 
 def split_arguments(

@@ -15,6 +15,12 @@ for name in UNARY.split():
     sample(name, normal(2, 4) * 3)
     sample(name, normal())
     sample(name, normal(0, 3))
+# A default of 0 or 1 would hide a rule that misplaces its attribute.
+SPREAD = np.array([-2.1, -0.6, 0.3, 1.7, 2.9])
+sample("thresholded_relu", SPREAD, threshold=0.5, value=-0.25)
+sample("elu", SPREAD, alpha=0.6)
+sample("celu", SPREAD, alpha=0.6)
+sample("hardtanh", SPREAD, t_min=-1.0, t_max=2.0)
 sample("gelu", normal(5), approximate=True)
 sample("softplus", normal(5), beta=3.0, threshold=2.0)
 sample("softmax", normal(3, 2), axis=0)
