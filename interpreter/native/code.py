@@ -136,6 +136,15 @@ class Register:
         return self.code.value(Type(self.type.element), f"extractelement {self}, i32 0")
 
 
+class Tail(Register):
+    """A mask for a row's vectors: all lanes while `is_whole`, and at its end the first `count`."""
+
+    __slots__ = ("count", "is_whole")
+    count: int
+    is_whole: Register | None
+    """None in the last vector."""
+
+
 Operand: TypeAlias = Register | float
 Index: TypeAlias = Any
 """An `int`, or a `Register` of 64 bits."""
@@ -178,6 +187,15 @@ class Pointer(NamedTuple):
         value = value if isinstance(value, Register) else code.constant(self.element, value)
         if mask is None:
             code.emit(f"store {value}, {self.address}, {self._alignment}")
+        elif isinstance(mask, Tail) and not code.module.machine.has_cheap_masks:
+            # A masked store can cost as much as twenty plain ones.
+            if mask.is_whole is None:
+                self.store(value.shuffle(range(mask.count)))
+                return
+            with code.when(mask.is_whole):
+                self.store(value)
+            with code.when(~mask.is_whole):
+                self.store(value.shuffle(range(mask.count)))
         else:
             address = f"ptr {self._alignment} {self.address.text}"
             code.call(VOID, "llvm.masked.store", value, address, mask)
@@ -348,3 +366,13 @@ class Function:
         """A mask of the lanes below `count`, which is positive."""
         limit = self.index(self.least(count, lanes)).cast("trunc", "i32")
         return self.vector("i32", range(lanes)) < limit
+
+    def tail(self, lanes: int, column: Index, width: int) -> Tail | None:
+        """The mask at a column, a multiple of `lanes`, in a row of this width."""
+        if width % lanes == 0:
+            return None
+        mask = self.first_lanes(lanes, width - column)
+        tail, whole = Tail(self, mask.type, mask.text), width - width % lanes
+        is_last = whole == 0 or (isinstance(column, int) and column == whole)
+        tail.count, tail.is_whole = width % lanes, None if is_last else self.index(column) < whole
+        return tail

@@ -30,6 +30,8 @@ from .elementwise import compute, register_type
 _CYCLES_PER_TASK = 12_000
 """Less work than this is not worth handing to another thread."""
 _LONG_CHAIN = 16
+_MOST_PADDING = {1: 0, 2: 0.35, 4: 0.1}
+"""The share of idle lanes that so many registers at a time make up for."""
 _WORTH_MORE_CODE = 1 << 17
 _SLOW = {"exp": 12, "expm1": 12, "tanh": 16, "log": 20, "log1p": 26, "erf": 26, "divide": 5}
 _SLOW |= {"sin": 24, "cos": 24, "elementwise_pow": 90}
@@ -168,7 +170,8 @@ class Kernel:
         """A long chain of arithmetic waits on itself, so it takes several registers at a time."""
         largest = max(prod(each.shape) for each in self._buffers.values())
         most = 4 if largest >= _WORTH_MORE_CODE else 2
-        while most > 1 and columns % (most * self.lanes) and columns < 16 * most * self.lanes:
+        vectors = -(-columns // self.lanes)
+        while -vectors % most > vectors * _MOST_PADDING[most]:
             most //= 2
         if sum(map(cycles_of, self.steps)) >= _LONG_CHAIN:
             self.lanes *= most
@@ -185,14 +188,14 @@ class Kernel:
         code, lanes = self.code, self.lanes
         if width % lanes and (width < 16 * lanes or self.machine.has_cheap_masks):
             with code.loop(start, stop, lanes) as column:
-                body(column, code.first_lanes(lanes, stop - column))
+                body(column, code.tail(lanes, column, width))
             return
         whole = width - width % lanes
         with code.loop(start, stop if whole == width else code.least(stop, whole), lanes) as column:
             body(column, None)
         if whole < width:
             with code.when(code.index(stop) > whole):
-                body(whole, code.first_lanes(lanes, width - whole))
+                body(whole, code.tail(lanes, whole, width))
 
     def finish(self, name: str, units: int, cycles: float, scratch_bytes: int = 0) -> Launch:
         return Launch(self.code.module.define(self.code, name), units, int(cycles), scratch_bytes)

@@ -159,7 +159,7 @@ class _Reducing:
         code, lanes = kernel.code, first.lanes
         with code.loop(kernel.begin, kernel.end) as unit:
             column = unit * lanes
-            mask = code.first_lanes(lanes, self._columns - column)
+            mask = code.tail(lanes, column, self._columns)
             for each in self._of_columns:
 
                 def load(block: Index, each: _Reduction = each) -> Register:
@@ -171,7 +171,7 @@ class _Reducing:
                     total.set(each.merge(total.get(), load(block)))
                 result = to_memory(convert(total.get(), each.wide, each.dtype))
                 place = kernel.outputs[each.result].start + column
-                place.store(result, mask if self._columns % lanes else None)
+                place.store(result, mask)
         return kernel.finish("combine_blocks", self._vectors, self._vectors * self._blocks * 4)
 
     def _row(self, index: Index, partials: dict[_Reduction, Pointer]) -> None:

@@ -245,8 +245,7 @@ class Product(ABC):
 
     def _finish(self, row: Index, sums: Pointer, panel: Panel) -> None:
         kernel, (_, _, first, used, width) = self.kernel, panel
-        if width % (2 * self.lanes) == 0:
-            kernel.lanes = self.lanes * (2 if self.columns % (2 * self.lanes) == 0 else 1)
+        kernel.lanes = self.lanes * (1 if width % (2 * self.lanes) else 2)
         result = Row(kernel, self.domain, self.split, row)
 
         def body(column: Index, mask: Register | None) -> None:

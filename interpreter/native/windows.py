@@ -76,7 +76,7 @@ class _Stencil:
         bands = -(-height // band_rows)
         with code.loop(kernel.begin, kernel.end) as unit, code.loop(0, width, kernel.lanes) as at:
             plane, top = unit // bands, unit % bands * band_rows if bands > 1 else 0
-            mask = code.first_lanes(kernel.lanes, width - at) if width % kernel.lanes else None
+            mask = code.tail(kernel.lanes, at, width)
             compute = strip(plane, at)
             with code.loop(top, code.least(top + band_rows, height)) as row:
                 result = compute(row)

@@ -92,7 +92,8 @@ def _postpone_outputs(block: Block) -> None:
     free: dict[Operation, None] = {}
     for op in reversed(block.ops):
         is_small = kind_of(op) is not None and all(
-            bytes_of(value) < _SMALLEST_HOARD for value in tensors_of(op)
+            bytes_of(value) < _SMALLEST_HOARD or kind_of(value.owner) is Kind.REDUCTION
+            for value in tensors_of(op)
         )
         if isinstance(op, OutputOp) or (
             is_small and all(use.operation in free for use in op.results[0].uses)

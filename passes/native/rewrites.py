@@ -21,7 +21,7 @@ TAKE_COMPUTED: set[str] = set()
 
 _LONG_REDUCTION = 1 << 15
 """From this size on, a reduction of everything goes by rows, which threads can share."""
-_SHORTEST_ROW = 256
+_SHORTEST_ROW = 24
 
 
 def rewrites(*names: str, computed: bool = False) -> Callable[[Rule], Rule]:
