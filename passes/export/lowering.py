@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 from math import prod
 from typing import Any
 
@@ -15,7 +14,7 @@ from xdsl_pir.ops.dtypes import DType
 from xdsl_pir.ops.families._numbers import promote
 from xdsl_pir.ops.families._sizes import converted
 from xdsl_pir.ops.gradients import as_results, can_decompose, decompose
-from xdsl_pir.ops.inference import check_kernel_exists, infer, kernel_dtype, metas_of
+from xdsl_pir.ops.inference import check_kernel_exists, infer_cached, kernel_dtype, metas_of
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
 from xdsl_pir.ops.registry import OpDef, lookup
 from xdsl_pir.ops.spec import Arg
@@ -64,16 +63,7 @@ def _plain(declared: Arg, arg: Any) -> Any:
 
 
 def _types(definition: OpDef, args: Sequence[Any]) -> tuple[Any, ...]:
-    metas = metas_of(list(args))
-    lists = tuple(index for index, meta in enumerate(metas) if isinstance(meta, list))
-    return _inferred(
-        definition, tuple(tuple(x) if isinstance(x, list) else x for x in metas), lists
-    )
-
-
-@lru_cache(maxsize=1 << 12)
-def _inferred(definition: OpDef, metas: tuple[Any, ...], lists: tuple[int, ...]) -> tuple[Any, ...]:
-    return infer(definition, [list(x) if i in lists else x for i, x in enumerate(metas)])
+    return infer_cached(definition, metas_of(list(args)))
 
 
 def _folded(
@@ -163,9 +153,8 @@ def _own(result: Any, definition: OpDef, args: list[Any]) -> Any:
     if not isinstance(result, Tensor):
         return result
     spec = definition.spec
-    is_plain = [output.type for output in spec.outputs] == [
-        "Tensor"
-    ] and "random" not in spec.traits
+    gives_one_tensor = [output.type for output in spec.outputs] == ["Tensor"]
+    is_plain = gives_one_tensor and "random" not in spec.traits
     if is_plain and result.origin is None and result.data is None:
         return replace(result, origin=origin_of(definition.name, args, result))
     return replace(result)

@@ -28,7 +28,7 @@ from xdsl_pir.ops.value import evaluating
 from ..autodiff.saving import is_constant, remade
 from ..entry import Entry
 from ..inline_pylayer import inline_pylayers
-from ..prune import mark, remove_dead, standalone_effects
+from ..prune import remove_unneeded
 from . import graph
 from .containers import Items, Piles, Rows
 from .control import Unbounded
@@ -100,8 +100,7 @@ def simplify(entry: Entry) -> None:
     for op in list(entry.block.walk()):
         if isinstance(op, pir.StackCreateOp) and op.source is None:
             _bypass_constants(op.stack)
-    kept = list(entry.inputs().values())
-    remove_dead(entry, mark(entry, kept, standalone_effects(entry), keeps_updates=True))
+    remove_unneeded(entry, entry.inputs().values())
 
 
 def _bypass_constants(stack: SSAValue) -> None:
