@@ -15,7 +15,7 @@ from xdsl.transforms.dead_code_elimination import region_dce
 
 from xdsl_pir.dialects import pd_op
 from xdsl_pir.dialects.emitter import Emitter
-from xdsl_pir.dialects.marks import role_of
+from xdsl_pir.dialects.marks import role_of, set_stop_gradient, stops_gradient
 from xdsl_pir.dialects.pd_op.generated import AddOp, BatchNormOp, Conv2dOp, DepthwiseConv2dOp
 from xdsl_pir.dialects.pd_op.table_op import small_constant
 from xdsl_pir.dialects.types import is_none
@@ -80,5 +80,6 @@ def _fold(norm: BatchNormOp) -> None:
     )
     emitter = Emitter.ahead_of(norm, role_of(norm))
     folded = emitter.call("add", (source, emitter.insert(shift).value)).results[0]
+    set_stop_gradient(folded.op, [0] if stops_gradient(norm.out) or stops_gradient(norm.x) else [])
     folded.name_hint, source.name_hint = norm.out.name_hint, None
     norm.out.replace_all_uses_with(folded)

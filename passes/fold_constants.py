@@ -18,10 +18,18 @@ from xdsl.transforms.dead_code_elimination import region_dce
 
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.emitter import Emitter
-from xdsl_pir.dialects.marks import role_of
+from xdsl_pir.dialects.marks import role_of, set_stop_gradient, stops_gradient
 from xdsl_pir.dialects.pd_op.table_op import OpCall, fold_attribute_operands
 from xdsl_pir.dialects.pir.control import replace_by_block
-from xdsl_pir.dialects.types import ListType, fits, is_none, is_tensor, set_type, tensor_meta
+from xdsl_pir.dialects.types import (
+    ListType,
+    fits,
+    is_differentiable,
+    is_none,
+    is_tensor,
+    set_type,
+    tensor_meta,
+)
 from xdsl_pir.dialects.verification import is_ours
 from xdsl_pir.dialects.walking import blocks_of, discard
 from xdsl_pir.ops.compute import as_data, attribute_value, kernel_of
@@ -69,10 +77,12 @@ def _fold_block(block: Block, known: dict[SSAValue, Any]) -> None:
     while op is not None:
         previous, following = op.prev_op, op.next_op
         if isinstance(op, pir.IfOp) and op.condition in known and known[op.condition].size == 1:
+            _move_stops_out(op)
             replace_by_block(op, op.regions[not known[op.condition].item()].block)
             following = block.first_op if previous is None else previous.next_op
         else:
             _fold_op(op, known)
+            following = op.next_op if op.parent is block else following
         op = following
 
 
@@ -90,14 +100,35 @@ def _fold_op(op: Operation, known: dict[SSAValue, Any]) -> None:
             first = op.index if isinstance(op, pir.SliceOp) else 0
             for result, type_ in zip(op.results, op.combined.type.types[first:]):
                 _sharpen(result, type_)
-            if isinstance(source := op.combined.owner, pir.CombineOp):
-                for result, item in zip(op.results, source.operands[first:]):
-                    result.replace_all_uses_with(item)
+            forward_items(op)
         case pd_op.TableOp():
             _fold_call(op, known)
         case _:
             for block in blocks_of(op):
                 _fold_block(block, known)
+
+
+def forward_items(op: pir.SplitOp | pir.SliceOp) -> None:
+    """Use the items themselves, where the list was combined from them."""
+    if isinstance(source := op.combined.owner, pir.CombineOp):
+        _move_stops_out(op)
+        first = op.index if isinstance(op, pir.SliceOp) else 0
+        for result, item in zip(op.results, source.operands[first:]):
+            result.replace_all_uses_with(item)
+
+
+def _move_stops_out(op: Operation) -> None:
+    """The op is about to go, so an op of its own takes over each of its stopped gradients."""
+    assert op.parent is not None
+    emitter = Emitter(op.parent, op.next_op, role_of(op))
+    for result in op.results:
+        if stops_gradient(result) and is_tensor(result.type) and is_differentiable(result.type):
+            uses = list(result.uses)
+            stopped = emitter.call("share_data", (result,), [result.type]).results[0]
+            stopped.name_hint, result.name_hint = result.name_hint, None
+            for use in uses:
+                use.operation.operands[use.index] = stopped
+    set_stop_gradient(op, ())
 
 
 def _sharpen(value: SSAValue, type_: Attribute) -> None:

@@ -27,7 +27,7 @@ from xdsl_pir.ops.meta import DYNAMIC
 from ..marks import Role, role_of, set_role
 from ..syntax import parse_call, parse_call_with_body, print_call, print_call_with_body
 from ..types import InletType, OutletType, is_tensor, tensor_meta
-from ..verification import DefinedBeforeUse, check_types, refuse
+from ..verification import DefinedBeforeUse, Frees, check_types, refuse
 from ..walking import blocks_of, discard
 
 
@@ -181,6 +181,11 @@ class WhileOp(IRDLOperation):
         if not types:
             refuse(self, "the body must yield the next condition first")
         _check_condition(self, types[0], "first yielded value")
+        for op in self.body.ops:
+            if op.has_trait(Frees, value_if_unregistered=False) and not all(
+                self.is_ancestor(value.owner) for value in op.operands
+            ):
+                refuse(op, "a loop cannot free a value from outside: its next trip may need it")
         carried = self.body.block.arg_types
         check_types(self, self.operand_types[1:], "initial value", carried, "loop value")
         check_types(self, types[1:], "next value", carried, "loop value")

@@ -21,7 +21,7 @@ from xdsl.transforms.dead_code_elimination import region_dce
 
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.emitter import Emitter
-from xdsl_pir.dialects.marks import role_of
+from xdsl_pir.dialects.marks import role_of, set_stop_gradient
 from xdsl_pir.dialects.pd_op.boundary import InputOp
 from xdsl_pir.dialects.pd_op.generated import MatmulOp
 from xdsl_pir.dialects.pd_op.table_op import fold_attribute_operands, small_constant
@@ -32,9 +32,9 @@ from xdsl_pir.ops.gradients import can_decompose
 
 from ..decompose import decompose_op
 from ..entry import Entry
-from ..fold_constants import evaluate, fold_constants
+from ..fold_constants import evaluate, fold_constants, forward_items
 from ..inline_pylayer import inline_pylayers
-from ..prune import mark, remove_dead, standalone_effects
+from ..prune import remove_unneeded
 from . import index_rewrites, network_rewrites  # noqa: F401 (they fill the table of rewrites)
 from .kinds import is_native_tensor, kind_of, name_of, shape_of, tensors_of
 from .rewrites import REWRITES, TAKE_COMPUTED
@@ -51,6 +51,8 @@ class NativePrimitives(ModulePass):
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         inline_pylayers(op)
+        for child in op.walk():
+            set_stop_gradient(child, ())
         _settle_shapes(op)
         for child in op.walk():
             if isinstance(child, pd_op.TableOp):
@@ -63,10 +65,9 @@ def _settle_shapes(module: ModuleOp) -> None:
     """Work out each shape that does not depend on the data."""
     fold_constants(module)
     if any(op.regions for op in module.ops):
-        entry = Entry(module.body.block)
+        # A loop's unused values often start with another shape.
         inputs = [op.value for op in module.ops if isinstance(op, InputOp)]
-        needed = mark(entry, inputs, standalone_effects(entry), keeps_updates=True)
-        remove_dead(entry, needed)  # A loop's unused values often start with another shape.
+        remove_unneeded(Entry(module.body.block), inputs)
     for _ in range(_MOST_ROUNDS):
         unknown = [op for op in module.walk() if not all(map(_is_known, op.result_types))]
         opened = [op for op in unknown if isinstance(op, pd_op.TableOp) and _open_up(op)]
@@ -108,7 +109,7 @@ def _to_primitives(module: ModuleOp) -> None:
     while pending:
         op = pending.pop()
         if isinstance(op, pir.SplitOp | pir.SliceOp):
-            _forward_items(op)
+            forward_items(op)
         elif isinstance(op, pd_op.TableOp):
             fold_attribute_operands(op)
             if name_of(op) == "arange":
@@ -162,13 +163,6 @@ def _is_static(op: pd_op.TableOp) -> bool:
         for value in (*op.operands, *used)
         for type_ in (value.type.types if isinstance(value.type, ListType) else (value.type,))
     )
-
-
-def _forward_items(op: pir.SplitOp | pir.SliceOp) -> None:
-    if isinstance(source := op.combined.owner, pir.CombineOp):
-        first = op.index if isinstance(op, pir.SliceOp) else 0
-        for result, item in zip(op.results, source.operands[first:]):
-            result.replace_all_uses_with(item)
 
 
 def _replacements(op: pd_op.TableOp) -> list[Operation]:

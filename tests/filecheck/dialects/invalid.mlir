@@ -409,3 +409,13 @@ pir.if(%c) : (tensor<i1>) -> () {
 ^bb0(%a: !t):
   pir.yield
 }
+
+// -----
+
+// CHECK: pd_kernel.free: a loop cannot free a value from outside
+%x = pd_op.data "x" : tensor<2xf32>
+%c = pd_op.data "c" : tensor<i1>
+pir.while(%c) : (tensor<i1>) -> () {
+  pd_kernel.free(%x)
+  pir.yield %c : tensor<i1>
+}

@@ -4,7 +4,7 @@
 // CHECK:      %[[W:.*]] = pd_op.constant dense<2.100000e+01>
 // CHECK-NEXT: %[[C:.*]] = pd_op.conv2d(%x, %[[W]])
 // CHECK-NEXT: %[[B:.*]] = pd_op.constant dense<-1.000000e+01>
-// CHECK-NEXT: %y = pd_op.add(%[[C]], %[[B]])
+// CHECK-NEXT: %y = pd_op.add(%[[C]], %[[B]]) {stop_gradient}
 !i = tensor<1x1x2x2xf32>
 !c = tensor<1xf32>
 %x = pd_op.data "x" : !i
@@ -16,5 +16,5 @@
 %bias = pd_op.constant dense<2.0> : !c
 %conv = pd_op.conv2d(%x, %w) : (!i, tensor<1x1x1x1xf32>) -> !i
 %sum = pd_op.add(%conv, %b) : (!i, tensor<1x1x1x1xf32>) -> !i
-%y, %rest:5 = pd_op.batch_norm(%sum, %mean, %variance, %scale, %bias, is_test = true, epsilon = 1.0) : (!i, !c, !c, !c, !c) -> (!i, !c, !c, !c, !c, none)
+%y, %rest:5 = pd_op.batch_norm(%sum, %mean, %variance, %scale, %bias, is_test = true, epsilon = 1.0) {stop_gradient} : (!i, !c, !c, !c, !c) -> (!i, !c, !c, !c, !c, none)
 pd_op.fetch "y" = %y : !i

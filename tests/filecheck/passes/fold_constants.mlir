@@ -45,3 +45,21 @@ func.func @f(%x: tensor<2xf32>) -> tensor<?xf32> {
   %y = pd_op.exp(%x) : (tensor<2xf32>) -> tensor<?xf32>
   func.return %y : tensor<?xf32>
 }
+
+// -----
+
+// A folded branch or list leaves its stopped gradient behind.
+// CHECK:      %y = pd_op.share_data(%x)
+// CHECK-NEXT: %item = pd_op.share_data(%x)
+!t = tensor<2xf32>
+%x = pd_op.data "x" : !t
+%c = pd_op.constant dense<true> : tensor<i1>
+%y = pir.if(%c) {stop_gradient} : (tensor<i1>) -> !t {
+  pir.yield %x : !t
+} else {
+  pir.yield %x : !t
+}
+%list = pir.combine(%x) : (!t) -> !pir.list<!t>
+%item = pir.split(%list) {stop_gradient} : (!pir.list<!t>) -> !t
+pd_op.fetch "y" = %y : !t
+pd_op.fetch "item" = %item : !t
