@@ -318,6 +318,18 @@ def select_input(mask: Tensor, x: Tensor, y: Tensor) -> Tensor:
     """Gives `x` if the one element of `mask` is 0, and `y` if it is 1."""
     return call("select_input", mask, x, y)
 
+def yolo_box(x: Tensor, img_size: Tensor, anchors: Sequence[int] = (), class_num: int = 1, conf_thresh: float = 0.01, downsample_ratio: int = 32, clip_bbox: bool = True, scale_x_y: float = 1.0, iou_aware: bool = False, iou_aware_factor: float = 0.5) -> tuple[Tensor, Tensor]:
+    """Decodes a YOLO head into boxes in pixels, and scores by class. Both are zero below `conf_thresh`."""
+    return call("yolo_box", x, img_size, anchors, class_num, conf_thresh, downsample_ratio, clip_bbox, scale_x_y, iou_aware, iou_aware_factor)
+
+def prior_box(input: Tensor, image: Tensor, min_sizes: Sequence[float], max_sizes: Sequence[float] = (), aspect_ratios: Sequence[float] = (), variances: Sequence[float] = (), flip: bool = True, clip: bool = True, step_w: float = 0.0, step_h: float = 0.0, offset: float = 0.5, min_max_aspect_ratios_order: bool = False) -> tuple[Tensor, Tensor]:
+    """The anchor boxes of SSD for each cell of `input`, as fractions of `image`, and their variances."""
+    return call("prior_box", input, image, min_sizes, max_sizes, aspect_ratios, variances, flip, clip, step_w, step_h, offset, min_max_aspect_ratios_order)
+
+def box_coder(prior_box: Tensor, prior_box_var: Tensor | None, target_box: Tensor, code_type: str = "encode_center_size", box_normalized: bool = True, axis: int = 0, variance: Sequence[float] = ()) -> Tensor:
+    """Encodes boxes as offsets from anchors, or decodes them."""
+    return call("box_coder", prior_box, prior_box_var, target_box, code_type, box_normalized, axis, variance)
+
 def real(x: Tensor) -> Tensor:
     """The real part."""
     return call("real", x)
@@ -425,6 +437,10 @@ def eye(num_rows: Scalar, num_columns: Scalar, dtype: DType | None = dtypes.floa
 def multiclass_nms3(bboxes: Tensor, scores: Tensor, rois_num: Tensor | None, score_threshold: float, nms_top_k: int, keep_top_k: int, nms_threshold: float = 0.3, normalized: bool = True, nms_eta: float = 1.0, background_label: int = 0) -> tuple[Tensor, Tensor, Tensor]:
     """Non-maximum suppression for each class. Gives rows of class, score and box, their positions, and their number in each image."""
     return call("multiclass_nms3", bboxes, scores, rois_num, score_threshold, nms_top_k, keep_top_k, nms_threshold, normalized, nms_eta, background_label)
+
+def nms(x: Tensor, threshold: float = 1.0) -> Tensor:
+    """The positions of the boxes that overlap no earlier survivor by more than the threshold."""
+    return call("nms", x, threshold)
 
 def checked_index(x: Tensor, limit: Scalar, what: str) -> Tensor:
     """x as int64, once each element is found to be at least 0 and below `limit`. `what` names an element in the error."""
@@ -693,10 +709,6 @@ def kron(x: Tensor, y: Tensor) -> Tensor:
 def cross(x: Tensor, y: Tensor, axis: int = 9) -> Tensor:
     """The cross product along an axis of size 3. Axis 9 means the first such."""
     return call("cross", x, y, axis)
-
-def inverse(x: Tensor) -> Tensor:
-    """The inverse of each matrix."""
-    return call("inverse", x)
 
 def equal(x: Tensor, y: Tensor) -> Tensor:
     """Whether `x == y`."""
@@ -994,6 +1006,50 @@ def adamw_(param: Tensor, grad: Tensor, learning_rate: Tensor, moment1: Tensor, 
     """A step of Adam with decoupled weight decay."""
     return call_in_place("adamw", param, grad, learning_rate, moment1, moment2, moment2_max, beta1_pow, beta2_pow, master_param, skip_update, beta1, beta2, epsilon, lr_ratio, coeff, with_decay, lazy_mode, min_row_size_to_use_multithread, multi_precision, use_global_beta_pow, amsgrad)
 
+def adagrad(param: Tensor, grad: Tensor, moment: Tensor, learning_rate: Tensor, master_param: Tensor | None = None, epsilon: float = 1e-06, multi_precision: bool = False) -> tuple[Tensor, Tensor, Tensor | None]:
+    """A step of Adagrad."""
+    return call("adagrad", param, grad, moment, learning_rate, master_param, epsilon, multi_precision)
+
+def adagrad_(param: Tensor, grad: Tensor, moment: Tensor, learning_rate: Tensor, master_param: Tensor | None = None, epsilon: float = 1e-06, multi_precision: bool = False) -> tuple[Tensor, Tensor, Tensor | None]:
+    """A step of Adagrad."""
+    return call_in_place("adagrad", param, grad, moment, learning_rate, master_param, epsilon, multi_precision)
+
+def adadelta(param: Tensor, grad: Tensor, avg_squared_grad: Tensor, avg_squared_update: Tensor, learning_rate: Tensor, master_param: Tensor | None = None, rho: float = 0.95, epsilon: float = 1e-06, multi_precision: bool = False) -> tuple[Tensor, Tensor, Tensor, Tensor | None]:
+    """A step of Adadelta."""
+    return call("adadelta", param, grad, avg_squared_grad, avg_squared_update, learning_rate, master_param, rho, epsilon, multi_precision)
+
+def adadelta_(param: Tensor, grad: Tensor, avg_squared_grad: Tensor, avg_squared_update: Tensor, learning_rate: Tensor, master_param: Tensor | None = None, rho: float = 0.95, epsilon: float = 1e-06, multi_precision: bool = False) -> tuple[Tensor, Tensor, Tensor, Tensor | None]:
+    """A step of Adadelta."""
+    return call_in_place("adadelta", param, grad, avg_squared_grad, avg_squared_update, learning_rate, master_param, rho, epsilon, multi_precision)
+
+def adamax(param: Tensor, grad: Tensor, learning_rate: Tensor, moment: Tensor, inf_norm: Tensor, beta1_pow: Tensor, master_param: Tensor | None = None, beta1: float = 0.9, beta2: float = 0.999, epsilon: float = 1e-08, multi_precision: bool = False) -> tuple[Tensor, Tensor, Tensor, Tensor | None]:
+    """A step of Adamax. The caller advances `beta1_pow`."""
+    return call("adamax", param, grad, learning_rate, moment, inf_norm, beta1_pow, master_param, beta1, beta2, epsilon, multi_precision)
+
+def adamax_(param: Tensor, grad: Tensor, learning_rate: Tensor, moment: Tensor, inf_norm: Tensor, beta1_pow: Tensor, master_param: Tensor | None = None, beta1: float = 0.9, beta2: float = 0.999, epsilon: float = 1e-08, multi_precision: bool = False) -> tuple[Tensor, Tensor, Tensor, Tensor | None]:
+    """A step of Adamax. The caller advances `beta1_pow`."""
+    return call_in_place("adamax", param, grad, learning_rate, moment, inf_norm, beta1_pow, master_param, beta1, beta2, epsilon, multi_precision)
+
+def rmsprop(param: Tensor, mean_square: Tensor, grad: Tensor, moment: Tensor, learning_rate: Tensor, mean_grad: Tensor | None = None, master_param: Tensor | None = None, epsilon: float = 1e-10, decay: float = 0.9, momentum: float = 0.0, centered: bool = False, multi_precision: bool = False) -> tuple[Tensor, Tensor, Tensor, Tensor | None, Tensor | None]:
+    """A step of RMSProp."""
+    return call("rmsprop", param, mean_square, grad, moment, learning_rate, mean_grad, master_param, epsilon, decay, momentum, centered, multi_precision)
+
+def rmsprop_(param: Tensor, mean_square: Tensor, grad: Tensor, moment: Tensor, learning_rate: Tensor, mean_grad: Tensor | None = None, master_param: Tensor | None = None, epsilon: float = 1e-10, decay: float = 0.9, momentum: float = 0.0, centered: bool = False, multi_precision: bool = False) -> tuple[Tensor, Tensor, Tensor, Tensor | None, Tensor | None]:
+    """A step of RMSProp."""
+    return call_in_place("rmsprop", param, mean_square, grad, moment, learning_rate, mean_grad, master_param, epsilon, decay, momentum, centered, multi_precision)
+
+def lamb(param: Tensor, grad: Tensor, learning_rate: Tensor, moment1: Tensor, moment2: Tensor, beta1_pow: Tensor, beta2_pow: Tensor, master_param: Tensor | None, skip_update: Tensor | None, weight_decay: float, beta1: float = 0.9, beta2: float = 0.999, epsilon: float = 1e-06, always_adapt: bool = False, multi_precision: bool = False) -> tuple[Tensor, Tensor, Tensor, Tensor, Tensor, Tensor | None]:
+    """A step of LAMB."""
+    return call("lamb", param, grad, learning_rate, moment1, moment2, beta1_pow, beta2_pow, master_param, skip_update, weight_decay, beta1, beta2, epsilon, always_adapt, multi_precision)
+
+def lamb_(param: Tensor, grad: Tensor, learning_rate: Tensor, moment1: Tensor, moment2: Tensor, beta1_pow: Tensor, beta2_pow: Tensor, master_param: Tensor | None, skip_update: Tensor | None, weight_decay: float, beta1: float = 0.9, beta2: float = 0.999, epsilon: float = 1e-06, always_adapt: bool = False, multi_precision: bool = False) -> tuple[Tensor, Tensor, Tensor, Tensor, Tensor, Tensor | None]:
+    """A step of LAMB."""
+    return call_in_place("lamb", param, grad, learning_rate, moment1, moment2, beta1_pow, beta2_pow, master_param, skip_update, weight_decay, beta1, beta2, epsilon, always_adapt, multi_precision)
+
+def clip_by_norm(x: Tensor, max_norm: float) -> Tensor:
+    """Scales `x` down to a Euclidean norm of at most `max_norm`."""
+    return call("clip_by_norm", x, max_norm)
+
 def pool2d(x: Tensor, kernel_size: IntArray, strides: Sequence[int] = (1, 1), paddings: Sequence[int] = (0, 0), ceil_mode: bool = False, exclusive: bool = True, data_format: str = "NCHW", pooling_type: str = "max", global_pooling: bool = False, adaptive: bool = False, padding_algorithm: str = "EXPLICIT") -> Tensor:
     """The maximum or the average of each window of an image."""
     return call("pool2d", x, kernel_size, strides, paddings, ceil_mode, exclusive, data_format, pooling_type, global_pooling, adaptive, padding_algorithm)
@@ -1126,6 +1182,14 @@ def squared_l2_norm(x: Tensor) -> Tensor:
     """The sum of all squares, with shape [1]."""
     return call("squared_l2_norm", x)
 
+def roi_align(x: Tensor, boxes: Tensor, boxes_num: Tensor | None = None, pooled_height: int = 1, pooled_width: int = 1, spatial_scale: float = 1.0, sampling_ratio: int = -1, aligned: bool = False) -> Tensor:
+    """Averages bilinear samples over a grid of cells in each box. `boxes_num` counts the boxes of each image."""
+    return call("roi_align", x, boxes, boxes_num, pooled_height, pooled_width, spatial_scale, sampling_ratio, aligned)
+
+def roi_align_adjoint(pooled: Tensor, x: Tensor, boxes: Tensor, boxes_num: Tensor | None = None, pooled_height: int = 1, pooled_width: int = 1, spatial_scale: float = 1.0, sampling_ratio: int = -1, aligned: bool = False) -> Tensor:
+    """Spreads `pooled` back over images shaped as `x`."""
+    return call("roi_align_adjoint", pooled, x, boxes, boxes_num, pooled_height, pooled_width, spatial_scale, sampling_ratio, aligned)
+
 def grid_sample(x: Tensor, grid: Tensor, mode: str = "bilinear", padding_mode: str = "zeros", align_corners: bool = True) -> Tensor:
     """Samples images or volumes at coordinates that run from -1 to 1."""
     return call("grid_sample", x, grid, mode, padding_mode, align_corners)
@@ -1133,6 +1197,10 @@ def grid_sample(x: Tensor, grid: Tensor, mode: str = "bilinear", padding_mode: s
 def affine_grid(input: Tensor, output_shape: IntArray = (), align_corners: bool = True) -> Tensor:
     """The coordinates for grid_sample that apply a batch of affine maps."""
     return call("affine_grid", input, output_shape, align_corners)
+
+def deformable_conv(x: Tensor, offset: Tensor, filter: Tensor, mask: Tensor | None, strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int], deformable_groups: int, groups: int, im2col_step: int) -> Tensor:
+    """A convolution whose taps are moved by `offset` and weighted by `mask`."""
+    return call("deformable_conv", x, offset, filter, mask, strides, paddings, dilations, deformable_groups, groups, im2col_step)
 
 def cumsum(x: Tensor, axis: Scalar = -1, flatten: bool = False, exclusive: bool = False, reverse: bool = False) -> Tensor:
     """The running sum along an axis."""
@@ -1190,6 +1258,10 @@ def searchsorted(sorted_sequence: Tensor, values: Tensor, out_int32: bool = Fals
     """Where each value would go in a sorted last axis."""
     return call("searchsorted", sorted_sequence, values, out_int32, right)
 
+def unique(x: Tensor, return_index: bool = False, return_inverse: bool = False, return_counts: bool = False, axis: Sequence[int] = (), dtype: DType | None = dtypes.int64, is_sorted: bool = False) -> tuple[Tensor, Tensor | None, Tensor | None, Tensor | None]:
+    """The sorted distinct elements, or slices along `axis`; where each first occurs; which each input is; and their counts."""
+    return call("unique", x, return_index, return_inverse, return_counts, axis, dtype, is_sorted)
+
 def slice(input: Tensor, axes: Sequence[int], starts: IntArray, ends: IntArray, infer_flags: Sequence[int] = (), decrease_axis: Sequence[int] = ()) -> Tensor:
     """A range of each of `axes`, clamped as in Python. Then drops the axes in `decrease_axis`."""
     return call("slice", input, axes, starts, ends, infer_flags, decrease_axis)
@@ -1214,6 +1286,30 @@ def set_value_(x: Tensor, starts: IntArray, ends: IntArray, steps: IntArray, axe
     """Replaces a strided slice by the given numbers, broadcast."""
     return call_in_place("set_value", x, starts, ends, steps, axes, decrease_axes, none_axes, shape, values)
 
+def bilinear(x: Tensor, y: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """Gives `x @ weight[k] @ y + bias[k]` for each row and each `k`."""
+    return call("bilinear", x, y, weight, bias)
+
+def swiglu(x: Tensor, y: Tensor | None = None) -> Tensor:
+    """Gives `silu(x) * y`. Without `y`, they are the halves of the last axis."""
+    return call("swiglu", x, y)
+
+def dist(x: Tensor, y: Tensor, p: float = 2.0) -> Tensor:
+    """The p-norm of all of `x - y`."""
+    return call("dist", x, y, p)
+
+def temporal_shift(x: Tensor, seg_num: int, shift_ratio: float = 0.25, data_format: str = "NCHW") -> Tensor:
+    """In each clip of `seg_num` frames, delays one share of the channels by a frame and advances the next."""
+    return call("temporal_shift", x, seg_num, shift_ratio, data_format)
+
+def sequence_mask(x: Tensor, max_len: Scalar, out_dtype: DType | None) -> Tensor:
+    """For each length, which of `max_len` positions lie before it. A negative `max_len` means the longest."""
+    return call("sequence_mask", x, max_len, out_dtype)
+
+def is_empty(x: Tensor) -> Tensor:
+    """Whether there are no elements."""
+    return call("is_empty", x)
+
 def softmax(x: Tensor, axis: int = -1) -> Tensor:
     """exp(x), scaled to sum to 1 along an axis."""
     return call("softmax", x, axis)
@@ -1225,6 +1321,34 @@ def softmax_(x: Tensor, axis: int = -1) -> Tensor:
 def log_softmax(x: Tensor, axis: int = -1) -> Tensor:
     """The logarithm of softmax(x)."""
     return call("log_softmax", x, axis)
+
+def inverse(x: Tensor) -> Tensor:
+    """The inverse of each matrix."""
+    return call("inverse", x)
+
+def solve(x: Tensor, y: Tensor) -> Tensor:
+    """Solves `x @ out = y`. Leading axes broadcast, and `y` may be a vector, or one for each matrix."""
+    return call("solve", x, y)
+
+def triangular_solve(x: Tensor, y: Tensor, upper: bool = True, transpose: bool = False, unitriangular: bool = False) -> Tensor:
+    """Solves `x @ out = y`, reading one triangle of `x`."""
+    return call("triangular_solve", x, y, upper, transpose, unitriangular)
+
+def cholesky(x: Tensor, upper: bool = False) -> Tensor:
+    """The triangular factor of each positive definite matrix. Reads one triangle; the gradient is symmetric."""
+    return call("cholesky", x, upper)
+
+def det(x: Tensor) -> Tensor:
+    """The determinant of each matrix. A singular one has no gradient."""
+    return call("det", x)
+
+def slogdet(x: Tensor) -> Tensor:
+    """The signs of the determinants, stacked on the logarithms of their magnitudes."""
+    return call("slogdet", x)
+
+def matrix_power(x: Tensor, n: int) -> Tensor:
+    """Each matrix to a whole power."""
+    return call("matrix_power", x, n)
 
 def abs(x: Tensor) -> Tensor:
     """The magnitude."""

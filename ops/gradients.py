@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from . import dtypes
 from .errors import OpError
-from .meta import DYNAMIC, TensorMeta
+from .meta import DYNAMIC, ArrayMeta, TensorMeta
 from .registry import OpDef, lookup
 from .spec import REQUIRED, Arg, Reference
 from .value import Value, accumulate, apply, evaluating, evaluator, is_differentiable, zeros_like
@@ -324,7 +324,13 @@ def through_decomposition(
 
 
 def _fresh(arg: Any) -> Any:
-    return [_fresh(item) for item in arg] if isinstance(arg, list) else apply("assign", arg)
+    if isinstance(arg, list):
+        return [_fresh(item) for item in arg]
+    return (
+        accumulate(arg, zeros_like(arg))
+        if isinstance(arg.meta, ArrayMeta)
+        else apply("assign", arg)
+    )
 
 
 def _items(arg: Any) -> Sequence[Any]:

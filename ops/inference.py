@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import product
 from typing import Any
@@ -125,15 +125,22 @@ def _unknown_if_tensor(item: Any) -> Any:
 def _infer_dtypes(op: OpDef, args: Sequence[Any]) -> tuple[Meta, ...]:
     """Dtypes depend on no rank or size, so guess those, and keep only the dtypes."""
     failure: Exception | None = None
-    for size, alike, rank, number in product((DYNAMIC, 4), (True, False), _GUESSED_RANKS, (1, 0)):
-        # Inputs after the first have its rank, or else are vectors, as a scale or labels are.
-        ranks = [rank, *[rank if alike else 1] * len(args)]
+    for size, ranks, number in _guesses(len(args)):
         try:
             guessed = [_guess(*each, size, number) for each in zip(op.spec.args, args, ranks)]
             return tuple(map(_unranked, _infer(op, guessed)))
         except (OpError, NotStaticError) as error:
             failure = failure or error
     raise OpError(f"cannot infer the result types: {failure}")
+
+
+def _guesses(count: int) -> Iterator[tuple[int, list[int], int]]:
+    """A size for unknown dimensions, a rank for each arg, and a number for unknown attributes."""
+    for size, alike, rank, number in product((DYNAMIC, 4), (True, False), _GUESSED_RANKS, (1, 0)):
+        # Inputs after the first have its rank, or else are vectors, as a scale or labels are.
+        yield size, [rank, *[rank if alike else 1] * count], number
+    for ranks in product((2, 3, 4), repeat=3):
+        yield DYNAMIC, [*ranks, *[1] * count], 1
 
 
 def _guess(declared: Arg, arg: Any, rank: int, size: int, number: int) -> Any:

@@ -776,6 +776,52 @@ class SelectInputGradOp(TableOp):
     x_grad = result(0)
     y_grad = result(1)
 
+class YoloBoxOp(TableOp):
+    """Decodes a YOLO head into boxes in pixels, and scores by class. Both are zero below `conf_thresh`."""
+    name = "pd_op.yolo_box"
+    x = operand(0)
+    img_size = operand(1)
+    anchors = attribute("anchors")
+    class_num = attribute("class_num")
+    conf_thresh = attribute("conf_thresh")
+    downsample_ratio = attribute("downsample_ratio")
+    clip_bbox = attribute("clip_bbox")
+    scale_x_y = attribute("scale_x_y")
+    iou_aware = attribute("iou_aware")
+    iou_aware_factor = attribute("iou_aware_factor")
+    boxes = result(0)
+    scores = result(1)
+
+class PriorBoxOp(TableOp):
+    """The anchor boxes of SSD for each cell of `input`, as fractions of `image`, and their variances."""
+    name = "pd_op.prior_box"
+    input = operand(0)
+    image = operand(1)
+    min_sizes = attribute("min_sizes")
+    max_sizes = attribute("max_sizes")
+    aspect_ratios = attribute("aspect_ratios")
+    variances = attribute("variances")
+    flip = attribute("flip")
+    clip = attribute("clip")
+    step_w = attribute("step_w")
+    step_h = attribute("step_h")
+    offset = attribute("offset")
+    min_max_aspect_ratios_order = attribute("min_max_aspect_ratios_order")
+    out = result(0)
+    var = result(1)
+
+class BoxCoderOp(TableOp):
+    """Encodes boxes as offsets from anchors, or decodes them."""
+    name = "pd_op.box_coder"
+    prior_box = operand(0)
+    prior_box_var = operand(1)
+    target_box = operand(2)
+    code_type = attribute("code_type")
+    box_normalized = attribute("box_normalized")
+    axis = attribute("axis")
+    variance = attribute("variance")
+    out = result(0)
+
 class RealOp(TableOp):
     """The real part."""
     name = "pd_op.real"
@@ -1239,6 +1285,13 @@ class MulticlassNms3Op(TableOp):
     out = result(0)
     index = result(1)
     nms_rois_num = result(2)
+
+class NmsOp(TableOp):
+    """The positions of the boxes that overlap no earlier survivor by more than the threshold."""
+    name = "pd_op.nms"
+    x = operand(0)
+    threshold = attribute("threshold")
+    out = result(0)
 
 class CheckedIndexOp(TableOp):
     """x as int64, once each element is found to be at least 0 and below `limit`. `what` names an element in the error."""
@@ -2294,19 +2347,6 @@ class CrossGradOp(TableOp):
     x_grad = result(0)
     y_grad = result(1)
 
-class InverseOp(TableOp):
-    """The inverse of each matrix."""
-    name = "pd_op.inverse"
-    x = operand(0)
-    out = result(0)
-
-class InverseGradOp(TableOp):
-    """The gradient of `inverse`."""
-    name = "pd_op.inverse_grad"
-    out = operand(0)
-    out_grad = operand(1)
-    x_grad = result(0)
-
 class EqualOp(TableOp):
     """Whether `x == y`."""
     name = "pd_op.equal"
@@ -2969,6 +3009,109 @@ class AdamwOp(TableOp):
     beta2_pow_out = result(5)
     master_param_out = result(6)
 
+class AdagradOp(TableOp):
+    """A step of Adagrad."""
+    name = "pd_op.adagrad"
+    param = operand(0)
+    grad = operand(1)
+    moment = operand(2)
+    learning_rate = operand(3)
+    master_param = operand(4)
+    epsilon = attribute("epsilon")
+    multi_precision = attribute("multi_precision")
+    param_out = result(0)
+    moment_out = result(1)
+    master_param_out = result(2)
+
+class AdadeltaOp(TableOp):
+    """A step of Adadelta."""
+    name = "pd_op.adadelta"
+    param = operand(0)
+    grad = operand(1)
+    avg_squared_grad = operand(2)
+    avg_squared_update = operand(3)
+    learning_rate = operand(4)
+    master_param = operand(5)
+    rho = attribute("rho")
+    epsilon = attribute("epsilon")
+    multi_precision = attribute("multi_precision")
+    param_out = result(0)
+    avg_squared_grad_out = result(1)
+    avg_squared_update_out = result(2)
+    master_param_out = result(3)
+
+class AdamaxOp(TableOp):
+    """A step of Adamax. The caller advances `beta1_pow`."""
+    name = "pd_op.adamax"
+    param = operand(0)
+    grad = operand(1)
+    learning_rate = operand(2)
+    moment = operand(3)
+    inf_norm = operand(4)
+    beta1_pow = operand(5)
+    master_param = operand(6)
+    beta1 = attribute("beta1")
+    beta2 = attribute("beta2")
+    epsilon = attribute("epsilon")
+    multi_precision = attribute("multi_precision")
+    param_out = result(0)
+    moment_out = result(1)
+    inf_norm_out = result(2)
+    master_param_out = result(3)
+
+class RmspropOp(TableOp):
+    """A step of RMSProp."""
+    name = "pd_op.rmsprop"
+    param = operand(0)
+    mean_square = operand(1)
+    grad = operand(2)
+    moment = operand(3)
+    learning_rate = operand(4)
+    mean_grad = operand(5)
+    master_param = operand(6)
+    epsilon = attribute("epsilon")
+    decay = attribute("decay")
+    momentum = attribute("momentum")
+    centered = attribute("centered")
+    multi_precision = attribute("multi_precision")
+    param_out = result(0)
+    moment_out = result(1)
+    mean_square_out = result(2)
+    mean_grad_out = result(3)
+    master_param_out = result(4)
+
+class LambOp(TableOp):
+    """A step of LAMB."""
+    name = "pd_op.lamb"
+    param = operand(0)
+    grad = operand(1)
+    learning_rate = operand(2)
+    moment1 = operand(3)
+    moment2 = operand(4)
+    beta1_pow = operand(5)
+    beta2_pow = operand(6)
+    master_param = operand(7)
+    skip_update = operand(8)
+    weight_decay = attribute("weight_decay")
+    beta1 = attribute("beta1")
+    beta2 = attribute("beta2")
+    epsilon = attribute("epsilon")
+    always_adapt = attribute("always_adapt")
+    multi_precision = attribute("multi_precision")
+    param_out = result(0)
+    moment1_out = result(1)
+    moment2_out = result(2)
+    beta1_pow_out = result(3)
+    beta2_pow_out = result(4)
+    master_param_out = result(5)
+
+class ClipByNormOp(TableOp):
+    """Scales `x` down to a Euclidean norm of at most `max_norm`."""
+    name = "pd_op.clip_by_norm"
+    x = operand(0)
+    max_norm = attribute("max_norm")
+    out = result(0)
+
 class Pool2dOp(TableOp):
     """The maximum or the average of each window of an image."""
     name = "pd_op.pool2d"
@@ -3573,6 +3716,60 @@ class SquaredL2NormGradOp(TableOp):
     out_grad = operand(1)
     x_grad = result(0)
 
+class RoiAlignOp(TableOp):
+    """Averages bilinear samples over a grid of cells in each box. `boxes_num` counts the boxes of each image."""
+    name = "pd_op.roi_align"
+    x = operand(0)
+    boxes = operand(1)
+    boxes_num = operand(2)
+    pooled_height = attribute("pooled_height")
+    pooled_width = attribute("pooled_width")
+    spatial_scale = attribute("spatial_scale")
+    sampling_ratio = attribute("sampling_ratio")
+    aligned = attribute("aligned")
+    out = result(0)
+
+class RoiAlignGradOp(TableOp):
+    """The gradient of `roi_align`."""
+    name = "pd_op.roi_align_grad"
+    x = operand(0)
+    boxes = operand(1)
+    boxes_num = operand(2)
+    out_grad = operand(3)
+    pooled_height = attribute("pooled_height")
+    pooled_width = attribute("pooled_width")
+    spatial_scale = attribute("spatial_scale")
+    sampling_ratio = attribute("sampling_ratio")
+    aligned = attribute("aligned")
+    x_grad = result(0)
+
+class RoiAlignAdjointOp(TableOp):
+    """Spreads `pooled` back over images shaped as `x`."""
+    name = "pd_op.roi_align_adjoint"
+    pooled = operand(0)
+    x = operand(1)
+    boxes = operand(2)
+    boxes_num = operand(3)
+    pooled_height = attribute("pooled_height")
+    pooled_width = attribute("pooled_width")
+    spatial_scale = attribute("spatial_scale")
+    sampling_ratio = attribute("sampling_ratio")
+    aligned = attribute("aligned")
+    out = result(0)
+
+class RoiAlignAdjointGradOp(TableOp):
+    """The gradient of `roi_align_adjoint`."""
+    name = "pd_op.roi_align_adjoint_grad"
+    boxes = operand(0)
+    boxes_num = operand(1)
+    out_grad = operand(2)
+    pooled_height = attribute("pooled_height")
+    pooled_width = attribute("pooled_width")
+    spatial_scale = attribute("spatial_scale")
+    sampling_ratio = attribute("sampling_ratio")
+    aligned = attribute("aligned")
+    pooled_grad = result(0)
+
 class GridSampleOp(TableOp):
     """Samples images or volumes at coordinates that run from -1 to 1."""
     name = "pd_op.grid_sample"
@@ -3611,6 +3808,40 @@ class AffineGridGradOp(TableOp):
     output_shape = attribute("output_shape")
     align_corners = attribute("align_corners")
     input_grad = result(0)
+
+class DeformableConvOp(TableOp):
+    """A convolution whose taps are moved by `offset` and weighted by `mask`."""
+    name = "pd_op.deformable_conv"
+    x = operand(0)
+    offset = operand(1)
+    filter = operand(2)
+    mask = operand(3)
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    dilations = attribute("dilations")
+    deformable_groups = attribute("deformable_groups")
+    groups = attribute("groups")
+    im2col_step = attribute("im2col_step")
+    out = result(0)
+
+class DeformableConvGradOp(TableOp):
+    """The gradient of `deformable_conv`."""
+    name = "pd_op.deformable_conv_grad"
+    x = operand(0)
+    offset = operand(1)
+    filter = operand(2)
+    mask = operand(3)
+    out_grad = operand(4)
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    dilations = attribute("dilations")
+    deformable_groups = attribute("deformable_groups")
+    groups = attribute("groups")
+    im2col_step = attribute("im2col_step")
+    x_grad = result(0)
+    offset_grad = result(1)
+    filter_grad = result(2)
+    mask_grad = result(3)
 
 class CumsumOp(TableOp):
     """The running sum along an axis."""
@@ -3813,6 +4044,21 @@ class SearchsortedOp(TableOp):
     right = attribute("right")
     out = result(0)
 
+class UniqueOp(TableOp):
+    """The sorted distinct elements, or slices along `axis`; where each first occurs; which each input is; and their counts."""
+    name = "pd_op.unique"
+    x = operand(0)
+    return_index = attribute("return_index")
+    return_inverse = attribute("return_inverse")
+    return_counts = attribute("return_counts")
+    axis = attribute("axis")
+    dtype = attribute("dtype")
+    is_sorted = attribute("is_sorted")
+    out = result(0)
+    indices = result(1)
+    inverse = result(2)
+    counts = result(3)
+
 class SliceOp(TableOp):
     """A range of each of `axes`, clamped as in Python. Then drops the axes in `decrease_axis`."""
     name = "pd_op.slice"
@@ -3910,6 +4156,94 @@ class SetValueGradOp(TableOp):
     none_axes = attribute("none_axes")
     x_grad = result(0)
 
+class BilinearOp(TableOp):
+    """Gives `x @ weight[k] @ y + bias[k]` for each row and each `k`."""
+    name = "pd_op.bilinear"
+    x = operand(0)
+    y = operand(1)
+    weight = operand(2)
+    bias = operand(3)
+    out = result(0)
+
+class BilinearGradOp(TableOp):
+    """The gradient of `bilinear`."""
+    name = "pd_op.bilinear_grad"
+    x = operand(0)
+    y = operand(1)
+    weight = operand(2)
+    out_grad = operand(3)
+    x_grad = result(0)
+    y_grad = result(1)
+    weight_grad = result(2)
+    bias_grad = result(3)
+
+class SwigluOp(TableOp):
+    """Gives `silu(x) * y`. Without `y`, they are the halves of the last axis."""
+    name = "pd_op.swiglu"
+    x = operand(0)
+    y = operand(1)
+    out = result(0)
+
+class SwigluGradOp(TableOp):
+    """The gradient of `swiglu`."""
+    name = "pd_op.swiglu_grad"
+    x = operand(0)
+    y = operand(1)
+    out_grad = operand(2)
+    x_grad = result(0)
+    y_grad = result(1)
+
+class DistOp(TableOp):
+    """The p-norm of all of `x - y`."""
+    name = "pd_op.dist"
+    x = operand(0)
+    y = operand(1)
+    p = attribute("p")
+    out = result(0)
+
+class DistGradOp(TableOp):
+    """The gradient of `dist`."""
+    name = "pd_op.dist_grad"
+    x = operand(0)
+    y = operand(1)
+    out = operand(2)
+    out_grad = operand(3)
+    p = attribute("p")
+    x_grad = result(0)
+    y_grad = result(1)
+
+class TemporalShiftOp(TableOp):
+    """In each clip of `seg_num` frames, delays one share of the channels by a frame and advances the next."""
+    name = "pd_op.temporal_shift"
+    x = operand(0)
+    seg_num = attribute("seg_num")
+    shift_ratio = attribute("shift_ratio")
+    data_format = attribute("data_format")
+    out = result(0)
+
+class TemporalShiftGradOp(TableOp):
+    """The gradient of `temporal_shift`."""
+    name = "pd_op.temporal_shift_grad"
+    out_grad = operand(0)
+    seg_num = attribute("seg_num")
+    shift_ratio = attribute("shift_ratio")
+    data_format = attribute("data_format")
+    x_grad = result(0)
+
+class SequenceMaskOp(TableOp):
+    """For each length, which of `max_len` positions lie before it. A negative `max_len` means the longest."""
+    name = "pd_op.sequence_mask"
+    x = operand(0)
+    max_len = attribute("max_len")
+    out_dtype = attribute("out_dtype")
+    out = result(0)
+
+class IsEmptyOp(TableOp):
+    """Whether there are no elements."""
+    name = "pd_op.is_empty"
+    x = operand(0)
+    out = result(0)
+
 class SoftmaxOp(TableOp):
     """exp(x), scaled to sum to 1 along an axis."""
     name = "pd_op.softmax"
@@ -3938,6 +4272,118 @@ class LogSoftmaxGradOp(TableOp):
     out = operand(0)
     out_grad = operand(1)
     axis = attribute("axis")
+    x_grad = result(0)
+
+class InverseOp(TableOp):
+    """The inverse of each matrix."""
+    name = "pd_op.inverse"
+    x = operand(0)
+    out = result(0)
+
+class InverseGradOp(TableOp):
+    """The gradient of `inverse`."""
+    name = "pd_op.inverse_grad"
+    out = operand(0)
+    out_grad = operand(1)
+    x_grad = result(0)
+
+class SolveOp(TableOp):
+    """Solves `x @ out = y`. Leading axes broadcast, and `y` may be a vector, or one for each matrix."""
+    name = "pd_op.solve"
+    x = operand(0)
+    y = operand(1)
+    out = result(0)
+
+class SolveGradOp(TableOp):
+    """The gradient of `solve`."""
+    name = "pd_op.solve_grad"
+    x = operand(0)
+    y = operand(1)
+    out = operand(2)
+    out_grad = operand(3)
+    x_grad = result(0)
+    y_grad = result(1)
+
+class TriangularSolveOp(TableOp):
+    """Solves `x @ out = y`, reading one triangle of `x`."""
+    name = "pd_op.triangular_solve"
+    x = operand(0)
+    y = operand(1)
+    upper = attribute("upper")
+    transpose = attribute("transpose")
+    unitriangular = attribute("unitriangular")
+    out = result(0)
+
+class TriangularSolveGradOp(TableOp):
+    """The gradient of `triangular_solve`."""
+    name = "pd_op.triangular_solve_grad"
+    x = operand(0)
+    y = operand(1)
+    out = operand(2)
+    out_grad = operand(3)
+    upper = attribute("upper")
+    transpose = attribute("transpose")
+    unitriangular = attribute("unitriangular")
+    x_grad = result(0)
+    y_grad = result(1)
+
+class CholeskyOp(TableOp):
+    """The triangular factor of each positive definite matrix. Reads one triangle; the gradient is symmetric."""
+    name = "pd_op.cholesky"
+    x = operand(0)
+    upper = attribute("upper")
+    out = result(0)
+
+class CholeskyGradOp(TableOp):
+    """The gradient of `cholesky`."""
+    name = "pd_op.cholesky_grad"
+    out = operand(0)
+    out_grad = operand(1)
+    upper = attribute("upper")
+    x_grad = result(0)
+
+class DetOp(TableOp):
+    """The determinant of each matrix. A singular one has no gradient."""
+    name = "pd_op.det"
+    x = operand(0)
+    out = result(0)
+
+class DetGradOp(TableOp):
+    """The gradient of `det`."""
+    name = "pd_op.det_grad"
+    x = operand(0)
+    out = operand(1)
+    out_grad = operand(2)
+    x_grad = result(0)
+
+class SlogdetOp(TableOp):
+    """The signs of the determinants, stacked on the logarithms of their magnitudes."""
+    name = "pd_op.slogdet"
+    x = operand(0)
+    out = result(0)
+
+class SlogdetGradOp(TableOp):
+    """The gradient of `slogdet`."""
+    name = "pd_op.slogdet_grad"
+    x = operand(0)
+    out = operand(1)
+    out_grad = operand(2)
+    x_grad = result(0)
+
+class MatrixPowerOp(TableOp):
+    """Each matrix to a whole power."""
+    name = "pd_op.matrix_power"
+    x = operand(0)
+    n = attribute("n")
+    out = result(0)
+
+class MatrixPowerGradOp(TableOp):
+    """The gradient of `matrix_power`."""
+    name = "pd_op.matrix_power_grad"
+    x = operand(0)
+    out = operand(1)
+    out_grad = operand(2)
+    n = attribute("n")
     x_grad = result(0)
 
 class CreateArrayOp(TableOp):
@@ -4068,6 +4514,71 @@ class ArrayReadLikeGradOp(TableOp):
     i = operand(0)
     out_grad = operand(1)
     array_grad = result(0)
+
+class ArrayMoveOp(TableOp):
+    """A new array, in which each of `targets` holds the entry at the matching one of `sources`."""
+    name = "pd_op.array_move"
+    array = operand(0)
+    sources = operand(1)
+    targets = operand(2)
+    out = result(0)
+
+class ArrayMoveGradOp(TableOp):
+    """The gradient of `array_move`."""
+    name = "pd_op.array_move_grad"
+    sources = operand(0)
+    targets = operand(1)
+    out_grad = operand(2)
+    array_grad = result(0)
+
+class SliceArrayDenseOp(TableOp):
+    """The tensor at a position, which may count from the end."""
+    name = "pd_op.slice_array_dense"
+    input = operand(0)
+    starts = operand(1)
+    out = result(0)
+
+class SliceArrayDenseGradOp(TableOp):
+    """The gradient of `slice_array_dense`."""
+    name = "pd_op.slice_array_dense_grad"
+    input = operand(0)
+    starts = operand(1)
+    out_grad = operand(2)
+    input_grad = result(0)
+
+class SliceArrayOp(TableOp):
+    """A range of an array, clamped as in Python."""
+    name = "pd_op.slice_array"
+    input = operand(0)
+    starts = operand(1)
+    ends = operand(2)
+    out = result(0)
+
+class SliceArrayGradOp(TableOp):
+    """The gradient of `slice_array`."""
+    name = "pd_op.slice_array_grad"
+    input = operand(0)
+    starts = operand(1)
+    ends = operand(2)
+    out_grad = operand(3)
+    input_grad = result(0)
+
+class ArrayPopOp(TableOp):
+    """The array without the tensor at a position, and that tensor."""
+    name = "pd_op.array_pop"
+    input = operand(0)
+    index = attribute("index")
+    array_out = result(0)
+    out = result(1)
+
+class ArrayPopGradOp(TableOp):
+    """The gradient of `array_pop`."""
+    name = "pd_op.array_pop_grad"
+    input = operand(0)
+    array_out_grad = operand(1)
+    out_grad = operand(2)
+    index = attribute("index")
+    input_grad = result(0)
 
 class AbsOp(TableOp):
     """The magnitude."""
@@ -4592,6 +5103,9 @@ OPS: tuple[type[TableOp], ...] = (
     NumelOp,
     SelectInputOp,
     SelectInputGradOp,
+    YoloBoxOp,
+    PriorBoxOp,
+    BoxCoderOp,
     RealOp,
     RealGradOp,
     ImagOp,
@@ -4636,6 +5150,7 @@ OPS: tuple[type[TableOp], ...] = (
     LinspaceOp,
     EyeOp,
     MulticlassNms3Op,
+    NmsOp,
     CheckedIndexOp,
     EmbeddingOp,
     EmbeddingGradOp,
@@ -4749,8 +5264,6 @@ OPS: tuple[type[TableOp], ...] = (
     KronGradOp,
     CrossOp,
     CrossGradOp,
-    InverseOp,
-    InverseGradOp,
     EqualOp,
     NotEqualOp,
     LessThanOp,
@@ -4817,6 +5330,12 @@ OPS: tuple[type[TableOp], ...] = (
     MomentumOp,
     AdamOp,
     AdamwOp,
+    AdagradOp,
+    AdadeltaOp,
+    AdamaxOp,
+    RmspropOp,
+    LambOp,
+    ClipByNormOp,
     Pool2dOp,
     Pool2dGradOp,
     MaxPool2dWithIndexOp,
@@ -4872,10 +5391,16 @@ OPS: tuple[type[TableOp], ...] = (
     FrobeniusNormGradOp,
     SquaredL2NormOp,
     SquaredL2NormGradOp,
+    RoiAlignOp,
+    RoiAlignGradOp,
+    RoiAlignAdjointOp,
+    RoiAlignAdjointGradOp,
     GridSampleOp,
     GridSampleGradOp,
     AffineGridOp,
     AffineGridGradOp,
+    DeformableConvOp,
+    DeformableConvGradOp,
     CumsumOp,
     CumsumGradOp,
     CumprodOp,
@@ -4896,6 +5421,7 @@ OPS: tuple[type[TableOp], ...] = (
     KthvalueGradOp,
     NonzeroOp,
     SearchsortedOp,
+    UniqueOp,
     SliceOp,
     SliceGradOp,
     StridedSliceOp,
@@ -4904,10 +5430,34 @@ OPS: tuple[type[TableOp], ...] = (
     SetValueWithTensorGradOp,
     SetValueOp,
     SetValueGradOp,
+    BilinearOp,
+    BilinearGradOp,
+    SwigluOp,
+    SwigluGradOp,
+    DistOp,
+    DistGradOp,
+    TemporalShiftOp,
+    TemporalShiftGradOp,
+    SequenceMaskOp,
+    IsEmptyOp,
     SoftmaxOp,
     SoftmaxGradOp,
     LogSoftmaxOp,
     LogSoftmaxGradOp,
+    InverseOp,
+    InverseGradOp,
+    SolveOp,
+    SolveGradOp,
+    TriangularSolveOp,
+    TriangularSolveGradOp,
+    CholeskyOp,
+    CholeskyGradOp,
+    DetOp,
+    DetGradOp,
+    SlogdetOp,
+    SlogdetGradOp,
+    MatrixPowerOp,
+    MatrixPowerGradOp,
     CreateArrayOp,
     CreateArrayLikeOp,
     ArrayLengthOp,
@@ -4925,6 +5475,14 @@ OPS: tuple[type[TableOp], ...] = (
     ArrayEraseGradOp,
     ArrayReadLikeOp,
     ArrayReadLikeGradOp,
+    ArrayMoveOp,
+    ArrayMoveGradOp,
+    SliceArrayDenseOp,
+    SliceArrayDenseGradOp,
+    SliceArrayOp,
+    SliceArrayGradOp,
+    ArrayPopOp,
+    ArrayPopGradOp,
     AbsOp,
     AbsGradOp,
     SignOp,

@@ -67,6 +67,20 @@ def _among_best(scores: Value, most: int) -> Value:
     )
 
 
+@rule("nms")
+def _nms(out: TensorMeta, boxes: Value, overlap: float) -> Value:
+    if not 0 <= overlap <= 1:
+        raise Unsupported(f"the threshold must be from 0 to 1, not {overlap}")
+    count = boxes.extent(0)
+    low, high = op.split_with_num(op.unsqueeze(converted(boxes, dtypes.float32), (0,)), 2, 2)
+    high = op.where(op.any(high < low, (2,), True), low, high)
+    ranks = op.unsqueeze(-op.cast(positions(count), dtypes.float32), (0, 1))
+    limits = op.full((1,), count, dtypes.int64), op.full((1,), overlap, dtypes.float32)
+    found = TensorMeta((DYNAMIC, 3), dtypes.int64)
+    found = node("NonMaxSuppression", found, op.concat([low, high], 2), ranks, *limits)
+    return take(found, integer(2), 1)
+
+
 @rule("multiclass_nms3")
 def _multiclass_nms(out: Any, boxes: Value, scores: Value, rois: Any, *args: Any) -> Any:
     least, per_class, per_image, overlap, normalized, eta, background = args

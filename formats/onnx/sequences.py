@@ -21,11 +21,12 @@ from .whole_ops import rule
 
 def _on_sequences(name: str) -> Callable[[Rule], Rule]:
     """The rule gets `Packed` arrays. It is not used where the shared one can do without."""
-    at = lookup(name).spec.position.get("i")
+    places = lookup(name).spec.position
+    indices = [places[arg] for arg in ("i", "sources", "targets") if arg in places]
 
     def decorate(function: Rule) -> Rule:
         def packing(out: Any, *args: Any) -> Any:
-            is_known = at is None or args[at].data is not None
+            is_known = all(args[at].data is not None for at in indices)
             if is_known and not any(isinstance(arg, Packed) for arg in args):
                 return NotImplemented
             return function(out, *(_packed(x, out) if isinstance(x, Items) else x for x in args))
@@ -102,6 +103,19 @@ def _add(out: ArrayMeta, x: Packed, y: Packed) -> Packed:
         return branch(take(y.written, i, 0), changed, lambda: (total,))[0]
 
     return repeat(length_of(y.sequence), x, added)
+
+
+@_on_sequences("array_move")
+def _move(out: ArrayMeta, array: Packed, sources: Value, targets: Value) -> Packed:
+    def moved(i: Value, result: Packed) -> Packed:
+        source = take(sources, i, 0)
+
+        def changed() -> tuple[Value]:
+            return (op.array_write(result, op.array_read(array, source), take(targets, i, 0)),)
+
+        return branch(_is_written(array, source), changed, lambda: (result,))[0]
+
+    return repeat(integer(sources.extent(0)), target().packed((), out), moved)
 
 
 def _sizes(array: Packed, axis: int, use_stack: bool) -> Value:

@@ -7,6 +7,7 @@ Paddle's declared shapes can be wrong, even in rank.
 
 from __future__ import annotations
 
+import warnings
 from collections import ChainMap, Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -41,10 +42,16 @@ from xdsl_pir.ops.meta import TensorMeta
 from xdsl_pir.ops.registry import OpDef
 
 from .tree import PaddleBlock, PaddleOp, ValueId
-from .variables import RANDOM, Variables, draws, entry_for, show
+from .variables import RANDOM, Variables, draws, entry_for, is_blind_gradient, show
 
 _KEY_TYPE = type_of(TensorMeta((), dtypes.int64))
 _UNSET = ("Undefined", "Undefined(ALL_DTYPE)")
+_MARKED_FOR_WANT_OF_A_GRADIENT = ("slice_array", "slice_array_dense", "array_pop")
+"""Paddle cannot differentiate these, so their `stop_gradient` is not the user's wish."""
+_BLIND_GRADIENT = (
+    "as in Paddle, the gradient also reaches the elements that were overwritten; "
+    "autodiff on the forward program gives the true one"
+)
 _ADDED_LATER = frozenset(("output_size", "place"))
 """Attributes that older files lack. Any other must be there: a default could hide damage."""
 
@@ -150,6 +157,8 @@ class _Importer:
         self.needs_gradient.update(v for v, stops in zip(op.results, marks) if stops is False)
 
     def _table_op(self, op: PaddleOp, entry: OpDef) -> None:
+        if is_blind_gradient(op):
+            warnings.warn(str(op.error(_BLIND_GRADIENT)), stacklevel=1)
         spec = entry.spec
         operands = self._operands(op)[op.name == "pd_op.assign_value_" :]
         if "random" in spec.traits:
@@ -315,6 +324,8 @@ class _Importer:
 
 def _keep_stop_gradient(op: PaddleOp, built: Operation, entry: OpDef) -> None:
     """Most of Paddle's marks follow from the operands'. These did not, so a user set them."""
+    if entry.name in _MARKED_FOR_WANT_OF_A_GRADIENT:
+        return
     marked = zip(_flags(op, "stop_gradient"), built.results, entry.spec.outputs)
     set_stop_gradient(
         built,
@@ -375,6 +386,7 @@ _HANDLERS: dict[str, Callable[[_Importer, PaddleOp], None]] = {
     **dict.fromkeys(("pd_op.data", "pd_op.feed", "builtin.parameter"), _Importer._source),
     **dict.fromkeys(("pd_op.fetch", "builtin.shadow_output"), _Importer._fetch),
     "builtin.set_parameter": _Importer._set_parameter,
+    "pd_op.assert": lambda importer, op: None,
     "pd_op.if": _Importer._if,
     "pd_op.while": _Importer._while,
     "pd_op.pylayer": _Importer._pylayer,

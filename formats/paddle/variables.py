@@ -11,7 +11,14 @@ from .tree import PaddleBlock, PaddleOp, ValueId
 RANDOM = "the random state"
 """The variable that every random op reads and advances."""
 
-_RENAMED = {"pd_op.shadow_feed": "assign"}
+_RENAMED = {"pd_op.shadow_feed": "assign", "pd_op.print": "assign"}
+
+
+def is_blind_gradient(op: PaddleOp) -> bool:
+    """Paddle's programs do not tell this op which elements were set, and it just copies."""
+    return (
+        op.name == "pd_op.set_value_grad" and len(op.operands) == 1 and "axes" not in op.attributes
+    )
 
 
 def entry_for(op: PaddleOp) -> OpDef | None:
@@ -19,6 +26,8 @@ def entry_for(op: PaddleOp) -> OpDef | None:
     dialect, _, name = op.name.partition(".")
     if dialect not in ("pd_op", "custom_op"):
         return None
+    if is_blind_gradient(op):
+        name = "assign"
     ops = all_ops()
     found = ops.get(_RENAMED.get(op.name, name)) or ops.get(name.removesuffix("_"))
     return None if found is None or found.spec.hand_written else found
@@ -32,9 +41,11 @@ def draws(op: PaddleOp, entry: OpDef) -> bool:
     return not (idle and entry.spec.inputs[-1].optional)
 
 
-def overwrites(op: PaddleOp, entry: OpDef) -> list[tuple[int, int]]:
+def overwrites(op: PaddleOp, entry: OpDef | None) -> list[tuple[int, int]]:
     """(operand, result) positions: the operand's variable takes the result's value."""
-    if op.name == "pd_op.assign_value_":
+    if entry is None:  # Later uses must depend on an unknown op, or passes would drop it.
+        return [(0, 0)] if op.name.endswith("_") and op.results else []
+    if op.name in ("pd_op.assign_value_", "pd_op.array_pop") and op.results:
         return [(0, 0)]
     if not op.name.endswith("_") or entry.name == "share_data" or _only_reads_statistics(op):
         return []
@@ -81,13 +92,12 @@ class Variables:
             used.reads |= inner.reads
             used.writes |= inner.writes
             self._define(op, op.results)
-            if entry := entry_for(op):
-                if draws(op, entry):
-                    used.reads[RANDOM] = used.writes[RANDOM] = None
-                for operand, result in overwrites(op, entry):
-                    if op.operands and (target := op.operands[operand]) is not None:
-                        self._aliases[op.results[result]] = self.of(target)
-                        used.writes[self.of(target)] = None
+            if (entry := entry_for(op)) and draws(op, entry):
+                used.reads[RANDOM] = used.writes[RANDOM] = None
+            for operand, result in overwrites(op, entry):
+                if op.operands and (target := op.operands[operand]) is not None:
+                    self._aliases[op.results[result]] = self.of(target)
+                    used.writes[self.of(target)] = None
             local.update(op.results)
             outer.reads.update((v, None) for v in used.reads if v not in local)
             outer.writes.update((v, None) for v in used.writes if v not in local)

@@ -13,8 +13,8 @@ from ..core.tensor import Tensor
 from ._arguments import Name, axis_in, binary, listed, unary
 
 __all__ = [
-    "addmm", "bmm", "cross", "dist", "dot", "einsum", "inverse", "kron", "matmul", "matrix_norm",
-    "mm", "mv", "norm", "outer", "trace", "vector_norm",
+    "addmm", "bmm", "cholesky", "cross", "dist", "dot", "einsum", "inverse", "kron", "matmul",
+    "matrix_norm", "matrix_power", "mm", "mv", "norm", "outer", "trace", "vector_norm",
 ]  # fmt: skip
 
 bmm = binary(_C_ops.bmm)
@@ -27,6 +27,14 @@ def matmul(
     x: Tensor, y: Tensor, transpose_x: bool = False, transpose_y: bool = False, name: Name = None
 ) -> Tensor:
     return _C_ops.matmul(x, y, transpose_x, transpose_y)
+
+
+def cholesky(x: Tensor, upper: bool = False, name: Name = None) -> Tensor:
+    return _C_ops.cholesky(x, upper)
+
+
+def matrix_power(x: Tensor, n: int, name: Name = None) -> Tensor:
+    return _C_ops.matrix_power(x, n)
 
 
 def mm(input: Tensor, mat2: Tensor, name: Name = None) -> Tensor:

@@ -105,3 +105,16 @@ def multiclass_nms3(
 def _best(scores: Array, most: int) -> Array:
     """The positions of the `most` highest scores, in order. A negative `most` means all."""
     return np.argsort(-scores, kind="stable")[: None if most < 0 else most]
+
+
+@type_rule("nms")
+def plain_nms_type(x: Any, threshold: float) -> TensorMeta:
+    if not sizes_agree(x.shape, (DYNAMIC, 4)):
+        raise OpError(f"'x' must have shape [?, 4], not {list(x.shape)}")
+    return TensorMeta((DYNAMIC,), dtypes.int64)
+
+
+@kernel("nms")
+def nms(x: Array, threshold: float) -> Array:
+    plain_nms_type(x, threshold)
+    return np.array(_suppress(x, threshold, normalized=True, eta=1, most=-1), dtypes.int64)

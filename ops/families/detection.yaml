@@ -4,3 +4,9 @@
   output: Tensor(out), Tensor(index), Tensor(nms_rois_num)
   dtypes: float32, float64
   optional: rois_num
+
+- op: nms
+  doc: The positions of the boxes that overlap no earlier survivor by more than the threshold.
+  args: (Tensor x, float threshold = 1.0)
+  output: Tensor(out)
+  dtypes: float32, float64

@@ -303,7 +303,8 @@ def flip_type(x: TensorMeta, axis: Sequence[int]) -> TensorMeta:
 
 @kernel("flip")
 def flip(x: Array, axis: Sequence[int]) -> Array:
-    return np.flip(x, axes_of(axis, x.ndim))
+    axes = axes_of(axis, x.ndim)
+    return np.flip(x, axes) if axes else x  # Of a 0-D array, numpy would give a copy, not a view.
 
 
 @type_rule("roll")

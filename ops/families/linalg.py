@@ -198,23 +198,3 @@ def cross(x: Value, y: Value, axis: int) -> Value:
         return op.roll(value, (shift,), (axis,))
 
     return rolled(x, -1) * rolled(y, 1) - rolled(x, 1) * rolled(y, -1)
-
-
-@type_rule("inverse")
-def inverse_type(x: TensorMeta) -> TensorMeta:
-    if x.ndim < 2 or not agree(*x.shape[-2:]):
-        raise OpError(f"expected square matrices, found {x}")
-    return x
-
-
-@kernel("inverse")
-def inverse(x: Array) -> Array:
-    try:
-        return np.linalg.inv(x)
-    except np.linalg.LinAlgError:
-        raise OpError("a matrix is singular") from None
-
-
-@gradient("inverse", "x")
-def inverse_grad(out: Value, out_grad: Value) -> Value:
-    return -op.matmul(op.matmul(conj(out), out_grad, True), conj(out), False, True)

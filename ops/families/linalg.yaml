@@ -103,15 +103,3 @@
   forward : cross (Tensor x, Tensor y, int axis = 9) -> Tensor(out)
   args : (Tensor x, Tensor y, Tensor out_grad, int axis = 9)
   output : Tensor(x_grad), Tensor(y_grad)
-
-- op : inverse
-  doc : The inverse of each matrix.
-  args : (Tensor x)
-  output : Tensor(out)
-  dtypes : float32, float64, complex
-  backward : inverse_grad
-
-- backward_op : inverse_grad
-  forward : inverse (Tensor x) -> Tensor(out)
-  args : (Tensor out, Tensor out_grad)
-  output : Tensor(x_grad)

@@ -1,5 +1,6 @@
 """Sampling at computed coordinates."""
 
+from collections.abc import Sequence
 from functools import reduce
 from itertools import product
 from operator import add, and_, mul
@@ -11,7 +12,7 @@ from ..meta import DYNAMIC
 from ..registry import composite
 from ..value import IntArray, Value
 from ._network import along, in_float32, require_choice, require_rank, require_shape, select, static
-from ._sizes import as_tensor, converted, positions
+from ._sizes import as_tensor, converted, positions, size_of
 
 
 def _pixel_coordinate(unit: Value, size: Value, padding_mode: str, align_corners: bool) -> Value:
@@ -76,3 +77,57 @@ def affine_grid(input: Value, output_shape: IntArray, align_corners: bool) -> Va
         units = (steps / max(size - 1, 1) if align_corners else (steps + 1) / size) - 1
         grid = grid + along(units, axis, rank + 2) * column
     return grid
+
+
+def _outputs(size: int, taps: int, stride: int, padding: int, dilation: int) -> int:
+    room = size + 2 * padding - dilation * (taps - 1)
+    return DYNAMIC if DYNAMIC in (size, taps) else (room - 1) // stride + 1
+
+
+def _tap_places(
+    taps: int | Value, outputs: int | Value, stride: int, padding: int, dilation: int
+) -> Value:
+    """Where each tap of each output reads along one axis, before it is moved: [tap, output]."""
+    return op.unsqueeze(positions(taps) * dilation, (1,)) + (positions(outputs) * stride - padding)
+
+
+# fmt: off
+@composite("deformable_conv")
+@in_float32
+def deformable_conv(
+    x: Value, offset: Value, filter: Value, mask: Value | None, strides: Sequence[int],
+    paddings: Sequence[int], dilations: Sequence[int], deformable_groups: int, groups: int,
+    im2col_step: int,
+) -> Value:
+    # fmt: on
+    """`im2col_step` only tells Paddle how to batch its work."""
+    require_rank("x", x, 4)
+    require_rank("filter", filter, 4)
+    if {len(strides), len(paddings), len(dilations)} != {2}:
+        raise OpError("expected two strides, two paddings and two dilations")
+    if min(*strides, *dilations, groups, deformable_groups) < 1:
+        raise OpError("strides, dilations and the numbers of groups must be positive")
+    filters, depth, tall, wide = filter.extents()
+    taps, (batch, _, *sizes) = tall * wide, x.extents()
+    require_shape("x", x, (DYNAMIC, size_of((filter.dims[1], groups)), DYNAMIC, DYNAMIC))
+    expected = list(map(_outputs, x.dims[2:], filter.dims[2:], strides, paddings, dilations))
+    moved = (deformable_groups, *filter.dims[2:])
+    require_shape("offset", offset, (x.dims[0], size_of((*moved, 2)), *expected))
+    height, width = offset.extents()[2:]
+    images = batch * deformable_groups
+    moves = op.unbind(op.reshape(offset, (images, tall, wide, 2, height, width)), 3)
+    rows, columns = map(_tap_places, (tall, wide), (height, width), strides, paddings, dilations)
+    places = op.unsqueeze(rows, (1, 3)), op.unsqueeze(columns, (1,))
+    units = [
+        ((converted(place, x.dtype) + move) * 2 + 1) / as_tensor(size, x.dtype) - 1
+        for place, move, size in zip(places, moves, sizes)
+    ]
+    grid = op.reshape(op.stack(units[::-1], 5), (images, taps, height * width, 2))
+    planes = op.reshape(x, (images, depth * groups // deformable_groups, *sizes))
+    sampled = op.grid_sample(planes, grid, "bilinear", "zeros", False)
+    if mask is not None:
+        require_shape("mask", mask, (x.dims[0], size_of(moved), *expected))
+        sampled = sampled * op.reshape(mask, (images, 1, taps, height * width))
+    patches = op.reshape(sampled, (batch, groups, depth * taps, height * width))
+    out = op.matmul(op.reshape(filter, (groups, filters // groups, depth * taps)), patches)
+    return op.reshape(out, (batch, filters, height, width))

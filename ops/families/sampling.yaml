@@ -21,3 +21,17 @@
   forward: affine_grid (Tensor input, IntArray output_shape = {}, bool align_corners = true) -> Tensor(output)
   args: (Tensor input, Tensor output_grad, IntArray output_shape = {}, bool align_corners = true)
   output: Tensor(input_grad)
+
+- op: deformable_conv
+  doc: A convolution whose taps are moved by `offset` and weighted by `mask`.
+  args: (Tensor x, Tensor offset, Tensor filter, Tensor mask, int[] strides, int[] paddings, int[] dilations, int deformable_groups, int groups, int im2col_step)
+  output: Tensor(out)
+  dtypes: float
+  optional: mask
+  backward: deformable_conv_grad
+
+- backward_op: deformable_conv_grad
+  forward: deformable_conv (Tensor x, Tensor offset, Tensor filter, Tensor mask, int[] strides, int[] paddings, int[] dilations, int deformable_groups, int groups, int im2col_step) -> Tensor(out)
+  args: (Tensor x, Tensor offset, Tensor filter, Tensor mask, Tensor out_grad, int[] strides, int[] paddings, int[] dilations, int deformable_groups, int groups, int im2col_step)
+  output: Tensor(x_grad), Tensor(offset_grad), Tensor(filter_grad), Tensor(mask_grad)
+  optional: mask

@@ -141,3 +141,23 @@ def searchsorted(sorted_sequence: Array, values: Array, out_int32: bool, right: 
     for row in np.ndindex(sequences.shape[:-1]):
         found[row] = sequences[row].searchsorted(sought[row], "right" if right else "left")
     return found
+
+
+@type_rule("unique")
+def unique_type(x: TensorMeta, *attributes: Any) -> tuple[TensorMeta | None, ...]:
+    *asked, axis, dtype, _ = attributes
+    if len(axis) > 1:
+        raise OpError(f"expected one axis or none, found {list(axis)}")
+    dims = replaced(x.shape, axis_of(axis[0], x.ndim), DYNAMIC) if axis else (DYNAMIC,)
+    vector = TensorMeta((DYNAMIC,), index_dtype(dtype))
+    return TensorMeta(dims, x.dtype), *(vector if is_asked else None for is_asked in asked)
+
+
+@kernel("unique")
+def unique(x: Array, *attributes: Any) -> tuple[Array | None, ...]:
+    """Without `is_sorted` any order will do, so it always sorts."""
+    *asked, axis, dtype, _ = attributes
+    along = axis_of(axis[0], x.ndim) if axis else None
+    out, *counted = np.unique(np.atleast_1d(x), True, True, True, along, equal_nan=False)
+    vectors = (array.reshape(-1).astype(index_dtype(dtype)) for array in counted)
+    return out, *(vector if is_asked else None for vector, is_asked in zip(vectors, asked))

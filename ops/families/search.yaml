@@ -59,3 +59,10 @@
   args : (Tensor sorted_sequence, Tensor values, bool out_int32 = false, bool right = false)
   output : Tensor(out)
   dtypes : int, float
+
+- op: unique
+  doc: The sorted distinct elements, or slices along `axis`; where each first occurs; which each input is; and their counts.
+  args: (Tensor x, bool return_index = false, bool return_inverse = false, bool return_counts = false, int[] axis = {}, DataType dtype = DataType::INT64, bool is_sorted = false)
+  output: Tensor(out), Tensor(indices), Tensor(inverse), Tensor(counts)
+  optional: indices, inverse, counts
+  dtypes: int, float32, float64

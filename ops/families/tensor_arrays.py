@@ -9,11 +9,12 @@ from ..dtypes import Array, DType
 from ..errors import OpError
 from ..generated import api as op
 from ..meta import DYNAMIC, ArrayMeta, Meta, TensorMeta, join
-from ..registry import gradient, kernel, type_rule
+from ..registry import composite, gradient, kernel, type_rule
 from ..tensor_array import TensorArray
-from ..value import Value
+from ..value import Scalar, Value
+from ._network import at_least, at_most
 from ._numbers import number_as
-from ._sizes import axis_of, check_integers, check_one_element, replaced
+from ._sizes import as_tensor, axis_of, check_integers, check_one_element, positions, replaced
 
 
 def _check_position(i: TensorMeta) -> None:
@@ -42,7 +43,7 @@ def create_array(dtype: DType | None) -> TensorArray:
     return TensorArray(dtypes.float32 if dtype is None else dtype)
 
 
-@type_rule("create_array_like", "array_erase")
+@type_rule("create_array_like", "array_erase", "array_move")
 def same_array_type(array: ArrayMeta, *_: object) -> ArrayMeta:
     return array
 
@@ -177,3 +178,38 @@ def tensor_to_array(x: TensorArray, joined: Array, axis: int, use_stack: bool) -
 def tensor_to_array_grad(x: Value, out_grad: Value, axis: int, use_stack: bool) -> Value:
     filled = op.array_add(op.create_array_like(x), out_grad)
     return op.array_to_tensor(filled, axis, use_stack)[0]
+
+
+@kernel("array_move")
+def array_move(array: TensorArray, sources: Array, targets: Array) -> TensorArray:
+    moves = dict(zip(targets.tolist(), sources.tolist(), strict=True))
+    length = max(moves, default=-1) + 1
+    return TensorArray(array.dtype, (array.get(moves.get(at, -1)) for at in range(length)))
+
+
+def _length(array: Value) -> Value:
+    return as_tensor(op.array_length(array), dtypes.int64)
+
+
+def _from_front(array: Value, position: Scalar) -> Value:
+    position = as_tensor(position, dtypes.int64)
+    return op.where(position < 0, position + _length(array), position)
+
+
+@composite("slice_array_dense")
+def slice_array_dense(input: Value, starts: Value) -> Value:
+    return op.array_read(input, _from_front(input, starts))
+
+
+@composite("slice_array")
+def slice_array(input: Value, starts: Value, ends: Value) -> Value:
+    start = at_least(_from_front(input, starts), 0)
+    targets = positions(at_least(at_most(_from_front(input, ends), _length(input)) - start, 0))
+    return op.array_move(input, targets + start, targets)
+
+
+@composite("array_pop")
+def array_pop(input: Value, index: int) -> tuple[Value, Value]:
+    position = _from_front(input, index)
+    item, targets = op.array_read(input, position), positions(_length(input) - 1)
+    return op.array_move(input, op.where(targets < position, targets, targets + 1), targets), item

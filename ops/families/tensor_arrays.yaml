@@ -98,3 +98,50 @@
   forward : array_read_like (TensorArray array, Tensor like, Tensor i) -> Tensor(out)
   args : (Tensor i, Tensor out_grad)
   output : TensorArray(array_grad)
+
+- op: array_move
+  doc: A new array, in which each of `targets` holds the entry at the matching one of `sources`.
+  args: (TensorArray array, Tensor sources, Tensor targets)
+  output: TensorArray(out)
+  traits: own
+  backward: array_move_grad
+
+- backward_op: array_move_grad
+  forward: array_move (TensorArray array, Tensor sources, Tensor targets) -> TensorArray(out)
+  args: (Tensor sources, Tensor targets, TensorArray out_grad)
+  output: TensorArray(array_grad)
+  invoke: array_move(out_grad, targets, sources)
+
+- op: slice_array_dense
+  doc: The tensor at a position, which may count from the end.
+  args: (TensorArray input, Tensor starts)
+  output: Tensor(out)
+  backward: slice_array_dense_grad
+
+- backward_op: slice_array_dense_grad
+  forward: slice_array_dense (TensorArray input, Tensor starts) -> Tensor(out)
+  args: (TensorArray input, Tensor starts, Tensor out_grad)
+  output: TensorArray(input_grad)
+
+- op: slice_array
+  doc: A range of an array, clamped as in Python.
+  args: (TensorArray input, Tensor starts, Tensor ends)
+  output: TensorArray(out)
+  backward: slice_array_grad
+
+- backward_op: slice_array_grad
+  forward: slice_array (TensorArray input, Tensor starts, Tensor ends) -> TensorArray(out)
+  args: (TensorArray input, Tensor starts, Tensor ends, TensorArray out_grad)
+  output: TensorArray(input_grad)
+
+- op: array_pop
+  doc: The array without the tensor at a position, and that tensor.
+  args: (TensorArray input, int index = -1)
+  output: TensorArray(array_out), Tensor(out)
+  inplace: (input -> array_out)
+  backward: array_pop_grad
+
+- backward_op: array_pop_grad
+  forward: array_pop (TensorArray input, int index = -1) -> TensorArray(array_out), Tensor(out)
+  args: (TensorArray input, TensorArray array_out_grad, Tensor out_grad, int index = -1)
+  output: TensorArray(input_grad)

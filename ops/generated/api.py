@@ -411,6 +411,18 @@ def select_input_grad(mask: Value, x: Value, y: Value, out_grad: Value) -> tuple
     """The gradient of `select_input`."""
     return apply("select_input_grad", mask, x, y, out_grad)
 
+def yolo_box(x: Value, img_size: Value, anchors: Sequence[int] = (), class_num: int = 1, conf_thresh: float = 0.01, downsample_ratio: int = 32, clip_bbox: bool = True, scale_x_y: float = 1.0, iou_aware: bool = False, iou_aware_factor: float = 0.5) -> tuple[Value, Value]:
+    """Decodes a YOLO head into boxes in pixels, and scores by class. Both are zero below `conf_thresh`."""
+    return apply("yolo_box", x, img_size, anchors, class_num, conf_thresh, downsample_ratio, clip_bbox, scale_x_y, iou_aware, iou_aware_factor)
+
+def prior_box(input: Value, image: Value, min_sizes: Sequence[float], max_sizes: Sequence[float] = (), aspect_ratios: Sequence[float] = (), variances: Sequence[float] = (), flip: bool = True, clip: bool = True, step_w: float = 0.0, step_h: float = 0.0, offset: float = 0.5, min_max_aspect_ratios_order: bool = False) -> tuple[Value, Value]:
+    """The anchor boxes of SSD for each cell of `input`, as fractions of `image`, and their variances."""
+    return apply("prior_box", input, image, min_sizes, max_sizes, aspect_ratios, variances, flip, clip, step_w, step_h, offset, min_max_aspect_ratios_order)
+
+def box_coder(prior_box: Value, prior_box_var: Value | None, target_box: Value, code_type: str = "encode_center_size", box_normalized: bool = True, axis: int = 0, variance: Sequence[float] = ()) -> Value:
+    """Encodes boxes as offsets from anchors, or decodes them."""
+    return apply("box_coder", prior_box, prior_box_var, target_box, code_type, box_normalized, axis, variance)
+
 def real(x: Value) -> Value:
     """The real part."""
     return apply("real", x)
@@ -586,6 +598,10 @@ def eye(num_rows: Scalar, num_columns: Scalar, dtype: DType | None = dtypes.floa
 def multiclass_nms3(bboxes: Value, scores: Value, rois_num: Value | None, score_threshold: float, nms_top_k: int, keep_top_k: int, nms_threshold: float = 0.3, normalized: bool = True, nms_eta: float = 1.0, background_label: int = 0) -> tuple[Value, Value, Value]:
     """Non-maximum suppression for each class. Gives rows of class, score and box, their positions, and their number in each image."""
     return apply("multiclass_nms3", bboxes, scores, rois_num, score_threshold, nms_top_k, keep_top_k, nms_threshold, normalized, nms_eta, background_label)
+
+def nms(x: Value, threshold: float = 1.0) -> Value:
+    """The positions of the boxes that overlap no earlier survivor by more than the threshold."""
+    return apply("nms", x, threshold)
 
 def checked_index(x: Value, limit: Scalar, what: str) -> Value:
     """x as int64, once each element is found to be at least 0 and below `limit`. `what` names an element in the error."""
@@ -1039,14 +1055,6 @@ def cross_grad(x: Value, y: Value, out_grad: Value, axis: int = 9) -> tuple[Valu
     """The gradient of `cross`."""
     return apply("cross_grad", x, y, out_grad, axis)
 
-def inverse(x: Value) -> Value:
-    """The inverse of each matrix."""
-    return apply("inverse", x)
-
-def inverse_grad(out: Value, out_grad: Value) -> Value:
-    """The gradient of `inverse`."""
-    return apply("inverse_grad", out, out_grad)
-
 def equal(x: Value, y: Value) -> Value:
     """Whether `x == y`."""
     return apply("equal", x, y)
@@ -1311,6 +1319,30 @@ def adamw(param: Value, grad: Value, learning_rate: Value, moment1: Value, momen
     """A step of Adam with decoupled weight decay."""
     return apply("adamw", param, grad, learning_rate, moment1, moment2, moment2_max, beta1_pow, beta2_pow, master_param, skip_update, beta1, beta2, epsilon, lr_ratio, coeff, with_decay, lazy_mode, min_row_size_to_use_multithread, multi_precision, use_global_beta_pow, amsgrad)
 
+def adagrad(param: Value, grad: Value, moment: Value, learning_rate: Value, master_param: Value | None = None, epsilon: float = 1e-06, multi_precision: bool = False) -> tuple[Value, Value, Value | None]:
+    """A step of Adagrad."""
+    return apply("adagrad", param, grad, moment, learning_rate, master_param, epsilon, multi_precision)
+
+def adadelta(param: Value, grad: Value, avg_squared_grad: Value, avg_squared_update: Value, learning_rate: Value, master_param: Value | None = None, rho: float = 0.95, epsilon: float = 1e-06, multi_precision: bool = False) -> tuple[Value, Value, Value, Value | None]:
+    """A step of Adadelta."""
+    return apply("adadelta", param, grad, avg_squared_grad, avg_squared_update, learning_rate, master_param, rho, epsilon, multi_precision)
+
+def adamax(param: Value, grad: Value, learning_rate: Value, moment: Value, inf_norm: Value, beta1_pow: Value, master_param: Value | None = None, beta1: float = 0.9, beta2: float = 0.999, epsilon: float = 1e-08, multi_precision: bool = False) -> tuple[Value, Value, Value, Value | None]:
+    """A step of Adamax. The caller advances `beta1_pow`."""
+    return apply("adamax", param, grad, learning_rate, moment, inf_norm, beta1_pow, master_param, beta1, beta2, epsilon, multi_precision)
+
+def rmsprop(param: Value, mean_square: Value, grad: Value, moment: Value, learning_rate: Value, mean_grad: Value | None = None, master_param: Value | None = None, epsilon: float = 1e-10, decay: float = 0.9, momentum: float = 0.0, centered: bool = False, multi_precision: bool = False) -> tuple[Value, Value, Value, Value | None, Value | None]:
+    """A step of RMSProp."""
+    return apply("rmsprop", param, mean_square, grad, moment, learning_rate, mean_grad, master_param, epsilon, decay, momentum, centered, multi_precision)
+
+def lamb(param: Value, grad: Value, learning_rate: Value, moment1: Value, moment2: Value, beta1_pow: Value, beta2_pow: Value, master_param: Value | None, skip_update: Value | None, weight_decay: float, beta1: float = 0.9, beta2: float = 0.999, epsilon: float = 1e-06, always_adapt: bool = False, multi_precision: bool = False) -> tuple[Value, Value, Value, Value, Value, Value | None]:
+    """A step of LAMB."""
+    return apply("lamb", param, grad, learning_rate, moment1, moment2, beta1_pow, beta2_pow, master_param, skip_update, weight_decay, beta1, beta2, epsilon, always_adapt, multi_precision)
+
+def clip_by_norm(x: Value, max_norm: float) -> Value:
+    """Scales `x` down to a Euclidean norm of at most `max_norm`."""
+    return apply("clip_by_norm", x, max_norm)
+
 def pool2d(x: Value, kernel_size: IntArray, strides: Sequence[int] = (1, 1), paddings: Sequence[int] = (0, 0), ceil_mode: bool = False, exclusive: bool = True, data_format: str = "NCHW", pooling_type: str = "max", global_pooling: bool = False, adaptive: bool = False, padding_algorithm: str = "EXPLICIT") -> Value:
     """The maximum or the average of each window of an image."""
     return apply("pool2d", x, kernel_size, strides, paddings, ceil_mode, exclusive, data_format, pooling_type, global_pooling, adaptive, padding_algorithm)
@@ -1531,6 +1563,22 @@ def squared_l2_norm_grad(x: Value, out_grad: Value) -> Value:
     """The gradient of `squared_l2_norm`."""
     return apply("squared_l2_norm_grad", x, out_grad)
 
+def roi_align(x: Value, boxes: Value, boxes_num: Value | None = None, pooled_height: int = 1, pooled_width: int = 1, spatial_scale: float = 1.0, sampling_ratio: int = -1, aligned: bool = False) -> Value:
+    """Averages bilinear samples over a grid of cells in each box. `boxes_num` counts the boxes of each image."""
+    return apply("roi_align", x, boxes, boxes_num, pooled_height, pooled_width, spatial_scale, sampling_ratio, aligned)
+
+def roi_align_grad(x: Value, boxes: Value, boxes_num: Value | None, out_grad: Value, pooled_height: int = 1, pooled_width: int = 1, spatial_scale: float = 1.0, sampling_ratio: int = -1, aligned: bool = False) -> Value:
+    """The gradient of `roi_align`."""
+    return apply("roi_align_grad", x, boxes, boxes_num, out_grad, pooled_height, pooled_width, spatial_scale, sampling_ratio, aligned)
+
+def roi_align_adjoint(pooled: Value, x: Value, boxes: Value, boxes_num: Value | None = None, pooled_height: int = 1, pooled_width: int = 1, spatial_scale: float = 1.0, sampling_ratio: int = -1, aligned: bool = False) -> Value:
+    """Spreads `pooled` back over images shaped as `x`."""
+    return apply("roi_align_adjoint", pooled, x, boxes, boxes_num, pooled_height, pooled_width, spatial_scale, sampling_ratio, aligned)
+
+def roi_align_adjoint_grad(boxes: Value, boxes_num: Value | None, out_grad: Value, pooled_height: int = 1, pooled_width: int = 1, spatial_scale: float = 1.0, sampling_ratio: int = -1, aligned: bool = False) -> Value:
+    """The gradient of `roi_align_adjoint`."""
+    return apply("roi_align_adjoint_grad", boxes, boxes_num, out_grad, pooled_height, pooled_width, spatial_scale, sampling_ratio, aligned)
+
 def grid_sample(x: Value, grid: Value, mode: str = "bilinear", padding_mode: str = "zeros", align_corners: bool = True) -> Value:
     """Samples images or volumes at coordinates that run from -1 to 1."""
     return apply("grid_sample", x, grid, mode, padding_mode, align_corners)
@@ -1546,6 +1594,14 @@ def affine_grid(input: Value, output_shape: IntArray = (), align_corners: bool =
 def affine_grid_grad(input: Value, output_grad: Value, output_shape: IntArray = (), align_corners: bool = True) -> Value:
     """The gradient of `affine_grid`."""
     return apply("affine_grid_grad", input, output_grad, output_shape, align_corners)
+
+def deformable_conv(x: Value, offset: Value, filter: Value, mask: Value | None, strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int], deformable_groups: int, groups: int, im2col_step: int) -> Value:
+    """A convolution whose taps are moved by `offset` and weighted by `mask`."""
+    return apply("deformable_conv", x, offset, filter, mask, strides, paddings, dilations, deformable_groups, groups, im2col_step)
+
+def deformable_conv_grad(x: Value, offset: Value, filter: Value, mask: Value | None, out_grad: Value, strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int], deformable_groups: int, groups: int, im2col_step: int) -> tuple[Value, Value, Value, Value]:
+    """The gradient of `deformable_conv`."""
+    return apply("deformable_conv_grad", x, offset, filter, mask, out_grad, strides, paddings, dilations, deformable_groups, groups, im2col_step)
 
 def cumsum(x: Value, axis: Scalar = -1, flatten: bool = False, exclusive: bool = False, reverse: bool = False) -> Value:
     """The running sum along an axis."""
@@ -1627,6 +1683,10 @@ def searchsorted(sorted_sequence: Value, values: Value, out_int32: bool = False,
     """Where each value would go in a sorted last axis."""
     return apply("searchsorted", sorted_sequence, values, out_int32, right)
 
+def unique(x: Value, return_index: bool = False, return_inverse: bool = False, return_counts: bool = False, axis: Sequence[int] = (), dtype: DType | None = dtypes.int64, is_sorted: bool = False) -> tuple[Value, Value | None, Value | None, Value | None]:
+    """The sorted distinct elements, or slices along `axis`; where each first occurs; which each input is; and their counts."""
+    return apply("unique", x, return_index, return_inverse, return_counts, axis, dtype, is_sorted)
+
 def slice(input: Value, axes: Sequence[int], starts: IntArray, ends: IntArray, infer_flags: Sequence[int] = (), decrease_axis: Sequence[int] = ()) -> Value:
     """A range of each of `axes`, clamped as in Python. Then drops the axes in `decrease_axis`."""
     return apply("slice", input, axes, starts, ends, infer_flags, decrease_axis)
@@ -1659,6 +1719,46 @@ def set_value_grad(out_grad: Value, starts: IntArray, ends: IntArray, steps: Int
     """The gradient of `set_value`."""
     return apply("set_value_grad", out_grad, starts, ends, steps, axes, decrease_axes, none_axes)
 
+def bilinear(x: Value, y: Value, weight: Value, bias: Value | None = None) -> Value:
+    """Gives `x @ weight[k] @ y + bias[k]` for each row and each `k`."""
+    return apply("bilinear", x, y, weight, bias)
+
+def bilinear_grad(x: Value, y: Value, weight: Value, out_grad: Value) -> tuple[Value, Value, Value, Value]:
+    """The gradient of `bilinear`."""
+    return apply("bilinear_grad", x, y, weight, out_grad)
+
+def swiglu(x: Value, y: Value | None = None) -> Value:
+    """Gives `silu(x) * y`. Without `y`, they are the halves of the last axis."""
+    return apply("swiglu", x, y)
+
+def swiglu_grad(x: Value, y: Value | None, out_grad: Value) -> tuple[Value, Value]:
+    """The gradient of `swiglu`."""
+    return apply("swiglu_grad", x, y, out_grad)
+
+def dist(x: Value, y: Value, p: float = 2.0) -> Value:
+    """The p-norm of all of `x - y`."""
+    return apply("dist", x, y, p)
+
+def dist_grad(x: Value, y: Value, out: Value, out_grad: Value, p: float = 2.0) -> tuple[Value, Value]:
+    """The gradient of `dist`."""
+    return apply("dist_grad", x, y, out, out_grad, p)
+
+def temporal_shift(x: Value, seg_num: int, shift_ratio: float = 0.25, data_format: str = "NCHW") -> Value:
+    """In each clip of `seg_num` frames, delays one share of the channels by a frame and advances the next."""
+    return apply("temporal_shift", x, seg_num, shift_ratio, data_format)
+
+def temporal_shift_grad(out_grad: Value, seg_num: int, shift_ratio: float = 0.25, data_format: str = "NCHW") -> Value:
+    """The gradient of `temporal_shift`."""
+    return apply("temporal_shift_grad", out_grad, seg_num, shift_ratio, data_format)
+
+def sequence_mask(x: Value, max_len: Scalar, out_dtype: DType | None) -> Value:
+    """For each length, which of `max_len` positions lie before it. A negative `max_len` means the longest."""
+    return apply("sequence_mask", x, max_len, out_dtype)
+
+def is_empty(x: Value) -> Value:
+    """Whether there are no elements."""
+    return apply("is_empty", x)
+
 def softmax(x: Value, axis: int = -1) -> Value:
     """exp(x), scaled to sum to 1 along an axis."""
     return apply("softmax", x, axis)
@@ -1674,6 +1774,62 @@ def log_softmax(x: Value, axis: int = -1) -> Value:
 def log_softmax_grad(out: Value, out_grad: Value, axis: int = -1) -> Value:
     """The gradient of `log_softmax`."""
     return apply("log_softmax_grad", out, out_grad, axis)
+
+def inverse(x: Value) -> Value:
+    """The inverse of each matrix."""
+    return apply("inverse", x)
+
+def inverse_grad(out: Value, out_grad: Value) -> Value:
+    """The gradient of `inverse`."""
+    return apply("inverse_grad", out, out_grad)
+
+def solve(x: Value, y: Value) -> Value:
+    """Solves `x @ out = y`. Leading axes broadcast, and `y` may be a vector, or one for each matrix."""
+    return apply("solve", x, y)
+
+def solve_grad(x: Value, y: Value, out: Value, out_grad: Value) -> tuple[Value, Value]:
+    """The gradient of `solve`."""
+    return apply("solve_grad", x, y, out, out_grad)
+
+def triangular_solve(x: Value, y: Value, upper: bool = True, transpose: bool = False, unitriangular: bool = False) -> Value:
+    """Solves `x @ out = y`, reading one triangle of `x`."""
+    return apply("triangular_solve", x, y, upper, transpose, unitriangular)
+
+def triangular_solve_grad(x: Value, y: Value, out: Value, out_grad: Value, upper: bool = True, transpose: bool = False, unitriangular: bool = False) -> tuple[Value, Value]:
+    """The gradient of `triangular_solve`."""
+    return apply("triangular_solve_grad", x, y, out, out_grad, upper, transpose, unitriangular)
+
+def cholesky(x: Value, upper: bool = False) -> Value:
+    """The triangular factor of each positive definite matrix. Reads one triangle; the gradient is symmetric."""
+    return apply("cholesky", x, upper)
+
+def cholesky_grad(out: Value, out_grad: Value, upper: bool = False) -> Value:
+    """The gradient of `cholesky`."""
+    return apply("cholesky_grad", out, out_grad, upper)
+
+def det(x: Value) -> Value:
+    """The determinant of each matrix. A singular one has no gradient."""
+    return apply("det", x)
+
+def det_grad(x: Value, out: Value, out_grad: Value) -> Value:
+    """The gradient of `det`."""
+    return apply("det_grad", x, out, out_grad)
+
+def slogdet(x: Value) -> Value:
+    """The signs of the determinants, stacked on the logarithms of their magnitudes."""
+    return apply("slogdet", x)
+
+def slogdet_grad(x: Value, out: Value, out_grad: Value) -> Value:
+    """The gradient of `slogdet`."""
+    return apply("slogdet_grad", x, out, out_grad)
+
+def matrix_power(x: Value, n: int) -> Value:
+    """Each matrix to a whole power."""
+    return apply("matrix_power", x, n)
+
+def matrix_power_grad(x: Value, out: Value, out_grad: Value, n: int) -> Value:
+    """The gradient of `matrix_power`."""
+    return apply("matrix_power_grad", x, out, out_grad, n)
 
 def create_array(dtype: DType | None) -> Value:
     """An empty tensor array."""
@@ -1742,6 +1898,38 @@ def array_read_like(array: Value, like: Value, i: Value) -> Value:
 def array_read_like_grad(i: Value, out_grad: Value) -> Value:
     """The gradient of `array_read_like`."""
     return apply("array_read_like_grad", i, out_grad)
+
+def array_move(array: Value, sources: Value, targets: Value) -> Value:
+    """A new array, in which each of `targets` holds the entry at the matching one of `sources`."""
+    return apply("array_move", array, sources, targets)
+
+def array_move_grad(sources: Value, targets: Value, out_grad: Value) -> Value:
+    """The gradient of `array_move`."""
+    return apply("array_move_grad", sources, targets, out_grad)
+
+def slice_array_dense(input: Value, starts: Value) -> Value:
+    """The tensor at a position, which may count from the end."""
+    return apply("slice_array_dense", input, starts)
+
+def slice_array_dense_grad(input: Value, starts: Value, out_grad: Value) -> Value:
+    """The gradient of `slice_array_dense`."""
+    return apply("slice_array_dense_grad", input, starts, out_grad)
+
+def slice_array(input: Value, starts: Value, ends: Value) -> Value:
+    """A range of an array, clamped as in Python."""
+    return apply("slice_array", input, starts, ends)
+
+def slice_array_grad(input: Value, starts: Value, ends: Value, out_grad: Value) -> Value:
+    """The gradient of `slice_array`."""
+    return apply("slice_array_grad", input, starts, ends, out_grad)
+
+def array_pop(input: Value, index: int = -1) -> tuple[Value, Value]:
+    """The array without the tensor at a position, and that tensor."""
+    return apply("array_pop", input, index)
+
+def array_pop_grad(input: Value, array_out_grad: Value, out_grad: Value, index: int = -1) -> Value:
+    """The gradient of `array_pop`."""
+    return apply("array_pop_grad", input, array_out_grad, out_grad, index)
 
 def abs(x: Value) -> Value:
     """The magnitude."""

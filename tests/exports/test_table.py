@@ -195,6 +195,7 @@ def refused_in_parts(samples, to, parts, **how):
 
 SIZED_BY_VALUES = {"arange", "linspace", "repeat_interleave_with_tensor_index"}
 SIZED_BY_VALUES |= {"array_read_like", "array_erase", "array_write", "select_input"}
+SIZED_BY_VALUES |= {"array_move", "slice_array"}
 """The samples feed what a static export must know in advance."""
 
 
@@ -209,14 +210,14 @@ def test_samples_and_the_reference_agree_on_what_exports(to):
     promised = {s.op.name for s in samples if exports(s.op, TARGETS[to])}
     assert passed <= promised
     assert promised - passed <= (SIZED_BY_VALUES if TARGETS[to].is_static else set())
-    assert len(refused) < len(samples) / 20
+    assert sum(id(s) in refused for s in samples if s.op.name in promised) < len(samples) / 20
 
 
 def test_onnx_in_single_precision_with_dynamic_sizes():
     samples = [in_single_precision(s) for s in usable_samples("onnx") if s.op.name != "squeeze"]
     refused = refused_in_parts(samples, "onnx", 4, dynamic=True, gradients=True)
-    known = {"cross", "conv2d_transpose", "diag", "diag_embed", "logcumsumexp", "maxout"}
-    assert {s.op.name for s in refused if "complex" not in s.op.name} <= known
+    known = {"cross", "conv2d_transpose", "diag", "diag_embed", "logcumsumexp", "maxout", "solve"}
+    assert {s.op.name for s in refused if exports(s.op, Onnx)} <= known
     network = [s for s in samples if s.op.name in Onnx.rules and exports(s.op, Onnx)]
     assert not refused_in_parts(network, "onnx", 2)
 

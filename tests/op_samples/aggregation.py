@@ -149,3 +149,43 @@ sample(
     reverse=True,
     expect=lambda x: np.logaddexp.accumulate(x.ravel()[::-1])[::-1],
 )
+
+SQUARES = normal(2, 2, 2) + 3 * np.eye(2)
+sample("solve", SQUARES, normal(2, 3), expect=lambda x, y: np.linalg.inv(x) @ y)
+sample("solve", complex_normal(2, 2), complex_normal(2), expect=lambda x, y: np.linalg.inv(x) @ y)
+sample(
+    "solve", SQUARES, normal(2, 2), expect=lambda x, y: np.einsum("bij,bj->bi", np.linalg.inv(x), y)
+)
+sample(
+    "triangular_solve",
+    SQUARES[0],
+    normal(2, 2, 1),
+    expect=lambda x, y: np.linalg.inv(np.triu(x)) @ y,
+)
+sample(
+    "triangular_solve",
+    complex_normal(2, 3, 3),
+    complex_normal(3, 2),
+    upper=False,
+    transpose=True,
+    unitriangular=True,
+    expect=lambda x, y: np.linalg.inv(np.tril(x, -1) + np.eye(3)).mT @ y,
+)
+# Its gradient holds only along symmetric directions, so test_edges.py checks that.
+sample("cholesky", np.float32([[4, 9], [2, 10]]), expect=lambda x: A([[2, 0], [1, 3]]))
+sample("det", SQUARES, expect=lambda x: x[:, 0, 0] * x[:, 1, 1] - x[:, 0, 1] * x[:, 1, 0])
+sample("det", complex_normal(2, 2))
+sample("slogdet", A([[1.0, 2], [3, 4]]), expect=lambda x: A([-1, np.log(2)]))
+for n in (5, 0, -2):
+    sample("matrix_power", SQUARES, n=n, expect=lambda x, n=n: np.linalg.matrix_power(x, n))
+sample(
+    "dist", normal(2, 3), normal(3), p=3.0, expect=lambda x, y: (abs(x - y) ** 3).sum() ** (1 / 3)
+)
+sample(
+    "unique",
+    A([[3.0, 1], [3, 2]]),
+    return_index=True,
+    return_inverse=True,
+    return_counts=True,
+    expect=lambda x: (A([1, 2, 3]), A([1, 3, 0]), A([2, 0, 2, 1]), A([1, 1, 2])),
+)

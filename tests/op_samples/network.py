@@ -247,3 +247,102 @@ for name in ("adam", "adamw"):
         unit(1),
         amsgrad=True,
     )
+sample(
+    "adagrad",
+    normal(3),
+    normal(3),
+    unit(3),
+    unit(1),
+    epsilon=0.0,
+    expect=lambda p, g, m, rate, _: (p - rate * g / np.sqrt(m + g * g), m + g * g),
+)
+sample(
+    "adadelta",
+    normal(3),
+    normal(3),
+    unit(3),
+    unit(3),
+    unit(1),
+    rho=0.5,
+    epsilon=0.0,
+    expect=lambda p, g, a, b, rate, _: p - rate * g * np.sqrt(2 * b / (a + g * g)),
+)
+sample(
+    "adamax",
+    normal(3),
+    normal(3),
+    unit(1),
+    normal(3),
+    unit(3),
+    unit(1),
+    beta1=0.5,
+    beta2=0.5,
+    epsilon=0.0,
+    expect=lambda p, g, rate, m, n, power, _: (
+        p - rate / (1 - power) * (m + g) / np.maximum(2 * abs(g), n)
+    ),
+)
+sample(
+    "rmsprop",
+    normal(3),
+    1 + unit(3),
+    normal(3),
+    normal(3),
+    unit(1),
+    unit(3),
+    epsilon=0.0,
+    decay=0.5,
+    momentum=0.25,
+    centered=True,
+    expect=lambda p, s, g, v, rate, m, _: (
+        p - v / 4 - rate * g / np.sqrt((s + g * g) / 2 - (m + g) ** 2 / 4)
+    ),
+)
+# The direction is (1, 1) + weights = (4, 3), which the trust ratio scales to the weights' length.
+sample(
+    "lamb",
+    np.array([3.0, 2]),
+    np.ones(2),
+    np.ones(1),
+    np.zeros(2),
+    np.zeros(2),
+    np.full(1, 0.9),
+    np.full(1, 0.999),
+    weight_decay=1.0,
+    epsilon=0.0,
+    expect=lambda p, *_: p - np.array([4, 3]) * np.sqrt(13) / 5,
+)
+sample("clip_by_norm", np.array([3.0, 4]), max_norm=1.0, expect=lambda x: x / 5)
+sample("clip_by_norm", np.zeros(2), max_norm=1.0, expect=lambda x: x)
+
+sample(
+    "bilinear",
+    normal(2, 3),
+    normal(2, 2),
+    normal(4, 3, 2),
+    normal(1, 4),
+    expect=lambda x, y, w, b: np.einsum("ni,kij,nj->nk", x, w, y) + b,
+)
+sample("swiglu", normal(2, 2), normal(2, 2), expect=lambda x, y: x * y / (1 + np.exp(-x)))
+sample("swiglu", normal(4))
+sample(
+    "temporal_shift",
+    np.arange(8.0).reshape(2, 4, 1, 1),
+    seg_num=2,
+    expect=lambda x: np.reshape([0, 5, 2, 3, 0, 0, 6, 7], x.shape),
+)
+sample(
+    "sequence_mask",
+    np.array([2, 0]),
+    max_len=3,
+    out_dtype=np.dtype("int64"),
+    expect=lambda x: np.array([[1, 1, 0], [0, 0, 0]]),
+)
+sample(
+    "sequence_mask",
+    np.array([1, 2]),
+    max_len=-1,
+    out_dtype=np.dtype("bool"),
+    expect=lambda x: np.tri(2),
+)
+sample("is_empty", normal(2, 0), expect=lambda x: np.True_)

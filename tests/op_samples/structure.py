@@ -229,3 +229,17 @@ sample(
     "array_to_tensor", ARRAY, axis=1, use_stack=True, expect=lambda x: np.column_stack(x.items())
 )
 sample("tensor_to_array", ARRAY, normal(4))
+sample(
+    "array_move",
+    ARRAY,
+    A([1, 0]),
+    A([0, 1]),
+    expect=lambda x, *_: TensorArray(float64, x.items()[::-1]),
+)
+sample("slice_array_dense", ARRAY, A([-1]), expect=lambda array, _: array.get(1))
+sample(
+    "slice_array", ARRAY, A([-1]), A([9]), expect=lambda x, *_: TensorArray(float64, x.items()[1:])
+)
+sample(
+    "array_pop", ARRAY, index=0, expect=lambda x: (TensorArray(float64, x.items()[1:]), x.get(0))
+)

@@ -116,3 +116,18 @@ def test_gradients_through_a_tensor_array():
 def test_refusal(name, tensors, attributes, message):
     with pytest.raises(OpError, match=message):
         run(name, *tensors, **attributes)
+
+
+@pytest.mark.parametrize("upper", [False, True])
+def test_the_gradient_of_cholesky_among_symmetric_matrices(upper):
+    def factor(x):
+        return [api.cholesky(api.matmul(x, x, True), upper)]
+
+    check_gradients(factor, [normal(2, 3, 3) + 3 * np.eye(3)])
+
+
+def test_matrices_without_an_answer_are_refused():
+    with pytest.raises(OpError, match="singular"):
+        run("solve", np.ones((2, 2)), np.ones(2))
+    with pytest.raises(OpError, match="not positive definite"):
+        run("cholesky", -np.eye(2))

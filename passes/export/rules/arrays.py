@@ -80,6 +80,16 @@ def _erase(out: ArrayMeta, array: Items, i: Any) -> Items:
     return array if is_absent else _write(out, array, None, i)
 
 
+@rule("array_move")
+def _move(out: ArrayMeta, array: Items, sources: Any, targets: Any) -> Items:
+    if sources.data is None or targets.data is None:
+        raise NotStaticError("a position in a tensor array is only known at run time")
+    moved = Items((), out.dtype)
+    for source, position in zip(sources.data.tolist(), targets.data.tolist()):
+        moved = _write(out, moved, _at(array, source), integer(position))
+    return moved
+
+
 @rule("array_add")
 def _add(out: ArrayMeta, x: Items, y: Items) -> Items:
     return Items(tuple(accumulate(a, b) for a, b in zip_longest(x.items, y.items)), out.dtype)

@@ -158,6 +158,23 @@ def _matmul(out: TensorMeta, x: Value, y: Value, turn_x: bool, turn_y: bool) -> 
     return target().matmul(out, x, y)
 
 
+@rule("solve")
+def _solve(out: TensorMeta, x: Value, y: Value) -> Value:
+    if out.ndim < x.ndim:
+        return op.squeeze(op.matmul(op.inverse(x), op.unsqueeze(y, (-1,))), (-1,))
+    return op.matmul(op.inverse(x), y)
+
+
+@rule("triangular_solve")
+def _triangular_solve(
+    out: TensorMeta, x: Value, y: Value, upper: bool, transpose: bool, unit: bool
+) -> Value:
+    x = op.triu(x, int(unit)) if upper else op.tril(x, -int(unit))
+    if unit:
+        x = x + op.eye(x.extent(-1), x.extent(-1), x.dtype)
+    return op.matmul(op.inverse(x), y, transpose)
+
+
 @rule("inverse")
 def _inverse(out: TensorMeta, x: Value) -> Value:
     """Gauss-Jordan elimination, with the largest element of each column for its pivot."""

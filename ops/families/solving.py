@@ -1,0 +1,184 @@
+"""Inverses, linear systems, factors and determinants of square matrices."""
+
+from collections.abc import Callable
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from ..dtypes import Array
+from ..errors import NotStaticError, OpError
+from ..generated import api as op
+from ..meta import DYNAMIC, Shape, TensorMeta
+from ..registry import composite, gradient, kernel, type_rule
+from ..value import Value
+from ._numbers import conj
+from ._sizes import agree, broadcast, same_dtype, text
+
+
+def _order(dims: Shape) -> int:
+    if len(dims) < 2 or not agree(*dims[-2:]):
+        raise OpError(f"expected square matrices, found the shape {text(dims)}")
+    return max(dims[-2:])
+
+
+def _checked(solver: Callable[..., Any], *arrays: Array, fault: str = "singular") -> Array:
+    try:
+        return solver(*arrays)
+    except np.linalg.LinAlgError:
+        raise OpError(f"a matrix is {fault}") from None
+
+
+def _transposed(x: Value) -> Value:
+    return op.transpose(x, (*range(x.ndim - 2), x.ndim - 1, x.ndim - 2))
+
+
+def _adjoint(x: Value) -> Value:
+    return _transposed(conj(x))
+
+
+@type_rule("inverse", "cholesky")
+def square_type(x: TensorMeta, *_: Any) -> TensorMeta:
+    _order(x.shape)
+    return x
+
+
+@kernel("inverse")
+def inverse(x: Array) -> Array:
+    return _checked(np.linalg.inv, x)
+
+
+@gradient("inverse", "x")
+def inverse_grad(out: Value, out_grad: Value) -> Value:
+    return -op.matmul(op.matmul(conj(out), out_grad, True), conj(out), False, True)
+
+
+def _holds_vectors(x: Shape, y: Shape) -> bool:
+    """Whether the right side is one vector, or one for each matrix."""
+    if len(y) == 1 or len(y) != len(x) - 1 or not all(map(agree, y, x)):
+        return len(y) == 1
+    if DYNAMIC in (*x[:-1], *y):
+        raise NotStaticError("only the sizes tell a batch of vectors from a matrix")
+    return True
+
+
+def _solution(x: TensorMeta, y: TensorMeta, has_vectors: bool) -> TensorMeta:
+    order, right = _order(x.shape), (*y.shape, 1) if has_vectors else y.shape
+    if len(right) < 2 or not agree(order, right[-2]):
+        raise OpError(f"the right side {text(y.shape)} does not fit the matrices {text(x.shape)}")
+    rows = (*broadcast(x.shape[:-2], right[:-2]), max(order, right[-2]))
+    return TensorMeta(rows if has_vectors else (*rows, right[-1]), same_dtype([x, y]))
+
+
+@type_rule("solve")
+def solve_type(x: TensorMeta, y: TensorMeta) -> TensorMeta:
+    try:
+        return _solution(x, y, _holds_vectors(x.shape, y.shape))
+    except NotStaticError:
+        return TensorMeta(None, x.dtype)
+
+
+@kernel("solve")
+def solve(x: Array, y: Array) -> Array:
+    if _holds_vectors(x.shape, y.shape):
+        return _checked(np.linalg.solve, x, y[..., None])[..., 0]
+    return _checked(np.linalg.solve, x, y)
+
+
+@gradient("solve", "x", "y")
+def solve_grad(x: Value, y: Value, out: Value, out_grad: Value) -> tuple[Value, Value]:
+    if has_vectors := out.ndim < x.ndim:
+        out, out_grad = op.unsqueeze(out, (-1,)), op.unsqueeze(out_grad, (-1,))
+    right = op.solve(_adjoint(x), out_grad)
+    of_x = op.reduce_as(-op.matmul(right, conj(out), False, True), x)
+    return of_x, op.reduce_as(op.squeeze(right, (-1,)) if has_vectors else right, y)
+
+
+@type_rule("triangular_solve")
+def triangular_solve_type(x: TensorMeta, y: TensorMeta, *_: Any) -> TensorMeta:
+    return _solution(x, y, has_vectors=False)
+
+
+@kernel("triangular_solve")
+def triangular_solve(x: Array, y: Array, upper: bool, transpose: bool, unit: bool) -> Array:
+    triangular_solve_type(TensorMeta(x.shape, x.dtype), TensorMeta(y.shape, y.dtype))
+    x = np.triu(x, int(unit)) if upper else np.tril(x, -int(unit))
+    if unit:
+        x = x + np.eye(x.shape[-1], dtype=x.dtype)
+    return _checked(np.linalg.solve, x.mT if transpose else x, y)
+
+
+@gradient("triangular_solve", "x", "y")
+def triangular_solve_grad(
+    x: Value,
+    y: Value,
+    out: Value,
+    out_grad: Value,
+    upper: bool,
+    transpose: bool,
+    unitriangular: bool,
+) -> tuple[Value, Value]:
+    right = op.triangular_solve(conj(x), out_grad, upper, not transpose, unitriangular)
+    full = -op.matmul(right, conj(out), False, True)
+    full, skipped = _transposed(full) if transpose else full, int(unitriangular)
+    of_x = op.triu(full, skipped) if upper else op.tril(full, -skipped)
+    return op.reduce_as(of_x, x), op.reduce_as(right, y)
+
+
+@kernel("cholesky")
+def cholesky(x: Array, upper: bool) -> Array:
+    lower = _checked(np.linalg.cholesky, x.mT if upper else x, fault="not positive definite")
+    return lower.mT if upper else lower
+
+
+@gradient("cholesky", "x")
+def cholesky_grad(out: Value, out_grad: Value, upper: bool) -> Value:
+    """Gives `inv(L).T @ S @ inv(L) / 2`, where S mirrors the lower triangle of `L.T @ grad`."""
+    lower, grad = (_transposed(out), _transposed(out_grad)) if upper else (out, out_grad)
+    inner = op.matmul(lower, grad, True)
+    mirrored = op.tril(inner) + _transposed(op.tril(inner, -1))
+    half = op.triangular_solve(lower, mirrored, False, True)
+    return op.triangular_solve(lower, _transposed(half), False, True) * 0.5
+
+
+@type_rule("det")
+def det_type(x: TensorMeta) -> TensorMeta:
+    _order(x.shape)
+    return TensorMeta(x.shape[:-2], x.dtype)
+
+
+@kernel("det")
+def det(x: Array) -> Array:
+    return np.asarray(_checked(np.linalg.det, x, fault="not square"))
+
+
+@gradient("det", "x")
+def det_grad(x: Value, out: Value, out_grad: Value) -> Value:
+    return op.unsqueeze(out_grad * conj(out), (-1, -1)) * _adjoint(op.inverse(x))
+
+
+@type_rule("slogdet")
+def slogdet_type(x: TensorMeta) -> TensorMeta:
+    return TensorMeta((2, *det_type(x).shape), x.dtype)
+
+
+@kernel("slogdet")
+def slogdet(x: Array) -> Array:
+    return np.array(_checked(np.linalg.slogdet, x, fault="not square"))
+
+
+@gradient("slogdet", "x")
+def slogdet_grad(x: Value, out_grad: Value) -> Value:
+    of_logarithm = op.slice(out_grad, (0,), (1,), (2,), (1,), (0,))
+    return op.unsqueeze(of_logarithm, (-1, -1)) * _transposed(op.inverse(x))
+
+
+@composite("matrix_power")
+def matrix_power(x: Value, n: int) -> Value:
+    _order(x.dims)
+    if n == 0:
+        return op.expand_as(op.eye(x.extent(-1), x.extent(-1), x.dtype), x)
+    squares = [op.inverse(x) if n < 0 else op.assign(x)]
+    for _ in range(abs(n).bit_length() - 1):
+        squares.append(op.matmul(squares[-1], squares[-1]))
+    return reduce(op.matmul, (square for bit, square in enumerate(squares) if abs(n) >> bit & 1))
