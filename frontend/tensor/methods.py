@@ -29,7 +29,8 @@ class Methods(Operators, Members):
         subtract_, tan_, tanh_, transpose_, tril_, triu_, trunc_, uniform_, unsqueeze_, zero_,
     )
     from .linalg import (
-        addmm, bmm, cross, dist, dot, inverse, kron, matmul, mm, mv, norm, outer, trace,
+        addmm, bmm, cholesky, cross, dist, dot, inverse, kron, matmul, matrix_power, mm, mv, norm,
+        outer, trace,
     )
     from .logic import (
         allclose, bitwise_and, bitwise_left_shift, bitwise_not, bitwise_or, bitwise_right_shift,

@@ -144,3 +144,18 @@ def test_recompute_repeats_the_random_draws(stops):
         found.append([net[0].weight.grad, paddle.rand([2]), *([] if stops else [x.grad])])
     for plain, repeated in zip(*found):
         np.testing.assert_allclose(repeated, plain)
+
+
+def test_linear_systems_and_determinants():
+    x = paddle.to_tensor([[4.0, 2], [2, 10]], stop_gradient=False)
+    y, lower = paddle.to_tensor([[1.0, 2], [3, 5]]), x.cholesky()
+    np.testing.assert_allclose(lower.numpy(), [[2, 0], [1, 3]])
+    for found in (
+        x @ paddle.linalg.solve(x, y),
+        paddle.linalg.solve(x, y, left=False) @ x,
+        lower @ paddle.linalg.triangular_solve(lower, y, upper=False),
+        x.matrix_power(-2) @ x @ x @ y,
+    ):
+        np.testing.assert_allclose(found.numpy(), y.numpy(), 1e-5)
+    (paddle.linalg.det(x) + 36 * paddle.linalg.slogdet(x)[1]).backward()
+    np.testing.assert_allclose(x.grad.numpy(), [[20, -4], [-4, 8]], 1e-5)
