@@ -2,9 +2,10 @@
 
     python benchmarks/race.py --peers-python PYTHON_THAT_HAS_JAX_AND_TORCH
 
-Each measurement is a process of its own, on all cores. A step's time is the best of five medians.
+Each measurement is a process of its own, on all cores, and the engines take turns in rounds. A
+step's time is the best of all medians. Later rounds find what the first left in any cache.
 The time to the first result counts from before the import. The memory is the process's peak, less
-what it held after the import and with the inputs made.
+what it held after the import. Each engine takes its own copy of the inputs.
 """
 
 import argparse
@@ -59,14 +60,14 @@ def measure(engine, workload, options):
 
 
 def race(workload, options):
-    row = {}
-    for engine in options.engines.split(","):
-        found = measure(engine, workload, options)
+    row, engines = {}, options.engines.split(",")
+    rounds = [[measure(each, workload, options) for each in engines] for _ in range(options.rounds)]
+    for engine, (found, *later) in zip(engines, zip(*rounds)):
         if found and np.allclose(found["norms"], next(iter(row.values()), found)["norms"], 0.01):
-            row[engine] = found
-            text = "{ms:9.3f} ms a step {first:6.2f} s to first result {mib:6.0f} MiB".format(
-                **found
-            )
+            row[engine] = found | {"ms": min(each["ms"] for each in (found, *later) if each)}
+            starts = " / ".join(f"{each['first']:.1f}" for each in (found, *later) if each)
+            peaks = " / ".join(f"{each['mib']:.0f}" for each in (found, *later) if each)
+            text = f"{row[engine]['ms']:9.3f} ms a step   {starts} s to first result   {peaks} MiB"
         else:
             text = "disagrees" if found else "failed"
         print(f"{workload:10} {engine:14} {text}", flush=True)
@@ -78,6 +79,7 @@ def main():
     parser.add_argument("--engines", default=f"jax,torch-compile,torch-eager,{OURS}")
     parser.add_argument("--workloads", default=",".join(WORKLOADS))
     parser.add_argument("--scale", type=float, default=1, help="multiplies the batch")
+    parser.add_argument("--rounds", type=int, default=3, help="turns of each engine")
     parser.add_argument("--peers-python", default=sys.executable)
     parser.add_argument("--json", type=Path, help="write the figures here, for race_chart.py")
     parser.add_argument("--here", action="store_true", help=argparse.SUPPRESS)

@@ -82,7 +82,7 @@ def with_torch(torch, loss, arrays, compiled):
         return loss(functions, *tensors)
 
     run = torch.compile(forward) if compiled else forward
-    inputs = [torch.from_numpy(array).requires_grad_(array is not arrays[0]) for array in arrays]
+    inputs = [torch.tensor(array, requires_grad=array is not arrays[0]) for array in arrays]
     return lambda: [(value := run(*inputs)).detach(), *torch.autograd.grad(value, inputs[1:])]
 
 
