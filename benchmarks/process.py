@@ -1,9 +1,14 @@
-"""What the benchmarks read off their own process. Memory is read as Linux reports it."""
+"""What the benchmarks read off a process. Memory is read as Linux reports it."""
 
+import json
+import os
 import re
 import statistics
+import subprocess
 import time
 from pathlib import Path
+
+THREADS = len(os.sched_getaffinity(0))
 
 
 def resident_mib(field="VmRSS"):
@@ -21,3 +26,10 @@ def steady_seconds(step):
             times.append(time.perf_counter() - start)
         medians.append(statistics.median(times))
     return min(medians)
+
+
+def report_of(command):
+    """The JSON on the last line that a command prints, run on all cores. None if it fails."""
+    env = os.environ | {"OMP_NUM_THREADS": str(THREADS)}
+    done = subprocess.run(command, capture_output=True, text=True, env=env)
+    return None if done.returncode else json.loads(done.stdout.splitlines()[-1])

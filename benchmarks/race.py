@@ -11,15 +11,13 @@ what it held after the import. Each engine takes its own copy of the inputs.
 import argparse
 import importlib
 import json
-import os
 import statistics
-import subprocess
 import sys
 import time
 from pathlib import Path
 
 import numpy as np
-from process import resident_mib, steady_seconds
+from process import report_of, resident_mib, steady_seconds
 from race_engines import ENGINES
 from race_workloads import WORKLOADS
 
@@ -54,9 +52,7 @@ def measure(engine, workload, options):
     python = sys.executable if engine.startswith("pir") else options.peers_python
     command = [python, __file__, "--here", f"--scale={options.scale}"]
     command += [f"--engines={engine}", f"--workloads={workload}"]
-    env = os.environ | {"OMP_NUM_THREADS": str(len(os.sched_getaffinity(0)))}
-    done = subprocess.run(command, capture_output=True, text=True, env=env)
-    return None if done.returncode else json.loads(done.stdout.splitlines()[-1])
+    return report_of(command)
 
 
 def race(workload, options):

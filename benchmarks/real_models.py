@@ -9,7 +9,6 @@ onnxruntime runs what `pir-translate` makes of the model.
 
 import argparse
 import json
-import os
 import statistics
 import subprocess
 import sys
@@ -18,9 +17,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from process import steady_seconds
-
-THREADS = len(os.sched_getaffinity(0))
+from process import THREADS, report_of, steady_seconds
 
 
 def ours(folder, feeds):
@@ -76,10 +73,7 @@ def serve(engine, folder):
 
 def measure(python, engine, folder):
     """Seconds a run and seconds to the first result. Infinite if the engine fails."""
-    env = {**os.environ, "OMP_NUM_THREADS": str(THREADS)}
-    command = [python, __file__, "--serve", engine, str(folder)]
-    done = subprocess.run(command, capture_output=True, text=True, env=env)
-    return [np.inf] * 2 if done.returncode else json.loads(done.stdout.splitlines()[-1])
+    return report_of([python, __file__, "--serve", engine, str(folder)]) or [np.inf] * 2
 
 
 def measure_onnx(python, folder):

@@ -61,3 +61,12 @@ def drop_operands(op: Operation, indices: Collection[int]) -> None:
 def drop_arguments(block: Block, indices: Collection[int]) -> None:
     for index in sorted(indices, reverse=True):
         block.erase_arg(block.args[index])
+
+
+def ops_between(earlier: Operation | None, later: Operation) -> list[Operation]:
+    """Neither of the two is included. None stands for the start of the block."""
+    found, op = [], later.prev_op
+    while op is not None and op is not earlier:
+        found.append(op)
+        op = op.prev_op
+    return found[::-1]

@@ -21,7 +21,7 @@ from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.marks import role_of, stops_gradient
 from xdsl_pir.dialects.types import fits, is_none, is_tensor
 from xdsl_pir.dialects.verification import only_reads
-from xdsl_pir.dialects.walking import discard
+from xdsl_pir.dialects.walking import discard, ops_between
 from xdsl_pir.ops.errors import NotStaticError, OpError
 from xdsl_pir.ops.gradients import as_results, can_decompose, decompose
 
@@ -71,13 +71,9 @@ def decompose_op(op: pd_op.TableOp) -> list[Operation]:
     for result, value in replacements.items():
         value.name_hint = value.name_hint or result.name_hint
         result.replace_all_uses_with(value)
-    parts, part = [], op.prev_op
+    parts = ops_between(before, op)
     discard(op)
-    while part is not None and part is not before:
-        earlier = part.prev_op
+    for part in reversed(parts):
         if all(result.first_use is None for result in part.results) and only_reads(part):
             discard(part)
-        else:
-            parts.append(part)
-        part = earlier
-    return parts[::-1]
+    return [part for part in parts if part.parent is not None]

@@ -125,18 +125,18 @@ class _Function:
         self._private_stacks = [
             index for index, (_, *ports, _) in enumerate(self._stacks) if ports == [None, None]
         ]
-        self._spare_stacks: dict[str, list[bytearray]] = {}
-        """The private stacks' memory, for the next call. Only one thread can pop it."""
+        self._spare_stacks: dict[int, bytearray] = {}
+        """Each private stack's memory, for the next call. Only one thread can pop it."""
 
     def __call__(self, operands: list[Any]) -> list[Any]:
         results: list[Any] = [make() for make in self._makers]
-        stacks, spares = [], self._spare_stacks.pop("idle", [])
+        stacks = []
         for layout, source, result, is_pushed_on in self._stacks:
             if source is not None:
                 data = layout.pack(operands[source])
                 stacks.append(data.copy() if is_pushed_on or result is not None else data)
             else:
-                stacks.append(spares.pop() if result is None and spares else bytearray())
+                stacks.append(self._spare_stacks.pop(len(stacks), bytearray()))
             if result is not None:
                 results[result] = PackedStack(layout, stacks[-1])
         pool = pool_address() if self._uses_threads else None
@@ -153,9 +153,9 @@ class _Function:
         finally:
             arena.lock.release()
         if self._private_stacks:
-            kept = [stacks[index] for index in reversed(self._private_stacks)]
-            if sum(map(len, kept)) <= _MOST_KEPT_STACK_BYTES:
-                self._spare_stacks["idle"] = kept
+            kept = {index: stacks[index] for index in self._private_stacks}
+            if sum(map(len, kept.values())) <= _MOST_KEPT_STACK_BYTES:
+                self._spare_stacks.update(kept)
         if status:
             raise OpError("compiled code refused its data")
         return results

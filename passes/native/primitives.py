@@ -27,7 +27,7 @@ from xdsl_pir.dialects.pd_op.generated import MatmulOp
 from xdsl_pir.dialects.pd_op.table_op import fold_attribute_operands, small_constant
 from xdsl_pir.dialects.type_inference import infer_types
 from xdsl_pir.dialects.types import ListType, is_none, is_tensor, tensor_meta
-from xdsl_pir.dialects.walking import ancestor_in, discard
+from xdsl_pir.dialects.walking import ancestor_in, discard, ops_between
 from xdsl_pir.ops.gradients import can_decompose
 
 from ..decompose import decompose_op
@@ -179,9 +179,6 @@ def _replacements(op: pd_op.TableOp) -> list[Operation]:
     if given is None:
         return []
     result.replace_all_uses_with(emitter.unwrap(given))
-    parts, part = [], op.prev_op
+    parts = ops_between(before, op)
     discard(op)
-    while part is not None and part is not before:
-        parts.append(part)
-        part = part.prev_op
-    return parts[::-1]
+    return parts
