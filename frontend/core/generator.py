@@ -12,18 +12,30 @@ from .state import state
 from .tensor import Tensor, wrap
 
 STATE: Tensor = wrap(np.array(secrets.randbits(63), np.int64))
-_drawing = threading.Lock()
+drawing = threading.RLock()
+"""Held by whoever reads the state to store the next one."""
 
 
 def set_state(value: Array | int) -> None:
-    STATE._data = np.array(value, np.int64)
+    with drawing:
+        STATE._data = np.array(value, np.int64)
 
 
 def next_key() -> Tensor:
     """The `key` input of a random op."""
     if state.recorder is not None:
         return state.recorder.random_key()
-    with _drawing:
+    with drawing:
         key = STATE._data
         STATE._data = unrecorded("random_advance", key)
     return wrap(key)
+
+
+def rewind(first_key: int, count: int) -> None:
+    """Take back `count` draws, unless another thread has drawn since the first of them."""
+    key = np.array(first_key, np.int64)
+    for _ in range(count):
+        key = unrecorded("random_advance", key)
+    with drawing:
+        if key == STATE._data:
+            set_state(first_key)

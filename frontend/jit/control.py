@@ -15,21 +15,20 @@ from typing import Any
 from xdsl.ir import Block, SSAValue
 
 from xdsl_pir.dialects import pir
-from xdsl_pir.dialects.types import type_of
 from xdsl_pir.dialects.walking import discard
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import OpError
 from xdsl_pir.ops.meta import DYNAMIC
 
 from .. import _C_ops
-from ..core import nest
 from ..core.tensor import Tensor
 from .lists import TensorList, can_hold, moved_out
-from .merging import MismatchError, Slot, filled, flattened, merged, same_form
+from .merging import MismatchError, filled, flattened, merged, same_form, types_of
 from .numbers import Number, as_kind, as_number
 from .origins import CaptureError, is_users_raise, line_of, refusal, user_line
 from .recorder import Recorder, Scope
-from .snapshot import UNBOUND, Place, Snapshot
+from .watching.places import UNBOUND, Change, Place
+from .watching.snapshot import Snapshot
 
 _MOST_PASSES = 20
 
@@ -107,23 +106,25 @@ def _check_lists(snapshot: Snapshot) -> None:
 @contextmanager
 def undoing(
     recorder: Recorder, snapshot: Snapshot, where: str, *, may_raise: bool = False
-) -> Iterator[list[Any]]:
+) -> Iterator[list[Change]]:
     """Run code that may never run, or run many times. Yields the list of its changes, undone."""
-    changes: list[Any] = []
+    changes: list[Change] = []
     try:
-        yield changes
+        with recorder.observer.watching(snapshot):
+            yield changes
     except (CaptureError, NameError, _ListsGrewError):
         raise
     except Exception as error:
         if may_raise and is_users_raise(error):
+            recorder.messages.note_shown(error.args)
             raise
         what = f"an exception {where} ({type(error).__name__}: {error})"
         instead = "fix it, or check for the case outside the compiled function"
         recorder.refused = recorder.refused or refusal(what, instead, line_of(error))
         raise recorder.refused from error
     finally:
-        found, other = snapshot.undo()
-        changes += found
+        found, other, _ = recorder.observer.unseen(snapshot.undo, snapshot.is_lazy_attribute)
+        changes += [change for change in found if not snapshot.is_lazy_attribute(change)]
     if other is not None:
         instead = "append only tensors of one dtype, to a list that the function makes"
         raise recorder.refuse(f"{other} {where}", instead if "adding" in other else "move it out")
@@ -139,7 +140,7 @@ def _record(
     guard = undoing(recorder, snapshot, "under a condition on a tensor", may_raise=may_raise)
     with guard as found, recorder.scope(scope):
         result = body()
-        _check_lists(snapshot)
+        recorder.observer.unseen(_check_lists, snapshot)
         contents = [_Contents(recorder, tensor) for tensor, *_ in scope.written.values()]
         changes: list[tuple[_Target, Any]] = [(target, target.get()) for target in contents]
     changes += [(place, new) for place, _, new in found]
@@ -151,14 +152,18 @@ def _abandon(block: Block) -> None:
         discard(op)
 
 
-def _merged_at(recorder: Recorder, target: _Target | None, a: Any, b: Any) -> Any:
+def _merged_at(
+    recorder: Recorder, target: _Target | None, a: Any, b: Any, *, is_loop: bool = False
+) -> Any:
     """A variable that has no common form becomes unbound, which matters only if it is used."""
     try:
         if target is not None and not target.is_variable and (a is UNBOUND or b is UNBOUND):
             raise MismatchError("set on one path only")
-        return merged(recorder, a, b)
+        # The rewriting reads its own variables only where they are bound.
+        is_ours = isinstance(target, Place) and str(target.name).startswith("_pir_")
+        return merged(recorder, a, b, is_loop=is_loop, may_be_read_unbound=not is_ours)
     except MismatchError as mismatch:
-        name = f"'{target.key}'" if isinstance(target, Place) else "a value"
+        name = f"'{target.name}'" if isinstance(target, Place) else "a value"
         name = "a result" if name.startswith("'_pir_") else name
         what, instead = f"{name} that is {mismatch}", "give it one dtype and rank on all paths"
         if not (isinstance(target, Place) and target.is_variable):
@@ -170,18 +175,30 @@ def _merged_at(recorder: Recorder, target: _Target | None, a: Any, b: Any) -> An
 _LOST = object()
 
 
-def _types(forms: Sequence[Any]) -> list[Any]:
-    return [type_of(slot.meta) for slot in nest.leaves(list(forms), Slot)]
-
-
 def _assign(
     recorder: Recorder, targets: Sequence[_Target], forms: Sequence[Any], values: Iterator[SSAValue]
 ) -> None:
     for target, form in zip(targets, forms):
+        if isinstance(target, Place):
+            recorder.observer.note_assignment(target)
         target.set(UNBOUND if form is _LOST else filled(recorder, form, values))
 
 
 def branch(
+    recorder: Recorder, condition: Any, then: Callable[[], Any], otherwise: Callable[[], Any]
+) -> Any:
+    result = recorder.observer.unseen(_branch, recorder, condition, then, otherwise)
+    return result.body() if isinstance(result, _Unconditional) else result
+
+
+@dataclass
+class _Unconditional:
+    """The other path raises, so this one is simply the rest of the program."""
+
+    body: Callable[[], Any]
+
+
+def _branch(
     recorder: Recorder, condition: Any, then: Callable[[], Any], otherwise: Callable[[], Any]
 ) -> Any:
     test = recorder.value_of(holds := truth(condition))
@@ -194,7 +211,7 @@ def branch(
             for each in scopes:
                 _abandon(each.emitter.block)
             grew.replace_lists()
-            return branch(recorder, condition, then, otherwise)
+            return _branch(recorder, condition, then, otherwise)
         except Exception as error:
             if isinstance(error, CaptureError) or not is_users_raise(error):
                 raise
@@ -202,7 +219,7 @@ def branch(
             for each in scopes:
                 _abandon(each.emitter.block)
             recorder.note_raise(holds if body is then else holds == 0)
-            return other()
+            return _Unconditional(other)
     targets = [target for target, _ in (paths[0].changes | paths[1].changes).values()]
     ends = [
         [path.changes[t.identity][1] if t.identity in path.changes else t.get() for t in targets]
@@ -215,7 +232,7 @@ def branch(
             yielded = flattened(recorder, [*forms, result], [*values, path.result])
             recorder.emitter.insert(pir.YieldOp(yielded))
     blocks = [path.scope.emitter.block for path in paths]
-    op = recorder.emitter.insert(pir.IfOp(test, _types([*forms, result]), *blocks))
+    op = recorder.emitter.insert(pir.IfOp(test, types_of([*forms, result]), *blocks))
     results = iter(op.results)
     _assign(recorder, targets, forms, results)
     return filled(recorder, result, results)
@@ -226,18 +243,26 @@ def loop(recorder: Recorder, condition: Any, trip: Callable[[], Any], roots: Seq
 
     What it changes is looked for from `roots` on.
     """
+    recorder.observer.unseen(_loop, recorder, condition, trip, roots)
+
+
+def _loop(
+    recorder: Recorder, condition: Any, trip: Callable[[], Any], roots: Sequence[Any]
+) -> None:
     test = recorder.value_of(truth(condition))
     snapshot = Snapshot(roots)
     targets: dict[Any, _Target] = {}
     forms: dict[Any, Any] = {}
     for _ in range(_MOST_PASSES):
-        body = Block(arg_types=_types(list(forms.values())))
+        body = Block(arg_types=types_of(list(forms.values())))
 
         def start_and_trip(body: Block = body) -> SSAValue:
             _assign(recorder, [*targets.values()], [*forms.values()], iter(body.args))
             goes_on = as_kind(truth(trip()), bool)
             if recorder.raises is not None:
                 goes_on = goes_on & ~recorder.raises
+            if (passes := recorder.checks.may_go_on()) is not None:
+                goes_on = goes_on & passes
             return recorder.value_of(goes_on)
 
         try:
@@ -245,11 +270,11 @@ def loop(recorder: Recorder, condition: Any, trip: Callable[[], Any], roots: Seq
         except _ListsGrewError as grew:
             _abandon(body)
             grew.replace_lists()
-            return loop(recorder, condition, trip, roots)
+            return _loop(recorder, condition, trip, roots)
         is_settled = True
         for key, (target, new) in path.changes.items():
             old = forms[key] if key in forms else target.get()
-            form = _LOST if old is _LOST else _merged_at(recorder, target, old, new)
+            form = _LOST if old is _LOST else _merged_at(recorder, target, old, new, is_loop=True)
             is_settled &= key in forms and same_form(form, old)
             targets[key], forms[key] = target, form
         if is_settled:

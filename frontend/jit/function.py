@@ -10,23 +10,21 @@ from collections.abc import Callable, Hashable, Sequence
 from types import MethodType
 from typing import Any, TypeVar, overload
 
-import numpy as np
-
 from xdsl_pir.formats.program import Program
 from xdsl_pir.interpreter.backends import BACKENDS
 from xdsl_pir.ops.errors import OpError, PirError
-from xdsl_pir.ops.meta import compatible
 
 from ..core import nest
 from ..core.state import modes, state
-from ..core.tensor import Tensor, array_of, wrap
+from ..core.tensor import Tensor
 from ..framework.dtype import as_dtype
 from ..nn.layer import Layer
 from ..static.input_spec import InputSpec
-from .conversion import NOT_TO_CONVERT, converted
-from .origins import CaptureError, line_of
-from .snapshot import PLAIN, traits_of
-from .trace import RUN_EAGERLY, Argument, Trace
+from . import sources
+from .arguments import Argument, declared, plain_signature, signature_of
+from .conversion import NOT_TO_CONVERT
+from .origins import CaptureError, depth_of_user, line_of
+from .trace import BuildsWeightsError, RunEagerly, Trace
 
 _Target = TypeVar("_Target")
 
@@ -35,73 +33,9 @@ _MOST_STATES = 8
 """Programs for one signature, which differ in the Python values that they depend on."""
 _MANY_TRACES = 32
 
+_NOT_RUN = object()
+
 _enabled = True
-
-
-class _Identity:
-    """A key that is equal only for the same object, and keeps it alive."""
-
-    def __init__(self, held: Any) -> None:
-        self.held = held
-
-    def __hash__(self) -> int:
-        return id(self.held)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Identity) and other.held is self.held
-
-
-def _signature(value: Any, spec: Any, tensors: list[Tensor], seen: dict[int, int]) -> Hashable:
-    """What of an argument a program depends on. Its tensors are added to `tensors`."""
-    if isinstance(value, Tensor | np.ndarray):
-        if id(value) in seen:
-            return seen[id(value)]
-        seen[id(value)] = len(tensors)
-        tensors.append(tensor := value if isinstance(value, Tensor) else wrap(value))
-        data = tensor._data if tensor._data is not None else array_of(tensor, "a compiled call")
-        if not isinstance(spec, InputSpec):
-            return data.shape, data.dtype, tensor._stop_gradient
-        if not compatible(tensor._meta, spec._meta):
-            name = spec.name or f"input {len(tensors) - 1}"
-            raise OpError(f"{name} is {tensor._meta}, but its InputSpec says {spec._meta}")
-        return spec.shape, data.dtype, tensor._stop_gradient
-    if isinstance(value, PLAIN):
-        return type(value), repr(value)
-    if isinstance(value, Layer) or (items := nest.children(value)) is None:
-        return _Identity(value)
-    specs = {} if spec is None else nest.children(spec) or {}
-    parts = [(key, _signature(item, specs.get(key), tensors, seen)) for key, item in items.items()]
-    return type(value), *parts
-
-
-def _plain_signature(args: Sequence[Any]) -> Hashable | None:
-    """The quick way, if the arguments are all distinct tensors."""
-    try:
-        return tuple(map(traits_of, args)) if len(set(map(id, args))) == len(args) else None
-    except AttributeError:
-        return None
-
-
-def declared(value: Any, spec: Any, name: str, found: dict[int, Argument]) -> Any:
-    """The argument with an `Argument` for each tensor, or for each `InputSpec`, in it."""
-    if isinstance(value, Tensor | np.ndarray | InputSpec):
-        if id(value) not in found or isinstance(value, InputSpec):
-            typed = spec if isinstance(spec, InputSpec) else value
-            meta = (wrap(typed) if isinstance(typed, np.ndarray) else typed)._meta
-            name = (typed.name if isinstance(typed, InputSpec) else None) or name
-            while any(name == other.name for other in found.values()):
-                name += "_"
-            argument = Argument(len(found), name, meta, getattr(value, "stop_gradient", True))
-            found[-1 - len(found) if isinstance(value, InputSpec) else id(value)] = argument
-            return argument
-        return found[id(value)]
-    if isinstance(value, Layer) or (items := nest.children(value)) is None:
-        return value
-    specs = nest.children(spec) or {}
-    parts = {
-        key: declared(item, specs.get(key), f"{name}_{key}", found) for key, item in items.items()
-    }
-    return nest.rebuilt(value, parts)
 
 
 class StaticFunction:
@@ -123,22 +57,37 @@ class StaticFunction:
         self._backend, self._full_graph, self._shard = backend, full_graph, shard
         self._traces: dict[Hashable, list[Trace]] = {}
         self._eager: set[Hashable] = set()
+        self._built: set[Hashable] = set()
+        """The signatures whose last call made weights."""
         self._last: Trace | None = None
+        self.last_arguments: Any = None
         self._recorded = 0
-        self._has_warned = False
+        self._topics: set[str] = set()
         self._lock = threading.RLock()
+        sources.remember(function)
 
     def __get__(self, instance: Any, owner: type | None = None) -> Any:
         """Each object gets programs of its own."""
         if instance is None:
             return self
-        own = getattr(instance, "__dict__", {}).setdefault("_static_methods", _Methods())
+        attributes = getattr(instance, "__dict__", {})
+        own = attributes.get("_static_methods")
+        if own is None or own.instance is not instance:  # A shallow copy has its original's.
+            own = attributes["_static_methods"] = _Methods(instance)
         if self not in own:
-            method = MethodType(self.dygraph_function, instance)
-            own[self] = StaticFunction(
-                method, self.input_spec, self._backend, self._full_graph, self._shard
-            )
+            own.setdefault(self, self._for(MethodType(self.dygraph_function, instance)))
         return own[self]
+
+    def _for(self, function: Callable[..., Any]) -> StaticFunction:
+        return StaticFunction(
+            function, self.input_spec, self._backend, self._full_graph, self._shard
+        )
+
+    def _in_copy(self, original: Any, copy: Any) -> StaticFunction:
+        """What a shallow copy of a layer holds in this one's place."""
+        method = self.dygraph_function
+        is_own = isinstance(method, MethodType) and method.__self__ is original
+        return self._for(MethodType(method.__func__, copy)) if is_own else self
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy starts without programs."""
@@ -152,37 +101,44 @@ class StaticFunction:
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if state.recorder is not None:
-            return converted(self.dygraph_function)(*args, **kwargs)
+            return state.recorder.convert(self.dygraph_function)(*args, **kwargs)
         if not _enabled:
             return self.dygraph_function(*args, **kwargs)
         if kwargs and self.input_spec:
             bound = inspect.signature(self.dygraph_function).bind(*args, **kwargs)
             args, kwargs = bound.args, bound.kwargs
-        if kwargs or self.input_spec or (signature := _plain_signature(args)) is None:
+        if kwargs or self.input_spec or (signature := plain_signature(args)) is None:
             tensors, seen = list[Tensor](), dict[int, int]()
-            signature = _signature((args, kwargs), (self.input_spec,), tensors, seen)
+            signature = signature_of((args, kwargs), (self.input_spec,), tensors, seen)
             arrays = [index for index, tensor in enumerate(tensors) if id(tensor) not in seen]
         else:
             tensors, arrays = list(args), ()
         key = signature, state.grad_enabled, state.autocast, as_dtype(None)
+        if state.saved_hooks is not None:
+            self._warn("does not apply saved_tensors_hooks to what it saves")
+        # Threads run a program side by side, unless it reads what another one would write.
         with self._lock:
-            trace = self._find(key) or (
-                None if key in self._eager else self._record(key, args, kwargs)
-            )
-        if isinstance(trace, Trace):
-            self._last = trace
-            if (result := trace(tensors, arrays)) is not RUN_EAGERLY:
-                return result
-        result = self.dygraph_function(*args, **kwargs)
-        if isinstance(trace, Exception):
-            self._note_fallback(key, trace)
-        return result
-
-    def _find(self, key: Hashable) -> Trace | None:
-        for trace in self._traces.get(key, ()):
-            if trace.is_valid():
-                return trace
-        return None
+            for trace in self._traces.get(key, ()):
+                if trace.is_valid(tensors):
+                    self._last, self.last_arguments = trace, trace.arguments
+                    result = trace(tensors, arrays) if trace.changes_state else _NOT_RUN
+                    break
+            else:
+                trace, result = None, self._first_call(key, args, kwargs, tensors, arrays)
+        if result is _NOT_RUN and trace is not None:
+            result = trace(tensors, arrays)
+        if type(result) is not RunEagerly:
+            return result
+        # Only now is it clear that the fault is ours: the code itself may raise.
+        returned = self.dygraph_function(*args, **kwargs)
+        if result.is_for_good:
+            if len(self._eager) >= _MOST_SIGNATURES:
+                self._eager.clear()
+            self._eager.add(key)
+            self._warn(f"runs eagerly: {result.cause}")
+        elif result.cause is not None:
+            self._warn(f"runs eagerly for some inputs: {result.cause} cannot be compiled")
+        return returned
 
     def arguments_for(self, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
         try:
@@ -198,58 +154,76 @@ class StaticFunction:
         positional = [declared(arg, specs.get(i), names[i], found) for i, arg in enumerate(args)]
         return positional, {key: declared(value, None, key, found) for key, value in kwargs.items()}
 
-    def _record(
-        self, key: Hashable, args: Sequence[Any], kwargs: dict[str, Any]
-    ) -> Trace | Exception:
-        """Without `full_graph`, a failure is returned: eager mode will show whose fault it is."""
+    def _first_call(
+        self,
+        key: Hashable,
+        args: Sequence[Any],
+        kwargs: dict[str, Any],
+        tensors: list[Tensor],
+        arrays: Sequence[int],
+    ) -> Any:
+        if key in self._eager:
+            return RunEagerly()
         try:
             arguments = self.arguments_for(args, kwargs)
-            trace = Trace(self.dygraph_function, arguments, self._backend, shard=self._shard)
+            trace = Trace(
+                self.dygraph_function, arguments, self._backend, shard=self._shard, tensors=tensors
+            )
         except Exception as error:
+            if isinstance(error, BuildsWeightsError) and key not in self._built:
+                self._built.add(key)
+                self._last, self.last_arguments = None, self.arguments_for(args, kwargs)
+                return RunEagerly()
             if self._full_graph:
                 raise
-            return error
-        if len(self._traces) >= _MOST_SIGNATURES and key not in self._traces:
-            del self._traces[next(iter(self._traces))]
-        self._traces[key] = [trace, *self._traces.get(key, ())][:_MOST_STATES]
-        self._recorded += 1
-        if self._recorded == _MANY_TRACES:
-            warnings.warn(
-                f"{trace.name} was compiled {_MANY_TRACES} times. Give an input_spec for shapes "
-                "that vary, and keep numbers that change between calls in tensors",
-                stacklevel=3,
-            )
-        return trace
-
-    def _note_fallback(self, key: Hashable, error: Exception) -> None:
-        if len(self._eager) >= _MOST_SIGNATURES:
-            self._eager.clear()
-        self._eager.add(key)
-        if not self._has_warned:
-            self._has_warned = True
             line = None if isinstance(error, CaptureError) else line_of(error)
             cause = f"{line[0]}:{line[1]}: {type(error).__name__}: {error}" if line else str(error)
-            name = getattr(self, "__qualname__", "the function")
-            warnings.warn(f"{name} runs eagerly: {cause}", stacklevel=3)
+            return RunEagerly(cause, is_for_good=True)
+        self._built.discard(key)
+        self._last, self.last_arguments = trace, arguments
+        result = trace.first_call(tensors, arrays)
+        self._keep(key, trace)
+        for message in trace.warnings:
+            self._warn(f"differs from eager mode: {message}", topic=message)
+        return result
 
-    @property
-    def last_arguments(self) -> Any:
-        return self._last and self._last.arguments
+    def _keep(self, key: Hashable, trace: Trace) -> None:
+        if len(self._traces) >= _MOST_SIGNATURES and key not in self._traces:
+            del self._traces[next(iter(self._traces))]
+        if not trace.snapshot.is_disturbed:
+            self._traces[key] = [trace, *self._traces.get(key, ())][:_MOST_STATES]
+        self._recorded += 1
+        if self._recorded == _MANY_TRACES:
+            advice = "Give an input_spec for shapes that vary, and keep numbers that change between calls in tensors"
+            self._warn(f"was compiled {_MANY_TRACES} times. {advice}", topic="many")
+
+    def _warn(self, message: str, topic: str | None = None) -> None:
+        """Once for each topic. All causes of an eager run are one topic."""
+        if (topic := topic or message.split(":")[0]) not in self._topics:
+            self._topics.add(topic)
+            name = getattr(self, "__qualname__", "the function")
+            warnings.warn(f"{name} {message}", stacklevel=depth_of_user())
 
     @property
     def program(self) -> Program:
         """The program of the last call, or else the one for `input_spec`."""
         if self._last is not None:
             return self._last.program()
-        if not self.input_spec:
+        if not (self.input_spec or self.last_arguments):
             raise PirError("there is no program yet: call the function, or give it an input_spec")
+        arguments = self.last_arguments or self.arguments_for(self.input_spec or (), {})
         with modes(grad_enabled=True):
-            return Trace(self.dygraph_function, self.arguments_for(self.input_spec, {})).program()
+            return Trace(self.dygraph_function, arguments).program()
 
     main_program = program
 
 
 class _Methods(dict[StaticFunction, StaticFunction]):
+    """An object's compiled methods. A deep copy starts without them."""
+
+    def __init__(self, instance: Any = None) -> None:
+        self.instance = instance
+
     def __reduce__(self) -> tuple[Any, ...]:
         return _Methods, ()
 

@@ -26,7 +26,7 @@ from .conversion import converted
 from .numbers import Number
 from .origins import CaptureError
 from .recorder import Recorder, Scope
-from .snapshot import Snapshot
+from .watching.snapshot import Snapshot
 
 _MOST_OPTIONAL_GRADIENTS = 5
 
@@ -45,6 +45,7 @@ class _Context(PyLayerContext):
 class _BackwardScope(Scope):
     """Whatever the backward uses of the forward, or of what lies around it, is saved."""
 
+    is_backward: bool = True
     pop: pir.TuplePopOp | None = field(default=None)
 
     def capture(self, value: SSAValue) -> SSAValue:

@@ -9,6 +9,7 @@ from ..core.dispatch import call
 from ..core.state import modes, state
 from ..core.tensor import Tensor, wrap
 from ..tensor._arguments import tensor_of
+from . import spans
 from .numbers import Number, as_number, is_number
 
 INSTEAD = "only append to it, index it, loop over it, and stack or concat it"
@@ -30,7 +31,7 @@ class TensorList(Tensor):
     pop = insert = remove = clear = reverse = sort = copy = _refuse  # type: ignore[assignment]
 
     def length(self) -> Number:
-        return as_number(call("reshape", call("array_length", self), ()))
+        return as_number(call("reshape", call("array_length", self), ()), spans.SIZE)
 
     def append(self, item: Any) -> None:
         if not can_hold([item], self.dtype):

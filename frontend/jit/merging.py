@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from xdsl.ir import SSAValue
+from xdsl.ir import Attribute, SSAValue
 
+from xdsl_pir.dialects.types import type_of
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.meta import DYNAMIC, ArrayMeta, TensorMeta, join
 
 from ..core import nest
 from ..core.tensor import Tensor
-from .numbers import DTYPES, Number, as_tensor, is_number, kind_of, widest
+from . import spans
+from .checks import Doubt, Lack
+from .numbers import DTYPES, Number, as_tensor, is_number, kind_of, kinds_of, span_of, widest
 from .recorder import Recorder
-from .snapshot import UNBOUND, same_plain
+from .watching.places import UNBOUND, same_plain
 
 
 class MismatchError(Exception):
@@ -32,17 +35,32 @@ class Slot:
     is_number: bool
     sources: tuple[Tensor, ...] = field(default=(), compare=False)
     """The tensors that it may be."""
+    span: spans.Span = spans.ANY
+    kinds: frozenset[type] = frozenset()
+    """The types that a number may have."""
+    lack: Lack | None = None
+    """What it stands in for on some path. A flag that tells which path was taken goes with it."""
 
 
 def _slot(recorder: Recorder, value: Any) -> Slot | None:
     if isinstance(value, Slot):
         return value
     if is_number(value):
-        return Slot(TensorMeta((), DTYPES[widest(value)]), True, True)
+        meta, span = TensorMeta((), DTYPES[widest(value)]), span_of(value)
+        lack = _lack(recorder, value) if isinstance(value, Number) else None
+        return Slot(meta, True, True, span=span, kinds=kinds_of(value), lack=lack)
     if isinstance(value, Tensor):
         symbol, stops = recorder.state_of(value)
-        return Slot(symbol.meta, stops, False, (value,))
+        return Slot(symbol.meta, stops, False, (value,), lack=_lack(recorder, value))
     return None
+
+
+def _doubt(recorder: Recorder, tensor: Tensor) -> Doubt | None:
+    return None if tensor._data is not None else recorder.checks.doubts.get(tensor._symbol.ssa)
+
+
+def _lack(recorder: Recorder, tensor: Tensor) -> Lack | None:
+    return doubt.lack if (doubt := _doubt(recorder, tensor)) else None
 
 
 def _describe(value: Any) -> str:
@@ -55,48 +73,70 @@ def _describe(value: Any) -> str:
     )
 
 
-def merged(recorder: Recorder, a: Any, b: Any) -> Any:
+def merged(
+    recorder: Recorder, a: Any, b: Any, *, is_loop: bool = False, may_be_read_unbound: bool = True
+) -> Any:
     """The common form: a `Slot` where the two differ. `a` may be such a form already.
 
-    Where one is unbound, eager code could not have used it, so any value will do there.
+    In a loop, `a` is the value before a trip and `b` the one after it.
     """
     if same_plain(a, b):
         return a
     if a is UNBOUND or b is UNBOUND:
+
+        def optional(tensor: Tensor) -> Slot | None:
+            slot = _slot(recorder, tensor)
+            is_checked = may_be_read_unbound and recorder.checks.are_possible
+            return replace(slot, lack=Lack.UNBOUND) if slot and is_checked else slot
+
         bound = b if a is UNBOUND else a
-        return nest.map_leaves(bound, Tensor, lambda tensor: _slot(recorder, tensor))
+        return nest.map_leaves(bound, Tensor, optional) if nest.leaves(bound, Tensor) else bound
     first, second = _slot(recorder, a), _slot(recorder, b)
-    if first is not None and second is not None and (slot := _joined(first, second)):
-        return slot
+    if first is not None and second is not None and (slot := _joined(first, second, is_loop)):
+        return slot if recorder.checks.are_possible else replace(slot, lack=None)
     ours, theirs = nest.children(a), nest.children(b)
     if ours is None or theirs is None or type(a) is not type(b) or ours.keys() != theirs.keys():
         raise MismatchError(f"{_describe(a)} on one path and {_describe(b)} on another")
-    return nest.rebuilt(a, {key: merged(recorder, ours[key], theirs[key]) for key in ours})
+    parts = {key: merged(recorder, ours[key], theirs[key], is_loop=is_loop) for key in ours}
+    return nest.rebuilt(a, parts)
 
 
-def _joined(a: Slot, b: Slot) -> Slot | None:
+def _joined(a: Slot, b: Slot, is_loop: bool) -> Slot | None:
     if isinstance(a.meta, ArrayMeta) != isinstance(b.meta, ArrayMeta):
         return None
+    lacks = [slot.lack for slot in (a, b) if slot.lack]
     if a.is_number and b.is_number:
-        return max(a, b, key=lambda slot: list(DTYPES.values()).index(slot.meta.dtype))
+        wider = max(a, b, key=lambda slot: list(DTYPES.values()).index(slot.meta.dtype))
+        span = (spans.widened if is_loop else spans.hull)(a.span, b.span)
+        return replace(wider, span=span, kinds=a.kinds | b.kinds, lack=max(lacks, default=None))
     if a.is_number or b.is_number:
         number, tensor = (a, b) if a.is_number else (b, a)
         is_lossy = number.meta.dtype == dtypes.float64 and tensor.meta.dtype not in dtypes.FLOATS
         is_lossy |= number.meta.dtype == dtypes.int64 and tensor.meta.dtype == dtypes.bool_
-        return None if is_lossy else tensor
+        lacks.append(Lack.NUMBER if _rank(tensor.meta) else Lack.SCALAR)
+        return None if is_lossy else replace(tensor, lack=max(lacks))
     if a.meta.dtype != b.meta.dtype or _rank(a.meta) != _rank(b.meta):
         return None
-    return Slot(join(a.meta, b.meta), a.stops and b.stops, False, a.sources + b.sources)
+    stops, sources = a.stops and b.stops, a.sources + b.sources
+    return Slot(join(a.meta, b.meta), stops, False, sources, lack=max(lacks, default=None))
 
 
 def _rank(meta: TensorMeta | ArrayMeta) -> int:
     return len(meta.dims or ()) if isinstance(meta, TensorMeta) else 0
 
 
+def types_of(form: Any) -> list[Attribute]:
+    """Those of the values that `flattened` gives."""
+    flag = TensorMeta((), dtypes.bool_)
+    slots = nest.leaves(form, Slot)
+    return [type_of(m) for slot in slots for m in ([slot.meta, flag] if slot.lack else [slot.meta])]
+
+
 def flattened(recorder: Recorder, form: Any, value: Any) -> list[SSAValue]:
     """A value for each slot of the form, emitted in the current block."""
     if isinstance(form, Slot):
-        return [_value_for(recorder, form, value)]
+        flags = [_flag_for(recorder, form, value)] if form.lack else []
+        return [_value_for(recorder, form, value), *flags]
     parts = nest.children(form) if nest.leaves(form, Slot) else None
     given = nest.children(value) or {}
     return [
@@ -106,9 +146,18 @@ def flattened(recorder: Recorder, form: Any, value: Any) -> list[SSAValue]:
     ]
 
 
+def _flag_for(recorder: Recorder, slot: Slot, value: Any) -> SSAValue:
+    """Whether, on this path, the slot holds a stand-in."""
+    is_genuine = isinstance(value, Tensor) and not value._is_number
+    is_genuine |= slot.is_number and is_number(value)
+    if is_genuine and isinstance(value, Tensor) and (doubt := _doubt(recorder, value)):
+        return recorder.visible(doubt.flag)
+    return recorder.emitter.number(not is_genuine, dtypes.bool_)
+
+
 def _value_for(recorder: Recorder, slot: Slot, value: Any) -> SSAValue:
-    if isinstance(value, Tensor) and not isinstance(value, Number):
-        return recorder.value_of(value)
+    if isinstance(value, Tensor) and (not value._is_number or value._meta == slot.meta):
+        return recorder.value_of(value, is_use=False)
     if isinstance(slot.meta, ArrayMeta):
         return recorder.emitter.call("create_array", [slot.meta.dtype]).results[0]
     shape = [1 if size == DYNAMIC else size for size in slot.meta.dims or ()]
@@ -119,6 +168,10 @@ def _value_for(recorder: Recorder, slot: Slot, value: Any) -> SSAValue:
 def filled(recorder: Recorder, form: Any, values: Iterator[SSAValue]) -> Any:
     def fill(slot: Slot) -> Tensor:
         tensor = recorder.tensor(next(values), slot.stops, Number if slot.is_number else Tensor)
+        if isinstance(tensor, Number):
+            tensor._span, tensor._narrower = slot.span, slot.kinds - {widest(tensor)}
+        if slot.lack:
+            recorder.checks.doubts[tensor._symbol.ssa] = Doubt(next(values), slot.lack)
         for source in slot.sources:
             recorder.may_be_same(tensor, source)
         return tensor

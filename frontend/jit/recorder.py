@@ -6,11 +6,12 @@ as a layer's weight, becomes a `pir.parameter`, so that each run reads it afresh
 
 from __future__ import annotations
 
+import warnings
 import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from xdsl.dialects.builtin import ModuleOp, UnitAttr
 from xdsl.ir import Block, OpResult, SSAValue
@@ -44,21 +45,36 @@ from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
 from xdsl_pir.ops.registry import OpDef
 from xdsl_pir.passes.autodiff.sweep import differentiate
 
-from ..core import generator
+from ..core import generator, nest
 from ..core.dispatch import check_input
 from ..core.plans import flattened
 from ..core.state import state
 from ..core.tensor import Tensor, share_storage, wrap
+from . import spans
+from .checks import Checks
 from .conversion import converted
 from .lists import TensorList
-from .numbers import Number
-from .origins import CaptureError, refusal, user_line
+from .messages import Messages
+from .numbers import Number, as_number
+from .origins import CaptureError, located, refusal, user_line
+from .watching.observer import Observer
 
 
 class _Stale(Symbol):
     """The value of a tensor whose memory was changed through another tensor."""
 
     __slots__ = ()
+
+
+class View(NamedTuple):
+    """How a view was taken, so that it can be taken again of the real tensor."""
+
+    op: str
+    base: Tensor
+    others: tuple[Any, ...]
+    """The op's other args."""
+    part: int | None
+    """Which of the op's list of results it is."""
 
 
 @dataclass
@@ -71,6 +87,7 @@ class Scope:
     written: dict[int, tuple[Tensor, Any, bool]] = field(default_factory=dict)
     """Each outer tensor that changed in place, with its earlier value and `stop_gradient`."""
     marks_stops: bool = True
+    is_backward: bool = False
 
     def capture(self, value: SSAValue) -> SSAValue:
         block = self.emitter.block
@@ -93,6 +110,11 @@ class Recorder:
         """True in a run that has met a `raise`. What it computes after that means nothing."""
         self.lost: dict[str, CaptureError] = {}
         """Why a variable was left unbound after a branch or a loop."""
+        self.warnings: list[str] = []
+        """Given only if the recording succeeds."""
+        self.views: dict[SSAValue, View] = {}
+        self.observer = Observer(self, is_strict=not keeps_backwards)
+        self.checks, self.messages = Checks(self), Messages(self)
         self._parameters: dict[int, pir.ParameterOp] = {}
         self._current: dict[int, tuple[Any, bool]] = {}
         """The value and `stop_gradient` of each eager tensor that the program has changed."""
@@ -109,6 +131,15 @@ class Recorder:
         self.refused = self.refused or refusal(what, instead)
         return self.refused
 
+    def warn(self, message: str) -> None:
+        if (message := located(message)) not in self.warnings:
+            self.warnings.append(message)
+            if self.is_static_mode:
+                warnings.warn(message, stacklevel=2)
+
+    def text_of(self, tensor: Tensor, spec: str | None) -> str:
+        return self.messages.text_of(tensor, spec)
+
     def data(self, tensor: Tensor, use: str) -> Array:
         instead = "a tensor has no value until the program runs, so compute with tensor ops"
         raise self.refuse(use, instead)
@@ -119,10 +150,12 @@ class Recorder:
         made._stop_gradient = stops or not is_differentiable(value.type)
         return made
 
-    def input(self, name: str, meta: TensorMeta, stops: bool) -> Tensor:
+    def input(
+        self, name: str, meta: TensorMeta, stops: bool, kind: type[Tensor] = Tensor
+    ) -> Tensor:
         value = self.scopes[0].emitter.insert(pd_op.DataOp(name, type_of(meta))).value
         value.name_hint = as_hint(name)
-        self.inputs.append(made := self.tensor(value, stops))
+        self.inputs.append(made := self.tensor(value, stops, kind))
         made.name = name
         return made
 
@@ -163,13 +196,16 @@ class Recorder:
             scope.written.setdefault(id(tensor), (tensor, *before))
         self._set(tensor, Symbol(value), stops)
 
-    def value_of(self, tensor: Tensor) -> SSAValue:
+    def value_of(self, tensor: Tensor, *, is_use: bool = True) -> SSAValue:
+        """To hand a value on, as the end of a branch does, is no use of it."""
         symbol, _ = self.state_of(tensor)
         if isinstance(symbol, _Stale):
             raise self.refuse(
                 "using a tensor that changed in place through a view or another name",
                 "assign in one step, as x[i, j] = value, or clone() first",
             )
+        if is_use:
+            self.checks.require(symbol.ssa)
         return self.visible(symbol.ssa)
 
     def visible(self, value: SSAValue) -> SSAValue:
@@ -204,37 +240,50 @@ class Recorder:
         return Scope(outer.emitter.inside(block or Block()), marks_stops=outer.marks_stops)
 
     def call(self, op: OpDef, args: Sequence[Any]) -> tuple[Any, ...]:
-        emitter = self.emitter
+        return self.observer.unseen(self._call, op, args)
+
+    def _call(self, op: OpDef, args: Sequence[Any]) -> tuple[Any, ...]:
+        emitter, is_elementwise = self.emitter, "elementwise" in op.spec.traits
         try:
             for pair in zip(op.spec.inputs, args):
                 check_input(*pair)
-            built = emitter.call(op.name, [self._symbols(arg) for arg in args])
+            built = emitter.call(op.name, [self._symbols(arg, not is_elementwise) for arg in args])
             metas = [[*map(meta_of, types)] for types in (built.operand_types, built.result_types)]
             check_kernel_exists(op, kernel_dtype(op, *metas))
         except OpError as error:
             raise OpError(f"{op.name}: {str(error).removeprefix(f'{op.name} ')}") from None
         inputs = flattened(args[: len(op.spec.inputs)])
+        if is_elementwise and self.checks.doubts:
+            operands = [self.state_of(tensor)[0].ssa for tensor in nest.leaves(args, Tensor)]
+            self.checks.pass_through(operands, built.results[0])
         needs = op.has_gradient and not all(map(self.stops, inputs))
         self.scopes[-1].marks_stops |= state.grad_enabled
         if needs and not state.grad_enabled and self.scopes[-1].marks_stops:
             set_stop_gradient(built, range(len(built.results)))
 
-        def result(symbol: Any) -> Any:
+        def result(symbol: Any, part: int | None = None) -> Any:
             if isinstance(symbol, list):
-                return [result(item) for item in symbol]
+                return [result(item, index) for index, item in enumerate(symbol)]
             if symbol is None:
                 return None
             made = self.tensor(symbol.ssa, not (needs and state.grad_enabled))
             if "view" in op.spec.traits:
                 share_storage(made, inputs[0], is_view=op.has_gradient)
+                others = nest.map_leaves(tuple(args[1:]), Tensor, self.as_it_is_now)
+                self.views[symbol.ssa] = View(op.name, inputs[0], others, part)
             return made
 
         return tuple(result(emitter.wrap(value)) for value in built.results)
 
-    def _symbols(self, arg: Any) -> Any:
+    def _symbols(self, arg: Any, is_use: bool) -> Any:
         if isinstance(arg, list | tuple):
-            return [self._symbols(item) for item in arg]
-        return Symbol(self.value_of(arg)) if isinstance(arg, Tensor) else arg
+            return [self._symbols(item, is_use) for item in arg]
+        return Symbol(self.value_of(arg, is_use=is_use)) if isinstance(arg, Tensor) else arg
+
+    def as_it_is_now(self, tensor: Tensor) -> Tensor:
+        """A tensor that keeps this value when the other changes in place."""
+        symbol, stops = self.state_of(tensor)
+        return self.tensor(symbol.ssa, stops, Number if tensor._is_number else Tensor)
 
     def shape(self, tensor: Tensor) -> list[Any]:
         if tensor._meta.dims is None:
@@ -243,13 +292,27 @@ class Recorder:
             return list(tensor._meta.shape)
         with self.emitter.tracing():
             sizes = Symbol(self.value_of(tensor)).extents()
-        return [self.tensor(s.ssa, kind=Number) if isinstance(s, Symbol) else s for s in sizes]
+        return [
+            as_number(self.tensor(s.ssa), spans.SIZE) if isinstance(s, Symbol) else s for s in sizes
+        ]
 
     def may_be_same(self, tensor: Tensor, other: Tensor) -> None:
         """After a branch or a loop, one variable may be either of two tensors."""
         for a, b in ((tensor, other), (other, tensor)):
             weakref.finalize(a, self._maybe_same.pop, id(a), None).atexit = False
             self._maybe_same.setdefault(id(a), []).append(weakref.ref(b))
+
+    def is_linked(self, tensor: Tensor, other: Tensor) -> bool:
+        """Whether the two may be one, through any chain of branches and loops."""
+        found, pending = {id(tensor)}, [tensor]
+        while pending:
+            for linked in (
+                reference() for reference in self._maybe_same.get(id(pending.pop()), ())
+            ):
+                if linked is not None and id(linked) not in found:
+                    found.add(id(linked))
+                    pending.append(linked)
+        return id(other) in found
 
     def write(self, target: Tensor, value: Tensor) -> None:
         linked = (reference() for reference in self._maybe_same.get(id(target), ()))
@@ -306,7 +369,7 @@ class Recorder:
         return self.tensor(key)
 
     def convert(self, function: Any) -> Any:
-        return converted(function)
+        return self.observer.unseen(converted, function)
 
     def pylayer(self, layer: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
         from .layers import record_pylayer  # It records its two regions through this class.
@@ -314,6 +377,16 @@ class Recorder:
         return record_pylayer(self, layer, args, kwargs)
 
     def gradients(
+        self,
+        outputs: Sequence[Tensor],
+        seeds: Sequence[Tensor | None],
+        inputs: Sequence[Tensor],
+        blocked: Sequence[Tensor],
+        create_graph: bool,
+    ) -> list[Tensor | None]:
+        return self.observer.unseen(self._gradients, outputs, seeds, inputs, blocked, create_graph)
+
+    def _gradients(
         self,
         outputs: Sequence[Tensor],
         seeds: Sequence[Tensor | None],

@@ -21,8 +21,12 @@ RUNTIME = "_pir_"
 _RETURNED, _RESULT = "_pir_returned", "_pir_result"
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
-_COMPARISONS = {ast.Eq: "==", ast.NotEq: "!=", ast.In: "in", ast.NotIn: "not in"}
-_NEED_THEIR_FRAME = frozenset(("super", "locals", "globals", "vars", "eval", "exec", "dir"))
+_COMPARISONS = {
+    **{ast.Eq: "==", ast.NotEq: "!=", ast.In: "in", ast.NotIn: "not in"},
+    **{ast.Is: "is", ast.IsNot: "is not"},
+}
+_NEED_THEIR_FRAME = frozenset(("super", "locals", "eval", "exec"))
+_NEED_IT_IF_BARE = frozenset(("vars", "dir"))
 
 
 def _parsed(source: str, like: ast.AST, **holes: ast.AST) -> list[ast.stmt]:
@@ -159,23 +163,101 @@ def _unless(flags: set[str], body: list[ast.stmt]) -> list[ast.stmt]:
     return [guard]
 
 
-class _Rewriter(ast.NodeTransformer):
-    """Rewrites the body of one function."""
+class _Accesses(ast.NodeTransformer):
+    """Rewrites one function's calls, comparisons and stores, and leaves its control flow."""
+
+    def __init__(self, function: ast.FunctionDef | ast.Lambda) -> None:
+        arguments = (*function.args.posonlyargs, *function.args.args)
+        self.first = next((argument.arg for argument in arguments), None)
+
+    def through(self, helper: str, node: ast.expr) -> ast.expr:
+        return _expression(f"{RUNTIME}.{helper}(VALUE)", node, VALUE=node)
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        return rewrite(node)
+
+    def visit_ClassDef(self, node: ast.AST) -> ast.AST:
+        return node
+
+    visit_AsyncFunctionDef = visit_ClassDef
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        if _is_globals(node):
+            return self.through("watch_globals", node)
+        self.generic_visit(node)
+        name = node.func.id if isinstance(node.func, ast.Name) else None
+        if name == "super" and not node.args and self.first:
+            return _expression(f"super(__class__, {self.first})", node)
+        if name not in _NEED_THEIR_FRAME and (node.args or name not in _NEED_IT_IF_BARE):
+            node.func = _expression(f"{RUNTIME}.callee(FUNCTION)", node, FUNCTION=node.func)
+        return node
+
+    def owner(self, node: ast.expr) -> ast.expr:
+        """What a single item is taken from."""
+        return self.through("Globals", node) if _is_globals(node) else self.visit(node)
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        node.value, node.slice = self.owner(node.value), self.visit(node.slice)
+        if not isinstance(node.ctx, ast.Load):
+            node.value = self.through("Items", node.value)
+        return node
+
+    def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+        node.value = self.owner(node.value) if node.attr == "get" else self.visit(node.value)
+        is_dict = node.attr == "__dict__" and isinstance(node.ctx, ast.Load)
+        return self.through("attributes_of", node.value) if is_dict else node
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> list[ast.stmt]:
+        self.generic_visit(node)
+        if isinstance(target := node.target, ast.Attribute):
+            target.value = self.through("Attributes", target.value)
+        if isinstance(target, ast.Name):
+            return [*_parsed(f"{RUNTIME}.changing({target.id})", node), node]
+        return [node]
+
+    def visit_FormattedValue(self, node: ast.FormattedValue) -> ast.AST:
+        self.generic_visit(node)
+        node.value = self.through("whole", node.value)
+        return node
+
+    def visit_Match(self, node: ast.Match) -> ast.AST:
+        patterns = [case.pattern for case in node.cases]
+        node.subject = self.visit(node.subject)
+        if _contains(patterns, ast.MatchSingleton, ast.MatchClass):
+            node.subject = self.through("subject", node.subject)
+        for case in node.cases:
+            case.guard = case.guard and self.visit(case.guard)
+            case.body = self.statements(case.body)
+        return node
+
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        if len(node.ops) > 1 or not (name := _COMPARISONS.get(type(node.ops[0]))):
+            return self.generic_visit(node)
+        right = node.comparators[0]
+        sides = [self.visit(node.left), self.owner(right) if "in" in name else self.visit(right)]
+        a, b = (self.through("whole", side) if "=" in name else side for side in sides)
+        return _expression(f"{RUNTIME}.compare('{name}', A, B)", node, A=a, B=b)
+
+    def statements(self, body: Sequence[ast.stmt]) -> list[ast.stmt]:
+        return self.generic_visit(ast.Module(list(body), [])).body  # type: ignore[attr-defined]
+
+
+def _is_globals(node: ast.expr) -> bool:
+    return isinstance(node, ast.Call) and getattr(node.func, "id", None) == "globals"
+
+
+class _Rewriter(_Accesses):
+    """Rewrites the body of one function, control flow included."""
 
     def __init__(
         self, function: ast.FunctionDef | ast.Lambda, stop_flags: dict[ast.AST, str]
     ) -> None:
+        super().__init__(function)
         self.stop_flags, self.numbers = stop_flags, count(1)
         nodes = list(own_nodes(function.body)) if isinstance(function.body, list) else []
         self.globals = {name for n in nodes if isinstance(n, ast.Global) for name in n.names}
         self.nonlocals = {name for n in nodes if isinstance(n, ast.Nonlocal) for name in n.names}
         self.shared: set[str] = set()
-        self.first = next(
-            (arg.arg for arg in (*function.args.posonlyargs, *function.args.args)), None
-        )
-
-    def statements(self, body: Sequence[ast.stmt]) -> list[ast.stmt]:
-        return self.generic_visit(ast.Module(list(body), [])).body  # type: ignore[attr-defined]
 
     def helper(self, head: str, body: list[ast.stmt], like: ast.AST) -> ast.stmt:
         """A function that runs `body` on the variables of the function around it."""
@@ -201,14 +283,6 @@ class _Rewriter(ast.NodeTransformer):
         if node.value is None:
             return ast.copy_location(ast.Pass(), node)
         return ast.copy_location(ast.Assign([node.target], self.visit(node.value)), node)
-
-    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
-        return rewrite(node)
-
-    def visit_ClassDef(self, node: ast.AST) -> ast.AST:
-        return node
-
-    visit_AsyncFunctionDef = visit_ClassDef
 
     def visit_If(self, node: ast.If) -> list[ast.stmt]:
         then, otherwise = (f"_pir_{name}{next(self.numbers)}" for name in ("then", "else"))
@@ -277,11 +351,8 @@ class _Rewriter(ast.NodeTransformer):
         return _expression(f"{RUNTIME}.if_(TEST, lambda: A, lambda: B)", node, **parts)
 
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
-        if len(node.ops) == 1 and (name := _COMPARISONS.get(type(node.ops[0]))):
-            sides = {"A": self.visit(node.left), "B": self.visit(node.comparators[0])}
-            return _expression(f"{RUNTIME}.compare('{name}', A, B)", node, **sides)
         if len(node.ops) == 1 or _contains([node], ast.NamedExpr):
-            return self.generic_visit(node)
+            return super().visit_Compare(node)
         # `a < b < c` is `a < b and b < c`, with `b` computed once.
         middle = _expression(name := f"_pir_middle{next(self.numbers)}", node)
         first = ast.Compare(_expression("_pir_left", node), node.ops[:1], [middle])
@@ -302,23 +373,18 @@ class _Rewriter(ast.NodeTransformer):
             f"{RUNTIME}.list_of(ITEMS, lambda _pir_item: PART)", node, ITEMS=items, PART=node
         )
 
-    def visit_Call(self, node: ast.Call) -> ast.AST:
-        self.generic_visit(node)
-        if isinstance(node.func, ast.Name) and node.func.id in _NEED_THEIR_FRAME:
-            if node.func.id == "super" and not node.args and self.first:
-                return _expression(f"super(__class__, {self.first})", node)
-            return node
-        node.func = _expression(f"{RUNTIME}.callee(FUNCTION)", node, FUNCTION=node.func)
-        return node
-
 
 def rewrite(node: ast.FunctionDef | ast.Lambda) -> ast.FunctionDef | ast.Lambda:
-    """A generator, or a function that looks at its own frame, is left as it is."""
+    """A function that looks at its own frame is left as it is, and so is a generator's flow."""
     body = node.body if isinstance(node.body, list) else [node.body]
     names = {found.id for found in own_nodes(body) if isinstance(found, ast.Name)}
-    if _contains(body, ast.Yield, ast.YieldFrom) or names & {"locals", "eval", "exec"}:
+    is_generator = _contains(body, ast.Yield, ast.YieldFrom)
+    if names & {"locals", "eval", "exec"} or (is_generator and isinstance(node, ast.Lambda)):
         return node
     node = copy.deepcopy(node)
+    if is_generator and isinstance(node, ast.FunctionDef):
+        node.body = _Accesses(node).statements(node.body)
+        return node
     if isinstance(node, ast.Lambda):
         node.body = _Rewriter(node, {}).visit(node.body)
         return node

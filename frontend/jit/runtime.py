@@ -5,39 +5,27 @@ On Python values each does just what Python would. On tensors it records.
 
 from __future__ import annotations
 
-import builtins
-import datetime
 import functools
-import inspect
-import math
 import operator
-import os
 import sys
-import time
-import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, KeysView, Sequence
 from dataclasses import dataclass
 from typing import Any
-
-import numpy as np
 
 from ..core import nest
 from ..core.state import refuse_if_recording, state
 from ..core.tensor import Tensor
-from . import control
-from .conversion import converted
+from . import control, spans
+from .arguments import Input
+from .checks import Lack
 from .lists import TensorList, check_not_moved
-from .numbers import Number, as_kind, as_number, is_number, widest
+from .numbers import Number, as_kind, as_number, is_number, kinds_of, span_of, widest
 from .recorder import Recorder
 
 _MOST_UNROLLED = 32
 """Of the trips that are left after a `break` on a tensor. More become a loop, if they can."""
-
-_DIFFER_EACH_CALL = (
-    *(time.time, time.perf_counter, time.monotonic, time.process_time, datetime.datetime.now),
-    *(time.time_ns, time.perf_counter_ns, time.monotonic_ns, datetime.date.today),
-    *(os.urandom, uuid.uuid1, uuid.uuid4, builtins.input),
-)
+_MOST_COMPARED = 256
+"""Of the members of a set or the keys of a dict that `in` compares a number with."""
 
 
 def _recorder(*values: Any) -> Recorder | None:
@@ -75,19 +63,63 @@ def _is_truth(value: Any) -> bool:
 
 def compare(kind: str, a: Any, b: Any) -> Any:
     """Python would ask each pair of items for a bool, which sizes known at run time cannot give."""
+    if kind in ("is", "is not"):
+        return _is(a, b) if kind == "is" else not_(_is(a, b))
     if kind in ("in", "not in"):
-        if not (isinstance(b, list | tuple) and _holds_numbers(a, b)):
-            return a in b if kind == "in" else a not in b
-        found = functools.reduce(operator.or_, (compare("==", a, item) for item in b), False)
-        return found if kind == "in" else not_(found)
-    if not (type(a) is type(b) and isinstance(a, list | tuple) and _holds_numbers(a, b)):
+        return _contains(b, a) if kind == "in" else not_(_contains(b, a))
+    if not (type(a) is type(b) and isinstance(a, list | tuple) and holds_numbers(a, b)):
         return a == b if kind == "==" else a != b
     pairs = (truth(compare("==", *pair)) for pair in zip(a, b))
     same = len(a) == len(b) and functools.reduce(operator.and_, pairs, True)
     return same if kind == "==" else not_(same)
 
 
-def _holds_numbers(*values: Any) -> bool:
+def _contains(items: Any, item: Any) -> Any:
+    if isinstance(item, Number) and isinstance(items, range):
+        low, high = (min(items[0], items[-1]), max(items[0], items[-1])) if items else (1, 0)
+        return (item >= low) & (item <= high) & ((item - items.start) % items.step == 0)
+    is_hashed = type(items) in (set, frozenset, dict) or isinstance(items, KeysView)
+    if is_hashed and holds_numbers(item) and len(items) <= _MOST_COMPARED:
+        items = list(items)
+    if not (isinstance(items, list | tuple) and holds_numbers(item, items)):
+        return item in items
+    return functools.reduce(operator.or_, (compare("==", item, each) for each in items), False)
+
+
+def _is(a: Any, b: Any) -> Any:
+    a, b = (a, b) if _is_recorded(a) else (b, a)
+    if a is b or not _is_recorded(a) or not isinstance(recorder := state.recorder, Recorder):
+        return a is b
+    if isinstance(a, Number) and is_number(b):
+        if kinds_of(a) == kinds_of(b) == {bool}:
+            return a == b
+        if not kinds_of(a).isdisjoint(kinds_of(b)):
+            raise recorder.refuse("`is` on a number that depends on a tensor", "use ==")
+    elif is_number(b):
+        recorder.checks.require(a._symbol.ssa, Lack.SCALAR)
+    elif isinstance(b, Tensor):
+        if recorder.is_linked(a, b):
+            what = "`is` on a tensor that a branch or a loop chose"
+            raise recorder.refuse(what, "keep a flag beside it")
+        if isinstance(a, Input) and b._data is not None:
+            a._identify()
+    else:
+        recorder.checks.require(a._symbol.ssa, Lack.UNBOUND)
+    return False
+
+
+def _is_recorded(value: Any) -> bool:
+    return issubclass(type(value), Tensor) and value._data is None
+
+
+def subject(value: Any) -> Any:
+    """That of a `match` whose patterns ask for types or for bools."""
+    if holds_numbers(value):
+        refuse_if_recording("matching a number that depends on a tensor", "use if and ==")
+    return value
+
+
+def holds_numbers(*values: Any) -> bool:
     return bool(nest.leaves(values, Number))
 
 
@@ -120,13 +152,22 @@ def _has_dynamic_length(items: Any) -> bool:
 def _as_items(items: Any) -> _Items:
     if isinstance(items, range):
         return _span(items.start, items.stop, items.step)
-    return items if isinstance(items, _Items) else _Items(_len(items), items.__getitem__)
+    return items if isinstance(items, _Items) else _Items(len_(items), items.__getitem__)
 
 
 def _span(start: Any, stop: Any, step: Any) -> _Items:
     if type(start) is type(step) is int and (start, step) == (0, 1):
         return _Items(stop, lambda position: position)
-    return _Items(-((start - stop) // step), lambda position: start + position * step)
+    bounds = spans.hull(span_of(start), span_of(stop))
+
+    if span_of(step).low > 0:
+        bounds = spans.Span(span_of(start).low, bounds.high)
+
+    def at(position: Any) -> Any:
+        """It lies between the bounds, so it needs no check for overflow."""
+        return as_number(as_kind(start, int) + as_kind(position, int) * as_kind(step, int), bounds)
+
+    return _Items(-((start - stop) // step), at)
 
 
 def for_(items: Any, body: Callable[[Any], Any], stopped: Callable[[], Any]) -> None:
@@ -151,7 +192,7 @@ def for_(items: Any, body: Callable[[Any], Any], stopped: Callable[[], Any]) -> 
 def _record_for(
     items: _Items, body: Callable[[Any], Any], stopped: Callable[[], Any], roots: Sequence[Any] = ()
 ) -> None:
-    position: list[Any] = [as_number(as_kind(0, int))]
+    position: list[Any] = [as_number(as_kind(0, int), spans.COUNT)]
 
     def test() -> Any:
         return and_(not_(stopped()), lambda: position[0] < items.length)
@@ -180,119 +221,58 @@ def _integer(value: Any) -> Any:
         return value
     if value.dtype.kind not in "iu":
         raise TypeError(f"range() takes integers, not a tensor of {value._meta}")
-    return as_number(value.reshape([]).astype("int64"))
+    return as_number(
+        value.reshape([]).astype("int64"), spans.Span(-spans.COUNT.high, spans.COUNT.high)
+    )
 
 
-def _range(*bounds: Any) -> Any:
+def range_(*bounds: Any) -> Any:
     if not _recorder(*bounds):
         return range(*bounds)
     start, stop, step = (0, *bounds, 1) if len(bounds) == 1 else (*bounds, 1)[:3]
     return _span(*map(_integer, (start, stop, step)))
 
 
-def _enumerate(items: Any, start: int = 0) -> Any:
+def enumerate_(items: Any, start: int = 0) -> Any:
     if not _has_dynamic_length(items):
         return enumerate(items, start)
     rows = _as_items(items)
     return _Items(rows.length, lambda position: (start + position, rows.at(position)))
 
 
-def _reversed(items: Any) -> Any:
+def reversed_(items: Any) -> Any:
     if not _has_dynamic_length(items):
         return reversed(items)
     rows = _as_items(items)
     return _Items(rows.length, lambda position: rows.at(rows.length - 1 - position))
 
 
-def _zip(*sequences: Any, strict: bool = False) -> Any:
+def zip_(*sequences: Any, strict: bool = False) -> Any:
     can_index = all(isinstance(each, _Items | Tensor | range) for each in sequences)
     if strict or not (can_index and any(map(_has_dynamic_length, sequences))):
         return zip(*sequences, strict=strict)
     all_rows = [_as_items(each) for each in sequences]
-    length = _extreme(min, "minimum")(*(rows.length for rows in all_rows), sys.maxsize)
+    length = extreme(min, "minimum")(*(rows.length for rows in all_rows), sys.maxsize)
     return _Items(length, lambda position: tuple(rows.at(position) for rows in all_rows))
 
 
-def _power(base: Any, exponent: Any) -> Any:
-    return (1.0 * base) ** exponent if _holds_numbers(base, exponent) else math.pow(base, exponent)
-
-
-def _product(values: Any, *args: Any, **kwargs: Any) -> Any:
-    is_dynamic = _holds_numbers(values) and not (args or kwargs)
-    return math.prod(values) if is_dynamic else np.prod(values, *args, **kwargs)
-
-
-def _len(value: Any) -> Any:
+def len_(value: Any) -> Any:
     check_not_moved(value)
     if isinstance(value, TensorList):
         return value.length()
     return value.shape[0] if isinstance(value, Tensor) and value.ndim else len(value)
 
 
-def _cast(kind: type) -> Callable[..., Any]:
-    def cast(*args: Any, **kwargs: Any) -> Any:
-        if len(args) == 1 and isinstance(args[0], Number):
-            return as_number(as_kind(args[0], kind))
-        return truth(*args) if kind is bool and args else kind(*args, **kwargs)
+def extreme(choose: Callable[..., Any], method: str) -> Callable[..., Any]:
+    """`min` or `max`."""
 
-    return cast
-
-
-def _extreme(choose: Callable[..., Any], method: str) -> Callable[..., Any]:
-    def extreme(*args: Any, **kwargs: Any) -> Any:
+    def chosen(*args: Any, **kwargs: Any) -> Any:
         if kwargs or len(args) < 2 or not (_recorder(*args) and all(map(is_number, args))):
             return choose(*args, **kwargs)
         tensors = [as_kind(arg, widest(*args, 0)) for arg in args]
-        return as_number(functools.reduce(getattr(Tensor, method), tensors))
+        span = spans.Span(*map(choose, zip(*map(span_of, args))))
+        result = as_number(functools.reduce(getattr(Tensor, method), tensors), span)
+        result._narrower = frozenset().union(*map(kinds_of, args)) - {widest(result)}
+        return result
 
-    return extreme
-
-
-def _math(function: Callable[[float], Any], kind: type) -> Callable[..., Any]:
-    def apply(*args: Any) -> Any:
-        if len(args) != 1 or not isinstance(args[0], Number):
-            return function(*args)
-        result = as_number(getattr(as_kind(args[0], float), function.__name__)())
-        return as_number(as_kind(result, kind))
-
-    return apply
-
-
-def _isinstance(value: Any, kinds: Any) -> bool:
-    value = [] if isinstance(value, TensorList) else value
-    return isinstance(widest(value)() if isinstance(value, Number) else value, kinds)
-
-
-def _default_rng(seed: Any = None) -> Any:
-    if seed is None:
-        refuse_if_recording("drawing from numpy's random numbers", "use paddle.rand or randn")
-    return np.random.default_rng(seed)
-
-
-_STAND_INS: dict[int, Callable[..., Any]] = {
-    id(range): _range,
-    id(enumerate): _enumerate,
-    id(reversed): _reversed,
-    id(math.pow): _power,
-    id(zip): _zip,
-    id(np.prod): _product,
-    id(len): _len,
-    id(isinstance): _isinstance,
-    id(min): _extreme(min, "minimum"),
-    id(max): _extreme(max, "maximum"),
-    id(np.random.default_rng): _default_rng,
-    **{id(f): _math(f, float) for f in (math.sqrt, math.exp, math.log, math.log2)},
-    **{id(f): _math(f, int) for f in (math.ceil, math.floor)},
-    **{id(kind): _cast(kind) for kind in (bool, int, float)},
-}
-
-
-def callee(function: Any) -> Any:
-    """What to call in place of `function`, so that its control flow is recorded too."""
-    if state.recorder is None:
-        return function
-    if inspect.isroutine(function) and function in _DIFFER_EACH_CALL:
-        refuse_if_recording(f"{function.__name__}()", "call it outside, and pass the result in")
-    if id(function) in _STAND_INS:
-        return _STAND_INS[id(function)]
-    return converted(function)
+    return chosen

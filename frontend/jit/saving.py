@@ -41,8 +41,10 @@ from ..core.tensor import Tensor
 from ..nn.layer import Layer
 from ..nn.parameter import Parameter
 from ..static.input_spec import InputSpec
+from .arguments import Argument
 from .function import StaticFunction
-from .trace import Argument, Result, Trace
+from .results import Result
+from .trace import Trace
 from .translated import Description, TranslatedLayer
 
 _MANIFEST = "pir.saved_layer"
@@ -91,16 +93,16 @@ def _traced(target: Any, input_spec: Sequence[Any] | None) -> Callable[[], Trace
     return lambda: Trace(function, needing, keeps_backwards=True)
 
 
-def _outline(template: Any, trace: Trace) -> Any:
+def _outline(template: Any) -> Any:
     """The structure of a call's result, as JSON."""
     if isinstance(template, Result):
-        return trace.output_of(template)
+        return template.index
     if (items := nest.children(template)) is None:
         return {"value": template if isinstance(template, str | int | float) else None}
     kind = (
         "list" if isinstance(template, list) else "tuple" if isinstance(template, tuple) else "dict"
     )
-    return {kind: {str(key): _outline(item, trace) for key, item in items.items()}}
+    return {kind: {str(key): _outline(item) for key, item in items.items()}}
 
 
 def save(
@@ -120,6 +122,8 @@ def save(
     for training in (False, True) if isinstance(layer, Layer) else (False,):
         with _in_mode(layer, training), modes(grad_enabled=True, autocast=None):
             traces.append(record())
+    for message in dict.fromkeys(message for trace in traces for message in trace.warnings):
+        warnings.warn(message, stacklevel=2)
     programs = [trace.program() for trace in traces]
     if len({str(program) for program in programs}) == 1:
         del programs[1:]
@@ -130,7 +134,7 @@ def save(
     keys: dict[int, str] = {id(tensor): key for key, tensor in reversed(held.items())}
     externals = {name: tensor for trace in traces for name, tensor in trace.externals.items()}
     description: Description = {
-        "results": [_outline(trace.result, trace) for trace in traces],
+        "results": [_outline(trace.result) for trace in traces],
         "keys": {name: keys.get(id(tensor)) or name for name, tensor in externals.items()},
         "parameters": [name for name, tensor in externals.items() if isinstance(tensor, Parameter)],
     }

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
-from xdsl_pir.dialects import pd_op, pir
+from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.marks import set_stop_gradient
 from xdsl_pir.dialects.types import is_differentiable
@@ -15,47 +14,53 @@ from xdsl_pir.dialects.weights import clone_with_weights, weights_of
 from xdsl_pir.formats.program import Program
 from xdsl_pir.interpreter.executable import positions_of, sources_of
 from xdsl_pir.ops.errors import PirError
-from xdsl_pir.ops.meta import TensorMeta, compatible
+from xdsl_pir.ops.meta import compatible
+from xdsl_pir.passes.entry import Entry
 
 from ..core import generator, nest
 from ..core.dispatch import snapshot as copy_of
 from ..core.dispatch import write
 from ..core.graph import is_leaf
-from ..core.state import modes, state
+from ..core.state import modes, settings, state
 from ..core.tensor import Tensor
-from ..nn.layer import Layer
+from ..framework.dtype import as_dtype, set_default_dtype
+from . import messages
+from .arguments import (
+    Argument,
+    ArrayInput,
+    Input,
+    Questions,
+    containers_in,
+    extras_of,
+    objects_in,
+)
+from .checks import cause_of
 from .compiled import CompiledProgram, without_dead_code
 from .conversion import converted
-from .numbers import Number
-from .origins import is_library, refusal
+from .origins import CaptureError, Origin, origin_of, refusal
 from .recorder import Recorder
-from .snapshot import PLAIN, Snapshot, has_same_type
-
-RUN_EAGERLY = object()
-"""What a call gives, with no effect, if the Python code must run: because it would raise, say."""
-
-
-@dataclass(frozen=True)
-class Argument:
-    """Stands for a tensor among a function's arguments. Equal ones are the same tensor."""
-
-    index: int
-    name: str
-    meta: TensorMeta
-    stops: bool
+from .results import Recipe, Results, Run
+from .watching.places import PLAIN, Change, Place, same_items
+from .watching.snapshot import Snapshot, revert
 
 
-@dataclass(frozen=True)
-class Result:
-    """Stands for a tensor among what a call gives: one of the program's outputs or inputs."""
+class RunEagerly(NamedTuple):
+    """What a call gives, with no effect, if the Python code must run: because it would raise, say."""
 
-    index: int
-    is_input: bool = False
-    is_number: bool = False
+    cause: str | None = None
+    """For a warning, if the Python code then gives a result."""
+    is_for_good: bool = False
+
+
+class BuildsWeightsError(CaptureError):
+    """The code made weights and kept them. If it only does so once, the next call will compile."""
 
 
 class Trace:
-    """`arguments` are `(args, kwargs)`, with an `Argument` for each tensor."""
+    """`arguments` are `(args, kwargs)`, with an `Argument` for each tensor.
+
+    `tensors` are the real ones, if the trace is about to be called with them.
+    """
 
     def __init__(
         self,
@@ -65,59 +70,72 @@ class Trace:
         *,
         keeps_backwards: bool = False,
         shard: Sequence[str] = (),
+        tensors: Sequence[Tensor] | None = None,
     ) -> None:
         self.name = getattr(function, "__qualname__", type(function).__name__)
         self.backend, self.shard, self.arguments = backend, shard, arguments
-        code = getattr(function, "__code__", None)
-        is_users = not is_library(getattr(function, "__module__", None))
-        self._line = (code.co_filename, code.co_firstlineno) if code and is_users else None
-        self._recorder = recorder = Recorder(keeps_backwards=keeps_backwards)
-        declared = {argument.index: argument for argument in nest.leaves(arguments, Argument)}
-        inputs = [recorder.input(a.name, a.meta, a.stops) for _, a in sorted(declared.items())]
-        args, kwargs = nest.map_leaves(arguments, Argument, lambda a: inputs[a.index])
-        self.snapshot = Snapshot([function, *_objects_in(arguments)])
-        with collector_paused(), modes(recorder=recorder):
-            returned, changes = self._run(function, args, kwargs)
-            self._outputs: dict[int, Result] = {}
-            self._fetched: list[Tensor] = []
-            self._returned_inputs: dict[int, int] = {}
-            self.result = self._template(returned, inputs)
-            if keeps_backwards:
-                self._update_buffers(changes)
-                changes = []
-            self.effects = [(place, self._template(new, inputs)) for place, _, new in changes]
-            self.flags = [
-                (index, tensor._stop_gradient)
-                for index, tensor in enumerate(inputs)
-                if tensor._stop_gradient != declared[index].stops and not tensor._storage.version
-            ]
-            """The inputs whose `stop_gradient` the function sets."""
-            self.written_inputs = [
-                (index, self._fetch(tensor))
-                for index, tensor in enumerate(inputs)
-                if tensor._storage.version
-            ]
-            # A saved program has no Python to fall back on, so it leaves the checks out.
-            raises = None if keeps_backwards else recorder.raises
-            self._raises = None if raises is None else self._fetch(raises).index
-            self.written_externals = recorder.changed_externals()
-            for name, tensor in self.written_externals.items():
-                recorder.emitter.insert(pir.UpdateOp(name, recorder.value_of(tensor)))
+        self._line = _first_line(function)
+        self._questions = None if tensors is None else Questions(tensors)
+        self._done: list[Change] = []
+        """Assignments that the recording made for the first call, which need not repeat them."""
+        self.snapshot = Snapshot([function, *objects_in(arguments)], is_of_function=True)
+        recorder = Recorder(keeps_backwards=keeps_backwards)
+        try:
+            with collector_paused(), modes(recorder=recorder):
+                self._record(recorder, function)
+        except BaseException:
+            revert(self._done)
+            if draws := recorder.observer.draws:
+                generator.rewind(draws[0].key, len(draws))
+            raise
         self.module = without_dead_code(recorder.module)
         self.externals = recorder.externals
-        self.snapshot.tensors += [t for t in self.externals.values() if t is not generator.STATE]
-        self.snapshot.refresh()
-        self._output_count = len(self._fetched)
-        del self._recorder, self._fetched
+        self.draws = any(tensor is generator.STATE for tensor in self.written_externals.values())
+        self.changes_state = bool(self.effects or self.written_externals)
+        self.snapshot.seal(t for t in self.externals.values() if t is not generator.STATE)
+        self.warnings = recorder.warnings
 
-    def _run(self, function: Callable[..., Any], args: Any, kwargs: Any) -> tuple[Any, list[Any]]:
-        line = self._line
-        if self.snapshot.has_iterator:
-            raise refusal(f"an outer iterator in {self.name}", "pass its item as an argument", line)
-        recorder, containers = self._recorder, _containers_in((args, kwargs))
-        before = [nest.children(container) for container in containers]
+    # Recording.
+
+    def _record(self, recorder: Recorder, function: Callable[..., Any]) -> None:
+        declared = {a.index: a for a in nest.leaves(self.arguments, Argument)}
+        inputs = [self._input(recorder, argument) for _, argument in sorted(declared.items())]
+        args, kwargs = nest.map_leaves(self.arguments, Argument, lambda a: inputs[a.index])
+        returned, changes = self._run(recorder, function, args, kwargs)
+        if recorder.keeps_backwards:
+            _update_buffers(recorder, changes)
+            changes = []
+        self.flags = [
+            (index, tensor._stop_gradient)
+            for index, tensor in enumerate(inputs)
+            if tensor._stop_gradient != declared[index].stops and not tensor._storage.version
+        ]
+        """The inputs whose `stop_gradient` the function sets."""
+        results = Results(recorder, self.snapshot, self._line)
+        self._add_outputs(recorder, results, returned, changes)
+        self._add_private_outputs(recorder, results, returned, changes)
+        self._output_count, self._outer_tensors = results.count, results.outer_tensors
+        self._add_updates(recorder)
+        if self._questions is not None:
+            self._refuse_new_weights(recorder, results)
+            self._close_questions(self._questions)
+
+    def _input(self, recorder: Recorder, argument: Argument) -> Tensor:
+        kind = Tensor if self._questions is None else ArrayInput if argument.is_array else Input
+        made = recorder.input(argument.name, argument.meta, argument.stops, kind)
+        if isinstance(made, Input) and self._questions is not None:
+            made._position, made._questions = argument.index, self._questions
+        return made
+
+    def _run(
+        self, recorder: Recorder, function: Callable[..., Any], args: Any, kwargs: Any
+    ) -> tuple[Any, list[Change]]:
+        containers, settings_before = containers_in((args, kwargs)), _settings()
+        contents_before = list(map(_contents, containers))
+        runnable = converted(function)
         try:
-            returned = converted(function)(*args, **kwargs)
+            with recorder.observer.watching(self.snapshot):
+                returned = runnable(*args, **kwargs)
         except NameError as error:
             lost = (why for name, why in recorder.lost.items() if f"'{name}'" in str(error))
             raise recorder.refused or next(lost, error) from None
@@ -126,66 +144,103 @@ class Trace:
                 raise recorder.refused from None
             raise
         finally:
-            changes, other = self.snapshot.undo()
+            undone = self.snapshot.undo(self._keep)
+            changed_settings = _restore_settings(settings_before)
         if recorder.refused is not None:
             raise recorder.refused
-        if not all(map(_holds_same, containers, before)):
-            raise refusal(f"{self.name} changing its arguments", "return the new values", line)
-        if other is not None:
-            instead = "a compiled call runs no Python, so do that outside it"
-            raise refusal(f"{other} in {self.name}", instead, line)
-        return returned, changes
-
-    def _update_buffers(self, changes: Sequence[tuple[Any, Any, Any]]) -> None:
-        """A saved program assigns no attributes, so `self.state = new` becomes an update."""
-        recorder = self._recorder
-        updates = [
-            (old, recorder.value_of(new))
-            for _, old, new in changes
-            if isinstance(old, Tensor) and isinstance(new, Tensor)
-            if any(old is read for read in recorder.externals.values())
-            if compatible(old._meta, new._meta)
-        ]
-        for old, value in updates:
-            recorder.rebind(old, value, True)
-
-    def _fetch(self, tensor: Tensor) -> Result:
-        if tensor._is_list:
+        if not all(map(same_items, map(_contents, containers), contents_before)):
             raise refusal(
-                "giving out a list that grew under a condition on a tensor",
-                "stack or concat it",
-                self._line,
+                f"{self.name} changing its arguments", "return the new values", self._line
             )
-        if id(tensor) not in self._outputs:
-            recorder, index = self._recorder, len(self._fetched)
-            value = recorder.value_of(tensor)
-            recorder.emitter.insert(pd_op.FetchOp(f"fetch_name_{index}", value))
-            self._outputs[id(tensor)] = Result(index, is_number=isinstance(tensor, Number))
-            self._fetched.append(tensor)
-        return self._outputs[id(tensor)]
+        if other := undone.other or changed_settings:
+            instead = "a compiled call runs no Python, so do that outside it"
+            raise refusal(f"{other} in {self.name}", instead, undone.line or self._line)
+        recorder.messages.refuse_stray_text()
+        return returned, undone.changes
 
-    def _template(self, value: Any, inputs: Sequence[Tensor]) -> Any:
-        def stand_in(tensor: Tensor) -> Any:
-            fetched = self._fetch(tensor)
-            for index, each in enumerate(inputs):
-                if each is tensor:
-                    self._returned_inputs[index] = fetched.index
-                    return Result(index, is_input=True)
-            return fetched
+    def _keep(self, change: Change) -> bool:
+        """To undo a count and redo it later would lose what other threads count in between."""
+        if keeps := self._questions is not None and isinstance(change.new, PLAIN):
+            self._done.append(change)
+        return keeps
 
-        for found in _objects_in(value):
-            if Snapshot([found], every_name=True).has_symbols:
-                what = f"returning tensors inside a {type(found).__name__}"
-                raise refusal(what, "use a tuple, list, dict or dataclass", self._line)
-        return nest.map_leaves(value, Tensor, stand_in) if nest.leaves(value, Tensor) else value
+    def _add_outputs(
+        self, recorder: Recorder, results: Results, returned: Any, changes: list[Change]
+    ) -> None:
+        self.result = results.fetch_all(returned)
+        for place, _, new in changes:
+            if any(tensor._data is None for tensor in nest.leaves(place.key, Tensor)):
+                raise refusal("storing under a tensor as the key", "use a name", self._line)
+            results.fetch_all(new)
+        self.written_inputs = [
+            (index, results.fetch(tensor).index)
+            for index, tensor in enumerate(recorder.inputs)
+            if tensor._storage.version
+        ]
+        # A saved program has no Python to fall back on, so it leaves the checks out.
+        raises = None if recorder.keeps_backwards else recorder.raises
+        self._raises = None if raises is None else results.fetch(raises).index
+        self._public_count = results.count
 
-    def output_of(self, result: Result) -> int:
-        """The index of the program's output that holds a result."""
-        return self._returned_inputs[result.index] if result.is_input else result.index
+    def _add_private_outputs(
+        self, recorder: Recorder, results: Results, returned: Any, changes: list[Change]
+    ) -> None:
+        """What only a call from Python needs. `program` leaves these outputs out."""
+        is_called = self._questions is not None
+        self._returned = results.recipe(returned if is_called else None)
+        self.effects: list[tuple[Place, Recipe]] = [
+            (place, results.recipe(new)) for place, _, new in changes if is_called
+        ]
+        # The code may have set attributes of its arguments.
+        marked = [t for t in recorder.inputs if is_called and vars(t).keys() - {"_name"}]
+        self._marks = [results.recipe(tensor) for tensor in marked]
+        self._messages = [
+            messages.Repeated(message, recorder.messages, results.detached_recipe)
+            for message in recorder.messages.deferred
+            if is_called
+        ]
+        failure, self._causes = recorder.checks.failure, recorder.checks.causes
+        can_fail = failure is not None and recorder.checks.can_fail()
+        self._failure = results.fetch(failure).index if failure is not None and can_fail else None
+        # An error that only a run finds may be caught, or come after some of the effects.
+        self._reruns_on_error = can_fail or self._raises is not None or recorder.observer.catches
+        self._reruns_on_error |= bool(self.effects or self._messages)
+
+    def _add_updates(self, recorder: Recorder) -> None:
+        """Weights that the code made are made afresh by each call, so no change of them lasts."""
+        self.written_externals = {
+            name: tensor
+            for name, tensor in recorder.changed_externals().items()
+            if recorder.keeps_backwards
+            or tensor is generator.STATE
+            or id(tensor) in self.snapshot.objects
+        }
+        for name, tensor in self.written_externals.items():
+            recorder.emitter.insert(pir.UpdateOp(name, recorder.value_of(tensor)))
+
+    def _refuse_new_weights(self, recorder: Recorder, results: Results) -> None:
+        if (draws := recorder.observer.draws) or results.has_new_weights:
+            what, instead = "making a layer or a parameter", "make it outside the compiled function"
+            error = refusal(f"{what} in each call", instead, draws[0].line if draws else self._line)
+            raise BuildsWeightsError(*error.args) if self.effects else error
+
+    def _close_questions(self, questions: Questions) -> None:
+        for index, line in questions.identified.items():
+            if id(questions.tensors[index]) in self.snapshot.objects:
+                what = "the identity of an argument that the function also finds elsewhere"
+                raise refusal(what, "pass a flag or a name for it", line)
+        questions.tensors = ()
+        if not (questions.answers or questions.identified):
+            self._questions = None
+
+    # Running.
 
     def program(self) -> Program:
         """The IR, with a copy of the weights as they are now."""
         module = clone_with_weights(self.module)
+        if private := range(self._public_count, self._output_count):
+            Entry(module.body.block).drop_outputs([f"fetch_name_{index}" for index in private])
+            without_dead_code(module)
         for op in sources_of(module):
             if isinstance(op, pir.ParameterOp):
                 tensor = self.externals[op.key.data]
@@ -200,33 +255,41 @@ class Trace:
         shard = positions_of(self.shard, sources_of(self.module))
         return CompiledProgram(self.module, self.backend, self.name, shard)
 
-    def is_valid(self) -> bool:
+    def is_valid(self, tensors: Sequence[Tensor]) -> bool:
         """Whether the Python state is as it was. A tensor may be replaced by one of its type."""
-        if (snapshot := self.snapshot).holds():
-            return True
-        changes = snapshot.changes()
-        for _, old, new in changes:
-            if not has_same_type(old, new) or snapshot.holders[id(old)] > 1:
+        snapshot = self.snapshot
+        if not snapshot.holds():
+            if (successors := snapshot.adapt()) is None:
                 return False
-            if id(new) in snapshot.holders:
-                return False
-        if not snapshot.is_otherwise_unchanged():
-            return False
-        for place, old, new in changes:
-            snapshot.adopt(place, old, new)
             for held in (self.externals, self.written_externals):
-                held.update({name: new for name, tensor in held.items() if tensor is old})
-        snapshot.refresh()
-        return True
+                held.update({name: successors.get(id(t), t) for name, t in held.items()})
+            self._outer_tensors[:] = [successors.get(id(t), t) for t in self._outer_tensors]
+        return self._questions is None or self._questions.hold_for(tensors, snapshot.objects)
+
+    def first_call(self, inputs: list[Tensor], arrays: Sequence[int]) -> Any:
+        done, effects, result = self._done, self.effects, RunEagerly()
+        places = {change.place.identity for change in done}
+        self._done, self.effects = [], [e for e in effects if e[0].identity not in places]
+        try:
+            return (result := self(inputs, arrays))
+        finally:
+            self.effects = effects
+            revert(done if type(result) is RunEagerly else ())
 
     def __call__(self, inputs: list[Tensor], arrays: Sequence[int]) -> Any:
         """The inputs at the positions in `arrays` stand for the caller's own numpy arrays."""
+        if not self.draws:
+            return self._call(inputs, arrays)
+        with generator.drawing:  # From reading the random state to storing the next one.
+            return self._call(inputs, arrays)
+
+    def _call(self, inputs: list[Tensor], arrays: Sequence[int]) -> Any:
         sources = [*inputs, *self.externals.values()]
         written = [*self.written_externals.values()]
         if self.written_inputs:
             written[:0] = (inputs[index] for index, _ in self.written_inputs)
         if written and _overlap(written, sources):
-            return RUN_EAGERLY
+            return RunEagerly()
         for index, stops in self.flags:
             inputs[index]._stop_gradient &= stops
         if arrays and state.grad_enabled and not all(tensor._stop_gradient for tensor in sources):
@@ -239,25 +302,66 @@ class Trace:
         try:
             outputs = self._compiled(sources)
         except PirError:
-            if self._raises is None:
+            if not self._reruns_on_error:
                 raise
-            return RUN_EAGERLY
+            return RunEagerly()
+        if self._failure is not None and (code := outputs[self._failure]._data.item()):
+            return RunEagerly(cause_of(code, self._causes))
         if self._raises is not None and outputs[self._raises]._data:
-            return RUN_EAGERLY
+            return RunEagerly()
         if written:
-            values = [outputs[result.index] for _, result in self.written_inputs]
+            values = [outputs[index] for _, index in self.written_inputs]
             write_back(written, [*values, *outputs[self._output_count :]], self.name)
-
         for index, stops in self.flags:
             inputs[index]._stop_gradient = stops
+        run = Run(inputs, outputs, {})
+        for repeat in (*self._marks, *self._messages):
+            repeat(run)
+        for place, recipe in self.effects:
+            place.set(recipe(run))
+        return self._returned(run)
 
-        def value_of(result: Result) -> Any:
-            tensor = (inputs if result.is_input else outputs)[result.index]
-            return tensor._data.item() if result.is_number else tensor
 
-        for place, template in self.effects:
-            place.set(_filled(template, value_of))
-        return _filled(self.result, value_of)
+def _first_line(function: Any) -> tuple[str, int] | None:
+    code, namespace = getattr(function, "__code__", None), getattr(function, "__globals__", {})
+    is_users = origin_of(namespace) is Origin.USER
+    return (code.co_filename, code.co_firstlineno) if code and is_users else None
+
+
+def _contents(container: Any) -> list[Any]:
+    items = (nest.children(container) or {}) | extras_of(container)
+    return [*(items if isinstance(container, dict) else ()), *items.values()]
+
+
+def _settings() -> dict[str, Any]:
+    return {
+        "grad mode": state.grad_enabled,
+        "auto_cast": state.autocast,
+        "the default dtype": as_dtype(None),
+        "a flag": settings.check_nan_inf,
+    }
+
+
+def _restore_settings(before: dict[str, Any]) -> str | None:
+    """Gives the change, if the code left one of them changed."""
+    changed = [name for name, now in _settings().items() if now is not before[name]]
+    if changed:
+        state.grad_enabled, state.autocast, dtype, settings.check_nan_inf = before.values()
+        set_default_dtype(dtype)
+    return f"a lasting change of {changed[0]}" if changed else None
+
+
+def _update_buffers(recorder: Recorder, changes: Sequence[Change]) -> None:
+    """A saved program assigns no attributes, so `self.state = new` becomes an update."""
+    updates = [
+        (old, recorder.value_of(new))
+        for _, old, new in changes
+        if isinstance(old, Tensor) and isinstance(new, Tensor)
+        if any(old is read for read in recorder.externals.values())
+        if compatible(old._meta, new._meta)
+    ]
+    for old, value in updates:
+        recorder.rebind(old, value, True)
 
 
 def _overlap(written: Sequence[Tensor], sources: Sequence[Tensor]) -> bool:
@@ -271,28 +375,3 @@ def write_back(targets: Sequence[Tensor], values: Sequence[Tensor], writer: str)
         is_trained = is_leaf(target) and not target._stop_gradient
         with modes(grad_enabled=state.grad_enabled and not is_trained):
             write(target, value, writer)
-
-
-def _filled(template: Any, value_of: Callable[[Result], Any]) -> Any:
-    if type(template) is Result:
-        return value_of(template)
-    return nest.map_leaves(template, Result, value_of)
-
-
-def _objects_in(value: Any) -> list[Any]:
-    """What is neither a tensor, a container nor a plain value."""
-    if isinstance(value, (Argument, Tensor, *PLAIN)):
-        return []
-    if (items := nest.children(value)) is None or isinstance(value, Layer):
-        return [value]
-    return [found for item in items.values() for found in _objects_in(item)]
-
-
-def _containers_in(value: Any) -> list[Any]:
-    items = nest.children(value)
-    return [] if items is None else [value, *(c for x in items.values() for c in _containers_in(x))]
-
-
-def _holds_same(container: Any, before: Any) -> bool:
-    now = nest.children(container) or {}
-    return now.keys() == before.keys() and all(now[key] is before[key] for key in now)

@@ -43,7 +43,8 @@ class Layer:
         self._parameters: dict[str, Any] = {}
         self._sub_layers: dict[str, Any] = {}
         self._buffers: dict[str, Any] = {}
-        self._unsaved_buffers: set[str] = set()
+        # A dict, because a compiled call can repeat an assignment but not an addition to a set.
+        self._unsaved_buffers: dict[str, None] = {}
         self._forward_pre_hooks: dict[object, Callable[..., Any]] = {}
         self._forward_post_hooks: dict[object, Callable[..., Any]] = {}
 
@@ -91,7 +92,7 @@ class Layer:
                 raise TypeError(f"{name!r} must be a {expected} or None, not {found}")
             table[name] = value
         elif isinstance(value, Tensor) and "_buffers" in own:
-            self._unsaved_buffers.add(name)
+            self._unsaved_buffers[name] = None
             self._enter(self._buffers, name, value)
         else:
             object.__setattr__(self, name, value)
@@ -108,6 +109,14 @@ class Layer:
                 del vars(self)[table][name]
                 return
         object.__delattr__(self, name)
+
+    def __copy__(self) -> Self:
+        """It shares all that this one holds, but a compiled `forward` is its own."""
+        copy = type(self).__new__(type(self))
+        for name, value in vars(self).items():
+            is_compiled = hasattr(type(value), "_in_copy")
+            vars(copy)[name] = value._in_copy(self, copy) if is_compiled else value
+        return copy
 
     def __dir__(self) -> list[str]:
         return sorted({*super().__dir__(), *self._parameters, *self._sub_layers, *self._buffers})
@@ -138,7 +147,10 @@ class Layer:
     def register_buffer(self, name: str, tensor: Tensor | None, persistable: bool = True) -> None:
         """A tensor that is not trained. If `persistable`, it is part of the state dict."""
         self._enter(self._buffers, name, _checked(name, tensor, Tensor))
-        (self._unsaved_buffers.discard if persistable else self._unsaved_buffers.add)(name)
+        if persistable:
+            self._unsaved_buffers.pop(name, None)
+        else:
+            self._unsaved_buffers[name] = None
         if tensor is not None and "_name" not in vars(tensor):
             tensor.name = unique_name(f"{self._full_name}.buffer")
 

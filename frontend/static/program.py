@@ -21,7 +21,7 @@ from xdsl_pir.passes.entry import Entry
 from xdsl_pir.passes.prune_backward import prune_backward
 
 from ..core.tensor import Tensor
-from ..jit.origins import is_library
+from ..jit.origins import is_users
 from ..jit.recorder import Recorder
 from ..nn.parameter import Parameter
 
@@ -46,8 +46,7 @@ class StaticRecorder(Recorder):
 
     def shape(self, tensor: Tensor) -> list[Any]:
         """To the user's own code a dynamic size is -1, as in Paddle. Ours computes with it."""
-        asker = sys._getframe(2).f_globals.get("__name__")
-        return super().shape(tensor) if is_library(asker) else list(tensor._meta.shape)
+        return list(tensor._meta.shape) if is_users(sys._getframe(2)) else super().shape(tensor)
 
     def data(self, tensor: Tensor, use: str) -> Any:
         return super().data(tensor, use) if tensor._data is None else tensor._data

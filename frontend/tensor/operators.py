@@ -14,6 +14,7 @@ from xdsl_pir.ops.meta import DYNAMIC
 
 from .. import _C_ops
 from ..core.dispatch import call
+from ..core.state import state
 from ..core.tensor import Tensor, array_of
 from . import indexing, logic, math, printing
 from ._arguments import NUMBERS, converted, dtype_with, promoted, tensor_of
@@ -109,9 +110,13 @@ class Operators:
         return self
 
     def __repr__(self: Any) -> str:
+        if state.recorder is not None and not state.recorder.is_static_mode:
+            return state.recorder.text_of(self, None)
         return printing.describe(self)
 
     def __format__(self: Any, spec: str) -> str:
+        if state.recorder is not None and not state.recorder.is_static_mode:
+            return state.recorder.text_of(self, spec)
         if spec or (self._data is not None and not self.ndim):
             return format(only_element(self, "format(x)"), spec)
         return str(self)
