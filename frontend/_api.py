@@ -1,6 +1,7 @@
 """The Paddle names of the root namespace, which loads this module when one is first used."""
 # ruff: noqa: F403
 
+from ._name_check import check_names_in as _check_names_in
 from .autograd import enable_grad as enable_grad
 from .autograd import grad as grad
 from .autograd import is_grad_enabled as is_grad_enabled
@@ -26,3 +27,5 @@ from .tensor.printing import set_printoptions as set_printoptions
 from .tensor.random import *
 from .tensor.reduction import *
 from .tensor.search import *
+
+_check_names_in(__name__)

@@ -2,6 +2,7 @@
 
 from . import _C_ops
 from ._lacking import refuse_unknown_names
+from ._name_check import check_names_in
 from .core.tensor import Tensor
 from .tensor._arguments import Name, unary
 from .tensor.linalg import (
@@ -42,3 +43,4 @@ def triangular_solve(
 
 
 refuse_unknown_names(__name__)
+check_names_in(__name__)

@@ -2,6 +2,7 @@
 # ruff: noqa: F403
 
 from .._lacking import refuse_unknown_names
+from .._name_check import check_names_in
 from . import functional as functional
 from . import initializer as initializer
 from . import utils as utils
@@ -21,3 +22,4 @@ from .layers.transformer import *
 from .parameter import Parameter as Parameter
 
 refuse_unknown_names(__name__)
+check_names_in(__name__)

@@ -14,6 +14,7 @@ from xdsl_pir.ops.errors import OpError
 
 from .. import _C_ops
 from .._lacking import refuse_unknown_names
+from .._name_check import check_names_in
 from ..core.tensor import Tensor, array_of
 from ..tensor._arguments import Name, tensor_of
 
@@ -161,3 +162,6 @@ def calculate_gain(nonlinearity: str, param: float | None = None) -> float:
     if nonlinearity not in gains:
         raise OpError(f"no gain is known for {nonlinearity!r}")
     return gains[nonlinearity]
+
+
+check_names_in(__name__)

@@ -6,8 +6,10 @@ from collections.abc import Iterable
 
 from .. import _C_ops
 from .._lacking import refuse_unknown_names
+from .._name_check import check_names_in
 from ..core.state import modes
 from ..core.tensor import Tensor
+from ..tensor._arguments import Name
 from .clip import total_norm
 
 refuse_unknown_names(__name__)
@@ -43,11 +45,14 @@ def clip_grad_value_(parameters: Tensor | Iterable[Tensor], clip_value: float) -
             gradient.clip_(-clip_value, clip_value)
 
 
-def parameters_to_vector(parameters: Iterable[Tensor]) -> Tensor:
+def parameters_to_vector(parameters: Iterable[Tensor], name: Name = None) -> Tensor:
     return _C_ops.concat([parameter.flatten() for parameter in parameters])
 
 
-def vector_to_parameters(vec: Tensor, parameters: Iterable[Tensor]) -> None:
+def vector_to_parameters(vec: Tensor, parameters: Iterable[Tensor], name: Name = None) -> None:
     listed = list(parameters)
     for parameter, part in zip(listed, vec.split([each.size for each in listed])):
         parameter.set_value(part.reshape(parameter.shape))
+
+
+check_names_in(__name__)

@@ -7,6 +7,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from .._lacking import lacking
+from .._name_check import check_names_in
 from ..nn.parameter import create_parameter as create_parameter
 from .input_spec import InputSpec as InputSpec
 
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from .mode import default_startup_program as default_startup_program
     from .mode import program_guard as program_guard
     from .program import Program as Program
+
+check_names_in(__name__)
 
 _HOMES = {
     "nn": (),

@@ -14,6 +14,8 @@ from xdsl_pir.ops.errors import OpError, did_you_mean
 from xdsl_pir.passes.entry import Entry
 from xdsl_pir.passes.prune import prune
 
+from .._lacking import refuse_options
+from .._name_check import check_name
 from ..core.state import modes
 from ..core.tensor import Tensor, wrap
 from ..jit.compiled import CompiledProgram
@@ -54,9 +56,20 @@ class Executor:
         program: Program | None = None,
         feed: Mapping[str, Any] | None = None,
         fetch_list: Any = None,
+        feed_var_name: str = "feed",
+        fetch_var_name: str = "fetch",
+        scope: Any = None,
         return_numpy: bool = True,
+        use_program_cache: bool = False,
+        use_prune: bool = False,
     ) -> list[Any]:
-        """Compute the fetches, and commit the program's updates, such as an optimizer's step."""
+        """Compute the fetches, and commit the program's updates, such as an optimizer's step.
+
+        The two names are for Paddle's internal variables, and a prepared program is always kept.
+        """
+        check_name("Executor.run", feed_var_name, "feed_var_name")
+        check_name("Executor.run", fetch_var_name, "fetch_var_name")
+        refuse_options("Executor.run", scope=scope is not None, use_prune=use_prune)
         program, feed = program or default_main_program(), feed or {}
         fetches = [] if fetch_list is None else _flat(fetch_list)
         known = [tensor.name for tensor in program._recorder.inputs]

@@ -8,6 +8,7 @@ from typing import Any
 from xdsl_pir.ops.errors import OpError
 
 from .._lacking import refuse_unknown_names
+from .._name_check import check_names_in
 from ..autograd.py_layer import PyLayer
 from ..core import nest
 from ..core.tensor import Tensor
@@ -83,3 +84,4 @@ def static_pylayer(
 
 
 refuse_unknown_names(__name__)
+check_names_in(__name__)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, wraps
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -15,6 +15,7 @@ from xdsl_pir.ops.families._numbers import number_as, promote
 
 from .. import _C_ops
 from ..core import nest
+from ..core.dispatch import write
 from ..core.state import state
 from ..core.tensor import Tensor, from_array, wrap
 from ..framework.dtype import as_dtype
@@ -41,6 +42,41 @@ def listed(given: Any) -> Any:
 def spread(given: Sequence[Any]) -> Any:
     """The sizes of both `f([2, 3])` and `f(2, 3)`."""
     return listed(given[0]) if len(given) == 1 else given
+
+
+def is_size(given: Any) -> bool:
+    """Whether it is one integer. In a program, a size may be a 0-D tensor."""
+    if isinstance(given, Tensor):
+        return given.ndim == 0 and given.dtype in dtypes.INTEGERS
+    return isinstance(given, int | np.integer) and not isinstance(given, bool)
+
+
+def spreading(position: int) -> Callable[[_Function], _Function]:
+    """Let the list of integers at this position be written out: `ones(2, 3)` for `ones([2, 3])`."""
+
+    def spreads(args: Sequence[Any]) -> bool:
+        return len(args) > position + 1 and all(map(is_size, args[position:]))
+
+    def decorate(function: Any) -> Any:
+        @wraps(function)
+        def gathering(*args: Any, **kwargs: Any) -> Any:
+            if len(args) > position + 1 and spreads(args):
+                args = (*args[:position], args[position:])
+            return function(*args, **kwargs)
+
+        vars(gathering)["spreads"] = spreads  # Tells the check of `name` that there is none.
+        return gathering
+
+    return decorate
+
+
+def into(out: Tensor | None, result: Tensor) -> Tensor:
+    """The result, written into `out` if there is one."""
+    if out is None:
+        return result
+    if not isinstance(out, Tensor):
+        raise OpError(f"out must be a Tensor or None, not {type(out).__name__}")
+    return write(out, result, "out")
 
 
 def axis_in(axis: int, rank: int) -> int:

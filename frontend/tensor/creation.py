@@ -15,7 +15,17 @@ from ..core.state import modes
 from ..core.tensor import Tensor, from_array
 from ..framework.device import set_device
 from ..framework.dtype import DTypeLike, as_dtype
-from ._arguments import Name, ShapeLike, Size, converted, listed, spread, tensor_of, unary
+from ._arguments import (
+    Name,
+    ShapeLike,
+    Size,
+    converted,
+    listed,
+    spread,
+    spreading,
+    tensor_of,
+    unary,
+)
 
 __all__ = [
     "arange", "as_complex", "as_real", "assign", "clone", "diag", "diag_embed", "empty",
@@ -71,14 +81,17 @@ def full(
     return _C_ops.full(listed(shape), fill_value, as_dtype(dtype))
 
 
+@spreading(0)
 def zeros(shape: ShapeLike, dtype: DTypeLike = None, name: Name = None) -> Tensor:
     return _C_ops.full(listed(shape), 0, as_dtype(dtype))
 
 
+@spreading(0)
 def ones(shape: ShapeLike, dtype: DTypeLike = None, name: Name = None) -> Tensor:
     return _C_ops.full(listed(shape), 1, as_dtype(dtype))
 
 
+@spreading(0)
 def empty(shape: ShapeLike, dtype: DTypeLike = None, name: Name = None) -> Tensor:
     return _C_ops.empty(listed(shape), as_dtype(dtype))
 

@@ -130,6 +130,11 @@ def inner(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
 
 
 def cdist(
-    x: Tensor, y: Tensor, p: float = 2.0, compute_mode: str = "", name: Name = None
+    x: Tensor,
+    y: Tensor,
+    p: float = 2.0,
+    compute_mode: str = "use_mm_for_euclid_dist_if_necessary",
+    name: Name = None,
 ) -> Tensor:
+    """Every `compute_mode` takes the differences, which is the accurate way."""
     return vector_norm(x.unsqueeze(-2) - y.unsqueeze(-3), p, -1)

@@ -43,7 +43,7 @@ def changing(function: Callable[Concatenate[Tensor, _Rest], Tensor], *, keeps_ty
             raise InPlaceError(f"{name}: a result of {value._meta} does not fit in {x._meta}")
         return write(x, value, name)
 
-    vars(change)["__wrapped__"] = function  # For `help` and `inspect.signature`.
+    vars(change).update(vars(function), __wrapped__=function)  # For `help` and the signature.
     return named_like(change, function, "_")
 
 

@@ -10,7 +10,8 @@ from xdsl_pir.ops.errors import OpError
 
 from .. import _C_ops
 from ..core.tensor import Tensor
-from ._arguments import Name, axis_in, binary, listed, unary
+from ..framework.dtype import DTypeLike, as_dtype
+from ._arguments import Name, axis_in, binary, converted, into, listed, unary
 
 __all__ = [
     "addmm", "bmm", "cholesky", "cross", "dist", "dot", "einsum", "inverse", "kron", "matmul",
@@ -103,14 +104,17 @@ def norm(
     p: float | str | None = None,
     axis: int | Sequence[int] | None = None,
     keepdim: bool = False,
+    out: Tensor | None = None,
+    dtype: DTypeLike = None,
     name: Name = None,
 ) -> Tensor:
     """A matrix norm over two axes, and else a vector norm."""
+    x = converted(x, as_dtype(dtype, x.dtype))
     if p is None or p == "fro":
-        return vector_norm(x, 2, axis, keepdim)
+        return into(out, vector_norm(x, 2, axis, keepdim))
     if isinstance(p, str) or len(listed(axis)) == 2:
-        return matrix_norm(x, p, listed(axis), keepdim)
-    return vector_norm(x, p, axis, keepdim)
+        return into(out, matrix_norm(x, p, listed(axis), keepdim))
+    return into(out, vector_norm(x, p, axis, keepdim))
 
 
 def dist(x: Tensor, y: Tensor, p: float = 2, name: Name = None) -> Tensor:

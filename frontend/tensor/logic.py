@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from xdsl_pir.ops import dtypes
 
 from .. import _C_ops
 from ..core.tensor import Tensor
-from ._arguments import Name, binary, promoted, unary
+from ._arguments import Name, Operand, binary, into, named_like, promoted, unary
 
 __all__ = [
     "allclose", "bitwise_and", "bitwise_left_shift", "bitwise_not", "bitwise_or",
@@ -18,15 +19,22 @@ __all__ = [
     "not_equal",
 ]  # fmt: skip
 
-bitwise_not = unary(_C_ops.bitwise_not)
+
+def _bitwise(op: Callable[[Tensor, Tensor], Tensor]):  # noqa: ANN202
+    def function(x: Operand, y: Operand, out: Tensor | None = None, name: Name = None) -> Tensor:
+        return into(out, op(*promoted(x, y)))
+
+    return named_like(function, op)
+
+
 isfinite = unary(_C_ops.isfinite)
 isinf = unary(_C_ops.isinf)
 isnan = unary(_C_ops.isnan)
 logical_not = unary(_C_ops.logical_not)
 
-bitwise_and = binary(_C_ops.bitwise_and)
-bitwise_or = binary(_C_ops.bitwise_or)
-bitwise_xor = binary(_C_ops.bitwise_xor)
+bitwise_and = _bitwise(_C_ops.bitwise_and)
+bitwise_or = _bitwise(_C_ops.bitwise_or)
+bitwise_xor = _bitwise(_C_ops.bitwise_xor)
 equal = binary(_C_ops.equal)
 equal_all = binary(_C_ops.equal_all)
 greater_equal = binary(_C_ops.greater_equal)
@@ -39,12 +47,20 @@ logical_xor = binary(_C_ops.logical_xor)
 not_equal = binary(_C_ops.not_equal)
 
 
-def bitwise_left_shift(x: Any, y: Any, is_arithmetic: bool = True, name: Name = None) -> Tensor:
-    return _C_ops.bitwise_left_shift(*promoted(x, y), is_arithmetic)
+def bitwise_not(x: Tensor, out: Tensor | None = None, name: Name = None) -> Tensor:
+    return into(out, _C_ops.bitwise_not(x))
 
 
-def bitwise_right_shift(x: Any, y: Any, is_arithmetic: bool = True, name: Name = None) -> Tensor:
-    return _C_ops.bitwise_right_shift(*promoted(x, y), is_arithmetic)
+def bitwise_left_shift(
+    x: Any, y: Any, is_arithmetic: bool = True, out: Tensor | None = None, name: Name = None
+) -> Tensor:
+    return into(out, _C_ops.bitwise_left_shift(*promoted(x, y), is_arithmetic))
+
+
+def bitwise_right_shift(
+    x: Any, y: Any, is_arithmetic: bool = True, out: Tensor | None = None, name: Name = None
+) -> Tensor:
+    return into(out, _C_ops.bitwise_right_shift(*promoted(x, y), is_arithmetic))
 
 
 def isclose(

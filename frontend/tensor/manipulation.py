@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 
 from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.errors import OpError
 
 from .. import _C_ops
+from .._name_check import check_name
 from ..core.dispatch import call
 from ..core.tensor import Tensor
 from ..framework.dtype import DTypeLike, as_dtype
@@ -20,8 +22,10 @@ from ._arguments import (
     Size,
     axis_in,
     converted,
+    into,
     listed,
     scalar,
+    spreading,
     tensor_of,
     unary,
 )
@@ -51,12 +55,19 @@ def rank(input: Tensor) -> Tensor:
     return scalar(input.ndim, dtypes.int32)
 
 
+@spreading(1)
 def reshape(x: Tensor, shape: ShapeLike, name: Name = None) -> Tensor:
     """A size of -1 is worked out, and 0 copies that of `x`."""
     return _C_ops.reshape(x, listed(shape))
 
 
-def transpose(x: Tensor, perm: Sequence[int], name: Name = None) -> Tensor:
+def transpose(
+    x: Tensor, perm: Sequence[int] | int, *other: int | Name, name: Name = None
+) -> Tensor:
+    """`perm` orders all axes. `transpose(x, a, b)` swaps two."""
+    if len(other) == 1 and isinstance(perm, int) and isinstance(other[0], int):
+        return swapaxes(x, perm, other[0])
+    check_name("transpose", other[0] if len(other) == 1 else other or None)
     return _C_ops.transpose(x, listed(perm))
 
 
@@ -97,6 +108,7 @@ def unflatten(x: Tensor, axis: int, shape: Sequence[Size], name: Name = None) ->
     return _C_ops.reshape(x, [*sizes[:axis], *shape, *sizes[axis + 1 :]])
 
 
+@spreading(1)
 def expand(x: Tensor, shape: ShapeLike, name: Name = None) -> Tensor:
     return _C_ops.expand(x, listed(shape))
 
@@ -205,15 +217,26 @@ def diagonal(
     return _C_ops.diagonal(x, offset, axis1, axis2)
 
 
-def gather(x: Tensor, index: Tensor, axis: Size | None = None, name: Name = None) -> Tensor:
-    return _C_ops.gather(x, index, 0 if axis is None else axis)
+def gather(
+    x: Tensor, index: Any, axis: Size | None = None, name: Name = None, out: Tensor | None = None
+) -> Tensor:
+    """Slices along an axis. With the axis before the index, single elements, as in PyTorch."""
+    if isinstance(index, int) and isinstance(axis, Tensor):
+        return into(out, take_along_axis(x, axis, index, broadcast=False))
+    return into(out, _C_ops.gather(x, index, 0 if axis is None else axis))
 
 
 def gather_nd(x: Tensor, index: Tensor, name: Name = None) -> Tensor:
     return _C_ops.gather_nd(x, index)
 
 
+def _index_and_axis(first: Any, second: Any) -> tuple[Tensor, int]:
+    """Paddle takes them in either order."""
+    return (second, first) if isinstance(first, int) else (first, second)
+
+
 def index_select(x: Tensor, index: Tensor, axis: int = 0, name: Name = None) -> Tensor:
+    index, axis = _index_and_axis(index, axis)
     return _C_ops.index_select(x, index, axis)
 
 
@@ -221,7 +244,12 @@ def index_sample(x: Tensor, index: Tensor) -> Tensor:
     return _C_ops.index_sample(x, index)
 
 
-def index_add(x: Tensor, index: Tensor, axis: int, value: Tensor, name: Name = None) -> Tensor:
+def index_add(
+    x: Tensor, index: Tensor, axis: int, value: Tensor, alpha: float = 1, name: Name = None
+) -> Tensor:
+    index, axis = _index_and_axis(index, axis)
+    if isinstance(alpha, Tensor) or alpha != 1:
+        value = value * alpha
     return _C_ops.index_add(x, index, value, axis)
 
 
@@ -232,9 +260,16 @@ def index_put(
 
 
 def scatter(
-    x: Tensor, index: Tensor, updates: Tensor, overwrite: bool = True, name: Name = None
+    x: Tensor,
+    index: Tensor,
+    updates: Tensor,
+    overwrite: bool = True,
+    name: Name = None,
+    out: Tensor | None = None,
 ) -> Tensor:
-    return _C_ops.scatter(x, index, updates, overwrite)
+    if isinstance(index, int):
+        raise OpError("xdsl_pir lacks scatter(x, dim, index, src); use put_along_axis")
+    return into(out, _C_ops.scatter(x, index, updates, overwrite))
 
 
 def scatter_nd_add(x: Tensor, index: Tensor, updates: Tensor, name: Name = None) -> Tensor:

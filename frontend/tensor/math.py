@@ -7,6 +7,7 @@ from math import e, inf, nan, pi
 from typing import Any
 
 from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.errors import OpError
 
 from .. import _C_ops
 from ..core.tensor import Tensor
@@ -164,9 +165,18 @@ def scale(
     scale: float | Tensor = 1.0,
     bias: float = 0.0,
     bias_after_scale: bool = True,
+    act: str | None = None,
     name: Name = None,
 ) -> Tensor:
-    return _C_ops.scale(x, scale, bias, bias_after_scale)
+    """`act` names an activation that follows, such as "relu"."""
+    scaled = _C_ops.scale(x, scale, bias, bias_after_scale)
+    if act is None:
+        return scaled
+    from ..nn.functional import activation  # That module builds on this one.
+
+    if act not in activation.__all__:
+        raise OpError(f"scale: there is no activation {act!r}")
+    return getattr(activation, act)(scaled)
 
 
 def neg(x: Tensor, name: Name = None) -> Tensor:

@@ -40,6 +40,12 @@ def _restored(kind: type[Tensor], data: dtypes.Array, stops: bool, attributes: A
     return tensor
 
 
+def _shape_in(arguments: tuple[Any, ...]) -> Any:
+    """The sizes, listed or written out, less a name that follows them."""
+    has_name = len(arguments) == 2 and isinstance(arguments[1], str | None)
+    return spread(arguments[:1] if has_name else arguments)
+
+
 class Members:
     persistable = False
 
@@ -129,10 +135,12 @@ class Members:
         return self
 
     def reshape(self: Any, *sizes: Any, shape: Any = None, name: Name = None) -> Tensor:
-        return manipulation.reshape(self, spread(sizes) if shape is None else shape)
+        return manipulation.reshape(self, _shape_in(sizes) if shape is None else shape)
 
-    def view(self: Any, *sizes: Any) -> Tensor:
-        return manipulation.reshape(self, spread(sizes))
+    def view(self: Any, *sizes: Any, name: Name = None) -> Tensor:
+        if sizes and isinstance(sizes[0], str | np.dtype):
+            raise OpError("xdsl_pir lacks view(dtype), which reads the same bits as another dtype")
+        return manipulation.reshape(self, _shape_in(sizes))
 
     def permute(self: Any, *dims: Any) -> Tensor:
         return manipulation.transpose(self, spread(dims))

@@ -3,6 +3,7 @@
 from typing import NoReturn
 
 from .._lacking import lacking
+from .._name_check import with_name_checked
 from ..core.tensor import Tensor
 from .members import Members
 from .operators import Operators
@@ -77,5 +78,6 @@ def install() -> None:
     for source in (Operators, Members, Methods):
         for name, member in vars(source).items():
             if name not in of_any_class:
-                setattr(Tensor, name, member)
+                checked = with_name_checked(member, Tensor.__module__, f"Tensor.{name}")
+                setattr(Tensor, name, checked)
     setattr(Tensor, "__getattr__", _refuse)  # noqa: B010

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from xdsl_pir.ops import dtypes
 
 from .. import _C_ops
 from ..core.tensor import Tensor
 from ..framework.dtype import DTypeLike, as_dtype
-from ._arguments import Name, ShapeLike, listed, promoted, unary
+from ._arguments import Name, ShapeLike, listed, promoted, spreading
 
 __all__ = [
     "bernoulli", "multinomial", "normal", "rand", "rand_like", "randint", "randn", "randn_like",
     "randperm", "standard_normal", "uniform",
 ]  # fmt: skip
 
-bernoulli = unary(_C_ops.bernoulli)
+
+def bernoulli(x: Tensor, p: float | None = None, name: Name = None) -> Tensor:
+    """Ones with the probabilities in `x`, or else with `p` everywhere."""
+    return _C_ops.bernoulli(x if p is None else _C_ops.full_like(x, p))
 
 
 def uniform(
@@ -28,10 +33,12 @@ def uniform(
     return _C_ops.uniform(listed(shape), as_dtype(dtype), min, max, seed)
 
 
+@spreading(0)
 def rand(shape: ShapeLike, dtype: DTypeLike = None, name: Name = None) -> Tensor:
     return uniform(shape, dtype, 0.0, 1.0)
 
 
+@spreading(0)
 def randn(shape: ShapeLike, dtype: DTypeLike = None, name: Name = None) -> Tensor:
     return _C_ops.gaussian(listed(shape), dtype=as_dtype(dtype))
 
@@ -40,6 +47,9 @@ standard_normal = randn
 
 
 def rand_like(input: Tensor, dtype: DTypeLike = None, name: Name = None) -> Tensor:
+    """Paddle has `name` second. So there, text that is no dtype is a name."""
+    if isinstance(dtype, str) and dtype not in dtypes.BY_NAME and dtype not in np.sctypeDict:
+        dtype = None
     return rand(input.shape, as_dtype(dtype, input.dtype))
 
 

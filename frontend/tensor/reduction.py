@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any
 
 from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.errors import OpError
 
 from .. import _C_ops
 from ..core.tensor import Tensor
 from ..framework.dtype import DTypeLike, as_dtype
-from ._arguments import Axes, Name, axis_in, converted, inexact, listed, named_like, scalar
+from ._arguments import Axes, Name, axis_in, converted, inexact, into, listed, named_like, scalar
 
 __all__ = [
     "all", "amax", "amin", "any", "count_nonzero", "cummax", "cummin", "cumprod", "cumsum", "diff",
@@ -35,15 +37,26 @@ min = _reduction(_C_ops.min)
 
 
 def sum(
-    x: Tensor, axis: Axes = None, dtype: DTypeLike = None, keepdim: bool = False, name: Name = None
+    x: Tensor,
+    axis: Axes = None,
+    dtype: DTypeLike | bool = None,
+    keepdim: Any = False,
+    name: Name = None,
 ) -> Tensor:
+    if isinstance(dtype, bool):  # Paddle takes `dtype` and `keepdim` in either order.
+        dtype, keepdim = None if keepdim is False else keepdim, dtype
     return _C_ops.sum(x, listed(axis), None if dtype is None else as_dtype(dtype), keepdim)
 
 
 def prod(
-    x: Tensor, axis: Axes = None, keepdim: bool = False, dtype: DTypeLike = None, name: Name = None
+    x: Tensor,
+    axis: Axes = None,
+    keepdim: bool = False,
+    dtype: DTypeLike = None,
+    out: Tensor | None = None,
+    name: Name = None,
 ) -> Tensor:
-    return _C_ops.prod(converted(x, as_dtype(dtype, x.dtype)), listed(axis), keepdim)
+    return into(out, _C_ops.prod(converted(x, as_dtype(dtype, x.dtype)), listed(axis), keepdim))
 
 
 def nansum(
@@ -74,17 +87,33 @@ def std(
     return _C_ops.sqrt(var(x, axis, unbiased, keepdim))
 
 
-def median(x: Tensor, axis: int | None = None, keepdim: bool = False, name: Name = None) -> Tensor:
-    """The middle element, or the mean of the two in the middle. NaN if any element is."""
-    rank, x = x.ndim, inexact(x)
+def median(
+    x: Tensor, axis: int | None = None, keepdim: bool = False, mode: str = "avg", name: Name = None
+) -> Any:
+    """The middle element, or NaN if any element is.
+
+    Of two in the middle, "avg" gives the mean and "min" the lower. Along an axis, "min" gives the
+    element's index too.
+    """
+    if mode not in ("avg", "min"):
+        raise OpError(f"median: mode must be 'avg' or 'min', not {mode!r}")
+    rank, x = x.ndim, inexact(x) if mode == "avg" else x
     along = 0 if axis is None else axis_in(axis, rank)
-    ordered, _ = _C_ops.argsort(_flat(x) if axis is None else x, along)
+    ordered, places = _C_ops.argsort(_flat(x) if axis is None else x, along, False, True)
     count, before = ordered.shape[along], (slice(None),) * along
     low, high, last = (ordered[*before, i] for i in ((count - 1) // 2, count // 2, -1))
-    middle = _C_ops.where(_C_ops.isnan(last), last, low / 2 + high / 2)
-    if not keepdim:
+    has_nan = last != last  # NaN sorts last.
+
+    def shaped(found: Tensor) -> Tensor:
+        if not keepdim:
+            return found
+        return found.reshape([1] * rank) if axis is None else found.unsqueeze(along)
+
+    middle = shaped(_C_ops.where(has_nan, last, low / 2 + high / 2 if mode == "avg" else low))
+    if mode == "avg" or axis is None:
         return middle
-    return _C_ops.reshape(middle, [1] * rank) if axis is None else _C_ops.unsqueeze(middle, [along])
+    first_nan = (x != x).astype("int32").argmax(along)
+    return middle, shaped(_C_ops.where(has_nan, first_nan, places[*before, (count - 1) // 2]))
 
 
 def _flat(x: Tensor) -> Tensor:

@@ -114,9 +114,10 @@ def unique(
     return_counts: bool = False,
     axis: int | None = None,
     dtype: DTypeLike = "int64",
+    sorted: bool = True,
     name: Name = None,
 ) -> Any:
-    """The distinct elements, sorted. It has no gradient, and runs in eager mode only."""
+    """The distinct elements, always sorted, as in Paddle. It has no gradient, and is eager only."""
     values, *extras = np.unique(array_of(x, "unique()"), True, True, True, axis)
     asked = (return_index, return_inverse, return_counts)
     chosen = [wrap(e.ravel().astype(as_dtype(dtype))) for e, want in zip(extras, asked) if want]

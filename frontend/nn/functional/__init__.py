@@ -2,6 +2,7 @@
 # ruff: noqa: F403
 
 from ..._lacking import refuse_unknown_names
+from ..._name_check import check_names_in
 from .activation import *
 from .common import *
 from .convolution import *
@@ -10,3 +11,4 @@ from .normalization import *
 from .pooling import *
 
 refuse_unknown_names(__name__)
+check_names_in(__name__)

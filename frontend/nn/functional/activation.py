@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from xdsl_pir.ops.errors import OpError
+
 from ... import _C_ops
 from ...core.tensor import Tensor
 from ...framework.dtype import DTypeLike, as_dtype
@@ -22,7 +24,6 @@ mish = unary(_C_ops.mish)
 relu = unary(_C_ops.relu)
 relu6 = unary(_C_ops.relu6)
 sigmoid = unary(_C_ops.sigmoid)
-silu = unary(_C_ops.silu)
 softsign = unary(_C_ops.softsign)
 swish = unary(_C_ops.swish)
 tanh = unary(_C_ops.tanh)
@@ -37,8 +38,18 @@ def elu(x: Tensor, alpha: float = 1.0, name: Name = None) -> Tensor:
     return _C_ops.elu(x, alpha)
 
 
-def gelu(x: Tensor, approximate: bool = False, name: Name = None) -> Tensor:
+def gelu(x: Tensor, approximate: bool | str = False, name: Name = None) -> Tensor:
+    if isinstance(approximate, str):
+        if approximate not in ("tanh", "none"):
+            raise OpError(f"gelu: approximate is a bool, 'tanh' or 'none', not {approximate!r}")
+        approximate = approximate == "tanh"
     return _C_ops.gelu(x, approximate)
+
+
+def silu(x: Tensor, inplace: bool = False, name: Name = None) -> Tensor:
+    if not isinstance(inplace, bool):
+        raise OpError(f"silu: inplace must be True or False, not {inplace!r}")
+    return _silu_in_place(x) if inplace else _C_ops.silu(x)
 
 
 def hardshrink(x: Tensor, threshold: float = 0.5, name: Name = None) -> Tensor:
@@ -115,6 +126,7 @@ elu_ = changing(elu)
 leaky_relu_ = changing(leaky_relu)
 relu_ = changing(relu)
 softmax_ = changing(softmax)
+_silu_in_place = changing(silu)
 
 
 def maxout(x: Tensor, groups: int, axis: int = 1, name: Name = None) -> Tensor:

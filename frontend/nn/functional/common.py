@@ -10,11 +10,12 @@ from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import OpError
 
 from ... import _C_ops
+from ..._lacking import refuse_options
 from ...core.dispatch import call
 from ...core.generator import next_key
 from ...core.tensor import Tensor
 from ...framework.dtype import DTypeLike
-from ...tensor._arguments import Name, Size, axis_in, converted, listed, scalar, tensor_of
+from ...tensor._arguments import Name, Size, axis_in, converted, into, listed, scalar, tensor_of
 from ...tensor.creation import arange
 from ._windows import Sizes, is_channels_last, per_axis
 
@@ -35,11 +36,16 @@ def embedding(
     x: Tensor,
     weight: Tensor,
     padding_idx: int | None = None,
-    *,
+    max_norm: float | None = None,
+    norm_type: float = 2.0,
     sparse: bool = False,
+    scale_grad_by_freq: bool = False,
     name: Name = None,
 ) -> Tensor:
-    """The gradient is dense, also with `sparse`."""
+    """The gradient is dense, also with `sparse`. `norm_type` belongs to `max_norm`."""
+    refuse_options(
+        "embedding", max_norm=max_norm is not None, scale_grad_by_freq=scale_grad_by_freq
+    )
     rows = weight._meta.shape[0]
     if padding_idx is not None and not -rows <= padding_idx < rows:
         raise OpError(f"padding_idx {padding_idx} is out of range for {rows} rows")
@@ -91,9 +97,15 @@ def dropout2d(
 
 
 def normalize(
-    x: Tensor, p: float = 2, axis: int = 1, epsilon: float = 1e-12, name: Name = None
+    x: Tensor,
+    p: float = 2,
+    axis: int = 1,
+    epsilon: float = 1e-12,
+    out: Tensor | None = None,
+    name: Name = None,
 ) -> Tensor:
-    return x / _C_ops.p_norm(x, p, 0 if x.ndim == 1 else axis, epsilon, True).clip(epsilon)
+    norm = _C_ops.p_norm(x, p, 0 if x.ndim == 1 else axis, epsilon, True)
+    return into(out, x / norm.clip(epsilon))
 
 
 def cosine_similarity(x1: Tensor, x2: Tensor, axis: int = 1, eps: float = 1e-8) -> Tensor:
@@ -135,14 +147,24 @@ def interpolate(
     align_corners: bool = False,
     align_mode: int = 0,
     data_format: str | None = None,
+    recompute_scale_factor: bool | None = None,
+    antialias: bool = False,
     name: Name = None,
 ) -> Tensor:
+    """With `recompute_scale_factor`, the factor only decides the size of the result."""
+    refuse_options("interpolate", antialias=antialias)
     mode, rank = mode.lower(), x.ndim - 2
     if mode not in ("nearest", "linear", "bilinear", "trilinear", "bicubic"):
         raise OpError(f"xdsl_pir lacks the interpolation mode {mode!r}")
     if (size is None) == (scale_factor is None) or not 1 <= rank <= 3:
         raise OpError("interpolate takes a tensor of rank 3 to 5, and size or scale_factor")
     layout = "NHWC" if data_format and is_channels_last(data_format, rank) else "NCHW"
+    if recompute_scale_factor:
+        if scale_factor is None or recompute_scale_factor is not True:
+            raise OpError("interpolate: recompute_scale_factor is True only with a scale_factor")
+        lengths = x.shape[1:-1] if layout == "NHWC" else x.shape[2:]
+        size = [_scaled(*pair) for pair in zip(lengths, per_axis(scale_factor, rank))]
+        scale_factor = None
     sizes: list[Any] = (
         []
         if size is None
@@ -168,7 +190,22 @@ def interpolate(
     )
 
 
-upsample = interpolate
+def _scaled(length: Size, factor: Any) -> Size:
+    product = length * factor
+    return product.astype(dtypes.int64) if isinstance(product, Tensor) else int(product)
+
+
+def upsample(
+    x: Tensor,
+    size: Any = None,
+    scale_factor: Any = None,
+    mode: str = "nearest",
+    align_corners: bool = False,
+    align_mode: int = 0,
+    data_format: str | None = None,
+    name: Name = None,
+) -> Tensor:
+    return interpolate(x, size, scale_factor, mode, align_corners, align_mode, data_format)
 
 
 def unfold(
@@ -237,11 +274,19 @@ def scaled_dot_product_attention(
     dropout_p: float = 0.0,
     is_causal: bool = False,
     training: bool = True,
-    *,
+    backend: str | None = None,
     scale: float | None = None,
+    enable_gqa: bool = True,
     name: Name = None,
 ) -> Tensor:
-    """On tensors of shape [batch, sequence, heads, features]."""
+    """On tensors of shape [batch, sequence, heads, features].
+
+    With `enable_gqa`, each head of the keys and values may serve a group of the query's.
+    """
+    refuse_options("scaled_dot_product_attention", backend=backend is not None)
+    heads, shared = query._meta.shape[-2], key._meta.shape[-2]
+    if enable_gqa and 1 < shared < heads and heads % shared == 0:
+        key, value = (part.repeat_interleave(heads // shared, -2) for part in (key, value))
     query, key, value = (part.swapaxes(-2, -3) for part in (query, key, value))
     scores = _C_ops.matmul(
         query * (query.shape[-1] ** -0.5 if scale is None else scale), key, False, True

@@ -6,6 +6,7 @@ from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import OpError
 
 from ... import _C_ops
+from ..._lacking import refuse_options
 from ...core.tensor import Tensor
 from ...tensor._arguments import Name, axis_in, converted, scalar
 from ...tensor.creation import arange
@@ -227,10 +228,11 @@ def ctc_loss(
     label_lengths: Tensor,
     blank: int = 0,
     reduction: str = "mean",
-    *,
+    norm_by_times: bool = False,
     zero_infinity: bool = False,
 ) -> Tensor:
     """`log_probs` are logits, [time, batch, classes]. The forward algorithm, step by step."""
+    refuse_options("ctc_loss", norm_by_times=norm_by_times)
     (steps, batch, _), lengths = log_probs.shape, label_lengths.astype("int64").reshape([-1, 1])
     labels = labels.astype("int64").masked_fill(arange(labels.shape[1]) >= lengths, blank)
     # The states are the labels, with a blank before, between and after them.

@@ -8,6 +8,7 @@ from xdsl_pir.ops.errors import OpError
 from xdsl_pir.ops.meta import DYNAMIC
 
 from ... import _C_ops
+from ..._lacking import refuse_options
 from ...core.dispatch import write
 from ...core.state import modes
 from ...core.tensor import Tensor
@@ -100,13 +101,23 @@ def group_norm(
 
 def instance_norm(
     x: Tensor,
-    *,
+    running_mean: Tensor | None = None,
+    running_var: Tensor | None = None,
     weight: Tensor | None = None,
     bias: Tensor | None = None,
+    use_input_stats: bool = True,
+    momentum: float = 0.9,
     eps: float = 1e-05,
     data_format: str = "NCHW",
     name: Name = None,
 ) -> Tensor:
+    """It keeps no running statistics, which `momentum` belongs to."""
+    refuse_options(
+        "instance_norm",
+        running_mean=running_mean is not None,
+        running_var=running_var is not None,
+        use_input_stats=not use_input_stats,
+    )
     if _layout(data_format) == "NCHW":
         return _C_ops.instance_norm(x, weight, bias, eps)[0]
     return _C_ops.instance_norm(x.moveaxis(-1, 1), weight, bias, eps)[0].moveaxis(1, -1)

@@ -6,6 +6,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any, ClassVar
 
+from ..._name_check import check_name
 from ...core.tensor import Tensor
 from ..layer import Layer
 
@@ -39,6 +40,7 @@ class FunctionLayer(Layer):
             given = self._options.bind(*args, **kwargs)
         except TypeError as error:
             raise TypeError(f"{type(self).__name__}: {error}") from None
+        check_name(type(self).__name__, given.arguments.get("name"))
         given.apply_defaults()
         for name, value in given.arguments.items():
             setattr(self, name, value)

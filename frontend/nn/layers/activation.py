@@ -57,7 +57,12 @@ class GLU(FunctionLayer, function=F.glu): ...
 class Hardshrink(FunctionLayer, function=F.hardshrink): ...
 
 
-class Hardsigmoid(FunctionLayer, function=F.hardsigmoid): ...
+class Hardsigmoid(FunctionLayer, function=F.hardsigmoid):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        if len(args) == 1 and isinstance(args[0], str | None):  # Paddle's takes only a name.
+            super().__init__(name=args[0], **kwargs)
+        else:
+            super().__init__(*args, **kwargs)
 
 
 class Hardswish(FunctionLayer, function=F.hardswish): ...

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
+from ..._lacking import refuse_options
 from ...core.state import modes
 from ...core.tensor import Tensor
 from ...tensor._arguments import Name
@@ -57,11 +58,14 @@ class Embedding(Layer):
         num_embeddings: int,
         embedding_dim: int,
         padding_idx: int | None = None,
+        max_norm: float | None = None,
+        norm_type: float = 2.0,
         *,
         sparse: bool = False,
         weight_attr: Any = None,
         name: Name = None,
     ) -> None:
+        refuse_options("Embedding", max_norm=max_norm is not None)
         super().__init__()
         self._padding_idx = padding_idx
         self.weight = self.create_parameter([num_embeddings, embedding_dim], weight_attr)
@@ -111,7 +115,11 @@ class Dropout(FunctionLayer, function=F.dropout, order="p inplace axis mode name
 class Dropout2D(FunctionLayer, function=F.dropout2d): ...
 
 
-class Upsample(FunctionLayer, function=F.interpolate): ...
+class Upsample(
+    FunctionLayer,
+    function=F.interpolate,
+    order="size scale_factor mode align_corners align_mode data_format recompute_scale_factor name",
+): ...
 
 
 class PixelShuffle(FunctionLayer, function=F.pixel_shuffle): ...

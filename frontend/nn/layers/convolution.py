@@ -94,7 +94,6 @@ class _ConvTranspose(_Convolution):
         stride: Sizes = 1,
         padding: Padding = 0,
         output_padding: Sizes = 0,
-        *,
         dilation: Sizes = 1,
         groups: int = 1,
         weight_attr: Any = None,
@@ -127,6 +126,23 @@ class Conv1D(_Conv):
 
 class Conv1DTranspose(_ConvTranspose):
     _rank, _function = 1, staticmethod(F.conv1d_transpose)
+
+    def __init__(
+        self,
+        in_channels: int,
+        out_channels: int,
+        kernel_size: Sizes,
+        stride: Sizes = 1,
+        padding: Padding = 0,
+        output_padding: Sizes = 0,
+        groups: int = 1,
+        dilation: Sizes = 1,
+        *args: Any,
+        **kwargs: Any,
+    ) -> None:
+        """In one dimension, Paddle has `groups` before `dilation`."""
+        window = kernel_size, stride, padding, output_padding, dilation
+        super().__init__(in_channels, out_channels, *window, groups, *args, **kwargs)
 
 
 class Conv2D(_Conv):

@@ -8,7 +8,9 @@ from typing import Any
 
 from xdsl_pir.ops.errors import OpError
 
+from ..._lacking import refuse_options
 from ...core.tensor import Tensor
+from ...framework.dtype import DTypeLike, as_dtype
 from ...tensor._arguments import Name, listed
 from .. import functional as F
 from ..initializer import Constant
@@ -189,12 +191,22 @@ class BatchNorm(_BatchNorm):
         epsilon: float = 1e-05,
         param_attr: Any = None,
         bias_attr: Any = None,
-        *,
+        dtype: DTypeLike = "float32",
         data_layout: str = "NCHW",
+        in_place: bool = False,
         moving_mean_name: Name = None,
         moving_variance_name: Name = None,
+        do_model_average_for_mean_and_var: bool = True,
         use_global_stats: bool = False,
+        trainable_statistics: bool = False,
     ) -> None:
+        refuse_options(
+            "BatchNorm",
+            dtype=as_dtype(dtype) not in (as_dtype("float32"), as_dtype(None)),
+            in_place=in_place,
+            do_model_average_for_mean_and_var=not do_model_average_for_mean_and_var,
+            trainable_statistics=trainable_statistics,
+        )
         frozen = use_global_stats or is_test or None
         super().__init__(
             num_channels, momentum, epsilon, param_attr, bias_attr, data_layout, frozen
@@ -212,6 +224,22 @@ class SyncBatchNorm(_BatchNorm):
     """In one process it is a plain batch norm."""
 
     _ranks = (2, 3, 4, 5)
+
+    def __init__(
+        self,
+        num_features: int,
+        momentum: float = 0.9,
+        epsilon: float = 1e-05,
+        weight_attr: Any = None,
+        bias_attr: Any = None,
+        data_format: str = "NCHW",
+        name: Name = None,
+        *,
+        use_global_stats: bool | None = None,
+    ) -> None:
+        super().__init__(
+            num_features, momentum, epsilon, weight_attr, bias_attr, data_format, use_global_stats
+        )
 
     @classmethod
     def convert_sync_batchnorm(cls, layer: Layer) -> Layer:

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 from xdsl_pir.ops.errors import OpError
 
 from ... import _C_ops
+from ..._lacking import refuse_options
 from ...core import nest
 from ...core.generator import next_key
 from ...core.tensor import Tensor
@@ -108,6 +109,21 @@ class _Cell(Layer):
 
 class LSTMCell(_Cell):
     _mode, _gates = "LSTM", 4
+
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        weight_ih_attr: Any = None,
+        weight_hh_attr: Any = None,
+        bias_ih_attr: Any = None,
+        bias_hh_attr: Any = None,
+        proj_size: int = 0,
+        name: Name = None,
+    ) -> None:
+        refuse_options("LSTM", proj_size=proj_size)
+        attrs = weight_ih_attr, weight_hh_attr, bias_ih_attr, bias_hh_attr
+        super().__init__(input_size, hidden_size, *attrs)
 
 
 class GRUCell(_Cell):

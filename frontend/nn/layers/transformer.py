@@ -195,18 +195,32 @@ class Transformer(Layer):
         num_encoder_layers: int = 6,
         num_decoder_layers: int = 6,
         dim_feedforward: int = 2048,
-        *args: Any,
-        **kwargs: Any,
+        dropout: float = 0.1,
+        activation: str = "relu",
+        attn_dropout: float | None = None,
+        act_dropout: float | None = None,
+        normalize_before: bool = False,
+        weight_attr: Any = None,
+        bias_attr: Any = None,
+        custom_encoder: Layer | None = None,
+        custom_decoder: Layer | None = None,
+        *,
+        layer_norm_eps: float = 1e-5,
     ) -> None:
-        """The other arguments are those of `TransformerEncoderLayer`."""
         super().__init__()
-        self.d_model, self.nhead, args = d_model, nhead, (d_model, nhead, dim_feedforward, *args)
-        self.encoder = TransformerEncoder(
-            TransformerEncoderLayer(*args, **kwargs), num_encoder_layers, LayerNorm(d_model)
-        )
-        self.decoder = TransformerDecoder(
-            TransformerDecoderLayer(*args, **kwargs), num_decoder_layers, LayerNorm(d_model)
-        )
+        if not all(isinstance(each, Layer | None) for each in (custom_encoder, custom_decoder)):
+            raise OpError("Transformer: custom_encoder and custom_decoder must be layers, or None")
+        self.d_model, self.nhead = d_model, nhead
+        sizes, attrs = (d_model, nhead, dim_feedforward), (weight_attr, bias_attr)
+        dropouts = dropout, activation, attn_dropout, act_dropout
+        block = *sizes, *dropouts, normalize_before, *attrs, layer_norm_eps
+        if custom_encoder is None:
+            first = TransformerEncoderLayer(*block)
+            custom_encoder = TransformerEncoder(first, num_encoder_layers, LayerNorm(d_model))
+        if custom_decoder is None:
+            first = TransformerDecoderLayer(*block)
+            custom_decoder = TransformerDecoder(first, num_decoder_layers, LayerNorm(d_model))
+        self.encoder, self.decoder = custom_encoder, custom_decoder
 
     def forward(
         self,
