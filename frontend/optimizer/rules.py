@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from .. import _C_ops
+from .._lacking import refuse_options
 from ..core.tensor import Tensor
 from ..tensor._arguments import Name, converted
 from .lr import LRScheduler
@@ -149,6 +150,7 @@ class AdamW(Adam):
         epsilon: float = 1e-08,
         parameters: Parameters = None,
         weight_decay: float = 0.01,
+        use_lowprecision_moment: bool = False,
         lr_ratio: Callable[[Tensor], float] | None = None,
         apply_decay_param_fun: Callable[[str], bool] | None = None,
         grad_clip: Any = None,
@@ -157,6 +159,7 @@ class AdamW(Adam):
         amsgrad: bool = False,
         name: Name = None,
     ) -> None:
+        refuse_options("AdamW", use_lowprecision_moment=use_lowprecision_moment is not False)
         super().__init__(
             learning_rate,
             beta1,

@@ -1,6 +1,7 @@
 """Sparse tensors, in eager mode. Their products need scipy."""
 
 from .._lacking import refuse_unknown_names
+from .._name_check import check_names_in
 from . import nn
 from .functions import add, matmul, subtract
 from .tensor import SparseTensor, sparse_coo_tensor, sparse_csr_tensor
@@ -16,3 +17,4 @@ __all__ = [
 ]
 
 refuse_unknown_names(__name__)
+check_names_in(__name__)
