@@ -21,13 +21,18 @@ from xdsl_pir.ops.errors import PirError
 from .code import Module
 from .machine import Machine
 
-_CACHE_VERSION = 1
+_CACHE_VERSION = 2
 """Covers the file's layout and the options below. All else that shapes the code is in the IR."""
 _MOST_CACHED_BYTES = 256 << 20
 _DIGEST_BYTES = 32
 
 ARRAY_TYPE = "numpy_ndarray"
 """A symbol whose address is that of the class."""
+
+_HAS_JIT_LINK = os.name != "nt"
+"""JITLink keeps an object's code and constants in one mapping. LLVM's older linker, the only one on
+Windows, maps them apart, and aborts the process if a 32-bit reference cannot reach. So there the
+code has 64-bit addresses."""
 
 _library_numbers = count()
 _lock = threading.RLock()
@@ -66,7 +71,7 @@ def _initialize() -> None:
 @cache
 def _jit() -> Any:
     _initialize()
-    return keep_for_ever(llvm.create_lljit_compiler())
+    return keep_for_ever(llvm.create_lljit_compiler(use_jit_link=_HAS_JIT_LINK))
 
 
 def keep_for_ever(thing: Any) -> Any:
@@ -78,8 +83,9 @@ def keep_for_ever(thing: Any) -> Any:
 @cache
 def _target(machine: Machine) -> Any:
     _initialize()
+    reloc, codemodel = ("pic", "small") if _HAS_JIT_LINK else ("default", "jitdefault")
     return llvm.Target.from_triple(machine.triple).create_target_machine(
-        machine.cpu, machine.features, opt=2, reloc="pic", codemodel="small", jit=True
+        machine.cpu, machine.features, opt=2, reloc=reloc, codemodel=codemodel, jit=True
     )
 
 

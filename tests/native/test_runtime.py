@@ -270,3 +270,23 @@ def test_a_bad_setting_is_refused(name, monkeypatch):
     monkeypatch.setenv(name, "many")
     with pytest.raises(pir.PirError, match=f"{name} must be"):
         pir.Interpreter(parse(DYNAMIC)).run({"x": [1.0]})
+
+
+@pytest.mark.parametrize("has_jit_link", [True, False], ids=["JITLink", "as on Windows"])
+def test_code_links_when_free_pages_lie_gigabytes_apart(has_jit_link):
+    script = f"""
+import mmap
+compiler._HAS_JIT_LINK = {has_jit_link}
+pir.Interpreter(parse(DYNAMIC)).run({{"x": [1.0]}})
+def chain(x):
+    for width in range(8, 28):
+        x = op.gelu(op.matmul(x, op.full((width, width + 1), 0.1)))
+    return x
+program, feeds = traced(chain, normal(4, 8))
+pages = [mmap.mmap(-1, mmap.PAGESIZE) for _ in range(20_000)]
+data = mmap.mmap(-1, 3 << 30, prot=mmap.PROT_READ)
+for page in pages[-200::2]:
+    page.close()
+print(compare(program, feeds)["y0"].shape[1])
+"""
+    assert run_script(script, XDSL_PIR_CACHE="") == ["28"]
