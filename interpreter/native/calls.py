@@ -28,7 +28,7 @@ from ..scope import Scope
 from .functions import Signature, Status
 from .memory import Arena, Results
 from .stacks import PackedStack, TupleLayout
-from .threads import pool_address
+from .threads import NO_POOL, started_pool
 
 _PROTOTYPE = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.py_object, ctypes.c_void_p, ctypes.c_void_p)
 _MOST_LABELLED_OPS = 4
@@ -106,6 +106,7 @@ class _Function:
     def __init__(self, op: NativeOp, signature: Signature, library: Any, arrays: Results) -> None:
         self._library, self._entry = library, _PROTOTYPE(library[signature.symbol])
         self._arena_bytes, self._uses_threads = signature.arena_bytes, signature.uses_threads
+        self._local_bytes = signature.local_bytes
         self._arena: Arena | None = None
         self._is_tensor = [is_tensor(type_) for type_ in op.operand_types]
         self._makers = [
@@ -139,10 +140,10 @@ class _Function:
                 stacks.append(self._spare_stacks.pop(len(stacks), bytearray()))
             if result is not None:
                 results[result] = PackedStack(layout, stacks[-1])
-        pool = pool_address() if self._uses_threads else None
-        arena = Arena.locked(self._arena_bytes)
+        pool, threads = started_pool() if self._uses_threads else NO_POOL
+        arena = Arena.locked(size := self._arena_bytes + threads * self._local_bytes)
         try:
-            self._arena = arena if arena.size <= 2 * self._arena_bytes else None
+            self._arena = arena if arena.size <= 2 * size else None
             status = self._entry(operands + results + stacks, arena.address, pool)
             if status == Status.UNFIT:
                 operands = [

@@ -316,11 +316,18 @@ class Function:
         return self.call(result, name, *arguments)
 
     def allocate(self, element: Type, count: int) -> Pointer:
-        """Space in the function's frame."""
+        """Space on the stack, which may be small. So this is for a few vectors at most."""
         name = f"%{self.new_name()}"
         more = f", i64 {count}, align 64" if count > 1 else ""
         self._allocations.append(f"  {name} = alloca {element}{more}")
         return Pointer(Register(self, POINTER, name), element)
+
+    def placeholder(self) -> Register:
+        """A 64-bit constant that is known only when the rest is written. `settle` gives it."""
+        return Register(self, I64, f"%{self.new_name()}")
+
+    def settle(self, placeholder: Register, number: int) -> None:
+        self._allocations.append(f"  {placeholder.text} = add i64 0, {number}")
 
     def copy(self, target: Pointer, source: Pointer, size: int) -> None:
         self.call(VOID, "llvm.memcpy", target.address, source.address, size, "i1 false")

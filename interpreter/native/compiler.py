@@ -5,7 +5,8 @@ import ctypes
 import hashlib
 import os
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -25,6 +26,7 @@ _CACHE_VERSION = 2
 """Covers the file's layout and the options below. All else that shapes the code is in the IR."""
 _MOST_CACHED_BYTES = 256 << 20
 _DIGEST_BYTES = 32
+_LLVM_STACK_BYTES = 16 << 20
 
 ARRAY_TYPE = "numpy_ndarray"
 """A symbol whose address is that of the class."""
@@ -44,22 +46,52 @@ if hasattr(os, "register_at_fork"):
 
 def load(module: Module, exports: Iterable[str]) -> Any:
     """A mapping from each export to its address. The code lives as long as that mapping."""
+    with _lock:
+        return _on_large_stack(lambda: _link(_image_of(module), module.declared, exports))
+
+
+def _on_large_stack(work: Callable[[], Any]) -> Any:
+    """LLVM recurses deeply, and any thread but the main one may have a stack of a few pages."""
+    if threading.current_thread() is threading.main_thread():
+        return work()
+    outcome: Future[Any] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    usual = threading.stack_size(_LLVM_STACK_BYTES)
+    try:
+        threading.Thread(target=run).start()
+    except RuntimeError:  # No thread can start while Python shuts down.
+        run()
+    finally:
+        threading.stack_size(usual)
+    return outcome.result()
+
+
+def _image_of(module: Module) -> bytes:
     text, machine = str(module), module.machine
     key = hashlib.sha256(repr((_CACHE_VERSION, llvmlite.__version__, machine, text)).encode())
-    with _lock:
-        if (image := _read_cached(key.hexdigest())) is None:
-            image = _compile(text, machine)
-            _write_cached(key.hexdigest(), image)
-        builder = llvm.JITLibraryBuilder().add_object_img(image).add_current_process()
-        for name in module.declared:
-            if name == ARRAY_TYPE:
-                builder.import_symbol(name, id(np.ndarray))
-            elif name.startswith("Py"):
-                address = ctypes.cast(getattr(ctypes.pythonapi, name), ctypes.c_void_p).value
-                builder.import_symbol(name, address)
-        for name in exports:
-            builder.export_symbol(name)
-        return builder.link(_jit(), f"library{next(_library_numbers)}")
+    if (image := _read_cached(key.hexdigest())) is None:
+        image = _compile(text, machine)
+        _write_cached(key.hexdigest(), image)
+    return image
+
+
+def _link(image: bytes, imports: Iterable[str], exports: Iterable[str]) -> Any:
+    builder = llvm.JITLibraryBuilder().add_object_img(image).add_current_process()
+    for name in imports:
+        if name == ARRAY_TYPE:
+            builder.import_symbol(name, id(np.ndarray))
+        elif name.startswith("Py"):
+            address = ctypes.cast(getattr(ctypes.pythonapi, name), ctypes.c_void_p).value
+            builder.import_symbol(name, address)
+    for name in exports:
+        builder.export_symbol(name)
+    return builder.link(_jit(), f"library{next(_library_numbers)}")
 
 
 @cache

@@ -114,7 +114,7 @@ class FilterAdjoint(_Windowed):
                     source, pitch = planes + (panel.first * self.plane + pixel), self.plane
                 else:
                     pitch = length + self.lanes
-                    source = code.allocate(self.element, panel.most_width * pitch)
+                    source = self.kernel.allocate(self.element, panel.most_width * pitch)
                     self._lay_out(source, pitch, planes, panel, pixel, count)
                 return self.pack_rows(panel, source, (1, pitch), count)
 

@@ -60,6 +60,8 @@ class Signature:
 
     symbol: str
     arena_bytes: int
+    local_bytes: int
+    """The arena needs this much more for each thread."""
     stacks: list[pir.StackCreateOp]
     uses_threads: bool
 
@@ -88,7 +90,9 @@ class _Writer:
         self._planned: int = op.attributes[ARENA_BYTES].value.data  # type: ignore[attr-defined]
         self._workspace = self._arena + self._planned
         """A byte that a kernel sets to refuse its data, and then space for temporary use."""
-        self._scratch_bytes = 0
+        self._scratch_bytes = self._local_bytes = 0
+        self._locals_offset, self._local_stride = code.placeholder(), code.placeholder()
+        self._locals = (self._arena + self._locals_offset).address
         kernels = [child for child in op.walk() if isinstance(child, FusedOp)]
         most = max((len(each.operands) + len(each.results) for each in kernels), default=1)
         self._arguments = code.allocate(POINTER, most + 1)
@@ -124,9 +128,11 @@ class _Writer:
                 stack = self._stacks[op.stack]
                 code.call_external(I32, "PyByteArray_Resize", stack.array, stack.height.get())
         code.leave(self._workspace.load().cast("zext", "i32"))
+        size = aligned(self._planned + ALIGNMENT + self._scratch_bytes)
+        code.settle(self._locals_offset, size)
+        code.settle(self._local_stride, self._local_bytes)
         self._module.define(code, symbol, exported=True)
-        size = self._planned + ALIGNMENT + self._scratch_bytes
-        return Signature(symbol, size, creates, self._uses_threads)
+        return Signature(symbol, size, self._local_bytes, creates, self._uses_threads)
 
     def _array(self, index: int, value: SSAValue) -> Pointer:
         code = self._code
@@ -192,13 +198,14 @@ class _Writer:
             (table + index).store(place.address)
         for launch in emit_kernel(Kernel(self._module, op)):
             self._scratch_bytes = max(self._scratch_bytes, launch.scratch_bytes)
+            self._local_bytes = max(self._local_bytes, launch.local_bytes)
             self._cycles += launch.cycles
             if launch.tasks > 1:
                 self._uses_threads = True
-                function = code.symbol(launch.function)
-                emit_share(self._pool, function, table.address, launch.units, launch.tasks)
+                job = code.symbol(launch.function), table.address, launch.units, launch.tasks
+                emit_share(self._pool, *job, self._locals, self._local_stride)
             else:
-                code.call(VOID, launch.function, table.address, 0, launch.units)
+                code.call(VOID, launch.function, table.address, 0, launch.units, self._locals)
 
     def _holds(self, condition: SSAValue) -> Register:
         return self._place(condition).load().differs(0)

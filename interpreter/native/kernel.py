@@ -1,8 +1,9 @@
 """What all kernels share: their arguments, strided access, and their elementwise ops.
 
 A kernel sees its domain as a matrix, and takes a vector of columns at a time. Its function is
-`void (ptr arguments, i64 begin, i64 end)`, which does a range of independent units of work.
-The arguments are the addresses of its operands, of its results, and of the workspace.
+`void (ptr arguments, i64 begin, i64 end, ptr local)`, which does a range of independent units of
+work. The arguments are the addresses of its operands, of its results, and of the workspace.
+`local` is memory that only the calling thread uses, for what a small stack could not hold.
 """
 
 from __future__ import annotations
@@ -20,11 +21,11 @@ from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.compute import kernel_of
 from xdsl_pir.ops.meta import Shape
-from xdsl_pir.passes.native.buffers import ALIGNMENT
+from xdsl_pir.passes.native.buffers import ALIGNMENT, aligned
 from xdsl_pir.passes.native.kinds import Kind, dtype_of, kind_of, name_of, shape_of
 from xdsl_pir.passes.native.views import view_of
 
-from .code import I8, I64, POINTER, Function, Index, Module, Pointer, Register, stored_type
+from .code import I8, I64, POINTER, Function, Index, Module, Pointer, Register, Type, stored_type
 from .elementwise import compute, register_type
 
 _CYCLES_PER_TASK = 12_000
@@ -47,6 +48,7 @@ class Launch(NamedTuple):
     cycles: int
     """A rough count, for all units."""
     scratch_bytes: int
+    local_bytes: int
 
     @property
     def tasks(self) -> int:
@@ -123,8 +125,9 @@ class Kernel:
 
     def __init__(self, module: Module, op: FusedOp) -> None:
         self.op, self.machine = op, module.machine
-        self.code = Function(module, (POINTER, I64, I64))
-        table, self.begin, self.end = self.code.parameters
+        self.code = Function(module, (POINTER, I64, I64, POINTER))
+        table, self.begin, self.end, local = self.code.parameters
+        self._local, self._local_bytes = Pointer(local, I8), 0
         block = op.body.block
         self.kinds = {child: kind_of(child) for child in block.ops}
         values = [*block.args, *yielded(block)]
@@ -157,6 +160,12 @@ class Kernel:
     @property
     def scratch(self) -> Pointer:
         return self._status + ALIGNMENT
+
+    def allocate(self, element: Type, count: int) -> Pointer:
+        """Space of the running thread's own."""
+        start = self._local + self._local_bytes
+        self._local_bytes += aligned(count * element.bits // 8)
+        return start.to(element)
 
     @property
     def cycles_per_vector(self) -> int:
@@ -198,7 +207,8 @@ class Kernel:
                 body(whole, code.tail(lanes, whole, width))
 
     def finish(self, name: str, units: int, cycles: float, scratch_bytes: int = 0) -> Launch:
-        return Launch(self.code.module.define(self.code, name), units, int(cycles), scratch_bytes)
+        symbol = self.code.module.define(self.code, name)
+        return Launch(symbol, units, int(cycles), scratch_bytes, self._local_bytes)
 
 
 def cycles_of(op: pd_op.TableOp) -> int:

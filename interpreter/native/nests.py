@@ -200,7 +200,7 @@ class _Reducing:
         partials = {each: p for each, p in partials.items() if self._level[each.result] == level}
         stored = [value for value in due if value in kernel.outputs]
         kept = {
-            value: kernel.code.allocate(stored_type(dtype_of(value)), self._vectors * lanes)
+            value: kernel.allocate(stored_type(dtype_of(value)), self._vectors * lanes)
             for value in due
             if totals
             and self._columns <= _LONGEST_KEPT_ROW

@@ -142,9 +142,9 @@ class Product(ABC):
         block_rows, group = self._blocking(self._step(vectors), width)
         blocks, groups = -(-self.rows // block_rows), -(-self.columns // (group * width))
         keeps_sums = group > 1 and self.depth > self.most_stretch
-        tiles = code.allocate(self.element, block_rows * width * (group if keeps_sums else 1))
+        tiles = kernel.allocate(self.element, block_rows * width * (group if keeps_sums else 1))
         pitch = width + lanes * self.packs_past_rows
-        packed = code.allocate(self.element, (min(self.depth, self.most_stretch) + lanes) * pitch)
+        packed = kernel.allocate(self.element, (min(self.depth, self.most_stretch) + lanes) * pitch)
         with code.loop(kernel.begin, kernel.end) as unit:
             batch = unit // (blocks * groups) if self.batches > 1 else 0
             top = unit // groups % blocks * block_rows if blocks > 1 else 0
@@ -172,7 +172,7 @@ class Product(ABC):
         code, lanes, stride = self.code, self.lanes, left.strides[1]
         line = _LINE_BITS // self.element.bits
         pitch = (-(-most_height // line) | 1) * line
-        copy = code.allocate(self.element, self.most_stretch * pitch)
+        copy = self.kernel.allocate(self.element, self.most_stretch * pitch)
         with code.loop(0, depth) as k:
             source, target = left.start + k * stride, copy + k * pitch
             with code.loop(0, whole := height - height % lanes, lanes) as at:

@@ -9,13 +9,13 @@ import ctypes
 import os
 from enum import IntEnum
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from xdsl_pir.ops.errors import PirError
 
-from .code import I32, I64, POINTER, VOID, Function, Module, Pointer, Register, Variable
+from .code import I8, I32, I64, POINTER, VOID, Function, Module, Pointer, Register, Variable
 from .compiler import keep_for_ever, load
 from .machine import host
 
@@ -34,6 +34,9 @@ class _Field(IntEnum):
     ARGUMENTS = 3
     UNITS = 4
     TASKS = 5
+    LOCALS = 6
+    """Each thread's local memory, one after another. The caller's is the first."""
+    LOCAL_BYTES = 7
     BUSY = 8
     OPEN = 16
     """The tasks that no one has taken: the first in the low half, the end in the high half."""
@@ -45,15 +48,22 @@ class _Worker(IntEnum):
     POOL = 0
     LOCK = 1
     ASLEEP = 2
+    NUMBER = 3
     WORDS = 8
 
 
 def emit_share(
-    pool: Register, function: Register, arguments: Register, units: int, tasks: int
+    pool: Register,
+    function: Register,
+    arguments: Register,
+    units: int,
+    tasks: int,
+    locals_: Register,
+    local_bytes: Register,
 ) -> None:
-    """Call `function(arguments, begin, end)` on ranges that cover the units, and wait."""
+    """Call `function(arguments, begin, end, local)` on ranges that cover the units, and wait."""
     share = Pointer(pool, POINTER).load()
-    pool.code.call(VOID, share, pool, function, arguments, units, tasks)
+    pool.code.call(VOID, share, pool, function, arguments, units, tasks, locals_, local_bytes)
 
 
 def thread_count() -> int:
@@ -67,9 +77,17 @@ def thread_count() -> int:
     return min(cores or 1, (limit.isdecimal() and int(limit)) or _MOST_THREADS)
 
 
+class Pool(NamedTuple):
+    address: int | None
+    threads: int
+    """The workers and the caller."""
+
+
+NO_POOL = Pool(None, 1)
+
+
 @cache
-def pool_address() -> int:
-    """Starts the pool."""
+def started_pool() -> Pool:
     library, threads = _library(), thread_count()
     memory = keep_for_ever(np.zeros(_Field.WORKERS + (threads + 1) * _Worker.WORDS, np.int64))
     words = memory[-memory.ctypes.data % 64 // 8 :]
@@ -81,12 +99,13 @@ def pool_address() -> int:
     for number in range(threads - 1):
         worker = words[_Field.WORKERS + number * _Worker.WORDS :]
         worker[_Worker.POOL], worker[_Worker.LOCK] = words.ctypes.data, new_lock()
+        worker[_Worker.NUMBER] = number + 1
         start(library["work"], worker.ctypes.data)
-    return words.ctypes.data
+    return Pool(words.ctypes.data, threads)
 
 
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=pool_address.cache_clear)
+    os.register_at_fork(after_in_child=started_pool.cache_clear)
 
 
 @cache
@@ -118,9 +137,10 @@ def _pause(code: Function, waited: Register) -> None:
 
 
 def _define_take(module: Module) -> str:
-    """`take(pool, from_back)` does tasks until none is open, and tells how many it did."""
+    """`take(pool, thread)` does tasks until none is open, and tells how many it did."""
     code = Function(module, (POINTER, I64), I64)
-    pool, from_back = Pointer(code.parameters[0], I64), code.parameters[1].differs(0)
+    pool, thread = Pointer(code.parameters[0], I64), code.parameters[1]
+    from_back = thread.differs(0)
     taken = Variable(code.index(0))
     with code.again() as retry:
         open_ = _read(word := pool + _Field.OPEN)
@@ -133,12 +153,13 @@ def _define_take(module: Module) -> str:
             with code.when(seen.equals(open_)):
                 task = from_back.select(end - 1, first)
                 units, tasks = (pool + _Field.UNITS).load(), (pool + _Field.TASKS).load()
-                function, arguments = (
+                function, arguments, locals_ = (
                     (pool + field).to(POINTER).load()
-                    for field in (_Field.FUNCTION, _Field.ARGUMENTS)
+                    for field in (_Field.FUNCTION, _Field.ARGUMENTS, _Field.LOCALS)
                 )
+                local = Pointer(locals_, I8) + thread * (pool + _Field.LOCAL_BYTES).load()
                 bounds = task * units // tasks, (task + 1) * units // tasks
-                code.call(VOID, function, arguments, *bounds)
+                code.call(VOID, function, arguments, *bounds, local.address)
                 _update("add", pool + _Field.DONE, 1)
                 taken.set(taken.get() + 1)
     code.leave(taken.get())
@@ -146,18 +167,17 @@ def _define_take(module: Module) -> str:
 
 
 def _define_share(module: Module, take: str) -> None:
-    code = Function(module, (POINTER, POINTER, POINTER, I64, I64))
-    address, function, arguments, units, tasks = code.parameters
+    code = Function(module, (POINTER, POINTER, POINTER, I64, I64, POINTER, I64))
+    address, function, arguments, units, tasks, locals_, local_bytes = code.parameters
     pool = Pointer(address, I64)
     threads = (pool + _Field.THREADS).load()
     with code.when(threads.equals(1) | _update("xchg", pool + _Field.BUSY, 1).differs(0)):
-        code.call(VOID, function, arguments, 0, units)
+        code.call(VOID, function, arguments, 0, units, locals_)
         code.leave()
     tasks = code.least(tasks, threads * _TASKS_PER_THREAD)
     tasks = (tasks > threads).select(tasks - tasks % threads, tasks)
-    for field, value in zip(
-        range(_Field.FUNCTION, _Field.BUSY), (function, arguments, units, tasks)
-    ):
+    job = function, arguments, units, tasks, locals_, local_bytes
+    for field, value in zip(range(_Field.FUNCTION, _Field.BUSY), job):
         (pool + field).store(value)
     (pool + _Field.DONE).store(0)
     _update("xchg", pool + _Field.OPEN, tasks << 32)
@@ -180,13 +200,13 @@ def _define_work(module: Module, take: str) -> None:
     code = Function(module, (POINTER,))
     worker = Pointer(code.parameters[0], I64)
     pool, lock = ((worker + field).to(POINTER).load() for field in (_Worker.POOL, _Worker.LOCK))
-    idle = Variable(code.index(0))
+    number, idle = (worker + _Worker.NUMBER).load(), Variable(code.index(0))
     with code.again() as forever, code.when(idle.get() >= 0, forever):
         # The lock starts open. From then on, only `share` opens it.
         code.call_external(I32, "PyThread_acquire_lock", lock, code.constant(I32, 1))
         idle.set(code.index(0))
         with code.again() as spin, code.when(idle.get() < _SPINS, spin):
-            idle.set((code.call(I64, take, pool, 1) > 0).select(0, idle.get() + 1))
+            idle.set((code.call(I64, take, pool, number) > 0).select(0, idle.get() + 1))
             _pause(code, idle.get())
         _update("xchg", worker + _Worker.ASLEEP, 1)
     module.define(code, "work", exported=True)

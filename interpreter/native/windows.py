@@ -142,7 +142,7 @@ def emit_depthwise_filter_adjoint(kernel: Kernel, op: TableOp) -> list[Launch]:
     image, gradient = (kernel.strided(value).start for value in op.operands)
     kernel.lanes = lanes = kernel.machine.vector_bytes // dtype.itemsize
     zero, area = code.constant(stored_type(dtype, lanes), 0), down.window * across.window
-    sums = code.allocate(stored_type(dtype), area + lanes)
+    sums = kernel.allocate(stored_type(dtype), area + lanes)
     with code.loop(kernel.begin, kernel.end) as filter_:
         with code.loop(0, down.window) as tap:
             totals = [Variable(zero) for _ in range(across.window)]

@@ -290,3 +290,22 @@ for page in pages[-200::2]:
 print(compare(program, feeds)["y0"].shape[1])
 """
     assert run_script(script, XDSL_PIR_CACHE="") == ["28"]
+
+
+@pytest.mark.parametrize("kilobytes", [64, 256])
+def test_compiling_and_running_need_little_stack(kilobytes):
+    """The pool's workers get that stack too."""
+    script = f"""
+import threading
+def function(a, image, filters):
+    return op.matmul(a, a, True), op.softmax(op.tanh(op.conv2d(image, filters)))
+program, feeds = traced(function, normal(2048, 512), normal(4, 64, 30, 30), normal(64, 64, 3, 3))
+program, results = with_gradients(program), []
+threading.stack_size({kilobytes} << 10)
+thread = threading.Thread(target=lambda: results.append(pir.Interpreter(program).run(feeds)))
+thread.start()
+thread.join()
+print(threading.stack_size() >> 10)
+assert_same(*results, pir.Interpreter(program, "numpy").run(feeds), 2e-2)
+"""
+    assert run_script(script, XDSL_PIR_CACHE="", XDSL_PIR_THREADS="3") == [str(kilobytes)]
