@@ -101,6 +101,8 @@ class _Writer:
         self._uses_threads = False
         self._cycles = 0
         """A rough count of the work that has been written so far."""
+        self._unchecked_cycles = 0
+        """The most work that can have run since the last look for signals, loops aside."""
 
     def write(self, symbol: str) -> Signature:
         code, block = self._code, self._op.body.block
@@ -175,10 +177,14 @@ class _Writer:
                 self._kernel(op)
             case pir.IfOp():
                 holds = self._holds(op.condition)
+                before, after = self._unchecked_cycles, 0
                 for region, taken in zip(op.regions, (holds, ~holds)):
+                    self._unchecked_cycles = before
                     with self._code.when(taken):
                         self._block(region.block)
                         self._assign(op.results, yielded(region.block))
+                    after = max(after, self._unchecked_cycles)
+                self._unchecked_cycles = after
             case pir.WhileOp():
                 self._loop(op)
             case pir.TuplePushOp():
@@ -199,7 +205,11 @@ class _Writer:
         for launch in emit_kernel(Kernel(self._module, op)):
             self._scratch_bytes = max(self._scratch_bytes, launch.scratch_bytes)
             self._local_bytes = max(self._local_bytes, launch.local_bytes)
+            if self._unchecked_cycles > _CYCLES_BETWEEN_SIGNAL_CHECKS:
+                self._check_signals()
+                self._unchecked_cycles = 0
             self._cycles += launch.cycles
+            self._unchecked_cycles += launch.cycles
             if launch.tasks > 1:
                 self._uses_threads = True
                 job = code.symbol(launch.function), table.address, launch.units, launch.tasks
@@ -244,9 +254,13 @@ class _Writer:
             self._budget.set(left := self._budget.get() - (self._cycles - before + 50))
             with code.when(left < 0):
                 self._budget.set(code.index(_CYCLES_BETWEEN_SIGNAL_CHECKS))
-                with self._in_python():
-                    raised = code.call_external(I32, "PyErr_CheckSignals") < 0
-                    self._fail_if(raised, holds_lock=True)
+                self._check_signals()
+
+    def _check_signals(self) -> None:
+        """Run Python's handlers, and leave if one raises, as that of Ctrl-C does."""
+        with self._in_python():
+            raised = self._code.call_external(I32, "PyErr_CheckSignals") < 0
+            self._fail_if(raised, holds_lock=True)
 
     def _open_stack(self, op: pir.StackCreateOp, index: int) -> None:
         code = self._code

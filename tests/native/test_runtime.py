@@ -309,3 +309,30 @@ print(threading.stack_size() >> 10)
 assert_same(*results, pir.Interpreter(program, "numpy").run(feeds), 2e-2)
 """
     assert run_script(script, XDSL_PIR_CACHE="", XDSL_PIR_THREADS="3") == [str(kilobytes)]
+
+
+def test_ctrl_c_stops_straight_line_code():
+    """Had the handler run after the call, it would not find the arena in use."""
+    script = """
+from xdsl_pir.interpreter.native.memory import Arena
+def chain(x):
+    for _ in range(30):
+        x = op.tanh(op.matmul(x, x))
+    return x
+program, feeds = traced(chain, normal(800, 800))
+interpreter, seen = pir.Interpreter(program), []
+expected = interpreter.run(feeds)
+def handler(*_):
+    seen.append(Arena._largest().lock.locked())
+    if sum(seen) == 5:  # Python alone could run it once or twice while the arena is held.
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        raise KeyboardInterrupt
+signal.signal(signal.SIGALRM, handler)
+signal.setitimer(signal.ITIMER_REAL, 0.001, 0.001)
+try:
+    interpreter.run(feeds)
+except KeyboardInterrupt:
+    print("stopped")
+assert_same(interpreter.run(feeds), expected, 0)
+"""
+    assert run_script(script) == ["stopped"]
