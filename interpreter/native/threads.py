@@ -17,6 +17,7 @@ from xdsl_pir.ops.errors import PirError
 
 from .code import I8, I32, I64, POINTER, VOID, Function, Module, Pointer, Register, Variable
 from .compiler import keep_for_ever, load
+from .cores import usable_cores
 from .machine import host
 
 _SPINS, _SPINS_PER_YIELD = 20_000, 256
@@ -72,9 +73,8 @@ def thread_count() -> int:
         if not chosen.isdecimal() or not 0 < int(chosen) <= _MOST_THREADS:
             raise PirError(f"XDSL_PIR_THREADS must be from 1 to {_MOST_THREADS}, not {chosen!r}")
         return int(chosen)
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     limit = os.environ.get("OMP_NUM_THREADS", "")
-    return min(cores or 1, (limit.isdecimal() and int(limit)) or _MOST_THREADS)
+    return min(usable_cores(), (limit.isdecimal() and int(limit)) or _MOST_THREADS)
 
 
 class Pool(NamedTuple):

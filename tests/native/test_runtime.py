@@ -15,7 +15,7 @@ from support.nests import Nest
 import xdsl_pir as pir
 from xdsl_pir.interpreter.backends import make_executable
 from xdsl_pir.interpreter.executable import Options, sinks_of, sources_of
-from xdsl_pir.interpreter.native import compiler, pipeline
+from xdsl_pir.interpreter.native import compiler, cores, pipeline, threads
 from xdsl_pir.interpreter.native.stacks import PackedStack
 from xdsl_pir.interpreter.profile import Profile
 from xdsl_pir.ops.generated import api as op
@@ -336,3 +336,33 @@ except KeyboardInterrupt:
 assert_same(interpreter.run(feeds), expected, 0)
 """
     assert run_script(script) == ["stopped"]
+
+
+def version_1(folder, quota):
+    return {f"{folder}/cpu.cfs_quota_us": quota, f"{folder}/cpu.cfs_period_us": 100_000}
+
+
+@pytest.mark.parametrize(
+    ("memberships", "files", "expected"),
+    [
+        ("0::/", {"cpu.max": "150000 100000"}, 2),
+        ("0::/", {"cpu.max": "10000 100000"}, 1),
+        ("0::/", {"cpu.max": "max 100000"}, 8),
+        ("0::/", {"cpu.max": "1600000 100000"}, 8),
+        ("0::/a/b:c", {"a/b:c/cpu.max": "500000 100000", "a/cpu.max": "300000 100000"}, 3),
+        ("3:cpuset:/\n2:cpu,cpuacct:/docker/1f\n0::/", version_1("cpu,cpuacct", 400_000), 4),
+        ("1:cpu:/job", version_1("cpu", -1) | version_1("cpu/job", 200_000), 2),
+        ("1:cpu:/", version_1("cpu", -1), 8),
+        ("nonsense", {"cpu.max": ""}, 8),
+    ],
+)
+def test_the_pool_keeps_to_a_cgroups_quota(tmp_path, monkeypatch, memberships, files, expected):
+    for name, content in {"memberships": memberships, **files}.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(f"{content}\n")
+    monkeypatch.setattr(cores, "_MEMBERSHIPS", tmp_path / "memberships")
+    monkeypatch.setattr(cores, "_HIERARCHIES", tmp_path)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(8), raising=False)
+    for name in ("XDSL_PIR_THREADS", "OMP_NUM_THREADS"):
+        monkeypatch.delenv(name, raising=False)
+    assert threads.thread_count() == expected
