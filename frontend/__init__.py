@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from xdsl_pir.formats.loading import load_program as load_program
     from xdsl_pir.formats.program import Program as Program
     from xdsl_pir.interpreter.interpreter import Interpreter as Interpreter
+    from xdsl_pir.interpreter.placement import CompilerWarning as CompilerWarning
     from xdsl_pir.interpreter.profile import Profile as Profile
     from xdsl_pir.ops.errors import PirError as PirError
 
@@ -41,6 +42,7 @@ _HOMES = {
     "load_program": "formats.loading",
     "Program": "formats.program",
     "Interpreter": "interpreter.interpreter",
+    "CompilerWarning": "interpreter.placement",
     "Profile": "interpreter.profile",
     "PirError": "ops.errors",
     "stand_in_for_paddle": "_stand_in",

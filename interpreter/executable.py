@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 from xdsl.dialects.builtin import ModuleOp
@@ -22,7 +22,10 @@ from xdsl_pir.passes.eager_deletion import mark_deaths, remove_frees
 from xdsl_pir.passes.pd_op_to_kernel import lower
 
 from .instructions import Builder, can_run
+from .placement import Placement, place_all
 from .profile import Profile
+
+Run: TypeAlias = Callable[[Sequence[Any]], list[Any]]
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,10 @@ class Executable(Protocol):
         Arguments have the declared types, and are never written to. A result may be one of them,
         a view of one, or a read-only constant. Calls are independent, also across threads.
         """
+        ...
+
+    def placement(self) -> Placement:
+        """Where the ops ran in the last call."""
         ...
 
 
@@ -106,7 +113,7 @@ class InstructionList:
             mark_deaths(module)
         builder = Builder(options.profile)
         self._run = builder.block(module.body.block)
-        self._layout = builder.layout
+        self._module, self._layout = module, builder.layout
         self._sources = builder.layout.slots(op.value for op in sources_of(module))
         self._sinks = [builder.exits[op] for op in sinks_of(module)]
 
@@ -117,3 +124,6 @@ class InstructionList:
         with np.errstate(all="ignore"):
             self._run(scope)
         return [scope[slot] for slot in self._sinks]
+
+    def placement(self) -> Placement:
+        return place_all(self._module, "numpy")

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+import signal
+import traceback
 from collections import deque
 from collections.abc import Callable, Sequence
 from functools import singledispatch
@@ -58,6 +60,8 @@ class Builder:
                 try:
                     run(scope)
                 except Exception as error:
+                    if _is_from_signal_handler(error):
+                        raise
                     raise _located(op, error) from error
                 for slot in dead:
                     scope[slot] = None
@@ -99,6 +103,12 @@ def _has_nested_steps(op: Operation) -> bool:
 
 def _nothing(scope: Scope) -> None:
     pass
+
+
+def _is_from_signal_handler(error: Exception) -> bool:
+    """A handler runs in the middle of any op, but what it raises, such as a timeout, is its own."""
+    handlers = {getattr(signal.getsignal(n), "__code__", None) for n in signal.valid_signals()}
+    return any(frame.f_code in handlers for frame, _ in traceback.walk_tb(error.__traceback__))
 
 
 def _located(op: Operation, error: Exception) -> PirError:

@@ -22,6 +22,7 @@ from xdsl_pir.ops.errors import PirError, did_you_mean
 from .backends import make_executable
 from .executable import Options, positions_of, sinks_of, sources_of
 from .feeds import accept, filled, hand_out
+from .placement import Placement
 from .profile import Profile
 
 
@@ -102,6 +103,10 @@ class Interpreter:
             elif commit:
                 self._weights[name] = hand_out(data, seen)
         return outputs
+
+    def explain(self) -> Placement:
+        """Which ops run on which back end, and why, for the shapes of the last run."""
+        return self._executable.placement()
 
     def _arguments(self, feeds: Mapping[str, Any]) -> list[Any]:
         arguments, missing = [], []

@@ -27,6 +27,7 @@ from xdsl_pir.passes.export.staging import Staging
 from xdsl_pir.passes.export.target import FITS, VALID
 
 from .executable import Executable, InstructionList, Options, sinks_of, sources_of
+from .placement import Placement, place_all
 
 with needs_extra("xla", "the xla back end"):
     import jax
@@ -125,6 +126,9 @@ class XlaExecutable:
         if self._processes > 1:
             raise PirError("an op was given data that it refuses, in another process")
         return results
+
+    def placement(self) -> Placement:
+        return place_all(self._module, "xla")
 
     def _placed(self, index: int, tree: Any) -> Any:
         """Each process gives its own part of a sharded input, and the whole of any other."""

@@ -50,6 +50,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--keep", action="append", metavar="a,b", help="also show these values of the program")
     add("--no-eager-deletion", action="store_true", help="free nothing before the run ends")
     add("--profile", action="store_true", help="show the time per op, and the peak memory")
+    add("--explain", action="store_true", help="show which ops ran on which back end, and why")
     return parser
 
 
@@ -164,6 +165,8 @@ def _run(options: argparse.Namespace) -> None:
         )
     if profile is not None:
         print(f"\n{profile}")
+    if options.explain:
+        print("", *map(cli.printable, str(interpreter.explain()).split("\n")), sep="\n")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -1,7 +1,8 @@
 """Decides when to compile, and for which shapes.
 
 Compiled code only tells that a run failed. Programs are pure, so the numpy back end then repeats
-the run, and names the op and the cause as it always does.
+the run, and names the op and the cause as it always does. If numpy finds no fault where the
+compiler or its code failed, the fault is ours, and a `CompilerWarning` says so.
 """
 
 from __future__ import annotations
@@ -9,7 +10,9 @@ from __future__ import annotations
 import os
 import threading
 import time
+import warnings
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from math import prod
 from typing import Any
@@ -26,7 +29,8 @@ from xdsl_pir.ops.errors import PirError
 from xdsl_pir.ops.meta import TensorMeta
 from xdsl_pir.passes.pd_op_to_kernel import check_kernels
 
-from ..executable import Executable, InstructionList, Options, sources_of
+from ..executable import Executable, InstructionList, Options, Run, sources_of
+from ..placement import CompilerWarning, Placement, place_all
 from .stacks import PackedStack
 
 Shapes = tuple[Any, ...]
@@ -43,6 +47,17 @@ _SECONDS_SAVED_PER_OP, _SECONDS_SAVED_PER_ELEMENT = 2e-6, 1e-9
 _ASSUMED_TRIPS = 100
 
 
+@dataclass
+class _Variant:
+    """What became of the program for one set of shapes."""
+
+    run: Run | None
+    """None leaves it all to the numpy back end."""
+    placement: Placement
+    failure: str | None = None
+    """One that has yet to be warned of."""
+
+
 class NativeExecutable:
     def __init__(self, module: ModuleOp, options: Options) -> None:
         check_kernels(module)
@@ -50,7 +65,8 @@ class NativeExecutable:
         self._dynamic = [
             index for index, op in enumerate(sources_of(module)) if _is_dynamic(op.value.type)
         ]
-        self._variants: dict[Shapes, Executable] = {}
+        self._variants: dict[Shapes, _Variant] = {}
+        self._last_shapes: Shapes | None = None
         self._seconds_on_numpy: dict[Shapes, float] = {}
         self._lock = threading.RLock()
 
@@ -66,14 +82,37 @@ class NativeExecutable:
 
     def __call__(self, arguments: Sequence[Any]) -> list[Any]:
         shapes = tuple([_shape_of(arguments[i]) for i in self._dynamic]) if self._dynamic else ()
+        self._last_shapes = shapes
         if (variant := self._variants.get(shapes) or self._new_variant(shapes)) is None:
             return self._timed_on_numpy(shapes, arguments)
-        try:
-            return variant(arguments)
-        except PirError:
-            if variant is self.__dict__.get("_reference"):
-                raise
-        return self._reference(arguments)
+        if (run := variant.run) is not None:
+            try:
+                return run(arguments)
+            except PirError as error:
+                cause = str(error)
+            results = self._reference(arguments)
+            with self._lock:
+                variant = self._variants[shapes] = self._failed(cause)
+        else:
+            results = self._reference(arguments)
+        if (failure := variant.failure) is not None:
+            variant.failure = None
+            warnings.warn(f"{failure}; the program runs on numpy", CompilerWarning, stacklevel=3)
+        return results
+
+    def placement(self) -> Placement:
+        if (shapes := self._last_shapes if self._dynamic else ()) is None:
+            raise PirError("where the ops run depends on the inputs' shapes: run the program first")
+        if self._last_shapes is None:
+            self._new_variant(shapes)
+        if (variant := self._variants.get(shapes)) is None:
+            reason = "compiling for these shapes waits until numpy has taken as long as it would"
+            return place_all(self._module, "numpy", reason)
+        return variant.placement
+
+    def _failed(self, cause: str) -> _Variant:
+        failure = f"the native back end failed: {cause}"
+        return _Variant(None, place_all(self._module, "numpy", failure), failure)
 
     def _timed_on_numpy(self, shapes: Shapes, arguments: Sequence[Any]) -> list[Any]:
         reference, start = self._reference, time.perf_counter()
@@ -83,7 +122,7 @@ class NativeExecutable:
         seconds[shapes] = seconds.get(shapes, 0) + time.perf_counter() - start
         return results
 
-    def _new_variant(self, shapes: Shapes) -> Executable | None:
+    def _new_variant(self, shapes: Shapes) -> _Variant | None:
         always = os.environ.get("XDSL_PIR_COMPILE") == "always"
         has_earned = self._seconds_on_numpy.get(shapes, 0) > self._seconds_to_compile
         is_dear = self._seconds_to_compile > _LONGEST_WAIT_SECONDS
@@ -98,7 +137,7 @@ class NativeExecutable:
                 self._variants[shapes] = variant
             return variant
 
-    def _compile(self, shapes: Shapes, once: bool) -> Executable:
+    def _compile(self, shapes: Shapes, once: bool) -> _Variant:
         module = self._module.clone()
         sources = sources_of(module)
         for index, shape in zip(self._dynamic, shapes):
@@ -109,13 +148,17 @@ class NativeExecutable:
         try:
             if shapes:
                 infer_types(module.body.block)
-        except PirError:
-            return self._reference  # The fault may lie in a branch that no run takes.
+        except PirError as error:
+            return self._failed(str(error))  # The fault may lie in a branch that no run takes.
         if once and _seconds_saved(module.body.block) < self._seconds_to_compile:
-            return self._reference
-        from .pipeline import compile_module
+            return _Variant(None, place_all(module, "numpy", "one run would not repay compiling"))
+        from .pipeline import check_settings, compile_module
 
-        return compile_module(module, self._options) or self._reference
+        check_settings()
+        try:
+            return _Variant(*compile_module(module, self._options))
+        except (MemoryError, PirError) as error:
+            return self._failed(str(error) or "out of memory")
 
 
 def _is_dynamic(type_: Attribute) -> bool:

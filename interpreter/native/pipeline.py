@@ -14,12 +14,14 @@ from xdsl_pir.passes.native.fusion import FuseKernels
 from xdsl_pir.passes.native.outlining import OutlineNative
 from xdsl_pir.passes.native.primitives import NativePrimitives
 
-from ..executable import Executable, InstructionList, Options, simplify
+from ..executable import InstructionList, Options, Run, simplify
+from ..placement import Placement
 from .calls import SingleCall, replace_by_calls
 from .code import Module
 from .compiler import load
 from .functions import Signature, emit_function
 from .machine import Machine, host
+from .reasons import placement_of
 from .threads import thread_count
 
 
@@ -37,22 +39,22 @@ def _generate(
     return code, {op: emit_function(code, op, f"run{number}") for number, op in functions}
 
 
-def compile_module(module: ModuleOp, options: Options) -> Executable | None:
-    """None if there is nothing to compile, or if the program is better run as it was."""
-    machine = host()
-    thread_count()  # A bad setting is refused here, not in the middle of a run.
-    try:
-        code, signatures = _generate(module, options, machine)
-    except (MemoryError, PirError):
-        return None  # The fault may lie in a branch that no run takes.
+def check_settings() -> None:
+    """A bad one is the user's to mend, and so no failure of the compiler."""
+    host()
+    thread_count()
+
+
+def compile_module(module: ModuleOp, options: Options) -> tuple[Run | None, Placement]:
+    """There is nothing to run if no op has generated code."""
+    code, signatures = _generate(module, options, host())
+    placement = placement_of(module)
     if not signatures:
-        return None
+        return None, placement
     library = load(code, [signature.symbol for signature in signatures.values()])
     replace_by_calls(signatures, library, labelled=options.profile is not None)
-    try:
-        return (not options.profile and SingleCall.of(module)) or InstructionList(module, options)
-    except PirError:
-        return None  # A part of a composite has no kernel of its own for its dtype.
+    single = None if options.profile else SingleCall.of(module)
+    return single or InstructionList(module, options), placement
 
 
 @dataclass(frozen=True)

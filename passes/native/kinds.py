@@ -58,7 +58,7 @@ _LONGEST_WINDOW = 16
 _MOST_LIBRARY_CALLS = 1024
 """The C library takes one number at a time, so on more than this numpy is faster."""
 
-_KINDS = {
+KINDS = {
     "full": Kind.CONSTANT,
     **dict.fromkeys(_VIEWS, Kind.VIEW),
     **dict.fromkeys((*_ON_ANY_DTYPE, *_ON_FLOATS), Kind.ELEMENTWISE),
@@ -115,7 +115,7 @@ def kind_of(op: Operation | object) -> Kind | None:
     if isinstance(op, pd_op.ConstantOp):
         is_number = is_native_tensor(op.value.type) and size_of(op.value) == 1
         return Kind.CONSTANT if is_number else None
-    if not isinstance(op, pd_op.TableOp) or (kind := _KINDS.get(name_of(op))) is None:
+    if not isinstance(op, pd_op.TableOp) or (kind := KINDS.get(name_of(op))) is None:
         return None
     values = (*tensors_of(op), *op.results)
     if len(op.operands) != len(op.definition.spec.inputs):

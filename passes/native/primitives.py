@@ -87,7 +87,7 @@ def _open_up(op: pd_op.TableOp) -> bool:
         return False
     if name_of(op) == "arange":
         return _fold_range(op)
-    is_composite = op.definition.kernel is None and not _is_long_recurrence(op)
+    is_composite = op.definition.kernel is None and not is_long_recurrence(op)
     return is_composite and bool(decompose_op(op))
 
 
@@ -142,7 +142,7 @@ def _transpose_once(module: ModuleOp) -> None:
                 discard(op)
 
 
-def _is_long_recurrence(op: pd_op.TableOp) -> bool:
+def is_long_recurrence(op: pd_op.TableOp) -> bool:
     """Its definition unrolls every time step, which could take too long to compile."""
     if name_of(op) != "rnn":
         return False
@@ -158,7 +158,7 @@ def _is_known(type_: Attribute) -> bool:
 def _is_static(op: pd_op.TableOp) -> bool:
     """Unused results do not count: a batch norm has an empty one."""
     used = [result for result in op.results if result.first_use is not None]
-    return not _is_long_recurrence(op) and all(
+    return not is_long_recurrence(op) and all(
         is_none(type_) or is_native_tensor(type_)
         for value in (*op.operands, *used)
         for type_ in (value.type.types if isinstance(value.type, ListType) else (value.type,))

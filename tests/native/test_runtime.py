@@ -58,7 +58,7 @@ def spy(monkeypatch, module, name):
 def run_script(text, **environment):
     header = "import os, signal, numpy as np, xdsl_pir as pir\nfrom native.test_runtime import *\n"
     tests = os.path.dirname(os.path.dirname(__file__))
-    env = os.environ | {"PYTHONPATH": tests, **environment}
+    env = os.environ | {"PYTHONPATH": tests, "PYTHONWARNINGS": "error:the native", **environment}
     done = subprocess.run(
         [sys.executable, "-c", header + text], env=env, capture_output=True, text=True, timeout=60
     )
@@ -366,3 +366,21 @@ def test_the_pool_keeps_to_a_cgroups_quota(tmp_path, monkeypatch, memberships, f
     for name in ("XDSL_PIR_THREADS", "OMP_NUM_THREADS"):
         monkeypatch.delenv(name, raising=False)
     assert threads.thread_count() == expected
+
+
+@pytest.mark.parametrize("backend", ["native", "numpy"])
+def test_a_signal_handlers_exception_is_not_taken_for_a_fault(backend):
+    script = f"""
+text = SWAPPING_LOOP.replace("pd_op.tanh", "pd_op.asinh")
+interpreter, feeds = pir.Interpreter(parse(text), "{backend}"), dict(a=normal(3), b=normal(3), n=1)
+interpreter.run(feeds)
+def time_out(*_):
+    raise TimeoutError
+signal.signal(signal.SIGALRM, time_out)
+signal.setitimer(signal.ITIMER_REAL, 0.05)
+try:
+    interpreter.run(feeds | dict(n=-1))
+except TimeoutError:
+    print("stopped")
+"""
+    assert run_script(script) == ["stopped"]

@@ -1,0 +1,58 @@
+"""Tells, after the native passes, why an op is not in compiled code."""
+
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Operation
+
+from xdsl_pir.dialects import pd_op
+from xdsl_pir.dialects.kernel_regions import NativeOp
+from xdsl_pir.dialects.types import ListType, is_none, is_tensor, tensor_meta
+from xdsl_pir.passes.native.kinds import (
+    BY_C_LIBRARY,
+    KINDS,
+    Kind,
+    is_native_tensor,
+    kind_of,
+    name_of,
+)
+from xdsl_pir.passes.native.primitives import is_long_recurrence
+
+from ..placement import Placement, place_ops
+
+
+def placement_of(module: ModuleOp) -> Placement:
+    return place_ops(
+        module,
+        lambda op: ("native", "it has generated code") if _is_compiled(op) else ("numpy", _why(op)),
+    )
+
+
+def _is_compiled(op: Operation | None) -> bool:
+    while op is not None and not isinstance(op, NativeOp):
+        op = op.parent_op()
+    return op is not None
+
+
+def _why(op: Operation) -> str:
+    if not isinstance(op, pd_op.TableOp):
+        return "the interpreter runs it, for not all that it holds or carries is in one function"
+    used = [result for result in op.results if result.first_use is not None]
+    for value in (*op.operands, *used):
+        for type_ in value.type.types if isinstance(value.type, ListType) else (value.type,):
+            if is_none(type_) or is_native_tensor(type_):
+                continue
+            if not is_tensor(type_):
+                return "tensor arrays have no generated code"
+            if not (meta := tensor_meta(type_)).is_static:
+                return "a shape depends on the data"
+            return "a tensor is empty" if 0 in meta.shape else f"{meta.dtype} has no generated code"
+    if is_long_recurrence(op):
+        return "its steps are too many to unroll"
+    if name_of(op) not in KINDS:
+        return "the op has no generated code"
+    if len(op.operands) != len(op.definition.spec.inputs):
+        return "an attribute is computed at run time"
+    if kind_of(op) is Kind.VIEW:
+        return "it is a view, which no kernel reads"
+    if name_of(op) in BY_C_LIBRARY:
+        return "at this size and dtype numpy is faster than the C library"
+    return "its generated code does not cover these shapes, dtypes or attributes"
