@@ -94,6 +94,7 @@ class CompiledProgram:
         self.module, self.backend, self.name = _positional(module), backend, name
         self.shard = shard
         self._lock = threading.RLock()
+        self.executables: list[Executable] = []
         self._inference: Executable | None = None
         self._habits: dict[Mask, Habit] = {}
         self._joints: dict[tuple[Mask, Mask], Executable | None] = {}
@@ -170,7 +171,10 @@ class CompiledProgram:
         ]
 
     def _executable(self, module: ModuleOp) -> Executable:
-        return make_executable(module, self.backend, Options(shard=self.shard))
+        self.executables.append(
+            made := make_executable(module, self.backend, Options(shard=self.shard))
+        )
+        return made
 
     def _inference_executable(self) -> Executable:
         if self._inference is None:

@@ -14,6 +14,7 @@ import numpy as np
 
 from xdsl_pir.formats.program import Program
 from xdsl_pir.interpreter.backends import BACKENDS
+from xdsl_pir.interpreter.placement import Placement
 from xdsl_pir.ops.errors import OpError, PirError
 from xdsl_pir.ops.meta import compatible
 
@@ -247,6 +248,12 @@ class StaticFunction:
             return Trace(self.dygraph_function, self.arguments_for(self.input_spec, {})).program()
 
     main_program = program
+
+    def explain(self) -> Placement:
+        """Which ops of the last compiled call, and of its backward, run where, and why."""
+        if self._last is None:
+            raise PirError("there is nothing to explain: no call of the function has run compiled")
+        return Placement(op for each in self._last._compiled.executables for op in each.placement())
 
 
 class _Methods(dict[StaticFunction, StaticFunction]):
