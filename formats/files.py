@@ -1,9 +1,8 @@
-"""Reads and writes files with care: clear errors, mapped weights, and atomic saves."""
+"""Reads and writes files with care: clear errors, and atomic saves."""
 
 from __future__ import annotations
 
 import codecs
-import mmap
 import os
 import secrets
 import sys
@@ -11,6 +10,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
+
+import numpy as np
 
 from xdsl_pir.ops.errors import PirError
 
@@ -78,12 +79,23 @@ def decode_text(data: bytes, name: PathLike) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def map_file(path: PathLike) -> memoryview:
-    """The file's bytes, read-only, without reading them."""
+def read_whole(path: PathLike) -> memoryview:
+    """The file's bytes, in memory of their own.
+
+    A mapping would follow later writes to the file, kill the process if the file were truncated,
+    and on Windows keep it from being replaced.
+    """
     with explaining(path, "read"), open(path, "rb") as stream:
-        head = stream.read(64)
-        check_real_content(head if len(head) < 64 else head + b".", path)
-        return memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
+        before = os.fstat(stream.fileno())
+        try:
+            data = np.empty(before.st_size, np.uint8).data  # A bytearray would be zeroed first.
+        except MemoryError:
+            raise PirError(f"{path}: its {before.st_size} bytes do not fit in memory") from None
+        size, after = stream.readinto(data), os.fstat(stream.fileno())
+    if not size == before.st_size == after.st_size or before.st_mtime_ns != after.st_mtime_ns:
+        raise PirError(f"{path}: the file changed while it was read")
+    check_real_content(bytes(data[:64]) + b"." * (size >= 64), path)
+    return data
 
 
 def _write_beside(path: Path, write: Writer) -> Path:

@@ -1,4 +1,4 @@
-"""The safetensors format. The library copies what it reads, and these arrays are mapped."""
+"""The safetensors format. The library would copy what it reads, where these arrays are views."""
 
 from __future__ import annotations
 
@@ -83,6 +83,8 @@ def write_safetensors(stream: BinaryIO, weights: Mapping[str, Array]) -> None:
         header[name] = {"dtype": _TAGS[array.dtype], "shape": array.shape, "data_offsets": span}
     text = json.dumps(header, separators=(",", ":")).encode()
     text += b" " * (-len(text) % 8)
+    if len(text) > _LARGEST_HEADER:
+        raise PirError(f"safetensors cannot hold names and shapes of {len(text)} bytes in all")
     stream.write(struct.pack("<Q", len(text)) + text)
     for _, array in ordered:
         stream.write(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)

@@ -13,7 +13,7 @@ from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.ops.meta import TensorMeta, compatible
 
-from .files import PathLike, map_file
+from .files import PathLike, read_whole
 from .npz import read_npz
 from .paddle.pdiparams import read_pdiparams
 from .safetensors import is_safetensors, read_safetensors
@@ -27,12 +27,16 @@ def persistent(declared: Mapping[str, pir.ParameterOp]) -> list[str]:
     return [name for name, op in declared.items() if TRANSIENT not in op.attributes]
 
 
-def read_weights(path: PathLike, declared: Mapping[str, pir.ParameterOp]) -> dict[str, Array]:
-    data = map_file(path)
+def read_weights(
+    path: PathLike, declared: Mapping[str, pir.ParameterOp], data: memoryview | None = None
+) -> dict[str, Array]:
+    """`data` is the file's content, if that was read already. The arrays take it over."""
+    data = read_whole(path) if data is None else data
     if data[:2] == b"PK":
+        del data  # Only the wanted arrays are unpacked, from the file.
         weights = read_npz(path, {name: meta_of(op.value.type) for name, op in declared.items()})
     elif is_safetensors(data):
-        weights = read_safetensors(data, str(path))
+        weights = read_safetensors(data.toreadonly(), str(path))
     elif data[0] == 0x80:
         raise PirError(f"{path}: this is a checkpoint (.pdparams), not the weights of a program")
     else:

@@ -130,3 +130,16 @@ def test_two_writers_and_a_reader(saved):
         while not all(writer.done() for writer in writers):
             assert read() in ({4}, {9})
     assert all(writer.result() for writer in writers) and read() in ({4}, {9})
+
+
+@pytest.mark.parametrize("suffixes", [(".mlir", ".safetensors"), (".json", ".pdiparams")])
+def test_a_loaded_model_does_not_depend_on_its_files(tmp_path, suffixes):
+    path, weights = (tmp_path / f"m{suffix}" for suffix in suffixes)
+    save_program(path, 3)
+    program = pir.load_program(path)
+    assert program.weights["w"].flags.aligned and not program.weights["w"].flags.writeable
+    for content in (bytes(weights.stat().st_size), b""):
+        weights.write_bytes(content)
+        assert set(run(program)["y"]) == {9}
+    program.save(path)
+    assert set(read_program(path)) == {9}

@@ -48,6 +48,14 @@ class _Cursor:
         self.position += size
         return self.data[self.position - size : self.position]
 
+    def take_aligned(self, size: int, alignment: int) -> memoryview:
+        """Moves the bytes back over some that were read, which saves a second copy of them all."""
+        start = self.position - self.position % alignment
+        taken, moved = self.take(size), self.data[start : start + size]
+        if start + size != self.position:
+            moved[:] = taken
+        return moved.toreadonly()
+
     def unpack(self, layout: str) -> tuple[int, ...]:
         return struct.unpack(layout, self.take(struct.calcsize(layout)))
 
@@ -59,7 +67,7 @@ class _Cursor:
 
 
 def read_pdiparams(data: memoryview, names: Sequence[str], file: str) -> dict[str, Array]:
-    """Views of `data`, for the persistable parameters `names`."""
+    """Views of `data`, which is rearranged, for the persistable parameters `names`."""
     cursor, weights = _Cursor(data), {}
     for index, name in enumerate(sorted(names)):
         if cursor.position == len(data):
@@ -100,7 +108,8 @@ def _read_tensor(cursor: _Cursor) -> Array:
             raise not_a_tensor
     if dtype is None or len(dims) > MAX_RANK or math.prod(filter(None, dims)) >= 2**56:
         raise not_a_tensor
-    return np.frombuffer(cursor.take(math.prod(dims) * dtype.itemsize), dtype).reshape(dims)
+    elements = cursor.take_aligned(math.prod(dims) * dtype.itemsize, dtype.alignment)
+    return np.frombuffer(elements, dtype).reshape(dims)
 
 
 def write_pdiparams(stream: BinaryIO, weights: Mapping[str, Array]) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from xdsl_pir.formats.checkpoint import Stored, read_checkpoint, write_checkpoint
-from xdsl_pir.formats.files import PathLike, explaining, map_file, write_atomically
+from xdsl_pir.formats.files import PathLike, explaining, read_whole, write_atomically
 from xdsl_pir.ops.errors import OpError
 
 from ..core import nest
@@ -45,5 +45,5 @@ def load(path: PathLike | BinaryIO, *, return_numpy: bool = False) -> Any:
     """Read what `save`, or Paddle's, wrote. No code from the file runs."""
     convert: Any = (lambda stored: stored.array) if return_numpy else _tensor
     if isinstance(path, str | os.PathLike):
-        return read_checkpoint(bytes(map_file(path)), str(path), convert)
+        return read_checkpoint(bytes(read_whole(path)), str(path), convert)
     return read_checkpoint(path.read(), "the stream", convert)

@@ -24,7 +24,7 @@ from xdsl_pir.formats.files import (
     committed,
     explaining,
     folder_lock,
-    map_file,
+    read_whole,
     write_together,
 )
 from xdsl_pir.formats.loading import find_program, load_program, read_program
@@ -200,17 +200,22 @@ def _read(found: Path) -> TranslatedLayer:
         digests = dict(description["digests"])
     except (ValueError, KeyError, TypeError):
         raise PirError(f"{own_file}: its description of the saved layer is damaged") from None
+    contents: dict[Path, memoryview] = {}
     for suffix, file in (
         (".json", json_file),
         (".pdiparams", weights_file),
         (".train.mlir", train_file),
     ):
-        if suffix in digests and _digest(map_file(file)) != digests[suffix]:
+        if (
+            suffix in digests
+            and _digest(contents.setdefault(file, read_whole(file))) != digests[suffix]
+        ):
             raise PirError(
                 f"{file} is not from the same save as {own_file}. Save again, or remove "
                 f"{own_file.name} to load Paddle's files alone, without the custom backwards"
             )
     programs = [own, *([read_program(train_file)[0]] if ".train.mlir" in digests else [])]
     if ".pdiparams" in digests:
-        own.weights.update(read_weights(weights_file, parameters_of(own.module)))
+        declared = parameters_of(own.module)
+        own.weights.update(read_weights(weights_file, declared, contents[weights_file]))
     return TranslatedLayer(programs, description)
