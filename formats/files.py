@@ -4,21 +4,23 @@ from __future__ import annotations
 
 import codecs
 import os
-import secrets
 import sys
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
 from xdsl_pir.ops.errors import PirError
 
 from .limits import MAX_PROGRAM_BYTES
+from .staging import Writer, lock, staged
 
 PathLike: TypeAlias = "str | os.PathLike[str]"
-Writer: TypeAlias = Callable[[BinaryIO], object]
+
+_COMPANIONS = {".json": (".pdiparams", ".mlir", ".train.mlir"), ".mlir": (".safetensors",)}
+"""What an earlier save of such a program may have written beside it."""
 
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -98,21 +100,6 @@ def read_whole(path: PathLike) -> memoryview:
     return data
 
 
-def _write_beside(path: Path, write: Writer) -> Path:
-    temporary = path.with_name(f".{path.name[:100]}.{secrets.token_hex(4)}.tmp")
-    try:
-        with open(temporary, "xb") as stream:
-            write(stream)
-            stream.flush()
-            os.fsync(stream.fileno())
-        with suppress(OSError):
-            os.chmod(temporary, path.stat().st_mode)
-    except BaseException:
-        temporary.unlink(missing_ok=True)
-        raise
-    return temporary
-
-
 def write_atomically(path: PathLike, write: Writer) -> None:
     """`-` is standard output."""
     with explaining(path, "write"):
@@ -126,22 +113,17 @@ def write_atomically(path: PathLike, write: Writer) -> None:
                 write(stream)
             return
         target = Path(os.path.realpath(path))
-        temporary = _write_beside(target, write)
-        try:
+        with staged(target, write) as temporary:
             os.replace(temporary, target)
-        finally:
-            temporary.unlink(missing_ok=True)
 
 
 @contextmanager
 def folder_lock(folder: Path, *, exclusive: bool) -> Iterator[None]:
     """Keeps savers of a pair of files from meeting each other or a reader, where the OS can."""
     descriptor = None
-    with suppress(ImportError, OSError):
-        import fcntl
-
+    with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
-        fcntl.flock(descriptor, fcntl.LOCK_EX if exclusive else fcntl.LOCK_SH)
+        lock(descriptor, exclusive=exclusive)
     try:
         yield
     finally:
@@ -169,43 +151,47 @@ def head_of(program: Path) -> Path:
     return sibling if _pending(sibling).exists() and not _pending(program).exists() else program
 
 
+def _settle(program: Path, companions: Iterable[Path] = ()) -> None:
+    """Undo a save of the program that did not commit, and drop what one that did has set aside."""
+    usual = map(program.with_suffix, _COMPANIONS.get(program.suffix, ()))
+    for companion in {*companions, *usual}:
+        if (aside := committed(program, companion)) != companion:
+            os.replace(aside, companion)
+        _previous(companion).unlink(missing_ok=True)
+    _pending(program).unlink(missing_ok=True)
+
+
 def write_together(program: Path, write: Writer, companions: Mapping[Path, Writer]) -> None:
     """Replace a program and the files that belong to it, such as its weights, as one.
 
     Several renames cannot be one step, so the old companions wait aside until the program's
     rename, which commits the save. Until then `committed` leads readers to them.
     """
-    if not companions:
-        write_atomically(program, write)
-        return
-    if str(program) == "-" or (program.exists() and not program.is_file()):
-        raise PirError(f"{program}: the weights go beside the program, so name a file")
-    if program in companions:
-        raise PirError(f"{program}: this is the name of the weights; give the program's")
-
-    def settle() -> None:
-        for companion in companions:
-            if (aside := committed(program, companion)) != companion:
-                os.replace(aside, companion)
-            _previous(companion).unlink(missing_ok=True)
-        _pending(program).unlink(missing_ok=True)
-
-    staged: dict[Path, Path] = {}
-    with explaining(program, "write"):
-        try:
-            for path, writer in {program: write, **companions}.items():
-                staged[path] = _write_beside(path, writer)
-            with folder_lock(program.parent, exclusive=True):
-                settle()
-                try:
-                    os.replace(staged[program], _pending(program))
-                    for companion in companions:
-                        if companion.is_file():
-                            os.replace(companion, _previous(companion))
-                        os.replace(staged[companion], companion)
-                    os.replace(_pending(program), program)
-                finally:
-                    settle()
-        finally:
-            for temporary in staged.values():
-                temporary.unlink(missing_ok=True)
+    with explaining(program, "write"), ExitStack() as files:
+        if is_stream := str(program) == "-" or (program.exists() and not program.is_file()):
+            if companions:
+                raise PirError(f"{program}: the weights go beside the program, so name a file")
+        elif program in companions:
+            raise PirError(f"{program}: this is the name of the weights; give the program's")
+        if not companions:
+            if not is_stream:
+                with folder_lock(program.parent, exclusive=True):
+                    _settle(head_of(program))
+            write_atomically(program, write)
+            return
+        new = {
+            path: files.enter_context(staged(path, writer))
+            for path, writer in {program: write, **companions}.items()
+        }
+        with folder_lock(program.parent, exclusive=True):
+            _settle(head_of(program))
+            _settle(program, companions)
+            try:
+                os.replace(new[program], _pending(program))
+                for companion in companions:
+                    if companion.is_file():
+                        os.replace(companion, _previous(companion))
+                    os.replace(new[companion], companion)
+                os.replace(_pending(program), program)
+            finally:
+                _settle(program, companions)

@@ -10,6 +10,7 @@ import pytest
 from support import parse, run
 
 import xdsl_pir as pir
+from xdsl_pir.formats import staging
 from xdsl_pir.tools import opt
 from xdsl_pir.tools import run as run_tool
 
@@ -94,6 +95,10 @@ def test_a_full_disk(saved, monkeypatch):
     assert read() == {4} and sorted(path.parent.iterdir()) == before
 
 
+def hidden_in(folder):
+    return sorted(path.name for path in folder.iterdir() if path.name.startswith("."))
+
+
 class Killed(BaseException):
     pass
 
@@ -119,7 +124,7 @@ def test_a_kill_at_each_rename(saved, monkeypatch):
             monkeypatch.undo()
             assert read() == {4}
     monkeypatch.undo()
-    assert allowed and read() == {9}
+    assert allowed and read() == {9} and not hidden_in(path.parent)
 
 
 @pytest.mark.filterwarnings("ignore")
@@ -143,3 +148,33 @@ def test_a_loaded_model_does_not_depend_on_its_files(tmp_path, suffixes):
         assert set(run(program)["y"]) == {9}
     program.save(path)
     assert set(read_program(path)) == {9}
+
+
+@pytest.mark.parametrize("has_locks", [True, False])
+def test_a_save_removes_only_what_dead_saves_left(tmp_path, monkeypatch, has_locks):
+    if not has_locks:
+        monkeypatch.setattr(staging, "lock", lambda *_, **__: None)
+    dead, foreign = [".m.0123abcd.tmp", ".other.0123abcd.pir-tmp"], [".other.0123abcd.tmp"]
+    with staging.staged(tmp_path / "m", lambda stream: stream.write(b"new")) as live:
+        for name in dead + foreign:
+            (tmp_path / name).touch()
+            os.utime(tmp_path / name, (0, 0))
+        pir.save(1, tmp_path / "m")
+        assert hidden_in(tmp_path) == [live.name, *foreign]
+
+
+@pytest.mark.parametrize("name", ["m.mlir", "m.json"])
+def test_a_save_of_another_kind_settles_a_killed_one(tmp_path, monkeypatch, name):
+    save_layer(tmp_path / "m.json", 2)
+    replace = os.replace
+
+    def dying(source, target):
+        if Path(target).name == "m.json" or Path(source).suffix == ".previous":
+            raise Killed
+        replace(source, target)
+
+    with monkeypatch.context() as patch, pytest.raises(Killed):
+        patch.setattr(os, "replace", dying)
+        save_layer(tmp_path / "m.json", 3)
+    parse('%x = pd_op.data "x" : tensor<f32>').save(tmp_path / name)
+    assert pir.load_program(tmp_path / name).inputs == ["x"] and not hidden_in(tmp_path)
