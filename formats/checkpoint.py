@@ -166,7 +166,18 @@ def read_checkpoint(data: bytes, name: str, convert: Callable[[Stored], Any]) ->
 
 
 def write_checkpoint(content: Any, stream: BinaryIO, protocol: int = 4) -> None:
+    """First it is read back with one element for each array, so that no load will refuse it."""
+    outline = pickle.dumps(_encoded(content, lambda array: np.zeros(1, array.dtype)), protocol)
+    read_checkpoint(outline, "not saved, for it could not be loaded", lambda stored: stored)
+    try:
+        pickle.dump(_encoded(content, lambda array: array), stream, protocol)
+    except OverflowError as error:
+        raise PirError(f"cannot save with protocol {protocol}: {error}") from None
+
+
+def _encoded(content: Any, elements_of: Callable[[Array], Array]) -> Any:
     def bits(array: Array) -> Array:
+        array = elements_of(array)
         return array.view(np.uint16) if array.dtype == dtypes.bfloat16 else array
 
     def encode(value: Any) -> Any:
@@ -190,7 +201,7 @@ def write_checkpoint(content: Any, stream: BinaryIO, protocol: int = 4) -> None:
         names = {key: each.name or "" for key, each in content.items() if isinstance(each, Stored)}
         if not _holds_tensors([content[key] for key in content if key not in names]):
             encoded.update({key: bits(content[key].array) for key in names}, **{_NAMES: names})
-    pickle.dump(encoded, stream, protocol)
+    return encoded
 
 
 def _holds_tensors(value: Any) -> bool:

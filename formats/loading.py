@@ -1,59 +1,32 @@
-"""Finds a program's files, tells their format by content, and reads them."""
+"""Finds a program's files, and loads it with its weights."""
 
 from __future__ import annotations
 
-import re
-import warnings
 from pathlib import Path
-from typing import Literal
 
 from xdsl.dialects.builtin import ModuleOp
 
-from xdsl_pir.dialects.collector import collector_paused
-from xdsl_pir.dialects.locations import error_at
-from xdsl_pir.dialects.pd_op.boundary import InputOp, OutputOp
-from xdsl_pir.dialects.verification import verify
 from xdsl_pir.dialects.weights import weights_of
 from xdsl_pir.ops.errors import PirError
-from xdsl_pir.passes.pipeline import make_context
 
 from .files import (
     PathLike,
-    check_real_content,
     committed,
-    decode_text,
     explaining,
     folder_lock,
     head_of,
-    read_program_bytes,
 )
-from .mlir import parse_mlir, take_header
-from .paddle.importer import import_program
-from .paddle.json_reader import read_json
-from .paddle.text_reader import OP_START, Dump, read_dumps
 from .program import Program
+from .reading import display_name, parse_program, read_text
 from .weight_files import parameters_of, persistent, read_weights
-
-Format = Literal["mlir", "paddle-text", "paddle-json"]
 
 _PROGRAM_SUFFIXES = (".mlir", ".json", ".pir", ".pdmodel")
 _WEIGHT_SUFFIXES = (".pdiparams", ".safetensors")
-_JSON_START = re.compile(r'\s*(?:\{\s*(?:"|$)|\[\s*[\[{"\]])')
-_FENCE = re.compile(r"^[ \t]*```.*$", re.MULTILINE)
-_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 
 
-@collector_paused()
 def read_program(file: PathLike, index: int | None = None) -> tuple[Program, bool | None]:
     """The program without its weights, and whether it was saved with any, if that is known."""
-    name, text = display_name(file), read_text(file)
-    if (kind := format_of(text)) == "mlir":
-        module = parse_mlir(make_context(), text, name)
-    else:
-        module = read_paddle(text, name, index)
-    saved_with_weights = kind == "paddle-json" or take_header(module, name)
-    verify(module)
-    _check_signature(module)
+    module, saved_with_weights = parse_program(read_text(file), display_name(file), index)
     return Program(module), saved_with_weights
 
 
@@ -78,11 +51,6 @@ def load_program(
             required = require_weights and bool(has_weights)
             attach_weights(program.module, file, params, required=required)
     return program
-
-
-def display_name(file: PathLike) -> str:
-    # A path need not be valid Unicode, but a location must.
-    return "<stdin>" if file == "-" else str(file).encode(errors="replace").decode()
 
 
 def find_program(path: PathLike) -> PathLike:
@@ -117,56 +85,6 @@ def _is_paddle_json(file: Path) -> bool:
     with open(file, "rb") as stream:
         head = stream.read(200).replace(b"\0", b"")
     return b'"base_code"' in head or b'"program"' in head or file.with_suffix(".pdiparams").exists()
-
-
-def read_text(file: PathLike) -> str:
-    data, name = read_program_bytes(file), display_name(file)
-    check_real_content(data, name)
-    if data[0] == 0x0A and b"\x08\x00\x10" in data[:12]:
-        raise PirError(
-            f"{name}: this is a protobuf .pdmodel, from before Paddle 3. Convert it with Paddle 3: "
-            "paddle.static.load_inference_model, then paddle.static.save_inference_model"
-        )
-    text = _COLOUR.sub("", decode_text(data, name))
-    return _FENCE.sub("", text) if "```" in text else text
-
-
-def format_of(text: str) -> Format:
-    if _JSON_START.match(text):
-        return "paddle-json"
-    is_paddle = any(
-        "//" not in text[text.rfind("\n", 0, op.start()) + 1 : op.start()].replace("://", "")
-        for op in OP_START.finditer(text)
-    )
-    return "paddle-text" if is_paddle or text.lstrip().startswith("{\n") else "mlir"
-
-
-def read_paddle(text: str, name: str, index: int | None) -> ModuleOp:
-    if format_of(text) == "paddle-json":
-        return import_program(read_json(text, name))
-    dumps = read_dumps(text, name)
-    if index is None and len(dumps) > 1:
-        message = f"{name} holds {len(dumps)} programs; taking the first. Pick one by its index:"
-        warnings.warn(f"{message}\n{describe_dumps(dumps)}", stacklevel=3)
-    if not 0 <= (index or 0) < len(dumps):
-        raise PirError(f"{name}: there is no program {index}; there are:\n{describe_dumps(dumps)}")
-    return import_program(dumps[index or 0].block)
-
-
-def describe_dumps(dumps: list[Dump]) -> str:
-    return "\n".join(
-        f"{index}: line {dump.line}, {len(dump.block.ops)} ops  {dump.title}".rstrip()
-        for index, dump in enumerate(dumps)
-    )
-
-
-def _check_signature(module: ModuleOp) -> None:
-    seen: set[tuple[bool, str]] = set()
-    for op in module.ops:
-        if isinstance(op, InputOp | OutputOp):
-            if (key := (isinstance(op, InputOp), op.key.data)) in seen:
-                raise error_at(op, f"the name {op.key.data!r} is given twice")
-            seen.add(key)
 
 
 def attach_weights(

@@ -14,6 +14,7 @@ from xdsl_pir.passes.export.options import ExportOptions
 
 from .files import PathLike, write_together
 from .mlir import stored_text
+from .reading import check_nesting, checked_bytes
 from .safetensors import write_safetensors
 from .weight_files import check_weights, parameters_of
 
@@ -50,9 +51,10 @@ def save_module(module: ModuleOp, path: PathLike, to: str | None, options: Expor
 
 
 def save_mlir(module: ModuleOp, path: Path) -> None:
+    check_nesting(module, path)
     declared = parameters_of(module)
     weights = {name: array for name, array in weights_of(module).items() if name in declared}
     check_weights(weights, declared, path)
-    text = stored_text(module, has_weights=bool(weights)).encode()
+    text = checked_bytes(stored_text(module, has_weights=bool(weights)), path)
     beside = {path.with_suffix(".safetensors"): partial(write_safetensors, weights=weights)}
     write_together(path, lambda stream: stream.write(text), beside if weights else {})

@@ -5,11 +5,15 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import ml_dtypes
 import numpy as np
 import pytest
 from support import parse, run
+from xdsl.ir import Block, Region
+from xdsl.rewriter import InsertPoint, Rewriter
 
 import xdsl_pir as pir
+from xdsl_pir.dialects.pir import IfOp, YieldOp
 from xdsl_pir.formats import staging
 from xdsl_pir.tools import opt
 from xdsl_pir.tools import run as run_tool
@@ -178,3 +182,54 @@ def test_a_save_of_another_kind_settles_a_killed_one(tmp_path, monkeypatch, name
         save_layer(tmp_path / "m.json", 3)
     parse('%x = pd_op.data "x" : tensor<f32>').save(tmp_path / name)
     assert pir.load_program(tmp_path / name).inputs == ["x"] and not hidden_in(tmp_path)
+
+
+def nested_ifs(depth):
+    """Built without the parser, which would refuse it."""
+    program = parse('%c = pd_op.data "c" : tensor<i1>')
+    block = program.module.body.block
+    condition, place = block.first_op.results[0], InsertPoint.at_end(block)
+    for _ in range(depth):
+        inner, other = Block([YieldOp([])]), Block([YieldOp([])])
+        branch = IfOp.create(operands=[condition], regions=[Region(inner), Region(other)])
+        Rewriter.insert_op(branch, place)
+        place = InsertPoint.at_start(inner)
+    return program
+
+
+def twice_the_same_output():
+    return parse('%x = pd_op.data "x" : tensor<f32>' + '\npd_op.fetch "y" = %x : tensor<f32>' * 2)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "make", "message"),
+    [
+        *(
+            (s, lambda n=n: nested_ifs(n), "nest more")
+            for s in (".mlir", ".json")
+            for n in (65, 900)
+        ),
+        (".json", lambda: parse(f'%x = pd_op.data "x" : tensor<{"1x" * 33}f32>'), "33 dimensions"),
+        (".mlir", twice_the_same_output, "given twice"),
+    ],
+)
+def test_a_program_that_would_not_load_is_not_saved(tmp_path, suffix, make, message):
+    nested_ifs(64).save(path := tmp_path / f"m{suffix}")
+    with pytest.raises(pir.PirError, match=f"not saved.*{message}"):
+        make().save(path)
+    assert pir.load_program(path).inputs == ["c"]
+
+
+def test_a_layer_that_would_not_load_is_not_saved(tmp_path):
+    with pytest.raises(pir.PirError, match=r"not saved.*33 dimensions"):
+        pir.jit.save(lambda x: x.reshape([1] * 33), tmp_path / "m", [pir.static.InputSpec([1])])
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_checkpoint_that_would_not_load_is_not_saved(tmp_path):
+    endless = []
+    endless.append(endless)
+    for content in (endless, {"UnpackBigParamInfor@@": 1}, np.zeros(2, ml_dtypes.float8_e5m2)):
+        with pytest.raises(pir.PirError, match=r"not saved|cannot save"):
+            pir.save(content, tmp_path / "c")
+    assert not list(tmp_path.iterdir())

@@ -15,15 +15,9 @@ from xdsl.xdsl_opt_main import xDSLOptMain
 from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.verification import verify
 from xdsl_pir.formats.files import write_atomically
-from xdsl_pir.formats.loading import (
-    attach_weights,
-    display_name,
-    find_program,
-    format_of,
-    read_paddle,
-    read_text,
-)
+from xdsl_pir.formats.loading import attach_weights, find_program
 from xdsl_pir.formats.mlir import LocatingParser, explain_parse_error, take_header
+from xdsl_pir.formats.reading import display_name, format_of, read_paddle, read_text
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.passes.pipeline import explaining_pipeline, with_names_quoted
 

@@ -12,7 +12,7 @@ from xdsl.ir import Operation, SSAValue
 from xdsl_pir.dialects.locations import label_of
 from xdsl_pir.dialects.names import named_values
 from xdsl_pir.dialects.types import describe_type, tensor_meta
-from xdsl_pir.formats import loading
+from xdsl_pir.formats import loading, reading
 from xdsl_pir.formats.paddle.text_reader import read_dumps
 from xdsl_pir.formats.program import Program
 from xdsl_pir.formats.saving import WRITERS
@@ -85,9 +85,9 @@ def _translate(options: argparse.Namespace) -> None:
     cli.load_plugins(options.plugin)
     if options.list_programs:
         file = loading.find_program(options.file)
-        if loading.format_of(text := loading.read_text(file)) != "paddle-text":
+        if reading.format_of(text := reading.read_text(file)) != "paddle-text":
             raise PirError(f"{file}: this is one program, not a log of Paddle's text")
-        listing = loading.describe_dumps(read_dumps(text, loading.display_name(file)))
+        listing = reading.describe_dumps(read_dumps(text, reading.display_name(file)))
         print(*map(cli.printable, listing.split("\n")), sep="\n")
         return
     options.output = options.output or (options.to and "-")

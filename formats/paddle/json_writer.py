@@ -39,6 +39,7 @@ from xdsl_pir.passes.eager_deletion import remove_frees
 from xdsl_pir.passes.inline_pylayer import strip_backward
 
 from ..files import write_together
+from ..reading import check_nesting, checked_bytes
 from ..weight_files import check_weights, parameters_of
 from . import json_encoding as encode
 from .forms import use_paddles_forms
@@ -103,6 +104,7 @@ def _passed_in(value: SSAValue, user: Operation) -> SSAValue:
 
 def paddle_files(module: ModuleOp, path: Path) -> tuple[bytes, dict[str, Array]]:
     """The JSON, and the weights that go beside it."""
+    check_nesting(module, path)
     module = clone_with_weights(module)
     remove_frees(module)
     for op in list(module.walk(region_first=True)):
@@ -121,7 +123,7 @@ def paddle_files(module: ModuleOp, path: Path) -> tuple[bytes, dict[str, Array]]
     header = {"magic": "pir", "trainable": True, "version": NEWEST_VERSION}
     document = {"base_code": header, "program": {"regions": [region]}}
     text = json.dumps(document, separators=(",", ":"), allow_nan=False, ensure_ascii=False)
-    return text.encode(), writer.weights
+    return checked_bytes(text, path), writer.weights
 
 
 def _is_foreign_to_paddle(op: pd_op.TableOp) -> bool:

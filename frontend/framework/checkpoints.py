@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 
 from xdsl_pir.formats.checkpoint import Stored, read_checkpoint, write_checkpoint
 from xdsl_pir.formats.files import PathLike, explaining, read_whole, write_atomically
-from xdsl_pir.ops.errors import OpError
+from xdsl_pir.ops.errors import OpError, PirError
 
 from ..core import nest
 from ..core.state import refuse_if_recording
@@ -33,7 +33,13 @@ def save(obj: Any, path: PathLike | BinaryIO, protocol: int = 4) -> None:
     """Write tensors, arrays, numbers and text, in lists, tuples and dicts. Paddle can read it."""
     if protocol not in (2, 3, 4):
         raise OpError(f"the protocol must be 2, 3 or 4, not {protocol!r}")
-    content = nest.map_leaves(obj, Tensor, _stored)
+    try:
+        _write(nest.map_leaves(obj, Tensor, _stored), path, protocol)
+    except RecursionError:
+        raise PirError("cannot save containers that hold themselves, or nest so deeply") from None
+
+
+def _write(content: Any, path: PathLike | BinaryIO, protocol: int) -> None:
     if not isinstance(path, str | os.PathLike):
         return write_checkpoint(content, path, protocol)
     with explaining(path, "write"):

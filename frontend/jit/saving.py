@@ -32,6 +32,7 @@ from xdsl_pir.formats.mlir import stored_text
 from xdsl_pir.formats.paddle.json_writer import constants_to_parameters, paddle_files
 from xdsl_pir.formats.paddle.pdiparams import write_pdiparams
 from xdsl_pir.formats.program import Program
+from xdsl_pir.formats.reading import check_nesting, checked_bytes
 from xdsl_pir.formats.weight_files import parameters_of, persistent, read_weights
 from xdsl_pir.ops.errors import OpError, PirError
 
@@ -120,6 +121,8 @@ def save(
     for training in (False, True) if isinstance(layer, Layer) else (False,):
         with _in_mode(layer, training), modes(grad_enabled=True, autocast=None):
             traces.append(record())
+    for trace in traces:
+        check_nesting(trace.module, path)
     programs = [trace.program() for trace in traces]
     if len({str(program) for program in programs}) == 1:
         del programs[1:]
@@ -162,13 +165,16 @@ def _write(prefix: PathLike, programs: Sequence[Program], description: Descripti
         write_pdiparams(packed := io.BytesIO(), weights)
         contents[weights_file] = packed.getbuffer()
     for program in programs[1:]:
-        contents[train_file] = stored_text(program.module, has_weights=False).encode()
+        contents[train_file] = checked_bytes(
+            stored_text(program.module, has_weights=False), train_file
+        )
     digests = {
         path.name.removeprefix(Path(prefix).name): _digest(data) for path, data in contents.items()
     }
     manifest = json.dumps({"digests": digests, **description})
     programs[0].module.attributes[_MANIFEST] = StringAttr(manifest)
-    contents[own_file] = stored_text(programs[0].module, has_weights=bool(weights)).encode()
+    own_text = stored_text(programs[0].module, has_weights=bool(weights))
+    contents[own_file] = checked_bytes(own_text, own_file)
     with explaining(prefix, "write"):
         json_file.parent.mkdir(parents=True, exist_ok=True)
     writers = {
