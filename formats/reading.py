@@ -38,7 +38,9 @@ _COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 @collector_paused()
 def parse_program(text: str, name: str, index: int | None = None) -> tuple[ModuleOp, bool | None]:
     """The verified module, and whether it was saved with weights, if that is known."""
-    if (kind := format_of(text)) == "mlir":
+    if (kind := format_of(text)) != "paddle-text" and index:
+        raise PirError(f"{name}: there is no program {index}: this is one program, not a log")
+    if kind == "mlir":
         module = parse_mlir(make_context(), text, name)
     else:
         module = read_paddle(text, name, index)
@@ -114,7 +116,9 @@ def read_paddle(text: str, name: str, index: int | None) -> ModuleOp:
         warnings.warn(f"{message}\n{describe_dumps(dumps)}", stacklevel=6)
     if not 0 <= (index or 0) < len(dumps):
         raise PirError(f"{name}: there is no program {index}; there are:\n{describe_dumps(dumps)}")
-    return import_program(dumps[index or 0].block)
+    if (dump := dumps[index or 0]).fault is not None:
+        raise dump.fault
+    return import_program(dump.block)
 
 
 def describe_dumps(dumps: list[Dump]) -> str:

@@ -116,12 +116,37 @@ def test_a_training_dump_runs_and_prunes_to_its_forward():
     assert not [word for word in ("_grad", "tuple_", "stack_create") if word in str(forward)]
 
 
-def test_one_program_of_a_log(tmp_path):
-    other = '{\n(%0) = "pd_op.data" () {name:"z"} : () -> builtin.tensor<2xf32>\n}\n'
-    (log := tmp_path / "run.log").write_text(TEXT + "\n" + other)
+def data_op(name):
+    return f'(%0) = "pd_op.data" () {{name:"{name}"}} : () -> builtin.tensor<2xf32>'
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        "{\nY\n}\n{\nZ\n}",
+        "{ // before %0\nY // the input\n} // end\n{ // after\nZ\n} # end",
+        "[1] IR: {/* a */\nY\n}\n[2] IR: { after a pass\nZ\n}",
+        "{\nY\n}\nand without braces:\nZ",
+        "quoted earlier: Z\n{\nY\n}",
+        "Y\n}\nZ\n}",
+    ],
+)
+def test_one_program_of_a_log(tmp_path, log):
+    (path := tmp_path / "run.log").write_text(
+        log.replace("Y", data_op("y")).replace("Z", data_op("z"))
+    )
     with pytest.warns(UserWarning, match="holds 2 programs"):
-        pir.load_program(log)
-    assert pir.load_program(log, index=1).inputs == ["z"]
+        assert pir.load_program(path).inputs == ["y"]
+    assert pir.load_program(path, index=1).inputs == ["z"]
+
+
+@pytest.mark.parametrize("other", [data_op("z")[:30], json.dumps(f"{{\n{data_op('z')}\n}}")])
+def test_ops_of_a_log_that_cannot_be_read_are_announced(tmp_path, other):
+    (path := tmp_path / "run.log").write_text(f"{other}\n{{\n{data_op('y')}\n}}")
+    with pytest.warns(UserWarning, match="1: line 1"):
+        assert pir.load_program(path).inputs == ["y"]
+    with pytest.raises(pir.PirError, match=r"run.log:1.*cut"):
+        pir.load_program(path, index=1)
 
 
 def rewrite(path, change):

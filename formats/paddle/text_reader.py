@@ -25,6 +25,11 @@ _OP_ID = re.compile(r"\s*\[id:\d+\]")
 _OPERANDS = re.compile(r"\s*\(([^()]*)\)\s*")
 _BLOCK_ARGUMENT = re.compile(r"%\w+")
 _ARGUMENT_LINE = re.compile(r"\^(?:%arg_|kw:|\s*$)|%kwarg_\w+(?: \{[^{}]*\})?$")
+_OPENING = re.compile(r"(?<!\} else )\{((?:\s|//|#|/\*)[^{}]*)?$")
+_COMMENT_AFTER_BRACE = re.compile(r"(?<=[{}]),?\s*+(?://|#|/\*).*")
+_COMMENT_AFTER_OP = re.compile(r'(?<!\s)\s++//[^"/]*$')
+_MANGLED_OP = re.compile(r"\(%[\w%, ]*+\) *= *\W{0,4}(?:pd_op|builtin|cf)\.")
+"""An op whose quotes were escaped, changed or lost on the way."""
 _CLOSING = re.compile(r"(?:^|[\s\]|:>])\}( else \{)?,?$")
 _PIECE_OF_OP = re.compile(r'%\w|tensor<|"(?:pd_op|builtin|cf)\.|\(%')
 _STRING = re.compile(r'"((?:[^"\\]|\\"(?![,\]]\w+:|\} [:-])|\\)*+)"')
@@ -51,48 +56,83 @@ class Dump:
     line: int
     title: str
     block: PaddleBlock = field(default_factory=PaddleBlock)
+    has_braces: bool = True
+    fault: PirError | None = None
+    """Why ops that were only quoted or escaped cannot be read. It matters if they are picked."""
 
 
 def read_dumps(text: str, name: str) -> list[Dump]:
-    """The programs that hold any op."""
+    """The programs that hold any op. Those without braces come last: a log may only quote them."""
+    log = _Log(name)
     lines = text.replace("\N{NO-BREAK SPACE}", " ").split("\n")
-    dumps = _read(lines, name, None)
-    if not dumps:
-        # Ops that were pasted without the braces around them.
-        dumps = _read(lines, name, Dump(1, ""))
-    if not dumps:
+    for number, line in enumerate(lines, 1):
+        log.read(line, number)
+    log.end(len(lines))
+    if not (dumps := [dump for dump in log.dumps if dump.block.ops or dump.fault]):
         raise PirError(f"{name}: the text holds no program")
-    return dumps
+    return sorted(dumps, key=lambda dump: not dump.has_braces)
 
 
-def _read(lines: list[str], name: str, bare: Dump | None) -> list[Dump]:
-    dumps = [bare] if bare else []
-    blocks = [bare.block] if bare else []
-    for number, line in enumerate(map(str.rstrip, lines), 1):
+class _Log:
+    """Puts each op into a dump, so that none is passed over."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.dumps: list[Dump] = []
+        self.blocks: list[PaddleBlock] = []
+        """The open ones, of the last dump."""
+
+    def read(self, line: str, number: int) -> None:
+        is_op = OP_START.search(line) is not None
+        uncommented = (_COMMENT_AFTER_OP if is_op else _COMMENT_AFTER_BRACE).sub("", line.rstrip())
+        is_inside = bool(self.blocks) and self.dumps[-1].has_braces and bool(self.blocks[0].ops)
+        if not (is_op or is_inside) and (opening := _OPENING.search(line.rstrip())):
+            self.end(number)
+            title = f"{line[: opening.start()].rpartition('] ')[2]} {opening[1] or ''}"
+            self._begin(Dump(number, title.strip(" :=/#*")))
+            return
+        if not self.blocks and (is_op or _MANGLED_OP.search(line)):
+            self._begin(Dump(number, "without braces", has_braces=False))
+        if not self.blocks:
+            return
+        try:
+            self._read_inside(uncommented, number)
+        except PirError as fault:
+            if self.dumps[-1].has_braces and (is_op or is_inside):
+                raise
+            self.dumps[-1].fault = self.dumps[-1].fault or fault
+
+    def _begin(self, dump: Dump) -> None:
+        self.dumps.append(dump)
+        self.blocks = [dump.block]
+
+    def _read_inside(self, line: str, number: int) -> None:
+        blocks, place = self.blocks, f"{self.name}:{number}"
         if start := OP_START.search(line):
-            if blocks:
-                _add_op(blocks, line, start, name, number)
-        elif not blocks:
-            if line.endswith("{") and not line.endswith("} else {"):
-                dumps.append(Dump(number, line[:-1].rpartition("] ")[2].strip(" :=")))
-                blocks.append(dumps[-1].block)
+            _add_op(blocks, line, start, self.name, number)
         elif _ARGUMENT_LINE.search(line):
             blocks[-1].args += _BLOCK_ARGUMENT.findall(line[max(line.find("^"), 0) :])
         elif _PIECE_OF_OP.search(line):
-            if blocks[0].ops:
-                raise PirError(f"{name}:{number}: not a whole op; is a line cut or wrapped here?")
+            if blocks[0].ops or _MANGLED_OP.search(line):
+                raise PirError(f"{place}: not a whole op; is a line cut or wrapped here?")
         elif closing := _CLOSING.search(line):
             blocks.pop()
             if closing[1]:
                 if not blocks:
-                    raise PirError(f"{name}:{number}: an else without its if")
+                    raise PirError(f"{place}: an else without its if")
                 blocks[-1].ops[-1].blocks.append(PaddleBlock())
                 blocks.append(blocks[-1].ops[-1].blocks[-1])
-        elif line.endswith("{") and not blocks[0].ops and not bare:
-            dumps[-1].line = number
-    if len(blocks) > bool(bare) and blocks[0].ops:
-        raise PirError(f"{name}:{len(lines)}: the text ends before the program's closing brace")
-    return [dump for dump in dumps if dump.block.ops]
+
+    def end(self, number: int) -> None:
+        """Nothing more comes for the last dump."""
+        if self.blocks and self.blocks[0].ops:
+            dump = self.dumps[-1]
+            cause = "the text ends before the program's closing brace"
+            fault = PirError(f"{self.name}:{number}: {cause}")
+            if dump.has_braces:
+                raise fault
+            if len(self.blocks) > 1:
+                dump.fault = dump.fault or fault
 
 
 def _add_op(blocks: list[PaddleBlock], line: str, start: re.Match[str], name: str, at: int) -> None:
