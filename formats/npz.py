@@ -52,6 +52,11 @@ def read_npz(path: PathLike, wanted: Mapping[str, Meta]) -> dict[str, Array]:
     return arrays
 
 
+def names_in_npz(path: PathLike) -> list[str]:
+    with _opened(path, ".npz") as (stream, _), zipfile.ZipFile(stream) as archive:
+        return [name.removesuffix(".npy") for name in archive.namelist()]
+
+
 def read_npy(path: PathLike) -> Array:
     with _opened(path, ".npy") as (stream, size):
         return _read_array(stream, size, str(path))

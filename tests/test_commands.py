@@ -60,6 +60,11 @@ def test_summary_values_and_a_cut(call, tmp_path):
         (run, [EXAMPLE, "-i", "x=open('f')"], "is no number"),
         (run, [EXAMPLE, "--random", "--grad", "xx"], "did you mean 'x'"),
         (run, [EXAMPLE, "--inputs", EXAMPLE], "not a whole .npz file"),
+        (run, [EXAMPLE, "--inputs", MODEL / "inputs.npz", "--random"], "none of its arrays (image"),
+        (run, [EXAMPLE, "-i", "x=[1,5 2,5]"], "is no number"),
+        (run, [EXAMPLE, "-i", "x=[1. 2. ... 4.]"], "leaves out elements"),
+        (run, [EXAMPLE, "-i", "x=1", "-i", "x =2"], "'x' is given twice"),
+        (run, [EXAMPLE, "--random", "--program", "1"], "not a log"),
         (run, ["absent.mlir"], "absent.mlir: no such file"),
         (opt, [EXAMPLE, "-p", "autodif"], "did you mean 'autodiff'"),
         (opt, [EXAMPLE, "-p", "autodiff"], 'requires argument "wrt"'),
@@ -81,6 +86,27 @@ def test_a_failed_run_keeps_the_output_file(call, tmp_path):
     (output := tmp_path / "out.mlir").write_text("earlier")
     call(opt, EXAMPLE, "-p", "autodiff{wrt=y2}", "-o", output, status=1)
     assert output.read_text() == "earlier"
+
+
+@pytest.mark.parametrize(
+    "text", ["x = [1, -2, 30, 4]", "x=[ 1. -2. 30.  4.]", "x=[1.e+00 -2.e+00\n 3.e+01 +4.e+00]"]
+)
+def test_an_input_as_people_type_and_numpy_prints_it(call, text):
+    assert "[4] 1 -2 30 4" in call(run, EXAMPLE, "-i", text)
+
+
+def test_outputs_go_over_nothing_else(call, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("m.mlir").write_bytes(EXAMPLE.read_bytes())
+    np.savez("in.npz", x=np.ones(4, np.float32))
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    for name in ("m.mlir", "out.csv", "out", tmp_path / "in.npz"):
+        assert "error:" in call(run, "m.mlir", "--inputs", "in.npz", "-o", name, status=1)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_explain(call):
+    assert "numpy pd_op.round one run would not" in call(run, EXAMPLE, "--random", "--explain")
 
 
 def test_names_need_no_quotes(call):

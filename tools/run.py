@@ -2,8 +2,10 @@
 
 import argparse
 import ast
+import os
+import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,8 +13,8 @@ import numpy as np
 from xdsl_pir.dialects.marks import DEFAULTS_TO_ONES
 from xdsl_pir.dialects.types import is_tensor, meta_of, tensor_meta
 from xdsl_pir.dialects.verification import count
-from xdsl_pir.formats.loading import load_program
-from xdsl_pir.formats.npz import read_npy, read_npz, write_npy, write_npz
+from xdsl_pir.formats.loading import find_program, load_program
+from xdsl_pir.formats.npz import names_in_npz, read_npy, read_npz, write_npy, write_npz
 from xdsl_pir.formats.program import Program
 from xdsl_pir.formats.weight_files import parameters_of, persistent
 from xdsl_pir.interpreter.backends import BACKENDS
@@ -22,7 +24,8 @@ from xdsl_pir.interpreter.interpreter import Interpreter
 from xdsl_pir.interpreter.profile import Profile
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import Array
-from xdsl_pir.ops.errors import PirError
+from xdsl_pir.ops.errors import PirError, did_you_mean
+from xdsl_pir.ops.meta import Meta
 from xdsl_pir.passes.autodiff import add_gradients
 from xdsl_pir.passes.entry import Entry
 
@@ -33,14 +36,20 @@ _EXAMPLES = """examples:
   pir-run inference.json --inputs batch.npz --output results.npz
   pir-run model_folder --random --shape x=1,3,48,320 --profile"""
 
-_SHOWN_ELEMENTS = 8
+_SHOWN_ELEMENTS = _SHOWN_NAMES = 8
+_SPACE_BETWEEN_ITEMS = re.compile(r"(?<=[\w.\]])\s+(?=[\w.\[]|[-+][\w.])")
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = cli.new_parser("pir-run", "Run a program, and show its outputs.", _EXAMPLES)
     cli.add_program_options(parser)
     add = parser.add_argument
-    add("--inputs", metavar="F.npz", help="inputs and parameters by name; others are left alone")
+    add(
+        "--inputs",
+        action="append",
+        metavar="F.npz",
+        help="inputs and parameters by name; others are left alone",
+    )
     add("-i", "--input", action="append", metavar="NAME=VALUE", help="a literal or a .npy file")
     add("--random", type=int, nargs="?", const=0, metavar="SEED", help="make up what is missing")
     add("--shape", action="append", metavar="NAME=N,N", help="the shape of a made-up input")
@@ -55,10 +64,14 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _assignments(given: list[str] | None, option: str) -> Iterator[tuple[str, str]]:
+    seen: set[str] = set()
     for assignment in given or ():
         name, equals, value = assignment.rpartition("=")
         if not equals:
             raise PirError(f"{option} takes NAME=VALUE, not {assignment!r}")
+        if (name := name.strip()) in seen:
+            raise PirError(f"{option}: {name!r} is given twice")
+        seen.add(name)
         yield name, value.strip()
 
 
@@ -66,16 +79,41 @@ class _Words(ast.NodeTransformer):
     _VALUES = {"true": True, "false": False, "nan": np.nan, "inf": np.inf}
 
     def visit_Name(self, node: ast.Name) -> ast.AST:
-        return ast.Constant(self._VALUES[node.id]) if node.id in self._VALUES else node
+        word = node.id.lower()
+        return ast.Constant(self._VALUES[word]) if word in self._VALUES else node
 
 
 def _literal(name: str, text: str) -> Any:
-    if text.endswith(".npy"):
+    if text.lower().endswith(".npy"):
         return read_npy(text)
+    if "..." in text:
+        raise PirError(f"{name}: the list leaves out elements at '...'; give a .npy file")
+    # numpy prints no commas. With both, as in [1,5 2,5], the commas may be decimal ones.
+    is_numpys = text.startswith("[") and "," not in text
+    source = _SPACE_BETWEEN_ITEMS.sub(",", text) if is_numpys else text
     try:
-        return ast.literal_eval(_Words().visit(ast.parse(text, mode="eval")))
+        return ast.literal_eval(_Words().visit(ast.parse(source, mode="eval")))
     except (ValueError, SyntaxError, RecursionError, TypeError):
         raise PirError(f"{name}: {text!r} is no number, list of numbers or .npy file") from None
+
+
+def _arrays_in(path: str, wanted: Mapping[str, Meta]) -> dict[str, Array]:
+    """Other arrays are left alone, but a file that gives nothing is a mistake."""
+    if arrays := read_npz(path, wanted):
+        return arrays
+    if not wanted:
+        warnings.warn(f"{path} is not used: the program has no inputs", stacklevel=1)
+        return {}
+    held = names_in_npz(path)
+    hint = did_you_mean(held[0], wanted) if held else ""
+    raise PirError(
+        f"{path}: none of its arrays ({_some(held)}) is named like an input or a parameter "
+        f"({_some(wanted)}){hint or '; name them, as in numpy.savez(file, NAME=array)'}"
+    )
+
+
+def _some(names: Collection[str]) -> str:
+    return ", ".join([*names][:_SHOWN_NAMES] + ["..."] * (len(names) > _SHOWN_NAMES))
 
 
 def _feeds(options: argparse.Namespace, program: Program) -> dict[str, Any]:
@@ -84,7 +122,9 @@ def _feeds(options: argparse.Namespace, program: Program) -> dict[str, Any]:
         name: meta_of(op.value.type) if is_tensor(op.value.type) else None
         for name, op in sources.items()
     }
-    feeds = read_npz(options.inputs, metas) if options.inputs else {}
+    feeds: dict[str, Any] = {}
+    for path in options.inputs or ():
+        feeds |= _arrays_in(path, metas)
     feeds |= {name: _literal(name, text) for name, text in _assignments(options.input, "--input")}
     shapes = dict(_assignments(options.shape, "--shape"))
     if options.random is None and not shapes:
@@ -132,7 +172,24 @@ def _row(name: str, array: Array | None) -> tuple[str, ...]:
     return name, array.dtype.name, str(list(array.shape)), values
 
 
+def _writer(options: argparse.Namespace) -> Callable[[str, Mapping[str, Array]], None]:
+    """For `--output`, which must say by its name what it will hold, and be none of our sources."""
+    path = options.output
+    if path == "-" or (os.path.exists(path) and not os.path.isfile(path)):
+        return write_npy if path.endswith(".npy") else write_npz
+    writers = {".npz": write_npz, ".npy": write_npy}
+    if (write := writers.get(os.path.splitext(path)[1].lower())) is None:
+        raise PirError(f"{path}: the outputs are written as .npz or .npy; give that suffix")
+    given = (text for _, text in _assignments(options.input, "--input"))
+    sources = [find_program(options.file), options.params, *(options.inputs or ()), *given]
+    for source in sources if os.path.exists(path) else ():
+        if source and os.path.exists(source) and os.path.samefile(source, path):
+            raise PirError(f"{path}: this run reads that file, so it will not write over it")
+    return write
+
+
 def _run(options: argparse.Namespace) -> None:
+    write = _writer(options) if options.output else None
     cli.load_plugins(options.plugin)
     with cli.progress("reading"):
         program = load_program(options.file, options.params, index=options.program)
@@ -156,8 +213,7 @@ def _run(options: argparse.Namespace) -> None:
     with cli.progress("running"):
         results = interpreter.run(feeds)
     outputs = [pair for name, data in results.items() for pair in _flattened(name, data)]
-    if options.output:
-        write = write_npy if options.output.endswith(".npy") else write_npz
+    if write is not None:
         write(options.output, {name: array for name, array in outputs if array is not None})
     if options.output != "-":
         cli.print_table(
