@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NoReturn
 
 from xdsl.ir import Attribute, Block, Operation, SSAValue
+from xdsl.irdl import IRDLOperation
 from xdsl.traits import MemoryEffectKind, OpTrait, get_effects
 from xdsl.utils.exceptions import VerifyException
 
@@ -50,6 +51,8 @@ class DefinedBeforeUse(OpTrait):
     """Carried by all our ops. The last of them in an outermost block checks that whole block."""
 
     def verify(self, op: Operation) -> None:
+        if op.attributes and isinstance(op, IRDLOperation):
+            _check_braces(op)
         following = op.next_op
         while following is not None:
             if is_ours(following):
@@ -58,6 +61,15 @@ class DefinedBeforeUse(OpTrait):
         parent = op.parent_op()
         if op.parent is not None and not (parent and is_ours(parent)):
             _check_order(op.parent, op.parent, set(), set())
+
+
+def _check_braces(op: IRDLOperation) -> None:
+    """Nothing reads a property from the braces, so it must not seem to be set there."""
+    if getattr(op, "has_foreign_attributes", False):
+        return
+    for name in op.attributes.keys() & op.get_irdl_definition().properties.keys():
+        if op.attributes[name] != op.properties.get(name):
+            refuse(op, f"'{name}' is the op's own, and has no effect in braces")
 
 
 def _check_order(root: Block, block: Block, defined: set[SSAValue], freed: set[SSAValue]) -> None:

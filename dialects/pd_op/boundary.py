@@ -153,6 +153,11 @@ class OpaqueOp(IRDLOperation):
     bodies = var_region_def()
     traits = traits_def(DefinedBeforeUse())
 
+    @property
+    def has_foreign_attributes(self) -> bool:
+        """Those in its braces are Paddle's, whatever their names."""
+        return True
+
     def __init__(self, name: str, inputs: Sequence[SSAValue], types: Sequence[Attribute]) -> None:
         super().__init__(
             operands=[inputs],

@@ -113,6 +113,20 @@ class OpCall(Operation):
         for arg in spec.attributes:
             if arg.name in self.properties:
                 coerce(arg, decode(self.properties[arg.name]))
+        for arg in spec.attributes if self.attributes else ():
+            if arg.name in self.attributes and not self._braces_agree(arg):
+                raise OpError(
+                    f"'{arg.name}' is the op's own, and has no effect in braces; "
+                    f"write it in the parentheses, as ({arg.name} = ...)"
+                )
+
+    def _braces_agree(self, arg: Arg) -> bool:
+        """Whether an attribute in braces only repeats the value that the op has."""
+        try:
+            repeated = encode(coerce(arg, decode(self.attributes[arg.name])))
+        except OpError:
+            return False
+        return repeated == self.properties.get(arg.name)
 
     def _verify_results(self) -> None:
         spec = self.definition.spec

@@ -419,3 +419,34 @@ pir.while(%c) : (tensor<i1>) -> () {
   pd_kernel.free(%x)
   pir.yield %c : tensor<i1>
 }
+
+// -----
+
+// An op's own attribute does nothing in braces, where other dialects have theirs.
+// CHECK: pd_op.scale: 'scale' is the op's own, and has no effect in braces; write it in the parentheses
+%x = pd_op.data "x" : tensor<2xf32>
+%y = pd_op.scale(%x) {scale = 2.0} : (tensor<2xf32>) -> tensor<2xf32>
+
+// -----
+
+// So too in the generic syntax, and with a value of any kind.
+// CHECK: pd_op.softmax: 'axis' is the op's own
+%x = pd_op.data "x" : tensor<2xf32>
+%y = "pd_op.softmax"(%x) <{axis = -1}> {axis = affine_map<(i) -> (i)>} : (tensor<2xf32>) -> tensor<2xf32>
+
+// -----
+
+// CHECK: pir.pylayer: 'non_differentiable' is the op's own, and has no effect in braces
+!t = tensor<2xf32>
+%x = pd_op.data "x" : !t
+%y = pir.pylayer(%x) {non_differentiable = [0]} : (!t) -> !t {
+^bb0(%a: !t):
+  pir.yield %a : !t
+}
+
+// -----
+
+// One that repeats the op's value misleads no one, nor does one of another name.
+// CHECK: pd_op.softmax(%x) {axis = -1 : i32, note = "kept"}
+%x = pd_op.data "x" : tensor<2xf32>
+%y = pd_op.softmax(%x) {axis = -1 : i32, note = "kept"} : (tensor<2xf32>) -> tensor<2xf32>
