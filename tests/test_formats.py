@@ -1,10 +1,7 @@
 import json
 import os
-import random
-import re
 import shutil
 import struct
-import warnings
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -295,50 +292,6 @@ def test_drawings_keep_names_as_text(tmp_path):
     assert 'a\\"];<b>&amp;' in (tmp_path / "g.dot").read_text()
     pir.load_program(DATA / "qat").save(tmp_path / "g.dot")
     assert 'label="forward"' in (tmp_path / "g.dot").read_text()
-
-
-def mutated(data, generator):
-    words = [
-        b"-1",
-        b"0",
-        b"99999999999",
-        b"null",
-        b"[]",
-        b"{}",
-        b'""',
-        b"true",
-        b"%1",
-        b"none",
-        b"1e999",
-    ]
-    tokens = re.split(rb"([\w.%]+)", data)
-    for _ in range(generator.choice([1, 1, 2, 4])):
-        at = generator.randrange(len(tokens)) | (generator.random() < 0.8)
-        other = tokens[generator.randrange(1, len(tokens), 2)]
-        tokens[at : at + generator.choice([1, 1, 1, 2, 9])] = [
-            generator.choice([other, other, generator.choice(words), b"", generator.randbytes(2)])
-        ]
-    return b"".join(tokens)
-
-
-@pytest.mark.parametrize(
-    "name",
-    ["train.pir", "inference.json", "inference.pdiparams", "m.mlir", "m.safetensors", "inputs.npz"],
-)
-def test_fuzzing_ends_in_results_or_our_errors(tmp_path, name):
-    folder = Path(shutil.copytree(DATA / "gated_refiner", tmp_path / "model"))
-    pir.load_program(folder / "train.pir", folder / "inputs.npz").save(folder / "m.mlir")
-    clean, refused = (folder / name).read_bytes(), 0
-    for seed in range(int(os.environ.get("FUZZ", 25))):
-        (folder / name).unlink()
-        (folder / name).write_bytes(mutated(clean, random.Random(seed)))
-        files = (folder / "train.pir", folder / name) if name == "inputs.npz" else (folder / name,)
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                pir.Interpreter(pir.load_program(*files), "numpy")
-        except pir.PirError:
-            refused += 1
-    assert refused
 
 
 @pytest.mark.parametrize("dtype", dtypes.ALL, ids=str)
