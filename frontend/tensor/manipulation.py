@@ -221,8 +221,8 @@ def gather(
     x: Tensor, index: Any, axis: Size | None = None, name: Name = None, out: Tensor | None = None
 ) -> Tensor:
     """Slices along an axis. With the axis before the index, single elements, as in PyTorch."""
-    if isinstance(index, int) and isinstance(axis, Tensor):
-        return into(out, take_along_axis(x, axis, index, broadcast=False))
+    if isinstance(index, int):
+        return into(out, take_along_axis(x, *_index_and_axis(index, axis), broadcast=False))
     return into(out, _C_ops.gather(x, index, 0 if axis is None else axis))
 
 
