@@ -15,7 +15,7 @@ from xdsl_pir.ops.value import Value, apply
 from ..control import loop
 from ..target import Ints, target
 from .indexing import is_before
-from .table import WIDER, along, integer, numbers, reshaped, rule, take
+from .table import NO_INDEX, WIDER, along, integer, numbers, reshaped, rule, take
 
 
 def reduced_axes(x: Value, axis: Any) -> tuple[int, ...]:
@@ -67,7 +67,7 @@ def _first_extreme(extreme: Any, out: TensorMeta, x: Value, axis: Any, *rest: An
         return reshaped(flat, out.shape)
     axis = axis_of(int(axis), x.ndim)
     attains = op.equal(x, extreme(x, (axis,), True)) | op.isnan(x)
-    places = op.where(attains, along(positions(x.extent(axis)), axis, x.ndim), integer(2**31))
+    places = op.where(attains, along(positions(x.extent(axis)), axis, x.ndim), integer(NO_INDEX))
     return converted(op.min(places, (axis,), keepdims), out.dtype)
 
 

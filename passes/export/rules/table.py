@@ -22,6 +22,9 @@ from ..target import Sizes, dims_of, target
 RULES: dict[str, Callable[..., Any]] = {}
 COMPUTING: dict[str, tuple[int, ...]] = {}
 """The operands, by position, that reach the op's rule promoted, and at least 32 bits wide."""
+NO_INDEX = 2**31 - 1
+"""Above any index. onnxruntime before 1.32 misorders 64-bit integers from 2**31 on."""
+
 WIDER = {
     **dict.fromkeys((dtypes.bool_, dtypes.uint8, dtypes.int8, dtypes.int16), dtypes.int32),
     **dict.fromkeys((dtypes.float16, dtypes.bfloat16), dtypes.float32),

@@ -15,7 +15,7 @@ from xdsl_pir.ops.value import Value
 
 from ..target import Ints, target
 from .indexing import scattered
-from .table import along, integer, numbers, padded, plain, reshaped, rule, take
+from .table import NO_INDEX, along, integer, numbers, padded, plain, reshaped, rule, take
 
 
 def _margins(size: Any, span: Any, stride: int, pads: Ints, same: bool) -> tuple[Any, Any]:
@@ -195,7 +195,7 @@ def _max_pool_index(out: TensorMeta, x: Value, *attributes: Any) -> Value:
     index = op.expand_as(reshaped(positions(product(sizes)), sizes), x)
     for windows in reversed(list(windows_of(sizes, *attributes))):
         inner, members = (windows.axis + 1,), windows.members(x, -float("inf"))
-        places, none = windows.members(index, -1), integer(2**31)
+        places, none = windows.members(index, -1), integer(NO_INDEX)
         attains = (op.equal(members, op.max(members, inner, True)) | op.isnan(members)) & (
             places >= 0
         )
