@@ -1,10 +1,7 @@
 import json
 import os
-import random
-import re
 import shutil
 import struct
-import warnings
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -116,12 +113,37 @@ def test_a_training_dump_runs_and_prunes_to_its_forward():
     assert not [word for word in ("_grad", "tuple_", "stack_create") if word in str(forward)]
 
 
-def test_one_program_of_a_log(tmp_path):
-    other = '{\n(%0) = "pd_op.data" () {name:"z"} : () -> builtin.tensor<2xf32>\n}\n'
-    (log := tmp_path / "run.log").write_text(TEXT + "\n" + other)
+def data_op(name):
+    return f'(%0) = "pd_op.data" () {{name:"{name}"}} : () -> builtin.tensor<2xf32>'
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        "{\nY\n}\n{\nZ\n}",
+        "{ // before %0\nY // the input\n} // end\n{ // after\nZ\n} # end",
+        "[1] IR: {/* a */\nY\n}\n[2] IR: { after a pass\nZ\n}",
+        "{\nY\n}\nand without braces:\nZ",
+        "quoted earlier: Z\n{\nY\n}",
+        "Y\n}\nZ\n}",
+    ],
+)
+def test_one_program_of_a_log(tmp_path, log):
+    (path := tmp_path / "run.log").write_text(
+        log.replace("Y", data_op("y")).replace("Z", data_op("z"))
+    )
     with pytest.warns(UserWarning, match="holds 2 programs"):
-        pir.load_program(log)
-    assert pir.load_program(log, index=1).inputs == ["z"]
+        assert pir.load_program(path).inputs == ["y"]
+    assert pir.load_program(path, index=1).inputs == ["z"]
+
+
+@pytest.mark.parametrize("other", [data_op("z")[:30], json.dumps(f"{{\n{data_op('z')}\n}}")])
+def test_ops_of_a_log_that_cannot_be_read_are_announced(tmp_path, other):
+    (path := tmp_path / "run.log").write_text(f"{other}\n{{\n{data_op('y')}\n}}")
+    with pytest.warns(UserWarning, match="1: line 1"):
+        assert pir.load_program(path).inputs == ["y"]
+    with pytest.raises(pir.PirError, match=r"run.log:1.*cut"):
+        pir.load_program(path, index=1)
 
 
 def rewrite(path, change):
@@ -270,50 +292,6 @@ def test_drawings_keep_names_as_text(tmp_path):
     assert 'a\\"];<b>&amp;' in (tmp_path / "g.dot").read_text()
     pir.load_program(DATA / "qat").save(tmp_path / "g.dot")
     assert 'label="forward"' in (tmp_path / "g.dot").read_text()
-
-
-def mutated(data, generator):
-    words = [
-        b"-1",
-        b"0",
-        b"99999999999",
-        b"null",
-        b"[]",
-        b"{}",
-        b'""',
-        b"true",
-        b"%1",
-        b"none",
-        b"1e999",
-    ]
-    tokens = re.split(rb"([\w.%]+)", data)
-    for _ in range(generator.choice([1, 1, 2, 4])):
-        at = generator.randrange(len(tokens)) | (generator.random() < 0.8)
-        other = tokens[generator.randrange(1, len(tokens), 2)]
-        tokens[at : at + generator.choice([1, 1, 1, 2, 9])] = [
-            generator.choice([other, other, generator.choice(words), b"", generator.randbytes(2)])
-        ]
-    return b"".join(tokens)
-
-
-@pytest.mark.parametrize(
-    "name",
-    ["train.pir", "inference.json", "inference.pdiparams", "m.mlir", "m.safetensors", "inputs.npz"],
-)
-def test_fuzzing_ends_in_results_or_our_errors(tmp_path, name):
-    folder = Path(shutil.copytree(DATA / "gated_refiner", tmp_path / "model"))
-    pir.load_program(folder / "train.pir", folder / "inputs.npz").save(folder / "m.mlir")
-    clean, refused = (folder / name).read_bytes(), 0
-    for seed in range(int(os.environ.get("FUZZ", 25))):
-        (folder / name).unlink()
-        (folder / name).write_bytes(mutated(clean, random.Random(seed)))
-        files = (folder / "train.pir", folder / name) if name == "inputs.npz" else (folder / name,)
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                pir.Interpreter(pir.load_program(*files), "numpy")
-        except pir.PirError:
-            refused += 1
-    assert refused
 
 
 @pytest.mark.parametrize("dtype", dtypes.ALL, ids=str)

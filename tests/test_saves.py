@@ -5,11 +5,16 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import ml_dtypes
 import numpy as np
 import pytest
 from support import parse, run
+from xdsl.ir import Block, Region
+from xdsl.rewriter import InsertPoint, Rewriter
 
 import xdsl_pir as pir
+from xdsl_pir.dialects.pir import IfOp, YieldOp
+from xdsl_pir.formats import staging
 from xdsl_pir.tools import opt
 from xdsl_pir.tools import run as run_tool
 
@@ -94,6 +99,10 @@ def test_a_full_disk(saved, monkeypatch):
     assert read() == {4} and sorted(path.parent.iterdir()) == before
 
 
+def hidden_in(folder):
+    return sorted(path.name for path in folder.iterdir() if path.name.startswith("."))
+
+
 class Killed(BaseException):
     pass
 
@@ -119,7 +128,7 @@ def test_a_kill_at_each_rename(saved, monkeypatch):
             monkeypatch.undo()
             assert read() == {4}
     monkeypatch.undo()
-    assert allowed and read() == {9}
+    assert allowed and read() == {9} and not hidden_in(path.parent)
 
 
 @pytest.mark.filterwarnings("ignore")
@@ -130,3 +139,97 @@ def test_two_writers_and_a_reader(saved):
         while not all(writer.done() for writer in writers):
             assert read() in ({4}, {9})
     assert all(writer.result() for writer in writers) and read() in ({4}, {9})
+
+
+@pytest.mark.parametrize("suffixes", [(".mlir", ".safetensors"), (".json", ".pdiparams")])
+def test_a_loaded_model_does_not_depend_on_its_files(tmp_path, suffixes):
+    path, weights = (tmp_path / f"m{suffix}" for suffix in suffixes)
+    save_program(path, 3)
+    program = pir.load_program(path)
+    assert program.weights["w"].flags.aligned and not program.weights["w"].flags.writeable
+    for content in (bytes(weights.stat().st_size), b""):
+        weights.write_bytes(content)
+        assert set(run(program)["y"]) == {9}
+    program.save(path)
+    assert set(read_program(path)) == {9}
+
+
+@pytest.mark.parametrize("has_locks", [True, False])
+def test_a_save_removes_only_what_dead_saves_left(tmp_path, monkeypatch, has_locks):
+    if not has_locks:
+        monkeypatch.setattr(staging, "lock", lambda *_, **__: None)
+    dead, foreign = [".m.0123abcd.tmp", ".other.0123abcd.pir-tmp"], [".other.0123abcd.tmp"]
+    with staging.staged(tmp_path / "m", lambda stream: stream.write(b"new")) as live:
+        for name in dead + foreign:
+            (tmp_path / name).touch()
+            os.utime(tmp_path / name, (0, 0))
+        pir.save(1, tmp_path / "m")
+        assert hidden_in(tmp_path) == [live.name, *foreign]
+
+
+@pytest.mark.parametrize("name", ["m.mlir", "m.json"])
+def test_a_save_of_another_kind_settles_a_killed_one(tmp_path, monkeypatch, name):
+    save_layer(tmp_path / "m.json", 2)
+    replace = os.replace
+
+    def dying(source, target):
+        if Path(target).name == "m.json" or Path(source).suffix == ".previous":
+            raise Killed
+        replace(source, target)
+
+    with monkeypatch.context() as patch, pytest.raises(Killed):
+        patch.setattr(os, "replace", dying)
+        save_layer(tmp_path / "m.json", 3)
+    parse('%x = pd_op.data "x" : tensor<f32>').save(tmp_path / name)
+    assert pir.load_program(tmp_path / name).inputs == ["x"] and not hidden_in(tmp_path)
+
+
+def nested_ifs(depth):
+    """Built without the parser, which would refuse it."""
+    program = parse('%c = pd_op.data "c" : tensor<i1>')
+    block = program.module.body.block
+    condition, place = block.first_op.results[0], InsertPoint.at_end(block)
+    for _ in range(depth):
+        inner, other = Block([YieldOp([])]), Block([YieldOp([])])
+        branch = IfOp.create(operands=[condition], regions=[Region(inner), Region(other)])
+        Rewriter.insert_op(branch, place)
+        place = InsertPoint.at_start(inner)
+    return program
+
+
+def twice_the_same_output():
+    return parse('%x = pd_op.data "x" : tensor<f32>' + '\npd_op.fetch "y" = %x : tensor<f32>' * 2)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "make", "message"),
+    [
+        *(
+            (s, lambda n=n: nested_ifs(n), "nest more")
+            for s in (".mlir", ".json")
+            for n in (65, 900)
+        ),
+        (".json", lambda: parse(f'%x = pd_op.data "x" : tensor<{"1x" * 33}f32>'), "33 dimensions"),
+        (".mlir", twice_the_same_output, "given twice"),
+    ],
+)
+def test_a_program_that_would_not_load_is_not_saved(tmp_path, suffix, make, message):
+    nested_ifs(64).save(path := tmp_path / f"m{suffix}")
+    with pytest.raises(pir.PirError, match=f"not saved.*{message}"):
+        make().save(path)
+    assert pir.load_program(path).inputs == ["c"]
+
+
+def test_a_layer_that_would_not_load_is_not_saved(tmp_path):
+    with pytest.raises(pir.PirError, match=r"not saved.*33 dimensions"):
+        pir.jit.save(lambda x: x.reshape([1] * 33), tmp_path / "m", [pir.static.InputSpec([1])])
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_checkpoint_that_would_not_load_is_not_saved(tmp_path):
+    endless = []
+    endless.append(endless)
+    for content in (endless, {"UnpackBigParamInfor@@": 1}, np.zeros(2, ml_dtypes.float8_e5m2)):
+        with pytest.raises(pir.PirError, match=r"not saved|cannot save"):
+            pir.save(content, tmp_path / "c")
+    assert not list(tmp_path.iterdir())

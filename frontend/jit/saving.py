@@ -24,7 +24,7 @@ from xdsl_pir.formats.files import (
     committed,
     explaining,
     folder_lock,
-    map_file,
+    read_whole,
     write_together,
 )
 from xdsl_pir.formats.loading import find_program, load_program, read_program
@@ -32,6 +32,7 @@ from xdsl_pir.formats.mlir import stored_text
 from xdsl_pir.formats.paddle.json_writer import constants_to_parameters, paddle_files
 from xdsl_pir.formats.paddle.pdiparams import write_pdiparams
 from xdsl_pir.formats.program import Program
+from xdsl_pir.formats.reading import check_nesting, checked_bytes
 from xdsl_pir.formats.weight_files import parameters_of, persistent, read_weights
 from xdsl_pir.ops.errors import OpError, PirError
 
@@ -124,6 +125,8 @@ def save(
             traces.append(record())
     for message in dict.fromkeys(message for trace in traces for message in trace.warnings):
         warnings.warn(message, stacklevel=2)
+    for trace in traces:
+        check_nesting(trace.module, path)
     programs = [trace.program() for trace in traces]
     if len({str(program) for program in programs}) == 1:
         del programs[1:]
@@ -166,13 +169,16 @@ def _write(prefix: PathLike, programs: Sequence[Program], description: Descripti
         write_pdiparams(packed := io.BytesIO(), weights)
         contents[weights_file] = packed.getbuffer()
     for program in programs[1:]:
-        contents[train_file] = stored_text(program.module, has_weights=False).encode()
+        contents[train_file] = checked_bytes(
+            stored_text(program.module, has_weights=False), train_file
+        )
     digests = {
         path.name.removeprefix(Path(prefix).name): _digest(data) for path, data in contents.items()
     }
     manifest = json.dumps({"digests": digests, **description})
     programs[0].module.attributes[_MANIFEST] = StringAttr(manifest)
-    contents[own_file] = stored_text(programs[0].module, has_weights=bool(weights)).encode()
+    own_text = stored_text(programs[0].module, has_weights=bool(weights))
+    contents[own_file] = checked_bytes(own_text, own_file)
     with explaining(prefix, "write"):
         json_file.parent.mkdir(parents=True, exist_ok=True)
     writers = {
@@ -204,17 +210,22 @@ def _read(found: Path) -> TranslatedLayer:
         digests = dict(description["digests"])
     except (ValueError, KeyError, TypeError):
         raise PirError(f"{own_file}: its description of the saved layer is damaged") from None
+    contents: dict[Path, memoryview] = {}
     for suffix, file in (
         (".json", json_file),
         (".pdiparams", weights_file),
         (".train.mlir", train_file),
     ):
-        if suffix in digests and _digest(map_file(file)) != digests[suffix]:
+        if (
+            suffix in digests
+            and _digest(contents.setdefault(file, read_whole(file))) != digests[suffix]
+        ):
             raise PirError(
                 f"{file} is not from the same save as {own_file}. Save again, or remove "
                 f"{own_file.name} to load Paddle's files alone, without the custom backwards"
             )
     programs = [own, *([read_program(train_file)[0]] if ".train.mlir" in digests else [])]
     if ".pdiparams" in digests:
-        own.weights.update(read_weights(weights_file, parameters_of(own.module)))
+        declared = parameters_of(own.module)
+        own.weights.update(read_weights(weights_file, declared, contents[weights_file]))
     return TranslatedLayer(programs, description)

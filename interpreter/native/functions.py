@@ -60,6 +60,8 @@ class Signature:
 
     symbol: str
     arena_bytes: int
+    local_bytes: int
+    """The arena needs this much more for each thread."""
     stacks: list[pir.StackCreateOp]
     uses_threads: bool
 
@@ -88,7 +90,9 @@ class _Writer:
         self._planned: int = op.attributes[ARENA_BYTES].value.data  # type: ignore[attr-defined]
         self._workspace = self._arena + self._planned
         """A byte that a kernel sets to refuse its data, and then space for temporary use."""
-        self._scratch_bytes = 0
+        self._scratch_bytes = self._local_bytes = 0
+        self._locals_offset, self._local_stride = code.placeholder(), code.placeholder()
+        self._locals = (self._arena + self._locals_offset).address
         kernels = [child for child in op.walk() if isinstance(child, FusedOp)]
         most = max((len(each.operands) + len(each.results) for each in kernels), default=1)
         self._arguments = code.allocate(POINTER, most + 1)
@@ -97,6 +101,8 @@ class _Writer:
         self._uses_threads = False
         self._cycles = 0
         """A rough count of the work that has been written so far."""
+        self._unchecked_cycles = 0
+        """The most work that can have run since the last look for signals, loops aside."""
 
     def write(self, symbol: str) -> Signature:
         code, block = self._code, self._op.body.block
@@ -124,9 +130,11 @@ class _Writer:
                 stack = self._stacks[op.stack]
                 code.call_external(I32, "PyByteArray_Resize", stack.array, stack.height.get())
         code.leave(self._workspace.load().cast("zext", "i32"))
+        size = aligned(self._planned + ALIGNMENT + self._scratch_bytes)
+        code.settle(self._locals_offset, size)
+        code.settle(self._local_stride, self._local_bytes)
         self._module.define(code, symbol, exported=True)
-        size = self._planned + ALIGNMENT + self._scratch_bytes
-        return Signature(symbol, size, creates, self._uses_threads)
+        return Signature(symbol, size, self._local_bytes, creates, self._uses_threads)
 
     def _array(self, index: int, value: SSAValue) -> Pointer:
         code = self._code
@@ -169,10 +177,14 @@ class _Writer:
                 self._kernel(op)
             case pir.IfOp():
                 holds = self._holds(op.condition)
+                before, after = self._unchecked_cycles, 0
                 for region, taken in zip(op.regions, (holds, ~holds)):
+                    self._unchecked_cycles = before
                     with self._code.when(taken):
                         self._block(region.block)
                         self._assign(op.results, yielded(region.block))
+                    after = max(after, self._unchecked_cycles)
+                self._unchecked_cycles = after
             case pir.WhileOp():
                 self._loop(op)
             case pir.TuplePushOp():
@@ -192,13 +204,18 @@ class _Writer:
             (table + index).store(place.address)
         for launch in emit_kernel(Kernel(self._module, op)):
             self._scratch_bytes = max(self._scratch_bytes, launch.scratch_bytes)
+            self._local_bytes = max(self._local_bytes, launch.local_bytes)
+            if self._unchecked_cycles > _CYCLES_BETWEEN_SIGNAL_CHECKS:
+                self._check_signals()
+                self._unchecked_cycles = 0
             self._cycles += launch.cycles
+            self._unchecked_cycles += launch.cycles
             if launch.tasks > 1:
                 self._uses_threads = True
-                function = code.symbol(launch.function)
-                emit_share(self._pool, function, table.address, launch.units, launch.tasks)
+                job = code.symbol(launch.function), table.address, launch.units, launch.tasks
+                emit_share(self._pool, *job, self._locals, self._local_stride)
             else:
-                code.call(VOID, launch.function, table.address, 0, launch.units)
+                code.call(VOID, launch.function, table.address, 0, launch.units, self._locals)
 
     def _holds(self, condition: SSAValue) -> Register:
         return self._place(condition).load().differs(0)
@@ -237,9 +254,13 @@ class _Writer:
             self._budget.set(left := self._budget.get() - (self._cycles - before + 50))
             with code.when(left < 0):
                 self._budget.set(code.index(_CYCLES_BETWEEN_SIGNAL_CHECKS))
-                with self._in_python():
-                    raised = code.call_external(I32, "PyErr_CheckSignals") < 0
-                    self._fail_if(raised, holds_lock=True)
+                self._check_signals()
+
+    def _check_signals(self) -> None:
+        """Run Python's handlers, and leave if one raises, as that of Ctrl-C does."""
+        with self._in_python():
+            raised = self._code.call_external(I32, "PyErr_CheckSignals") < 0
+            self._fail_if(raised, holds_lock=True)
 
     def _open_stack(self, op: pir.StackCreateOp, index: int) -> None:
         code = self._code

@@ -15,7 +15,7 @@ from support.nests import Nest
 import xdsl_pir as pir
 from xdsl_pir.interpreter.backends import make_executable
 from xdsl_pir.interpreter.executable import Options, sinks_of, sources_of
-from xdsl_pir.interpreter.native import compiler, pipeline
+from xdsl_pir.interpreter.native import compiler, cores, pipeline, threads
 from xdsl_pir.interpreter.native.stacks import PackedStack
 from xdsl_pir.interpreter.profile import Profile
 from xdsl_pir.ops.generated import api as op
@@ -58,7 +58,7 @@ def spy(monkeypatch, module, name):
 def run_script(text, **environment):
     header = "import os, signal, numpy as np, xdsl_pir as pir\nfrom native.test_runtime import *\n"
     tests = os.path.dirname(os.path.dirname(__file__))
-    env = os.environ | {"PYTHONPATH": tests, **environment}
+    env = os.environ | {"PYTHONPATH": tests, "PYTHONWARNINGS": "error:the native", **environment}
     done = subprocess.run(
         [sys.executable, "-c", header + text], env=env, capture_output=True, text=True, timeout=60
     )
@@ -270,3 +270,117 @@ def test_a_bad_setting_is_refused(name, monkeypatch):
     monkeypatch.setenv(name, "many")
     with pytest.raises(pir.PirError, match=f"{name} must be"):
         pir.Interpreter(parse(DYNAMIC)).run({"x": [1.0]})
+
+
+@pytest.mark.parametrize("has_jit_link", [True, False], ids=["JITLink", "as on Windows"])
+def test_code_links_when_free_pages_lie_gigabytes_apart(has_jit_link):
+    script = f"""
+import mmap
+compiler._HAS_JIT_LINK = {has_jit_link}
+pir.Interpreter(parse(DYNAMIC)).run({{"x": [1.0]}})
+def chain(x):
+    for width in range(8, 28):
+        x = op.gelu(op.matmul(x, op.full((width, width + 1), 0.1)))
+    return x
+program, feeds = traced(chain, normal(4, 8))
+pages = [mmap.mmap(-1, mmap.PAGESIZE) for _ in range(20_000)]
+data = mmap.mmap(-1, 3 << 30, prot=mmap.PROT_READ)
+for page in pages[-200::2]:
+    page.close()
+print(compare(program, feeds)["y0"].shape[1])
+"""
+    assert run_script(script, XDSL_PIR_CACHE="") == ["28"]
+
+
+@pytest.mark.parametrize("kilobytes", [64, 256])
+def test_compiling_and_running_need_little_stack(kilobytes):
+    """The pool's workers get that stack too."""
+    script = f"""
+import threading
+def function(a, image, filters):
+    return op.matmul(a, a, True), op.softmax(op.tanh(op.conv2d(image, filters)))
+program, feeds = traced(function, normal(2048, 512), normal(4, 64, 30, 30), normal(64, 64, 3, 3))
+program, results = with_gradients(program), []
+threading.stack_size({kilobytes} << 10)
+thread = threading.Thread(target=lambda: results.append(pir.Interpreter(program).run(feeds)))
+thread.start()
+thread.join()
+print(threading.stack_size() >> 10)
+assert_same(*results, pir.Interpreter(program, "numpy").run(feeds), 2e-2)
+"""
+    assert run_script(script, XDSL_PIR_CACHE="", XDSL_PIR_THREADS="3") == [str(kilobytes)]
+
+
+def test_ctrl_c_stops_straight_line_code():
+    """Had the handler run after the call, it would not find the arena in use."""
+    script = """
+from xdsl_pir.interpreter.native.memory import Arena
+def chain(x):
+    for _ in range(30):
+        x = op.tanh(op.matmul(x, x))
+    return x
+program, feeds = traced(chain, normal(800, 800))
+interpreter, seen = pir.Interpreter(program), []
+expected = interpreter.run(feeds)
+def handler(*_):
+    seen.append(Arena._largest().lock.locked())
+    if sum(seen) == 5:  # Python alone could run it once or twice while the arena is held.
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        raise KeyboardInterrupt
+signal.signal(signal.SIGALRM, handler)
+signal.setitimer(signal.ITIMER_REAL, 0.001, 0.001)
+try:
+    interpreter.run(feeds)
+except KeyboardInterrupt:
+    print("stopped")
+assert_same(interpreter.run(feeds), expected, 0)
+"""
+    assert run_script(script) == ["stopped"]
+
+
+def version_1(folder, quota):
+    return {f"{folder}/cpu.cfs_quota_us": quota, f"{folder}/cpu.cfs_period_us": 100_000}
+
+
+@pytest.mark.parametrize(
+    ("memberships", "files", "expected"),
+    [
+        ("0::/", {"cpu.max": "150000 100000"}, 2),
+        ("0::/", {"cpu.max": "10000 100000"}, 1),
+        ("0::/", {"cpu.max": "max 100000"}, 8),
+        ("0::/", {"cpu.max": "1600000 100000"}, 8),
+        ("0::/a/b:c", {"a/b:c/cpu.max": "500000 100000", "a/cpu.max": "300000 100000"}, 3),
+        ("3:cpuset:/\n2:cpu,cpuacct:/docker/1f\n0::/", version_1("cpu,cpuacct", 400_000), 4),
+        ("1:cpu:/job", version_1("cpu", -1) | version_1("cpu/job", 200_000), 2),
+        ("1:cpu:/", version_1("cpu", -1), 8),
+        ("nonsense", {"cpu.max": ""}, 8),
+    ],
+)
+def test_the_pool_keeps_to_a_cgroups_quota(tmp_path, monkeypatch, memberships, files, expected):
+    for name, content in {"memberships": memberships, **files}.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(f"{content}\n")
+    monkeypatch.setattr(cores, "_MEMBERSHIPS", tmp_path / "memberships")
+    monkeypatch.setattr(cores, "_HIERARCHIES", tmp_path)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(8), raising=False)
+    for name in ("XDSL_PIR_THREADS", "OMP_NUM_THREADS"):
+        monkeypatch.delenv(name, raising=False)
+    assert threads.thread_count() == expected
+
+
+@pytest.mark.parametrize("backend", ["native", "numpy"])
+def test_a_signal_handlers_exception_is_not_taken_for_a_fault(backend):
+    script = f"""
+text = SWAPPING_LOOP.replace("pd_op.tanh", "pd_op.asinh")
+interpreter, feeds = pir.Interpreter(parse(text), "{backend}"), dict(a=normal(3), b=normal(3), n=1)
+interpreter.run(feeds)
+def time_out(*_):
+    raise TimeoutError
+signal.signal(signal.SIGALRM, time_out)
+signal.setitimer(signal.ITIMER_REAL, 0.05)
+try:
+    interpreter.run(feeds | dict(n=-1))
+except TimeoutError:
+    print("stopped")
+"""
+    assert run_script(script) == ["stopped"]
