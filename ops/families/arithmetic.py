@@ -13,7 +13,7 @@ from ..generated import api as op
 from ..meta import TensorMeta
 from ..registry import composite, gradient, kernel, type_rule
 from ..value import Number, Scalar, Value, accumulate, constant
-from ._numbers import binary, broadcast_meta, conj, kept, number_as, promote, same_type
+from ._numbers import HALVES, binary, broadcast_meta, conj, kept, number_as, promote, same_type
 from ._sizes import as_tensor, converted, is_static, same_dtype, same_shape
 
 
@@ -293,7 +293,9 @@ def add_n_type(inputs: list[TensorMeta]) -> TensorMeta:
 
 @composite("add_n")
 def add_n(inputs: list[Value]) -> Value:
-    return functools.reduce(op.add, inputs)
+    dtype = inputs[0].dtype
+    wide = dtypes.float32 if dtype in HALVES else dtype
+    return converted(functools.reduce(op.add, (converted(x, wide) for x in inputs)), dtype)
 
 
 @gradient("add_n", "inputs")

@@ -26,6 +26,7 @@ from ._sizes import (
     same_shape,
     within,
 )
+from ._summation import add_at
 
 
 def _axis(axis: Any, rank: int) -> int:
@@ -45,12 +46,7 @@ def _count(index: TensorMeta) -> int:
 
 
 def _added(x: Array, axis: int, index: Array, updates: Array) -> Array:
-    """`np.add.at` is only fast on vectors, so this works on positions in the flat array."""
-    outer, inner = math.prod(x.shape[:axis]), math.prod(x.shape[axis + 1 :])
-    rows = np.arange(outer)[:, None] * x.shape[axis] + index.reshape(-1)
-    result = np.array(x, order="C")
-    flat = (rows[..., None] * inner + np.arange(inner)).reshape(-1)
-    np.add.at(result.reshape(-1), flat, updates.reshape(-1))
+    add_at(result := np.array(x, order="C"), axis, index, updates)
     return result
 
 
@@ -273,7 +269,9 @@ def put_along_axis(
     if combiner is None or not include_self:
         neutral = None if combiner is None else combiner.identity
         result[flat] = values if neutral is None else neutral
-    if combiner is not None:
+    if combiner is np.add:
+        add_at(result, 0, flat, values)
+    elif combiner is not None:
         combiner.at(result, flat, values)
     if reduce == "mean":
         counts = np.maximum(np.bincount(flat, minlength=arr.size) + include_self, 1)

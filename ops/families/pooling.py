@@ -14,6 +14,7 @@ from ..meta import Shape, TensorMeta
 from ..registry import gradient, kernel, type_rule
 from ..value import IntArray, Value, zeros_like
 from ._network import at_least, in_float32, known, select, sizes_agree
+from ._summation import total
 from ._windows import Slide, counts, slides
 from .convolution import spatial_size
 
@@ -86,6 +87,8 @@ class _Windows:
     def reduce(self, x: Array, combine: np.ufunc, identity: float) -> Array:
         if len(self.starts) == 1:
             inside = x[(slice(None),) * self.axis + (slice(max(self.ends[0], 0)),)]
+            if combine is np.add:
+                return total(inside, (self.axis,), True)
             return combine.reduce(inside, self.axis, keepdims=True, initial=identity)
         out = self.filled(x, len(self.starts), identity)
         for windows, elements in self.members():

@@ -13,11 +13,15 @@ from ..registry import composite, gradient, kernel, type_rule
 from ..value import Scalar, Value, zeros_like
 from ._numbers import conj, widened
 from ._sizes import axis_of, index_dtype, size_of
+from ._summation import accumulator
 
 
 def _scan(function: np.ufunc, x: Array, axis: int, exclusive: bool, reverse: bool) -> Array:
     axis = axis_of(axis, x.ndim)
-    items = widened(np.atleast_1d(x))
+    items = np.atleast_1d(x)
+    if function is np.add:
+        items = items.astype(accumulator(x.dtype, items.shape[axis]), copy=False)
+    items = widened(items)
     result = np.empty(items.shape, items.dtype)
     source, target = (a.swapaxes(0, axis)[:: -1 if reverse else 1] for a in (items, result))
     if exclusive:

@@ -9,6 +9,7 @@ from ..registry import composite, gradient, kernel, type_rule
 from ..value import Value
 from ._network import in_float32
 from ._sizes import axis_of
+from ._summation import total
 
 
 @type_rule("softmax", "log_softmax")
@@ -46,7 +47,7 @@ def softmax(x: Value, axis: int) -> Value:
 def softmax_kernel(x: Array, axis: int) -> Array:
     out = _shifted_array(x, axis)
     np.exp(out, out=out)
-    out /= out.sum(_axes(x, axis), keepdims=True)
+    out /= total(out, _axes(x, axis), True)
     return out
 
 
@@ -67,7 +68,7 @@ def log_softmax(x: Value, axis: int) -> Value:
 @in_float32
 def log_softmax_kernel(x: Array, axis: int) -> Array:
     out = _shifted_array(x, axis)
-    out -= np.log(np.exp(out).sum(_axes(x, axis), keepdims=True))
+    out -= np.log(total(np.exp(out), _axes(x, axis), True))
     return out
 
 
