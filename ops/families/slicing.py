@@ -5,15 +5,19 @@ from typing import Any
 
 import numpy as np
 
+from .. import dtypes
 from ..dtypes import Array
-from ..errors import NotStaticError, OpError
+from ..errors import OpError
 from ..generated import api as op
 from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
 from ..registry import composite, gradient, kernel, type_rule
 from ..value import IntArray, Number, Value, constant, zeros_like
-from ._sizes import agree, axes_of, check_broadcasts_to, is_static, same_dtype
+from ._network import equals, select
+from ._sizes import agree, as_tensor, axes_of, check_broadcasts_to, is_static, same_dtype
 
 Axes = Sequence[int]
+
+_PAST_ANY_END = 2**63 - 1
 
 
 def _ranges(rank: int, axes: Axes, starts: Any, ends: Any, steps: Any) -> dict[int, slice]:
@@ -66,7 +70,7 @@ def ends_of(axes: Axes, starts: Any, ends: Any, dropped: Axes) -> Any:
     if not dropped or not is_static(starts, ends) or not len(axes) == len(starts) == len(ends):
         return ends
     return tuple(
-        2**63 - 1 if axis in dropped and (start, end) == (-1, 0) else end
+        _PAST_ANY_END if axis in dropped and (start, end) == (-1, 0) else end
         for axis, start, end in zip(axes, starts, ends)
     )
 
@@ -188,6 +192,18 @@ def set_value_x_grad(
     return op.set_value_with_tensor(out_grad, zero, starts, ends, steps, axes, decrease_axes)
 
 
+def _bound(bounds: IntArray, position: int) -> int | Value:
+    if not isinstance(bounds, Value):
+        return bounds[position]
+    return op.slice(op.reshape(bounds, (-1,)), (0,), (position,), (position + 1,), (), (0,))
+
+
+def _end_of_index(start: int | Value, end: int | Value) -> Value:
+    """As `ends_of`, for one index that is computed at run time."""
+    start, end = as_tensor(start, dtypes.int64), as_tensor(end, dtypes.int64)
+    return select(equals(start, -1) & equals(end, 0), _PAST_ANY_END, end)
+
+
 @gradient("set_value_with_tensor", "values")
 def set_value_values_grad(
     values: Value,
@@ -200,10 +216,15 @@ def set_value_values_grad(
     none_axes: Axes,
 ) -> Value:
     if decrease_axes and not is_static(starts, ends):
-        raise NotStaticError("an index may turn out to be -1, which no range expresses")
-    part = op.strided_slice(
-        out_grad, axes, starts, ends_of(axes, starts, ends, decrease_axes), steps
-    )
+        ends = [
+            _end_of_index(_bound(starts, at), _bound(ends, at))
+            if axis in decrease_axes
+            else _bound(ends, at)
+            for at, axis in enumerate(axes)
+        ]
+    else:
+        ends = ends_of(axes, starts, ends, decrease_axes)
+    part = op.strided_slice(out_grad, axes, starts, ends, steps)
     sizes = as_indexed(part.extents(), decrease_axes, none_axes)
     return op.reduce_as(op.reshape(part, (*[1] * (values.ndim - len(sizes)), *sizes)), values)
 
