@@ -15,6 +15,9 @@ ROLE = "role"
 DEFAULTS_TO_ONES = "defaults_to_ones"
 """On an input that need not be fed. Its dynamic dimensions then have size 1."""
 
+ABSENT = "absent"
+"""On zeros that a branch of a pylayer's backward yields in place of None, which it cannot yield."""
+
 SAVED = "saved"
 """On an output that a forward hands to its backward."""
 

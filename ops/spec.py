@@ -14,7 +14,7 @@ REQUIRED = _Default.REQUIRED
 
 TENSOR_TYPES = ("Tensor", "Tensor[]", "TensorArray")
 
-TRAITS = ("elementwise", "broadcast", "random", "optimizer", "own", "view")
+TRAITS = ("elementwise", "broadcast", "random", "optimizer", "own", "view", "stepwise")
 
 
 @dataclass(frozen=True)
@@ -99,6 +99,7 @@ class OpSpec:
     - `random`: the last input, `key`, is the random state. Paddle's form of the op lacks it.
     - `optimizer`: updates parameters.
     - `view`: in eager mode the result shares its input's memory.
+    - `stepwise`: the result has jumps, which its gradient does not show.
     - `own`: Paddle has no such op.
     """
     backward: str | None = None

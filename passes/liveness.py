@@ -7,6 +7,7 @@ stack on its own, and removes a dead one from all the ops that carry it.
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
+from functools import cache
 
 from xdsl.ir import Block, BlockArgument, Operation, OpResult, SSAValue
 
@@ -25,14 +26,21 @@ from xdsl_pir.dialects.walking import (
     used_by,
 )
 
+from .autodiff.linearity import nonlinear_inputs
+
 _STRUCTURED = pir.IfOp | pir.WhileOp | pir.PyLayerOp
 
 
 class Liveness:
-    """Grows from the ops that are `require`d. Then `sweep` removes the rest."""
+    """Grows from the ops that are `require`d. Then `sweep` removes the rest.
 
-    def __init__(self, block: Block) -> None:
-        self._block = block
+    A pylayer's input may get a gradient from dead results alone. Where that is zeros, the input
+    goes, unless `keeps_zeros`: to an optimizer, zeros are not the same as no gradient.
+    """
+
+    def __init__(self, block: Block, *, keeps_zeros: bool = False) -> None:
+        self._block, self._keeps_zeros = block, keeps_zeros
+        self._nonlinear_inputs = cache(nonlinear_inputs)
         self._live: set[Hashable] = set()
         """Ops, values, (stack, slot) pairs, and (stack, None) for a stack whose height matters."""
         self._pending: list[Hashable] = []
@@ -144,7 +152,8 @@ class Liveness:
             argument = layer.forward_args[index]
             if argument not in self._live and not is_none(gradient.type):
                 results = [incoming[value] for value in _inputs_of(gradient) if value in incoming]
-                if not results or any(result in self._live for result in results):
+                is_dead = results and not any(result in self._live for result in results)
+                if self._keeps_zeros or not is_dead or index in self._nonlinear_inputs(layer):
                     self._add([argument])
             if argument in self._live:
                 self._add([gradient])

@@ -110,10 +110,15 @@ def standalone_effects(entry: Entry) -> list[Operation]:
 
 
 def mark(
-    entry: Entry, kept: Collection[SSAValue], effects: Sequence[Operation], *, keeps_updates: bool
+    entry: Entry,
+    kept: Collection[SSAValue],
+    effects: Sequence[Operation],
+    *,
+    keeps_updates: bool,
+    keeps_zeros: bool = False,
 ) -> Liveness:
     """What the outputs need. Updates and unknown ops stay if what they act on is computed."""
-    live = Liveness(entry.block)
+    live = Liveness(entry.block, keeps_zeros=keeps_zeros)
     ops = list(entry.block.ops)
     live.require([*kept, *(op for op in ops if _is_exit(op, keeps_updates))])
     live.require(op for op in effects if not isinstance(op, pd_op.OpaqueOp))
@@ -145,4 +150,5 @@ def remove_dead(entry: Entry, live: Liveness) -> None:
 
 def remove_unneeded(entry: Entry, kept: Collection[SSAValue]) -> None:
     """Remove all that no output, update or effect needs, and that is not `kept`."""
-    remove_dead(entry, mark(entry, kept, standalone_effects(entry), keeps_updates=True))
+    effects = standalone_effects(entry)
+    remove_dead(entry, mark(entry, kept, effects, keeps_updates=True, keeps_zeros=True))

@@ -1,6 +1,7 @@
 """Tells forward, backward and optimizer ops apart in a program that Paddle built."""
 
-from xdsl.ir import Operation
+from xdsl.dialects.builtin import StringAttr
+from xdsl.ir import Block, Operation
 
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.marks import ROLE, Role, role_of
@@ -16,7 +17,7 @@ def roles_of(entry: Entry) -> dict[Operation, Role]:
     """Each outermost op's role: its own mark, or the latest role among what it depends on.
 
     In a program without marks, `*_grad` ops, pops and the inputs that are named as an output's
-    gradient start the backward.
+    gradient start the backward. An op that is marked as forward in so many words stays there.
     """
     is_marked = any(ROLE in op.attributes for op in entry.block.ops)
     seeds = {name + suffix for name in entry.outputs() for suffix in ("_grad", "@GRAD")}
@@ -30,7 +31,17 @@ def roles_of(entry: Entry) -> dict[Operation, Role]:
     return roles
 
 
+def keep_in_forward(block: Block) -> None:
+    """Make all of a block its forward, also optimizer and `*_grad` ops, which suggest otherwise."""
+    for op in block.walk(region_first=True):
+        op.attributes.pop(ROLE, None)
+        if _by_content(op, is_marked=True) != Role.FORWARD:
+            op.attributes[ROLE] = StringAttr(Role.FORWARD.value)
+
+
 def _by_content(op: Operation, is_marked: bool) -> Role:
+    if ROLE in op.attributes and role_of(op) == Role.FORWARD:
+        return Role.FORWARD
     if isinstance(op, pd_op.TableOp | pd_op.OpaqueOp):
         is_known = isinstance(op, pd_op.TableOp)
         if is_known and "optimizer" in op.definition.spec.traits:

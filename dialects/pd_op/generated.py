@@ -4515,6 +4515,13 @@ class ArrayReadLikeGradOp(TableOp):
     out_grad = operand(1)
     array_grad = result(0)
 
+class ArrayHoldsOp(TableOp):
+    """Whether there is a tensor at a position."""
+    name = "pd_op.array_holds"
+    array = operand(0)
+    i = operand(1)
+    out = result(0)
+
 class ArrayMoveOp(TableOp):
     """A new array, in which each of `targets` holds the entry at the matching one of `sources`."""
     name = "pd_op.array_move"
@@ -5475,6 +5482,7 @@ OPS: tuple[type[TableOp], ...] = (
     ArrayEraseGradOp,
     ArrayReadLikeOp,
     ArrayReadLikeGradOp,
+    ArrayHoldsOp,
     ArrayMoveOp,
     ArrayMoveGradOp,
     SliceArrayDenseOp,

@@ -70,6 +70,11 @@ def _read_like(out: TensorMeta, array: Packed, like: Value, i: Value) -> Value:
     return branch(_is_written(array, i), *sides)[0]
 
 
+@_on_sequences("array_holds")
+def _holds(out: TensorMeta, array: Packed, i: Value) -> Value:
+    return _is_written(array, i)
+
+
 @_on_sequences("array_write")
 def _write(out: ArrayMeta, array: Packed, x: Value, i: Value) -> Packed:
     i = integer(i)

@@ -76,7 +76,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, stepwise
   backward : remainder_grad
 
 - backward_op : remainder_grad
@@ -167,7 +167,7 @@
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   dtypes : int, float
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, stepwise
   backward : heaviside_grad
 
 - backward_op : heaviside_grad

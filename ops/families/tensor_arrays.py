@@ -1,4 +1,4 @@
-"""Tensor arrays. The gradient of one is an array too, whose missing entries are zero."""
+"""Tensor arrays. The gradient of one is an array too, which lacks the entries that have none."""
 
 from itertools import accumulate, zip_longest
 
@@ -86,6 +86,17 @@ def array_read_like_type(array: ArrayMeta, like: TensorMeta, i: TensorMeta) -> T
 def array_read_like(array: TensorArray, like: Array, i: Array) -> Array:
     item = array.get(i.item())
     return np.zeros(like.shape, like.dtype) if item is None else item
+
+
+@type_rule("array_holds")
+def array_holds_type(array: ArrayMeta, i: TensorMeta) -> TensorMeta:
+    _check_position(i)
+    return TensorMeta((), dtypes.bool_)
+
+
+@kernel("array_holds")
+def array_holds(array: TensorArray, i: Array) -> Array:
+    return np.array(array.get(i.item()) is not None)
 
 
 @gradient("array_read", "array")

@@ -99,6 +99,12 @@
   args : (Tensor i, Tensor out_grad)
   output : TensorArray(array_grad)
 
+- op : array_holds
+  doc : Whether there is a tensor at a position.
+  args : (TensorArray array, Tensor i)
+  output : Tensor(out)
+  traits : own
+
 - op: array_move
   doc: A new array, in which each of `targets` holds the entry at the matching one of `sources`.
   args: (TensorArray array, Tensor sources, Tensor targets)

@@ -17,7 +17,7 @@
   args : (Tensor x)
   output : Tensor(out)
   dtypes : int, float
-  traits : elementwise
+  traits : elementwise, stepwise
   backward : sign_grad
 
 - backward_op : sign_grad
@@ -396,7 +396,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float
-  traits : elementwise
+  traits : elementwise, stepwise
   backward : floor_grad
 
 - backward_op : floor_grad
@@ -412,7 +412,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float
-  traits : elementwise
+  traits : elementwise, stepwise
   backward : ceil_grad
 
 - backward_op : ceil_grad
@@ -428,7 +428,7 @@
   output : Tensor(out)
   inplace : (input -> out)
   dtypes : int, float
-  traits : elementwise
+  traits : elementwise, stepwise
   backward : trunc_grad
 
 - backward_op : trunc_grad
@@ -444,7 +444,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, stepwise
   backward : round_grad
 
 - backward_op : round_grad

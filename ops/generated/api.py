@@ -1899,6 +1899,10 @@ def array_read_like_grad(i: Value, out_grad: Value) -> Value:
     """The gradient of `array_read_like`."""
     return apply("array_read_like_grad", i, out_grad)
 
+def array_holds(array: Value, i: Value) -> Value:
+    """Whether there is a tensor at a position."""
+    return apply("array_holds", array, i)
+
 def array_move(array: Value, sources: Value, targets: Value) -> Value:
     """A new array, in which each of `targets` holds the entry at the matching one of `sources`."""
     return apply("array_move", array, sources, targets)

@@ -244,6 +244,7 @@ attribute, or an operand if it is computed at run time.
 | random | The last input, `key`, is the random state |
 | optimizer | Updates parameters |
 | view | In eager mode the result shares its input's memory |
+| stepwise | The result has jumps, which its gradient does not show |
 | own | Paddle has no such op |
 | ONNX, StableHLO, linalg | Whether the op [exports](exports.md), within the limits there |"""
 

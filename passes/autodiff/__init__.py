@@ -8,8 +8,9 @@ pd_op.fetch "y" = %y   =>   pd_op.fetch "y" = %y
                             ...
                             pd_op.fetch "x@GRAD" = %dx {role = "backward"}
 ```
-`activity` finds the values that need a gradient, `sweep` emits the ops, `layers` inlines custom
-backwards, and `saving` carries forward values to where the backward needs them.
+`activity` finds the values that need a gradient, `sweep` emits the ops, `presence` tells in
+which runs a gradient exists, `layers` inlines custom backwards, and `saving` carries forward values
+to where the backward needs them.
 """
 
 from collections.abc import Sequence
@@ -71,7 +72,7 @@ def add_gradients(entry: Entry, wrt: Sequence[str], of: Sequence[str] = ()) -> N
     emitter = entry.emitter(Role.BACKWARD)
     seeds = [(y, _seed(entry, gradient_name(name), y, emitter)) for name, y in targets.items()]
     for name, gradient in zip(sources, differentiate(emitter, seeds, list(sources.values()))):
-        entry.add_output(gradient_name(name), gradient, Role.BACKWARD)
+        entry.add_output(gradient_name(name), gradient.value, Role.BACKWARD)
 
 
 def _has_gradient(value: SSAValue) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
+from typing import NamedTuple
 
 from xdsl.ir import Block, Operation, SSAValue
 
@@ -11,12 +12,22 @@ from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.marks import stops_gradient
 from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.pir.stacks import held_by, stack_of
-from xdsl_pir.dialects.types import HandleType, StackType, is_differentiable, is_none
+from xdsl_pir.dialects.types import HandleType, StackType, is_differentiable, is_none, is_tensor
 from xdsl_pir.dialects.walking import blocks_of, used_by
 from xdsl_pir.ops.gradients import backward_of, has_rules
 
+from .memory import accesses_of
+
 Node = Hashable
-"""A value, an op (standing between its inputs and its results), or a (stack, slot) pair."""
+"""A value, an op (standing between its inputs and its results), a (stack, slot) pair, or
+`Written` memory."""
+
+
+class Written(NamedTuple):
+    """What a place in memory holds after a foreign op has written to it."""
+
+    place: Hashable
+    writer: Operation
 
 
 class GradientPaths:
@@ -25,6 +36,9 @@ class GradientPaths:
     def __init__(self, block: Block) -> None:
         self._next: defaultdict[Node, list[Node]] = defaultdict(list)
         self._previous: defaultdict[Node, list[Node]] = defaultdict(list)
+        self.writes: list[Written] = []
+        """In the order of the program."""
+        self._reads: list[tuple[Hashable, Operation]] = []
         self._block(block)
 
     def downstream_of(self, sources: Iterable[SSAValue]) -> set[Node]:
@@ -32,6 +46,12 @@ class GradientPaths:
 
     def between(self, sources: Iterable[SSAValue], targets: Iterable[SSAValue]) -> set[Node]:
         return self.downstream_of(sources) & _reach(self._previous, targets)
+
+    def successors(self, node: Node) -> Sequence[Node]:
+        return self._next.get(node, ())
+
+    def predecessors(self, node: Node) -> Sequence[Node]:
+        return self._previous.get(node, ())
 
     def _link(self, sources: Iterable[Node], targets: Iterable[Node]) -> None:
         """Link each source to the target in the same position."""
@@ -48,6 +68,23 @@ class GradientPaths:
         for op in block.ops:
             self._op(op)
 
+    def _memory(self, op: Operation) -> None:
+        for place, reads, writes in dict.fromkeys(accesses_of(op)):
+            if reads:
+                self._reads.append((place, op))
+                self._link_writes(self.writes, [(place, op)])
+            if writes:
+                self.writes.append(written := Written(place, op))
+                self._link([op], [written])
+
+    def _link_writes(
+        self, writes: Sequence[Written], reads: Sequence[tuple[Hashable, Operation]]
+    ) -> None:
+        """A write may fill only a part of its place, so no later one hides it from a read."""
+        for place, reader in reads:
+            seen = [each for each in writes if each.place == place and each.writer is not reader]
+            self._link(seen, [reader] * len(seen))
+
     def _op(self, op: Operation) -> None:
         match op:
             case pd_op.TableOp():
@@ -57,8 +94,10 @@ class GradientPaths:
                     self._block(branch)
                     self._link(yielded(branch), op.results)
             case pir.WhileOp():
-                body = op.body.block
+                body, writes, reads = op.body.block, len(self.writes), len(self._reads)
                 self._block(body)
+                # A trip reads what the one before has written.
+                self._link_writes(self.writes[writes:], self._reads[reads:])
                 self._link(op.operands[1:], body.args)
                 self._link(yielded(body)[1:], body.args)
                 self._link(body.args, op.results)
@@ -73,6 +112,7 @@ class GradientPaths:
                 self.link_all(op.operands, op, slots_of(op.stack))
             case _:
                 self.link_all(used_by(op), op, op.results)
+                self._memory(op)
 
     def _layer(self, op: pir.PyLayerOp) -> None:
         results = [result for result in op.results if result.index not in op.marked]
@@ -80,7 +120,10 @@ class GradientPaths:
         if op.has_backward:
             gradients = zip(op.tensor_inputs, yielded(op.backward.block))
             inputs = [op.operands[i] for i, gradient in gradients if not is_none(gradient.type)]
+            # No backward can give these a gradient, so the sweep must meet them, and refuse.
+            inputs += without_gradient(op.operands)
         body = op.forward.block
+        self._memory(op)
         if op.has_backward or op.lost_backward is not None:
             self.link_all(inputs, op, results)
         else:
@@ -88,6 +131,11 @@ class GradientPaths:
         # What the forward pushes on an outer stack leaves it by a way of its own.
         self._link(op.operands, op.forward_args)
         self._block(body)
+
+
+def without_gradient(values: Iterable[SSAValue]) -> list[SSAValue]:
+    """Those of a pylayer's operands or results that its backward has no place for."""
+    return [v for v in values if not (is_tensor(v.type) or isinstance(v.type, HandleType))]
 
 
 def slots_of(handle: SSAValue) -> list[tuple[SSAValue, int]]:

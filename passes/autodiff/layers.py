@@ -6,23 +6,24 @@ result, so that both keep their history for the next order. Anything else is det
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
-from xdsl.ir import Operation, SSAValue
+from xdsl.ir import Operation, OpResult, SSAValue
 
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.locations import error_at
-from xdsl_pir.dialects.marks import set_role, set_stop_gradient
-from xdsl_pir.dialects.pir.control import replace_by_block, yielded
-from xdsl_pir.dialects.pir.stacks import held_by, users_of
+from xdsl_pir.dialects.marks import ABSENT, Role, set_role, set_stop_gradient
+from xdsl_pir.dialects.pir.control import also_yield, replace_by_block, terminator_of, yielded
+from xdsl_pir.dialects.pir.stacks import BOOL, held_by, users_of
 from xdsl_pir.dialects.types import is_none
-from xdsl_pir.dialects.walking import discard
+from xdsl_pir.dialects.walking import append_result, blocks_of, discard
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import OpError
 
 from ..fold_constants import evaluate
+from .presence import ALWAYS, NEVER, Presence
 
 _REFUSALS = {
     None: "it has no backward, and the derivative of its forward is never used in place of one",
@@ -36,9 +37,15 @@ def refusal_for(layer: pir.PyLayerOp) -> str:
 
 
 def inline_backward(
-    layer: pir.PyLayerOp, incoming: Sequence[SSAValue], emitter: Emitter
-) -> list[SSAValue]:
-    """Emit the backward. Returns a gradient, or a None value, for each tensor input."""
+    layer: pir.PyLayerOp,
+    incoming: Sequence[SSAValue],
+    flags: Mapping[SSAValue, SSAValue],
+    emitter: Emitter,
+) -> list[tuple[SSAValue, Presence]]:
+    """Emit the backward. Returns a gradient, with its presence, for each tensor input.
+
+    `flags` tell whether an incoming gradient is present, for those of which only a run knows.
+    """
     backward, inlet = layer.backward.block, layer.inlet
     assert inlet is not None
     outlet, *arguments = backward.args
@@ -71,11 +78,28 @@ def inline_backward(
         clones.append(clone)
     if not is_straight:
         _restore_history(layer, mapping[outlet], pushes)
+    own = {nested for clone in clones for nested in clone.walk()}
     if layer.keeps_none is not None:
-        _answer_none_questions(clones, incoming)
+        _answer_none_questions(clones, incoming, flags)
     gradients = list(clones[-1].operands)
     discard(clones[-1])
-    return gradients
+    return [(gradient, _presence(gradient, own, emitter.role)) for gradient in gradients]
+
+
+def _presence(gradient: SSAValue, own: Collection[Operation], role: Role) -> Presence:
+    """The backward's `own` branches may yield `absent` zeros. Each such branch gets a flag."""
+    if is_none(gradient.type):
+        return NEVER
+    if not isinstance(gradient, OpResult) or (op := gradient.op) not in own:
+        return ALWAYS
+    if not isinstance(op, pir.IfOp):
+        return NEVER if ABSENT in op.attributes else ALWAYS
+    sides = [_presence(yielded(branch)[gradient.index], own, role) for branch in blocks_of(op)]
+    if sides[0] == sides[1]:
+        return sides[0]
+    for branch, presence in zip(blocks_of(op), sides):
+        also_yield(branch, presence.flag(Emitter.ahead_of(terminator_of(branch), role)))
+    return Presence.when(append_result(op, BOOL))
 
 
 def _with_history(layer: pir.PyLayerOp, saved: SSAValue) -> SSAValue | None:
@@ -120,13 +144,20 @@ def _restore_history(
                 result.replace_all_uses_with(value)
 
 
-def _answer_none_questions(clones: Sequence[Operation], incoming: Sequence[SSAValue]) -> None:
+def _answer_none_questions(
+    clones: Sequence[Operation], incoming: Sequence[SSAValue], flags: Mapping[SSAValue, SSAValue]
+) -> None:
     """Fold `pir.is_none` and the branches on it, so that no op is left with a None gradient."""
     known: dict[SSAValue, np.ndarray] = {}
     for op in [nested for clone in clones for nested in clone.walk()]:
         if op.parent is None:
             continue
-        if isinstance(op, pir.IsNoneOp):
+        if isinstance(op, pir.IsNoneOp) and op.value in flags:
+            negation = Emitter.ahead_of(op).call("logical_not", [flags[op.value]])
+            negation.attributes = op.attributes
+            op.answer.replace_all_uses_with(negation.results[0])
+            discard(op)
+        elif isinstance(op, pir.IsNoneOp):
             answer = is_none(op.value.type)
             constant = Emitter.ahead_of(op).number(answer, dtypes.bool_)
             constant.owner.attributes = op.attributes  # type: ignore[union-attr]

@@ -24,7 +24,7 @@ Uses = list[tuple[Operation, int]]
 
 def finish_outermost(block: Block, first: Operation | None, last: Operation, role: Role) -> None:
     """The backward is the ops from `first` to `last`, in the same block as the forward."""
-    backward = _without_unused(list(_span(first, last)))
+    backward = without_unused(list(_span(first, last)))
     own = set(backward)
     emitter = Emitter.ahead_of(backward[0], role)
     _leave_layers(block, backward, emitter)
@@ -36,7 +36,7 @@ def finish_outermost(block: Block, first: Operation | None, last: Operation, rol
 
 def finish_nested(forward: Block, emitter: Emitter, outermost: Block) -> None:
     """The backward is the emitter's block, which mirrors the branch or loop body `forward`."""
-    backward = _without_unused(list(emitter.block.ops))
+    backward = without_unused(list(emitter.block.ops))
     start = Emitter(emitter.block, backward[0], emitter.role)
     start.location = emitter.location
     _leave_layers(forward, backward, start)
@@ -66,7 +66,7 @@ def _span(first: Operation | None, last: Operation) -> Iterator[Operation]:
     yield last
 
 
-def _without_unused(ops: list[Operation]) -> list[Operation]:
+def without_unused(ops: list[Operation]) -> list[Operation]:
     """Rules and custom backwards compute gradients that no one asked for. The last op stays."""
     kept = ops[-1:]
     for op in reversed(ops[:-1]):

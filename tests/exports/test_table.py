@@ -195,7 +195,7 @@ def refused_in_parts(samples, to, parts, **how):
 
 SIZED_BY_VALUES = {"arange", "linspace", "repeat_interleave_with_tensor_index"}
 SIZED_BY_VALUES |= {"array_read_like", "array_erase", "array_write", "select_input"}
-SIZED_BY_VALUES |= {"array_move", "slice_array"}
+SIZED_BY_VALUES |= {"array_holds", "array_move", "slice_array"}
 """The samples feed what a static export must know in advance."""
 
 

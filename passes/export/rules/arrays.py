@@ -65,6 +65,11 @@ def _read_like(out: Any, array: Items, like: Value, i: Any) -> Value:
     return zeros_like(like) if item is None else item
 
 
+@rule("array_holds")
+def _holds(out: Any, array: Items, i: Any) -> Value:
+    return op.full((), bool(array.items) and _at(array, _position(i)) is not None, dtypes.bool_)
+
+
 @rule("array_write")
 def _write(out: ArrayMeta, array: Items, x: Value | None, i: Any) -> Items:
     if not 0 <= (position := _position(i)) < _LONGEST:

@@ -88,3 +88,25 @@ pir.update "w" = %step : !t
 %y, %mask = pd_op.dropout(%x, %none, %key, p = 0.5, is_test = false) : (!t, none, tensor<i64>) -> (!t, tensor<2xui8>)
 %advanced = pd_op.random_advance(%key) : (tensor<i64>) -> tensor<i64>
 pir.update "@random_state" = %advanced : tensor<i64>
+
+// -----
+
+// A dead result's gradient is zeros. An input stays if the backward makes something else of those.
+// CHECK-NOT: pd_op.data "scaled"
+// CHECK:     pd_op.data "shifted"
+// CHECK:     pir.pylayer(%x, %shifted)
+!t = tensor<2xf32>
+%scaled = pd_op.data "scaled" : !t
+%shifted = pd_op.data "shifted" : !t
+%x = pd_op.data "x" : !t
+%y, %dead = pir.pylayer(%x, %scaled, %shifted) : (!t, !t, !t) -> (!t, !t) {
+^bb0(%i: !pir.inlet<>, %a: !t, %b: !t, %c: !t):
+  %sum = pd_op.add(%b, %c) : (!t, !t) -> !t
+  pir.yield %a, %sum : !t, !t
+} backward {
+^bb0(%o: !pir.outlet<>, %g: !t, %h: !t):
+  %db = pd_op.scale(%h, scale = 2.0) : (!t) -> !t
+  %dc = pd_op.scale(%h, bias = 1.0) : (!t) -> !t
+  pir.yield %g, %db, %dc : !t, !t, !t
+}
+pd_op.fetch "y" = %y : !t
