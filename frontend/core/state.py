@@ -37,7 +37,11 @@ class Recorder(Protocol):
         inputs: Sequence[Tensor],
         blocked: Sequence[Tensor],
         create_graph: bool,
+        as_zeros: bool = False,
     ) -> list[Tensor | None]: ...
+    def opaque_backwards(self, outputs: Sequence[Tensor], inputs: Sequence[Tensor]) -> list[str]:
+        """The PyLayers on the way whose backward cannot be transposed by differentiating it."""
+        ...
 
 
 class _State(threading.local):

@@ -42,6 +42,7 @@ from xdsl_pir.ops.errors import NotStaticError, OpError
 from xdsl_pir.ops.inference import check_kernel_exists, kernel_dtype
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
 from xdsl_pir.ops.registry import OpDef
+from xdsl_pir.passes.autodiff.linearity import nonlinear_layers
 from xdsl_pir.passes.autodiff.sweep import differentiate
 
 from ..core import generator
@@ -71,6 +72,7 @@ class Scope:
     written: dict[int, tuple[Tensor, Any, bool]] = field(default_factory=dict)
     """Each outer tensor that changed in place, with its earlier value and `stop_gradient`."""
     marks_stops: bool = True
+    is_backward = False
 
     def capture(self, value: SSAValue) -> SSAValue:
         block = self.emitter.block
@@ -320,6 +322,7 @@ class Recorder:
         inputs: Sequence[Tensor],
         blocked: Sequence[Tensor],
         create_graph: bool,
+        as_zeros: bool = False,
     ) -> list[Tensor | None]:
         # To a compiled function's caller, what `grad` computes in it is part of the forward.
         role = Role.BACKWARD if self.is_static_mode else Role.FORWARD
@@ -340,13 +343,23 @@ class Recorder:
         if len(stopped) != len(blocked):
             raise NotStaticError("no_grad_vars cannot name a loop's or a layer's own argument")
         with gradients_stopped(stopped):
-            found = differentiate(emitter, pairs, [self.value_of(tensor) for tensor in asked])
+            sources = [self.value_of(tensor) for tensor in asked]
+            # A static program and a PyLayer's backward have no Python to give None, so keep zeros.
+            tells = not (as_zeros or self.is_static_mode or any(s.is_backward for s in self.scopes))
+            found = differentiate(emitter, pairs, sources, with_flags=tells)
+        for present in dict.fromkeys(each.present for each in found if each.present is not None):
+            # A run in which a gradient is None is repeated eagerly.
+            self.note_raise(self.tensor(emitter.call("logical_not", [present]).results[0]))
         gradients: dict[int, Tensor] = {}
-        for tensor, value in zip(asked, found):
+        for tensor, (value, _) in zip(asked, found):
             if meta_of(value.type) is not None:
                 kept = value if create_graph else emitter.call("share_data", [value]).results[0]
                 gradients[id(tensor)] = self.tensor(kept, not create_graph)
         return [gradients.get(id(tensor)) for tensor in inputs]
+
+    def opaque_backwards(self, outputs: Sequence[Tensor], inputs: Sequence[Tensor]) -> list[str]:
+        sources, targets = ([*map(self.value_of, each)] for each in (inputs, outputs))
+        return nonlinear_layers(self.emitter.block, sources, targets, transposed=True)
 
     def adopt(
         self, other: Recorder, mapping: dict[SSAValue, SSAValue], *, keeps_changes: bool
