@@ -17,7 +17,10 @@ from .. import _C_ops
 from ..core.dispatch import call
 from ..core.state import modes, state
 from ..core.tensor import Tensor, from_array
-from .gradients import Tensors, grad
+from .gradients import Tensors, grad, seeds_for
+
+_MOST_RECORDED_ROWS = 64
+"""A program that builds a Jacobian row by row holds a backward for each."""
 
 
 def as_list(given: Any) -> list[Tensor]:
@@ -32,7 +35,11 @@ def pulled(
     ys: Sequence[Tensor], xs: Sequence[Tensor], seeds: Any, *, create_graph: bool
 ) -> list[Tensor]:
     """As `grad`, with zeros for an input that is not used. The graph stays."""
-    found = grad(ys, xs, seeds, True, create_graph, allow_unused=True)
+    if state.recorder is None:
+        found = grad(ys, xs, seeds, True, create_graph, allow_unused=True)
+    else:
+        given = seeds_for(seeds, ys, "v")
+        found = state.recorder.gradients(ys, given, xs, (), create_graph, as_zeros=True)
     return [
         _C_ops.full_like(x, 0) if gradient is None else gradient for gradient, x in zip(found, xs)
     ]
@@ -72,6 +79,17 @@ def jvp(func: Callable[..., Any], xs: Tensors, v: Tensors | None = None) -> tupl
         tangents = [_C_ops.full_like(x, 1) for x in inputs] if v is None else as_list(v)
         outputs = func(*inputs)
         ys = as_list(outputs)
+        if state.recorder is not None and (names := state.recorder.opaque_backwards(ys, inputs)):
+            # A recording has no numbers to check the product by, so it goes by the backward's ops.
+            shapes = [y._meta.dims or () for y in ys]
+            if DYNAMIC in sum(shapes, ()) or sum(map(math.prod, shapes)) > _MOST_RECORDED_ROWS:
+                what = (
+                    f"jvp through {names[0]}, whose backward is not linear or stops the gradient,"
+                )
+                raise state.recorder.refuse(
+                    what, "write that backward in linear ops on its gradient"
+                )
+            return outputs, _like(outputs, [_by_rows(y, inputs, tangents, records) for y in ys])
         probes = _variables([_probe(y) for y in ys])
         backward = pulled(ys, inputs, probes, create_graph=True)
         products = pulled(backward, probes, tangents, create_graph=records)

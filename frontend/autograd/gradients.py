@@ -23,7 +23,7 @@ def _listed(given: Any, name: str, *, may_be_none: bool = False) -> list[Any]:
     return items
 
 
-def _seeds(given: Any, outputs: Sequence[Tensor], name: str) -> list[Tensor | None]:
+def seeds_for(given: Any, outputs: Sequence[Tensor], name: str) -> list[Tensor | None]:
     seeds = [] if given is None else _listed(given, name, may_be_none=True)
     if seeds and len(seeds) != len(outputs):
         raise OpError(f"{name} has {len(seeds)} items for {len(outputs)} outputs")
@@ -39,7 +39,7 @@ def backward(
     """Add the gradient of `tensors` to the `grad` of each leaf that they depend on."""
     refuse_if_recording("backward()", "use grad(), or call backward() on the function's result")
     outputs = _listed(tensors, "tensors")
-    seeds = _seeds(grad_tensors, outputs, "grad_tensors")
+    seeds = seeds_for(grad_tensors, outputs, "grad_tensors")
     keeps = retain_graph or create_graph
     run_backward(outputs, seeds, retain_graph=keeps, create_graph=create_graph)
 
@@ -58,7 +58,7 @@ def grad(
     if not only_inputs:
         raise OpError("grad: only_inputs=False is not supported")
     ends, sources = _listed(outputs, "outputs"), _listed(inputs, "inputs")
-    seeds = _seeds(grad_outputs, ends, "grad_outputs")
+    seeds = seeds_for(grad_outputs, ends, "grad_outputs")
     blocked = [] if no_grad_vars is None else _listed(no_grad_vars, "no_grad_vars")
     if state.recorder is not None:
         found = state.recorder.gradients(ends, seeds, sources, blocked, create_graph)

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import warnings
+import weakref
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -20,6 +23,7 @@ from ..core.tensor import Tensor, array_of, share_storage, wrap
 from .layer_call import LayerCall
 
 _new = object.__new__
+_warned = weakref.WeakSet[type]()
 
 
 class PyLayerContext:
@@ -77,6 +81,24 @@ class PyLayer:
         return _apply(cls, args, kwargs)
 
 
+def warn_if_never_run(
+    layer: type[PyLayer], outputs: Sequence[Tensor], marked: Sequence[Tensor]
+) -> None:
+    """For a layer with an input that needs a gradient. A marked output is meant to have none."""
+    if layer.backward is PyLayer.backward or layer in _warned:
+        return
+    unmarked = [output for output in outputs if id(output) not in map(id, marked)]
+    if unmarked and not any(output.dtype in dtypes.DIFFERENTIABLE for output in unmarked):
+        _warned.add(layer)
+        found = " and ".join(dict.fromkeys(output.dtype.name for output in unmarked))
+        warnings.warn(
+            f"{LayerCall(layer, (), {}).describe('backward')} never runs: the forward returns "
+            f"{found}, and integers have no gradient. Return them as floats, or say that this is "
+            "meant with ctx.mark_non_differentiable",
+            stacklevel=4,
+        )
+
+
 def _apply(layer: type[PyLayer], args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
     node, context, records = _new(_PyLayerNode), PyLayerContext(), state.grad_enabled
     node.layer, node.call, inputs = layer, None, []
@@ -126,6 +148,8 @@ def _apply(layer: type[PyLayer], args: Sequence[Any], kwargs: dict[str, Any]) ->
         outputs.append(output)
     node.output_count, node.time, node.context = len(made), next(clock), context
     if is_needed:
+        if outputs[0]._node is not node:
+            warn_if_never_run(layer, made, context._non_differentiable)
         node.keep(context._saved, origins)
         context._saved = context._non_differentiable = ()
     return outputs[0] if is_lone else LayerCall.with_outputs(returned, outputs)
@@ -138,6 +162,10 @@ def _alias(tensor: Tensor) -> Tensor:
     return output
 
 
+def _saved_by(reference: weakref.ref[_PyLayerNode]) -> Any:
+    return () if (node := reference()) is None else node._saved_tensors()
+
+
 class _PyLayerNode(Node):
     """Most layers take only tensors, by position, and give one. They need no `LayerCall`."""
 
@@ -146,8 +174,9 @@ class _PyLayerNode(Node):
     context: PyLayerContext | None
     input_types: list[tuple[Shape, DType]]
     output_types: list[tuple[Shape, DType]]
-    kept: list[tuple[Saved, Edge | int | None]]
-    """Each saved tensor, with the input's history or the index of the output that it was."""
+    kept: list[tuple[Saved, Edge | int | None, dict[str, Any]]]
+    """Each saved tensor, with the input's history or the index of the output that it was, and
+    with its attributes."""
     structure: Any = None
     """What was saved, with `Saved` for its tensors, unless it was nothing but tensors."""
 
@@ -169,17 +198,23 @@ class _PyLayerNode(Node):
             if not isinstance(item, Tensor):
                 tensors = nest.leaves(saved, Tensor)
         for tensor in tensors:
-            self.kept.append((Saved(tensor), origins.get(id(tensor))))
+            self.kept.append((Saved(tensor), origins.get(id(tensor)), tensor.__dict__))
         if tensors is not saved:
-            self.structure = nest.with_leaves(saved, Tensor, [kept for kept, _ in self.kept])
+            self.structure = nest.with_leaves(saved, Tensor, [kept for kept, *_ in self.kept])
+
+    @property
+    def is_freed(self) -> bool:
+        return self.context is None
 
     def release(self) -> None:
         self.context, self.structure, self.kept = None, None, []
 
     def _saved_tensors(self) -> Any:
         tensors = []
-        for saved, origin in self.kept:
-            tensors.append(saved.tensor(self, (self, origin) if type(origin) is int else origin))  # pyright: ignore[reportArgumentType]
+        for saved, origin, attributes in self.kept:
+            tensor = saved.tensor(self, (self, origin) if type(origin) is int else origin)  # pyright: ignore[reportArgumentType]
+            tensor.__dict__ = attributes
+            tensors.append(tensor)
         if self.structure is None:
             return tuple(tensors)
         return nest.with_leaves(self.structure, Saved, tensors)
@@ -192,11 +227,10 @@ class _PyLayerNode(Node):
                 if gradient is None and context._materialize_grads:
                     arriving[index] = wrap(np.zeros(*self.output_types[index]))
             arriving = self.call.backward_arguments(arriving)
-        context._restore = self._saved_tensors
-        try:
-            return self.layer.backward(context, *arriving)
-        finally:
-            context._restore = None
+        if context._restore is None:
+            # It stays set, for another thread may be in this backward too. So it must be weak.
+            context._restore = partial(_saved_by, weakref.ref(self))
+        return self.layer.backward(context, *arriving)
 
     def backward(
         self, gradients: list[Tensor | None], wanted: Sequence[bool]

@@ -23,6 +23,7 @@ from xdsl_pir.ops.value import Value
 
 from . import nest
 from .graph import Node, Saved, StaleView, clock, connect, edge_of, is_leaf
+from .journal import being_kept
 from .plans import Backward, Plan, flattened, items, metas, regrouped
 from .state import modes, settings, state
 from .tensor import Tensor, array_of, share_storage, wrap
@@ -115,6 +116,8 @@ def write(target: Tensor, value: Tensor, writer: str) -> Tensor:
     if state.recorder is not None:
         state.recorder.write(target, value)
         return target
+    for journal in being_kept.journals:
+        journal.note(target, relatives)
     old, new = target._data, value._data
     if old.flags.writeable and old.shape == new.shape and old.dtype == new.dtype:
         np.copyto(old, new)
@@ -319,6 +322,10 @@ class OpNode(Node):
     @property
     def name(self) -> str:  # pyright: ignore[reportIncompatibleVariableOverride]
         return self.rule.op.name
+
+    @property
+    def is_freed(self) -> bool:
+        return self.saved is None
 
     def release(self) -> None:
         self.saved = None

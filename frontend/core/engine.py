@@ -12,7 +12,7 @@ import numpy as np
 from xdsl_pir.ops.errors import OpError
 
 from .dispatch import call, check_finite, owns_memory
-from .graph import Edge, Leaf, Node, StaleView, connect, edge_of
+from .graph import Edge, Leaf, Node, StaleView, connect, edge_of, running, shared_state
 from .state import settings, state
 from .tensor import Tensor, wrap
 
@@ -44,10 +44,20 @@ def run_backward(
             for edge, output, seed in zip(starts, outputs, seeds):
                 if edge is not None:
                     sweep.deposit(edge, sweep.held(_seed(output, seed)))
-            sweep.run(retain_graph)
+            outer, running.notes = running.notes, {}
+            try:
+                sweep.run(retain_graph)
+            finally:
+                running.notes = outer
         return list(map(sweep.take, ends or ()))
     finally:
         state.grad_enabled, state.autocast = before
+
+
+def has_had_backward(output: Tensor, *, in_part: bool) -> bool:
+    """Whether a backward has freed its node, or `in_part` any node that leads to it."""
+    nodes = _reachable([edge_of(output)])
+    return any(node.is_freed for node in (nodes if in_part else nodes[-1:]))
 
 
 def _is_whole_graph(node: Node, ends: list[Edge | None] | None) -> bool:
@@ -273,12 +283,13 @@ def _after_hook(returned: Tensor | None, given: Tensor) -> Tensor:
 
 
 def _add_to_grad(tensor: Tensor, gradient: Tensor) -> None:
-    if tensor._grad is None:
-        tensor._grad = _owned(gradient)
-    elif state.grad_enabled:
-        tensor._grad = call("add", tensor._grad, gradient)
-    else:
-        tensor._grad = wrap(np.asarray(tensor._grad._data + gradient._data))
+    with shared_state:
+        if (total := tensor._grad) is None:
+            tensor._grad = _owned(gradient)
+        elif state.grad_enabled:
+            tensor._grad = call("add", total, gradient)
+        else:
+            tensor._grad = wrap(np.asarray(total._data + gradient._data))
 
 
 def lend(gradient: Tensor | None) -> Tensor | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import threading
 import weakref
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
@@ -21,6 +22,17 @@ Edge: TypeAlias = "tuple[Node, int]"
 Hook: TypeAlias = Callable[[Tensor], "Tensor | None"]
 
 clock = itertools.count()
+
+shared_state = threading.RLock()
+"""Held to change what threads with separate graphs still share: a leaf's node and its `grad`."""
+
+
+class _Running(threading.local):
+    notes: dict[Any, Any] | None = None
+    """What the nodes of this thread's current sweep leave for one another."""
+
+
+running = _Running()
 
 
 class AutogradError(PirError, RuntimeError):
@@ -79,6 +91,10 @@ class Node:
     def release(self) -> None:
         """Let go of what was saved."""
 
+    @property
+    def is_freed(self) -> bool:
+        return False
+
     def freed(self) -> AutogradError:
         return AutogradError(
             f"{self.name}: the graph was freed by an earlier backward; "
@@ -86,7 +102,14 @@ class Node:
         )
 
     def retain(self, tensor: Tensor) -> None:
-        self.retained = {**(self.retained or {}), tensor._index: weakref.ref(tensor)}
+        with shared_state:
+            self.retained = {**(self.retained or {}), tensor._index: weakref.ref(tensor)}
+
+    def hooks_of(self, index: int) -> dict[object, Hook]:
+        """Those of one output, to add to."""
+        with shared_state:
+            self.hooks = self.hooks or {}
+            return self.hooks.setdefault(index, {})
 
 
 class Leaf(Node):
@@ -109,8 +132,10 @@ def edge_of(tensor: Tensor) -> Edge | None:
     if tensor._node is None:
         if tensor.dtype not in dtypes.DIFFERENTIABLE:
             return None
-        tensor._node = Leaf("leaf", (), 1)
-        tensor._node.retain(tensor)
+        leaf = Leaf("leaf", (), 1)
+        leaf.retained = {tensor._index: weakref.ref(tensor)}
+        with shared_state:
+            tensor._node = tensor._node or leaf
     return tensor._node, tensor._index
 
 

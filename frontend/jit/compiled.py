@@ -23,24 +23,27 @@ from xdsl.ir import OpResult, SSAValue
 from xdsl_pir.dialects import pd_op
 from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.emitter import Emitter
-from xdsl_pir.dialects.marks import ROLE, Role, gradients_stopped
+from xdsl_pir.dialects.marks import Role, gradients_stopped
 from xdsl_pir.dialects.types import StackType
 from xdsl_pir.interpreter.backends import make_executable
 from xdsl_pir.interpreter.executable import Executable, Options, sinks_of, sources_of
 from xdsl_pir.ops.buffers import is_owner
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.passes.autodiff.activity import GradientPaths
+from xdsl_pir.passes.autodiff.linearity import nonlinear_layers
 from xdsl_pir.passes.autodiff.sweep import differentiate
 from xdsl_pir.passes.entry import Entry
 from xdsl_pir.passes.inline_pylayer import inline_pylayers
 from xdsl_pir.passes.prune import remove_unneeded
+from xdsl_pir.passes.roles import keep_in_forward
 from xdsl_pir.passes.split_training import split_for_speed
 
 from ..core.dispatch import check_finite
 from ..core.graph import edge_of
+from ..core.recomputation import is_recomputed
 from ..core.state import settings, state
 from ..core.tensor import Tensor, wrap
-from .compiled_node import CompiledNode, Habit, Mask, data_of
+from .compiled_node import CompiledNode, Flags, Habit, Mask, data_of
 
 
 def without_dead_code(module: ModuleOp) -> ModuleOp:
@@ -52,8 +55,7 @@ def _positional(module: ModuleOp) -> ModuleOp:
     """A clone that is all forward, whose parameters are inputs and whose updates are outputs."""
     module = module.clone()
     block = module.body.block
-    for op in block.walk():
-        op.attributes.pop(ROLE, None)
+    keep_in_forward(block)
     for index, op in enumerate(sources_of(module)):
         block.insert_op_before(source := pd_op.DataOp(f"input.{index}", op.value.type), op)
         source.value.name_hint = op.value.name_hint
@@ -83,6 +85,14 @@ class _Training(NamedTuple):
     sources: list[int]
     """Which of the program's inputs the forward takes."""
     saved_inputs: set[int]
+    flags: Flags
+
+
+class _Joint(NamedTuple):
+    """Gives the outputs and the gradients in one call."""
+
+    run: Executable
+    flags: Flags
 
 
 class CompiledProgram:
@@ -96,9 +106,10 @@ class CompiledProgram:
         self._lock = threading.RLock()
         self._inference: Executable | None = None
         self._habits: dict[Mask, Habit] = {}
-        self._joints: dict[tuple[Mask, Mask], Executable | None] = {}
+        self._joints: dict[tuple[Mask, Mask], _Joint | None] = {}
         self._trainings: dict[tuple[Mask, Mask], _Training | None] = {}
-        self._gradients: dict[tuple[Mask, Mask, frozenset[int]], CompiledProgram] = {}
+        self._gradients: dict[tuple[Mask, Mask, frozenset[int]], tuple[CompiledProgram, Flags]] = {}
+        self._nonlinear: dict[tuple[Mask, Mask], list[str]] = {}
         self._output_count = len(sinks_of(self.module))
 
     def __call__(self, tensors: Sequence[Tensor]) -> list[Any]:
@@ -109,8 +120,12 @@ class CompiledProgram:
         if not habit.passes:
             return self._outputs(self._inference_executable()(arrays), arrays)
         node = CompiledNode(self.name, edges, self._output_count)
-        node.program, node.habit, node.seeded = self, habit, (seeded := habit.seeded)
-        if not (habit.expects_backward and self._run_both(node, arrays)):
+        seeded, seed, is_expected = habit.expected
+        node.program, node.habit, node.seeded = self, habit, seeded
+        if is_recomputed():
+            # The call saves nothing and prepares for no backward, so each repeats the forward.
+            node.seeded, node.results = (), self._inference_executable()(arrays)
+        elif not (is_expected and self._run_both(node, arrays, seed)):
             if (training := self.training(wanted, seeded)) is None:
                 node.results = self._inference_executable()(arrays)
             else:
@@ -133,30 +148,38 @@ class CompiledProgram:
         found = GradientPaths(self.module.body.block).downstream_of(sources) if sources else ()
         outputs = [op.value for op in sinks_of(self.module)]
         reached = tuple(value in found for value in outputs)
-        habit = self._habits[wanted] = Habit(wanted, reached, [value.type for value in outputs])
-        return habit
+        habit = Habit(wanted, reached, [value.type for value in outputs])
+        return self._habits.setdefault(wanted, habit)
 
-    def _run_both(self, node: CompiledNode, arrays: list[Any]) -> bool:
+    def _run_both(self, node: CompiledNode, arrays: list[Any], seed: Any) -> bool:
         """A fault is left for the forward, or for the backward if one comes, to report."""
-        habit, seed = node.habit, node.habit.seed
-        habit.expects_backward = False
-        if (key := (habit.trained, node.seeded)) not in self._joints:
+        node.habit.expected = node.seeded, seed, False
+        if (key := (node.habit.trained, node.seeded)) not in self._joints:
             with self._lock, collector_paused():
                 self._joints[key] = self._joints.get(key) or self._join(*key)
-        if seed is None or node.seeded.count(True) != 1 or (joint := self._joints[key]) is None:
+        if (joint := self._joints[key]) is None:
             return False
         try:
-            node.results, node.seed = joint([*arrays, seed]), seed
+            node.results, node.seed, node.flags = joint.run([*arrays, seed]), seed, joint.flags
         except PirError:
             return False
         return True
 
-    def _join(self, wanted: Mask, seeded: Mask) -> Executable | None:
+    def _join(self, wanted: Mask, seeded: Mask) -> _Joint | None:
         try:
-            inline_pylayers(module := self._differentiated(wanted, seeded, Role.BACKWARD))
-            return self._executable(module)
+            module, flags = self._differentiated(wanted, seeded, Role.BACKWARD)
+            inline_pylayers(module)
+            return _Joint(self._executable(module), flags)
         except PirError:
             return None
+
+    def nonlinear_layers(self, wanted: Mask, seeded: Mask) -> list[str]:
+        """Those that this backward passes through."""
+        if (key := (wanted, seeded)) not in self._nonlinear:
+            sources = [op.value for op, want in zip(sources_of(self.module), wanted) if want]
+            targets = [op.value for op, has in zip(sinks_of(self.module), seeded) if has]
+            self._nonlinear[key] = nonlinear_layers(self.module.body.block, sources, targets)
+        return self._nonlinear[key]
 
     @cached_property
     def dependents(self) -> list[set[int]]:
@@ -181,8 +204,9 @@ class CompiledProgram:
 
     def _differentiated(
         self, wanted: Mask, seeded: Mask, role: Role, cuts: Collection[int] = ()
-    ) -> ModuleOp:
-        """With an input for each `seeded` output, and then an output for each `wanted` input.
+    ) -> tuple[ModuleOp, Flags]:
+        """With an input for each `seeded` output, an output for each `wanted` input, and then
+        the flags of those gradients that some runs do not give.
 
         A longer `wanted` goes on over the outputs. The outputs in `cuts` get no gradient but
         their seed."""
@@ -198,9 +222,15 @@ class CompiledProgram:
         ]
         copies = [_used_through_copy(sinks_of(module)[index].value) for index in sorted(cuts)]
         with gradients_stopped(copies):
-            for index, gradient in enumerate(differentiate(emitter, seeds, sources)):
-                entry.add_output(f"gradient.{index}", gradient, role)
-        return module
+            found = differentiate(emitter, seeds, sources, with_flags=True)
+        flags = list(dict.fromkeys(each.present for each in found if each.present is not None))
+        for index, value in enumerate([*(each.value for each in found), *flags]):
+            entry.add_output(f"gradient.{index}", value, role)
+        return module, [
+            (index, len(found) + flags.index(each.present))
+            for index, each in enumerate(found)
+            if each.present is not None
+        ]
 
     def training(self, wanted: Mask, seeded: Mask) -> _Training | None:
         if (key := (wanted, seeded)) not in self._trainings:
@@ -210,7 +240,7 @@ class CompiledProgram:
 
     def _split(self, wanted: Mask, seeded: Mask) -> _Training | None:
         try:
-            forward = self._differentiated(wanted, seeded, Role.BACKWARD)
+            forward, flags = self._differentiated(wanted, seeded, Role.BACKWARD)
         except PirError:
             return None  # It is an error only if a backward comes, and that one will say so.
         backward = split_for_speed(forward)
@@ -229,19 +259,20 @@ class CompiledProgram:
         sources = [int(op.key.data.removeprefix("input.")) for op in sources_of(forward)]
         given, inputs = list(entry.outputs().values()), dict(zip(entry.inputs().values(), sources))
         saved = {inputs[given[i]] for side, i in arguments if side == 0 and given[i] in inputs}
-        return _Training(
-            self._executable(forward), self._executable(backward), arguments, sources, saved
-        )
+        parts = self._executable(forward), self._executable(backward)
+        return _Training(*parts, arguments, sources, saved, flags)
 
-    def gradient_program(self, wanted: Mask, seeded: Mask, cuts: frozenset[int]) -> CompiledProgram:
+    def gradient_program(
+        self, wanted: Mask, seeded: Mask, cuts: frozenset[int]
+    ) -> tuple[CompiledProgram, Flags]:
         with self._lock, collector_paused():
             if (key := (wanted, seeded, cuts)) not in self._gradients:
-                module = self._differentiated(wanted, seeded, Role.FORWARD, cuts)
+                module, flags = self._differentiated(wanted, seeded, Role.FORWARD, cuts)
                 Entry(module.body.block).drop_outputs([f"output.{i}" for i in range(len(seeded))])
                 program = CompiledProgram(
                     without_dead_code(module), self.backend, self.name, self.shard
                 )
-                self._gradients[key] = program
+                self._gradients[key] = program, flags
             return self._gradients[key]
 
 

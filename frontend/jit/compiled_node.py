@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Iterator, Sequence
+from functools import partial
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +13,7 @@ from xdsl.ir import Attribute
 
 from xdsl_pir.dialects.types import is_tensor, tensor_meta
 
-from ..core.graph import AutogradError, Node, connect
+from ..core.graph import AutogradError, Node, connect, running
 from ..core.state import state
 from ..core.tensor import Tensor, wrap
 
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from .compiled import CompiledProgram
 
 Mask = tuple[bool, ...]
+Flags = list[tuple[int, int]]
+"""For each gradient that some runs do not give: its position, and that of the bool that tells."""
 
 data_of, _storage_of, _version_of = map(attrgetter, ("_data", "_storage", "version"))
 
@@ -28,25 +31,35 @@ class Habit:
     """How the last backward came, for one set of trained inputs."""
 
     def __init__(self, trained: Mask, reached: Mask, types: Sequence[Attribute]) -> None:
-        self.trained, self.reached, self.seeded = trained, reached, reached
+        self.trained, self.reached = trained, reached
         self.passes = True in reached
         metas = [tensor_meta(t) for t, has in zip(types, reached) if has and is_tensor(t)]
         is_loss = (
             len(metas) == sum(reached) == 1 and metas[0].is_static and set(metas[0].shape) <= {1}
         )
-        self.seed: Any = np.ones(metas[0].shape, metas[0].dtype) if is_loss else None
-        """The seed, if that was a single number."""
-        self.expects_backward = is_loss
+        seed = np.ones(metas[0].shape, metas[0].dtype) if is_loss else None
+        self.expected: tuple[Mask, Any, bool] = reached, seed, is_loss
+        """The outputs that had a seed; that seed, if it was a single number; and whether the next
+        call is to count on it. Threads share a habit, so the three change as one."""
 
     def note(self, seeded: Mask, seeds: list[Any]) -> None:
         seed = seeds[seeded.index(True)] if seeded.count(True) == 1 else None
+        was_seeded, last, _ = self.expected
         if seed is None or seed.size != 1 or state.grad_enabled:
-            self.seed, self.expects_backward = None, False
-        elif self.seed is None or seeded != self.seeded or not _is_same(seed, self.seed):
-            self.seed, self.expects_backward = seed.copy(), False
+            self.expected = seeded, None, False
+        elif last is None or seeded != was_seeded or not _is_same(seed, last):
+            self.expected = seeded, seed.copy(), False
         else:
-            self.expects_backward = True
-        self.seeded = seeded
+            self.expected = seeded, last, True
+
+
+def _by_input(results: list[Any], flags: Flags, wanted: Mask) -> list[Any]:
+    """A gradient program's results, with None for an input that is not wanted or has none."""
+    absent = [position for position, flag in flags if not results[flag]]
+    for position in absent:
+        results[position] = None
+    found = iter(results)
+    return [next(found) if want else None for want in wanted]
 
 
 def _is_same(a: Any, b: Any) -> bool:
@@ -70,12 +83,20 @@ class CompiledNode(Node):
     results: list[Any]
     """The outputs, and then what was saved. Or, if there is a `seed`, the gradients for that."""
     seed: Any = None
+    flags: Flags
+    """Of the gradients in `results`."""
+    call: object = None
+    """Shared with the nodes that repeat this call's forward to give its gradients, if any do."""
     cuts: frozenset[int] = frozenset()
 
     def watch(self, tensors: Sequence[Tensor]) -> None:
         self.arrays = list(map(data_of, tensors))
         self.storages = list(map(_storage_of, tensors))
         self.versions = list(map(_version_of, self.storages))
+
+    @property
+    def is_freed(self) -> bool:
+        return self.program is None
 
     def release(self) -> None:
         self.program, self.results, self.arrays = None, [], []
@@ -95,6 +116,7 @@ class CompiledNode(Node):
         return self._by_repeating(given, wanted)[-1]
 
     def cut_at(self, index: int) -> CompiledNode:
+        self.call = self.call or object()
         node = copy.copy(self)
         node.cuts = self.cuts | {index}
         return node
@@ -117,16 +139,41 @@ class CompiledNode(Node):
     def backward(
         self, gradients: list[Tensor | None], wanted: Sequence[bool]
     ) -> Sequence[Tensor | None]:
+        if self.call is not None:
+            self._pass_layers_once(gradients, tuple(wanted))
         if (found := self._as_prepared([g if g is None else g._data for g in gradients])) is None:
             return self._by_repeating(gradients, tuple(wanted))
         return [None if data is None else wrap(data) for data in found]
 
     def backward_arrays(self, gradients: list[Any], wanted: Mask | None) -> Sequence[Any]:
+        if self.call is not None:
+            self._pass_layers_once(gradients, wanted or self.habit.trained)
         if (found := self._as_prepared(gradients)) is not None:
             return found
         given = [None if data is None else wrap(data) for data in gradients]
         repeated = self._by_repeating(given, wanted or self.habit.trained)
         return [None if gradient is None else gradient._data for gradient in repeated]
+
+    def _pass_layers_once(self, gradients: list[Any], wanted: Mask) -> None:
+        """In eager mode a PyLayer is one node, whose backward takes the sum of all that arrives.
+
+        Here the call and each of its gradients hold a copy of the layer. If one sweep passes two
+        of these, it adds their results, which is the same only for a linear backward.
+        """
+        if self.program is None or running.notes is None:
+            return
+        seeded = tuple([gradient is not None for gradient in gradients])
+        earlier = running.notes.setdefault(self.call, [])
+        for other in earlier:
+            for name in self.program.nonlinear_layers(wanted, seeded):
+                if name in other():
+                    raise AutogradError(
+                        f"{self.name}: this second derivative reaches {name} on two paths. Its "
+                        "backward is not known to be linear, and compiled it would take their "
+                        "gradients apart, not their sum; call grad() inside the compiled function, "
+                        "or run it eagerly"
+                    )
+        earlier.append(partial(self.program.nonlinear_layers, wanted, seeded))
 
     def _as_prepared(self, seeds: list[Any]) -> list[Any] | None:
         """The gradients, unless the call prepared for another backward than this."""
@@ -140,7 +187,7 @@ class CompiledNode(Node):
         if self.seed is not None:
             if not _is_same(seeds[seeded.index(True)], self.seed):
                 return None
-            results = self.results[self.output_count :]
+            results, flags = self.results[self.output_count :], self.flags
             if changed:  # The same mistake is an error whichever way the call ran.
                 training = program.training(trained, seeded)
                 saved = [self.arrays[i] for i in training.saved_inputs] if training else []
@@ -152,9 +199,8 @@ class CompiledNode(Node):
             arguments = [given[side][index] for side, index in training.arguments]
             if changed:
                 self._refuse_changes(changed, arguments)
-            results = training.backward(arguments)
-        found = iter(results)
-        return [next(found) if has else None for has in trained]
+            results, flags = training.backward(arguments), training.flags
+        return _by_input(results, flags, trained)
 
     def _by_repeating(self, gradients: list[Tensor | None], wanted: Mask) -> list[Tensor | None]:
         assert self.program is not None
@@ -165,5 +211,9 @@ class CompiledNode(Node):
             tensor._storage = storage
         seeded = tuple([gradient is not None for gradient in gradients])
         seeds = [gradient for gradient in gradients if gradient is not None]
-        found = iter(self.program.gradient_program(wanted, seeded, self.cuts)([*inputs, *seeds]))
-        return [next(found) if want else None for want in wanted]
+        program, flags = self.program.gradient_program(wanted, seeded, self.cuts)
+        results = program([*inputs, *seeds])
+        for result in results:
+            if result is not None and isinstance(node := result._node, CompiledNode):
+                node.call = self.call = self.call or object()
+        return _by_input(results, flags, wanted)

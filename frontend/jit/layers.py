@@ -7,17 +7,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from xdsl.dialects.builtin import NameLoc, StringAttr, UnitAttr
 from xdsl.ir import Block, SSAValue
 
 from xdsl_pir.dialects import pir
-from xdsl_pir.dialects.emitter import Emitter
-from xdsl_pir.dialects.marks import set_stop_gradient
-from xdsl_pir.dialects.types import InletType, OutletType, is_differentiable, set_type
+from xdsl_pir.dialects.emitter import Emitter, Symbol
+from xdsl_pir.dialects.marks import ABSENT, set_stop_gradient
+from xdsl_pir.dialects.types import ArrayType, InletType, OutletType, is_differentiable, set_type
 from xdsl_pir.dialects.walking import append_result
 
 from .. import _C_ops
 from ..autograd.layer_call import LayerCall, PyLayerError
-from ..autograd.py_layer import PyLayer, PyLayerContext
+from ..autograd.py_layer import PyLayer, PyLayerContext, warn_if_never_run
 from ..core import nest
 from ..core.state import modes, state
 from ..core.tensor import Tensor, share_storage
@@ -46,6 +47,7 @@ class _BackwardScope(Scope):
     """Whatever the backward uses of the forward, or of what lies around it, is saved."""
 
     pop: pir.TuplePopOp | None = field(default=None)
+    is_backward = True
 
     def capture(self, value: SSAValue) -> SSAValue:
         assert self.pop is not None
@@ -80,7 +82,8 @@ def record_pylayer(
             if index >= len(made) or any(tensor is t for t in context._non_differentiable)
         ]
         backward: Any = "stripped"
-        if layer.backward is PyLayer.backward:
+        # With only integers to take, a backward never runs, and so need not even be valid.
+        if layer.backward is PyLayer.backward or not any(is_differentiable(v.type) for v in values):
             backward = None
         elif needs or recorder.keeps_backwards:
             asked = wanted if needs else [is_differentiable(value.type) for value in operands]
@@ -89,7 +92,7 @@ def record_pylayer(
             )
             backward = recording.record(values) if needs else recording.try_to_record(values)
         scope.emitter.insert(pir.YieldOp(values))
-    operands += [value for value in scope.captures if value not in explicit]
+    operands += [_as_captured(recorder, value) for value in scope.captures if value not in explicit]
     if isinstance(backward, Block):
         _complete(backward, len(operands))
     op = pir.PyLayerOp(
@@ -101,6 +104,9 @@ def record_pylayer(
         keeps_none=isinstance(backward, Block) and not context._materialize_grads,
     )
     recorder.emitter.insert(op)
+    op.location = NameLoc(StringAttr(layer.__name__), op.location)
+    if needs:
+        warn_if_never_run(layer, made, context._non_differentiable)
     if any(wanted) and not needs and recorder.scopes[-1].marks_stops:
         set_stop_gradient(op, range(len(values)))
     for tensor, result in zip(written, op.results[len(made) :]):
@@ -114,6 +120,16 @@ def record_pylayer(
             share_storage(output := recorder.tensor(result, stops), tensor, is_view=False)
         outputs.append(output)
     return call.with_outputs(returned, outputs)
+
+
+def _as_captured(recorder: Recorder, value: SSAValue) -> SSAValue:
+    """A backward cannot yield None for a list of tensors, so its gradient is stopped outside."""
+    if not isinstance(value.type, ArrayType):
+        return value
+    emitter = recorder.emitter
+    empty = emitter("create_array", [Symbol(value).dtype])
+    set_stop_gradient(copy := emitter.call("array_add", (value, empty), [value.type]), [0])
+    return copy.results[0]
 
 
 def _complete(backward: Block, operands: int) -> None:
@@ -174,7 +190,9 @@ class _Backward:
 
     def _restored(self, tensor: Tensor) -> Tensor:
         kind = Number if isinstance(tensor, Number) else Tensor
-        return self.recorder.tensor(self.recorder.value_of(tensor), kind is Number, kind)
+        restored = self.recorder.tensor(self.recorder.value_of(tensor), kind is Number, kind)
+        vars(restored).update(vars(tensor))
+        return restored
 
     def _gradients(self, arriving: Sequence[Tensor]) -> list[Tensor | None]:
         if self.context._materialize_grads:
@@ -221,9 +239,15 @@ class _Backward:
                 for tensor, want in zip(self.inputs, self.wanted)
             ]
         return [
-            self._zeros(tensor) if gradient is None and want else gradient
+            self._absent(tensor) if gradient is None and want else gradient
             for gradient, tensor, want in zip(gradients, self.inputs, self.wanted)
         ]
+
+    def _absent(self, like: Tensor) -> Tensor:
+        """Stands for None, where another pattern may give a tensor."""
+        zeros = self._zeros(like)
+        self.recorder.value_of(zeros).owner.attributes[ABSENT] = UnitAttr()  # type: ignore[union-attr]
+        return zeros
 
     @staticmethod
     def _zeros(like: Tensor) -> Tensor:
