@@ -216,5 +216,4 @@ class Members:
         if (edge := edge_of(self)) is None:
             raise AutogradError("a tensor that stops the gradient cannot have a hook")
         node, index = edge
-        node.hooks = node.hooks or {}
-        return RemovableHandle(node.hooks.setdefault(index, {}), hook)
+        return RemovableHandle(node.hooks_of(index), hook)
