@@ -12,8 +12,10 @@ import numpy as np
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import OpError
 
+from ..autograd.gradients import grad
+from ..core.engine import has_had_backward
 from ..core.names import unique_name
-from ..core.state import modes, refuse_if_recording, state
+from ..core.state import modes, refuse_if_compiling, refuse_if_recording, state
 from ..core.tensor import Tensor, wrap
 from ..nn.clip import ParamsGrads
 from ..regularizer import L2Decay
@@ -21,6 +23,7 @@ from ..tensor._arguments import Name, converted
 from .lr import LRScheduler
 
 _SCHEDULER, _MASTERS = "LR_Scheduler", "master_weights"
+_NOTHING_TO_TRAIN = "minimize: no gradient of the loss reaches any parameter that is trained"
 _HALVES = (dtypes.float16, dtypes.bfloat16)
 
 
@@ -109,9 +112,8 @@ class Optimizer:
     clear_gradients = clear_grad
 
     def step(self) -> None:
-        refuse_if_recording(
-            "optimizer.step()", "call it outside the compiled function, or use minimize(loss)"
-        )
+        instead = "call it outside the compiled function; in static mode, use minimize(loss)"
+        refuse_if_recording("optimizer.step()", instead)
         self._apply(self._with_gradients(self._parameter_list or ()))
 
     @staticmethod
@@ -127,18 +129,34 @@ class Optimizer:
     ) -> tuple[list[Any], ParamsGrads]:
         """In static mode, add the backward and the step to the program.
 
-        In eager mode, only take the step, as in Paddle: call `loss.backward()` first.
+        In eager mode, take the step with the gradients that `loss.backward()` has left. If it was
+        not called, compute them for this step alone.
         """
+        refuse_if_compiling("optimizer.minimize()", "call it outside the compiled function")
         parameters = self._parameter_list if parameters is None else parameters
         if state.recorder is not None:
             backward = importlib.import_module("..static.backward", __package__)
-            found = backward.append_backward(loss, parameters)
+            if not (found := backward.append_backward(loss, parameters)):
+                raise OpError(_NOTHING_TO_TRAIN)
         else:
-            found = self._with_gradients(parameters or ())
+            found = self._gradients_of(loss, list(parameters or ()))
         left_out = {each if isinstance(each, str) else each.name for each in no_grad_set or ()}
         params_grads = [(p, g) for p, g in found if g is not None and p.name not in left_out]
         self._apply(params_grads)
         return [], params_grads
+
+    def _gradients_of(self, loss: Tensor, parameters: Sequence[Tensor]) -> ParamsGrads:
+        found = self._with_gradients(parameters)
+        # `clear_grad` leaves zeros, so then only the graph shows whether a backward has run.
+        if any(gradient._data.any() for _, gradient in found) or not isinstance(loss, Tensor):
+            return found
+        if has_had_backward(loss, in_part=bool(found)):
+            return found
+        trained = [parameter for parameter in parameters if not parameter.stop_gradient]
+        computed = zip(trained, grad(loss, trained, retain_graph=True, allow_unused=True))
+        if not (pairs := [pair for pair in computed if pair[1] is not None] or found):
+            raise OpError(_NOTHING_TO_TRAIN)
+        return pairs
 
     def _apply(self, params_grads: ParamsGrads) -> None:
         """Clip, add the weight decay, and update."""

@@ -1,0 +1,102 @@
+"""Optimizer ops inside a compiled function, and `minimize`."""
+
+import numpy as np
+import pytest
+from support.gradients import assert_same_gradients, leaf, plain
+
+import xdsl_pir as paddle
+from xdsl_pir.ops.registry import all_ops
+from xdsl_pir.ops.spec import REQUIRED
+
+STEPS = [op.spec for op in all_ops().values() if "optimizer" in op.spec.traits and op.spec.inplace]
+
+
+def state_for(spec):
+    """The op's required inputs, other than the parameter and its gradient."""
+    return {
+        arg.name: paddle.full([1] if arg.name.endswith(("rate", "pow")) else [2], 0.5, "float64")
+        for arg in spec.inputs
+        if not arg.optional and arg.name not in ("param", "grad")
+    }
+
+
+def take_step(spec, tensors):
+    args = [tensors.get(arg.name) for arg in spec.inputs]
+    args += [0.25 if arg.default is REQUIRED else arg.default for arg in spec.attributes]
+    getattr(paddle._C_ops, f"{spec.name}_")(*args)
+
+
+@pytest.mark.parametrize("spec", STEPS, ids=lambda spec: spec.name)
+def test_an_optimizer_op_writes_the_tensors_that_it_is_given(spec):
+    def trained(compile_):
+        outer, given, calls = leaf([1.0, 2.0]), leaf([-1.0, 0.5]), paddle.zeros([])
+        states = state_for(spec), state_for(spec)
+
+        @compile_
+        def step(x, given):
+            loss = ((x * outer + given) ** 2).sum()
+            gradients = paddle.grad(loss, [given, outer], retain_graph=True)
+            with paddle.no_grad():
+                take_step(spec, {"param": given, "grad": gradients[0], **states[0]})
+                calls.add_(paddle.ones([]))
+                take_step(spec, {"param": outer, "grad": gradients[1], **states[1]})
+            return loss, outer * 2
+
+        seen = [step(paddle.to_tensor([0.3, 0.1], "float64"), given) for _ in range(3)]
+        written = [outer, given, calls, *states[0].values(), *states[1].values()]
+        return plain([*written, *(each for pair in seen for each in pair)])
+
+    found = trained(lambda step: paddle.jit.to_static(step, full_graph=True, backend="numpy"))
+    assert_same_gradients(found, trained(lambda step: step))
+
+
+def test_a_gradient_op_in_a_compiled_function_is_part_of_its_forward():
+    def slopes(x):
+        (slope,) = paddle.grad(x.cumprod(0).sum(), x)
+        return slope, (x * x).sum()
+
+    spec = [paddle.static.InputSpec([None], "float64")]
+    x = leaf([1.0, 2.0, 3.0])
+    slope, loss = paddle.jit.to_static(slopes, spec, full_graph=True, backend="numpy")(x)
+    assert (slope.tolist(), loss.item()) == ([9, 4, 2], 14)
+    assert paddle.grad(loss, x)[0].tolist() == [2, 4, 6]
+
+
+@pytest.mark.parametrize("calls_backward", [False, True])
+@pytest.mark.parametrize("clears_to_zero", [False, True])
+def test_minimize_takes_one_step_with_or_without_a_backward(calls_backward, clears_to_zero):
+    w = leaf([1.0, 2.0])
+    w.grad, rule = paddle.ones_like(w), paddle.optimizer.SGD(0.1, [w])
+    for _ in range(2):
+        rule.clear_grad(clears_to_zero)
+        loss = (w * w).sum()
+        if calls_backward:
+            loss.backward()
+        rule.minimize(loss)
+    np.testing.assert_allclose(w.numpy(), [0.64, 1.28])
+
+
+def test_minimize_in_a_compiled_function_trains_eagerly_or_is_refused():
+    w = leaf([1.0, 2.0])
+    rule = paddle.optimizer.SGD(0.1, [w])
+
+    def step():
+        rule.minimize((w * w).sum())
+
+    with pytest.raises(paddle.jit.CaptureError, match="minimize"):
+        paddle.jit.to_static(step, full_graph=True)()
+    with pytest.warns(UserWarning, match="runs eagerly"):
+        paddle.jit.to_static(step)()
+    np.testing.assert_allclose(w.numpy(), [0.8, 1.6])
+
+
+def test_minimize_raises_if_it_can_train_nothing_but_not_for_a_gradient_of_zeros():
+    w = leaf([1.0, 2.0])
+    rule = paddle.optimizer.SGD(0.1, [w])
+    with pytest.raises(paddle.PirError, match="no gradient of the loss reaches"):
+        rule.minimize((w * w).sum().detach())
+    parts = [(w * 0).sum(), (w * 0).mean()]
+    for part in parts:
+        part.backward()
+    rule.minimize(parts[0] + parts[1])
+    assert w.tolist() == [1, 2]
