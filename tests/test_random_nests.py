@@ -1,16 +1,21 @@
-"""Passes and back ends on random nests of pylayer, if and while, against an eager reference."""
+"""Passes and back ends on random nests of pylayer, if and while, against an eager reference.
 
-import os
+Each test tries the same few nests on every run. `NESTS=1000` makes it try so many new ones.
+"""
 
 import numpy as np
-import pytest
-from support import LOCAL_BACKENDS, assert_same, parse, tape
-from support.nests import INPUTS, Nest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import LOCAL_BACKENDS, assert_same, parse
+from support.gradients import assert_same_gradients, leaf, plain
+from support.nests import INPUTS, named, nests, of_sum, reference, search
 
 import xdsl_pir as pir
+from xdsl_pir.jit.compiled import CompiledProgram, without_dead_code
 
-SEEDS = range(int(os.environ.get("NESTS", 12)))
 FIRST = "autodiff{wrt=x,y,z}"
+
+searching = search(20)
 
 
 def run(program, feeds, backend="numpy", **options):
@@ -18,49 +23,36 @@ def run(program, feeds, backend="numpy", **options):
     return {name: np.zeros(3) if data is None else data for name, data in results.items()}
 
 
-def reference(nest, order=1):
-    """The outputs and, for each order, the gradient of the sum of the previous order's."""
-    inputs, outputs = nest.evaluate()
-    expected, last = {name: value.data for name, value in outputs.items()}, outputs.values()
-    for suffix in ("@GRAD", "@GRAD2", "@GRAD3")[:order]:
-        last = tape.gradients([(value, tape.constant(1)) for value in last], inputs.values())
-        expected |= {name + suffix: value.data for name, value in zip(INPUTS, last)}
-    return expected
-
-
-def differentiate_again(program, suffix):
-    types = {op.key.data: op.value.type for op in program.module.ops if op.name == "pd_op.fetch"}
-    names = [f'"{name}{suffix}"' for name in INPUTS if str(types[name + suffix]) != "none"]
-    if not names:
-        pytest.skip("no gradient is left to differentiate")
-    return program.apply(f"autodiff{{wrt=x,y,z of={','.join(names)}}}")
-
-
-@pytest.mark.parametrize("seed", SEEDS)
-def test_gradients_with_and_without_deletion_on_each_back_end(seed):
-    nest = Nest(seed)
-    program, expected = parse(nest.text).apply(FIRST), reference(nest)
+@searching
+@given(nests(depth=3))
+def test_gradients_with_and_without_deletion_on_each_back_end(nest):
+    expected, program = reference(nest), parse(nest.text).apply(FIRST)
     assert_same(run(program, nest.feeds, eager_deletion=False), expected)
     for backend in LOCAL_BACKENDS:
         assert_same(run(program, nest.feeds, backend), expected)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_second_and_third_order(seed):
-    nest, order = Nest(seed, depth=2), 2 + (seed % 3 == 0)
-    program = differentiate_again(parse(str(parse(nest.text).apply(FIRST))), "@GRAD")
-    if order == 3:
-        program = differentiate_again(program, "@GRAD2")
-    assert_same(run(program, nest.feeds), reference(nest, order), 1e-7)
+@searching
+@given(nests(), st.sampled_from([2, 2, 3]))
+def test_second_and_third_order(nest, order):
+    expected = reference(nest, order)
+    program = parse(str(parse(nest.text).apply(FIRST)))
+    for suffix in ("@GRAD", "@GRAD2")[: order - 1]:
+        fetches = (op for op in program.module.ops if op.name == "pd_op.fetch")
+        given = {op.key.data for op in fetches if str(op.value.type) != "none"}
+        if names := [f'"{name}{suffix}"' for name in INPUTS if name + suffix in given]:
+            program = program.apply(f"autodiff{{wrt=x,y,z of={','.join(names)}}}")
+    # Once no gradient is left to differentiate, the later orders are zero.
+    assert_same(dict.fromkeys(expected, 0) | run(program, nest.feeds), expected, 1e-7)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_passes_keep_results_and_gradients(seed):
-    nest = Nest(seed, depth=2)
+@searching
+@given(nests())
+def test_passes_keep_results_and_gradients(nest):
     expected, program = reference(nest), parse(nest.text)
     for pipeline in (
-        f"cse,canonicalize,dce,{FIRST},cse,canonicalize,dce",
-        f"prune{{feed=x,y,z}},{FIRST},prune{{feed=x,y,z}},fold-constants,decompose",
+        f"canonicalize,dce,{FIRST},cse,canonicalize,dce",
+        f"{FIRST},prune{{feed=x,y,z}},fold-constants,decompose",
         f"{FIRST},inline-pylayer,pd-op-to-kernel,eager-deletion",
     ):
         assert_same(run(program.apply(pipeline), nest.feeds), expected)
@@ -70,20 +62,21 @@ def test_passes_keep_results_and_gradients(seed):
         assert_same(run(cut, feeds), {name: expected[name] for name in outputs})
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_pruning_an_output_keeps_the_gradient_of_the_other(seed):
-    nest = Nest(seed, depth=2)
+@searching
+@given(nests(linear=True))
+def test_merging_or_pruning_keeps_the_gradients_through_linear_backwards(nest):
+    """`cse` makes one layer of two equal ones, and `prune` drops gradients that are zeros."""
     inputs, outputs = nest.evaluate()
-    found = tape.gradients([(outputs["b"], tape.constant(1))], inputs.values())
-    expected = {f"{name}@GRAD": value.data for name, value in zip(INPUTS, found)}
-    program = parse(nest.text).apply(f"prune{{feed=x,y,z fetch=b}},{FIRST}")
-    assert_same(run(program, nest.feeds), {"b": outputs["b"].data, **expected})
+    of_b = {"b": outputs["b"].data, **named(of_sum([outputs["b"]], inputs), "@GRAD")}
+    expected, program = reference(nest), parse(nest.text)
+    assert_same(run(program.apply(f"cse,prune{{feed=x,y,z}},{FIRST}"), nest.feeds), expected)
+    assert_same(run(program.apply(f"prune{{feed=x,y,z fetch=b}},{FIRST}"), nest.feeds), of_b)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_a_backward_runs_later_and_again(seed):
-    nest = Nest(seed, depth=2)
-    program, expected = parse(nest.text).apply(FIRST), reference(nest)
+@searching
+@given(nests())
+def test_a_backward_runs_later_and_again(nest):
+    expected, program = reference(nest), parse(nest.text).apply(FIRST)
     forward, backward = (
         pir.Interpreter(program.apply(f"split-training{{part={part}}}"), "numpy")
         for part in ("forward", "backward")
@@ -94,3 +87,23 @@ def test_a_backward_runs_later_and_again(seed):
     for _ in range(2):
         gradients = {k: np.zeros(3) if v is None else v for k, v in backward.run(saved).items()}
         assert_same(first | gradients, expected)
+
+
+@searching
+@given(nests())
+def test_a_compiled_call_gives_none_where_the_reference_does_and_is_right_or_refused(nest):
+    inputs, outputs = nest.evaluate()
+    first = of_sum([outputs["a"]], inputs)
+    second = of_sum([outputs["a"], *first], inputs)
+    program = CompiledProgram(without_dead_code(parse(nest.text).module), "numpy", "nest")
+    tensors = [leaf(nest.feeds[name]) for name in INPUTS]
+    a, _ = program(tensors)
+    for create_graph in (False, True):
+        slopes = pir.grad(a, tensors, None, True, create_graph, allow_unused=True)
+        assert_same_gradients(plain(slopes), [each and each.data for each in first])
+    try:
+        found = pir.grad([a, *(s for s in slopes if s is not None)], tensors, allow_unused=True)
+    except pir.PirError as error:
+        assert "not known to be linear" in str(error)
+    else:
+        assert_same_gradients(plain(found), [each and each.data for each in second], 1e-7)

@@ -1,33 +1,35 @@
 """Layers, branches, loops, stacks and tensor arrays in each consumer."""
 
-import os
 from pathlib import Path
 
 import numpy as np
 import pytest
 from exports.comparing import EXPORTS, STATIC, check
+from hypothesis import given
+from hypothesis import strategies as st
 from support import parse
 from support.consumers import exported
-from support.nests import Nest
+from support.nests import nests, of_sum, reference, search
 
 import xdsl_pir as paddle
 import xdsl_pir as pir
 from xdsl_pir.static import InputSpec
 
-SEEDS = range(int(os.environ.get("NESTS", 4)))
-
 
 @pytest.mark.parametrize("to", EXPORTS)
-@pytest.mark.parametrize("seed", SEEDS)
-def test_gradients_of_random_nests(seed, to):
-    nest = Nest(seed, depth=3 if to == "onnx" else 2)
+@search(6)
+@given(data=st.data())
+def test_gradients_of_random_nests(to, data):
+    reference(nest := data.draw(nests(depth=3 if to == "onnx" else 2)))
     check(parse(nest.text).apply("autodiff{wrt=x,y,z}"), nest.feeds, to, max_trips=3)
 
 
 @pytest.mark.parametrize("to", EXPORTS)
-@pytest.mark.parametrize("seed", SEEDS[::2])
-def test_second_gradients_of_random_nests(seed, to):
-    nest = Nest(seed + 100, depth=2)
+@search(4)
+@given(nest=nests())
+def test_second_gradients_of_random_nests(to, nest):
+    inputs, outputs = nest.evaluate()
+    of_sum([*outputs.values(), *of_sum(outputs.values(), inputs)], inputs)  # This sets the traps.
     program = parse(nest.text).apply("autodiff{wrt=x,y,z}")
     found = pir.Interpreter(program, "numpy").run(nest.feeds)
     names = ",".join(f'"{name}"' for name, data in found.items() if data is not None)

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from native.building import compare, left_to_numpy, traced, with_gradients
 from support import assert_same, parse
-from support.nests import Nest
+from support.nests import seeded_nest
 
 import xdsl_pir as pir
 from xdsl_pir.interpreter.backends import make_executable
@@ -73,7 +73,7 @@ def test_a_loop_and_its_gradient_are_one_call(trips, no_fallback):
 
 
 def split_nest(seed):
-    nest = Nest(seed, depth=2)
+    nest = seeded_nest(seed)
     program = parse(nest.text).apply("autodiff{wrt=x,y,z}")
     expected = pir.Interpreter(program, "numpy").run(nest.feeds)
     return nest.feeds, program.module, split_for_speed(program.module), expected

@@ -1,13 +1,17 @@
 """Random nests of pylayer, if and while, each as IR text and as a function on `tape` values.
 
-Every backward is linear in its gradients but is not its forward's derivative, so a pass that
-differentiated the forward instead would fail.
+No backward is its forward's derivative, so a pass that differentiated the forward would fail. Some
+are not linear, and not zero at zero, so one that ran a backward in parts, or on zeros in place of
+no gradient, would fail too. For the ops' own rules, traps do that job: see `Nest.trap`.
 """
 
 import itertools
+import os
 import random
 
 import numpy as np
+from hypothesis import HealthCheck, settings
+from hypothesis import strategies as st
 
 from . import tape
 
@@ -15,19 +19,80 @@ INPUTS = ("x", "y", "z")
 I64, BOOL, SCALAR = "tensor<i64>", "tensor<i1>", "tensor<f64>"
 
 
+def search(count):
+    """The same `count` cases on every run, or as many new ones as `NESTS` says."""
+    return settings(
+        max_examples=int(os.environ.get("NESTS", count)),
+        derandomize="NESTS" not in os.environ,
+        database=None,
+        deadline=None,
+        suppress_health_check=list(HealthCheck),
+    )
+
+
+def of_sum(values, inputs):
+    """The gradient of the sum of the values for each input, or None."""
+    return tape.gradients([(v, tape.constant(1)) for v in values if v is not None], inputs.values())
+
+
+def named(gradients, suffix):
+    """As a program gives them: zeros where there is none."""
+    return {name + suffix: (g or tape.constant(0)).data for name, g in zip(INPUTS, gradients)}
+
+
+def reference(nest, order=1):
+    """The outputs and, for each order, the gradient of the sum of the previous order's."""
+    inputs, outputs = nest.evaluate()
+    expected, last = {name: value.data for name, value in outputs.items()}, outputs.values()
+    for suffix in ("@GRAD", "@GRAD2", "@GRAD3")[:order]:
+        expected |= named(last := of_sum(last, inputs), suffix)
+    return expected
+
+
+@st.composite
+def nests(draw, depth=2, linear=False):
+    return Nest(lambda count: draw(st.integers(0, count - 1)), depth, linear)
+
+
+def seeded_nest(seed):
+    """One fixed nest, whose traps a first gradient does not spring."""
+    reference(nest := Nest(random.Random(seed).randrange, 2, linear=False))
+    return nest
+
+
 class Nest:
-    def __init__(self, seed, depth=3):
-        self.random = random.Random(seed)
-        self.type = self.random.choice(["tensor<3xf64>", "tensor<?xf64>"])
+    """Each choice lists its simplest case first, which is where a failure shrinks to."""
+
+    def __init__(self, below, depth, linear):
+        self.below, self.linear = below, linear
+        self.type = self.choose("tensor<3xf64>", "tensor<?xf64>")
         self.numbers = itertools.count()
+        self.traps = {}
+        """By name, whether a gradient of the reference has passed through it."""
         self.lines = [f'%{name} = pd_op.data "{name}" : {self.type}' for name in INPUTS]
         scope = list(INPUTS)
         self.body = self.block(scope, depth, length=5)
-        self.outputs = {"a": scope[-1], "b": self.random.choice(scope[3:])}
+        self.outputs = {"a": scope[-1], "b": self.choose(*scope[3:])}
         self.lines += [f'pd_op.fetch "{k}" = %{v} : {self.type}' for k, v in self.outputs.items()]
-        self.text = "\n".join(self.lines)
-        generator = np.random.default_rng(seed)
+        generator = np.random.default_rng(self.choose(*range(256)))
         self.feeds = {name: generator.uniform(-1, 1, 3) for name in INPUTS}
+
+    def __repr__(self):
+        return "\n".join([*self.lines, f"// {self.feeds}"])
+
+    @property
+    def text(self):
+        """Take the reference's gradients first: the traps that they did not reach are armed."""
+        text = "\n".join(self.lines)
+        for name, is_reached in self.traps.items():
+            text = text.replace(f"K({name})", str(float(is_reached)))
+        return text
+
+    def choose(self, *cases):
+        return cases[self.below(len(cases))]
+
+    def one_in(self, count):
+        return self.choose(*range(count)) == count - 1
 
     def evaluate(self):
         """The inputs and the outputs, as `tape` values."""
@@ -39,10 +104,8 @@ class Nest:
         return [f"v{next(self.numbers)}" for _ in range(count)]
 
     def pick(self, scope, count=1):
-        return [
-            self.random.choice(scope[-4:] if self.random.random() < 0.6 else scope)
-            for _ in range(count)
-        ]
+        """Recent values are the likelier."""
+        return [self.choose(*scope[:-5:-1] * 2, *scope[::-1]) for _ in range(count)]
 
     def emit(self, op, operands, types, result, attributes=""):
         (name,) = self.fresh()
@@ -64,8 +127,10 @@ class Nest:
         self.lines.append(f"pir.yield {_names([*first, *(n or none for n in names)])} : {types}")
 
     def block(self, scope, depth, length=2):
-        kinds = [self.simple] + ([self.branch, self.loop, self.layer] if depth else [])
-        steps = [self.random.choice(kinds)(scope, depth - 1) for _ in range(length)]
+        kinds = [self.simple, self.trap] + ([self.branch, self.loop, self.layer] if depth else [])
+        # Each step but the first may be left out, so that shrinking can drop it.
+        chosen = [self.choose(*[None] * bool(step), *kinds * 2) for step in range(length)]
+        steps = [kind(scope, depth - 1) for kind in chosen if kind]
 
         def run(values):
             for step in steps:
@@ -78,12 +143,24 @@ class Nest:
         return lambda values: values.update({name: getattr(tape, op)(*map(values.get, operands))})
 
     def simple(self, scope, depth):
-        binary = self.call(
-            self.random.choice(["add", "multiply", "subtract"]), self.pick(scope, 2), scope
-        )
-        unary = self.random.choices(["sin", "cos", "tanh", "share_data"], [4, 4, 4, 1])[0]
+        binary = self.call(self.choose("add", "multiply", "subtract"), self.pick(scope, 2), scope)
+        unary = self.choose(*["sin", "cos", "tanh"] * 4, "share_data")
         squash = self.call(unary, scope[-1:], scope)
         return lambda values: (binary(values), squash(values))
+
+    def trap(self, scope, depth):
+        """A copy of a value. Once armed, it turns any gradient into NaN, also one of zeros."""
+        (source,), (name,), type_ = self.pick(scope), self.fresh(), self.type
+        level = self.emit("scale", [source], [type_], type_, f"scale = 0.0, bias = K({name})")
+        root = self.emit("sqrt", [level], [type_], type_)
+        zero = self.emit("scale", [root], [type_], type_, f"scale = 1.0, bias = -K({name})")
+        scope.append(result := self.emit("add", [source, zero], [type_] * 2, type_))
+        self.traps[name] = False
+
+        def run(values):
+            values[result] = tape.trap(values[source], lambda: self.traps.update({name: True}))
+
+        return run
 
     def total(self, name):
         return self.emit("sum", [name], [self.type], SCALAR)
@@ -92,7 +169,7 @@ class Nest:
         (tested,) = self.pick(scope)
         operands = [self.total(tested), self.number(0.1, SCALAR)]
         condition = self.emit("greater_than", operands, [SCALAR] * 2, BOOL)
-        results, sides = self.fresh(self.random.randint(1, 2)), []
+        results, sides = self.fresh(self.choose(1, 2)), []
         self.lines.append(
             f"{_names(results)} = pir.if(%{condition}) : ({BOOL}) -> ({self.types(results)}) {{"
         )
@@ -120,7 +197,7 @@ class Nest:
         limit = self.emit("remainder", [whole, self.number(4, I64)], [I64] * 2, I64)
         zero = self.number(0, I64)
         condition = self.emit("less_than", [zero, limit], [I64] * 2, BOOL)
-        starts = self.pick(scope, self.random.randint(1, 2))
+        starts = self.pick(scope, self.choose(1, 2))
         (counter, last), carried, results = self.fresh(2), *(self.fresh(len(starts)) for _ in "12")
         types = f"{I64}, {self.types(starts)}"
         self.lines += [
@@ -153,13 +230,13 @@ class Nest:
         return ", ".join(f"%{name}: {self.type}" for name in names)
 
     def layer(self, scope, depth):
-        operands = self.pick(scope, self.random.randint(1, 2))
+        operands = self.pick(scope, self.choose(1, 2))
         arguments, (inlet, outlet) = self.fresh(len(operands)), self.fresh(2)
-        slots = self.fresh(self.random.randint(1, 2))
-        results = self.fresh(self.random.randint(1, 2))
+        slots = self.fresh(self.choose(1, 2))
+        results = self.fresh(self.choose(1, 2))
         shown = list(results)
-        if self.random.random() < 0.5:
-            shown.insert(self.random.randint(0, len(shown)), None)
+        if self.one_in(2):
+            shown.insert(self.choose(*range(len(shown) + 1)), None)
         self.lines += [
             f"{_names(name or self.fresh()[0] for name in shown)} = pir.pylayer({_names(operands)})"
             f" : ({self.types(operands)}) -> ({self.types(shown)}) {{",
@@ -173,7 +250,7 @@ class Nest:
             return lambda values: values["stack"].append([values[name] for name in saved])
 
         steps = [self.block(inner, depth), push(inner)]
-        if self.random.random() < 0.3:
+        if self.one_in(3):
             steps.append(self.loop(inner, 0, push))
         ends = self.pick(inner, len(results))
         self.emit_yield([name and ends[results.index(name)] for name in shown])
@@ -187,11 +264,11 @@ class Nest:
         inner = list(slots)
         factors, backward, gradients = self.block(inner, depth, length=1), [], []
         for _ in operands:
-            factor = self.pick(inner)
-            backward.append(
-                self.call("multiply", [self.random.choice(incoming), *factor], gradients)
-            )
-            gradients[-1] = gradients[-1] if self.random.random() < 0.85 else None
+            terms = [self.choose(*incoming)]
+            if not self.linear and self.one_in(2):
+                backward.append(self.call("cos", terms[:1], terms))
+            backward.append(self.call("multiply", [terms[-1], *self.pick(inner)], gradients))
+            gradients[-1] = None if self.one_in(7) else gradients[-1]
         self.emit_yield(gradients)
         self.lines.append("}")
         scope += results

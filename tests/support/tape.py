@@ -57,8 +57,19 @@ def share_data(a):
     return Var(a.data)
 
 
+def trap(a, spring):
+    """`a + (sqrt(0 * a + k) - k)`, which is `a`. For k = 0 the rule of `sqrt` gives NaN."""
+
+    def backward(gradient):
+        spring()
+        return [multiply(multiply(gradient, zero), constant(0))]
+
+    zero = _op(np.zeros(3), [a], backward)
+    return add(a, zero)
+
+
 def gradients(seeds, sources):
-    """`seeds` are (output, its gradient) pairs. A source that nothing reaches gets zeros."""
+    """`seeds` are (output, its gradient) pairs. A source that nothing reaches gets None."""
     totals, nodes, pending = {}, set(), [value for value, _ in seeds]
 
     def deposit(pairs):
@@ -75,4 +86,4 @@ def gradients(seeds, sources):
         arrived = [totals.get(output) for output in node.outputs]
         if any(gradient is not None for gradient in arrived):
             deposit(zip(node.inputs, node.backward(arrived)))
-    return [totals.get(source, constant(0)) for source in sources]
+    return [totals.get(source) for source in sources]
