@@ -50,6 +50,8 @@ class Checks:
         """0, or the code of a check that failed."""
         self.doubts: dict[SSAValue, Doubt] = {}
         self.causes: list[str] = []
+        self.line: tuple[str, int] | None = None
+        """What to name once the function has returned, when no line of it is running."""
 
     @property
     def are_possible(self) -> bool:
@@ -68,7 +70,7 @@ class Checks:
                     f"a saved program or a PyLayer's backward would not notice {what} here"
                 )
             return
-        if (cause := located(what)) not in self.causes:
+        if (cause := located(what, self.line)) not in self.causes:
             self.causes.append(cause)
         if self.failure is None:
             self._no_failure = recorder.scopes[0].emitter.number(0, dtypes.int64)

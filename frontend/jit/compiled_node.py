@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
@@ -88,6 +88,7 @@ class CompiledNode(Node):
     call: object = None
     """Shared with the nodes that repeat this call's forward to give its gradients, if any do."""
     cuts: frozenset[int] = frozenset()
+    before_backward: Callable[[], None] | None = None
 
     def watch(self, tensors: Sequence[Tensor]) -> None:
         self.arrays = list(map(data_of, tensors))
@@ -179,6 +180,8 @@ class CompiledNode(Node):
         """The gradients, unless the call prepared for another backward than this."""
         if (program := self.program) is None:
             raise self.freed()
+        if self.before_backward is not None:
+            self.before_backward()
         seeded, trained = tuple([seed is not None for seed in seeds]), self.habit.trained
         self.habit.note(seeded, seeds)
         if seeded != self.seeded or state.grad_enabled or self.cuts:

@@ -16,6 +16,7 @@ from xdsl_pir.interpreter.placement import Placement
 from xdsl_pir.ops.errors import OpError, PirError
 
 from ..core import nest
+from ..core.recomputation import is_recomputed
 from ..core.state import modes, state
 from ..core.tensor import Tensor
 from ..framework.dtype import as_dtype
@@ -87,8 +88,9 @@ class StaticFunction:
     def _in_copy(self, original: Any, copy: Any) -> StaticFunction:
         """What a shallow copy of a layer holds in this one's place."""
         method = self.dygraph_function
-        is_own = isinstance(method, MethodType) and method.__self__ is original
-        return self._for(MethodType(method.__func__, copy)) if is_own else self
+        if isinstance(method, MethodType) and method.__self__ is original:
+            return self._for(MethodType(method.__func__, copy))
+        return self
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy starts without programs."""
@@ -115,7 +117,7 @@ class StaticFunction:
         else:
             tensors, arrays = list(args), ()
         key = signature, state.grad_enabled, state.autocast, as_dtype(None)
-        if state.saved_hooks is not None:
+        if state.saved_hooks is not None and not is_recomputed():
             self._warn("does not apply saved_tensors_hooks to what it saves")
         # Threads run a program side by side, unless it reads what another one would write.
         with self._lock:
@@ -195,7 +197,10 @@ class StaticFunction:
             self._traces[key] = [trace, *self._traces.get(key, ())][:_MOST_STATES]
         self._recorded += 1
         if self._recorded == _MANY_TRACES:
-            advice = "Give an input_spec for shapes that vary, and keep numbers that change between calls in tensors"
+            advice = (
+                "Give an input_spec for shapes that vary, and keep numbers that change between "
+                "calls in tensors"
+            )
             self._warn(f"was compiled {_MANY_TRACES} times. {advice}", topic="many")
 
     def _warn(self, message: str, topic: str | None = None) -> None:
@@ -222,7 +227,7 @@ class StaticFunction:
         """Which ops of the last compiled call, and of its backward, run where, and why."""
         if self._last is None:
             raise PirError("there is nothing to explain: no call of the function has run compiled")
-        return Placement(op for each in self._last._compiled.executables for op in each.placement())
+        return Placement(op for each in self._last.compiled.executables for op in each.placement())
 
 
 class _Methods(dict[StaticFunction, StaticFunction]):

@@ -48,7 +48,6 @@ class _BackwardScope(Scope):
 
     is_backward: bool = True
     pop: pir.TuplePopOp | None = field(default=None)
-    is_backward = True
 
     def capture(self, value: SSAValue) -> SSAValue:
         assert self.pop is not None
@@ -266,6 +265,7 @@ class _Backward:
             if place.owner is not vars(self.context):
                 what = f"changing '{place.key}' in {self.call.describe('backward')}"
                 raise self.recorder.refuse(what, "a compiled backward runs no Python")
+        self.recorder.backward_reads.add(self.call.describe("backward"), snapshot)
         return self.call.input_gradients(returned, self.wanted)
 
 

@@ -52,6 +52,7 @@ from ..core.plans import flattened
 from ..core.state import state
 from ..core.tensor import Tensor, share_storage, wrap
 from . import spans
+from .backward_reads import BackwardReads
 from .checks import Checks
 from .conversion import converted
 from .lists import TensorList
@@ -116,6 +117,7 @@ class Recorder:
         self.views: dict[SSAValue, View] = {}
         self.observer = Observer(self, is_strict=not keeps_backwards)
         self.checks, self.messages = Checks(self), Messages(self)
+        self.backward_reads = BackwardReads()
         self._parameters: dict[int, pir.ParameterOp] = {}
         self._current: dict[int, tuple[Any, bool]] = {}
         """The value and `stop_gradient` of each eager tensor that the program has changed."""

@@ -12,6 +12,7 @@ import functools
 import inspect
 import logging
 import math
+import operator
 import os
 import pickle
 import sys
@@ -176,6 +177,17 @@ def _by_name(function: Callable[..., Any]) -> Callable[..., Any]:
     return access
 
 
+def _by_names(make: Callable[..., Any]) -> Callable[..., Any]:
+    """`attrgetter` or `methodcaller`."""
+
+    def getter(*args: Any, **kwargs: Any) -> Any:
+        names = [name for arg in args if isinstance(arg, str) for name in names_in(arg)]
+        _recorder().observer.each(Snapshot.add_names, names, by_user=True)
+        return make(*args, **kwargs)
+
+    return getter
+
+
 def _of_all_attributes(function: Callable[..., Any]) -> Callable[..., Any]:
     def read(owner: Any, /) -> Any:
         _recorder().observer.each(Snapshot.add_attributes, owner)
@@ -279,6 +291,7 @@ _STAND_INS: dict[int, Callable[..., Any]] = {
     **{id(f): _rising(f) for f in (math.sqrt, math.exp, math.log, math.log2)},
     **{id(kind): _cast(kind) for kind in (bool, int, float)},
     **{id(f): _by_name(f) for f in (getattr, hasattr, setattr, delattr)},
+    **{id(f): _by_names(f) for f in (operator.attrgetter, operator.methodcaller)},
     **{id(f): _of_all_attributes(f) for f in (vars, dir)},
     **{id(f): _showing(f) for f in (str, repr, format)},
 }

@@ -36,6 +36,7 @@ from .arguments import (
 )
 from .checks import cause_of
 from .compiled import CompiledProgram, without_dead_code
+from .compiled_node import CompiledNode
 from .conversion import converted
 from .origins import CaptureError, Origin, origin_of, refusal
 from .recorder import Recorder
@@ -45,7 +46,7 @@ from .watching.snapshot import Snapshot, revert
 
 
 class RunEagerly(NamedTuple):
-    """What a call gives, with no effect, if the Python code must run: because it would raise, say."""
+    """What a call gives, with no effect, if the Python code must run: to raise, say."""
 
     cause: str | None = None
     """For a warning, if the Python code then gives a result."""
@@ -92,6 +93,8 @@ class Trace:
         self.externals = recorder.externals
         self.draws = any(tensor is generator.STATE for tensor in self.written_externals.values())
         self.changes_state = bool(self.effects or self.written_externals)
+        recorder.backward_reads.keep_outer(self.snapshot)
+        self._backward_reads = recorder.backward_reads or None
         self.snapshot.seal(t for t in self.externals.values() if t is not generator.STATE)
         self.warnings = recorder.warnings
 
@@ -102,6 +105,7 @@ class Trace:
         inputs = [self._input(recorder, argument) for _, argument in sorted(declared.items())]
         args, kwargs = nest.map_leaves(self.arguments, Argument, lambda a: inputs[a.index])
         returned, changes = self._run(recorder, function, args, kwargs)
+        recorder.checks.line = self._line
         if recorder.keeps_backwards:
             _update_buffers(recorder, changes)
             changes = []
@@ -118,6 +122,7 @@ class Trace:
         self._add_updates(recorder)
         if self._questions is not None:
             self._refuse_new_weights(recorder, results)
+            self._refuse_unguarded_tensors(recorder)
             self._close_questions(self._questions)
 
     def _input(self, recorder: Recorder, argument: Argument) -> Tensor:
@@ -136,6 +141,8 @@ class Trace:
         try:
             with recorder.observer.watching(self.snapshot):
                 returned = runnable(*args, **kwargs)
+            if message := recorder.backward_reads.first_change():
+                recorder.warnings.append(message)
         except NameError as error:
             lost = (why for name, why in recorder.lost.items() if f"'{name}'" in str(error))
             raise recorder.refused or next(lost, error) from None
@@ -211,9 +218,7 @@ class Trace:
         self.written_externals = {
             name: tensor
             for name, tensor in recorder.changed_externals().items()
-            if recorder.keeps_backwards
-            or tensor is generator.STATE
-            or id(tensor) in self.snapshot.objects
+            if recorder.keeps_backwards or id(tensor) not in recorder.observer.new_tensors
         }
         for name, tensor in self.written_externals.items():
             recorder.emitter.insert(pir.UpdateOp(name, recorder.value_of(tensor)))
@@ -223,6 +228,14 @@ class Trace:
             what, instead = "making a layer or a parameter", "make it outside the compiled function"
             error = refusal(f"{what} in each call", instead, draws[0].line if draws else self._line)
             raise BuildsWeightsError(*error.args) if self.effects else error
+
+    def _refuse_unguarded_tensors(self, recorder: Recorder) -> None:
+        """The code found a tensor on a path that the snapshot missed, and so does not guard."""
+        known = self.snapshot.objects.keys() | recorder.observer.new_tensors.keys()
+        for tensor in recorder.externals.values():
+            if id(tensor) not in known and tensor is not generator.STATE:
+                what = f"the tensor {tensor.name}, whose holder cannot be watched,"
+                raise refusal(what, "pass it as an argument", self._line)
 
     def _close_questions(self, questions: Questions) -> None:
         for index, line in questions.identified.items():
@@ -251,7 +264,7 @@ class Trace:
         return Program(module)
 
     @cached_property
-    def _compiled(self) -> CompiledProgram:
+    def compiled(self) -> CompiledProgram:
         shard = positions_of(self.shard, sources_of(self.module))
         return CompiledProgram(self.module, self.backend, self.name, shard)
 
@@ -300,7 +313,7 @@ class Trace:
             ids = set(map(id, written))
             sources = [copy_of(tensor) if id(tensor) in ids else tensor for tensor in sources]
         try:
-            outputs = self._compiled(sources)
+            outputs = self.compiled(sources)
         except PirError:
             if not self._reruns_on_error:
                 raise
@@ -319,6 +332,10 @@ class Trace:
             repeat(run)
         for place, recipe in self.effects:
             place.set(recipe(run))
+        if self._backward_reads is not None:
+            nodes = (output._node for output in outputs if output is not None)
+            if node := next((each for each in nodes if isinstance(each, CompiledNode)), None):
+                node.before_backward = self._backward_reads.check_from_now()
         return self._returned(run)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any, TypedDict
 
 import numpy as np
@@ -60,7 +61,7 @@ def _is_statistic(op: pir.ParameterOp) -> bool:
 
 
 class _Loaded:
-    """Kept apart from the layer, whose own attributes are all compared before a compiled call."""
+    """One mode's program. Copies of the layer share it."""
 
     __slots__ = ("compiled", "outline", "program", "sinks", "sources")
 
@@ -137,15 +138,16 @@ class TranslatedLayer(Layer):
             for op in loaded.sources
         ]
         updated = [self._weight(op.key.data) for op in loaded.sinks if isinstance(op, pir.UpdateOp)]
-        if isinstance(state.recorder, Recorder):
-            results = _inlined(state.recorder, loaded, sources)
-        else:
-            ids = set(map(id, updated))
-            results = loaded.compiled([snapshot(t) if id(t) in ids else t for t in sources])
-        pairs = list(zip(loaded.sinks, results))
-        write_back(
-            updated, [r for op, r in pairs if isinstance(op, pir.UpdateOp)], "TranslatedLayer"
-        )
+        draws = any(tensor is generator.STATE for tensor in updated)
+        with generator.drawing if draws else nullcontext():
+            if isinstance(state.recorder, Recorder):
+                results = _inlined(state.recorder, loaded, sources)
+            else:
+                ids = set(map(id, updated))
+                results = loaded.compiled([snapshot(t) if id(t) in ids else t for t in sources])
+            pairs = list(zip(loaded.sinks, results))
+            new_values = [result for op, result in pairs if isinstance(op, pir.UpdateOp)]
+            write_back(updated, new_values, "TranslatedLayer")
         outputs = [result for op, result in pairs if not isinstance(op, pir.UpdateOp)]
         if loaded.outline is not None:
             return _nested(loaded.outline, outputs)

@@ -101,7 +101,9 @@ class Optimizer:
 
     def _refresh_rate(self) -> None:
         """The rate is a tensor, so that a program that holds the step reads the current one."""
-        if (rate := self.get_lr()) != self._rate._data:
+        if state.recorder is not None and not state.recorder.is_static_mode:
+            self._rate.set_value(self.get_lr())  # Each compiled call must repeat it.
+        elif (rate := self.get_lr()) != self._rate._data:
             with modes(recorder=None):
                 self._rate.set_value(rate)
 

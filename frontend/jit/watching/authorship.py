@@ -19,6 +19,7 @@ import numpy as np
 from ...core import nest
 from ...core.tensor import Tensor
 from .places import PLAIN, UNBOUND, Change, Place
+from .reach import Reach
 
 Line = tuple[str, int] | None
 
@@ -37,6 +38,8 @@ class Writes:
         """For a message: where the code last changed each container."""
         self._suspects: list[Any] = []
         self._searched: set[int] = set()
+        self.shared: Reach | None = None
+        """All that was there before the function began. No other thread knows of the rest."""
 
     def note_names(self, names: Iterable[str]) -> None:
         """Attributes or variables, of any owner."""
@@ -83,7 +86,7 @@ class Writes:
         )
 
     def may_have_changed(self, owner: Any) -> bool:
-        if self.is_only_writer:
+        if self.is_only_writer or (self.shared is not None and not self.shared.has(owner)):
             return True
         while self._suspects:
             value = self._suspects.pop()

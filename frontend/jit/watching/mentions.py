@@ -40,6 +40,7 @@ class Mentions:
     reads_any_name: bool
     writes_any_name: bool
     changes_any_item: bool
+    calls: bool
     catches: bool
     asks_for_bools: bool
     """It has an `is True` or an `is False`."""
@@ -91,6 +92,7 @@ def mentions_of(code: CodeType) -> Mentions:
         reads_any_name=reads_raw or (bool(reflection) and not is_converted),
         writes_any_name=writes_raw,
         changes_any_item=writes_raw or (stores_items and not is_converted),
+        calls=any(step.opname.startswith("CALL") for step in steps),
         catches=any(step.opname == "PUSH_EXC_INFO" for step in steps),
         asks_for_bools=any(
             step.opname == "IS_OP" and isinstance(before.argval, bool)

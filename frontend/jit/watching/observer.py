@@ -16,7 +16,9 @@ import numpy as np
 
 from ...core import generator
 from ...core.state import state
-from ...core.tensor import Tensor
+from ...core.tensor import Tensor, wrap
+from ...nn.layer import Layer
+from ...nn.parameter import Parameter
 from ..origins import Origin, origin_of, user_line
 from . import natives, opaque
 from .mentions import Mentions, mentions_of
@@ -32,6 +34,7 @@ _STATELESS_FRONTEND = ("core", "tensor", "_C_ops", "framework", "jit", "static")
 """Our modules that read no attributes of layers, schedules and the like."""
 _ON_USERS_BEHALF = ("jit.runtime", "jit.stand_ins", "jit.stores")
 _EMITTING = logging.Logger.handle.__code__
+_MAKING_TENSORS = (wrap.__code__, Parameter.__init__.__code__)
 _OUTSIDE = "do that outside the compiled function, and pass the result in"
 
 
@@ -62,6 +65,8 @@ class Observer:
         self.catches = False
         """Whether any of the user's code has an `except` or a `with`."""
         self.draws: list[Draw] = []
+        self.new_tensors: dict[int, Tensor] = {}
+        """The real tensors that the code made, such as a new layer's weights."""
         self._hook = self._on_event
         self._is_on = False
         self._skipped: FrameType | None = None
@@ -70,6 +75,8 @@ class Observer:
     @contextmanager
     def watching(self, snapshot: Snapshot) -> Iterator[None]:
         was_on, other_hook = self._is_on, sys.getprofile()
+        if self.snapshots:
+            snapshot.writes.shared = self.snapshots[0]
         self.snapshots.append(snapshot)
         try:
             self._is_on = True
@@ -133,9 +140,13 @@ class Observer:
                 self.warn_of_message("logging")
         elif event == "call":
             self._enter(frame)
-        elif event == "c_call" and self._acts_for_user(frame):
-            if (refused := self.check_native(argument)) is not None:
+        elif event == "c_call":
+            if self._acts_for_user(frame) and (refused := self.check_native(argument)):
                 self._abort(*refused)
+        elif event == "return" and frame.f_code in _MAKING_TENSORS:
+            made = _first_argument(frame) if argument is None else argument
+            if getattr(made, "_data", None) is not None:
+                self.new_tensors[id(made)] = made
 
     # Python functions.
 
@@ -197,17 +208,11 @@ class Observer:
 
     def _take_in_arguments(self, frame: FrameType, mentions: Mentions, origin: Origin) -> None:
         """Code that was not converted does not say which object it means, so all of them count."""
-        if origin is Origin.FRONTEND and not mentions.changes_any_item:
-            return
+        if origin is Origin.FRONTEND:
+            return self._take_in_our_object(frame, mentions)
         values = _arguments(frame)
         for snapshot in self.snapshots:
-            if origin is Origin.FRONTEND:
-                # Our layers keep their parameters and sublayers in private dicts.
-                for name, held in getattr(values and values[0], "__dict__", {}).items():
-                    if name.startswith("_") and isinstance(held, dict):
-                        snapshot.writes.note_owner(held)
-                continue
-            snapshot.has_unconverted_code |= not mentions.is_converted
+            snapshot.has_unconverted_code |= mentions.calls and not mentions.is_converted
             for value in values:
                 if mentions.writes_any_name or (
                     mentions.reads_any_name and origin is not Origin.USER
@@ -222,6 +227,20 @@ class Observer:
             self._abort("`is` on a bool that depends on a tensor, in this function", "use `==`")
         # Before 3.13, Python writes `f_locals` back after a hook. It must not undo other threads.
         _ = frame.f_locals
+
+    def _take_in_our_object(self, frame: FrameType, mentions: Mentions) -> None:
+        """For a method of one of our layers, optimizers or schedules."""
+        # `Layer` itself computes only the names of its tables, which always count.
+        reads_any = mentions.reads_any_name and frame.f_globals["__name__"] != Layer.__module__
+        if not (reads_any or mentions.changes_any_item):
+            return
+        owner = frame.f_locals.get("self")
+        for snapshot in self.snapshots:
+            if reads_any:
+                snapshot.add_attributes(owner)
+            for name, held in getattr(owner, "__dict__", {}).items():
+                if mentions.changes_any_item and name.startswith("_") and isinstance(held, dict):
+                    snapshot.writes.note_owner(held)
 
     def _refuse_unwatchable(self) -> None:
         for snapshot in self.snapshots:

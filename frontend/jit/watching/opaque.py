@@ -92,7 +92,7 @@ def watch_items(value: list[Any] | set[Any] | deque[Any]) -> Opaque:
 
     def restore() -> None:
         kind.clear(value)
-        (kind.update if kind is set else kind.extend)(value, before)
+        getattr(kind, "update" if kind is set else "extend")(value, before)
 
     return Opaque(value, f"adding to or removing from a {kind.__name__}", is_unchanged, restore)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections import OrderedDict
-from collections.abc import Collection, Container
+from collections.abc import Callable, Collection, Container
 from dataclasses import dataclass, field
 from itertools import repeat
 from operator import attrgetter, is_
@@ -81,6 +81,9 @@ class Place(NamedTuple):
 
     def set(self, value: Any) -> None:
         owner, key, is_descriptor = self
+        where: tuple[Any, ...]
+        put: Callable[..., Any]
+        delete: Callable[..., Any]
         if is_descriptor:
             put, delete, where = key.__set__, key.__delete__, (owner,)
         elif isinstance(owner, CellType):

@@ -42,7 +42,7 @@ from .places import PLAIN, UNBOUND, Place, Table
 
 _VIEWS = (MappingProxyType, *(type(view) for view in ({}.keys(), {}.values(), {}.items())))
 _FUNCTION_PARTS = [vars(FunctionType)[n] for n in ("__code__", "__defaults__", "__kwdefaults__")]
-_READ_BY_US = ("forward", "backward")
+_READ_BY_US = ("forward", "backward", "_parameters", "_sub_layers", "_buffers")
 
 
 class _AnyName:
@@ -84,6 +84,10 @@ class Reach:
         """By their code, the functions that have not run yet."""
         self._has_run: set[Any] = set()
         self._pending: list[Any] = []
+
+    def has(self, owner: Any) -> bool:
+        """Whether it is an object that was reached, or a namespace or a cell of one."""
+        return id(owner) in self.objects or (id(owner), False) in self.tables
 
     # What makes more count. Each of these walks on at once, before the code can change anything.
 
