@@ -114,7 +114,9 @@ def _is_from_signal_handler(error: Exception) -> bool:
 def _located(op: Operation, error: Exception) -> PirError:
     if isinstance(error, PirError) and not isinstance(error, OpError):
         return error
-    return error_at(op, str(error).strip() or type(error).__name__)
+    located = error_at(op, str(error).strip() or type(error).__name__)
+    # Callers catch a kernel's refusal by its type, whether it ran eagerly or in a program.
+    return OpError(*located.args) if isinstance(error, OpError) else located
 
 
 def dying_at(op: Operation) -> Sequence[SSAValue]:

@@ -28,11 +28,15 @@ def rebuilt(container: Any, items: dict[Any, Any]) -> Any:
     if isinstance(container, list | tuple):
         return type(container)(items.values())
     result = copy.copy(container)
+    if (attributes := getattr(container, "__dict__", {})) is container:
+        result.__dict__ = result
     for key, item in items.items():
-        if isinstance(result, dict):
-            result[key] = item
-        else:
+        if not isinstance(result, dict):
             object.__setattr__(result, key, item)
+            continue
+        result[key] = item
+        if key in attributes and attributes[key] is container[key]:  # It is an attribute too.
+            vars(result)[key] = item
     return result
 
 

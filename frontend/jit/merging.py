@@ -40,6 +40,8 @@ class Slot:
     """The types that a number may have."""
     lack: Lack | None = None
     """What it stands in for on some path. A flag that tells which path was taken goes with it."""
+    may_be_original: bool = False
+    """Whether it is the caller's own tensor on some path. An integer that tells goes with it."""
 
 
 def _slot(recorder: Recorder, value: Any) -> Slot | None:
@@ -51,7 +53,8 @@ def _slot(recorder: Recorder, value: Any) -> Slot | None:
         return Slot(meta, True, True, span=span, kinds=kinds_of(value), lack=lack)
     if isinstance(value, Tensor):
         symbol, stops = recorder.state_of(value)
-        return Slot(symbol.meta, stops, False, (value,), lack=_lack(recorder, value))
+        slot = Slot(symbol.meta, stops, False, (value,), lack=_lack(recorder, value))
+        return replace(slot, may_be_original=recorder.originals.may_be_one(value))
     return None
 
 
@@ -118,7 +121,8 @@ def _joined(a: Slot, b: Slot, is_loop: bool) -> Slot | None:
     if a.meta.dtype != b.meta.dtype or _rank(a.meta) != _rank(b.meta):
         return None
     stops, sources = a.stops and b.stops, a.sources + b.sources
-    return Slot(join(a.meta, b.meta), stops, False, sources, lack=max(lacks, default=None))
+    slot = Slot(join(a.meta, b.meta), stops, False, sources, lack=max(lacks, default=None))
+    return replace(slot, may_be_original=a.may_be_original or b.may_be_original)
 
 
 def _rank(meta: TensorMeta | ArrayMeta) -> int:
@@ -127,16 +131,20 @@ def _rank(meta: TensorMeta | ArrayMeta) -> int:
 
 def types_of(form: Any) -> list[Attribute]:
     """Those of the values that `flattened` gives."""
-    flag = TensorMeta((), dtypes.bool_)
-    slots = nest.leaves(form, Slot)
-    return [type_of(m) for slot in slots for m in ([slot.meta, flag] if slot.lack else [slot.meta])]
+    flag, choice = TensorMeta((), dtypes.bool_), TensorMeta((), dtypes.int64)
+    return [
+        type_of(meta)
+        for slot in nest.leaves(form, Slot)
+        for meta in (slot.meta, *[flag] * bool(slot.lack), *[choice] * slot.may_be_original)
+    ]
 
 
 def flattened(recorder: Recorder, form: Any, value: Any) -> list[SSAValue]:
     """A value for each slot of the form, emitted in the current block."""
     if isinstance(form, Slot):
         flags = [_flag_for(recorder, form, value)] if form.lack else []
-        return [_value_for(recorder, form, value), *flags]
+        choices = [recorder.originals.choice_for(value)] if form.may_be_original else []
+        return [_value_for(recorder, form, value), *flags, *choices]
     parts = nest.children(form) if nest.leaves(form, Slot) else None
     given = nest.children(value) or {}
     return [
@@ -172,6 +180,8 @@ def filled(recorder: Recorder, form: Any, values: Iterator[SSAValue]) -> Any:
             tensor._span, tensor._narrower = slot.span, slot.kinds - {widest(tensor)}
         if slot.lack:
             recorder.checks.doubts[tensor._symbol.ssa] = Doubt(next(values), slot.lack)
+        if slot.may_be_original:
+            recorder.originals.choices[tensor._symbol.ssa] = next(values)
         for source in slot.sources:
             recorder.may_be_same(tensor, source)
         return tensor

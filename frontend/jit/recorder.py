@@ -58,6 +58,7 @@ from .conversion import converted
 from .lists import TensorList
 from .messages import Messages
 from .numbers import Number, as_number
+from .originals import Originals
 from .origins import CaptureError, located, refusal, user_line
 from .watching.observer import Observer
 
@@ -117,7 +118,9 @@ class Recorder:
         self.views: dict[SSAValue, View] = {}
         self.observer = Observer(self, is_strict=not keeps_backwards)
         self.checks, self.messages = Checks(self), Messages(self)
-        self.backward_reads = BackwardReads()
+        self.backward_reads, self.originals = BackwardReads(), Originals(self)
+        self.lookups: list[SSAValue] = []
+        """The results of ops that take a tensor of indices, and so may raise for its values."""
         self._parameters: dict[int, pir.ParameterOp] = {}
         self._current: dict[int, tuple[Any, bool]] = {}
         """The value and `stop_gradient` of each eager tensor that the program has changed."""
@@ -259,6 +262,8 @@ class Recorder:
         if is_elementwise and self.checks.doubts:
             operands = [self.state_of(tensor)[0].ssa for tensor in nest.leaves(args, Tensor)]
             self.checks.pass_through(operands, built.results[0])
+        if not is_elementwise and len(self.scopes) == 1 and _is_lookup(inputs):
+            self.lookups += built.results[:1]
         needs = op.has_gradient and not all(map(self.stops, inputs))
         self.scopes[-1].marks_stops |= state.grad_enabled
         if needs and not state.grad_enabled and self.scopes[-1].marks_stops:
@@ -454,3 +459,7 @@ class Recorder:
             for name, tensor in self.externals.items()
             if self.state_of(tensor)[0].ssa is not self.parameter_of(tensor).value
         }
+
+
+def _is_lookup(inputs: Sequence[Tensor]) -> bool:
+    return len(inputs) > 1 and any(t.dtype.kind in "iu" and not t._is_number for t in inputs)

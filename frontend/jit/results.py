@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from xdsl.ir import SSAValue
 
 from xdsl_pir.dialects import pd_op
 
@@ -143,10 +144,15 @@ class Results:
         parts = [self.recipe(item) for item in items.values()]
         if type(value) is tuple:
             return lambda run: tuple([part(run) for part in parts])
-        keys = list(items)
-        return _once(
-            value, lambda run: nest.rebuilt(value, {k: p(run) for k, p in zip(keys, parts)})
-        )
+        keys, extras = list(items), {k: self.recipe(extra) for k, extra in extras_of(value).items()}
+
+        def container(run: Run) -> Any:
+            made = nest.rebuilt(value, {key: part(run) for key, part in zip(keys, parts)})
+            for name, extra in extras.items():
+                vars(made)[name] = extra(run)
+            return made
+
+        return _once(value, container)
 
     def _object_recipe(self, value: Any) -> Recipe:
         if isinstance(value, np.ndarray):
@@ -199,6 +205,8 @@ class Results:
         viewed, index = self._view_recipe(tensor), self.fetch(tensor).index
         if isinstance(tensor, Number):
             return lambda run: run.outputs[index]._data.item()
+        if (choice := self._recorder.originals.choices.get(tensor._symbol.ssa)) is not None:
+            return self._chosen_recipe(index, choice)
         if viewed is None:
             return lambda run: run.outputs[index]
 
@@ -211,6 +219,12 @@ class Results:
             return output
 
         return _once(tensor, as_view)
+
+    def _chosen_recipe(self, index: int, choice: SSAValue) -> Recipe:
+        position = self.fetch(self._recorder.tensor(choice)).index
+        originals = [self.recipe(tensor) for tensor in self._recorder.originals.tensors]
+        options = [lambda run: run.outputs[index], *originals]
+        return lambda run: options[run.outputs[position]._data.item()](run)
 
     def _view_recipe(self, tensor: Tensor) -> Recipe | None:
         """Takes the view again, if the caller can get at what it is a view of."""

@@ -6,16 +6,17 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from xdsl_pir.dialects import pir
+from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.marks import set_stop_gradient
-from xdsl_pir.dialects.types import is_differentiable
+from xdsl_pir.dialects.types import is_differentiable, is_tensor
 from xdsl_pir.dialects.weights import clone_with_weights, weights_of
 from xdsl_pir.formats.program import Program
 from xdsl_pir.interpreter.executable import positions_of, sources_of
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.ops.meta import compatible
 from xdsl_pir.passes.entry import Entry
+from xdsl_pir.passes.liveness import Liveness
 
 from ..core import generator, nest
 from ..core.dispatch import snapshot as copy_of
@@ -206,6 +207,8 @@ class Trace:
             for message in recorder.messages.deferred
             if is_called
         ]
+        if is_called:
+            _fetch_unused_lookups(recorder, results)
         failure, self._causes = recorder.checks.failure, recorder.checks.causes
         can_fail = failure is not None and recorder.checks.can_fail()
         self._failure = results.fetch(failure).index if failure is not None and can_fail else None
@@ -366,6 +369,18 @@ def _restore_settings(before: dict[str, Any]) -> str | None:
         state.grad_enabled, state.autocast, dtype, settings.check_nan_inf = before.values()
         set_default_dtype(dtype)
     return f"a lasting change of {changed[0]}" if changed else None
+
+
+def _fetch_unused_lookups(recorder: Recorder, results: Results) -> None:
+    """An index out of range raises in eager mode, even if nothing uses what it names."""
+    if not recorder.lookups:
+        return
+    live = Liveness(block := recorder.module.body.block)
+    live.require(op for op in block.ops if isinstance(op, pd_op.FetchOp))
+    for value in reversed(recorder.lookups):
+        if value.owner not in live and is_tensor(value.type):
+            live.require([value])
+            results.fetch(recorder.tensor(recorder.emitter.call("share_data", [value]).results[0]))
 
 
 def _update_buffers(recorder: Recorder, changes: Sequence[Change]) -> None:

@@ -3,6 +3,7 @@
 import argparse
 import collections
 import contextlib
+import contextvars
 import copy
 import cProfile
 import dataclasses
@@ -15,6 +16,7 @@ import operator
 import pickle
 import queue
 import random
+import sys
 import tempfile
 import threading
 import time
@@ -22,7 +24,7 @@ import types
 from pathlib import Path
 
 import numpy as np
-from support.scenarios import compiles, runs_eagerly, warns
+from support.scenarios import attempt, compiles, runs_eagerly, warns
 
 import xdsl_pir as paddle
 from xdsl_pir import nn
@@ -163,6 +165,50 @@ def test_a_method_or_a_default_that_is_patched(wrap):
         setting(Scaler, "scale", lambda _, x: x + 5),
         setting(scaler, "scale", lambda x: x - 5),
     )
+
+
+@compiles
+def test_the_keywords_of_a_partial(wrap):
+    scale = functools.partial(paddle.scale, scale=2.0)
+    return around(wrap(lambda x: scale(x)), lambda: scale.keywords.update(scale=3.0, bias=1.0))
+
+
+@compiles
+def test_registries_that_python_keeps(wrap):
+    base, kept, weight = type("Base", (), {}), [], functools.singledispatch(lambda _: 1.0)
+    return around(
+        wrap(lambda x: x * weight("a") + len(base.__subclasses__())),
+        lambda: kept.append(type("Derived", (base,), {})),
+        lambda: weight.register(str, lambda _: 4.0),
+    )
+
+
+@compiles
+def test_a_module_that_is_imported_anew(wrap):
+    def install(gain):
+        sys.modules["gains_of_a_test"] = types.ModuleType("gains_of_a_test")
+        sys.modules["gains_of_a_test"].gain = gain
+
+    def function(x):
+        from gains_of_a_test import gain
+
+        return x * gain
+
+    install(1.0)
+    return around(wrap(function), lambda: install(2.0))
+
+
+@compiles
+def test_a_context_variable_that_is_set_and_reset(wrap):
+    gain = contextvars.ContextVar("gain", default=1.0)
+
+    def function(x):
+        token = gain.set(gain.get() + 1)
+        y = x * gain.get()
+        gain.reset(token)
+        return y
+
+    return around(wrap(function), lambda: gain.set(5.0)), gain.get()
 
 
 class Scaled(nn.Layer):
@@ -312,6 +358,47 @@ def test_what_a_call_makes_is_new_each_time(wrap):
     array[0], items[0], tensor[0] = 5, 5, 5
     members.add(5)
     return function(ones())
+
+
+@compiles
+def test_a_branch_or_a_loop_gives_back_the_callers_own_tensor(wrap):
+    weight, found = paddle.create_parameter([2], "float32"), []
+
+    @wrap
+    def function(x):
+        chosen = weight if x.sum() < 0 else x
+        while x.sum() > 1:
+            x = x / 2
+        return x, chosen
+
+    for value in (3.0, 0.25, -1.0):
+        results = function(x := ones() * value)
+        found.append([(each, each is x, each is weight) for each in results])
+    return found
+
+
+@compiles
+def test_dicts_whose_items_are_attributes_too(wrap):
+    class Output(collections.OrderedDict):
+        def __init__(self, **fields):
+            super().__init__(fields)
+            vars(self).update(fields, notes=[])
+
+    class Attributes(dict):
+        def __init__(self, **fields):
+            super().__init__(fields)
+            self.__dict__ = self
+
+    function = wrap(lambda given: Output(y=given.x * 2))
+    first, second = (function(Attributes(x=ones() * value)) for value in (1, 2))
+    return first.y, second.y, second.y is second["y"], first.notes is second.notes
+
+
+@compiles
+def test_an_index_out_of_range_raises_though_its_result_is_unused(wrap):
+    table = nn.Embedding(4, 2)
+    function = wrap(lambda ids: (table(ids).sum(), ids + 1)[1])
+    return [attempt(function, paddle.to_tensor([index])) for index in (0, 9, 3)]
 
 
 @compiles

@@ -9,12 +9,15 @@ import _thread
 import datetime
 import decimal
 import functools
+import gc
 import operator
 import os
 import re
 import struct
+import sys
 import types
 from collections import OrderedDict, defaultdict, deque
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
@@ -35,7 +38,10 @@ _STATEFUL = frozenset(
 )
 _STATELESS = frozenset(("fspath", "_path_normpath", "_path_splitroot_ex", "sleep", "text_encoding"))
 _IN_MEMORY = ("StringIO", "BytesIO")
-AMBIENT = (_thread.get_ident, _thread.get_native_id, os.getpid, os.getcwd, os.cpu_count)
+_AMBIENT = (
+    *(_thread.get_ident, _thread.get_native_id, os.getpid, os.getcwd, os.cpu_count),
+    *(sys.gettrace, sys.getrecursionlimit, gc.isenabled),
+)
 """These take no arguments, and a guard asks them again."""
 
 READERS = frozenset(
@@ -47,6 +53,7 @@ READERS = frozenset(
 _TRANSPARENT: tuple[Any, ...] = (
     *(object, dict, OrderedDict, defaultdict, list, set, deque, tuple, frozenset, type, property),
     *(types.SimpleNamespace, types.ModuleType, _thread._local, np.ndarray, functools.partial),
+    ContextVar,
 )
 """A snapshot can see all that these hold."""
 _CONSTANT: tuple[Any, ...] = (
@@ -60,6 +67,11 @@ _SILENT_READS = frozenset(
     __array__ __array_interface__""".split()  # noqa: SIM905
 )
 """Python calls these without an event that an observer could see."""
+
+
+def is_ambient(function: Any) -> bool:
+    is_subclasses = getattr(function, "__name__", "") == "__subclasses__" and receiver_of(function)
+    return bool(is_subclasses) or any(function is each for each in _AMBIENT)
 
 
 def is_native(function: Any) -> bool:

@@ -7,8 +7,10 @@ import io
 import logging
 import operator
 import sys
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from types import FrameType, GeneratorType, ModuleType
 from typing import Any, NamedTuple, NoReturn, Protocol
 
@@ -181,6 +183,7 @@ class Observer:
             state.recorder, self._recorder_outside_import = self._recorder_outside_import, None
             for snapshot in self.snapshots if isinstance(returned, ModuleType) else ():
                 snapshot.add([returned])
+                snapshot.add_variables(sys.modules, {returned.__name__} & sys.modules.keys())
             self._refuse_unwatchable()
 
     @staticmethod
@@ -266,14 +269,14 @@ class Observer:
         if isinstance(receiver, opaque.GENERATORS):
             if is_outer or any(receiver is each for each in opaque.global_generators()):
                 return opaque.drawing_from(receiver), "use paddle.rand or randn"
-        elif isinstance(receiver, dict | list | set | np.ndarray) or hasattr(receiver, "maxlen"):
+        elif isinstance(receiver, dict | list | set | deque | np.ndarray | ContextVar):
             for snapshot in self.snapshots if name not in natives.READERS else ():
                 snapshot.writes.note_owner(receiver, user_line)
         if not self.is_strict:
             return None
         if function is builtins.print or (name in ("write", "flush") and is_console(receiver)):
             return self.warn_of_message("print()")
-        if any(function is each for each in natives.AMBIENT):
+        if natives.is_ambient(function):
             return self.guard(function, f"{name}()")
         has_hidden_state = is_outer and natives.hidden_base(receiver) is not None
         is_buffer = isinstance(receiver, bytearray | memoryview) or hasattr(receiver, "typecode")
@@ -313,7 +316,8 @@ def _describe(value: Any) -> str:
         return f"the generator {value.__name__}"
     if isinstance(value, io.IOBase):
         return "a file"
-    return f"a {type(value).__module__}.{type(value).__qualname__}".replace("builtins.", "")
+    name = f"{type(value).__module__}.{type(value).__qualname__}"
+    return f"an object of type {name.removeprefix('builtins.')}"
 
 
 def _is_recorded_bool(value: Any) -> bool:
@@ -351,7 +355,7 @@ def _take_in_names(
     snapshot.add_names(
         {part for name in mentions.imports for part in name.split(".")}, by_user=True
     )
-    snapshot.add(_modules_named(namespace, mentions))
+    snapshot.add_variables(sys.modules, _modules_named(namespace, mentions))
     if "globals" in mentions.variables and not mentions.is_converted:
         snapshot.add_variables(namespace, None)
     if mentions.reads_any_name:
@@ -366,7 +370,7 @@ def _is_added_builtin(frame: FrameType, name: str) -> bool:
     return name not in frame.f_globals and not is_original
 
 
-def _modules_named(namespace: dict[str, Any], mentions: Mentions) -> Iterable[Any]:
+def _modules_named(namespace: dict[str, Any], mentions: Mentions) -> Iterable[str]:
     """Those that the code may import, or take from `sys.modules`."""
     names = set(mentions.imports)
     if "modules" in mentions.attributes:
@@ -375,4 +379,4 @@ def _modules_named(namespace: dict[str, Any], mentions: Mentions) -> Iterable[An
     while package:  # An import may be relative to any package above.
         names |= {f"{package}.{name}".rstrip(".") for name in mentions.imports}
         package = package.rpartition(".")[0]
-    return [sys.modules.get(each) for name in names for each in (name, name.partition(".")[0])]
+    return [n for name in names for n in (name, name.partition(".")[0]) if n in sys.modules]

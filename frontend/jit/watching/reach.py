@@ -250,7 +250,7 @@ class Reach:
         elif kind in weakref.ProxyTypes:
             held.append(_referent_of(value))
         elif issubclass(kind, functools.partial):
-            held += [value.func, value.args, *value.keywords.values()]
+            held += [value.func, value.args, value.keywords]
         elif issubclass(kind, staticmethod | classmethod | property):
             held += [getattr(value, name, None) for name in ("__func__", "fget", "fset", "fdel")]
         elif kind in (operator.attrgetter, operator.methodcaller):
@@ -291,10 +291,10 @@ class Reach:
     def _visit_function(self, function: FunctionType) -> None:
         self._pending.append(vars(function).get("__wrapped__"))
         if origin_of(function.__globals__) is not Origin.USER:
-            # A library's closure is its own business, but for the users' functions in it.
+            # A library's closure is its own business, but for the functions that it holds.
             held = [Place(cell, "").get() for cell in function.__closure__ or ()]
-            held += [item for table in held if type(table) is dict for item in table.values()]
-            self._pending += filter(callable, held)
+            registries = [t for t in held if type(t) is dict and any(map(callable, t.values()))]
+            self._pending += [*filter(callable, held), *registries]
             return
         self._visit_namespace(function, vars(function), guards_keys=False)
         if self._counts_any_closure:
