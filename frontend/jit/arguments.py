@@ -85,6 +85,8 @@ def signature_of(value: Any, spec: Any, tensors: list[Tensor], seen: dict[int, i
         return spec.shape, data.dtype, stops
     if isinstance(value, PLAIN):
         return type(value), repr(value)
+    if spec is None and type(value) is tuple:
+        return tuple, *[signature_of(item, None, tensors, seen) for item in value]
     if (items := items_of(value)) is None:
         return _Identity(value)
     specs = {} if spec is None else nest.children(spec) or {}

@@ -112,7 +112,10 @@ class StaticFunction:
             args, kwargs = bound.args, bound.kwargs
         if kwargs or self.input_spec or (signature := plain_signature(args)) is None:
             tensors, seen = list[Tensor](), dict[int, int]()
-            signature = signature_of((args, kwargs), (self.input_spec,), tensors, seen)
+            signature = (
+                signature_of(args, self.input_spec, tensors, seen),
+                signature_of(kwargs, None, tensors, seen) if kwargs else None,
+            )
             arrays = [index for index, tensor in enumerate(tensors) if id(tensor) not in seen]
         else:
             tensors, arrays = list(args), ()

@@ -8,7 +8,7 @@ from __future__ import annotations
 import copy
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from xdsl.ir import SSAValue
@@ -36,7 +36,8 @@ class Result:
     index: int
 
 
-class Run(NamedTuple):
+@dataclass(slots=True)
+class Run:
     inputs: Sequence[Tensor]
     outputs: Sequence[Tensor]
     made: dict[int, Any]

@@ -201,12 +201,13 @@ class Trace:
         ]
         # The code may have set attributes of its arguments.
         marked = [t for t in recorder.inputs if is_called and vars(t).keys() - {"_name"}]
-        self._marks = [results.recipe(tensor) for tensor in marked]
-        self._messages = [
+        marks = [results.recipe(tensor) for tensor in marked]
+        sends = [
             messages.Repeated(message, recorder.messages, results.detached_recipe)
             for message in recorder.messages.deferred
             if is_called
         ]
+        self._repeats = [*marks, *sends]
         if is_called:
             _fetch_unused_lookups(recorder, results)
         failure, self._causes = recorder.checks.failure, recorder.checks.causes
@@ -214,7 +215,7 @@ class Trace:
         self._failure = results.fetch(failure).index if failure is not None and can_fail else None
         # An error that only a run finds may be caught, or come after some of the effects.
         self._reruns_on_error = can_fail or self._raises is not None or recorder.observer.catches
-        self._reruns_on_error |= bool(self.effects or self._messages)
+        self._reruns_on_error |= bool(self.effects or sends)
 
     def _add_updates(self, recorder: Recorder) -> None:
         """Weights that the code made are made afresh by each call, so no change of them lasts."""
@@ -274,13 +275,21 @@ class Trace:
     def is_valid(self, tensors: Sequence[Tensor]) -> bool:
         """Whether the Python state is as it was. A tensor may be replaced by one of its type."""
         snapshot = self.snapshot
+        if snapshot.replaced and (successors := snapshot.adapt_again()):
+            self._take_over(successors)
         if not snapshot.holds():
             if (successors := snapshot.adapt()) is None:
                 return False
-            for held in (self.externals, self.written_externals):
-                held.update({name: successors.get(id(t), t) for name, t in held.items()})
-            self._outer_tensors[:] = [successors.get(id(t), t) for t in self._outer_tensors]
+            self._take_over(successors)
         return self._questions is None or self._questions.hold_for(tensors, snapshot.objects)
+
+    def _take_over(self, successors: dict[int, Tensor]) -> None:
+        for held in (self.externals, self.written_externals):
+            for name, tensor in held.items():
+                if id(tensor) in successors:
+                    held[name] = successors[id(tensor)]
+        if outer := self._outer_tensors:
+            outer[:] = [successors.get(id(tensor), tensor) for tensor in outer]
 
     def first_call(self, inputs: list[Tensor], arrays: Sequence[int]) -> Any:
         done, effects, result = self._done, self.effects, RunEagerly()
@@ -331,7 +340,7 @@ class Trace:
         for index, stops in self.flags:
             inputs[index]._stop_gradient = stops
         run = Run(inputs, outputs, {})
-        for repeat in (*self._marks, *self._messages):
+        for repeat in self._repeats:
             repeat(run)
         for place, recipe in self.effects:
             place.set(recipe(run))

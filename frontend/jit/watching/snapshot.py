@@ -39,6 +39,8 @@ class Snapshot(Reach):
         self.is_disturbed = False
         """Another thread changed something, so the code may have read either value."""
         self.has_unconverted_code = False
+        self.replaced: list[tuple[Table, Place]] = []
+        """Where `adapt` last found other tensors. A recurrent state changes at every call."""
         self._global_generators = [opaque.watch_generator(g) for g in opaque.global_generators()]
         if every_name:
             self.add_every_attribute()
@@ -176,36 +178,47 @@ class Snapshot(Reach):
         is_reclassed = any(type(value) is not kind for value, kind in self.classes)
         if successors is None or is_reclassed or not self._is_otherwise_unchanged():
             return None
-        for place, _, new in changes:
-            table = self.tables[id(place.owner), place.is_descriptor]
-            table.entries[place.key] = new
+        self.replaced = [(self.tables[id(p.owner), p.is_descriptor], p) for p, _, _ in changes]
+        self._replace(changes, successors)
+        if not self._guard.holds():
+            self._take_equal_values()
+        return successors
+
+    def adapt_again(self) -> dict[int, Tensor] | None:
+        """The quick way: take over the tensors in the places that were `replaced` before."""
+        changes = [Change(p, table.entries[p.key], p.get()) for table, p in self.replaced]
+        if not all([has_same_type(old, new) for _, old, new in changes]):
+            return None
+        if (successors := self._successors(changes)) is not None:
+            self._replace(changes, successors)
+        return successors
+
+    def _replace(self, changes: list[Change], successors: dict[int, Tensor]) -> None:
+        for (table, place), change in zip(self.replaced, changes):
+            table.entries[place.key] = change.new
             self._guard.expect(table, place.key)
-        self.tensors = [successors.get(id(tensor), tensor) for tensor in self.tensors]
-        counts = [self.holders.pop(key) for key in successors]
+        self.tensors = list(map(successors.get, map(id, self.tensors), self.tensors))
+        counts = list(map(self.holders.pop, successors))
         for key in successors:
             del self.objects[key]
         for count, new in zip(counts, successors.values()):
             self.holders[id(new)], self.objects[id(new)] = count, new
-        if not self._guard.holds():
-            self._take_equal_values()
-        return successors
 
     def _successors(self, changes: list[Change]) -> dict[int, Tensor] | None:
         """Two places must hold one tensor exactly if they did before."""
         successors = {id(old): new for _, old, new in changes}
         if len(set(map(id, successors.values()))) != len(successors):
             return None
-        places = sum(self.holders[key] for key in successors)
-        is_consistent = places == len(changes) and all(
-            successors[id(old)] is new
-            and (id(new) in successors or id(new) not in self.objects)
-            and not (self._has_attributes(old) or self._has_attributes(new))
-            for _, old, new in changes
-        )
-        return successors if is_consistent else None
-
-    def _has_attributes(self, tensor: Tensor) -> bool:
-        return not self.user_names.isdisjoint(vars(tensor))
+        if sum(map(self.holders.__getitem__, successors)) != len(changes):
+            return None
+        is_plain = self.user_names.isdisjoint  # The code read no attribute that the tensor has.
+        for _, old, new in changes:
+            is_elsewhere = id(new) in self.objects and id(new) not in successors
+            if is_elsewhere or successors[id(old)] is not new:
+                return None
+            if not (is_plain(vars(old)) and is_plain(vars(new))):
+                return None
+        return successors
 
     def _take_equal_values(self) -> None:
         for table in self.tables.values():
