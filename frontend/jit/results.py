@@ -63,6 +63,13 @@ class Results:
     def count(self) -> int:
         return len(self._outputs)
 
+    @property
+    def have_gradients(self) -> bool:
+        """Whether any tensor that the function computed and gives has a graph behind it."""
+        inputs = set(map(id, self._recorder.inputs))
+        made = (t for _, t in self._outputs.values() if t._data is None and id(t) not in inputs)
+        return not all(map(self._recorder.stops, made))
+
     def fetch(self, tensor: Tensor) -> Result:
         if tensor._is_list:
             what = "giving out a list that grew under a condition on a tensor"

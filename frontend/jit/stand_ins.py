@@ -6,6 +6,7 @@ what it cannot see: a computed name, or the arguments of a C function.
 
 from __future__ import annotations
 
+import abc
 import builtins
 import datetime
 import functools
@@ -43,6 +44,7 @@ from .numbers import (
     span_of,
     to_integer,
 )
+from .origins import Origin, origin_of_class
 from .recorder import Recorder
 from .stores import changing
 from .watching import natives
@@ -130,8 +132,17 @@ def _the_one(answers: set[Any] | frozenset[Any]) -> Any:
     return next(iter(answers))
 
 
+def _guard_registrations(kind: type, bases: Any) -> None:
+    """An abstract class's `register` changes `isinstance`, and none of Python's objects."""
+    for base in nest.leaves(getattr(bases, "__args__", bases), abc.ABCMeta):
+        is_users = Origin.USER in map(origin_of_class, (kind, base))
+        if is_users and not getattr(base, "_is_protocol", False):
+            _recorder().observer.guard(functools.partial(issubclass, kind, base), "a base class")
+
+
 def _isinstance(value: Any, kinds: Any) -> bool:
     if not issubclass(type(value), Tensor) or value._data is not None:
+        _guard_registrations(type(value), kinds)
         return isinstance(value, kinds)
     answer = _the_one({issubclass(kind, kinds) for kind in _types_of(value)})
     if isinstance(value, ArrayValue) and answer != issubclass(np.ndarray, kinds):

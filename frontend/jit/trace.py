@@ -120,6 +120,7 @@ class Trace:
         self._add_outputs(recorder, results, returned, changes)
         self._add_private_outputs(recorder, results, returned, changes)
         self._output_count, self._outer_tensors = results.count, results.outer_tensors
+        self._enables_grad = not state.grad_enabled and results.have_gradients
         self._add_updates(recorder)
         if self._questions is not None:
             self._refuse_new_weights(recorder, results)
@@ -325,7 +326,11 @@ class Trace:
             ids = set(map(id, written))
             sources = [copy_of(tensor) if id(tensor) in ids else tensor for tensor in sources]
         try:
-            outputs = self.compiled(sources)
+            if self._enables_grad:
+                with modes(grad_enabled=True):
+                    outputs = self.compiled(sources)
+            else:
+                outputs = self.compiled(sources)
         except PirError:
             if not self._reruns_on_error:
                 raise

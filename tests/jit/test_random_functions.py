@@ -145,7 +145,7 @@ def test_control_flow_and_pylayers(body, backend, seed):
 
 
 def _combined(parts):
-    operators = st.sampled_from("+ - * // % / < == & min max".split())
+    operators = st.sampled_from(["+", "-", "*", "//", "%", "/", "<", "==", "&", "min", "max"])
     pairs = st.tuples(parts, operators, parts).map(
         lambda t: f"{t[1]}({t[0]}, {t[2]})" if t[1].isalpha() else f"({' '.join(t)})"
     )
@@ -197,7 +197,18 @@ def outside(statement):
 def f(x):
     global v
 """
-PLACES = "plain.v local.v slots.v shared.v Shared.v layer.v v items[0] array[0] tensor[...]".split()
+PLACES = [
+    "plain.v",
+    "local.v",
+    "slots.v",
+    "shared.v",
+    "Shared.v",
+    "layer.v",
+    "v",
+    "items[0]",
+    "array[0]",
+    "tensor[...]",
+]
 PLACES += ["table['v']", "chain[name]", "vars(plain)[name]", "globals()[name]"]
 READS = [*PLACES, "getattr(shared, name)", "getattr(plain, 'late', 0.0)", "len(table)"]
 WRITES = [*PLACES, "plain.late", "table['late']"]

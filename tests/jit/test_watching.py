@@ -1,5 +1,6 @@
 """Whatever the recorded code reads or changes is guarded, or repeated, or refused."""
 
+import abc
 import argparse
 import collections
 import contextlib
@@ -7,6 +8,7 @@ import contextvars
 import copy
 import cProfile
 import dataclasses
+import decimal
 import enum
 import functools
 import heapq
@@ -209,6 +211,40 @@ def test_a_context_variable_that_is_set_and_reset(wrap):
         return y
 
     return around(wrap(function), lambda: gain.set(5.0)), gain.get()
+
+
+@compiles
+def test_a_name_that_is_redirected(wrap):
+    class Options:
+        def __getattribute__(self, name):
+            return super().__getattribute__(f"model_{name}" if name == "gain" else name)
+
+    (options := Options()).model_gain = 1.0
+    return around(wrap(lambda x: x * options.gain), setting(options, "model_gain", 2.0))
+
+
+@compiles
+def test_what_python_knows_of_classes_and_functions(wrap):
+    class Prunable(abc.ABC):  # noqa: B024
+        pass
+
+    def metric():
+        pass
+
+    layer = nn.ReLU()
+    return around(
+        wrap(lambda x: {metric.__name__ + Prunable.__name__: x * isinstance(layer, Prunable)}),
+        lambda: Prunable.register(nn.ReLU),
+        setting(metric, "__name__", "a"),
+        setting(Prunable, "__name__", "B"),
+    )
+
+
+@compiles
+def test_the_decimal_context(wrap):
+    one = decimal.Decimal(1)
+    with decimal.localcontext() as context:
+        return around(wrap(lambda x: x * float(one / 3)), setting(context, "prec", 1))
 
 
 class Scaled(nn.Layer):
@@ -424,6 +460,20 @@ def test_an_argument_that_is_compared_with_an_outer_tensor(wrap):
 @warns("numpy argument")
 def test_a_method_that_numpy_means_otherwise(wrap):
     wrap(lambda x: x.std())(np.arange(3.0))
+
+
+@compiles
+def test_a_graph_that_is_made_inside_no_grad(wrap):
+    net = nn.Linear(2, 2)
+
+    def function(x):
+        with paddle.enable_grad():
+            y = net(x)
+        return y, y * 2
+
+    with paddle.no_grad():
+        kept, stopped = wrap(function)(ones())
+    return stopped.stop_gradient, paddle.grad(kept.sum(), net.weight)
 
 
 # Messages.

@@ -39,6 +39,8 @@ class Mentions:
     """Converted code announces its computed names and the containers that it changes."""
     reads_any_name: bool
     writes_any_name: bool
+    redirects_names: bool
+    """It is a `__getattribute__` or the like, and may turn one name into another."""
     changes_any_item: bool
     calls: bool
     catches: bool
@@ -65,7 +67,7 @@ def mentions_of(code: CodeType) -> Mentions:
     attributes = {step.argval for step in steps if step.opname in _ATTRIBUTE_OPS}
     variables = {s.argval for s in steps if s.opname.endswith(("_GLOBAL", "_GLOBALS", "D_NAME"))}
     reflection = (attributes | variables) & _REFLECTION
-    # `super().__setattr__(name, value)` only passes on a name that its caller mentioned.
+    # In a `__setattr__`, `super().__setattr__(name, value)` concerns that one object alone.
     raw = attributes - {code.co_name}
     reads_raw, writes_raw = bool(raw & _RAW_READS), bool(raw & _RAW_WRITES)
     for constant in (step.argval for step in steps if step.opname == "LOAD_CONST"):
@@ -91,6 +93,7 @@ def mentions_of(code: CodeType) -> Mentions:
         is_converted=is_converted,
         reads_any_name=reads_raw or (bool(reflection) and not is_converted),
         writes_any_name=writes_raw,
+        redirects_names=code.co_name in attributes & (_RAW_READS | _RAW_WRITES),
         changes_any_item=writes_raw or (stores_items and not is_converted),
         calls=any(step.opname.startswith("CALL") for step in steps),
         catches=any(step.opname == "PUSH_EXC_INFO" for step in steps),

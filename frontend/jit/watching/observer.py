@@ -11,6 +11,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import partial
 from types import FrameType, GeneratorType, ModuleType
 from typing import Any, NamedTuple, NoReturn, Protocol
 
@@ -70,6 +71,7 @@ class Observer:
         self.new_tensors: dict[int, Tensor] = {}
         """The real tensors that the code made, such as a new layer's weights."""
         self._hook = self._on_event
+        self._asked: dict[tuple[int, ...], Any] = {}
         self._is_on = False
         self._skipped: FrameType | None = None
         self._recorder_outside_import: Any = None
@@ -128,7 +130,9 @@ class Observer:
 
     def guard(self, ask: Callable[[], Any], what: str, same: Any = operator.eq) -> None:
         """The program is valid only while `ask` gives the same answer."""
-        if self.snapshots:
+        parts = (ask.func, *ask.args, *ask.keywords.items()) if isinstance(ask, partial) else (ask,)
+        if self.snapshots and (key := tuple(map(id, parts))) not in self._asked:
+            self._asked[key] = parts
             self.snapshots[0].opaque.append(self.unseen(opaque.watch_answer, ask, what, same))
 
     def _abort(self, what: str, instead: str) -> NoReturn:
@@ -204,6 +208,10 @@ class Observer:
             if (key := (id(code), id(namespace))) not in snapshot.seen:
                 snapshot.seen[key] = code, namespace
                 _take_in_names(snapshot, frame, mentions, origin)
+        for snapshot in (
+            self.snapshots if mentions.redirects_names and origin is Origin.USER else ()
+        ):
+            snapshot.add_attributes(_first_argument(frame))
         self.catches |= mentions.catches and origin is Origin.USER
         if not mentions.is_converted or mentions.writes_any_name:
             self._take_in_arguments(frame, mentions, origin)

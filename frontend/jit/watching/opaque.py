@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import copy
+import decimal
 import random
 from collections import deque
 from collections.abc import Callable
 from contextvars import ContextVar
 from functools import partial
-from operator import is_, setitem
+from operator import attrgetter, eq, is_, setitem
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -114,3 +115,9 @@ def watch_answer(ask: Callable[[], Any], what: str, same: Callable[[Any, Any], b
     """State that can only be asked for, such as the working folder."""
     before = ask()
     return Opaque(None, f"changing {what}", lambda: same(ask(), before), lambda: None)
+
+
+def watch_decimal_context() -> Opaque:
+    """Each operator of a `Decimal` reads it."""
+    read = attrgetter("prec", "rounding", "Emin", "Emax")
+    return watch_answer(lambda: read(decimal.getcontext()), "the decimal context", eq)

@@ -7,6 +7,7 @@ library's class, and for those that were handed to it.
 
 from __future__ import annotations
 
+import decimal
 import functools
 import gc
 import io
@@ -42,6 +43,10 @@ from .places import PLAIN, UNBOUND, Place, Table
 
 _VIEWS = (MappingProxyType, *(type(view) for view in ({}.keys(), {}.values(), {}.items())))
 _FUNCTION_PARTS = [vars(FunctionType)[n] for n in ("__code__", "__defaults__", "__kwdefaults__")]
+_NAMES_OF = {
+    kind: [vars(kind)[name] for name in ("__name__", "__qualname__")]
+    for kind in (FunctionType, type)
+}
 _READ_BY_US = ("forward", "backward", "_parameters", "_sub_layers", "_buffers")
 
 
@@ -209,6 +214,8 @@ class Reach:
 
     def _visit(self, value: Any) -> None:
         kind = type(value)  # `isinstance` would ask a proxy, which runs its code.
+        if kind is decimal.Decimal or value is decimal.Decimal or value is decimal:
+            self.opaque.append(opaque.watch_decimal_context())
         if issubclass(kind, Tensor):
             self._visit_tensor(value)
         elif kind is FunctionType:
@@ -297,6 +304,7 @@ class Reach:
             self._pending += [*filter(callable, held), *registries]
             return
         self._visit_namespace(function, vars(function), guards_keys=False)
+        self._offer_names(function, FunctionType)
         if self._counts_any_closure:
             code = function.__code__
             self.has_changing_closure |= not mentions_of(code).stored.isdisjoint(code.co_freevars)
@@ -320,12 +328,21 @@ class Reach:
             return
         self._pending += [*kind.__bases__, type(kind)]
         table = self._visit_namespace(kind, kind, is_trusted=origin is not Origin.USER)
-        for name, method in list(vars(kind).items()) if origin is Origin.USER else ():
+        if origin is not Origin.USER:
+            return
+        self._offer_names(kind, type)
+        for name, method in list(vars(kind).items()):
             # Python calls these without any code naming them.
             if name.startswith("__") and isinstance(
                 method, FunctionType | staticmethod | classmethod
             ):
                 self._watch(table, name)
+
+    def _offer_names(self, value: Any, kind: type) -> None:
+        table = self._table(value, is_descriptor=True)
+        table.names.append(self.user_names)
+        for descriptor in _NAMES_OF[kind]:
+            self._offer(table, descriptor)
 
     def _visit_module(self, module: ModuleType) -> None:
         is_users = origin_of(namespace := vars(module)) is Origin.USER

@@ -139,7 +139,11 @@ class Snapshot(Reach):
         self._checks = [w.is_unchanged for w in self.opaque if not isinstance(w.owner, list)]
         # Most tensors have no attributes that count.
         tables = self.tables.items()
-        self.tables = {key: table for key, table in tables if table.entries or table.guards_keys}
+        self.tables = {
+            key: t
+            for key, t in tables
+            if t.entries or (t.guards_keys and t.keys is not None) or t.is_whole
+        }
         self._renew_guard()
         self.close()
         self.writes, self.seen = Writes(), {}
