@@ -191,7 +191,7 @@ class Snapshot(Reach):
     def adapt_again(self) -> dict[int, Tensor] | None:
         """The quick way: take over the tensors in the places that were `replaced` before."""
         changes = [Change(p, table.entries[p.key], p.get()) for table, p in self.replaced]
-        if not all([has_same_type(old, new) for _, old, new in changes]):
+        if not all(has_same_type(old, new) for _, old, new in changes):
             return None
         if (successors := self._successors(changes)) is not None:
             self._replace(changes, successors)
