@@ -123,7 +123,10 @@ def verify(root: Operation) -> None:
 def only_reads(op: Operation) -> bool:
     """Whether the op may be dropped when nothing uses its results."""
     effects = get_effects(op)
-    return effects is not None and all(effect.kind == MemoryEffectKind.READ for effect in effects)
+    harmless = {MemoryEffectKind.READ}
+    if is_ours(op) and op.regions:  # A pylayer "allocates" its results only to keep cse away.
+        harmless.add(MemoryEffectKind.ALLOC)
+    return effects is not None and all(effect.kind in harmless for effect in effects)
 
 
 def is_ours(op: Operation) -> bool:

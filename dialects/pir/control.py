@@ -19,7 +19,14 @@ from xdsl.irdl import (
 )
 from xdsl.parser import Parser
 from xdsl.printer import Printer
-from xdsl.traits import EffectInstance, IsTerminator, MemoryEffect, Pure, get_effects
+from xdsl.traits import (
+    EffectInstance,
+    IsTerminator,
+    MemoryEffect,
+    MemoryEffectKind,
+    Pure,
+    get_effects,
+)
 
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.meta import DYNAMIC
@@ -98,7 +105,14 @@ def outward_effects(
                 effects.add(replace(effect, value=passed[effect.value]))
             elif not (isinstance(effect.value, SSAValue) and op.is_ancestor(effect.value.owner)):
                 effects.add(effect)
+            elif effect.kind is MemoryEffectKind.ALLOC and is_tensor(effect.value.type):
+                effects |= own_results(op)  # What cse may not merge, it may not merge in a region.
     return effects
+
+
+def own_results(op: Operation) -> set[EffectInstance]:
+    """Effects that keep cse from merging the op with another, and still let dce remove it."""
+    return {EffectInstance(MemoryEffectKind.ALLOC, result) for result in op.results}
 
 
 class _RegionEffects(MemoryEffect):

@@ -25,18 +25,23 @@ from xdsl_pir.ops.meta import compatible
 from ..syntax import parse_call, print_call
 from ..types import InletType, OutletType, is_none, is_tensor, meta_of
 from ..verification import DefinedBeforeUse, check_types, refuse
-from .control import checked_yield, outward_effects
+from .control import checked_yield, outward_effects, own_results
 
 _LOST = ("opaque", "stripped")
 
 
 class _ForwardEffects(MemoryEffect):
-    """The forward's effects. Those on the layer's own stack die with it, so they do not count."""
+    """The forward's effects. Those on the layer's own stack die with it, so they do not count.
+
+    Two equal layers with a backward are not one: merged, the backward would take the sum of their
+    gradients, and one that clips gives another result for that.
+    """
 
     @classmethod
     def get_effects(cls, op: Operation) -> set[EffectInstance] | None:
         assert isinstance(op, PyLayerOp)
-        return outward_effects(op, dict(zip(op.forward_args, op.operands)), op.forward.blocks)
+        effects = outward_effects(op, dict(zip(op.forward_args, op.operands)), op.forward.blocks)
+        return effects | own_results(op) if effects is not None and op.has_backward else effects
 
 
 @irdl_op_definition

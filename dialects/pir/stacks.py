@@ -26,6 +26,7 @@ from xdsl_pir.ops.meta import TensorMeta
 from ..syntax import parse_defined
 from ..types import HandleType, InletType, OutletType, StackType, fits, set_type, type_of
 from ..verification import DefinedBeforeUse, check_types, refuse
+from .control import own_results
 from .pylayer import PyLayerOp
 
 BOOL = type_of(TensorMeta((), dtypes.bool_))
@@ -37,8 +38,8 @@ class _Allocates(MemoryEffect):
 
     @classmethod
     def get_effects(cls, op: Operation) -> set[EffectInstance]:
-        allocated = {EffectInstance(MemoryEffectKind.ALLOC, result) for result in op.results}
-        return allocated | {EffectInstance(MemoryEffectKind.READ, value) for value in op.operands}
+        read = {EffectInstance(MemoryEffectKind.READ, value) for value in op.operands}
+        return own_results(op) | read
 
 
 class _ChangesStack(MemoryEffect):

@@ -70,3 +70,69 @@ pd_op.fetch "after" = %after : tensor<i1>
 }
 %z = pd_op.scale(%y, scale = %two) : (!t, !t) -> !t
 %printed = pd_op.opaque "pd_op.print"(%z) : (!t) -> !t
+
+// -----
+
+// Equal layers with a backward stay apart, also inside equal branches: a backward that is not
+// linear would give another result for the sum of their gradients. Those without one merge.
+// CHECK-LABEL: pd_op.data "twice"
+// CHECK: %first = pir.pylayer
+// CHECK: %second = pir.pylayer
+// CHECK: %third = pir.if
+// CHECK: %fourth = pir.if
+// CHECK: pd_op.add(%plain, %plain)
+!t = tensor<2xf32>
+%x = pd_op.data "twice" : !t
+%c = pd_op.data "c" : tensor<i1>
+%first = pir.pylayer(%x) : (!t) -> !t {
+^bb0(%inlet: !pir.inlet<>, %a: !t):
+  pir.yield %a : !t
+} backward {
+^bb0(%outlet: !pir.outlet<>, %g: !t):
+  %sign = pd_op.sign(%g) : (!t) -> !t
+  pir.yield %sign : !t
+}
+%second = pir.pylayer(%x) : (!t) -> !t {
+^bb0(%inlet: !pir.inlet<>, %a: !t):
+  pir.yield %a : !t
+} backward {
+^bb0(%outlet: !pir.outlet<>, %g: !t):
+  %sign = pd_op.sign(%g) : (!t) -> !t
+  pir.yield %sign : !t
+}
+%third = pir.if(%c) : (tensor<i1>) -> !t {
+  %y = pir.pylayer(%x) : (!t) -> !t {
+  ^bb0(%inlet: !pir.inlet<>, %a: !t):
+    pir.yield %a : !t
+  } backward {
+  ^bb0(%outlet: !pir.outlet<>, %g: !t):
+    %sign = pd_op.sign(%g) : (!t) -> !t
+    pir.yield %sign : !t
+  }
+  pir.yield %y : !t
+} else {
+  pir.yield %x : !t
+}
+%fourth = pir.if(%c) : (tensor<i1>) -> !t {
+  %y = pir.pylayer(%x) : (!t) -> !t {
+  ^bb0(%inlet: !pir.inlet<>, %a: !t):
+    pir.yield %a : !t
+  } backward {
+  ^bb0(%outlet: !pir.outlet<>, %g: !t):
+    %sign = pd_op.sign(%g) : (!t) -> !t
+    pir.yield %sign : !t
+  }
+  pir.yield %y : !t
+} else {
+  pir.yield %x : !t
+}
+%plain = pir.pylayer(%x) : (!t) -> !t {
+^bb0(%a: !t):
+  pir.yield %a : !t
+}
+%again = pir.pylayer(%x) : (!t) -> !t {
+^bb0(%a: !t):
+  pir.yield %a : !t
+}
+%both = pd_op.add(%plain, %again) : (!t, !t) -> !t
+pd_op.opaque "pd_op.print"(%first, %second, %third, %fourth, %both) : (!t, !t, !t, !t, !t) -> ()
