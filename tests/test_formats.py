@@ -126,6 +126,9 @@ def data_op(name):
         "{\nY\n}\nand without braces:\nZ",
         "quoted earlier: Z\n{\nY\n}",
         "Y\n}\nZ\n}",
+        "before: {\nY\n} after: {\nZ\n} done",
+        "{\nY\n}{\nZ\n}",
+        "[1] {\n[1] Y\n[1] } took 3 ms\n[2] {\n[2] Z\n[2] }.",
     ],
 )
 def test_one_program_of_a_log(tmp_path, log):

@@ -31,6 +31,8 @@ _COMMENT_AFTER_OP = re.compile(r'(?<!\s)\s++//[^"/]*$')
 _MANGLED_OP = re.compile(r"\(%[\w%, ]*+\) *= *\W{0,4}(?:pd_op|builtin|cf)\.")
 """An op whose quotes were escaped, changed or lost on the way."""
 _CLOSING = re.compile(r"(?:^|[\s\]|:>])\}( else \{)?,?$")
+_TEXT_AFTER_CLOSING = re.compile(r"((?:[^{}]*[\s\]|:>])?\})(?! else \{)(?!,?$)([^}]*)")
+"""A line that closes a block and goes on, as `} after the pass: {` does."""
 _PIECE_OF_OP = re.compile(r'%\w|tensor<|"(?:pd_op|builtin|cf)\.|\(%')
 _STRING = re.compile(r'"((?:[^"\\]|\\"(?![,\]]\w+:|\} [:-])|\\)*+)"')
 _OLD_TYPE_TAG = re.compile(r"\((?:pd_op\.)?[A-Z]\w*\)")
@@ -86,6 +88,11 @@ class _Log:
         is_op = OP_START.search(line) is not None
         uncommented = (_COMMENT_AFTER_OP if is_op else _COMMENT_AFTER_BRACE).sub("", line.rstrip())
         is_inside = bool(self.blocks) and self.dumps[-1].has_braces and bool(self.blocks[0].ops)
+        may_end = is_inside and len(self.blocks) == 1 and not is_op
+        if may_end and (parts := _TEXT_AFTER_CLOSING.fullmatch(uncommented)):
+            for part in parts.groups():
+                self.read(part, number)
+            return
         if not (is_op or is_inside) and (opening := _OPENING.search(line.rstrip())):
             self.end(number)
             title = f"{line[: opening.start()].rpartition('] ')[2]} {opening[1] or ''}"
