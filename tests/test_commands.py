@@ -105,6 +105,14 @@ def test_outputs_go_over_nothing_else(call, tmp_path, monkeypatch):
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
+def test_a_file_of_inputs_that_is_wholly_replaced_is_refused(call, tmp_path):
+    np.savez(first := tmp_path / "first.npz", x=np.ones(4, np.float32))
+    np.savez(second := tmp_path / "second.npz", x=np.zeros(4, np.float32))
+    for replacement in (["-i", "x=[1, 2, 3, 4]"], ["--inputs", second]):
+        message = call(run, EXAMPLE, "--inputs", first, *replacement, status=1)
+        assert "first.npz is not used" in message
+
+
 def test_explain(call):
     assert "numpy pd_op.round one run would not" in call(run, EXAMPLE, "--random", "--explain")
 

@@ -122,10 +122,12 @@ def _feeds(options: argparse.Namespace, program: Program) -> dict[str, Any]:
         name: meta_of(op.value.type) if is_tensor(op.value.type) else None
         for name, op in sources.items()
     }
-    feeds: dict[str, Any] = {}
-    for path in options.inputs or ():
-        feeds |= _arrays_in(path, metas)
-    feeds |= {name: _literal(name, text) for name, text in _assignments(options.input, "--input")}
+    feeds = {name: _literal(name, text) for name, text in _assignments(options.input, "--input")}
+    for path in reversed(options.inputs or ()):  # A later file wins, and --input wins over all.
+        if (arrays := _arrays_in(path, metas)) and arrays.keys() <= feeds.keys():
+            cause = f"--input or a later file replaces all that it gives ({_some(arrays)})"
+            raise PirError(f"{path} is not used: {cause}")
+        feeds = arrays | feeds
     shapes = dict(_assignments(options.shape, "--shape"))
     if options.random is None and not shapes:
         return feeds
