@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 
 from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.errors import OpError
 
+from ..core.engine import has_had_backward
 from ..core.state import modes, refuse_if_recording
 from ..core.tensor import Tensor, wrap
-from ..optimizer import Optimizer
+from ..optimizer.optimizer import Optimizer, warn_of_no_step
 from ..tensor._arguments import common_dtype, converted
 
 
@@ -86,6 +88,11 @@ class GradScaler:
         self._is_finite.clear()
 
     def minimize(self, optimizer: Optimizer, loss: Tensor | None = None) -> None:
+        """`step` and `update`, after the backward of the scaled `loss`."""
+        if not optimizer._with_gradients(optimizer._parameter_list or ()):
+            if isinstance(loss, Tensor) and not has_had_backward(loss, in_part=True):
+                raise OpError("minimize: there are no gradients; call backward() on the loss first")
+            warn_of_no_step()
         self.step(optimizer)
         self.update()
 

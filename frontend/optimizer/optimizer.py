@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import importlib
+import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -25,6 +26,11 @@ from .lr import LRScheduler
 _SCHEDULER, _MASTERS = "LR_Scheduler", "master_weights"
 _NOTHING_TO_TRAIN = "minimize: no gradient of the loss reaches any parameter that is trained"
 _HALVES = (dtypes.float16, dtypes.bfloat16)
+
+
+def warn_of_no_step() -> None:
+    """No error, for a step of training may well take a branch without these parameters."""
+    warnings.warn(f"{_NOTHING_TO_TRAIN}, so nothing changes", stacklevel=3)
 
 
 class Optimizer:
@@ -142,6 +148,8 @@ class Optimizer:
             found = self._gradients_of(loss, list(parameters or ()))
         left_out = {each if isinstance(each, str) else each.name for each in no_grad_set or ()}
         params_grads = [(p, g) for p, g in found if g is not None and p.name not in left_out]
+        if not params_grads:
+            warn_of_no_step()
         self._apply(params_grads)
         return [], params_grads
 

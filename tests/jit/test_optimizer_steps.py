@@ -100,3 +100,21 @@ def test_minimize_raises_if_it_can_train_nothing_but_not_for_a_gradient_of_zeros
         part.backward()
     rule.minimize(parts[0] + parts[1])
     assert w.tolist() == [1, 2]
+
+
+def test_minimize_says_so_if_the_backward_reached_none_of_its_parameters():
+    rule, loss = paddle.optimizer.SGD(0.1, [leaf([1.0])]), leaf([2.0]).square()
+    loss.backward()
+    for minimize in (rule.minimize, lambda loss: paddle.amp.GradScaler().minimize(rule, loss)):
+        with pytest.warns(UserWarning, match="nothing changes"):
+            minimize(loss)
+
+
+def test_the_minimize_of_a_scaler_needs_the_backward():
+    w, scaler = leaf([1.0], "float32"), paddle.amp.GradScaler()
+    rule, loss = paddle.optimizer.SGD(0.1, [w]), scaler.scale(w.square())
+    with pytest.raises(paddle.PirError, match="call backward"):
+        scaler.minimize(rule, loss)
+    loss.backward()
+    scaler.minimize(rule, loss)
+    np.testing.assert_allclose(w.numpy(), [0.8])
