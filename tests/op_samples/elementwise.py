@@ -143,6 +143,7 @@ for exponent in (2.5, 2, 3, 0, -1):
     sample("pow", positive(3), y=exponent, expect=each(lambda x, y=exponent: x**y))
 sample("scale", normal(3), scale=2.0, bias=1.0, expect=lambda x: 2 * x + 1)
 sample("scale", normal(), scale=2.0, bias=1.0, bias_after_scale=False, expect=lambda x: 2 * x + 2)
+sample("scale", np.array([1.5, -2.0]), scale=3.0, expect=lambda x: 3 * x)
 sample("scale", np.array([2**60 + 1]), bias=1.0, expect=lambda x: x + 1)
 sample("increment", normal(1), value=2.0, expect=lambda x: x + 2)
 sample("clip", normal(8), min=-0.5, max=0.5, expect=each(lambda x: min(max(x, -0.5), 0.5)))

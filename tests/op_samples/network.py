@@ -147,6 +147,7 @@ sample("grid_sample", normal(1, 1, 2, 2, 2), normal(1, 1, 2, 1, 3), mode="neares
 sample("affine_grid", normal(2, 2, 3), output_shape=(2, 1, 2, 3))
 
 sample("pad", normal(2, 3), paddings=(1, 0, -1, 2), pad_value=0.5)
+sample("pad", np.array([1.5, -2.0]), paddings=(1, 2), expect=lambda x: np.pad(x, (1, 2)))
 for mode in ("constant", "reflect", "replicate", "circular"):
     sample("pad3d", normal(1, 1, 2, 2, 3), paddings=(2, 1, 0, 1, 1, 0), mode=mode)
 WINDOWS = {"kernel_sizes": (2, 2), "strides": (1, 2), "paddings": (0, 1, 0, 0), "dilations": (1, 1)}
