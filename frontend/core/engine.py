@@ -60,6 +60,13 @@ def has_had_backward(output: Tensor, *, in_part: bool) -> bool:
     return any(node.is_freed for node in (nodes if in_part else nodes[-1:]))
 
 
+def leaves_read_since(time: int, outputs: Sequence[Tensor]) -> list[Tensor]:
+    """Those that the nodes made after that time, on the way to the outputs, send a gradient to."""
+    nodes = _reachable([*map(edge_of, outputs)], since=time)
+    held = (node.retained or {} for node in nodes if isinstance(node, Leaf))
+    return [leaf for each in held for found in each.values() if (leaf := found()) is not None]
+
+
 def _is_whole_graph(node: Node, ends: list[Edge | None] | None) -> bool:
     """Whether a compiled call leads straight to distinct leaves, and nothing watches on the way."""
     if not node.is_compiled or node.hooks or node.retained:
@@ -119,12 +126,12 @@ def _owned(gradient: Tensor) -> Tensor:
     return connect(owned, edge_of(gradient)) if state.grad_enabled else owned
 
 
-def _reachable(starts: Sequence[Edge | None]) -> list[Node]:
-    """Earliest first."""
+def _reachable(starts: Sequence[Edge | None], since: int = -1) -> list[Node]:
+    """Earliest first. The search does not go on past a node that was made before `since`."""
     nodes = list({edge[0] for edge in starts if edge is not None})
     seen = set(nodes)
     for node in nodes:
-        for edge in node.edges:
+        for edge in node.edges if node.time > since else ():
             if edge is not None and edge[0] not in seen:
                 seen.add(edge[0])
                 nodes.append(edge[0])

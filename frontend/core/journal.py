@@ -1,13 +1,14 @@
 """Notes what some code changes in place, so that it can run again as if for the first time.
 
 A batch norm that runs twice must start both times from the same statistics, and move them once.
+That holds whether it overwrites a tensor, or assigns a new one to an attribute of its layer.
 """
 
 from __future__ import annotations
 
 import threading
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -25,6 +26,21 @@ class _Open(threading.local):
 being_kept = _Open()
 
 
+class _Attribute:
+    """What a name stood for in a layer, which keeps each attribute in one of several tables."""
+
+    def __init__(self, tables: Sequence[dict[str, Any]], name: str) -> None:
+        self.tables, self.name = tables, name
+        self.found = [(table, table[name]) for table in tables if name in table]
+
+    def restore(self) -> None:
+        for table in self.tables:
+            if not any(table is home for home, _ in self.found):
+                table.pop(self.name, None)
+        for home, value in self.found:
+            home[self.name] = value
+
+
 def _memory_of(data: Array) -> Array:
     """A view may be gone long before the array that was changed through it."""
     return data.base if isinstance(data.base, np.ndarray) and data.base.flags.writeable else data
@@ -33,9 +49,12 @@ def _memory_of(data: Array) -> Array:
 class Journal:
     """It holds arrays weakly, so it forgets the code's own temporaries as they die."""
 
-    def __init__(self) -> None:
+    def __init__(self, shared: Tensor) -> None:
+        self._shared = shared
+        """Other threads change this one too, so it is never set back."""
         self._before: dict[int, tuple[weakref.ref[Array], Array]] = {}
         """By the identity of each changed array: that array, and a copy of what it first held."""
+        self._attributes: dict[tuple[int, str], _Attribute] = {}
 
     @contextmanager
     def kept(self) -> Iterator[None]:
@@ -51,8 +70,12 @@ class Journal:
 
     def note(self, target: Tensor, relatives: list[Tensor]) -> None:
         """Called before `target` changes, and with it the history of its `relatives`."""
-        if target._data.flags.writeable:
+        if target is not self._shared and target._data.flags.writeable:
             self._remember(_memory_of(target._data))
+
+    def note_attribute(self, tables: Sequence[dict[str, Any]], name: str) -> None:
+        """Called before it is assigned."""
+        self._attributes.setdefault((id(tables[0]), name), _Attribute(tables, name))
 
     def _remember(self, memory: Array) -> None:
         if not self.holds(memory):
@@ -68,11 +91,15 @@ class Journal:
 
     @contextmanager
     def rewound(self) -> Iterator[Journal]:
-        """Inside, the arrays hold what they first did. Afterwards all is as it was before."""
-        undoing = _Undoing()
+        """Inside, all holds what it first did. Afterwards all is as it was before."""
+        undoing = _Undoing(self._shared)
         for memory, old in self._changed():
             undoing._remember(memory)
             np.copyto(memory, old)
+        for attribute in self._attributes.values():
+            undoing.note_attribute(attribute.tables, attribute.name)
+            if attribute.found:  # A new one stays: the code may have made its layer, and kept it.
+                attribute.restore()
         try:
             with undoing.kept():
                 yield undoing
@@ -83,19 +110,21 @@ class Journal:
 class _Undoing(Journal):
     """Also notes each tensor's version and history."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, shared: Tensor) -> None:
+        super().__init__(shared)
         self._tensors: list[tuple[Tensor, int, tuple[Any, ...]]] = []
 
     def note(self, target: Tensor, relatives: list[Tensor]) -> None:
         super().note(target, relatives)
-        for each in (target, *relatives):
+        for each in () if target is self._shared else (target, *relatives):
             fields = each._data, each._node, each._index, each._stop_gradient
             self._tensors.append((each, each._storage.version, fields))
 
     def undo(self) -> None:
         for memory, old in self._changed():
             np.copyto(memory, old)
+        for attribute in self._attributes.values():
+            attribute.restore()
         for each, version, fields in reversed(self._tensors):
             each._data, each._node, each._index, each._stop_gradient = fields
             each._storage.version = version

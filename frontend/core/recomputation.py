@@ -17,8 +17,9 @@ import numpy as np
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import Array
 
-from . import generator, nest
-from .graph import AutogradError
+from . import draws, generator, nest
+from .engine import leaves_read_since
+from .graph import AutogradError, clock
 from .journal import Journal
 from .state import modes, state
 from .tensor import Tensor, wrap
@@ -45,25 +46,30 @@ class Recomputation:
         self._arguments = nest.map_leaves((args, kwargs), Tensor, lambda tensor: tensor)
         self._slots: list[tuple[weakref.ref[_Slot], Any]] = []
         """In the order of saving, each with its tensor's type."""
-        self._random_state, self._autocast = generator.STATE._data, state.autocast
-        self._writes = Journal()
+        self._autocast = state.autocast
+        self._keys: list[Array] = []
+        self._writes = Journal(shared=generator.STATE)
 
     def run(self) -> Any:
-        with self._writes.kept(), modes(saved_hooks=(self._pack, self._unpack)):
+        start, hooks = next(clock), (self._pack, self._unpack)
+        with self._writes.kept(), draws.noted_in(self._keys), modes(saved_hooks=hooks):
             returned = self._call()
         # Until here the tensors stay, since the function may itself call `grad`.
         for reference, _ in self._slots:
             if (slot := reference()) is not None:
                 slot.data = None
-        self._versions, self._samples = self._input_versions(), _samples_of(returned)
+        weights = leaves_read_since(start, nest.leaves(returned, Tensor))
+        self._read = nest.leaves(self._arguments, Tensor)
+        self._read += [weight for weight in weights if not self._writes.holds(weight._data)]
+        self._versions, self._samples = self._read_versions(), _samples_of(returned)
         return returned
 
     def _call(self) -> Any:
         args, kwargs = nest.map_leaves(self._arguments, Tensor, lambda tensor: tensor)
         return self._function(*args, **kwargs)
 
-    def _input_versions(self) -> list[int]:
-        return [tensor._storage.version for tensor in nest.leaves(self._arguments, Tensor)]
+    def _read_versions(self) -> list[int]:
+        return [tensor._storage.version for tensor in self._read]
 
     def _pack(self, tensor: Tensor) -> _Slot:
         slot = _Slot(tensor._data)
@@ -76,24 +82,22 @@ class Recomputation:
         return wrap(slot.data)
 
     def _run_again(self) -> None:
-        if self._input_versions() != self._versions:
-            raise self._error("an input was changed in place after the call; clone() it first")
-        saved, now = _Collector(), generator.STATE._data
-        generator.set_state(self._random_state)
-        try:
-            # It starts from the tensors that the first run found, and leaves no change in them.
-            with (
-                self._writes.rewound() as writes,
-                modes(
-                    grad_enabled=True,
-                    autocast=self._autocast,
-                    saved_hooks=(saved.pack, saved.unpack),
-                ),
-            ):
-                samples = _samples_of(self._call())
-                arrays = [data.copy() if writes.holds(data) else data for data in saved.arrays]
-        finally:
-            generator.set_state(now)
+        if self._read_versions() != self._versions:
+            raise self._error(
+                "an input or a weight was changed in place after the call; "
+                "clone() it first, or change it after the backward"
+            )
+        saved = _Collector()
+        # It starts from the tensors that the first run found, and leaves no change in them.
+        with (
+            self._writes.rewound() as writes,
+            draws.repeated_from(self._keys),
+            modes(
+                grad_enabled=True, autocast=self._autocast, saved_hooks=(saved.pack, saved.unpack)
+            ),
+        ):
+            samples = _samples_of(self._call())
+            arrays = [data.copy() if writes.holds(data) else data for data in saved.arrays]
         is_alike = [wrap(data)._meta for data in arrays] == [meta for _, meta in self._slots]
         if not (is_alike and _are_close(samples, self._samples)):
             raise self._error(

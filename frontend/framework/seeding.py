@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Sequence
 
-from ..core import generator
+from ..core import draws, generator
 from ..core.state import refuse_if_compiling
 
 __all__ = ["get_rng_state", "seed", "set_rng_state"]
@@ -13,7 +13,7 @@ _OUTSIDE = "call it outside the compiled function"
 
 def seed(seed: int) -> None:
     refuse_if_compiling("seed()", _OUTSIDE)
-    generator.set_state(operator.index(seed) % 2**63)
+    _set_state(operator.index(seed) % 2**63)
 
 
 def get_rng_state(device: str | None = None) -> list[int]:
@@ -23,4 +23,9 @@ def get_rng_state(device: str | None = None) -> list[int]:
 
 def set_rng_state(state_list: Sequence[int], device: str | None = None) -> None:
     refuse_if_compiling("set_rng_state()", _OUTSIDE)
-    generator.set_state(state_list[0])
+    _set_state(state_list[0])
+
+
+def _set_state(value: int) -> None:
+    if not draws.are_repeated():  # The first run has set it, and the second takes that run's keys.
+        generator.set_state(value)

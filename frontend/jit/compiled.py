@@ -24,6 +24,7 @@ from xdsl_pir.dialects import pd_op
 from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.marks import Role, gradients_stopped
+from xdsl_pir.dialects.pir.values import RANDOM_STATE
 from xdsl_pir.dialects.types import StackType
 from xdsl_pir.interpreter.backends import make_executable
 from xdsl_pir.interpreter.executable import Executable, Options, sinks_of, sources_of
@@ -38,6 +39,7 @@ from xdsl_pir.passes.prune import remove_unneeded
 from xdsl_pir.passes.roles import keep_in_forward
 from xdsl_pir.passes.split_training import split_for_speed
 
+from ..core import draws
 from ..core.dispatch import check_finite
 from ..core.graph import edge_of
 from ..core.recomputation import is_recomputed
@@ -112,8 +114,26 @@ class CompiledProgram:
         self._gradients: dict[tuple[Mask, Mask, frozenset[int]], tuple[CompiledProgram, Flags]] = {}
         self._nonlinear: dict[tuple[Mask, Mask], list[str]] = {}
         self._output_count = len(sinks_of(self.module))
+        self._random_ports = [
+            index
+            for ports in (sources_of(module), sinks_of(module))
+            for index, op in enumerate(ports)
+            if op.key.data == RANDOM_STATE
+        ]
+        """If the program draws: which source and which sink are the random state."""
 
     def __call__(self, tensors: Sequence[Tensor]) -> list[Any]:
+        if len(self._random_ports) < 2:
+            return self._call(tensors)
+        source, sink = self._random_ports
+        tensors, current = list(tensors), tensors[source]._data
+        tensors[source] = wrap(draws.key_or(lambda: current))
+        outputs = self._call(tensors)
+        if tensors[source]._data is not current:
+            outputs[sink] = wrap(current)  # Draws that are repeated do not move the generator.
+        return outputs
+
+    def _call(self, tensors: Sequence[Tensor]) -> list[Any]:
         arrays = list(map(data_of, tensors))
         edges = list(map(edge_of, tensors)) if state.grad_enabled else []
         wanted = tuple(map(bool, edges))

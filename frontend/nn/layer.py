@@ -13,6 +13,7 @@ from xdsl_pir.ops import dtypes
 
 from ..core.dispatch import write
 from ..core.handles import RemovableHandle
+from ..core.journal import being_kept
 from ..core.names import unique_name
 from ..core.state import modes, recordable, refuse_if_recording
 from ..core.tensor import Tensor
@@ -79,6 +80,8 @@ class Layer:
 
     def __setattr__(self, name: str, value: Any) -> None:
         own = vars(self)
+        for journal in being_kept.journals:
+            journal.note_attribute([own, *(own[each] for each in _TABLES if each in own)], name)
         if isinstance(getattr(type(self), name, None), property):
             object.__setattr__(self, name, value)
         elif isinstance(value, Parameter):

@@ -139,7 +139,7 @@ def eager_module(families: Families) -> str:
         "from xdsl_pir.ops.value import Number",
         "",
         "from .core.dispatch import call, call_in_place",
-        "from .core.generator import next_key",
+        "from .core.draws import next_key",
         "from .core.tensor import Tensor",
         "",
         "Scalar = Number | Tensor",

@@ -1,6 +1,7 @@
 """`recompute` changes how much is kept, and nothing else."""
 
 import functools
+import threading
 import weakref
 
 import numpy as np
@@ -40,6 +41,19 @@ class Decaying(nn.Layer):
         return (x * self.gain.clone()).scale_(2.0).sin()
 
 
+class Centring(nn.Layer):
+    """It assigns its state, where a batch norm overwrites it."""
+
+    def __init__(self):
+        super().__init__()
+        self.centre, self.calls = None, 0
+
+    def forward(self, x):
+        self.centre = x.detach() if self.centre is None else (self.centre + x.detach()) / 2
+        self.calls += 1
+        return (x * self.calls - self.centre).sin()
+
+
 def trained(call):
     paddle.seed(0)
     block = nn.Sequential(nn.Linear(3, 3), nn.BatchNorm1D(3), nn.Dropout(0.3), Decaying())
@@ -54,6 +68,52 @@ def trained(call):
 @pytest.mark.parametrize("call", CALLS, ids=["reentrant", "not_reentrant", "nested", "compiled"])
 def test_gradients_of_two_orders_and_all_state_are_those_of_a_plain_call(call):
     assert_same_gradients(trained(call), trained(directly), 1e-3)
+
+
+def test_what_a_layer_assigns_to_itself_changes_once():
+    def state_after(call):
+        layer, x = Centring(), leaf([1.0, 2.0])
+        call(layer, call(layer, x)).sum().backward()
+        return [*plain([x.grad, layer.centre]), np.array(layer.calls)]
+
+    assert_same_gradients(state_after(recompute), state_after(directly))
+
+
+def dropout(x):
+    return nn.functional.dropout(x, 0.5)
+
+
+@pytest.mark.parametrize("compiles", [False, True])
+def test_the_second_run_repeats_its_own_draws_and_leaves_those_of_other_threads(compiles):
+    drop, drawn = paddle.jit.to_static(dropout, backend="numpy") if compiles else dropout, []
+
+    def draw_in_another_thread():
+        thread = threading.Thread(target=lambda: drawn.append(paddle.rand([1]).item()))
+        thread.start()
+        thread.join()
+
+    def block(x):
+        first = drop(x)
+        draw_in_another_thread()
+        return first * dropout(x)
+
+    paddle.seed(0)
+    x = leaf(np.ones(64))
+    y = recompute(block, x)
+    y.sum().backward()
+    draw_in_another_thread()
+    assert x.grad.tolist() == (2 * y).tolist()
+    assert len(set(drawn)) == 3
+
+
+def test_a_seed_in_the_function_is_set_once():
+    def next_draw(call):
+        y = call(lambda x: (paddle.seed(1), dropout(x).exp())[1], leaf([1.0, 2.0]))
+        paddle.rand([1])
+        y.sum().backward()
+        return paddle.rand([1]).item()
+
+    assert next_draw(recompute) == next_draw(directly)
 
 
 def test_what_the_backward_reads_is_not_kept_and_is_computed_once_more():
@@ -86,6 +146,14 @@ def test_a_change_before_the_backward_is_an_error(changed):
     y = recompute(lambda x: (x + bias).exp(), x)
     (x if changed == "input" else bias).set_value([5.0])
     with pytest.raises(paddle.PirError, match="recompute of"):
+        y.backward()
+
+
+def test_even_a_small_step_of_a_weight_before_the_backward_is_an_error():
+    bias = leaf([0.0])
+    y = recompute(lambda x: (x + bias).exp(), leaf([1.0]))
+    bias.set_value([1e-6])
+    with pytest.raises(paddle.PirError, match="a weight was changed"):
         y.backward()
 
 

@@ -12,7 +12,7 @@ from xdsl_pir.ops.errors import OpError
 from ... import _C_ops
 from ..._lacking import refuse_options
 from ...core.dispatch import call
-from ...core.generator import next_key
+from ...core.draws import next_key
 from ...core.tensor import Tensor
 from ...framework.dtype import DTypeLike
 from ...tensor._arguments import Name, Size, axis_in, converted, into, listed, scalar, tensor_of

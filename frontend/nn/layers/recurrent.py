@@ -9,7 +9,7 @@ from xdsl_pir.ops.errors import OpError
 from ... import _C_ops
 from ..._lacking import refuse_options
 from ...core import nest
-from ...core.generator import next_key
+from ...core.draws import next_key
 from ...core.tensor import Tensor
 from ...tensor._arguments import Name
 from ..initializer import Uniform
