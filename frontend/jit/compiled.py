@@ -69,6 +69,13 @@ def _positional(module: ModuleOp) -> ModuleOp:
     return module
 
 
+def _random_ports(module: ModuleOp) -> list[int]:
+    """Which source and which sink are the random state. Empty if the program does not draw."""
+    names = [[op.key.data for op in ports] for ports in (sources_of(module), sinks_of(module))]
+    is_drawn = all(RANDOM_STATE in each for each in names)
+    return [each.index(RANDOM_STATE) for each in names if is_drawn]
+
+
 def _used_through_copy(value: SSAValue) -> OpResult:
     """Make all but the outputs read a copy of the value, and give that copy."""
     assert isinstance(value, OpResult) and value.op.next_op is not None
@@ -114,26 +121,11 @@ class CompiledProgram:
         self._gradients: dict[tuple[Mask, Mask, frozenset[int]], tuple[CompiledProgram, Flags]] = {}
         self._nonlinear: dict[tuple[Mask, Mask], list[str]] = {}
         self._output_count = len(sinks_of(self.module))
-        self._random_ports = [
-            index
-            for ports in (sources_of(module), sinks_of(module))
-            for index, op in enumerate(ports)
-            if op.key.data == RANDOM_STATE
-        ]
-        """If the program draws: which source and which sink are the random state."""
+        self._random_ports = _random_ports(module)
 
-    def __call__(self, tensors: Sequence[Tensor]) -> list[Any]:
-        if len(self._random_ports) < 2:
-            return self._call(tensors)
-        source, sink = self._random_ports
-        tensors, current = list(tensors), tensors[source]._data
-        tensors[source] = wrap(draws.key_or(lambda: current))
-        outputs = self._call(tensors)
-        if tensors[source]._data is not current:
-            outputs[sink] = wrap(current)  # Draws that are repeated do not move the generator.
-        return outputs
-
-    def _call(self, tensors: Sequence[Tensor]) -> list[Any]:
+    def __call__(self, tensors: Sequence[Tensor], *, has_key: bool = False) -> list[Any]:
+        if self._random_ports and not has_key:
+            return self._call_with_key(tensors, *self._random_ports)
         arrays = list(map(data_of, tensors))
         edges = list(map(edge_of, tensors)) if state.grad_enabled else []
         wanted = tuple(map(bool, edges))
@@ -156,6 +148,15 @@ class CompiledProgram:
         for index, output in enumerate(outputs):
             if habit.reached[index]:
                 output._node, output._index, output._stop_gradient = node, index, False
+        return outputs
+
+    def _call_with_key(self, tensors: Sequence[Tensor], source: int, sink: int) -> list[Any]:
+        """Under `recompute`, a second run takes the first one's key, and moves no generator."""
+        tensors, current = list(tensors), tensors[source]._data
+        tensors[source] = wrap(key := draws.key_or(lambda: current))
+        outputs = self(tensors, has_key=True)
+        if key is not current:
+            outputs[sink] = wrap(current)
         return outputs
 
     def _outputs(self, results: list[Any], arrays: list[Any]) -> list[Any]:

@@ -248,13 +248,19 @@ class Function:
         self.module, self.result = module, result
         self.parameters = [Register(self, type_, f"%p{i}") for i, type_ in enumerate(parameters)]
         self.attributes = 'nounwind noinline "min-legal-vector-width"="512"'
+        self.unaliased: list[Register] = []
+        """Parameters whose memory the function reaches in no other way."""
         self._allocations: list[str] = []
         self._lines: list[str] = []
         self._count = 0
 
     def text(self) -> str:
         end = "  ret void" if self.result == VOID else "  unreachable"
-        head = f"({', '.join(map(str, self.parameters))}) {self.attributes} {{"
+        unaliased = {each.text for each in self.unaliased}
+        parameters = (
+            f"{p.type}{' noalias' * (p.text in unaliased)} {p.text}" for p in self.parameters
+        )
+        head = f"({', '.join(parameters)}) {self.attributes} {{"
         return "\n".join([head, *self._allocations, *self._lines, end, "}\n"])
 
     def new_name(self) -> str:

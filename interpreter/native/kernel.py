@@ -127,6 +127,7 @@ class Kernel:
         self.op, self.machine = op, module.machine
         self.code = Function(module, (POINTER, I64, I64, POINTER))
         table, self.begin, self.end, local = self.code.parameters
+        self.code.unaliased.append(local)
         self._local, self._local_bytes = Pointer(local, I8), 0
         block = op.body.block
         self.kinds = {child: kind_of(child) for child in block.ops}

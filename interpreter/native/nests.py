@@ -188,6 +188,20 @@ class _Reducing:
                         place.store(to_memory(row.uniform[value].first()))
             self._pass(row, level, [value for value in due if value not in row.uniform], partials)
 
+    def _worth_keeping(self, level: int, due: list[SSAValue]) -> list[SSAValue]:
+        """The values of this pass that a later one reads, and that are dear to compute again."""
+        if self._columns > _LONGEST_KEPT_ROW:
+            return []
+        reduced = {each.result for each in self._of_rows if self._level[each.result] == level + 1}
+        kept, read = [], set[SSAValue]()
+        for step in reversed(self._kernel.steps):
+            value = step.results[0]
+            if value in read and value in due and cycles_of(step) >= _WORTH_KEEPING:  # type: ignore[arg-type]
+                kept.append(value)
+            elif value not in reduced and (value in read or self._level[value] > level):
+                read.update(step.operands)
+        return kept[::-1]
+
     def _pass(
         self, row: Row, level: int, due: list[SSAValue], partials: dict[_Reduction, Pointer]
     ) -> None:
@@ -201,10 +215,7 @@ class _Reducing:
         stored = [value for value in due if value in kernel.outputs]
         kept = {
             value: kernel.allocate(stored_type(dtype_of(value)), self._vectors * lanes)
-            for value in due
-            if totals
-            and self._columns <= _LONGEST_KEPT_ROW
-            and cycles_of(value.owner) >= _WORTH_KEEPING  # type: ignore[arg-type]
+            for value in self._worth_keeping(level, due)
         }
 
         def body(column: Index, mask: Register | None) -> None:
