@@ -5,15 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from .. import dtypes
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
 from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
 from ..registry import composite, gradient, kernel, type_rule
 from ..value import IntArray, Number, Value, constant, zeros_like
-from ._network import equals, select
-from ._sizes import agree, as_tensor, axes_of, check_broadcasts_to, is_static, same_dtype
+from ._sizes import agree, axes_of, check_broadcasts_to, is_static, same_dtype
 
 Axes = Sequence[int]
 
@@ -198,10 +196,19 @@ def _bound(bounds: IntArray, position: int) -> int | Value:
     return op.slice(op.reshape(bounds, (-1,)), (0,), (position,), (position + 1,), (), (0,))
 
 
-def _end_of_index(start: int | Value, end: int | Value) -> Value:
-    """As `ends_of`, for one index that is computed at run time."""
-    start, end = as_tensor(start, dtypes.int64), as_tensor(end, dtypes.int64)
-    return select(equals(start, -1) & equals(end, 0), _PAST_ANY_END, end)
+def _at_computed_index(x: Value, axes: Axes, bounds: Sequence[IntArray], dropped: Axes) -> Value:
+    """The slice, with size 1 on the `dropped` axes.
+
+    A range would leave that size open until the run, and could not express an index of -1.
+    """
+    axes, dropped = axes_of(axes, x.ndim), axes_of(dropped, x.ndim)
+    given = {axis: [_bound(each, at) for each in bounds] for at, axis in enumerate(axes)}
+    if ranged := {axis: each for axis, each in given.items() if axis not in dropped}:
+        x = op.strided_slice(x, tuple(ranged), *zip(*ranged.values()))
+    for axis in (axis for axis in given if axis in dropped):
+        start, end, _ = given[axis]
+        x = op.unsqueeze(op.slice(x, (axis,), (start,), (end,), (), (axis,)), (axis,))
+    return x
 
 
 @gradient("set_value_with_tensor", "values")
@@ -216,15 +223,10 @@ def set_value_values_grad(
     none_axes: Axes,
 ) -> Value:
     if decrease_axes and not is_static(starts, ends):
-        ends = [
-            _end_of_index(_bound(starts, at), _bound(ends, at))
-            if axis in decrease_axes
-            else _bound(ends, at)
-            for at, axis in enumerate(axes)
-        ]
+        part = _at_computed_index(out_grad, axes, (starts, ends, steps), decrease_axes)
     else:
         ends = ends_of(axes, starts, ends, decrease_axes)
-    part = op.strided_slice(out_grad, axes, starts, ends, steps)
+        part = op.strided_slice(out_grad, axes, starts, ends, steps)
     sizes = as_indexed(part.extents(), decrease_axes, none_axes)
     return op.reduce_as(op.reshape(part, (*[1] * (values.ndim - len(sizes)), *sizes)), values)
 

@@ -183,8 +183,13 @@ def test_grad_inside_a_compiled_function_gives_none_or_raises():
         static(leaf([-2.0]), w, False)
 
 
+@pytest.mark.parametrize("backend", ["native", "xla"])
 @pytest.mark.parametrize("index", [1, -1])
-def test_a_second_derivative_passes_an_assignment_at_a_tensor_index(index):
+def test_a_second_derivative_passes_an_assignment_at_a_tensor_index(index, backend):
+    """XLA takes it only while no size depends on the index."""
+    if backend == "xla":
+        pytest.importorskip("jax")
+
     def cubes(x, i):
         y = x * 1.0
         y[i, 1:] = x[0, :2] * 2
@@ -195,4 +200,5 @@ def test_a_second_derivative_passes_an_assignment_at_a_tensor_index(index):
         (slope,) = paddle.grad(function(x, paddle.to_tensor(index)), x, create_graph=True)
         return plain([slope, *paddle.grad(slope.square().sum(), x)])
 
-    assert_same_gradients(penalised(paddle.jit.to_static(cubes, full_graph=True)), penalised(cubes))
+    static = paddle.jit.to_static(cubes, full_graph=True, backend=backend)
+    assert_same_gradients(penalised(static), penalised(cubes))
