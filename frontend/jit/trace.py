@@ -6,16 +6,17 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from xdsl_pir.dialects import pir
+from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.marks import set_stop_gradient
-from xdsl_pir.dialects.types import is_differentiable
+from xdsl_pir.dialects.types import is_differentiable, is_tensor
 from xdsl_pir.dialects.weights import clone_with_weights, weights_of
 from xdsl_pir.formats.program import Program
 from xdsl_pir.interpreter.executable import positions_of, sources_of
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.ops.meta import compatible
 from xdsl_pir.passes.entry import Entry
+from xdsl_pir.passes.liveness import Liveness
 
 from ..core import generator, nest
 from ..core.dispatch import snapshot as copy_of
@@ -200,18 +201,21 @@ class Trace:
         ]
         # The code may have set attributes of its arguments.
         marked = [t for t in recorder.inputs if is_called and vars(t).keys() - {"_name"}]
-        self._marks = [results.recipe(tensor) for tensor in marked]
-        self._messages = [
+        marks = [results.recipe(tensor) for tensor in marked]
+        sends = [
             messages.Repeated(message, recorder.messages, results.detached_recipe)
             for message in recorder.messages.deferred
             if is_called
         ]
+        self._repeats = [*marks, *sends]
+        if is_called:
+            _fetch_unused_lookups(recorder, results)
         failure, self._causes = recorder.checks.failure, recorder.checks.causes
         can_fail = failure is not None and recorder.checks.can_fail()
         self._failure = results.fetch(failure).index if failure is not None and can_fail else None
         # An error that only a run finds may be caught, or come after some of the effects.
         self._reruns_on_error = can_fail or self._raises is not None or recorder.observer.catches
-        self._reruns_on_error |= bool(self.effects or self._messages)
+        self._reruns_on_error |= bool(self.effects or sends)
 
     def _add_updates(self, recorder: Recorder) -> None:
         """Weights that the code made are made afresh by each call, so no change of them lasts."""
@@ -271,13 +275,21 @@ class Trace:
     def is_valid(self, tensors: Sequence[Tensor]) -> bool:
         """Whether the Python state is as it was. A tensor may be replaced by one of its type."""
         snapshot = self.snapshot
+        if snapshot.replaced and (successors := snapshot.adapt_again()):
+            self._take_over(successors)
         if not snapshot.holds():
             if (successors := snapshot.adapt()) is None:
                 return False
-            for held in (self.externals, self.written_externals):
-                held.update({name: successors.get(id(t), t) for name, t in held.items()})
-            self._outer_tensors[:] = [successors.get(id(t), t) for t in self._outer_tensors]
+            self._take_over(successors)
         return self._questions is None or self._questions.hold_for(tensors, snapshot.objects)
+
+    def _take_over(self, successors: dict[int, Tensor]) -> None:
+        for held in (self.externals, self.written_externals):
+            for name, tensor in held.items():
+                if id(tensor) in successors:
+                    held[name] = successors[id(tensor)]
+        if outer := self._outer_tensors:
+            outer[:] = [successors.get(id(tensor), tensor) for tensor in outer]
 
     def first_call(self, inputs: list[Tensor], arrays: Sequence[int]) -> Any:
         done, effects, result = self._done, self.effects, RunEagerly()
@@ -328,7 +340,7 @@ class Trace:
         for index, stops in self.flags:
             inputs[index]._stop_gradient = stops
         run = Run(inputs, outputs, {})
-        for repeat in (*self._marks, *self._messages):
+        for repeat in self._repeats:
             repeat(run)
         for place, recipe in self.effects:
             place.set(recipe(run))
@@ -366,6 +378,18 @@ def _restore_settings(before: dict[str, Any]) -> str | None:
         state.grad_enabled, state.autocast, dtype, settings.check_nan_inf = before.values()
         set_default_dtype(dtype)
     return f"a lasting change of {changed[0]}" if changed else None
+
+
+def _fetch_unused_lookups(recorder: Recorder, results: Results) -> None:
+    """An index out of range raises in eager mode, even if nothing uses what it names."""
+    if not recorder.lookups:
+        return
+    live = Liveness(block := recorder.module.body.block)
+    live.require(op for op in block.ops if isinstance(op, pd_op.FetchOp))
+    for value in reversed(recorder.lookups):
+        if value.owner not in live and is_tensor(value.type):
+            live.require([value])
+            results.fetch(recorder.tensor(recorder.emitter.call("share_data", [value]).results[0]))
 
 
 def _update_buffers(recorder: Recorder, changes: Sequence[Change]) -> None:
