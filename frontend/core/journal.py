@@ -96,7 +96,7 @@ class Journal:
         for memory, old in self._changed():
             undoing._remember(memory)
             np.copyto(memory, old)
-        for attribute in self._attributes.values():
+        for attribute in reversed(self._attributes.values()):
             undoing.note_attribute(attribute.tables, attribute.name)
             if attribute.found:  # A new one stays: the code may have made its layer, and kept it.
                 attribute.restore()
@@ -123,7 +123,7 @@ class _Undoing(Journal):
     def undo(self) -> None:
         for memory, old in self._changed():
             np.copyto(memory, old)
-        for attribute in self._attributes.values():
+        for attribute in reversed(self._attributes.values()):
             attribute.restore()
         for each, version, fields in reversed(self._tensors):
             each._data, each._node, each._index, each._stop_gradient = fields
