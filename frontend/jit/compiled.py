@@ -24,6 +24,7 @@ from xdsl_pir.dialects import pd_op
 from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.marks import Role, gradients_stopped
+from xdsl_pir.dialects.pir.values import RANDOM_STATE
 from xdsl_pir.dialects.types import StackType
 from xdsl_pir.interpreter.backends import make_executable
 from xdsl_pir.interpreter.executable import Executable, Options, sinks_of, sources_of
@@ -38,6 +39,7 @@ from xdsl_pir.passes.prune import remove_unneeded
 from xdsl_pir.passes.roles import keep_in_forward
 from xdsl_pir.passes.split_training import split_for_speed
 
+from ..core import draws
 from ..core.dispatch import check_finite
 from ..core.graph import edge_of
 from ..core.recomputation import is_recomputed
@@ -65,6 +67,13 @@ def _positional(module: ModuleOp) -> ModuleOp:
         block.add_op(pd_op.FetchOp(f"output.{index}", op.value))
         block.erase_op(op)
     return module
+
+
+def _random_ports(module: ModuleOp) -> list[int]:
+    """Which source and which sink are the random state. Empty if the program does not draw."""
+    names = [[op.key.data for op in ports] for ports in (sources_of(module), sinks_of(module))]
+    is_drawn = all(RANDOM_STATE in each for each in names)
+    return [each.index(RANDOM_STATE) for each in names if is_drawn]
 
 
 def _used_through_copy(value: SSAValue) -> OpResult:
@@ -112,8 +121,11 @@ class CompiledProgram:
         self._gradients: dict[tuple[Mask, Mask, frozenset[int]], tuple[CompiledProgram, Flags]] = {}
         self._nonlinear: dict[tuple[Mask, Mask], list[str]] = {}
         self._output_count = len(sinks_of(self.module))
+        self._random_ports = _random_ports(module)
 
-    def __call__(self, tensors: Sequence[Tensor]) -> list[Any]:
+    def __call__(self, tensors: Sequence[Tensor], *, has_key: bool = False) -> list[Any]:
+        if self._random_ports and not has_key:
+            return self._call_with_key(tensors, *self._random_ports)
         arrays = list(map(data_of, tensors))
         edges = list(map(edge_of, tensors)) if state.grad_enabled else []
         wanted = tuple(map(bool, edges))
@@ -136,6 +148,15 @@ class CompiledProgram:
         for index, output in enumerate(outputs):
             if habit.reached[index]:
                 output._node, output._index, output._stop_gradient = node, index, False
+        return outputs
+
+    def _call_with_key(self, tensors: Sequence[Tensor], source: int, sink: int) -> list[Any]:
+        """Under `recompute`, a second run takes the first one's key, and moves no generator."""
+        tensors, current = list(tensors), tensors[source]._data
+        tensors[source] = wrap(key := draws.key_or(lambda: current))
+        outputs = self(tensors, has_key=True)
+        if key is not current:
+            outputs[sink] = wrap(current)
         return outputs
 
     def _outputs(self, results: list[Any], arrays: list[Any]) -> list[Any]:
