@@ -15,10 +15,10 @@ from xdsl.printer import Printer
 from xdsl_pir.dialects.types import ELEMENT_TYPES
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import Array
-from xdsl_pir.ops.families._network import at_least
-from xdsl_pir.ops.families._sizes import positions
-from xdsl_pir.ops.families._windows import slides
 from xdsl_pir.ops.generated import api as op
+from xdsl_pir.ops.lib.network import at_least
+from xdsl_pir.ops.lib.sizes import positions
+from xdsl_pir.ops.lib.windows import slides
 from xdsl_pir.ops.meta import TensorMeta
 from xdsl_pir.ops.value import apply, constant
 from xdsl_pir.passes.export.graph import WHILE, Node, Region, Tensor

@@ -3,9 +3,9 @@
 from typing import Any
 
 from xdsl_pir.ops import dtypes
-from xdsl_pir.ops.families._network import select
-from xdsl_pir.ops.families._sizes import converted, positions
 from xdsl_pir.ops.generated import api as op
+from xdsl_pir.ops.lib.network import select
+from xdsl_pir.ops.lib.sizes import converted, positions
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
 from xdsl_pir.ops.value import Value
 from xdsl_pir.passes.export.rules.table import integer, reshaped, take

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from xdsl_pir.ops import dtypes
-from xdsl_pir.ops.families._network import at_least
-from xdsl_pir.ops.families._sizes import axis_of, positions
 from xdsl_pir.ops.generated import api as op
+from xdsl_pir.ops.lib.network import at_least
+from xdsl_pir.ops.lib.sizes import axis_of, positions
 from xdsl_pir.ops.meta import DYNAMIC, ArrayMeta, TensorMeta
 from xdsl_pir.ops.registry import Rule, lookup
 from xdsl_pir.ops.value import Value, zeros_like

@@ -9,9 +9,9 @@ from typing import Any, ClassVar
 import numpy as np
 
 from xdsl_pir.ops import dtypes
-from xdsl_pir.ops.families._network import select
-from xdsl_pir.ops.families._sizes import converted
 from xdsl_pir.ops.generated import api as op
+from xdsl_pir.ops.lib.network import select
+from xdsl_pir.ops.lib.sizes import converted
 from xdsl_pir.ops.meta import DYNAMIC, ArrayMeta, TensorMeta, join
 from xdsl_pir.ops.value import Value
 from xdsl_pir.passes.export.containers import Packed

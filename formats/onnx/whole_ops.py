@@ -5,17 +5,17 @@ from functools import partial
 from typing import Any
 
 from xdsl_pir.ops import dtypes
-from xdsl_pir.ops.families._network import has_channels_last
-from xdsl_pir.ops.families._sizes import (
+from xdsl_pir.ops.families.convolution import spatial_size
+from xdsl_pir.ops.families.normalization import batch_norm, instance_norm, layer_norm
+from xdsl_pir.ops.generated import api as op
+from xdsl_pir.ops.lib.network import has_channels_last
+from xdsl_pir.ops.lib.sizes import (
     as_tensor,
     axis_of,
     converted,
     is_static,
 )
-from xdsl_pir.ops.families._windows import paired_paddings, slides
-from xdsl_pir.ops.families.convolution import spatial_size
-from xdsl_pir.ops.families.normalization import batch_norm, instance_norm, layer_norm
-from xdsl_pir.ops.generated import api as op
+from xdsl_pir.ops.lib.windows import paired_paddings, slides
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
 from xdsl_pir.ops.registry import Rule
 from xdsl_pir.ops.value import Value

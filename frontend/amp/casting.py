@@ -10,7 +10,7 @@ from typing import Any
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import DType
 from xdsl_pir.ops.errors import OpError
-from xdsl_pir.ops.families._numbers import HALVES
+from xdsl_pir.ops.lib.numbers import HALVES
 from xdsl_pir.ops.registry import OpDef
 
 from ..core import nest

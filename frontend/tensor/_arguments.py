@@ -11,7 +11,7 @@ import numpy as np
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import DType
 from xdsl_pir.ops.errors import OpError
-from xdsl_pir.ops.families._numbers import number_as, promote
+from xdsl_pir.ops.lib.numbers import number_as, promote
 
 from .. import _C_ops
 from ..core import nest

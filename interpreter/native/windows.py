@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from math import inf
 
 from xdsl_pir.dialects.pd_op import TableOp
-from xdsl_pir.ops.families._windows import Slide
+from xdsl_pir.ops.lib.windows import Slide
 from xdsl_pir.passes.native.kinds import dtype_of, name_of, shape_of, slides_of
 
 from .code import Function, Index, Pointer, Register, Variable, stored_type

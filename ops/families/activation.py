@@ -9,10 +9,7 @@ import numpy as np
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
-from ..meta import DYNAMIC
-from ..registry import composite, gradient, kernel, type_rule
-from ..value import Value
-from ._network import (
+from ..lib.network import (
     along,
     at_least,
     at_most,
@@ -22,8 +19,11 @@ from ._network import (
     select,
     widened,
 )
-from ._numbers import same_type
-from ._sizes import as_tensor, axis_of
+from ..lib.numbers import same_type
+from ..lib.sizes import as_tensor, axis_of
+from ..meta import DYNAMIC
+from ..registry import composite, gradient, kernel, type_rule
+from ..value import Value
 
 # Beyond this, every gate here is exactly 0 or 1. Stopping x at it avoids infinity times zero.
 _SATURATED = 1000.0

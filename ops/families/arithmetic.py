@@ -10,11 +10,11 @@ from .. import dtypes
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
+from ..lib.numbers import HALVES, binary, broadcast_meta, conj, kept, number_as, promote, same_type
+from ..lib.sizes import as_tensor, converted, is_static, same_dtype, same_shape
 from ..meta import TensorMeta
 from ..registry import composite, gradient, kernel, type_rule
 from ..value import Number, Scalar, Value, accumulate, constant
-from ._numbers import HALVES, binary, broadcast_meta, conj, kept, number_as, promote, same_type
-from ._sizes import as_tensor, converted, is_static, same_dtype, same_shape
 
 
 def _check_divisor(y: Array) -> None:

@@ -8,11 +8,11 @@ from .. import dtypes
 from ..dtypes import Array, DType
 from ..errors import OpError
 from ..generated import api as op
+from ..lib.numbers import convert
+from ..lib.sizes import check_one_element, converted
 from ..meta import DYNAMIC, Meta, TensorMeta, join
 from ..registry import composite, gradient, kernel, type_rule
 from ..value import Value, zeros_like
-from ._numbers import convert
-from ._sizes import check_one_element, converted
 
 
 @kernel("assign", "assign_out", "share_data")

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from ..dtypes import DType
 from ..errors import OpError
 from ..generated import api as op
+from ..lib.network import at_least, require_choice, require_rank, require_shape, select
+from ..lib.sizes import as_tensor, converted, positions
 from ..meta import DYNAMIC
 from ..registry import composite
 from ..value import Value
-from ._network import at_least, require_choice, require_rank, require_shape, select
-from ._sizes import as_tensor, converted, positions
 
 
 def _table(numbers: Sequence[float], shape: tuple[int, ...], dtype: DType) -> Value:

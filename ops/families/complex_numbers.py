@@ -6,11 +6,11 @@ from .. import dtypes
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
+from ..lib.numbers import broadcast_meta, promote, real_part, same_type
+from ..lib.sizes import agree, converted
 from ..meta import TensorMeta
 from ..registry import composite, gradient, kernel, type_rule
 from ..value import Value, constant
-from ._numbers import broadcast_meta, promote, real_part, same_type
-from ._sizes import agree, converted
 
 
 @type_rule("real", "imag")

@@ -5,10 +5,10 @@ from typing import Any
 
 from ..errors import OpError
 from ..generated import api as op
+from ..lib.network import from_channels_first, require_rank, static, to_channels_first
+from ..lib.windows import paired_paddings, require_per_axis, same_padding
 from ..registry import composite, gradient
 from ..value import IntArray, Value
-from ._network import from_channels_first, require_rank, static, to_channels_first
-from ._windows import paired_paddings, require_per_axis, same_padding
 from .convolution import spatial_size
 
 Ints = Sequence[int]

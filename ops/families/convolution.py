@@ -14,11 +14,11 @@ import numpy as np
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
+from ..lib.network import in_float32, known, sizes_agree
+from ..lib.windows import Slide, add_patches, counts, interior, padded_zeros, patches, slides
 from ..meta import DYNAMIC, Shape, TensorMeta
 from ..registry import gradient, kernel, type_rule
 from ..value import Value
-from ._network import in_float32, known, sizes_agree
-from ._windows import Slide, add_patches, counts, interior, padded_zeros, patches, slides
 
 Ints = Sequence[int]
 

@@ -10,11 +10,11 @@ from .. import dtypes
 from ..dtypes import Array, DType
 from ..errors import OpError
 from ..generated import api as op
+from ..lib.numbers import convert, number_as
+from ..lib.sizes import as_tensor, check_one_element, positions
 from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
 from ..registry import composite, gradient, kernel, type_rule
 from ..value import IntArray, Number, Scalar, Value
-from ._numbers import convert, number_as
-from ._sizes import as_tensor, check_one_element, positions
 
 
 def _or_float32(dtype: DType | None) -> DType:

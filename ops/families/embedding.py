@@ -6,11 +6,11 @@ from .. import dtypes
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
+from ..lib.network import equals, require_rank, select
+from ..lib.sizes import converted, positions
 from ..meta import TensorMeta
 from ..registry import composite, gradient, kernel, type_rule
 from ..value import Value, zeros_like
-from ._network import equals, require_rank, select
-from ._sizes import converted, positions
 
 
 @type_rule("checked_index")

@@ -10,10 +10,7 @@ from .. import dtypes
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
-from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
-from ..registry import composite, gradient, kernel, type_rule
-from ..value import IntArray, Value
-from ._network import (
+from ..lib.network import (
     at_least,
     at_most,
     from_channels_first,
@@ -24,8 +21,11 @@ from ._network import (
     static,
     to_channels_first,
 )
-from ._sizes import as_tensor, positions, size_of
-from ._windows import Slide, add_patches, counts, interior, padded_zeros, patches, slides
+from ..lib.sizes import as_tensor, positions, size_of
+from ..lib.windows import Slide, add_patches, counts, interior, padded_zeros, patches, slides
+from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
+from ..registry import composite, gradient, kernel, type_rule
+from ..value import IntArray, Value
 from .convolution import spatial_size
 
 Ints = Sequence[int]

@@ -9,11 +9,8 @@ from .. import dtypes
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
-from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
-from ..registry import composite, gradient, kernel, type_rule
-from ..value import Scalar, Value, constant, zeros_like
-from ._numbers import conj, kept
-from ._sizes import (
+from ..lib.numbers import conj, kept
+from ..lib.sizes import (
     agree,
     axis_of,
     check_broadcasts_to,
@@ -26,7 +23,10 @@ from ._sizes import (
     same_shape,
     within,
 )
-from ._summation import add_at
+from ..lib.summation import add_at
+from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
+from ..registry import composite, gradient, kernel, type_rule
+from ..value import Scalar, Value, constant, zeros_like
 
 
 def _axis(axis: Any, rank: int) -> int:

@@ -11,10 +11,7 @@ from .. import dtypes
 from ..dtypes import Array, DType
 from ..errors import OpError
 from ..generated import api as op
-from ..meta import UNKNOWN, TensorMeta
-from ..registry import composite, gradient, kernel, type_rule
-from ..value import Scalar, Value
-from ._network import (
+from ..lib.network import (
     equals,
     has_channels_last,
     in_float32,
@@ -23,7 +20,10 @@ from ._network import (
     require_rank,
     select,
 )
-from ._sizes import as_tensor, axis_of, converted
+from ..lib.sizes import as_tensor, axis_of, converted
+from ..meta import UNKNOWN, TensorMeta
+from ..registry import composite, gradient, kernel, type_rule
+from ..value import Scalar, Value
 
 _METHODS = {
     "nearest": ("nearest", (3, 4, 5)),

@@ -9,10 +9,10 @@ import numpy as np
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
+from ..lib.sizes import agree, axis_of, replaced, same_dtype, same_shape
 from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
 from ..registry import composite, gradient, kernel, type_rule
 from ..value import Scalar, Value
-from ._sizes import agree, axis_of, replaced, same_dtype, same_shape
 
 _MOST_PARTS = 1 << 20
 

@@ -9,11 +9,8 @@ import numpy as np
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
-from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
-from ..registry import composite, gradient, kernel, type_rule
-from ..value import IntArray, Value
-from ._numbers import broadcast_meta
-from ._sizes import (
+from ..lib.numbers import broadcast_meta
+from ..lib.sizes import (
     agree,
     axes_of,
     axis_of,
@@ -24,6 +21,9 @@ from ._sizes import (
     size_of,
     text,
 )
+from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
+from ..registry import composite, gradient, kernel, type_rule
+from ..value import IntArray, Value
 
 
 def _reshaped(given: Shape, asked: Sequence[Any]) -> Shape:

@@ -8,12 +8,12 @@ import numpy as np
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
+from ..lib import einsum as contraction
+from ..lib.numbers import HALVES, conj, promote, widened
+from ..lib.sizes import agree, axis_of, broadcast, product, same_shape, text
 from ..meta import TensorMeta
 from ..registry import composite, gradient, kernel, type_rule
 from ..value import Value, accumulate, zeros_like
-from . import _einsum
-from ._numbers import HALVES, conj, promote, widened
-from ._sizes import agree, axis_of, broadcast, product, same_shape, text
 
 
 @type_rule("matmul")
@@ -163,7 +163,7 @@ def addmm(input: Value, x: Value, y: Value, beta: float, alpha: float) -> Value:
 
 @composite("einsum")
 def einsum(x: list[Value], equation: str) -> tuple[Value, list[Value], list[Value]]:
-    result = _einsum.contract(equation, x)
+    result = contraction.contract(equation, x)
     return result, [op.full((0,), 0, item.dtype) for item in x], list(map(op.share_data, x))
 
 

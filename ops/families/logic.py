@@ -6,11 +6,11 @@ from .. import dtypes
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
+from ..lib.numbers import binary, broadcast_meta, kept, promote, same_type
+from ..lib.sizes import as_tensor, converted
 from ..meta import TensorMeta
 from ..registry import composite, gradient, kernel, type_rule
 from ..value import Scalar, Value, constant
-from ._numbers import binary, broadcast_meta, kept, promote, same_type
-from ._sizes import as_tensor, converted
 
 binary("equal", np.equal, dtypes.bool_)
 binary("not_equal", np.not_equal, dtypes.bool_)

@@ -3,9 +3,7 @@
 from .. import dtypes
 from ..errors import OpError
 from ..generated import api as op
-from ..registry import composite, gradient
-from ..value import Value, accumulate
-from ._network import (
+from ..lib.network import (
     along,
     at_least,
     equals,
@@ -15,7 +13,9 @@ from ._network import (
     select,
     widened,
 )
-from ._sizes import as_tensor, axis_of, converted, positions
+from ..lib.sizes import as_tensor, axis_of, converted, positions
+from ..registry import composite, gradient
+from ..value import Value, accumulate
 from .softmax import softmax_grad as pull_back_softmax
 
 

@@ -2,11 +2,11 @@
 
 from ..errors import OpError
 from ..generated import api as op
+from ..lib.numbers import kept
+from ..lib.sizes import axes_of, positions
 from ..meta import DYNAMIC, Shape, TensorMeta
 from ..registry import composite, type_rule
 from ..value import Value, constant
-from ._numbers import kept
-from ._sizes import axes_of, positions
 
 
 def _two_axes(first: int, second: int, rank: int) -> tuple[int, ...]:

@@ -8,10 +8,7 @@ from typing import NamedTuple
 from .. import dtypes
 from ..errors import OpError
 from ..generated import api as op
-from ..meta import DYNAMIC
-from ..registry import composite, gradient
-from ..value import Value
-from ._network import (
+from ..lib.network import (
     along,
     channel_axis,
     from_channels_first,
@@ -19,7 +16,10 @@ from ._network import (
     to_channels_first,
     widened,
 )
-from ._sizes import axis_of, converted, size_of
+from ..lib.sizes import axis_of, converted, size_of
+from ..meta import DYNAMIC
+from ..registry import composite, gradient
+from ..value import Value
 
 Axes = tuple[int, ...]
 

@@ -9,10 +9,10 @@ from typing import Any
 from .. import dtypes
 from ..errors import OpError
 from ..generated import api as op
+from ..lib.network import at_least, in_float32, require_choice, require_shape, select, widened
+from ..lib.sizes import as_tensor, converted
 from ..registry import composite, lookup
 from ..value import Scalar, Value
-from ._network import at_least, in_float32, require_choice, require_shape, select, widened
-from ._sizes import as_tensor, converted
 
 
 class _Step:

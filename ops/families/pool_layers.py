@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from .. import dtypes
 from ..generated import api as op
+from ..lib.network import from_channels_first, require_choice, to_channels_first
+from ..lib.sizes import converted
+from ..lib.windows import paired_paddings
 from ..registry import composite, gradient
 from ..value import IntArray, Value
-from ._network import from_channels_first, require_choice, to_channels_first
-from ._sizes import converted
-from ._windows import paired_paddings
 from .pooling import average_pool_grad, max_pool_grad, unpool
 
 Ints = Sequence[int]

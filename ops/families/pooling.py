@@ -10,12 +10,12 @@ from .. import dtypes
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
+from ..lib.network import at_least, in_float32, known, select, sizes_agree
+from ..lib.summation import total
+from ..lib.windows import Slide, counts, slides
 from ..meta import Shape, TensorMeta
 from ..registry import gradient, kernel, type_rule
 from ..value import IntArray, Value, zeros_like
-from ._network import at_least, in_float32, known, select, sizes_agree
-from ._summation import total
-from ._windows import Slide, counts, slides
 from .convolution import spatial_size
 
 Ints = Sequence[int]

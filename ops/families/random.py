@@ -12,11 +12,11 @@ from .. import dtypes
 from ..dtypes import Array, DType
 from ..errors import OpError
 from ..generated import api as op
+from ..lib.network import in_float32, known, require_choice, require_rank, select, widened
+from ..lib.sizes import as_tensor, converted
 from ..meta import UNKNOWN, TensorMeta
 from ..registry import composite, gradient, kernel, type_rule
 from ..value import Scalar, Value, constant
-from ._network import in_float32, known, require_choice, require_rank, select, widened
-from ._sizes import as_tensor, converted
 
 Ints = Sequence[int]
 

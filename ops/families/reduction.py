@@ -11,12 +11,12 @@ from .. import dtypes
 from ..dtypes import Array, DType
 from ..errors import OpError
 from ..generated import api as op
+from ..lib import summation
+from ..lib.numbers import HALVES, conj, convert, kept, widened
+from ..lib.sizes import as_tensor, axes_of, check_broadcasts_to, converted, is_static, product
 from ..meta import DYNAMIC, TensorMeta
 from ..registry import composite, gradient, kernel, type_rule
 from ..value import IntArray, Value, constant
-from . import _summation
-from ._numbers import HALVES, conj, convert, kept, widened
-from ._sizes import as_tensor, axes_of, check_broadcasts_to, converted, is_static, product
 
 
 def _axes(axis: Any, rank: int, reduce_all: bool = False) -> tuple[int, ...]:
@@ -55,7 +55,7 @@ def sum_type(x: TensorMeta, axis: Any, dtype: DType | None, keepdim: bool) -> Te
 def _total(x: Array, axes: tuple[int, ...], dtype: DType, keepdim: bool) -> Array:
     if dtype in HALVES:
         return _total(x, axes, dtypes.float32, keepdim).astype(dtype)
-    return _summation.total(convert(x, dtype), axes, keepdim)
+    return summation.total(convert(x, dtype), axes, keepdim)
 
 
 @kernel("sum")

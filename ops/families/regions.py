@@ -12,11 +12,11 @@ import numpy as np
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
+from ..lib.network import require_rank, sizes_agree
+from ..lib.sizes import text
 from ..meta import DYNAMIC, TensorMeta
 from ..registry import gradient, kernel, type_rule
 from ..value import Value
-from ._network import require_rank, sizes_agree
-from ._sizes import text
 
 _MOST_SAMPLES = 1 << 20
 """Along one axis of one box."""

@@ -8,11 +8,19 @@ from operator import add, and_, mul
 from .. import dtypes
 from ..errors import OpError
 from ..generated import api as op
+from ..lib.network import (
+    along,
+    in_float32,
+    require_choice,
+    require_rank,
+    require_shape,
+    select,
+    static,
+)
+from ..lib.sizes import as_tensor, converted, positions, size_of
 from ..meta import DYNAMIC
 from ..registry import composite
 from ..value import IntArray, Value
-from ._network import along, in_float32, require_choice, require_rank, require_shape, select, static
-from ._sizes import as_tensor, converted, positions, size_of
 
 
 def _pixel_coordinate(unit: Value, size: Value, padding_mode: str, align_corners: bool) -> Value:

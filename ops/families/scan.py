@@ -8,12 +8,12 @@ import numpy as np
 from .. import dtypes
 from ..dtypes import Array, DType
 from ..generated import api as op
+from ..lib.numbers import conj, widened
+from ..lib.sizes import axis_of, index_dtype, size_of
+from ..lib.summation import accumulator
 from ..meta import DYNAMIC, UNKNOWN, TensorMeta
 from ..registry import composite, gradient, kernel, type_rule
 from ..value import Scalar, Value, zeros_like
-from ._numbers import conj, widened
-from ._sizes import axis_of, index_dtype, size_of
-from ._summation import accumulator
 
 
 def _scan(function: np.ufunc, x: Array, axis: int, exclusive: bool, reverse: bool) -> Array:

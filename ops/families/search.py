@@ -9,11 +9,11 @@ from .. import dtypes
 from ..dtypes import Array, DType
 from ..errors import OpError
 from ..generated import api as op
+from ..lib.numbers import widened
+from ..lib.sizes import axis_of, index_dtype, is_static, replaced, same_dtype, same_shape
 from ..meta import DYNAMIC, UNKNOWN, TensorMeta
 from ..registry import composite, gradient, kernel, type_rule
 from ..value import Value, zeros_like
-from ._numbers import widened
-from ._sizes import axis_of, index_dtype, is_static, replaced, same_dtype, same_shape
 
 
 @type_rule("argmax", "argmin")

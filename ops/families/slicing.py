@@ -8,10 +8,10 @@ import numpy as np
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
+from ..lib.sizes import agree, axes_of, check_broadcasts_to, is_static, same_dtype
 from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
 from ..registry import composite, gradient, kernel, type_rule
 from ..value import IntArray, Number, Value, constant, zeros_like
-from ._sizes import agree, axes_of, check_broadcasts_to, is_static, same_dtype
 
 Axes = Sequence[int]
 

@@ -4,10 +4,7 @@ from .. import dtypes
 from ..dtypes import DType
 from ..errors import OpError
 from ..generated import api as op
-from ..meta import DYNAMIC
-from ..registry import composite, gradient
-from ..value import Scalar, Value
-from ._network import (
+from ..lib.network import (
     from_channels_first,
     in_float32,
     require_rank,
@@ -15,7 +12,10 @@ from ._network import (
     select,
     to_channels_first,
 )
-from ._sizes import as_tensor, converted, positions, product
+from ..lib.sizes import as_tensor, converted, positions, product
+from ..meta import DYNAMIC
+from ..registry import composite, gradient
+from ..value import Scalar, Value
 
 
 @composite("bilinear")

@@ -4,12 +4,12 @@ import numpy as np
 
 from ..dtypes import Array
 from ..generated import api as op
+from ..lib.network import in_float32
+from ..lib.sizes import axis_of
+from ..lib.summation import total
 from ..meta import TensorMeta
 from ..registry import composite, gradient, kernel, type_rule
 from ..value import Value
-from ._network import in_float32
-from ._sizes import axis_of
-from ._summation import total
 
 
 @type_rule("softmax", "log_softmax")

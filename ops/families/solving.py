@@ -9,11 +9,11 @@ import numpy as np
 from ..dtypes import Array
 from ..errors import NotStaticError, OpError
 from ..generated import api as op
+from ..lib.numbers import conj
+from ..lib.sizes import agree, broadcast, same_dtype, text
 from ..meta import DYNAMIC, Shape, TensorMeta
 from ..registry import composite, gradient, kernel, type_rule
 from ..value import Value
-from ._numbers import conj
-from ._sizes import agree, broadcast, same_dtype, text
 
 
 def _order(dims: Shape) -> int:

@@ -8,12 +8,12 @@ import numpy as np
 from .. import dtypes
 from ..dtypes import Array
 from ..generated import api as op
+from ..lib.erf import erf, erfinv
+from ..lib.numbers import conj, floating, inexact, kept, real_part, same_type, widened
+from ..lib.sizes import converted
 from ..meta import TensorMeta
 from ..registry import composite, gradient, kernel, type_rule
 from ..value import Value, constant
-from ._erf import erf, erfinv
-from ._numbers import conj, floating, inexact, kept, real_part, same_type, widened
-from ._sizes import converted
 
 
 def _define(name: str, function: Callable[..., Array], slope: Callable[[Value], Value]) -> None:

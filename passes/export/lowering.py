@@ -11,10 +11,10 @@ import numpy as np
 
 from xdsl_pir.ops import compute, dtypes
 from xdsl_pir.ops.dtypes import DType
-from xdsl_pir.ops.families._numbers import promote
-from xdsl_pir.ops.families._sizes import converted
 from xdsl_pir.ops.gradients import as_results, can_decompose, decompose
 from xdsl_pir.ops.inference import check_kernel_exists, infer_cached, kernel_dtype, metas_of
+from xdsl_pir.ops.lib.numbers import promote
+from xdsl_pir.ops.lib.sizes import converted
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
 from xdsl_pir.ops.registry import OpDef, lookup
 from xdsl_pir.ops.spec import Arg

@@ -12,8 +12,8 @@ from xdsl.ir.affine import AffineExpr
 
 from xdsl_pir.dialects.verification import is_ours, only_reads
 from xdsl_pir.ops.dtypes import DType
-from xdsl_pir.ops.families._network import at_least, at_most, select
 from xdsl_pir.ops.generated import api as op
+from xdsl_pir.ops.lib.network import at_least, at_most, select
 from xdsl_pir.ops.meta import TensorMeta
 from xdsl_pir.ops.value import apply
 

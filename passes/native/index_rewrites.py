@@ -12,10 +12,10 @@ import numpy as np
 
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import Array
-from xdsl_pir.ops.families._sizes import is_static
 from xdsl_pir.ops.families.interpolation import taps_of
 from xdsl_pir.ops.families.slicing import as_indexed, ends_of
 from xdsl_pir.ops.generated import api as op
+from xdsl_pir.ops.lib.sizes import is_static
 from xdsl_pir.ops.meta import TensorMeta
 from xdsl_pir.ops.value import Value, constant
 

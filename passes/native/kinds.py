@@ -8,7 +8,7 @@ from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.types import ListType, is_tensor, tensor_meta
 from xdsl_pir.ops import dtypes
-from xdsl_pir.ops.families._windows import Slide, slides
+from xdsl_pir.ops.lib.windows import Slide, slides
 from xdsl_pir.ops.meta import Shape
 
 

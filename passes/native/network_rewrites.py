@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from math import gcd, prod
 from typing import Any
 
-from xdsl_pir.ops.families._windows import Slide, slides
 from xdsl_pir.ops.generated import api as op
+from xdsl_pir.ops.lib.windows import Slide, slides
 from xdsl_pir.ops.meta import Shape, TensorMeta
 from xdsl_pir.ops.value import Value
 

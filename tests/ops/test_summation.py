@@ -8,7 +8,7 @@ import pytest
 
 import xdsl_pir as paddle
 from xdsl_pir.nn import functional as F
-from xdsl_pir.ops.families._summation import total
+from xdsl_pir.ops.lib.summation import total
 
 ROWS = 50_000
 

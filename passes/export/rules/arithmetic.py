@@ -9,11 +9,11 @@ import numpy as np
 
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import DType
-from xdsl_pir.ops.families import _erf
-from xdsl_pir.ops.families._network import equals, select
-from xdsl_pir.ops.families._numbers import broadcast_meta, kept
-from xdsl_pir.ops.families._sizes import as_tensor, converted
 from xdsl_pir.ops.generated import api as op
+from xdsl_pir.ops.lib import erf as _erf
+from xdsl_pir.ops.lib.network import equals, select
+from xdsl_pir.ops.lib.numbers import broadcast_meta, kept
+from xdsl_pir.ops.lib.sizes import as_tensor, converted
 from xdsl_pir.ops.meta import TensorMeta
 from xdsl_pir.ops.value import Value, constant
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import NotStaticError, OpError
-from xdsl_pir.ops.families._sizes import axis_of
 from xdsl_pir.ops.generated import api as op
+from xdsl_pir.ops.lib.sizes import axis_of
 from xdsl_pir.ops.meta import ArrayMeta
 from xdsl_pir.ops.value import Value, accumulate, zeros_like
 

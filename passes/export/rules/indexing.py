@@ -3,9 +3,9 @@
 from typing import Any
 
 from xdsl_pir.ops import dtypes
-from xdsl_pir.ops.families._network import at_least
-from xdsl_pir.ops.families._sizes import converted, moved, positions, product
 from xdsl_pir.ops.generated import api as op
+from xdsl_pir.ops.lib.network import at_least
+from xdsl_pir.ops.lib.sizes import converted, moved, positions, product
 from xdsl_pir.ops.meta import TensorMeta
 from xdsl_pir.ops.value import Value, zeros_like
 

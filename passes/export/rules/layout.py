@@ -6,8 +6,11 @@ from typing import Any
 import numpy as np
 
 from xdsl_pir.ops import dtypes
-from xdsl_pir.ops.families._network import at_least, equals, select
-from xdsl_pir.ops.families._sizes import (
+from xdsl_pir.ops.families.creation import assign_value
+from xdsl_pir.ops.families.slicing import as_indexed
+from xdsl_pir.ops.generated import api as op
+from xdsl_pir.ops.lib.network import at_least, equals, select
+from xdsl_pir.ops.lib.sizes import (
     as_tensor,
     axes_of,
     axis_of,
@@ -15,9 +18,6 @@ from xdsl_pir.ops.families._sizes import (
     positions,
     replaced,
 )
-from xdsl_pir.ops.families.creation import assign_value
-from xdsl_pir.ops.families.slicing import as_indexed
-from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
 from xdsl_pir.ops.value import Value, constant, zeros_like
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import DType
-from xdsl_pir.ops.families._sizes import as_tensor, converted, positions, product
 from xdsl_pir.ops.generated import api as op
+from xdsl_pir.ops.lib.sizes import as_tensor, converted, positions, product
 from xdsl_pir.ops.meta import TensorMeta
 from xdsl_pir.ops.value import Value
 

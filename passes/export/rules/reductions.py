@@ -6,9 +6,9 @@ from functools import partial
 from typing import Any
 
 from xdsl_pir.ops import dtypes
-from xdsl_pir.ops.families._network import at_least, select
-from xdsl_pir.ops.families._sizes import axes_of, axis_of, converted, moved, positions
 from xdsl_pir.ops.generated import api as op
+from xdsl_pir.ops.lib.network import at_least, select
+from xdsl_pir.ops.lib.sizes import axes_of, axis_of, converted, moved, positions
 from xdsl_pir.ops.meta import TensorMeta
 from xdsl_pir.ops.value import Value, apply
 

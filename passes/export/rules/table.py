@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from xdsl_pir.ops import dtypes
-from xdsl_pir.ops.families._sizes import as_tensor, converted, replaced
 from xdsl_pir.ops.generated import api as op
+from xdsl_pir.ops.lib.sizes import as_tensor, converted, replaced
 from xdsl_pir.ops.meta import TensorMeta
 from xdsl_pir.ops.registry import Rule
 from xdsl_pir.ops.value import Value

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from xdsl_pir.ops import dtypes
-from xdsl_pir.ops.families._network import at_least, equals, select
-from xdsl_pir.ops.families._sizes import as_tensor, axis_of, converted, positions, product
 from xdsl_pir.ops.families.convolution import spatial_size
 from xdsl_pir.ops.families.interpolation import cubic_weights
 from xdsl_pir.ops.generated import api as op
+from xdsl_pir.ops.lib.network import at_least, equals, select
+from xdsl_pir.ops.lib.sizes import as_tensor, axis_of, converted, positions, product
 from xdsl_pir.ops.meta import TensorMeta
 from xdsl_pir.ops.value import Value
 

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from ..errors import OpError
 from ..generated import api as op
 from ..value import Value
-from ._sizes import product, same_dtype
+from .sizes import product, same_dtype
 
 Labels = list[str]
 """One for each axis: a letter, or for an axis under `...` its distance from the last such."""

@@ -12,8 +12,8 @@ from ..errors import NotStaticError, OpError
 from ..generated import api as op
 from ..meta import DYNAMIC, UNKNOWN
 from ..value import Scalar, Value, constant
-from ._numbers import HALVES
-from ._sizes import agree, as_tensor, converted, is_static
+from .numbers import HALVES
+from .sizes import agree, as_tensor, converted, is_static
 
 Rule = TypeVar("Rule", bound=Callable[..., Any])
 

@@ -13,7 +13,7 @@ from ..generated import api as op
 from ..meta import TensorMeta
 from ..registry import kernel, type_rule
 from ..value import Value
-from ._sizes import broadcast
+from .sizes import broadcast
 
 HALVES = (dtypes.float16, dtypes.bfloat16)
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from .. import dtypes
 from ..dtypes import Array, DType
-from ._numbers import widened
+from .numbers import widened
 
 NODES_PER_UNIT = 256
 END = 6

@@ -12,7 +12,7 @@ import numpy as np
 
 from .. import dtypes
 from ..dtypes import Array, DType
-from ._numbers import HALVES
+from .numbers import HALVES
 
 _LONGEST_RUN = 128
 _DOUBLED = {dtypes.float32: dtypes.float64, dtypes.complex64: dtypes.complex128}

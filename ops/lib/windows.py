@@ -11,7 +11,7 @@ from numpy.lib.stride_tricks import as_strided
 from ..dtypes import Array
 from ..errors import OpError
 from ..meta import DYNAMIC, Shape
-from ._network import require_choice
+from .network import require_choice
 
 
 class Slide(NamedTuple):

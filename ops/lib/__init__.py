@@ -1,0 +1,1 @@
+"""What the families of ops share, and other code that computes on their terms."""
