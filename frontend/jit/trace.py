@@ -22,6 +22,7 @@ from ..core import generator, nest
 from ..core.dispatch import snapshot as copy_of
 from ..core.dispatch import write
 from ..core.graph import is_leaf
+from ..core.journal import being_kept
 from ..core.state import modes, settings, state
 from ..core.tensor import Tensor
 from ..framework.dtype import as_dtype, set_default_dtype
@@ -348,6 +349,8 @@ class Trace:
         for repeat in self._repeats:
             repeat(run)
         for place, recipe in self.effects:
+            for journal in being_kept.journals if isinstance(place.owner, dict) else ():
+                journal.note_attribute([place.owner], place.key)  # For `recompute` to take back.
             place.set(recipe(run))
         if self._backward_reads is not None:
             nodes = (output._node for output in outputs if output is not None)

@@ -175,3 +175,14 @@ def test_a_saved_tensor_keeps_its_attributes(call):
     w.main_grad = paddle.zeros_like(w)
     call(Product.apply, leaf([3.0, 4.0]), w).sum().backward()
     assert w.main_grad.tolist() == [3, 4]
+
+
+def test_an_assignment_in_a_compiled_function_happens_once():
+    class Counting(paddle.nn.Layer):
+        def forward(self, x):
+            self.total = self.total + x.sum().detach()
+            return x.exp()
+
+    (net := paddle.jit.to_static(Counting(), backend="numpy")).total = paddle.zeros([], "float64")
+    recompute(lambda x: net(x).exp(), leaf([1.0])).backward()
+    assert net.total.item() == 1

@@ -214,7 +214,7 @@ class Reach:
 
     def _visit(self, value: Any) -> None:
         kind = type(value)  # `isinstance` would ask a proxy, which runs its code.
-        if kind is decimal.Decimal or value is decimal.Decimal or value is decimal:
+        if kind is decimal.Decimal or id(value) in (id(decimal.Decimal), id(decimal)):
             self.opaque.append(opaque.watch_decimal_context())
         if issubclass(kind, Tensor):
             self._visit_tensor(value)
