@@ -1,21 +1,17 @@
 """Which op exports where."""
 
 from xdsl_pir.ops.registry import all_ops
-from xdsl_pir.passes.export.lowering import exports
-from xdsl_pir.passes.export.target import Target
-from xdsl_pir.passes.linalg.target import Linalg
+from xdsl_pir.passes.lowering.partial_evaluation import can_lower
+from xdsl_pir.passes.targets import target_named
 
-from .onnx import Onnx
-from .stablehlo import StableHlo
-
-TARGETS: dict[str, type[Target]] = {"onnx": Onnx, "stablehlo": StableHlo, "linalg": Linalg}
+TARGETS = {name: target_named(name) for name in ("onnx", "stablehlo", "linalg")}
 
 
 def exported_ops() -> dict[str, set[str]]:
     """The names of the ops that each target can express, by its title."""
     return {
-        kind.title: {
-            name for name, op in all_ops().items() if op.spec.hand_written or exports(op, kind)
+        target.title: {
+            name for name, op in all_ops().items() if op.spec.hand_written or can_lower(op, target)
         }
-        for kind in TARGETS.values()
+        for target in TARGETS.values()
     }

@@ -6,8 +6,8 @@ from xdsl.dialects.builtin import ModuleOp
 
 from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.weights import clone_with_weights
-from xdsl_pir.passes.export.options import ExportOptions
-from xdsl_pir.passes.linalg import convert_to_linalg
+from xdsl_pir.passes.linalg.conversion import convert_to_linalg
+from xdsl_pir.passes.lowering.options import ExportOptions
 
 from .files import write_atomically
 

@@ -12,7 +12,7 @@ from xdsl_pir.dialects.names import named_values
 from xdsl_pir.dialects.weights import clone_with_weights, weights_of
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.passes.entry import Entry
-from xdsl_pir.passes.export.options import ExportOptions
+from xdsl_pir.passes.lowering.options import ExportOptions
 from xdsl_pir.passes.pipeline import run_pipeline
 
 from .files import PathLike

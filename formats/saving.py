@@ -10,7 +10,7 @@ from xdsl.dialects.builtin import ModuleOp
 
 from xdsl_pir.dialects.weights import weights_of
 from xdsl_pir.ops.errors import PirError
-from xdsl_pir.passes.export.options import ExportOptions
+from xdsl_pir.passes.lowering.options import ExportOptions
 
 from .files import PathLike, write_together
 from .mlir import stored_text
@@ -19,7 +19,7 @@ from .safetensors import write_safetensors
 from .weight_files import check_weights, parameters_of
 
 EXPORTS = {
-    "onnx": "onnx.writer.save_onnx",
+    "onnx": "onnx.save_onnx",
     "stablehlo": "stablehlo.save_stablehlo",
     "linalg": "linalg.save_linalg",
 }

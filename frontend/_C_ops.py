@@ -266,6 +266,10 @@ def add_n(inputs: list[Tensor]) -> Tensor:
     """The sum of tensors of one shape."""
     return call("add_n", inputs)
 
+def fmod(x: Tensor, y: Tensor) -> Tensor:
+    """The remainder of x / y that has the sign of x."""
+    return call("fmod", x, y)
+
 def assign(x: Tensor) -> Tensor:
     """The same value."""
     return call("assign", x)
@@ -549,6 +553,14 @@ def repeat_interleave(x: Tensor, repeats: int, axis: int, output_size: int = -1)
 def repeat_interleave_with_tensor_index(x: Tensor, repeats: Tensor, axis: int, output_size: int = -1) -> Tensor:
     """Repeats each slice along an axis its own number of times."""
     return call("repeat_interleave_with_tensor_index", x, repeats, axis, output_size)
+
+def take_slices(x: Tensor, index: Tensor, axis: int) -> Tensor:
+    """As `numpy.take`, for indices of any shape that are known to be in range and not negative."""
+    return call("take_slices", x, index, axis)
+
+def scatter_rows(x: Tensor, index: Tensor, rows: Tensor, combine: str) -> Tensor:
+    """Merges rows[i] into x[index[i]], by assign, add, multiply, maximum or minimum. The indices are as for `take_slices`."""
+    return call("scatter_rows", x, index, rows, combine)
 
 def nearest_interp(x: Tensor, out_size: Tensor | None = None, size_tensor: list[Tensor] | None = None, scale_tensor: Tensor | None = None, data_format: str = "NCHW", out_d: int = 0, out_h: int = 0, out_w: int = 0, scale: Sequence[float] = (), interp_method: str = "nearest", align_corners: bool = True, align_mode: int = 1) -> Tensor:
     """Resizes by taking the nearest element."""

@@ -16,15 +16,16 @@ import numpy as np
 from xdsl.dialects.builtin import ModuleOp
 
 from xdsl_pir.dialects.types import StackType, is_tensor, tensor_meta
-from xdsl_pir.formats.stablehlo import StableHlo, text_of
+from xdsl_pir.formats.stablehlo import lines_of
 from xdsl_pir.ops.errors import PirError, needs_extra
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
 from xdsl_pir.ops.tensor_array import TensorArray
 from xdsl_pir.passes.entry import Entry
-from xdsl_pir.passes.export.containers import Items, filled, layout_of, leaves, mapped
-from xdsl_pir.passes.export.program import ExportError, building, finish, simplify
-from xdsl_pir.passes.export.staging import Staging
-from xdsl_pir.passes.export.target import FITS, VALID
+from xdsl_pir.passes.lowering.containers import StaticArray, layout_of, leaves, mapped, with_leaves
+from xdsl_pir.passes.lowering.evaluator import FITS, VALID
+from xdsl_pir.passes.lowering.partial_evaluation import PartialEvaluator
+from xdsl_pir.passes.lowering.specialize import ExportError, building, finished, simplify
+from xdsl_pir.passes.targets.stablehlo import TARGET
 
 from .executable import Executable, InstructionList, Options, sinks_of, sources_of
 from .placement import Placement, place_all
@@ -106,13 +107,14 @@ class XlaExecutable:
 
     def __call__(self, arguments: Sequence[Any]) -> list[Any]:
         trees = [
-            Items(tuple(x.items()), x.dtype) if isinstance(x, TensorArray) else x for x in arguments
+            StaticArray(tuple(x.items()), x.dtype) if isinstance(x, TensorArray) else x
+            for x in arguments
         ]
         with jax.enable_x64(True), _explaining():
             placed = [self._placed(index, tree) for index, tree in enumerate(trees)]
             while True:
                 trips, variant = self._variant(trees, placed)
-                *results, fits, is_valid = filled(
+                *results, fits, is_valid = with_leaves(
                     variant.layout, map(np.asarray, variant.function(*leaves(placed)))
                 )
                 if fits:
@@ -120,7 +122,8 @@ class XlaExecutable:
                 self._trips = trips * _GROWTH
         if is_valid:
             return [
-                TensorArray(x.empty_dtype, x.items) if isinstance(x, Items) else x for x in results
+                TensorArray(x.empty_dtype, x.items) if isinstance(x, StaticArray) else x
+                for x in results
             ]
         results = self._reference(arguments)
         if self._processes > 1:
@@ -185,20 +188,22 @@ class XlaExecutable:
         return fixed
 
     def _staged(self, metas: Any, trees: Sequence[Any], fixed: Collection[int]) -> _Variant:
-        target = StableHlo(self._trips, (FITS, VALID))
-        with building(target):
-            inputs = mapped(target.fresh, metas)
+        with building(walk := PartialEvaluator(TARGET, self._trips, (FITS, VALID))):
+            inputs = mapped(walk.input, metas)
             values: dict[Any, Any] = {
-                op.value: target.constant(trees[index].copy()) if index in fixed else inputs[index]
+                op.value: walk.constant(trees[index]) if index in fixed else inputs[index]
                 for index, op in enumerate(self._sources)
             }
-            (staging := Staging(values.__getitem__)).run_program(self._module.body.block)
-            if target.refusals:
-                raise ExportError(target.title, target.refusals)
-            outputs = staging.passed([op.value for op in self._sinks])
-        outputs = (*outputs, target.state[FITS], target.state[VALID])
-        constants = finish(target, leaves(inputs), leaves(outputs))
-        text, layout = "\n".join(text_of(target.top, constants)), layout_of(outputs)
+            walk.run_program(self._module.body.block, values.__getitem__)
+            if walk.refusals:
+                raise ExportError(TARGET.title, walk.refusals)
+            outputs = (
+                *walk.passed([op.value for op in self._sinks]),
+                walk.state[FITS],
+                walk.state[VALID],
+            )
+            ports = [{str(n): x for n, x in enumerate(leaves(each))} for each in (inputs, outputs)]
+            text, layout = "\n".join(lines_of(finished(walk, *ports))), layout_of(outputs)
         call = partial(_CALL.bind, text=text, results=tuple(leaves(layout)))
         whole = NamedSharding(self._mesh, PartitionSpec())
         return _Variant(jax.jit(call, out_shardings=whole, keep_unused=True), layout)

@@ -1,7 +1,8 @@
 """Each op's table entry together with its rules, and the decorators that attach the rules.
 
 A rule's parameters are the entry's args, in order. An op needs a `composite`, or a `kernel`
-and a `type_rule`; it may have all three.
+and a `type_rule`; it may have all three. One without a `composite` needs a `lowering` to be
+compiled and exported.
 """
 
 from __future__ import annotations
@@ -35,6 +36,9 @@ class OpDef:
     kernel: Callable[..., Any] | None = None
     type_rule: Callable[..., Any] | None = None
     composite: Callable[..., Any] | None = None
+    lowering: Callable[..., Any] | None = None
+    promoted: tuple[int, ...] = ()
+    """The inputs, by position, that reach a lowering in one dtype of at least 32 bits."""
     gradient_rules: list[GradientRule] = field(default_factory=list)
 
     @property
@@ -118,6 +122,13 @@ def type_rule(*names: str) -> Callable[[Rule], Rule]:
 def composite(*names: str) -> Callable[[Rule], Rule]:
     """Define an op by other ops, over `Value`s. Kernel, type rule and gradient then follow."""
     return _attach("composite", names)
+
+
+def lowering(*names: str, promotes: Iterable[int] = ()) -> Callable[[Rule], Rule]:
+    """Express an op in primitives, for compilers and exports. See the module `lowering`."""
+    for name in names:
+        lookup(name).promoted = tuple(promotes)
+    return _attach("lowering", names)
 
 
 def gradient(name: str, *inputs: str) -> Callable[[Rule], Rule]:

@@ -15,6 +15,7 @@ REQUIRED = _Default.REQUIRED
 TENSOR_TYPES = ("Tensor", "Tensor[]", "TensorArray")
 
 TRAITS = ("elementwise", "broadcast", "random", "optimizer", "own", "view", "stepwise")
+TRAITS += ("complex", "sized_by_data")
 
 
 @dataclass(frozen=True)
@@ -100,6 +101,8 @@ class OpSpec:
     - `optimizer`: updates parameters.
     - `view`: in eager mode the result shares its input's memory.
     - `stepwise`: the result has jumps, which its gradient does not show.
+    - `complex`: takes or gives only complex numbers.
+    - `sized_by_data`: the shape of its result depends on the elements of its inputs.
     - `own`: Paddle has no such op.
     """
     backward: str | None = None

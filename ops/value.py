@@ -44,6 +44,9 @@ class Value:
 
     __slots__ = ()
 
+    data: Any = None
+    """The elements as an array, if the evaluator knows them."""
+
     @property
     def meta(self) -> TensorMeta | ArrayMeta:
         raise NotImplementedError

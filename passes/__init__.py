@@ -8,13 +8,15 @@ from xdsl.passes import ModulePass
 
 _CLASSES = {
     "autodiff": "autodiff.Autodiff",
-    "convert-pir-to-linalg": "linalg.ConvertPirToLinalg",
+    "convert-pir-to-linalg": "linalg.conversion.ConvertPirToLinalg",
     "decompose": "decompose.Decompose",
     "fold-batch-norm": "fold_batch_norm.FoldBatchNorm",
     "fold-constants": "fold_constants.FoldConstants",
     "freeze": "freeze.Freeze",
     "infer-stop-gradient": "infer_stop_gradient.InferStopGradient",
     "inference": "inference.Inference",
+    "legalize": "lowering.legalize.Legalize",
+    "specialize": "lowering.specialize.Specialize",
     "prune": "prune.Prune",
     "prune-backward": "prune_backward.PruneBackward",
     "recompute": "recompute.Recompute",

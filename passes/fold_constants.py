@@ -27,19 +27,16 @@ from xdsl_pir.dialects.types import (
     is_differentiable,
     is_none,
     is_tensor,
+    meta_of,
     set_type,
     tensor_meta,
 )
 from xdsl_pir.dialects.verification import is_ours
 from xdsl_pir.dialects.walking import blocks_of, discard
-from xdsl_pir.ops.compute import as_data, attribute_value, kernel_of
 from xdsl_pir.ops.errors import OpError
-from xdsl_pir.ops.gradients import as_results
+from xdsl_pir.ops.folding import fold, is_worthwhile
 
 from .eager_deletion import remove_frees
-
-_FREE_ELEMENTS = 1024
-"""A folded result may exceed its operands by this much, so a large `full` stays an op."""
 
 
 @dataclass(frozen=True)
@@ -58,18 +55,8 @@ def fold_constants(module: ModuleOp) -> None:
 
 def evaluate(op: OpCall, known: Mapping[SSAValue, Any]) -> list[Any]:
     """Run an op on the `known` data of its operands."""
-    definition = op.definition
-    args = [
-        value
-        if not isinstance(value, SSAValue)
-        else known[value]
-        if arg.is_tensor
-        else attribute_value(arg, known[value])
-        for arg, value in zip(definition.spec.args, op.arguments())
-    ]
-    kernel = kernel_of(definition, [not is_none(type_) for type_ in op.result_types])
-    with np.errstate(all="ignore"):
-        return [as_data(result) for result in as_results(definition, kernel(*args))]
+    args = [known[value] if isinstance(value, SSAValue) else value for value in op.arguments()]
+    return fold(op.definition, args, [not is_none(type_) for type_ in op.result_types])
 
 
 def _fold_block(block: Block, known: dict[SSAValue, Any]) -> None:
@@ -160,10 +147,8 @@ def _fold_call(op: pd_op.TableOp, known: dict[SSAValue, Any]) -> None:
             data[value] = np.broadcast_to(np.zeros((), meta.dtype), meta.shape)
         else:
             return
-    held = [known[value] for value in op.operands if known.get(value) is not None]
-    given = sum(sum(map(np.size, x)) if isinstance(x, list) else x.size for x in held)
-    sizes = [_size(result) for result in op.results]
-    if None in sizes or sum(filter(None, sizes)) > given + _FREE_ELEMENTS:
+    held = [known[value] for value in op.operands if value in known]
+    if None in map(_size, op.results) or not is_worthwhile(held, [*map(meta_of, op.result_types)]):
         return
     try:
         results = evaluate(op, data)

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 import xdsl_pir as pir
-from xdsl_pir.passes.export.program import ExportError
+from xdsl_pir.passes.lowering.specialize import ExportError
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT / "tests"))

@@ -20,7 +20,7 @@ from xdsl_pir.formats.weight_files import parameters_of, persistent
 from xdsl_pir.interpreter.executable import missing_ops
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.passes.entry import Entry
-from xdsl_pir.passes.export.options import parse_shapes, parse_values
+from xdsl_pir.passes.lowering.options import parse_shapes, parse_values
 
 from . import cli
 

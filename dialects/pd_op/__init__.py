@@ -6,7 +6,7 @@ from xdsl.ir import Dialect
 
 from xdsl_pir.ops.registry import all_ops
 
-from .boundary import ConstantOp, DataOp, FetchOp, OpaqueOp
+from .boundary import ConstantOp, DataOp, ExternalOp, FetchOp, OpaqueOp
 from .generated import OPS
 from .literals import ComplexAttr
 from .table_op import TableOp
@@ -25,4 +25,5 @@ def op_class(name: str) -> type[TableOp]:
 
 def make_dialect() -> Dialect:
     table = [op_class(name) for name, op in all_ops().items() if not op.spec.hand_written]
-    return Dialect("pd_op", [ConstantOp, DataOp, FetchOp, OpaqueOp, *table], [ComplexAttr])
+    hand_written = [ConstantOp, DataOp, ExternalOp, FetchOp, OpaqueOp]
+    return Dialect("pd_op", [*hand_written, *table], [ComplexAttr])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from xdsl.dialects.builtin import BytesAttr, DenseIntOrFPElementsAttr, StringAttr
@@ -142,20 +142,15 @@ class ConstantOp(DenseOp):
         )
 
 
-@irdl_op_definition
-class OpaqueOp(IRDLOperation):
-    """An imported op that is in no table. Passes keep it, for it may have any effect."""
-
-    name = "pd_op.opaque"
+class _OutsideTable(IRDLOperation):
     key = prop_def(StringAttr, prop_name="op_name")
     inputs = var_operand_def()
     outputs = var_result_def()
     bodies = var_region_def()
-    traits = traits_def(DefinedBeforeUse())
 
     @property
     def has_foreign_attributes(self) -> bool:
-        """Those in its braces are Paddle's, whatever their names."""
+        """Those in its braces are its own, whatever their names."""
         return True
 
     def __init__(self, name: str, inputs: Sequence[SSAValue], types: Sequence[Attribute]) -> None:
@@ -179,7 +174,7 @@ class OpaqueOp(IRDLOperation):
             printer.print_region(region)
 
     @classmethod
-    def parse(cls, parser: Parser) -> OpaqueOp:
+    def parse(cls, parser: Parser) -> Self:
         name = parser.parse_str_literal()
         operands, types, attributes = parse_call(parser)
         op = cls(name, operands, types)
@@ -187,3 +182,19 @@ class OpaqueOp(IRDLOperation):
         while (region := parser.parse_optional_region()) is not None:
             op.add_region(region)
         return op
+
+
+@irdl_op_definition
+class OpaqueOp(_OutsideTable):
+    """An imported op that is in no table. Passes keep it, for it may have any effect."""
+
+    name = "pd_op.opaque"
+    traits = traits_def(DefinedBeforeUse())
+
+
+@irdl_op_definition
+class ExternalOp(_OutsideTable):
+    """A pure op of a target's own, such as "onnx.Conv", on its way to that target's writer."""
+
+    name = "pd_op.external"
+    traits = traits_def(Pure(), DefinedBeforeUse())

@@ -689,6 +689,13 @@ class AddNGradOp(TableOp):
     out_grad = operand(1)
     inputs_grad = result(0)
 
+class FmodOp(TableOp):
+    """The remainder of x / y that has the sign of x."""
+    name = "pd_op.fmod"
+    x = operand(0)
+    y = operand(1)
+    out = result(0)
+
 class AssignOp(TableOp):
     """The same value."""
     name = "pd_op.assign"
@@ -1689,6 +1696,23 @@ class RepeatInterleaveWithTensorIndexGradOp(TableOp):
     axis = attribute("axis")
     output_size = attribute("output_size")
     x_grad = result(0)
+
+class TakeSlicesOp(TableOp):
+    """As `numpy.take`, for indices of any shape that are known to be in range and not negative."""
+    name = "pd_op.take_slices"
+    x = operand(0)
+    index = operand(1)
+    axis = attribute("axis")
+    out = result(0)
+
+class ScatterRowsOp(TableOp):
+    """Merges rows[i] into x[index[i]], by assign, add, multiply, maximum or minimum. The indices are as for `take_slices`."""
+    name = "pd_op.scatter_rows"
+    x = operand(0)
+    index = operand(1)
+    rows = operand(2)
+    combine = attribute("combine")
+    out = result(0)
 
 class NearestInterpOp(TableOp):
     """Resizes by taking the nearest element."""
@@ -5097,6 +5121,7 @@ OPS: tuple[type[TableOp], ...] = (
     LerpGradOp,
     AddNOp,
     AddNGradOp,
+    FmodOp,
     AssignOp,
     AssignGradOp,
     AssignOutOp,
@@ -5202,6 +5227,8 @@ OPS: tuple[type[TableOp], ...] = (
     RepeatInterleaveGradOp,
     RepeatInterleaveWithTensorIndexOp,
     RepeatInterleaveWithTensorIndexGradOp,
+    TakeSlicesOp,
+    ScatterRowsOp,
     NearestInterpOp,
     NearestInterpGradOp,
     LinearInterpOp,

@@ -19,8 +19,9 @@ from xdsl.printer import Printer
 from xdsl.traits import HasCanonicalizationPatternsTrait, NoMemoryEffect
 
 from xdsl_pir.ops.attributes import coerce
-from xdsl_pir.ops.compute import attribute_value, kernel_of
+from xdsl_pir.ops.compute import attribute_value
 from xdsl_pir.ops.errors import OpError, did_you_mean
+from xdsl_pir.ops.folding import fold
 from xdsl_pir.ops.inference import infer_cached
 from xdsl_pir.ops.meta import Meta, compatible, describe
 from xdsl_pir.ops.registry import OpDef, lookup
@@ -228,8 +229,7 @@ def small_constant(value: SSAValue) -> np.ndarray[Any, Any] | None:
     definition = op.definition
     if definition.name not in ("full", "full_int_array", "assign_value"):
         return None
-    with np.errstate(all="ignore"):
-        return np.asarray(kernel_of(definition)(*op.arguments()))
+    return fold(definition, op.arguments())[0]
 
 
 def _type_only(value: SSAValue) -> Meta:

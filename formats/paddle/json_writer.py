@@ -23,6 +23,7 @@ from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.locations import error_at, label_of
 from xdsl_pir.dialects.marks import TRANSIENT, set_stop_gradient, stops_gradient
+from xdsl_pir.dialects.pd_op.boundary import ExternalOp
 from xdsl_pir.dialects.pir.control import also_yield, terminator_of, yielded
 from xdsl_pir.dialects.pir.pylayer import ops_that_run
 from xdsl_pir.dialects.pir.values import RANDOM_STATE
@@ -34,15 +35,15 @@ from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import OpError, PirError
 from xdsl_pir.ops.meta import TensorMeta
 from xdsl_pir.ops.spec import Arg
-from xdsl_pir.passes.decompose import decompose_ops
 from xdsl_pir.passes.eager_deletion import remove_frees
 from xdsl_pir.passes.inline_pylayer import strip_backward
+from xdsl_pir.passes.lowering.legalize import legalize
+from xdsl_pir.passes.targets import paddle
 
 from ..files import write_together
 from ..reading import check_nesting, checked_bytes
 from ..weight_files import check_weights, parameters_of
 from . import json_encoding as encode
-from .forms import use_paddles_forms
 from .in_place import is_in_place, protect_old_values
 from .json_encoding import Json
 from .json_tags import DIALECTS, NEWEST_VERSION
@@ -110,10 +111,9 @@ def paddle_files(module: ModuleOp, path: Path) -> tuple[bytes, dict[str, Array]]
     for op in list(module.walk(region_first=True)):
         if isinstance(op, pir.PyLayerOp):
             strip_backward(op)
-    decompose_ops(module, _is_foreign_to_paddle)
+    legalize(module, paddle.TARGET)
     if refused := {label_of(op) for op in module.body.walk() if not _can_write(op)}:
         raise PirError(f"{path}: Paddle's format cannot hold {', '.join(sorted(refused))}")
-    use_paddles_forms(module)
     constants_to_parameters(module)
     protect_old_values(module)
     writer = _Writer(module)
@@ -126,18 +126,13 @@ def paddle_files(module: ModuleOp, path: Path) -> tuple[bytes, dict[str, Array]]
     return checked_bytes(text, path), writer.weights
 
 
-def _is_foreign_to_paddle(op: pd_op.TableOp) -> bool:
-    spec = op.definition.spec
-    return ("own" in spec.traits or "." in spec.name) and spec.name != "random_advance"
-
-
 def _can_write(op: Operation) -> bool:
     if isinstance(op, pd_op.TableOp):
-        return not _is_foreign_to_paddle(op)
+        return paddle.is_in_paddle(op)
     if isinstance(op, pir.StackCreateOp):
         return op.source is None
     return op.name.startswith(("pir.", "pd_op.")) and not isinstance(
-        op, pd_op.OpaqueOp | pir.IsNoneOp
+        op, pd_op.OpaqueOp | ExternalOp | pir.IsNoneOp
     )
 
 

@@ -1,6 +1,7 @@
 """Elementwise arithmetic on two or more tensors, or on a tensor and numbers."""
 
 import functools
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -10,10 +11,13 @@ from .. import dtypes
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
+from ..lib.network import equals, select
 from ..lib.numbers import HALVES, binary, broadcast_meta, conj, kept, number_as, promote, same_type
+from ..lib.primitives import elementwise, lower_elementwise
 from ..lib.sizes import as_tensor, converted, is_static, same_dtype, same_shape
+from ..lowering import loop, require
 from ..meta import TensorMeta
-from ..registry import composite, gradient, kernel, type_rule
+from ..registry import composite, gradient, kernel, lowering, type_rule
 from ..value import Number, Scalar, Value, accumulate, constant
 
 
@@ -50,6 +54,7 @@ binary("multiply", np.multiply)
 binary("divide", _divide)
 binary("floor_divide", _dividing(np.floor_divide))
 binary("remainder", _dividing(np.remainder))
+binary("fmod", np.fmod)
 binary("elementwise_pow", _power)
 binary("maximum", np.maximum)
 binary("minimum", np.minimum)
@@ -110,9 +115,49 @@ def divide_y_grad(y: Value, out: Value, out_grad: Value) -> Value:
     return -out_grad * conj(out / y)
 
 
+def _is_negative(x: Value) -> Value:
+    """Also for -0."""
+    return (x < 0) | (1 / x < 0)
+
+
+def _copysign(x: Value, y: Value) -> Value:
+    return op.abs(x) * select(_is_negative(y), constant(-1, x.dtype), 1)
+
+
+def _atan2(y: Value, x: Value) -> Value:
+    height, width = op.abs(y), op.abs(x)
+    angle = op.atan(select(equals(y, 0) & equals(x, 0), 0, height / width))
+    angle = select(op.isinf(x) & op.isinf(y), math.pi / 4, angle)
+    return op.copysign(select(_is_negative(x), math.pi - angle, angle), y)
+
+
+@lowering("divide", promotes=(0, 1))
+def divide_lowering(out: TensorMeta, x: Value, y: Any) -> Value:
+    if x.dtype not in dtypes.INTEGERS or (y.data is not None and (y.data > 0).all()):
+        return elementwise("divide", x, y)
+    is_zero, is_minus_one = equals(y, 0), equals(y, -1)
+    require(lambda: ~is_zero)
+    # A processor traps on both of these: the second with the least integer.
+    return op.where(
+        is_minus_one, -x, elementwise("divide", x, select(is_zero | is_minus_one, 1, y))
+    )
+
+
 @gradient("remainder", "y")
 def remainder_y_grad(x: Value, y: Value, out_grad: Value) -> Value:
     return -out_grad * (x // y)
+
+
+def _truncated_remainder(x: Value, y: Value) -> tuple[Value, Value]:
+    """It has the sign of x. Also where that makes it differ from the floored one."""
+    rest = x - x / y * y if x.dtype in dtypes.INTEGERS else elementwise("fmod", x, y)
+    return rest, ((rest < 0) & (y > 0)) | ((rest > 0) & (y < 0))
+
+
+@lowering("remainder", promotes=(0, 1))
+def remainder_lowering(out: TensorMeta, x: Value, y: Value) -> Value:
+    rest, differs = _truncated_remainder(x, y)
+    return op.where(differs, rest + y, rest)
 
 
 def _is_zero(x: Value) -> Value:
@@ -129,6 +174,21 @@ def power_base_grad(x: Value, y: Value, out_grad: Value) -> Value:
 def power_exponent_grad(x: Value, y: Value, out_grad: Value) -> Value:
     base = op.where(_is_zero(x), constant(1, x.dtype), x)
     return out_grad * conj(op.elementwise_pow(x, y) * op.log(base))
+
+
+@lowering("elementwise_pow", promotes=(0, 1))
+def power_lowering(out: TensorMeta, x: Value, y: Value) -> Value:
+    if x.dtype not in dtypes.INTEGERS:
+        return elementwise("elementwise_pow", x, y)
+
+    def squared(total: Value, base: Value, left: Value) -> tuple[Value, tuple[Value, ...]]:
+        total = op.where(equals(left & constant(1, left.dtype), 1), total * base, total)
+        return op.any(left > 1), (total, base * base, left / 2)
+
+    # A negative power of an integer rounds to 0, unless the integer is 1 or -1.
+    ones = op.cast((y >= 0) | equals(op.abs(x), 1), x.dtype)
+    left = op.where(y < 0, y & constant(1, y.dtype), y)
+    return loop(op.any(left > 0), (ones, op.expand_as(x, ones), left), squared)[0]
 
 
 def _share(wins: Value, x: Value, y: Value, out_grad: Value) -> Value:
@@ -301,3 +361,17 @@ def add_n(inputs: list[Value]) -> Value:
 @gradient("add_n", "inputs")
 def add_n_grad(inputs: list[Value], out_grad: Value) -> list[Value]:
     return [out_grad] * len(inputs)
+
+
+@lowering("floor_divide", promotes=(0, 1))
+def floor_divide_lowering(out: TensorMeta, x: Value, y: Value) -> Value:
+    rest, differs = _truncated_remainder(x, y)
+    if x.dtype in dtypes.INTEGERS:
+        return x / y - op.cast(differs, x.dtype)
+    return op.where(equals(y, 0), x / y, op.round((x - rest) / y) - op.cast(differs, x.dtype))
+
+
+for _name in ("add", "subtract", "multiply", "maximum", "minimum", "fmod"):
+    lower_elementwise(_name)
+lower_elementwise("copysign", _copysign)
+lower_elementwise("atan2", _atan2)

@@ -265,3 +265,10 @@
   args : (Tensor[] inputs, Tensor out_grad)
   output : Tensor[](inputs_grad)
   no_need_buffer : inputs
+
+- op : fmod
+  doc : The remainder of x / y that has the sign of x.
+  args : (Tensor x, Tensor y)
+  output : Tensor(out)
+  dtypes : float
+  traits : elementwise, broadcast, own

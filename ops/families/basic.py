@@ -9,15 +9,21 @@ from ..dtypes import Array, DType
 from ..errors import OpError
 from ..generated import api as op
 from ..lib.numbers import convert
-from ..lib.sizes import check_one_element, converted
+from ..lib.sizes import as_tensor, check_one_element, converted
+from ..lowering import branch, literal, primitive, require
 from ..meta import DYNAMIC, Meta, TensorMeta, join
-from ..registry import composite, gradient, kernel, type_rule
-from ..value import Value, zeros_like
+from ..registry import composite, gradient, kernel, lowering, type_rule
+from ..value import Value, constant, zeros_like
 
 
 @kernel("assign", "assign_out", "share_data")
 @type_rule("assign", "assign_out", "share_data")
 def identity(x: Any, *_: Any) -> Any:
+    return x
+
+
+@lowering("assign", "assign_out", "share_data")
+def identity_lowering(out: Any, x: Value, *_: Any) -> Value:
     return x
 
 
@@ -27,6 +33,11 @@ type_rule("hollow")(identity)
 @kernel("hollow")
 def hollow(x: Array) -> Array:
     return np.ndarray(x.shape, x.dtype, bytes(x.itemsize), strides=(0,) * x.ndim)
+
+
+@lowering("hollow")
+def hollow_lowering(out: TensorMeta, x: Value) -> Value:
+    return zeros_like(x)
 
 
 @type_rule("cast")
@@ -45,6 +56,20 @@ def cast_grad(out_grad: Value) -> Value:
     return out_grad
 
 
+@lowering("cast")
+def cast_lowering(out: TensorMeta, x: Value, dtype: DType) -> Value:
+    if x.dtype == dtype:
+        return x
+    if dtype == dtypes.bool_:
+        return op.not_equal(x, constant(0, x.dtype))
+    if x.dtype in dtypes.COMPLEXES and dtype not in dtypes.COMPLEXES:
+        return converted(op.real(x), dtype)
+    is_narrow = dtype in dtypes.INTEGERS and dtype.itemsize < 4
+    if is_narrow and x.dtype in dtypes.FLOATS:
+        x = op.cast(x, dtypes.int32)  # Then it wraps around, where a direct cast would saturate.
+    return primitive("cast", out, x, dtype)
+
+
 @type_rule("shape64")
 def shape_type(input: TensorMeta) -> TensorMeta:
     return TensorMeta((DYNAMIC if input.dims is None else input.ndim,), dtypes.int64)
@@ -53,6 +78,11 @@ def shape_type(input: TensorMeta) -> TensorMeta:
 @kernel("shape64")
 def shape64(input: Array) -> Array:
     return np.array(input.shape, dtypes.int64)
+
+
+@lowering("shape64")
+def shape_lowering(out: TensorMeta, x: Value) -> Value:
+    return literal(np.array([*map(int, x.extents())], dtypes.int64))
 
 
 @composite("shape")
@@ -68,6 +98,11 @@ def numel_type(x: TensorMeta) -> TensorMeta:
 @kernel("numel")
 def numel(x: Array) -> Array:
     return np.array(x.size, dtypes.int64)
+
+
+@lowering("numel")
+def numel_lowering(out: TensorMeta, x: Value) -> Value:
+    return op.prod(op.shape64(x))
 
 
 @type_rule("select_input")
@@ -91,3 +126,12 @@ def select_input_x_grad(mask: Value, x: Value, out_grad: Value) -> Value:
 @gradient("select_input", "y")
 def select_input_y_grad(mask: Value, y: Value, out_grad: Value) -> Value:
     return op.select_input(mask, zeros_like(y), converted(out_grad, y.dtype))
+
+
+@lowering("select_input")
+def select_input_lowering(out: TensorMeta, mask: Value, x: Value, y: Value) -> Value:
+    chosen = as_tensor(mask, dtypes.bool_)
+    require(lambda: op.equal(mask, op.cast(chosen, mask.dtype)))
+    if x.meta == y.meta and out.is_static:
+        return op.where(chosen, y, x)
+    return branch(chosen, lambda: (y,), lambda: (x,))[0]

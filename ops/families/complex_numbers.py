@@ -7,9 +7,10 @@ from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
 from ..lib.numbers import broadcast_meta, promote, real_part, same_type
+from ..lib.primitives import lower_elementwise
 from ..lib.sizes import agree, converted
 from ..meta import TensorMeta
-from ..registry import composite, gradient, kernel, type_rule
+from ..registry import composite, gradient, kernel, lowering, type_rule
 from ..value import Value, constant
 
 
@@ -38,6 +39,11 @@ type_rule("conj")(same_type)
 @kernel("conj")
 def conj(x: Array) -> Array:
     return np.conj(x) if x.dtype in dtypes.COMPLEXES else x
+
+
+@lowering("conj")
+def conj_lowering(out: TensorMeta, x: Value) -> Value:
+    return op.complex(op.real(x), -op.imag(x)) if x.dtype in dtypes.COMPLEXES else x
 
 
 @type_rule("complex")
@@ -92,3 +98,7 @@ def as_complex(x: Value) -> Value:
     if x.ndim == 0 or not agree(x.dims[-1], 2):
         raise OpError(f"the last axis must have size 2, but the input is {x.meta}")
     return op.complex(*op.unstack(x, -1, 2))
+
+
+for _name in ("real", "imag", "complex"):
+    lower_elementwise(_name)

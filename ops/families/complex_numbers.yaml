@@ -3,7 +3,7 @@
   args : (Tensor x)
   output : Tensor(out)
   dtypes : complex
-  traits : elementwise
+  traits : elementwise, complex
   backward : real_grad
 
 - backward_op : real_grad
@@ -16,7 +16,7 @@
   args : (Tensor x)
   output : Tensor(out)
   dtypes : complex
-  traits : elementwise
+  traits : elementwise, complex
   backward : imag_grad
 
 - backward_op : imag_grad
@@ -42,7 +42,7 @@
   args : (Tensor real, Tensor imag)
   output : Tensor(out)
   dtypes : float32, float64
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, complex
   backward : complex_grad
 
 - backward_op : complex_grad
@@ -70,7 +70,7 @@
   output : Tensor(out)
   dtypes : complex
   backward : as_real_grad
-  traits: view
+  traits: view, complex
 
 - backward_op : as_real_grad
   forward : as_real (Tensor x) -> Tensor(out)
@@ -84,7 +84,7 @@
   output : Tensor(out)
   dtypes : float32, float64
   backward : as_complex_grad
-  traits: view
+  traits: view, complex
 
 - backward_op : as_complex_grad
   forward : as_complex (Tensor x) -> Tensor(out)

@@ -4,9 +4,9 @@ The kernels lay windows out as the columns of a matrix, and multiply. They do so
 which keeps the columns in the cache.
 """
 
+import itertools
 import math
 from collections.abc import Iterator, Sequence
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -14,10 +14,23 @@ import numpy as np
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
-from ..lib.network import in_float32, known, sizes_agree
-from ..lib.windows import Slide, add_patches, counts, interior, padded_zeros, patches, slides
+from ..lib.network import along, equals, in_float32, known, select, sizes_agree
+from ..lib.primitives import numbers, padded, plain, reshaped, take
+from ..lib.sizes import positions, product
+from ..lib.windows import (
+    Slide,
+    add_patches,
+    counts,
+    gathered_patches,
+    interior,
+    margins,
+    padded_zeros,
+    patches,
+    slides,
+)
+from ..lowering import try_primitive
 from ..meta import DYNAMIC, Shape, TensorMeta
-from ..registry import gradient, kernel, type_rule
+from ..registry import gradient, kernel, lowering, type_rule
 from ..value import Value
 
 Ints = Sequence[int]
@@ -114,7 +127,7 @@ class _Tiling:
         self.group_step = max(_TILE // (self.depth * self.sample_step * self.row_step * row), 1)
 
     def __iter__(self) -> Iterator[tuple[slice, slice, slice]]:
-        return product(
+        return itertools.product(
             _steps(self.batch, self.sample_step),
             _steps(self.groups, self.group_step),
             _steps(self.axes[0].places, self.row_step),
@@ -214,11 +227,16 @@ def spatial_size(x: Value) -> tuple[int | Value, ...]:
     return tuple(x.extent(axis) for axis in range(2, x.ndim))
 
 
-# fmt: off
 @gradient("convolution", "x")
 def convolution_x_grad(
-    x: Value, filter: Value, out_grad: Value,
-    strides: Ints, paddings: Ints, dilations: Ints, groups: int, same: bool,
+    x: Value,
+    filter: Value,
+    out_grad: Value,
+    strides: Ints,
+    paddings: Ints,
+    dilations: Ints,
+    groups: int,
+    same: bool,
 ) -> Value:
     attributes = strides, paddings, dilations, groups, same
     return op.convolution_input_adjoint(out_grad, filter, spatial_size(x), *attributes)
@@ -226,41 +244,168 @@ def convolution_x_grad(
 
 @gradient("convolution", "filter")
 def convolution_filter_grad(
-    x: Value, filter: Value, out_grad: Value,
-    strides: Ints, paddings: Ints, dilations: Ints, groups: int, same: bool,
+    x: Value,
+    filter: Value,
+    out_grad: Value,
+    strides: Ints,
+    paddings: Ints,
+    dilations: Ints,
+    groups: int,
+    same: bool,
 ) -> Value:
     attributes = strides, paddings, dilations, groups, same
     return op.convolution_filter_adjoint(x, out_grad, spatial_size(filter), *attributes)
 
 
+@lowering("convolution", promotes=(0, 1))
+def convolution_lowering(
+    out: TensorMeta,
+    x: Value,
+    filter: Value,
+    strides: Ints,
+    pads: Ints,
+    dilations: Ints,
+    groups: int,
+    same: bool,
+) -> Value:
+    window = spatial_size(filter)
+    before, after = margins(spatial_size(x), window, strides, pads, dilations, same)
+    if all(isinstance(amount, int) for amount in (*before, *after)):
+        pads = [amount for pair in zip(before, after) for amount in pair]
+        whole = try_primitive(
+            "convolution", out, x, filter, strides, pads, dilations, groups, False
+        )
+        if whole is not None:
+            return whole
+    else:
+        x, pads = padded(x, before, after), [0] * len(pads)
+        return op.convolution(x, filter, strides, pads, dilations, groups, False)
+    patches = gathered_patches(padded(x, before, after), window, strides, dilations)
+    places, depth = patches.extents()[x.ndim :], product(filter.extents()[1:])
+    columns = reshaped(patches, (x.extent(0), groups, depth, product(places)))
+    weights = reshaped(filter, (groups, filter.extent(0) // groups, depth))
+    return reshaped(op.matmul(weights, columns), (x.extent(0), filter.extent(0), *places))
+
+
 @gradient("convolution_input_adjoint", "y")
 def input_adjoint_y_grad(
-    filter: Value, out_grad: Value,
-    strides: Ints, paddings: Ints, dilations: Ints, groups: int, same: bool,
+    filter: Value,
+    out_grad: Value,
+    strides: Ints,
+    paddings: Ints,
+    dilations: Ints,
+    groups: int,
+    same: bool,
 ) -> Value:
     return op.convolution(out_grad, filter, strides, paddings, dilations, groups, same)
 
 
 @gradient("convolution_input_adjoint", "filter")
 def input_adjoint_filter_grad(
-    y: Value, filter: Value, out_grad: Value,
-    strides: Ints, paddings: Ints, dilations: Ints, groups: int, same: bool,
+    y: Value,
+    filter: Value,
+    out_grad: Value,
+    strides: Ints,
+    paddings: Ints,
+    dilations: Ints,
+    groups: int,
+    same: bool,
 ) -> Value:
     return convolution_filter_grad(out_grad, filter, y, strides, paddings, dilations, groups, same)
 
 
+def swapped_channels(filter: Value, groups: int) -> Value:
+    """[group and a, b, ...] as [group and b, a, ...]."""
+    outer, inner, *window = filter.extents()
+    apart = reshaped(filter, (groups, outer // groups, inner, *window))
+    swapped = op.transpose(apart, (0, 2, 1, *range(3, apart.ndim)))
+    return reshaped(swapped, (groups * inner, outer // groups, *window))
+
+
+def spread_margins(
+    y: Value, window: Any, size: Any, strides: Ints, pads: Ints, dilations: Ints, same: bool
+) -> tuple[Any, Any]:
+    """What makes the input's size of all that the windows of the result `y` cover."""
+    before, _ = margins(size, window, strides, pads, dilations, same)
+    each = zip(spatial_size(y), strides, window, dilations)
+    covered = [(count - 1) * stride + (length - 1) * gap + 1 for count, stride, length, gap in each]
+    return [-n for n in before], [plain(n + a - c) for n, a, c in zip(size, before, covered)]
+
+
+@lowering("convolution_input_adjoint", promotes=(0, 1))
+def input_adjoint_lowering(
+    out: TensorMeta,
+    y: Value,
+    filter: Value,
+    size: Any,
+    strides: Ints,
+    pads: Ints,
+    dilations: Ints,
+    groups: int,
+    same: bool,
+) -> Value:
+    """A convolution by the mirrored filter, of y with zeros between its elements."""
+    window, axes = spatial_size(filter), range(2, y.ndim)
+    edges = spread_margins(y, window, numbers(size), strides, pads, dilations, same)
+    for axis, stride in zip(axes, strides):
+        if stride > 1:
+            places = positions((y.extent(axis) - 1) * stride + 1)
+            is_element = along(equals(places % stride, 0), axis, y.ndim)
+            y = select(is_element, take(y, places // stride, axis), 0)
+    reach = [(length - 1) * dilation for length, dilation in zip(window, dilations)]
+    y = padded(y, *([a + b for a, b in zip(reach, side)] for side in edges))
+    mirrored = op.flip(swapped_channels(filter, groups), tuple(axes))
+    return op.convolution(
+        y, mirrored, (1,) * len(axes), (0, 0) * len(axes), dilations, groups, False
+    )
+
+
 @gradient("convolution_filter_adjoint", "x")
 def filter_adjoint_x_grad(
-    x: Value, y: Value, out_grad: Value,
-    strides: Ints, paddings: Ints, dilations: Ints, groups: int, same: bool,
+    x: Value,
+    y: Value,
+    out_grad: Value,
+    strides: Ints,
+    paddings: Ints,
+    dilations: Ints,
+    groups: int,
+    same: bool,
 ) -> Value:
     return convolution_x_grad(x, out_grad, y, strides, paddings, dilations, groups, same)
 
 
 @gradient("convolution_filter_adjoint", "y")
 def filter_adjoint_y_grad(
-    x: Value, out_grad: Value,
-    strides: Ints, paddings: Ints, dilations: Ints, groups: int, same: bool,
+    x: Value,
+    out_grad: Value,
+    strides: Ints,
+    paddings: Ints,
+    dilations: Ints,
+    groups: int,
+    same: bool,
 ) -> Value:
     return op.convolution(x, out_grad, strides, paddings, dilations, groups, same)
-# fmt: on
+
+
+@lowering("convolution_filter_adjoint", promotes=(0, 1))
+def filter_adjoint_lowering(
+    out: TensorMeta,
+    x: Value,
+    y: Value,
+    size: Any,
+    strides: Ints,
+    pads: Ints,
+    dilations: Ints,
+    groups: int,
+    same: bool,
+) -> Value:
+    """A convolution over the batch, with y for a filter, and strides and dilations exchanged."""
+    window, axes = numbers(size), range(2, x.ndim)
+    x = padded(x, *margins(spatial_size(x), window, strides, pads, dilations, same))
+    batch, channels, *sizes = x.extents()
+    apart = reshaped(x, (batch, groups, channels // groups, *sizes))
+    turned = op.transpose(apart, (2, 1, 0, *range(3, apart.ndim)))
+    x = reshaped(turned, (channels // groups, groups * batch, *sizes))
+    y, none = op.transpose(y, (1, 0, *axes)), (0,) * len(axes)
+    whole = op.convolution(x, y, dilations, none * 2, strides, groups, False)
+    return op.transpose(op.slice(whole, tuple(axes), none, tuple(window)), (1, 0, *axes))

@@ -10,10 +10,13 @@ from .. import dtypes
 from ..dtypes import Array, DType
 from ..errors import OpError
 from ..generated import api as op
+from ..lib.network import at_least
 from ..lib.numbers import convert, number_as
-from ..lib.sizes import as_tensor, check_one_element, positions
+from ..lib.primitives import counted_positions, expanded, integer, numbers
+from ..lib.sizes import as_tensor, check_one_element, converted, positions
+from ..lowering import literal
 from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
-from ..registry import composite, gradient, kernel, type_rule
+from ..registry import composite, gradient, kernel, lowering, type_rule
 from ..value import IntArray, Number, Scalar, Value
 
 
@@ -36,6 +39,11 @@ def full_type(shape: Any, value: Any, dtype: DType | None, place: str) -> Tensor
 def full(shape: Shape, value: Number, dtype: DType | None, place: str) -> Array:
     number = number_as(value, _or_float32(dtype))
     return np.full(_checked(shape), number) if shape else number
+
+
+@lowering("full")
+def full_lowering(out: TensorMeta, shape: Any, value: Any, *_: Any) -> Value:
+    return expanded(as_tensor(value, out.dtype), numbers(shape))
 
 
 @type_rule("full_like")
@@ -85,6 +93,13 @@ def assign_value(shape: Shape, dtype: DType | None, values: Any, place: str) -> 
     return convert(np.array(values), _or_float32(dtype)).reshape(shape)
 
 
+@lowering("assign_value")
+def assign_value_lowering(
+    out: TensorMeta, shape: Any, dtype: Any, values: Any, place: str
+) -> Value:
+    return literal(assign_value(shape, dtype, values, place))
+
+
 @composite("full_int_array")
 def full_int_array(value: Sequence[int], dtype: DType | None, place: str) -> Value:
     return op.assign_value((len(value),), dtype, value, place)
@@ -111,12 +126,32 @@ def arange(start: Array, end: Array, step: Array, dtype: DType | None, place: st
     )
 
 
+@lowering("arange")
+def arange_lowering(out: TensorMeta, start: Any, end: Value, step: Any, *_: Any) -> Value:
+    is_exact = all(x.dtype in dtypes.INTEGERS for x in (start, end, step))
+    wide = dtypes.int64 if is_exact else dtypes.float64
+    start, end, step = (as_tensor(x, wide) for x in (start, end, step))
+    if is_exact and (start.data, step.data) == (0, 1):
+        return converted(counted_positions(end), out.dtype)
+    count = -((start - end) // step) if is_exact else op.ceil((end - start) / step)
+    return converted(start + converted(positions(integer(count)), wide) * step, out.dtype)
+
+
 @kernel("linspace")
 def linspace(start: Array, stop: Array, number: Array, dtype: DType | None, place: str) -> Array:
     if number.item() < 0:
         raise OpError(f"'number' must not be negative, but is {number.item()}")
     spaced = np.linspace(start.item(), stop.item(), int(number.item()))
     return spaced.astype(start.dtype if dtype is None else dtype)
+
+
+@lowering("linspace")
+def linspace_lowering(out: TensorMeta, start: Value, stop: Value, number: Value, *_: Any) -> Value:
+    start, stop = (as_tensor(x, dtypes.float64) for x in (start, stop))
+    steps, last = positions(integer(number)), at_least(integer(number) - 1, 1)
+    step = (stop - start) / converted(last, dtypes.float64)
+    spaced = converted(steps, dtypes.float64) * step + start
+    return converted(op.where(op.equal(steps, last), stop, spaced), out.dtype)
 
 
 @composite("eye")

@@ -1,5 +1,7 @@
 """Look-ups by class or id. A negative one is a mistake, and does not count from the end."""
 
+from typing import Any
+
 import numpy as np
 
 from .. import dtypes
@@ -7,9 +9,11 @@ from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
 from ..lib.network import equals, require_rank, select
+from ..lib.primitives import integer
 from ..lib.sizes import converted, positions
+from ..lowering import require
 from ..meta import TensorMeta
-from ..registry import composite, gradient, kernel, type_rule
+from ..registry import composite, gradient, kernel, lowering, type_rule
 from ..value import Value, zeros_like
 
 
@@ -26,6 +30,13 @@ def checked_index(x: Array, limit: int, what: str) -> Array:
     index = x.astype(np.int64, copy=False)
     if (outside := (index < 0) | (index >= limit)).any():
         raise OpError(f"{what} {index[outside][0]} is out of range: it must be in [0, {limit})")
+    return index
+
+
+@lowering("checked_index")
+def checked_index_lowering(out: TensorMeta, x: Value, limit: Any, what: str) -> Value:
+    index = converted(x, dtypes.int64)
+    require(lambda: (index >= 0) & (index < integer(limit)))
     return index
 
 

@@ -21,10 +21,21 @@ from ..lib.network import (
     static,
     to_channels_first,
 )
-from ..lib.sizes import as_tensor, positions, size_of
-from ..lib.windows import Slide, add_patches, counts, interior, padded_zeros, patches, slides
+from ..lib.primitives import padded, reshaped, scattered
+from ..lib.sizes import as_tensor, positions, product, size_of
+from ..lib.windows import (
+    Slide,
+    add_patches,
+    counts,
+    gathered_patches,
+    interior,
+    padded_zeros,
+    patches,
+    slides,
+    window_taps,
+)
 from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
-from ..registry import composite, gradient, kernel, type_rule
+from ..registry import composite, gradient, kernel, lowering, type_rule
 from ..value import IntArray, Value
 from .convolution import spatial_size
 
@@ -65,6 +76,11 @@ def pad(x: Array, paddings: Ints, pad_value: Any) -> Array:
 @gradient("pad", "x")
 def pad_grad(out_grad: Value, paddings: Ints) -> Value:
     return op.pad(out_grad, tuple(-amount for amount in paddings), 0)
+
+
+@lowering("pad")
+def pad_lowering(out: TensorMeta, x: Value, paddings: Ints, fill: Any) -> Value:
+    return padded(x, paddings[::2], paddings[1::2], fill)
 
 
 def _paddings_by_axis(x: Any, paddings: Ints, mode: str, data_format: str) -> tuple[int, ...]:
@@ -139,6 +155,15 @@ def unfold_grad(
     return op.fold(out_grad, static(spatial_size(x)), kernel_sizes, strides, paddings, dilations)
 
 
+@lowering("unfold")
+def unfold_lowering(
+    out: TensorMeta, x: Value, window: Ints, strides: Ints, pads: Ints, gaps: Ints
+) -> Value:
+    patches = gathered_patches(padded(x, pads[:2], pads[2:]), window, strides, gaps)
+    sizes = patches.extents()
+    return reshaped(patches, (sizes[0], product(sizes[1:4]), product(sizes[4:])))
+
+
 @type_rule("fold")
 def fold_type(x: TensorMeta | Array, size: Shape, kernel_sizes: Ints, *placing: Ints) -> TensorMeta:
     require_rank("x", x, 3)
@@ -158,6 +183,22 @@ def fold(x: Array, size: Shape, kernel_sizes: Ints, *placing: Ints) -> Array:
     out = padded_zeros(leading, axes, x)
     add_patches(out, x.reshape(*leading, *kernel_sizes, *counts(axes)), axes)
     return np.ascontiguousarray(interior(out, axes))
+
+
+@lowering("fold", promotes=(0,))
+def fold_lowering(
+    out: TensorMeta, x: Value, size: Ints, window: Ints, strides: Ints, pads: Ints, dilations: Ints
+) -> Value:
+    whole = [n + before + after for n, before, after in zip(size, pads[:2], pads[2:])]
+    rows, columns = map(window_taps, whole, window, strides, dilations)
+    index = op.unsqueeze(rows * whole[1], (1, 3)) + op.unsqueeze(columns, (0, 2))
+    leading = x.extent(0), x.extent(1) // math.prod(window)
+    parts = reshaped(x, (*leading, product(index.dims)))
+    zeros = op.full((*leading, product(whole)), 0, x.dtype)
+    summed = reshaped(
+        scattered(zeros, op.reshape(index, (-1,)), parts, "add", 2), (*leading, *whole)
+    )
+    return padded(summed, [-n for n in pads[:2]], [-n for n in pads[2:]])
 
 
 def _divided(size: int | Value, factor: int, what: str) -> int | Value:

@@ -9,7 +9,9 @@ from .. import dtypes
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
+from ..lib.network import along, at_least, require_choice, require_rank
 from ..lib.numbers import conj, kept
+from ..lib.primitives import from_front, integer, neutral, reshaped, scattered, take
 from ..lib.sizes import (
     agree,
     axis_of,
@@ -24,8 +26,9 @@ from ..lib.sizes import (
     within,
 )
 from ..lib.summation import add_at
+from ..lowering import require
 from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
-from ..registry import composite, gradient, kernel, type_rule
+from ..registry import composite, gradient, kernel, lowering, type_rule
 from ..value import Scalar, Value, constant, zeros_like
 
 
@@ -65,6 +68,26 @@ def index_select_grad(x: Value, index: Value, out_grad: Value, axis: int) -> Val
     return op.index_add(zeros_like(x), index, out_grad, axis)
 
 
+_SCATTERED_BY = {
+    "assign": "assign",
+    "add": "add",
+    "mean": "add",
+    "mul": "multiply",
+    "multiply": "multiply",
+    "amax": "maximum",
+    "amin": "minimum",
+}
+
+
+def _flat(x: Value) -> Value:
+    return op.reshape(x, (-1,))
+
+
+@lowering("index_select")
+def index_select_lowering(out: TensorMeta, x: Value, index: Value, axis: int) -> Value:
+    return take(x, from_front(_flat(index), x.extent(axis)), axis % x.ndim)
+
+
 @type_rule("index_add")
 def index_add_type(
     x: TensorMeta, index: TensorMeta, add_value: TensorMeta, axis: int
@@ -90,6 +113,11 @@ def added_to_grad(out_grad: Value) -> Value:
 @gradient("index_add", "add_value")
 def index_add_value_grad(index: Value, out_grad: Value, axis: int) -> Value:
     return op.index_select(out_grad, index, axis)
+
+
+@lowering("index_add", promotes=(0, 2))
+def index_add_lowering(out: TensorMeta, x: Value, index: Value, added: Value, axis: int) -> Value:
+    return scattered(x, from_front(_flat(index), x.extent(axis)), added, "add", axis % x.ndim)
 
 
 @type_rule("gather")
@@ -148,6 +176,17 @@ def scatter_updates_grad(index: Value, out_grad: Value, overwrite: bool) -> Valu
     return kept(op.unsqueeze(survives, (-1,) * (rows.ndim - 1)), rows)
 
 
+@lowering("scatter", promotes=(0, 2))
+def scatter_lowering(
+    out: TensorMeta, x: Value, index: Value, rows: Value, overwrite: bool
+) -> Value:
+    rows = rows if index.ndim else op.unsqueeze(rows, (0,))
+    index = from_front(_flat(index), x.extent(0))
+    if overwrite:
+        return scattered(x, index, rows, "assign")
+    return scattered(scattered(x, index, zeros_like(rows), "assign"), index, rows, "add")
+
+
 @type_rule("gather_nd")
 def gather_nd_type(x: TensorMeta, index: TensorMeta) -> TensorMeta:
     check_integers(index, "index")
@@ -177,6 +216,21 @@ def gather_nd_grad(x: Value, index: Value, out_grad: Value) -> Value:
     return op.scatter_nd_add(zeros_like(x), index, out_grad)
 
 
+def _merged_axes(x: Value, index: Value) -> tuple[Value, Value]:
+    """`x` with its indexed axes merged into one, and the positions along that."""
+    depth, sizes = int(index.extent(-1)), x.extents()
+    rows = op.full(index.extents()[:-1], 0, dtypes.int64)
+    for axis in range(depth):
+        place = from_front(take(index, integer(axis), index.ndim - 1), sizes[axis])
+        rows = rows * sizes[axis] + place if axis else place
+    return x if depth == 1 else reshaped(x, (product(sizes[:depth]), *sizes[depth:])), rows
+
+
+@lowering("gather_nd")
+def gather_nd_lowering(out: TensorMeta, x: Value, index: Value) -> Value:
+    return take(*_merged_axes(x, index), 0)
+
+
 @type_rule("scatter_nd_add")
 def scatter_nd_add_type(x: TensorMeta, index: TensorMeta, updates: TensorMeta) -> TensorMeta:
     same_dtype([x, updates])
@@ -195,6 +249,13 @@ def scatter_nd_add(x: Array, index: Array, updates: Array) -> Array:
 @gradient("scatter_nd_add", "updates")
 def scatter_nd_add_updates_grad(index: Value, out_grad: Value) -> Value:
     return op.gather_nd(out_grad, index)
+
+
+@lowering("scatter_nd_add", promotes=(0, 2))
+def scatter_nd_add_lowering(out: TensorMeta, x: Value, index: Value, updates: Value) -> Value:
+    merged, rows = _merged_axes(x, index)
+    updates = reshaped(updates, (product(rows.extents()), *merged.extents()[1:]))
+    return reshaped(scattered(merged, _flat(rows), updates, "add"), x.extents())
 
 
 def _check_along(shape: Shape, indices: Shape, axis: int) -> None:
@@ -227,6 +288,20 @@ def take_along_axis(arr: Array, indices: Array, axis: int) -> Array:
 @gradient("take_along_axis", "arr")
 def take_along_axis_grad(arr: Value, indices: Value, out_grad: Value, axis: int) -> Value:
     return op.put_along_axis(zeros_like(arr), indices, out_grad, axis, "add")
+
+
+def _flat_positions(x: Value, indices: Value, axis: int) -> Value:
+    flat = integer(0)
+    for each, size in enumerate(x.extents()):
+        is_chosen = each == axis % x.ndim
+        place = from_front(indices, size) if is_chosen else positions(indices.extent(each))
+        flat = flat * size + (place if is_chosen else along(place, each, x.ndim))
+    return flat
+
+
+@lowering("take_along_axis")
+def take_along_axis_lowering(out: TensorMeta, x: Value, indices: Value, axis: int) -> Value:
+    return take(_flat(x), _flat_positions(x, indices, axis), 0)
 
 
 @composite("index_sample")
@@ -329,6 +404,23 @@ def put_along_axis_grad(
     return kept(counts_itself, of_arr), op.reduce_as(of_values, values)
 
 
+@lowering("put_along_axis", promotes=(0, 2))
+def put_along_axis_lowering(
+    out: TensorMeta, x: Value, indices: Value, values: Value, axis: int, how: str, with_self: bool
+) -> Value:
+    places, combine = _flat(_flat_positions(x, indices, axis)), _SCATTERED_BY[how]
+    result, values = _flat(x), _flat(op.expand_as(values, indices))
+    if combine != "assign" and not with_self:
+        first = op.full_like(values, neutral(combine, x.dtype))
+        result = scattered(result, places, first, "assign")
+    result = scattered(result, places, values, combine)
+    if how == "mean":
+        counts = op.full_like(result, with_self, dtypes.int64)
+        counts = at_least(scattered(counts, places, op.full_like(places, 1), "add"), 1)
+        result = result / converted(counts, x.dtype)
+    return reshaped(result, x.extents())
+
+
 @composite("index_put")
 def index_put(x: Value, indices: list[Value], value: Value, accumulate: bool) -> Value:
     vectors: list[Value] = []
@@ -396,3 +488,55 @@ def repeat_each(x: Array, repeats: Array, axis: int, output_size: int) -> Array:
 def repeat_each_grad(x: Value, repeats: Value, out_grad: Value, axis: int) -> Value:
     origins = op.repeat_interleave_with_tensor_index(positions(x.extent(axis)), repeats, 0)
     return index_select_grad(x, origins, out_grad, axis)
+
+
+@lowering("repeat_interleave_with_tensor_index")
+def repeat_each_lowering(out: TensorMeta, x: Value, repeats: Value, axis: int, size: int) -> Value:
+    counts = op.expand(converted(repeats, dtypes.int64), (x.extent(axis),))
+    require(lambda: (counts >= 0) & (op.equal(op.sum(counts), integer(size)) | (integer(size) < 0)))
+    places = positions(size if size >= 0 else op.sum(counts))
+    return take(x, op.searchsorted(op.cumsum(counts, 0), places, False, True), axis % x.ndim)
+
+
+# The two primitives check no index. As in an export, a bad one stays inside the tensor.
+
+
+@type_rule("take_slices")
+def take_slices_type(x: TensorMeta, index: TensorMeta, axis: int) -> TensorMeta:
+    check_integers(index, "index")
+    return TensorMeta(replaced(x.shape, axis_of(axis, x.ndim), *index.shape), x.dtype)
+
+
+@kernel("take_slices")
+def take_slices(x: Array, index: Array, axis: int) -> Array:
+    return np.take(x, index, axis, mode="clip")
+
+
+@lowering("take_slices")
+def take_slices_lowering(out: TensorMeta, x: Value, index: Value, axis: int) -> Value:
+    return take(x, converted(index, dtypes.int64), axis % x.ndim)
+
+
+@type_rule("scatter_rows")
+def scatter_rows_type(x: TensorMeta, index: TensorMeta, rows: TensorMeta, how: str) -> TensorMeta:
+    require_choice("combine", how, ("assign", "add", "multiply", "maximum", "minimum"))
+    check_integers(index, "index")
+    same_dtype((x, rows))
+    same_shape((rows.shape, (*index.shape, *x.shape[1:])), "the rows and what they replace")
+    require_rank("index", index, 1)
+    return x
+
+
+@kernel("scatter_rows")
+def scatter_rows(x: Array, index: Array, rows: Array, combine: str) -> Array:
+    result, index = x.copy(), index.clip(0, len(x) - 1)
+    if combine == "assign":
+        result[index] = rows
+    else:
+        getattr(np, combine).at(result, index, rows)
+    return result
+
+
+@lowering("scatter_rows", promotes=(0, 2))
+def scatter_rows_lowering(out: TensorMeta, x: Value, index: Value, rows: Value, how: str) -> Value:
+    return scattered(x, converted(index, dtypes.int64), rows, how)

@@ -126,6 +126,7 @@
   args : (Tensor x, Tensor mask)
   output : Tensor(out)
   backward : masked_select_grad
+  traits : sized_by_data
 
 - backward_op : masked_select_grad
   forward : masked_select (Tensor x, Tensor mask) -> Tensor(out)
@@ -156,3 +157,15 @@
   args : (Tensor x, Tensor repeats, Tensor out_grad, int axis, int64_t output_size = -1)
   output : Tensor(x_grad)
   no_need_buffer : x
+
+- op : take_slices
+  doc : As `numpy.take`, for indices of any shape that are known to be in range and not negative.
+  args : (Tensor x, Tensor index, int axis)
+  output : Tensor(out)
+  traits : own
+
+- op : scatter_rows
+  doc : Merges rows[i] into x[index[i]], by assign, add, multiply, maximum or minimum. The indices are as for `take_slices`.
+  args : (Tensor x, Tensor index, Tensor rows, str combine)
+  output : Tensor(out)
+  traits : own

@@ -12,6 +12,7 @@ from ..dtypes import Array, DType
 from ..errors import OpError
 from ..generated import api as op
 from ..lib.network import (
+    along,
     equals,
     has_channels_last,
     in_float32,
@@ -20,9 +21,10 @@ from ..lib.network import (
     require_rank,
     select,
 )
-from ..lib.sizes import as_tensor, axis_of, converted
+from ..lib.primitives import added_at, plain, take
+from ..lib.sizes import as_tensor, axis_of, converted, positions
 from ..meta import UNKNOWN, TensorMeta
-from ..registry import composite, gradient, kernel, type_rule
+from ..registry import composite, gradient, kernel, lowering, type_rule
 from ..value import Scalar, Value
 
 _METHODS = {
@@ -129,11 +131,60 @@ def resample_grad(
     return op.resample_adjoint(out_grad, axis, x.extent(axis), scale, method, alignment)
 
 
+def _resampling(source: Any, length: Any, scale: Any, method: str, alignment: str) -> list[Any]:
+    """As the numpy kernel's `taps_of`, for sizes that may be tensors."""
+    dtype = dtypes.float32 if method == "nearest" else dtypes.float64
+    size, count, scale = (as_tensor(n, dtypes.float64) for n in (source, length, scale))
+    ratio = op.where(scale > 0, 1 / scale, size / count)
+    ratio = select(
+        equals(count, 1), 0, (size - 1) / (count - 1) if alignment == "corners" else ratio
+    )
+    offset = 0.5 if alignment == "centers" else 0.0
+    places = (converted(positions(length), dtype) + offset) * converted(ratio, dtype) - offset
+    last = converted(size - 1, dtype)
+    if method == "nearest":
+        taps = [(op.floor(places if alignment == "origin" else places + 0.5), None)]
+    elif method == "linear":
+        places = op.clip(places, 0, last)
+        t = places - op.floor(places)
+        taps = [(op.floor(places), 1 - t), (op.ceil(places), t)]
+    else:
+        weights = cubic_weights(places - op.floor(places))
+        taps = [(op.floor(places) + shift, each) for shift, each in enumerate(weights, -1)]
+    return [(converted(op.clip(index, 0, last), dtypes.int64), each) for index, each in taps]
+
+
+def _times_weights(x: Value, weights: Value | None, axis: int) -> Value:
+    return x if weights is None else x * along(converted(weights, x.dtype), axis, x.ndim)
+
+
+@lowering("resample", promotes=(0,))
+def resample_lowering(
+    out: TensorMeta, x: Value, axis: int, length: Any, scale: Scalar, method: str, alignment: str
+) -> Value:
+    axis = axis_of(axis, x.ndim)
+    taps = _resampling(x.extent(axis), plain(length), scale, method, alignment)
+    return op.add_n(
+        [_times_weights(take(x, index, axis), weights, axis) for index, weights in taps]
+    )
+
+
 @gradient("resample_adjoint", "y")
 def resample_adjoint_grad(
     y: Value, out_grad: Value, axis: int, scale: Scalar, method: str, alignment: str
 ) -> Value:
     return op.resample(out_grad, axis, y.extent(axis), scale, method, alignment)
+
+
+@lowering("resample_adjoint", promotes=(0,))
+def resample_adjoint_lowering(
+    out: TensorMeta, y: Value, axis: int, length: Any, scale: Scalar, method: str, alignment: str
+) -> Value:
+    axis, length = axis_of(axis, y.ndim), plain(length)
+    taps = _resampling(length, y.extent(axis), scale, method, alignment)
+    return op.add_n(
+        [added_at(index, _times_weights(y, each, axis), axis, length) for index, each in taps]
+    )
 
 
 def _spatial_axes(x: Value, data_format: str) -> range:

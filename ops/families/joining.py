@@ -9,9 +9,12 @@ import numpy as np
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
+from ..lib.network import at_least
+from ..lib.primitives import integer, numbers, plain, where_known
 from ..lib.sizes import agree, axis_of, replaced, same_dtype, same_shape
+from ..lowering import primitive
 from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
-from ..registry import composite, gradient, kernel, type_rule
+from ..registry import composite, gradient, kernel, lowering, type_rule
 from ..value import Scalar, Value
 
 _MOST_PARTS = 1 << 20
@@ -43,6 +46,13 @@ def concat(x: list[Array], axis: int) -> Array:
 @gradient("concat", "x")
 def concat_grad(x: list[Value], out_grad: Value, axis: Any) -> list[Value]:
     return op.split(out_grad, tuple(part.extent(int(axis)) for part in x), axis)
+
+
+@lowering("concat")
+def concat_lowering(out: TensorMeta, parts: list[Value], axis: Any) -> Value:
+    axis = axis_of(int(axis), out.ndim)
+    parts = [part for part in parts if part.dims[axis] != 0] or parts[:1]
+    return parts[0] if len(parts) == 1 else primitive("concat", out, parts, axis)
 
 
 @type_rule("stack")
@@ -93,6 +103,22 @@ def split_type(x: TensorMeta, sections: Any, axis: Any) -> list[TensorMeta]:
 def split_kernel(x: Array, sections: Sequence[int], axis: int) -> list[Array]:
     axis = _existing_axis(axis, x.ndim)
     return np.split(x, list(accumulate(_section_sizes(sections, x.shape[axis])))[:-1], axis)
+
+
+def section_sizes(x: Value, sections: Any, axis: int) -> list[Any]:
+    sizes = [integer(size) for size in numbers(sections)]
+    rest = integer(x.extent(axis)) - sum(at_least(size, 0) for size in sizes)
+    return [plain(where_known(size < 0, rest, size)) for size in sizes]
+
+
+@lowering("split")
+def split_lowering(out: list[TensorMeta], x: Value, sections: Any, axis: Any) -> list[Value]:
+    axis = axis_of(int(axis), x.ndim)
+    parts, start = [], 0
+    for size in section_sizes(x, sections, axis):
+        parts.append(op.strided_slice(x, (axis,), (start,), (start + size,), (1,)))
+        start = start + size
+    return parts
 
 
 @type_rule("split_with_num")

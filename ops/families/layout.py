@@ -6,24 +6,29 @@ from typing import Any
 
 import numpy as np
 
+from .. import dtypes
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
+from ..lib.network import at_least
 from ..lib.numbers import broadcast_meta
+from ..lib.primitives import Ints, expanded, integer, numbers, plain, reshaped, take
 from ..lib.sizes import (
     agree,
     axes_of,
     axis_of,
     check_broadcasts_to,
     is_static,
+    positions,
     product,
     same_dtype,
     size_of,
     text,
 )
+from ..lowering import primitive
 from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
-from ..registry import composite, gradient, kernel, type_rule
-from ..value import IntArray, Value
+from ..registry import composite, gradient, kernel, lowering, type_rule
+from ..value import IntArray, Value, constant
 
 
 def _reshaped(given: Shape, asked: Sequence[Any]) -> Shape:
@@ -97,6 +102,16 @@ def reshape_grad(x: Value, out_grad: Value) -> Value:
     return op.reshape_as(out_grad, x)
 
 
+@lowering("reshape")
+def reshape_lowering(out: TensorMeta, x: Value, shape: Any) -> Value:
+    if out.shape.count(DYNAMIC) <= 1 and 0 not in out.shape:
+        return x if x.meta == out and out.ndim <= 1 else reshaped(x, out.shape)
+    given = [x.extent(axis) if size == 0 else size for axis, size in enumerate(numbers(shape))]
+    return reshaped(
+        x, [size if known == DYNAMIC else known for size, known in zip(given, out.shape)]
+    )
+
+
 def _permutation(perm: Sequence[int], rank: int) -> tuple[int, ...]:
     if len(perm) != rank:
         raise OpError(f"'perm' {list(perm)} does not list the axes of a tensor of rank {rank}")
@@ -116,6 +131,12 @@ kernel("transpose")(np.ndarray.transpose)
 def transpose_grad(out_grad: Value, perm: Sequence[int]) -> Value:
     order = _permutation(perm, len(perm))
     return op.transpose(out_grad, tuple(map(order.index, range(len(order)))))
+
+
+@lowering("transpose")
+def transpose_lowering(out: TensorMeta, x: Value, perm: Ints) -> Value:
+    order = axes_of(perm, len(perm))
+    return x if list(order) == sorted(order) else primitive("transpose", out, x, order)
 
 
 def _squeezed(shape: Shape, axis: Sequence[int]) -> list[int]:
@@ -231,6 +252,16 @@ def expand_grad(x: Value, out_grad: Value) -> Value:
     return op.reduce_as(out_grad, x)
 
 
+@lowering("expand")
+def expand_lowering(out: TensorMeta, x: Value, shape: Any) -> Value:
+    sizes = []
+    for axis, (size, known) in enumerate(zip(numbers(shape), out.shape), x.ndim - out.ndim):
+        if known == DYNAMIC and axis >= 0:
+            size = plain(op.where(integer(size) < 0, integer(x.extent(axis)), integer(size)))
+        sizes.append(size if known == DYNAMIC else known)
+    return expanded(x, sizes)
+
+
 @type_rule("broadcast_tensors")
 def broadcast_tensors_type(input: list[TensorMeta]) -> list[TensorMeta]:
     return [broadcast_meta(meta.dtype, *input) for meta in input]
@@ -245,6 +276,16 @@ def broadcast_tensors(input: list[Array]) -> list[Array]:
 @gradient("broadcast_tensors", "input")
 def broadcast_tensors_grad(input: list[Value], out_grad: list[Value]) -> list[Value]:
     return list(map(op.reduce_as, out_grad, input))
+
+
+@lowering("broadcast_tensors")
+def broadcast_tensors_lowering(out: list[TensorMeta], inputs: list[Value]) -> list[Value]:
+    if out[0].is_static:
+        return [op.expand(x, out[0].shape) for x in inputs]
+    whole = constant(0, dtypes.int32)
+    for x in inputs:
+        whole = whole + op.full_like(x, 0, dtypes.int32)
+    return [op.expand_as(x, whole) for x in inputs]
 
 
 @composite("meshgrid")
@@ -307,6 +348,13 @@ def flip(x: Array, axis: Sequence[int]) -> Array:
     return np.flip(x, axes) if axes else x  # Of a 0-D array, numpy would give a copy, not a view.
 
 
+@lowering("flip")
+def flip_lowering(out: TensorMeta, x: Value, axes: Ints) -> Value:
+    for axis in axes_of(axes, x.ndim):
+        x = take(x, integer(x.extent(axis)) - 1 - positions(x.extent(axis)), axis)
+    return x
+
+
 @type_rule("roll")
 def roll_type(x: TensorMeta, shifts: Any, axis: Sequence[int]) -> TensorMeta:
     if shifts is not UNKNOWN and len(shifts) != max(len(axis), 1):
@@ -325,3 +373,13 @@ def roll_kernel(x: Array, shifts: Sequence[int], axis: Sequence[int]) -> Array:
 def roll_grad(out_grad: Value, shifts: Any, axis: Sequence[int]) -> Value:
     back = -shifts if isinstance(shifts, Value) else tuple(-shift for shift in shifts)
     return op.roll(out_grad, back, axis)
+
+
+@lowering("roll")
+def roll_lowering(out: TensorMeta, x: Value, shifts: Any, axes: Ints) -> Value:
+    if not (axes and x.ndim):
+        return op.reshape_as(op.roll(op.flatten(x, 0, -1), shifts, (0,)), x)
+    for shift, axis in zip(numbers(shifts), axes):
+        size = x.extent(axis)
+        x = take(x, (positions(size) - shift) % at_least(integer(size), 1), axis % x.ndim)
+    return x

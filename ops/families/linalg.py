@@ -10,9 +10,10 @@ from ..errors import OpError
 from ..generated import api as op
 from ..lib import einsum as contraction
 from ..lib.numbers import HALVES, conj, promote, widened
-from ..lib.sizes import agree, axis_of, broadcast, product, same_shape, text
+from ..lib.sizes import agree, axis_of, broadcast, moved, product, same_shape, text
+from ..lowering import primitive
 from ..meta import TensorMeta
-from ..registry import composite, gradient, kernel, type_rule
+from ..registry import composite, gradient, kernel, lowering, type_rule
 from ..value import Value, accumulate, zeros_like
 
 
@@ -94,6 +95,19 @@ def matmul_y_grad(
     if transpose_y and y.ndim > 1:
         return _fitted(op.matmul(grad, a, True, transpose_x), b, y)
     return _fitted(op.matmul(a, grad, not transpose_x, False), b, y)
+
+
+@lowering("matmul", promotes=(0, 1))
+def matmul_lowering(out: TensorMeta, x: Value, y: Value, turn_x: bool, turn_y: bool) -> Value:
+    if x.ndim == 1:
+        axis = -1 if y.ndim == 1 else -2
+        return op.squeeze(op.matmul(op.unsqueeze(x, (0,)), y, False, turn_y), (axis,))
+    if y.ndim == 1:
+        return op.squeeze(op.matmul(x, op.unsqueeze(y, (1,)), turn_x, False), (-1,))
+    x, y = (moved(v, v.ndim - 1, v.ndim - 1 - turn) for v, turn in ((x, turn_x), (y, turn_y)))
+    if x.dims[-1] == 0 and out.is_static:
+        return op.full(out.shape, 0, out.dtype)
+    return primitive("matmul", out, x, y, False, False)
 
 
 @gradient("matmul_grad", "x", "y", "out_grad")

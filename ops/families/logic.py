@@ -1,5 +1,7 @@
 """Comparisons, logic on truth values and on bits, and selection."""
 
+from typing import Any
+
 import numpy as np
 
 from .. import dtypes
@@ -7,9 +9,11 @@ from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
 from ..lib.numbers import binary, broadcast_meta, kept, promote, same_type
+from ..lib.primitives import elementwise, lower_elementwise
 from ..lib.sizes import as_tensor, converted
+from ..lowering import branch, primitive
 from ..meta import TensorMeta
-from ..registry import composite, gradient, kernel, type_rule
+from ..registry import composite, gradient, kernel, lowering, type_rule
 from ..value import Scalar, Value, constant
 
 binary("equal", np.equal, dtypes.bool_)
@@ -24,6 +28,12 @@ binary("bitwise_xor", np.bitwise_xor)
 
 type_rule("bitwise_not")(same_type)
 kernel("bitwise_not")(np.invert)
+
+for _name in ("equal", "less_than", "less_equal", "greater_than", "greater_equal"):
+    lower_elementwise(_name)
+for _name in ("bitwise_and", "bitwise_or", "bitwise_xor", "bitwise_not"):
+    lower_elementwise(_name)
+lower_elementwise("not_equal", lambda x, y: ~op.equal(x, y))
 
 kernel("logical_and")(np.logical_and)
 kernel("logical_or")(np.logical_or)
@@ -92,12 +102,33 @@ def left_shift(x: Array, y: Array, is_arithmetic: bool) -> Array:
     return np.left_shift(x, y)
 
 
+@lowering("bitwise_left_shift")
+def left_shift_lowering(out: TensorMeta, x: Value, y: Value, is_arithmetic: bool) -> Value:
+    return converted(_shifted("bitwise_left_shift", converted(x, dtypes.int64), y), out.dtype)
+
+
 @kernel("bitwise_right_shift")
 def right_shift(x: Array, y: Array, is_arithmetic: bool) -> Array:
     if is_arithmetic:
         return np.right_shift(x, y)
     unsigned = np.dtype(f"u{x.itemsize}")
     return np.right_shift(x.astype(unsigned), y.astype(unsigned)).astype(x.dtype)
+
+
+@lowering("bitwise_right_shift")
+def right_shift_lowering(out: TensorMeta, x: Value, y: Value, is_arithmetic: bool) -> Value:
+    wide = converted(x, dtypes.int64)
+    if is_arithmetic:
+        flip = -op.cast(wide < 0, dtypes.int64)
+        shifted = op.bitwise_xor(
+            _shifted("bitwise_right_shift", op.bitwise_xor(wide, flip), y), flip
+        )
+    else:
+        own_bits = constant((1 << 8 * x.dtype.itemsize) - 1, dtypes.int64)
+        shifted = _shifted(
+            "bitwise_right_shift", wide if x.dtype == dtypes.int64 else wide & own_bits, y
+        )
+    return converted(shifted, out.dtype)
 
 
 @composite("isclose")
@@ -125,6 +156,23 @@ def equal_all(x: Array, y: Array) -> Array:
     return np.array(np.array_equal(x, y))
 
 
+def _shifted(name: str, x: Value, y: Any) -> Value:
+    """Zeros come in. Targets differ on shifts by the whole width or more."""
+    y = converted(y, dtypes.int64)
+    if y.data is not None and ((y.data >= 0) & (y.data < 64)).all():
+        return elementwise(name, x, y, attributes=[False])
+    shifted = elementwise(name, x, y & constant(63, dtypes.int64), attributes=[False])
+    return kept((y >= 0) & (y < 64), shifted)
+
+
+@lowering("equal_all")
+def equal_all_lowering(out: TensorMeta, x: Value, y: Value) -> Value:
+    if x.ndim != y.ndim:
+        return constant(False, dtypes.bool_)
+    alike = op.all(op.equal(op.shape64(x), op.shape64(y)))
+    return branch(alike, lambda: (op.all(op.equal(x, y)),), lambda: (alike,))[0]
+
+
 @type_rule("where")
 def where_type(condition: TensorMeta, x: TensorMeta, y: TensorMeta) -> TensorMeta:
     if condition.dtype != dtypes.bool_:
@@ -146,6 +194,12 @@ def where_x_grad(condition: Value, out_grad: Value) -> Value:
 @gradient("where", "y")
 def where_y_grad(condition: Value, out_grad: Value) -> Value:
     return op.where(condition, constant(0, out_grad.dtype), out_grad)
+
+
+@lowering("where")
+def where_lowering(out: TensorMeta, condition: Value, x: Value, y: Value) -> Value:
+    x, y = converted(x, out.dtype), converted(y, out.dtype)
+    return primitive("where", out, condition, x, y)
 
 
 @composite("masked_fill")

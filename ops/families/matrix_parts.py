@@ -2,10 +2,12 @@
 
 from ..errors import OpError
 from ..generated import api as op
+from ..lib.network import at_least
 from ..lib.numbers import kept
+from ..lib.primitives import integer, take
 from ..lib.sizes import axes_of, positions
 from ..meta import DYNAMIC, Shape, TensorMeta
-from ..registry import composite, type_rule
+from ..registry import composite, lowering, type_rule
 from ..value import Value, constant
 
 
@@ -55,6 +57,16 @@ def diagonal(x: Value, offset: int, axis1: int, axis2: int) -> Value:
     matrices = op.transpose(x, _two_axes(axis1, axis2, x.ndim))
     bounds = _flat_range(int(matrices.extent(-2)), int(matrices.extent(-1)), offset)
     return op.strided_slice(op.flatten(matrices, -2, -1), (-1,), *bounds)
+
+
+@lowering("diagonal")
+def diagonal_lowering(out: TensorMeta, x: Value, offset: int, first: int, second: int) -> Value:
+    pair = axes_of((first, second), x.ndim)
+    x = op.transpose(x, (*(axis for axis in range(x.ndim) if axis not in pair), *pair))
+    rows, columns = map(integer, x.extents()[-2:])
+    steps = positions(at_least(op.minimum(rows + min(offset, 0), columns - max(offset, 0)), 0))
+    places = (steps - min(offset, 0)) * columns + steps + max(offset, 0)
+    return take(op.flatten(x, -2, -1), places, x.ndim - 2)
 
 
 @composite("trace")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,11 +10,13 @@ from .. import dtypes
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
-from ..lib.network import at_least, in_float32, known, select, sizes_agree
+from ..lib.network import along, at_least, in_float32, known, select, sizes_agree
+from ..lib.primitives import NO_INDEX, added_at, integer, numbers, reshaped, take
+from ..lib.sizes import converted, positions, product
 from ..lib.summation import total
-from ..lib.windows import Slide, counts, slides
+from ..lib.windows import Slide, axis_margins, counts, slides
 from ..meta import Shape, TensorMeta
-from ..registry import gradient, kernel, type_rule
+from ..registry import gradient, kernel, lowering, type_rule
 from ..value import IntArray, Value, zeros_like
 from .convolution import spatial_size
 
@@ -160,6 +162,23 @@ def max_pool_index(x: Array, *attributes: Any) -> Array:
     return index
 
 
+@lowering("max_pool_index", promotes=(0,))
+def max_pool_index_lowering(
+    out: TensorMeta, x: Value, window: IntArray, strides: Ints, pads: Ints, placement: str
+) -> Value:
+    sizes = spatial_size(x)
+    index = op.expand_as(reshaped(positions(product(sizes)), sizes), x)
+    for windows in reversed(list(pooling_axes(sizes, window, strides, pads, placement))):
+        inner, members = (windows.axis + 1,), windows.members(x, -float("inf"))
+        places, none = windows.members(index, -1), integer(NO_INDEX)
+        attains = (op.equal(members, op.max(members, inner, True)) | op.isnan(members)) & (
+            places >= 0
+        )
+        x, first = op.max(members, inner), op.min(op.where(attains, places, none), inner)
+        index = select(first < none, first, -1)
+    return index
+
+
 @kernel("average_pool")
 @in_float32
 def average_pool(x: Array, *attributes: Any) -> Array:
@@ -194,27 +213,131 @@ def unpool(x: Value, index: Value, y: Value) -> Value:
     return op.reshape(spread, x.extents())
 
 
-# fmt: off
 @gradient("max_pool", "x")
 def max_pool_grad(
-    x: Value, out_grad: Value, window: IntArray, strides: Ints, paddings: Ints, placement: str,
+    x: Value,
+    out_grad: Value,
+    window: IntArray,
+    strides: Ints,
+    paddings: Ints,
+    placement: str,
 ) -> Value:
     return unpool(x, op.max_pool_index(x, window, strides, paddings, placement), out_grad)
 
 
+class PoolingAxis(NamedTuple):
+    """The windows of a pooling along one axis."""
+
+    axis: int
+    sources: Value
+    """By window and offset. It is within the axis even where `counts` is false."""
+    counts: Value
+    lengths: Value
+    """What an average divides by."""
+
+    def members(self, x: Value, outside: Any) -> Value:
+        taken = take(x, self.sources, self.axis)
+        return select(along(self.counts, self.axis, taken.ndim), taken, outside)
+
+    def averaged(self, total: Value) -> Value:
+        return total / along(converted(self.lengths, total.dtype), self.axis, total.ndim)
+
+
+def pooling_axes(
+    sizes: Any, window: Any, strides: Ints, pads: Ints, placement: str, exclusive: bool = True
+) -> Iterator[PoolingAxis]:
+    for axis, (size, length) in enumerate(zip(map(integer, sizes), numbers(window))):
+        before = 0
+        if placement == "adaptive":
+            places = positions(length)
+            starts, ends = places * size // length, ((places + 1) * size + (length - 1)) // length
+            length = op.max(ends - starts)
+        else:
+            stride = strides[axis]
+            before, after = axis_margins(
+                size, length, stride, pads[2 * axis :], placement == "same"
+            )
+            room = size + before + after - length + (stride - 1 if placement == "ceil" else 0)
+            starts = positions(room // stride + 1) * stride - before
+            ends = starts + length
+        index, last = op.unsqueeze(starts, (1,)) + positions(length), op.minimum(ends, size)
+        counts = (index >= 0) & (index < op.unsqueeze(last, (1,)))
+        # As in Paddle, the padding that counts after the input is as long as that before it.
+        lengths = (
+            last - at_least(starts, 0) if exclusive else op.minimum(ends, size + before) - starts
+        )
+        yield PoolingAxis(axis + 2, select(counts, index, 0), counts, at_least(lengths, 1))
+
+
+@lowering("max_pool", promotes=(0,))
+def max_pool_lowering(
+    out: TensorMeta, x: Value, window: IntArray, strides: Ints, pads: Ints, placement: str
+) -> Value:
+    for windows in pooling_axes(spatial_size(x), window, strides, pads, placement):
+        x = op.max(windows.members(x, -float("inf")), (windows.axis + 1,))
+    return x
+
+
 @gradient("average_pool", "x")
 def average_pool_grad(
-    x: Value, out_grad: Value,
-    window: IntArray, strides: Ints, paddings: Ints, placement: str, exclusive: bool,
+    x: Value,
+    out_grad: Value,
+    window: IntArray,
+    strides: Ints,
+    paddings: Ints,
+    placement: str,
+    exclusive: bool,
 ) -> Value:
     attributes = window, strides, paddings, placement, exclusive
     return op.average_pool_adjoint(out_grad, spatial_size(x), *attributes)
 
 
+@lowering("average_pool", promotes=(0,))
+def average_pool_lowering(
+    out: TensorMeta,
+    x: Value,
+    window: IntArray,
+    strides: Ints,
+    pads: Ints,
+    placement: str,
+    exclusive: bool,
+) -> Value:
+    for windows in pooling_axes(spatial_size(x), window, strides, pads, placement, exclusive):
+        x = windows.averaged(op.sum(windows.members(x, 0), (windows.axis + 1,)))
+    return x
+
+
 @gradient("average_pool_adjoint", "y")
 def average_pool_adjoint_grad(
     out_grad: Value,
-    window: IntArray, strides: Ints, paddings: Ints, placement: str, exclusive: bool,
+    window: IntArray,
+    strides: Ints,
+    paddings: Ints,
+    placement: str,
+    exclusive: bool,
 ) -> Value:
     return op.average_pool(out_grad, window, strides, paddings, placement, exclusive)
-# fmt: on
+
+
+@lowering("average_pool_adjoint", promotes=(0,))
+def average_pool_adjoint_lowering(
+    out: TensorMeta,
+    y: Value,
+    size: Any,
+    window: IntArray,
+    strides: Ints,
+    pads: Ints,
+    placement: str,
+    exclusive: bool,
+) -> Value:
+    sizes = numbers(size)
+    for windows, length in zip(
+        pooling_axes(sizes, window, strides, pads, placement, exclusive), sizes
+    ):
+        axis = windows.axis
+        shares = op.unsqueeze(windows.averaged(y), (axis + 1,))
+        shares = select(along(windows.counts, axis, shares.ndim), shares, 0)
+        y = added_at(
+            op.reshape(windows.sources, (-1,)), op.flatten(shares, axis, axis + 1), axis, length
+        )
+    return y

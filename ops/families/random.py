@@ -12,15 +12,17 @@ from .. import dtypes
 from ..dtypes import Array, DType
 from ..errors import OpError
 from ..generated import api as op
+from ..lib import splitmix
 from ..lib.network import in_float32, known, require_choice, require_rank, select, widened
-from ..lib.sizes import as_tensor, converted
+from ..lib.primitives import integer, numbers, plain
+from ..lib.sizes import as_tensor, converted, is_static
+from ..lib.splitmix import SplitMix, fraction, generator_of, random_bits
+from ..lowering import UnsupportedError, literal, require
 from ..meta import UNKNOWN, TensorMeta
-from ..registry import composite, gradient, kernel, type_rule
-from ..value import Scalar, Value, constant
+from ..registry import composite, gradient, kernel, lowering, type_rule
+from ..value import IntArray, Scalar, Value, constant
 
 Ints = Sequence[int]
-
-_MASK = (1 << 64) - 1
 
 
 @type_rule("random_advance")
@@ -31,15 +33,12 @@ def random_advance_type(key: TensorMeta) -> TensorMeta:
 
 @kernel("random_advance")
 def random_advance(key: Array) -> Array:
-    """One step of SplitMix64, fed with its own output."""
-    state = (key.item() + 0x9E3779B97F4A7C15) & _MASK
-    state = (state ^ state >> 30) * 0xBF58476D1CE4E5B9 & _MASK
-    state = (state ^ state >> 27) * 0x94D049BB133111EB & _MASK
-    return np.array(state ^ state >> 31, np.uint64).view(np.int64)
+    return np.array(splitmix.next_key(key.item()), np.int64)
 
 
-def _generator(key: Array, seed: int = 0) -> np.random.Generator:
-    return np.random.Generator(np.random.PCG64((seed or key.item()) & _MASK))
+@lowering("random_advance")
+def random_advance_lowering(out: TensorMeta, key: Value) -> Value:
+    return splitmix.advanced(key)
 
 
 def _drawn(shape: Ints, dtype: DType | None, default: DType = dtypes.float32) -> TensorMeta:
@@ -67,13 +66,37 @@ def uniform(
     dtype = _drawn(shape, dtype).dtype
     if not low <= high:
         raise OpError(f"'min' must not exceed 'max', but they are {low} and {high}")
-    unit = _generator(key, seed).random(shape, _precision(dtype))
+    unit = generator_of(key, seed).random(shape, _precision(dtype))
     if (low, high) == (0, 1) and dtype == _precision(dtype):
         return np.asarray(unit)
     drawn = np.asarray(unit * (high - low) + low).astype(dtype, copy=False)
     # Rounding may reach the upper end, which is excluded.
     lowest, highest = np.array(low, dtype), np.array(high, dtype)
     return np.minimum(drawn, np.nextafter(highest, lowest))
+
+
+@lowering("uniform")
+def uniform_lowering(
+    out: TensorMeta,
+    key: Value,
+    shape: IntArray,
+    dtype: DType | None,
+    low: Scalar,
+    high: Scalar,
+    seed: int,
+    place: str,
+) -> Value:
+    unit = fraction(random_bits(key, seed, numbers(shape)), out.dtype)
+    if is_static(low, high) and (low, high) == (0, 1) and unit.dtype == out.dtype:
+        return unit
+    start, end = as_tensor(low, unit.dtype), as_tensor(high, unit.dtype)
+    require(lambda: start <= end)
+    drawn, start, end = (
+        converted(x, out.dtype) for x in (unit * (end - start) + start, start, end)
+    )
+    if start.data is None or end.data is None:
+        return op.where(drawn < end, drawn, start)
+    return op.minimum(drawn, literal(np.nextafter(end.data, start.data)))
 
 
 @type_rule("gaussian")
@@ -88,8 +111,24 @@ def gaussian(
     key: Array, shape: Ints, mean: float, std: float, seed: int, dtype: DType | None, place: str
 ) -> Array:
     dtype = _drawn(shape, dtype).dtype
-    unit = _generator(key, seed).standard_normal(shape, _precision(dtype))
+    unit = generator_of(key, seed).standard_normal(shape, _precision(dtype))
     return np.asarray(unit * std + mean).astype(dtype, copy=False)
+
+
+@lowering("gaussian")
+def gaussian_lowering(
+    out: TensorMeta,
+    key: Value,
+    shape: IntArray,
+    mean: float,
+    std: float,
+    seed: int,
+    dtype: DType | None,
+    place: str,
+) -> Value:
+    a, b = (fraction(random_bits(key, seed, numbers(shape), n), out.dtype) for n in (1, 2))
+    unit = op.sqrt(op.log(1 - a) * -2) * op.cos(b * (2 * math.pi))
+    return converted(unit * std + mean, out.dtype)
 
 
 @type_rule("truncated_gaussian_random")
@@ -104,7 +143,7 @@ def truncated_gaussian_type(key: Any, shape: Ints, *attributes: Any) -> TensorMe
 def truncated_gaussian(key: Array, shape: Ints, *attributes: Any) -> Array:
     result = truncated_gaussian_type(key, shape, *attributes)
     mean, std, seed, a, b, *_ = attributes
-    generator, low, high = _generator(key, seed), (a - mean) / std, (b - mean) / std
+    generator, low, high = generator_of(key, seed), (a - mean) / std, (b - mean) / std
     unit, missing = np.empty(math.prod(shape)), np.arange(math.prod(shape))
     while missing.size:
         proposed, accepted = _propose_normal(generator, low, high, missing.size)
@@ -113,7 +152,7 @@ def truncated_gaussian(key: Array, shape: Ints, *attributes: Any) -> Array:
 
 
 def _propose_normal(
-    generator: np.random.Generator, low: float, high: float, count: int
+    generator: SplitMix | np.random.Generator, low: float, high: float, count: int
 ) -> tuple[Array, Array]:
     """A round of rejection sampling, which accepts a good share whatever the bounds are."""
     if high <= 0:
@@ -150,7 +189,23 @@ def randint_type(
 @kernel("randint")
 def randint(key: Array, low: int, high: int, shape: Ints, dtype: DType | None, place: str) -> Array:
     dtype = randint_type(key, low, high, shape, dtype, place).dtype
-    return np.asarray(_generator(key).integers(low, high, shape, dtype))
+    return np.asarray(generator_of(key).integers(low, high, shape, dtype))
+
+
+@lowering("randint")
+def randint_lowering(
+    out: TensorMeta,
+    key: Value,
+    low: int,
+    high: int,
+    shape: IntArray,
+    dtype: DType | None,
+    place: str,
+) -> Value:
+    if high - low > splitmix.WIDEST_RANGE:
+        raise UnsupportedError("the range must hold at most 2**48 numbers")
+    bits = splitmix.top_bits(random_bits(key, 0, numbers(shape)), 63)
+    return converted(bits % (high - low) + low, out.dtype)
 
 
 @type_rule("randperm")
@@ -161,7 +216,14 @@ def randperm_type(key: Any, n: int, dtype: DType | None, place: str) -> TensorMe
 @kernel("randperm")
 def randperm(key: Array, n: int, dtype: DType | None, place: str) -> Array:
     dtype = randperm_type(key, n, dtype, place).dtype
-    return _generator(key).permutation(n).astype(dtype)
+    return generator_of(key).permutation(n).astype(dtype)
+
+
+@lowering("randperm")
+def randperm_lowering(
+    out: TensorMeta, key: Value, n: int, dtype: DType | None, place: str
+) -> Value:
+    return converted(op.argsort(random_bits(key, 0, (n,)))[1], out.dtype)
 
 
 @type_rule("bernoulli")
@@ -174,7 +236,14 @@ def bernoulli_type(x: TensorMeta, key: TensorMeta) -> TensorMeta:
 def bernoulli(x: Array, key: Array) -> Array:
     if not ((x >= 0) & (x <= 1)).all():
         raise OpError("probabilities must be from 0 to 1")
-    return np.asarray(_generator(key).random(x.shape) < x).astype(x.dtype)
+    return np.asarray(generator_of(key).random(x.shape) < x).astype(x.dtype)
+
+
+@lowering("bernoulli", promotes=(0,))
+def bernoulli_lowering(out: TensorMeta, x: Value, key: Value) -> Value:
+    require(lambda: (x >= 0) & (x <= 1))
+    unit = fraction(random_bits(key, 0, x.extents()), dtypes.float64)
+    return op.cast(unit < converted(x, dtypes.float64), x.dtype)
 
 
 @type_rule("multinomial")
@@ -188,17 +257,35 @@ def multinomial_type(x: TensorMeta | Array, key: Any, count: int, replacement: b
 @kernel("multinomial")
 def multinomial(x: Array, key: Array, count: int, replacement: bool) -> Array:
     shape = multinomial_type(x, key, count, replacement).shape
-    weights, generator = np.atleast_2d(x).astype(np.float64), _generator(key)
+    weights, generator = np.atleast_2d(x).astype(np.float64), generator_of(key)
     if not (np.isfinite(weights) & (weights >= 0)).all():
         raise OpError("weights must be finite and not negative")
     needed = 1 if replacement else count
     if ((weights > 0).sum(1) < needed).any():
         raise OpError(f"each row needs at least {needed} positive weights")
     if replacement:
-        drawn = [generator.choice(len(row), count, p=row / row.sum()) for row in weights]
+        totals = (weights / weights.sum(1, keepdims=True)).cumsum(1)
+        rows = zip(totals / totals[:, -1:], generator.random((len(weights), count)))
+        drawn = [total.searchsorted(unit, "right") for total, unit in rows]
     else:  # The first to ring of exponential clocks, each running at the rate of its weight.
         drawn = np.argsort(generator.exponential(size=weights.shape) / weights, 1)[:, :count]
     return np.asarray(drawn, np.int64).reshape(shape)
+
+
+@lowering("multinomial")
+def multinomial_lowering(
+    out: TensorMeta, x: Value, key: Value, count: Scalar, replacement: bool
+) -> Value:
+    weights = converted(x, dtypes.float64)
+    needed = 1 if replacement else integer(count)
+    require(lambda: op.isfinite(weights) & (weights >= 0))
+    require(lambda: op.sum(weights > 0, (-1,)) >= needed)
+    if replacement:
+        unit = fraction(random_bits(key, 0, (*x.extents()[:-1], plain(count))), weights.dtype)
+        totals = op.cumsum(weights, -1)
+        return op.searchsorted(totals, unit * op.max(totals, (-1,), True), False, True)
+    times = op.abs(op.log(1 - fraction(random_bits(key, 0, x.extents()), weights.dtype))) / weights
+    return op.slice(op.argsort(times, -1)[1], (-1,), (0,), (plain(count),))
 
 
 def _dropped(x: Value, kept: Value | None, p: Scalar, mode: str) -> Value:

@@ -13,9 +13,11 @@ from ..errors import OpError
 from ..generated import api as op
 from ..lib import summation
 from ..lib.numbers import HALVES, conj, convert, kept, widened
+from ..lib.primitives import WIDER, Ints, meta_of, reduced_axes, reshaped
 from ..lib.sizes import as_tensor, axes_of, check_broadcasts_to, converted, is_static, product
+from ..lowering import primitive
 from ..meta import DYNAMIC, TensorMeta
-from ..registry import composite, gradient, kernel, type_rule
+from ..registry import composite, gradient, kernel, lowering, type_rule
 from ..value import IntArray, Value, constant
 
 
@@ -68,6 +70,25 @@ def sum_grad(x: Value, out_grad: Value, axis: IntArray, keepdim: bool, reduce_al
     return op.expand_as(_restored(out_grad, x, axis, keepdim, reduce_all), x)
 
 
+def _reduction(name: str, out: TensorMeta, x: Value, axis: IntArray) -> Value:
+    wide = TensorMeta(out.dims, WIDER.get(out.dtype, out.dtype))
+    x = converted(x if out.dtype in dtypes.FLOATS else converted(x, out.dtype), wide.dtype)
+    if meta_of(x).dims is None and out.dims == ():
+        x = op.reshape(x, (-1,))
+    if axes := reduced_axes(x, axis):
+        keeps = out.ndim == x.ndim
+        attributes = {"sum": (x.dtype, keeps), "prod": (keeps, False)}.get(name, (keeps,))
+        x = primitive(name, wide, x, axes, *attributes)
+    return converted(x, out.dtype)
+
+
+@lowering("sum")
+def sum_lowering(
+    out: TensorMeta, x: Value, axis: IntArray, dtype: DType | None, keepdim: bool
+) -> Value:
+    return _reduction("sum", out, x, axis)
+
+
 @type_rule("reduce_as")
 def reduce_as_type(x: TensorMeta, target: TensorMeta) -> TensorMeta:
     if x.dims is not None and target.dims is not None:
@@ -92,6 +113,13 @@ def _stretched(small: tuple[int, ...], large: tuple[int, ...]) -> tuple[int, ...
 @gradient("reduce_as", "x")
 def reduce_as_grad(x: Value, out_grad: Value) -> Value:
     return op.expand_as(out_grad, x)
+
+
+@lowering("reduce_as", promotes=(0,))
+def reduce_as_lowering(out: TensorMeta, x: Value, like: Value) -> Value:
+    sizes = (1,) * (x.ndim - like.ndim) + tuple(map(int, like.extents()))
+    axes = [axis for axis, size in enumerate(sizes) if size == 1 != x.dims[axis]]
+    return reshaped(op.sum(x, axes, x.dtype, True) if axes else x, like.dims)
 
 
 def _divided_by_count(total: Value, x: Value, axes: Sequence[int]) -> Value:
@@ -181,6 +209,16 @@ def extreme_grad(
     return kept(attains, _restored(out_grad / ties, x, axis, keepdim, reduce_all))
 
 
+@lowering("min")
+def min_lowering(out: TensorMeta, x: Value, axis: IntArray, keepdim: bool) -> Value:
+    return _reduction("min", out, x, axis)
+
+
+@lowering("max")
+def max_lowering(out: TensorMeta, x: Value, axis: IntArray, keepdim: bool) -> Value:
+    return _reduction("max", out, x, axis)
+
+
 @type_rule("prod")
 def prod_type(x: TensorMeta, axis: Any, keepdim: bool, reduce_all: bool) -> TensorMeta:
     return _reduced(x, () if reduce_all else axis, keepdim)
@@ -203,6 +241,13 @@ def prod_grad(x: Value, out_grad: Value, axis: IntArray, keepdim: bool, reduce_a
     return gradient
 
 
+@lowering("prod")
+def prod_lowering(
+    out: TensorMeta, x: Value, axis: IntArray, keepdim: bool, reduce_all: bool
+) -> Value:
+    return _reduction("prod", out, x, () if reduce_all else axis)
+
+
 @type_rule("all", "any")
 def truth_type(x: TensorMeta, axis: Sequence[int], keepdim: bool) -> TensorMeta:
     return _reduced(x, axis, keepdim, dtypes.bool_)
@@ -213,9 +258,20 @@ def all_(x: Array, axis: Sequence[int], keepdim: bool) -> Array:
     return np.logical_and.reduce(convert(x, dtypes.bool_), _axes(axis, x.ndim), keepdims=keepdim)
 
 
+@lowering("all")
+def all_lowering(out: TensorMeta, x: Value, axis: Ints, keepdim: bool) -> Value:
+    truth = converted(x, dtypes.bool_)
+    return truth if meta_of(x).dims == () else ~op.any(~truth, axis, keepdim)
+
+
 @kernel("any")
 def any_(x: Array, axis: Sequence[int], keepdim: bool) -> Array:
     return np.logical_or.reduce(convert(x, dtypes.bool_), _axes(axis, x.ndim), keepdims=keepdim)
+
+
+@lowering("any")
+def any_lowering(out: TensorMeta, x: Value, axis: Ints, keepdim: bool) -> Value:
+    return op.sum(converted(x, dtypes.bool_), axis, dtypes.int64, keepdim) > 0
 
 
 def _is_reduced_empty(x: Value, axis: Any) -> bool:

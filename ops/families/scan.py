@@ -1,6 +1,8 @@
 """Running sums, products and extremes along an axis."""
 
+import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,12 +10,15 @@ import numpy as np
 from .. import dtypes
 from ..dtypes import Array, DType
 from ..generated import api as op
+from ..lib.network import along, at_least, select
 from ..lib.numbers import conj, widened
-from ..lib.sizes import axis_of, index_dtype, size_of
+from ..lib.primitives import integer, take
+from ..lib.sizes import axis_of, converted, index_dtype, positions, size_of
 from ..lib.summation import accumulator
+from ..lowering import loop
 from ..meta import DYNAMIC, UNKNOWN, TensorMeta
-from ..registry import composite, gradient, kernel, type_rule
-from ..value import Scalar, Value, zeros_like
+from ..registry import composite, gradient, kernel, lowering, type_rule
+from ..value import Scalar, Value, apply, zeros_like
 
 
 def _scan(function: np.ufunc, x: Array, axis: int, exclusive: bool, reverse: bool) -> Array:
@@ -128,3 +133,64 @@ def _running_extreme(function: np.ufunc) -> Callable[..., tuple[Array, Array]]:
 
 kernel("cummax")(_running_extreme(np.maximum))
 kernel("cummin")(_running_extreme(np.minimum))
+
+
+def _by_doubling(combine: Callable[[Value, Value], Value], x: Value, axis: int) -> Value:
+    """Each step doubles the reach."""
+    size = integer(x.extent(axis))
+    places = positions(size)
+
+    def step(x: Value, reach: Value) -> tuple[Value, tuple[Value, Value]]:
+        earlier = take(x, at_least(places - reach, 0), axis)
+        x = op.where(along(places >= reach, axis, x.ndim), combine(earlier, x), x)
+        return reach * 2 < size, (x, reach * 2)
+
+    return loop(size > 1, (x, integer(1)), step)[0]
+
+
+def _running(name: str, x: Value, axis: Any, exclusive: bool, reverse: bool) -> Value:
+    combine, start = (operator.add, 0) if name == "cumsum" else (operator.mul, 1)
+    if not x.ndim:
+        return op.full_like(x, start) if exclusive else x
+    axis = axis_of(int(axis), x.ndim)
+    x = op.flip(x, (axis,)) if reverse else x
+    if exclusive:
+        places = positions(x.extent(axis))
+        x = select(along(places > 0, axis, x.ndim), take(x, at_least(places - 1, 0), axis), start)
+    return (
+        op.flip(_by_doubling(combine, x, axis), (axis,))
+        if reverse
+        else _by_doubling(combine, x, axis)
+    )
+
+
+@lowering("cumsum", promotes=(0,))
+def cumsum_lowering(
+    out: TensorMeta, x: Value, axis: Any, flatten: bool, exclusive: bool, reverse: bool
+) -> Value:
+    if flatten:
+        return op.cumsum(op.reshape(x, (-1,)), 0, False, exclusive, reverse)
+    return _running("cumsum", x, axis, exclusive, reverse)
+
+
+@lowering("cumprod", promotes=(0,))
+def cumprod_lowering(out: TensorMeta, x: Value, axis: int, exclusive: bool, reverse: bool) -> Value:
+    return _running("cumprod", x, axis, exclusive, reverse)
+
+
+def _running_extreme_lowering(
+    name: str, out: Any, x: Value, axis: int, dtype: Any
+) -> tuple[Value, Value]:
+    if not x.ndim:
+        return x, op.full((), 0, out[1].dtype)
+    axis = axis_of(axis, x.ndim)
+    extremes = _by_doubling(partial(apply, name), x, axis)
+    places = along(positions(x.extent(axis)), axis, x.ndim)
+    attained = select(op.equal(x, extremes) | op.isnan(x), places, 0)
+    return extremes, converted(_by_doubling(op.maximum, attained, axis), out[1].dtype)
+
+
+lowering("cummax", promotes=(0,))(partial(_running_extreme_lowering, "maximum"))
+
+
+lowering("cummin", promotes=(0,))(partial(_running_extreme_lowering, "minimum"))

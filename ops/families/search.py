@@ -1,6 +1,7 @@
 """Sorting, and finding positions."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,10 +10,23 @@ from .. import dtypes
 from ..dtypes import Array, DType
 from ..errors import OpError
 from ..generated import api as op
+from ..lib.network import along
 from ..lib.numbers import widened
-from ..lib.sizes import axis_of, index_dtype, is_static, replaced, same_dtype, same_shape
+from ..lib.primitives import NO_INDEX, integer, is_before, reshaped
+from ..lib.sizes import (
+    axis_of,
+    converted,
+    index_dtype,
+    is_static,
+    moved,
+    positions,
+    replaced,
+    same_dtype,
+    same_shape,
+)
+from ..lowering import loop, try_primitive
 from ..meta import DYNAMIC, UNKNOWN, TensorMeta
-from ..registry import composite, gradient, kernel, type_rule
+from ..registry import composite, gradient, kernel, lowering, type_rule
 from ..value import Value, zeros_like
 
 
@@ -70,6 +84,19 @@ def chosen_grad(x: Value, indices: Value, out_grad: Value, axis: int) -> Value:
     if x.ndim == 0:
         return out_grad
     return op.put_along_axis(zeros_like(x), indices, out_grad, axis, "add")
+
+
+@lowering("argsort", promotes=(0,))
+def argsort_lowering(
+    out: Any, x: Value, axis: int, descending: bool, stable: bool
+) -> tuple[Value, Value]:
+    if not x.ndim or 0 in x.dims:
+        return x, op.full_like(x, 0, dtypes.int64)
+    axis = axis_of(axis, x.ndim)
+    if (whole := try_primitive("argsort", out, x, axis, descending, True)) is not None:
+        return whole
+    order = moved(_order_by_counting(moved(x, axis, x.ndim - 1), descending), x.ndim - 1, axis)
+    return op.take_along_axis(x, order, axis), order
 
 
 def _check_k(k: Any, least: int, dims: tuple[int, ...], axis: int) -> None:
@@ -143,6 +170,29 @@ def searchsorted(sorted_sequence: Array, values: Array, out_int32: bool, right: 
     return found
 
 
+@lowering("searchsorted", promotes=(0, 1))
+def searchsorted_lowering(
+    out: TensorMeta, ordered: Value, values: Value, out_int32: bool, right: bool
+) -> Value:
+    """Halves the range for all values at once."""
+    if ordered.dims[-1] == 0:
+        return op.full_like(values, 0, out.dtype)
+    size, sought = (
+        integer(ordered.extent(-1)),
+        values if ordered.ndim > 1 else op.reshape(values, (-1,)),
+    )
+
+    def halved(found: Value, step: Value) -> tuple[Value, tuple[Value, Value]]:
+        tried = op.take_along_axis(ordered, op.minimum(found + step, size) - 1, -1)
+        is_below = is_before(tried, sought) if not right else ~is_before(sought, tried)
+        found = op.where(is_below & (found + step <= size), found + step, found)
+        return step > 1, (found, step / 2)
+
+    (step,) = loop(size > 1, (integer(1),), lambda step: (step * 4 <= size, (step * 2,)))
+    found, _ = loop(size > 0, (op.full_like(sought, 0, dtypes.int64), step), halved)
+    return converted(op.reshape_as(found, values), out.dtype)
+
+
 @type_rule("unique")
 def unique_type(x: TensorMeta, *attributes: Any) -> tuple[TensorMeta | None, ...]:
     *asked, axis, dtype, _ = attributes
@@ -161,3 +211,36 @@ def unique(x: Array, *attributes: Any) -> tuple[Array | None, ...]:
     out, *counted = np.unique(np.atleast_1d(x), True, True, True, along, equal_nan=False)
     vectors = (array.reshape(-1).astype(index_dtype(dtype)) for array in counted)
     return out, *(vector if is_asked else None for vector, is_asked in zip(vectors, asked))
+
+
+def _first_extreme(
+    extreme: Callable[..., Value],
+    out: TensorMeta,
+    x: Value,
+    axis: Any,
+    keepdims: bool,
+    flatten: bool,
+    dtype: DType | None,
+) -> Value:
+    if flatten or not x.ndim:
+        flat = _first_extreme(extreme, out, op.reshape(x, (-1,)), 0, False, False, None)
+        return reshaped(flat, out.shape)
+    axis = axis_of(int(axis), x.ndim)
+    attains = op.equal(x, extreme(x, (axis,), True)) | op.isnan(x)
+    places = op.where(attains, along(positions(x.extent(axis)), axis, x.ndim), integer(NO_INDEX))
+    return converted(op.min(places, (axis,), keepdims), out.dtype)
+
+
+lowering("argmax", promotes=(0,))(partial(_first_extreme, op.max))
+
+
+lowering("argmin", promotes=(0,))(partial(_first_extreme, op.min))
+
+
+def _order_by_counting(x: Value, descending: bool) -> Value:
+    """An element's rank is the number of those that come before it."""
+    own, other, places = op.unsqueeze(x, (-1,)), op.unsqueeze(x, (-2,)), positions(x.extent(-1))
+    own, other = (other, own) if descending else (own, other)
+    is_earlier = places < op.unsqueeze(places, (-1,))
+    ranks = op.sum(op.where(is_earlier, ~is_before(own, other), is_before(other, own)), (-1,))
+    return op.put_along_axis(ranks, ranks, places, -1)

@@ -53,6 +53,7 @@
   doc : The coordinates of the nonzero elements, one a row.
   args : (Tensor condition)
   output : Tensor(out)
+  traits : sized_by_data
 
 - op : searchsorted
   doc : Where each value would go in a sorted last axis.

@@ -5,12 +5,34 @@ from typing import Any
 
 import numpy as np
 
+from .. import dtypes
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
-from ..lib.sizes import agree, axes_of, check_broadcasts_to, is_static, same_dtype
+from ..lib.network import along, at_least, equals, select
+from ..lib.primitives import (
+    Ints,
+    from_front,
+    integer,
+    numbers,
+    padded,
+    plain,
+    reshaped,
+    take,
+    where_known,
+)
+from ..lib.sizes import (
+    agree,
+    axes_of,
+    check_broadcasts_to,
+    is_static,
+    positions,
+    replaced,
+    same_dtype,
+)
+from ..lowering import primitive, require
 from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
-from ..registry import composite, gradient, kernel, type_rule
+from ..registry import composite, gradient, kernel, lowering, type_rule
 from ..value import IntArray, Number, Value, constant, zeros_like
 
 Axes = Sequence[int]
@@ -92,6 +114,25 @@ def slice_grad(
     )
 
 
+def _indexed(x: Value, axes: Ints, starts: Any, ends: Any, steps: Any, dropped: Ints) -> Value:
+    """A strided slice, less the `dropped` axes."""
+    bounds = dict(zip(axes_of(axes, x.ndim), zip(*map(numbers, (starts, ends, steps)))))
+    dropped = sorted(axes_of(dropped, x.ndim), reverse=True)
+    if ranged := {axis: each for axis, each in bounds.items() if axis not in dropped}:
+        x = op.strided_slice(x, tuple(ranged), *zip(*ranged.values()))
+    for axis in dropped:
+        start, end, _ = bounds.get(axis, (0, 1, 1))
+        x = take(x, _sole_index(x.extent(axis), start, end), axis)
+    return x
+
+
+@lowering("slice")
+def slice_lowering(
+    out: TensorMeta, x: Value, axes: Ints, starts: Any, ends: Any, flags: Ints, dropped: Ints
+) -> Value:
+    return _indexed(x, axes, starts, ends, (1,) * len(axes), dropped)
+
+
 @type_rule("strided_slice")
 def strided_slice_type(x: TensorMeta, *bounds: Any) -> TensorMeta:
     return TensorMeta(_sliced(x.shape, *bounds), x.dtype)
@@ -107,6 +148,42 @@ def strided_slice_grad(
     x: Value, out_grad: Value, axes: Axes, starts: IntArray, ends: IntArray, strides: IntArray
 ) -> Value:
     return op.set_value_with_tensor(zeros_like(x), out_grad, starts, ends, strides, axes)
+
+
+def _span(size: Any, start: Any, end: Any, step: Any) -> tuple[Any, Any]:
+    """The first index and the length of a slice, with its bounds clamped as in Python."""
+    size, start, end, step = map(integer, (size, start, end, step))
+    low = -op.cast(step < 0, dtypes.int64)
+    first, last = (
+        op.minimum(op.maximum(where_known(bound < 0, bound + size, bound), low), size + low)
+        for bound in (start, end)
+    )
+    return plain(first), plain(at_least(-((first - last) // step), 0))
+
+
+def _sole_index(size: Any, start: Any, end: Any) -> Value:
+    """The index of a range that must hold one element. Paddle writes -1 as from -1 to 0."""
+    is_last = equals(integer(start), -1) & equals(integer(end), 0)
+    require(lambda: is_last | equals(integer(_span(size, start, end, 1)[1]), 1))
+    return from_front(integer(start), size)
+
+
+@lowering("strided_slice")
+def strided_slice_lowering(
+    out: TensorMeta, x: Value, axes: Ints, starts: IntArray, ends: IntArray, steps: IntArray
+) -> Value:
+    ranges = {}
+    for axis, start, end, step in zip(axes_of(axes, x.ndim), *map(numbers, (starts, ends, steps))):
+        first, count = _span(x.extent(axis), start, end, step)
+        if not all(isinstance(n, int) for n in (first, count, step)) or step < 0:
+            x = take(x, positions(count) * step + first, axis)
+        elif count != x.dims[axis]:
+            ranges[axis] = range(first, first + max((count - 1) * step + 1, 0), step)
+    dims = tuple(len(ranges[axis]) if axis in ranges else n for axis, n in enumerate(x.dims))
+    if not ranges:
+        return x
+    bounds = zip(*((each.start, each.stop, each.step) for each in ranges.values()))
+    return primitive("strided_slice", TensorMeta(dims, x.dtype), x, tuple(ranges), *bounds)
 
 
 def as_indexed(shape: Sequence[Any], decrease_axes: Axes, none_axes: Axes) -> tuple[Any, ...]:
@@ -231,8 +308,52 @@ def set_value_values_grad(
     return op.reduce_as(op.reshape(part, (*[1] * (values.ndim - len(sizes)), *sizes)), values)
 
 
+def _source_axes(rank: int, dropped: Ints, added: Ints) -> list[int | None]:
+    """For each axis of a slice as the user's index gives it, that of the tensor, if any."""
+    origins = as_indexed([[axis] for axis in range(rank)], dropped, added)
+    return [origin[0] if isinstance(origin, list) else None for origin in origins]
+
+
+@lowering("set_value_with_tensor")
+def set_value_lowering(out: TensorMeta, x: Value, values: Value, *where: Any) -> Value:
+    """Each element looks for its place in `values`."""
+    starts, ends, steps, axes, dropped, added = where
+    sizes = dict(zip(_source_axes(x.ndim, dropped, added)[::-1], values.extents()[::-1]))
+    values = reshaped(values, [sizes.get(axis, 1) for axis in range(x.ndim)])
+    inside = constant(True, dtypes.bool_)
+    for axis, start, end, step in zip(axes_of(axes, x.ndim), *map(numbers, (starts, ends, steps))):
+        size = x.extent(axis)
+        if axis in axes_of(dropped, x.ndim):
+            covered = op.equal(positions(size), _sole_index(size, start, end))
+        else:
+            first, count = _span(size, start, end, step)
+            offsets = positions(size) - first
+            places = offsets / step
+            covered = op.equal(places * step, offsets) & (places >= 0) & (places < count)
+            if values.dims[axis] != 1:
+                # Elements outside the slice read one more entry, which is there even if none is.
+                last = integer(values.extent(axis))
+                spare = padded(values, [0] * x.ndim, replaced([0] * x.ndim, axis, 1))
+                values = take(spare, select(covered, op.minimum(places, last - 1), last), axis)
+        inside = inside & along(covered, axis, x.ndim)
+    return op.expand_as(op.where(inside, values, x), x) if not axes else op.where(inside, values, x)
+
+
 @type_rule("set_value_with_tensor_grad")
 def set_value_grad_type(
     values: TensorMeta, out_grad: TensorMeta, *_: Any
 ) -> tuple[TensorMeta, TensorMeta]:
     return out_grad, values
+
+
+@lowering("set_value_with_tensor_grad")
+def set_value_grad_lowering(
+    out: Any, values: Value, gradient: Value, *where: Any
+) -> tuple[Value, Value]:
+    starts, ends, steps, axes, dropped, added = where
+    part = _indexed(gradient, axes, starts, ends, steps, dropped)
+    lengths = iter(part.extents())
+    sizes = [1 if a is None else next(lengths) for a in _source_axes(gradient.ndim, dropped, added)]
+    part = reshaped(part, [1] * (values.ndim - len(sizes)) + sizes)
+    rest = op.set_value_with_tensor(gradient, constant(0, gradient.dtype), *where)
+    return rest, op.reduce_as(part, values)

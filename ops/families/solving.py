@@ -9,10 +9,13 @@ import numpy as np
 from ..dtypes import Array
 from ..errors import NotStaticError, OpError
 from ..generated import api as op
+from ..lib.network import select
 from ..lib.numbers import conj
-from ..lib.sizes import agree, broadcast, same_dtype, text
+from ..lib.primitives import integer, take
+from ..lib.sizes import agree, broadcast, positions, same_dtype, text
+from ..lowering import loop, require
 from ..meta import DYNAMIC, Shape, TensorMeta
-from ..registry import composite, gradient, kernel, type_rule
+from ..registry import composite, gradient, kernel, lowering, type_rule
 from ..value import Value
 
 
@@ -51,6 +54,29 @@ def inverse(x: Array) -> Array:
 @gradient("inverse", "x")
 def inverse_grad(out: Value, out_grad: Value) -> Value:
     return -op.matmul(op.matmul(conj(out), out_grad, True), conj(out), False, True)
+
+
+@lowering("inverse")
+def inverse_lowering(out: TensorMeta, x: Value) -> Value:
+    """Gauss-Jordan elimination, with the largest element of each column for its pivot."""
+    size = integer(x.extent(-1))
+    places, rows = positions(size), x.ndim - 2
+    numbered = op.unsqueeze(places, (1,))
+
+    def eliminated(column: Value, both: Value) -> tuple[Value, tuple[Value, Value]]:
+        at = op.reshape(column, (1,))
+        sizes = select(numbered >= column, op.abs(take(both, at, rows + 1)), -1)
+        best = op.argmax(sizes, rows, True)
+        pivot = op.take_along_axis(both, op.expand_as(best, current := take(both, at, rows)), rows)
+        both = op.where(op.equal(numbered, best), current, both)
+        require(lambda: op.abs(take(pivot, at, rows + 1)) > 0)
+        pivot = pivot / take(pivot, at, rows + 1)
+        both = op.where(op.equal(numbered, column), pivot, both - take(both, at, rows + 1) * pivot)
+        return column + 1 < size, (column + 1, both)
+
+    identity = op.expand_as(op.cast(op.equal(numbered, places), x.dtype), x)
+    whole = op.concat([x, identity], -1)
+    return take(loop(size > 0, (integer(0), whole), eliminated)[1], places + size, rows + 1)
 
 
 def _holds_vectors(x: Shape, y: Shape) -> bool:
@@ -94,6 +120,13 @@ def solve_grad(x: Value, y: Value, out: Value, out_grad: Value) -> tuple[Value, 
     return of_x, op.reduce_as(op.squeeze(right, (-1,)) if has_vectors else right, y)
 
 
+@lowering("solve")
+def solve_lowering(out: TensorMeta, x: Value, y: Value) -> Value:
+    if out.ndim < x.ndim:
+        return op.squeeze(op.matmul(op.inverse(x), op.unsqueeze(y, (-1,))), (-1,))
+    return op.matmul(op.inverse(x), y)
+
+
 @type_rule("triangular_solve")
 def triangular_solve_type(x: TensorMeta, y: TensorMeta, *_: Any) -> TensorMeta:
     return _solution(x, y, has_vectors=False)
@@ -123,6 +156,16 @@ def triangular_solve_grad(
     full, skipped = _transposed(full) if transpose else full, int(unitriangular)
     of_x = op.triu(full, skipped) if upper else op.tril(full, -skipped)
     return op.reduce_as(of_x, x), op.reduce_as(right, y)
+
+
+@lowering("triangular_solve")
+def triangular_solve_lowering(
+    out: TensorMeta, x: Value, y: Value, upper: bool, transpose: bool, unit: bool
+) -> Value:
+    x = op.triu(x, int(unit)) if upper else op.tril(x, -int(unit))
+    if unit:
+        x = x + op.eye(x.extent(-1), x.extent(-1), x.dtype)
+    return op.matmul(op.inverse(x), y, transpose)
 
 
 @kernel("cholesky")

@@ -8,11 +8,14 @@ import numpy as np
 from .. import dtypes
 from ..dtypes import Array
 from ..generated import api as op
-from ..lib.erf import erf, erfinv
+from ..lib.erf import END, NODES_PER_UNIT, coefficients, erf, erfinv
+from ..lib.network import equals, select
 from ..lib.numbers import conj, floating, inexact, kept, real_part, same_type, widened
+from ..lib.primitives import elementwise, lower_elementwise, meta_of, primitive_or, take
 from ..lib.sizes import converted
+from ..lowering import literal, try_primitive
 from ..meta import TensorMeta
-from ..registry import composite, gradient, kernel, type_rule
+from ..registry import composite, gradient, kernel, lowering, type_rule
 from ..value import Value, constant
 
 
@@ -148,6 +151,66 @@ def round_(x: Array, decimals: int, *, out: Array | None = None) -> Array:
     return np.round(widened(x), decimals).astype(x.dtype, copy=False)
 
 
+_HUGE = 1e8
+"""From here on, x * x + 1 is x * x."""
+
+
+def _log1p(x: Value) -> Value:
+    """Dividing by what was really added to 1 undoes the rounding of the sum."""
+    added = (x + 1) - 1
+    ratio = select(equals(added, math.inf), 1, x / added)
+    return select(equals(added, 0), x, op.log(x + 1) * ratio)
+
+
+def _atan(x: Value) -> Value:
+    """The target's `atan2`, or else a step of Newton's method from a float32 result."""
+    angle = try_primitive("atan2", meta_of(x), x, constant(1, x.dtype))
+    if angle is not None:
+        return angle
+    x = op.clip(x, -1e30, 1e30)
+    angle = converted(op.atan(converted(x, dtypes.float32)), x.dtype)
+    sine, cosine = op.sin(angle), op.cos(angle)
+    return angle + (x * cosine - sine) / (cosine + x * sine)
+
+
+def _log_of_double(x: Value, near: Value) -> Value:
+    return select(x > _HUGE, op.log(x) + math.log(2), op.log1p(near))
+
+
+def _asinh(x: Value) -> Value:
+    size = op.abs(x)
+    return op.copysign(_log_of_double(size, size + x * x / (op.sqrt(x * x + 1) + 1)), x)
+
+
+def _cosh(x: Value) -> Value:
+    root = op.exp(op.abs(x) * 0.5)
+    return root * 0.5 * root + 0.5 / (root * root)
+
+
+def _erf_by_table(x: Value) -> Value:
+    """The numpy kernel's Taylor series around the nearest node."""
+    offset = op.minimum(op.abs(x), constant(END, x.dtype)) * NODES_PER_UNIT
+    nearest = kept(offset > 0, op.round(offset))
+    index, offset = converted(nearest, dtypes.int64), offset - nearest
+    *rest, total = (take(literal(row), index, 0) for row in coefficients(x.dtype))
+    for coefficient in reversed(rest):
+        total = total * offset + coefficient
+    return op.copysign(total, x)
+
+
+@lowering("round", promotes=(0,))
+def round_lowering(out: TensorMeta, x: Value, decimals: int) -> Value:
+    if x.dtype in dtypes.COMPLEXES:
+        return op.complex(op.round(op.real(x), decimals), op.round(op.imag(x), decimals))
+    if x.dtype in dtypes.INTEGERS:
+        wide = x if decimals >= 0 else op.round(op.cast(x, dtypes.float64), decimals)
+        return converted(wide, x.dtype)
+    if decimals == 0:
+        return elementwise("round", x, attributes=[0])
+    factor = float(np.float64(10) ** min(abs(decimals), 308))
+    return op.round(x * factor) / factor if decimals > 0 else op.round(x / factor) * factor
+
+
 @composite("logit")
 def logit(x: Value, eps: float) -> Value:
     inside = op.clip(x, eps, 1 - eps) if eps > 0 else x
@@ -157,3 +220,29 @@ def logit(x: Value, eps: float) -> Value:
 @gradient("logit", "x")
 def logit_grad(x: Value, out_grad: Value, eps: float) -> Value:
     return kept((x >= eps) & (x <= 1 - eps), out_grad / (x * (1 - x)))
+
+
+def _lower_rounding(name: str, formula: Callable[[Value], Value] | None = None) -> None:
+    @lowering(name, promotes=(0,))
+    def _lowering(out: TensorMeta, x: Value) -> Value:
+        return primitive_or(formula, name, out, x) if x.dtype in dtypes.FLOATS else x
+
+
+for _name in ("abs", "exp", "log", "sqrt", "sin", "cos", "tanh"):
+    lower_elementwise(_name)
+lower_elementwise("sign", lambda x: select(x > 0, 1, select(x < 0, -1, x)))
+lower_elementwise("expm1", lambda x: op.tanh(x * 0.5) * (op.exp(x) + 1))
+lower_elementwise("log1p", _log1p)
+lower_elementwise("atan", _atan)
+lower_elementwise("asin", lambda x: op.atan2(x, op.sqrt((1 - x) * (1 + x))))
+lower_elementwise("acos", lambda x: op.atan2(op.sqrt((1 - x) * (1 + x)), x))
+lower_elementwise("sinh", lambda x: op.tanh(x) * op.cosh(x))
+lower_elementwise("cosh", _cosh)
+lower_elementwise("asinh", _asinh)
+lower_elementwise("acosh", lambda x: _log_of_double(x, (x - 1) + op.sqrt(x - 1) * op.sqrt(x + 1)))
+lower_elementwise("atanh", lambda x: (op.log1p(x) - op.log1p(-x)) * 0.5)
+lower_elementwise("erf", _erf_by_table)
+lower_elementwise("tan", lambda x: op.sin(x) / op.cos(x))
+_lower_rounding("floor")
+_lower_rounding("ceil")
+_lower_rounding("trunc", lambda x: op.where(x < 0, op.ceil(x), op.floor(x)))

@@ -359,6 +359,10 @@ def add_n_grad(inputs: list[Value], out_grad: Value) -> list[Value]:
     """The gradient of `add_n`."""
     return apply("add_n_grad", inputs, out_grad)
 
+def fmod(x: Value, y: Value) -> Value:
+    """The remainder of x / y that has the sign of x."""
+    return apply("fmod", x, y)
+
 def assign(x: Value) -> Value:
     """The same value."""
     return apply("assign", x)
@@ -778,6 +782,14 @@ def repeat_interleave_with_tensor_index(x: Value, repeats: Value, axis: int, out
 def repeat_interleave_with_tensor_index_grad(x: Value, repeats: Value, out_grad: Value, axis: int, output_size: int = -1) -> Value:
     """The gradient of `repeat_interleave_with_tensor_index`."""
     return apply("repeat_interleave_with_tensor_index_grad", x, repeats, out_grad, axis, output_size)
+
+def take_slices(x: Value, index: Value, axis: int) -> Value:
+    """As `numpy.take`, for indices of any shape that are known to be in range and not negative."""
+    return apply("take_slices", x, index, axis)
+
+def scatter_rows(x: Value, index: Value, rows: Value, combine: str) -> Value:
+    """Merges rows[i] into x[index[i]], by assign, add, multiply, maximum or minimum. The indices are as for `take_slices`."""
+    return apply("scatter_rows", x, index, rows, combine)
 
 def nearest_interp(x: Value, out_size: Value | None = None, size_tensor: list[Value] | None = None, scale_tensor: Value | None = None, data_format: str = "NCHW", out_d: int = 0, out_h: int = 0, out_w: int = 0, scale: Sequence[float] = (), interp_method: str = "nearest", align_corners: bool = True, align_mode: int = 1) -> Value:
     """Resizes by taking the nearest element."""

@@ -104,9 +104,9 @@ def from_channels_first(x: Value, data_format: str) -> Value:
 
 
 def along(vector: Value, axis: int, rank: int) -> Value:
-    """`vector`, shaped to broadcast along one axis of a tensor of `rank` dimensions."""
-    trailing = rank - axis - 1
-    return op.unsqueeze(vector, tuple(range(1, trailing + 1))) if trailing else vector
+    """Shaped so that its first axis broadcasts as `axis` of a tensor of `rank` dimensions."""
+    added = tuple(range(vector.ndim, rank - axis))
+    return op.unsqueeze(vector, added) if added else vector
 
 
 def select(condition: Value, chosen: Scalar, otherwise: Scalar) -> Value:

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
 from ..dtypes import Array
 from ..errors import OpError
+from ..generated import api as op
 from ..meta import DYNAMIC, Shape
-from .network import require_choice
+from ..value import Value
+from .network import at_least, require_choice
+from .primitives import Ints, integer, plain, take
+from .sizes import positions
 
 
 class Slide(NamedTuple):
@@ -137,3 +141,30 @@ def add_patches(buffer: Array, parts: Array, axes: Sequence[Slide]) -> None:
     for offsets in np.ndindex(*(axis.window for axis in axes)):
         target = buffer[(..., *map(Slide.tap, axes, offsets))]
         target += parts[(..., *offsets, *places)]
+
+
+def axis_margins(size: Any, span: Any, stride: int, pads: Ints, same: bool) -> tuple[Any, Any]:
+    if not same:
+        return pads[0], pads[1]
+    total = at_least(((integer(size) + (stride - 1)) // stride - 1) * stride + span - size, 0)
+    return plain(total // 2), plain(total - total // 2)
+
+
+def margins(sizes: Any, window: Any, strides: Ints, pads: Ints, dilations: Ints, same: bool) -> Any:
+    """The paddings before each axis, and those after."""
+    spans = [(length - 1) * dilation + 1 for length, dilation in zip(window, dilations)]
+    each = zip(sizes, spans, strides, zip(pads[::2], pads[1::2]))
+    return tuple(zip(*(axis_margins(*axis, same) for axis in each)))
+
+
+def window_taps(size: Any, window: Any, stride: int, dilation: int) -> Value:
+    """For each offset in a window and each place of it, the index in a padded axis."""
+    count = (size - (window - 1) * dilation - 1) // stride + 1
+    return op.unsqueeze(positions(window) * dilation, (1,)) + positions(count) * stride
+
+
+def gathered_patches(x: Value, window: Sequence[Any], strides: Ints, dilations: Ints) -> Value:
+    """[sample, channel, offset in the window..., place...] of a padded x."""
+    for axis, *sliding in reversed(list(zip(range(2, x.ndim), window, strides, dilations))):
+        x = take(x, window_taps(x.extent(axis), *sliding), axis)
+    return op.transpose(x, (0, 1, *range(2, x.ndim, 2), *range(3, x.ndim, 2)))

@@ -1,30 +1,47 @@
-"""Builds the IR of a graph of `Linalg`'s nodes."""
+"""Converts each op of a program that was lowered for linalg. Ops go to xDSL's implicit builder."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from math import prod
 from typing import Any
 
 import numpy as np
 from xdsl.builder import ImplicitBuilder
 from xdsl.dialects import arith, builtin, func, scf, tensor
-from xdsl.dialects.builtin import ArrayAttr, DenseIntOrFPElementsAttr, IntegerAttr, TensorType
+from xdsl.dialects.builtin import (
+    ArrayAttr,
+    DenseIntOrFPElementsAttr,
+    IntegerAttr,
+    ModuleOp,
+    TensorType,
+)
 from xdsl.dialects.linalg import ops as linalg
 from xdsl.dialects.linalg.attrs import IteratorTypeAttr
-from xdsl.ir import Attribute, Block, Region, SSAValue
+from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.ir.affine import AffineExpr, AffineMap
+from xdsl.utils.type import get_element_type_or_self
 
+from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.pd_op.boundary import prints_exactly
-from xdsl_pir.dialects.walking import used_by
+from xdsl_pir.dialects.pir.control import yielded
+from xdsl_pir.dialects.types import tensor_meta
+from xdsl_pir.dialects.verification import is_ours
+from xdsl_pir.dialects.walking import blocks_of, used_by
+from xdsl_pir.dialects.weights import weights_of
 from xdsl_pir.ops import dtypes
-from xdsl_pir.ops.dtypes import Array
+from xdsl_pir.ops.dtypes import Array, DType
+from xdsl_pir.ops.lib.primitives import COMBINERS, Ints, neutral
+from xdsl_pir.ops.lib.sizes import replaced
 from xdsl_pir.ops.meta import TensorMeta
 
-from ..export import graph
+from ..lowering.partial_evaluation import meta_or_type
 from . import scalars
 
-Values = Sequence[SSAValue]
+Indices = Sequence[AffineExpr]
+_Reads = Sequence[tuple[SSAValue, Indices]]
+"""Tensors, each with the element that one trip of a loop nest reads."""
 
 
 @cache
@@ -34,6 +51,25 @@ def _type_of(meta: TensorMeta | Attribute) -> Any:
     return meta
 
 
+def _converted_type(value: SSAValue) -> Any:
+    return _type_of(meta_or_type(value.type))
+
+
+def _shape(x: Any) -> tuple[int, ...]:
+    return x.type.get_shape()
+
+
+def _loops(count: int, first: int = 0) -> list[AffineExpr]:
+    return [AffineExpr.dimension(first + number) for number in range(count)]
+
+
+def _broadcast(dims: Ints, shape: Ints) -> Indices:
+    """Where in a tensor of `dims` each element of one of `shape` comes from."""
+    extra = len(shape) - len(dims)
+    each = zip(dims, shape[extra:], _loops(len(dims), extra))
+    return [index if size == whole else AffineExpr.constant(0) for size, whole, index in each]
+
+
 def _dense(array: Array) -> Any:
     type_ = _type_of(TensorMeta(array.shape, array.dtype))
     return DenseIntOrFPElementsAttr(type_, builtin.BytesAttr(array.tobytes()))
@@ -41,29 +77,33 @@ def _dense(array: Array) -> Any:
 
 def _constant(array: Array) -> SSAValue:
     """What xDSL and MLIR would spell differently is written as integers."""
+    out = TensorMeta(array.shape, array.dtype)
     if not array.size:
-        return _empty(_type_of(TensorMeta(array.shape, array.dtype)))
+        return _empty(out)
     if array.dtype != dtypes.bool_ and prints_exactly(array):
         return arith.ConstantOp(_dense(array)).result
-    out = _type_of(TensorMeta(array.shape, array.dtype))
     bits = arith.ConstantOp(_dense(array.view(f"i{array.itemsize}"))).result
-    same = [AffineExpr.dimension(axis) for axis in range(array.ndim)]
-    return _map(out, [bits], partial(scalars.reinterpreted, out.element_type), [same, same])
+    body = partial(scalars.reinterpreted, scalars.element_type(out.dtype))
+    return _map(out, body, [(bits, _loops(out.ndim))])
 
 
-def _empty(out: Any) -> SSAValue:
-    return tensor.EmptyOp([], out).tensor
+def _empty(out: TensorMeta) -> SSAValue:
+    return tensor.EmptyOp([], _type_of(out)).tensor
 
 
 def _number(x: Any) -> SSAValue:
     return tensor.ExtractOp(x, [], x.type.element_type).result
 
 
-def _generic(inputs: Any, start: Any, body: Any, maps: Any, count: int) -> SSAValue:
-    block = Block(arg_types=[x.type.element_type for x in (*inputs, start)])
+def _generic(
+    start: Any, place: Indices, count: int, body: Callable[..., SSAValue], reads: _Reads
+) -> SSAValue:
+    """`count` loops. `body` takes the elements that are read, and last the result's so far."""
+    inputs, maps = [x for x, _ in reads], [*(indices for _, indices in reads), place]
+    block = Block(arg_types=[get_element_type_or_self(x.type) for x in (*inputs, start)])
     with ImplicitBuilder(block) as arguments:
         linalg.YieldOp(body(*arguments))
-    is_kept = [AffineExpr.dimension(loop) in maps[-1] for loop in range(count)]
+    is_kept = [loop in place for loop in _loops(count)]
     return linalg.GenericOp(
         inputs,
         [start],
@@ -74,28 +114,42 @@ def _generic(inputs: Any, start: Any, body: Any, maps: Any, count: int) -> SSAVa
     ).results[0]
 
 
-def _map(out: Any, inputs: Values, body: Any, maps: Any) -> SSAValue:
-    whole, read = inputs[: 1 - len(maps)], inputs[1 - len(maps) :]
-    return _generic(read, _empty(out), lambda *x: body(*whole, *x[:-1]), maps, len(maps[-1]))
+def _map(out: TensorMeta, body: Callable[..., SSAValue], reads: _Reads) -> SSAValue:
+    return _generic(_empty(out), _loops(out.ndim), out.ndim, lambda *x: body(*x[:-1]), reads)
 
 
-def _fold(out: Any, inputs: Values, body: Any, maps: Any, count: int) -> SSAValue:
-    return _generic(inputs[:-1], inputs[-1], body, maps, count)
+def _fill(out: TensorMeta, fill: SSAValue | float) -> SSAValue:
+    fill = fill if isinstance(fill, SSAValue) else _constant(np.array(fill, out.dtype))
+    return linalg.FillOp([_number(fill)], [_empty(out)], [_type_of(out)]).results[0]
 
 
-def _fill(out: Any, inputs: Values) -> SSAValue:
-    return linalg.FillOp([_number(inputs[0])], [_empty(out)], [out]).results[0]
+def _insert(part: SSAValue, whole: SSAValue, offsets: Ints, *computed: SSAValue) -> SSAValue:
+    if 0 in _shape(part):
+        return whole
+    return tensor.InsertSliceOp.get(part, whole, _shape(part), offsets, offsets=computed).result
 
 
-def _reshape(out: Any, inputs: Any) -> SSAValue:
+def _multiply_add(dtype: DType, x: SSAValue, y: SSAValue, total: SSAValue) -> SSAValue:
+    return scalars.computed("add", dtype, total, scalars.computed("multiply", dtype, x, y))
+
+
+def _index(number: SSAValue) -> SSAValue:
+    return arith.IndexCastOp(number, builtin.IndexType()).result
+
+
+# Each op's converter takes the type of the op's result, and the op's args.
+
+
+def _reshape(out: TensorMeta, x: Any, *_: Any) -> SSAValue:
     """By way of a vector."""
-    (x,) = inputs
-    flat = TensorType(out.element_type, [out.element_count()])
+    if _shape(x) == out.shape:
+        return x
+    flat = TensorMeta((prod(out.shape),), out.dtype)
 
     def grouped(rank: int) -> Any:
         return ArrayAttr([ArrayAttr(IntegerAttr(axis, 64) for axis in range(rank))] if rank else [])
 
-    for type_ in (flat, out):
+    for type_ in map(_type_of, (flat, out)):
         before, after = x.type.get_num_dims(), type_.get_num_dims()
         groups = grouped(max(before, after) if min(before, after) else 0)
         if before < after:
@@ -107,70 +161,191 @@ def _reshape(out: Any, inputs: Any) -> SSAValue:
     return x
 
 
-def _slice(out: Any, inputs: Values, ranges: Sequence[range]) -> SSAValue:
-    starts, steps = [each.start for each in ranges], [each.step for each in ranges]
-    return tensor.ExtractSliceOp(inputs[0], starts, out.get_shape(), steps, out).result
+def _expand(out: TensorMeta, x: SSAValue, shape: Ints) -> SSAValue:
+    if not _shape(x):
+        return _fill(out, x)
+    return _map(out, lambda element: element, [(x, _broadcast(_shape(x), out.shape))])
 
 
-def _insert(out: Any, inputs: Any, offsets: Sequence[int | None]) -> SSAValue:
-    part, whole, *computed = inputs
-    indices = [arith.IndexCastOp(_number(x), builtin.IndexType()).result for x in computed]
-    known = [builtin.DYNAMIC_INDEX if offset is None else offset for offset in offsets]
-    return tensor.InsertSliceOp.get(
-        part, whole, part.type.get_shape(), known, offsets=indices
-    ).result
+def _transpose(out: TensorMeta, x: SSAValue, order: Ints) -> SSAValue:
+    indices = [AffineExpr.dimension(order.index(axis)) for axis in range(out.ndim)]
+    return _map(out, lambda element: element, [(x, indices)])
 
 
-def _matmul(out: Any, inputs: Values) -> SSAValue:
-    return linalg.MatmulOp(inputs[:2], inputs[2:], [out]).results[0]
+def _concat(out: TensorMeta, parts: list[SSAValue], axis: int) -> SSAValue:
+    whole, offsets = _fill(out, 0), [0] * out.ndim
+    for part in parts:
+        whole = _insert(part, whole, offsets)
+        offsets[axis] += _shape(part)[axis]
+    return whole
 
 
-def _conv2d(out: Any, inputs: Values, **steps: Sequence[int]) -> SSAValue:
-    dense: Any = {name: _dense(np.array(each, dtypes.int64)) for name, each in steps.items()}
-    return linalg.Conv2DNchwFchwOp(inputs[:2], inputs[2:], [out], **dense).results[0]
+def _slice(
+    out: TensorMeta, x: SSAValue, axes: Ints, starts: Ints, ends: Ints, steps: Ints
+) -> SSAValue:
+    given = dict(zip(axes, zip(starts, steps)))
+    starts, steps = zip(*(given.get(axis, (0, 1)) for axis in range(out.ndim)))
+    return tensor.ExtractSliceOp(x, starts, out.shape, steps, _type_of(out)).result
 
 
-_BUILDERS: dict[str, Callable[..., SSAValue]] = {
-    build.__name__[1:]: build
-    for build in (_map, _fold, _fill, _reshape, _slice, _insert, _matmul, _conv2d)
+def _pad(out: TensorMeta, x: SSAValue, amounts: Ints, fill: SSAValue) -> SSAValue:
+    return _insert(x, _fill(out, fill), amounts[::2])
+
+
+def _take(out: TensorMeta, x: Any, index: SSAValue, axis: int) -> SSAValue:
+    depth = len(_shape(index))
+
+    def extracted(position: SSAValue) -> SSAValue:
+        loops = (*range(axis), *range(axis + depth, out.ndim))
+        place: list[SSAValue] = [linalg.IndexOp(each).result for each in loops]
+        place.insert(axis, _index(position))
+        return tensor.ExtractOp(x, place, x.type.element_type).result
+
+    return _map(out, extracted, [(index, _loops(depth, axis))])
+
+
+def _replace_row(out: TensorMeta, x: SSAValue, index: SSAValue, row: SSAValue, _: str) -> SSAValue:
+    first = _index(_number(_reshape(TensorMeta((), dtypes.int64), index)))
+    return _insert(row, x, [builtin.DYNAMIC_INDEX, *[0] * (out.ndim - 1)], first)
+
+
+def _reduce(combine: str, out: TensorMeta, x: SSAValue, axes: Ints, *_: Any) -> SSAValue:
+    shape = _shape(x)
+    kept, loops = [axis for axis in range(len(shape)) if axis not in axes], _loops(len(shape))
+    start = _fill(TensorMeta(tuple(shape[a] for a in kept), out.dtype), neutral(combine, out.dtype))
+    body, place = partial(scalars.computed, combine, out.dtype), [loops[axis] for axis in kept]
+    return _reshape(out, _generic(start, place, len(shape), body, [(x, loops)]))
+
+
+def _matmul(out: TensorMeta, x: SSAValue, y: SSAValue, *_: bool) -> SSAValue:
+    zeros = _fill(out, 0)
+    if out.ndim == 2:
+        return linalg.MatmulOp([x, y], [zeros], [zeros.type]).results[0]
+    *batch, row, column, inner = _loops(out.ndim + 1)
+    reads = [
+        (each, [*_broadcast(_shape(each)[:-2], out.shape[:-2]), *indices])
+        for each, indices in ((x, (row, inner)), (y, (inner, column)))
+    ]
+    body = partial(_multiply_add, out.dtype)
+    return _generic(zeros, [*batch, row, column], out.ndim + 1, body, reads)
+
+
+def _convolution(
+    out: TensorMeta,
+    x: SSAValue,
+    filter: SSAValue,
+    strides: Ints,
+    pads: Ints,
+    dilations: Ints,
+    groups: int,
+    same: bool,
+) -> SSAValue:
+    if (rank := out.ndim - 2) == 2 and groups == 1:
+        steps = {"strides": strides, "dilations": dilations}
+        dense: Any = {name: _dense(np.array(each, dtypes.int64)) for name, each in steps.items()}
+        return linalg.Conv2DNchwFchwOp(
+            [x, filter], [_fill(out, 0)], [_type_of(out)], **dense
+        ).results[0]
+
+    def by_group(shape: Ints, axis: int) -> TensorMeta:
+        return TensorMeta(replaced(shape, axis, groups, shape[axis] // groups), out.dtype)
+
+    x, filter = _reshape(by_group(_shape(x), 1), x), _reshape(by_group(_shape(filter), 0), filter)
+    sample, group, member, *places = _loops(rank + 3)
+    channel, *taps = _loops(rank + 1, rank + 3)
+    pixel = [p * s + t * d for p, s, t, d in zip(places, strides, taps, dilations)]
+    reads = [(x, [sample, group, channel, *pixel]), (filter, [group, member, channel, *taps])]
+    zeros, body = _fill(by_group(out.shape, 1), 0), partial(_multiply_add, out.dtype)
+    return _reshape(out, _generic(zeros, _loops(rank + 3), 2 * rank + 4, body, reads))
+
+
+_CONVERTERS: dict[str, Callable[..., SSAValue]] = {
+    **{name: partial(_reduce, combine) for name, combine in COMBINERS.items()},
+    "reshape": _reshape,
+    "expand": _expand,
+    "transpose": _transpose,
+    "concat": _concat,
+    "strided_slice": _slice,
+    "pad": _pad,
+    "take_slices": _take,
+    "scatter_rows": _replace_row,
+    "matmul": _matmul,
+    "convolution": _convolution,
 }
 
 
-def build_block(top: graph.Region, constants: Sequence[graph.Tensor]) -> Block:
-    """The body of a function."""
-    values: dict[int, SSAValue] = {}
-    block = Block(arg_types=[_type_of(x.type) for x in top.arguments])
-    with ImplicitBuilder(block):
-        values.update((x.id, _constant(np.asarray(x.data))) for x in constants)
-        func.ReturnOp(*_build(top, block, values))
-    return block
+def _elementwise(op: pd_op.TableOp, out: TensorMeta, operands: Sequence[SSAValue]) -> SSAValue:
+    """The converted types are signless, so the old op tells the dtype."""
+    name, dtype = op.definition.name, tensor_meta(op.operands[-1].type).dtype
+    body = (
+        partial(scalars.cast, dtype, out.dtype)
+        if name == "cast"
+        else partial(scalars.computed, name, dtype)
+    )
+    return _map(out, body, [(x, _broadcast(_shape(x), out.shape)) for x in operands])
 
 
-def _build(region: graph.Region, block: Block, values: dict[int, SSAValue]) -> list[SSAValue]:
-    values.update(zip((x.id for x in region.arguments), block.args))
-    for node in region.nodes:
-        inputs = [values[x.id] for x in node.inputs if x is not None]
-        values.update(zip((x.id for x in node.outputs), _results(node, inputs, block, values)))
-    return [values[x.id] for x in region.results]
+class Conversion:
+    def __init__(self, lowered: ModuleOp) -> None:
+        self._lowered = lowered
+        self._values: dict[SSAValue, Any] = {}
+        """A value, or a list of them."""
 
+    def function_body(self) -> Block:
+        ops = self._lowered.ops
+        inputs = [op.value for op in ops if isinstance(op, pd_op.DataOp)]
+        block = Block(arg_types=map(_converted_type, inputs))
+        self._values.update(zip(inputs, block.args))
+        with ImplicitBuilder(block):
+            self._convert(self._lowered.body.block)
+            func.ReturnOp(*(self._values[op.value] for op in ops if isinstance(op, pd_op.FetchOp)))
+        return block
 
-def _results(node: graph.Node, inputs: Values, block: Block, values: dict[int, SSAValue]) -> Values:
-    types = [_type_of(x.type) for x in node.outputs]
-    if node.kind == graph.IF:
-        sides = [Block(), Block()]
-        for side, region in zip(sides, node.regions):
-            with ImplicitBuilder(side):
-                scf.YieldOp(*_build(region, side, values))
-        return scf.IfOp(_number(inputs[0]), types, Region(sides[0]), Region(sides[1])).results
-    if node.kind == graph.WHILE:
-        test, body = Block(arg_types=[builtin.i1, *types]), Block(arg_types=types)
-        with ImplicitBuilder(test) as arguments:
-            scf.ConditionOp(*arguments)
-        with ImplicitBuilder(body):
-            condition, *following = _build(node.regions[0], body, values)
-            scf.YieldOp(_number(condition), *following)
-        return scf.WhileOp([_number(inputs[0]), *inputs[1:]], types, [test], [body]).results
-    if node.kind == "foreign":
-        foreign = node.attributes["op"]
-        return foreign.clone(dict(zip(used_by(foreign), inputs))).results
-    return [_BUILDERS[node.kind](types[0], inputs, **node.attributes)]
+    def _convert(self, block: Block) -> None:
+        for op in block.ops:
+            self._values.update(zip(op.results, self._results(op)))
+
+    def _body(self, block: Block, arguments: Sequence[SSAValue] = ()) -> list[SSAValue]:
+        self._values.update(zip(block.args, arguments))
+        self._convert(block)
+        return [self._values[value] for value in yielded(block)]
+
+    def _results(self, op: Operation) -> Sequence[Any]:
+        operands = [self._values[value] for value in op.operands]
+        match op:
+            case pd_op.ConstantOp():
+                return [_constant(op.array)]
+            case pir.ParameterOp():
+                return [_constant(weights_of(self._lowered)[op.key.data])]
+            case pir.CombineOp():
+                return [operands]
+            case pd_op.TableOp():
+                out = tensor_meta(op.results[0].type)
+                if (convert := _CONVERTERS.get(op.definition.name)) is None:
+                    return [_elementwise(op, out, operands)]
+                args = (self._values[x] if isinstance(x, SSAValue) else x for x in op.arguments())
+                return [convert(out, *args)]
+            case pir.IfOp():
+                sides = [Block(), Block()]
+                for side, block in zip(sides, blocks_of(op)):
+                    with ImplicitBuilder(side):
+                        scf.YieldOp(*self._body(block))
+                types = [*map(_converted_type, op.results)]
+                return scf.IfOp(
+                    _number(operands[0]), types, Region(sides[0]), Region(sides[1])
+                ).results
+            case pir.WhileOp():
+                types = [*map(_converted_type, op.results)]
+                test, body = Block(arg_types=[builtin.i1, *types]), Block(arg_types=types)
+                with ImplicitBuilder(test) as arguments:
+                    scf.ConditionOp(*arguments)
+                with ImplicitBuilder(body) as arguments:
+                    condition, *following = self._body(op.body.block, arguments)
+                    scf.YieldOp(_number(condition), *following)
+                return scf.WhileOp(
+                    [_number(operands[0]), *operands[1:]], types, [test], [body]
+                ).results
+            case _ if not is_ours(op):
+                return op.clone({value: self._values[value] for value in used_by(op)}).results
+            case _:
+                return ()

@@ -30,7 +30,7 @@ _FUNCTIONS = (
     "exp log log1p sqrt sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh erf "
     "floor ceil trunc"
 )
-_OPS: dict[str, tuple[Callable[..., Any] | None, Callable[..., Any] | None]] = {
+OPS: dict[str, tuple[Callable[..., Any] | None, Callable[..., Any] | None]] = {
     "add": (arith.AddfOp, arith.AddiOp),
     "subtract": (arith.SubfOp, arith.SubiOp),
     "multiply": (arith.MulfOp, arith.MuliOp),
@@ -49,8 +49,8 @@ _OPS: dict[str, tuple[Callable[..., Any] | None, Callable[..., Any] | None]] = {
     "bitwise_or": (None, arith.OrIOp),
     "bitwise_xor": (None, arith.XOrIOp),
     "bitwise_not": (None, _inverted),
-    "shift_left": (None, arith.ShLIOp),
-    "shift_right": (None, arith.ShRUIOp),
+    "bitwise_left_shift": (None, arith.ShLIOp),
+    "bitwise_right_shift": (None, arith.ShRUIOp),
     "elementwise_pow": (math.PowFOp, None),
     "round": (math.RoundEvenOp, None),
     "expm1": (math.ExpM1Op, None),
@@ -65,11 +65,11 @@ def element_type(dtype: DType) -> Any:
 
 
 def has_op(name: str, dtype: DType) -> bool:
-    return name in _OPS and _OPS[name][dtype not in dtypes.FLOATS] is not None
+    return name in OPS and OPS[name][dtype not in dtypes.FLOATS] is not None
 
 
 def computed(name: str, dtype: DType, *operands: SSAValue) -> SSAValue:
-    build = _OPS[name][dtype not in dtypes.FLOATS]
+    build = OPS[name][dtype not in dtypes.FLOATS]
     assert build is not None
     return build(*operands).results[0]
 

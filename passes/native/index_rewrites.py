@@ -6,6 +6,7 @@ repeated on numpy, which then gives the right answer, or the right message.
 
 from collections.abc import Sequence
 from functools import reduce
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -165,6 +166,11 @@ def _gather_nd(result: TensorMeta, x: Value, index: Value) -> Value | None:
     if index.dims[-1:] != (1,):
         return None
     return reshaped(op.index_select(x, op.reshape(index, (-1,)), 0), result.shape)
+
+
+@rewrites("take_slices")
+def _take_slices(result: TensorMeta, x: Value, index: Value, axis: int) -> Value:
+    return reshaped(op.index_select(x, reshaped(index, (prod(index.dims),)), axis), result.shape)
 
 
 @rewrites("pad")

@@ -57,12 +57,22 @@ def _as_2d(strides: Ints, pads: Ints, dilations: Ints, groups: int, same: bool) 
 
 
 @rewrites("convolution")
-def _convolution(result: TensorMeta, x: Value, filter: Value, *attributes: Any) -> Value | None:
+def _convolution(
+    result: TensorMeta,
+    x: Value,
+    filter: Value,
+    strides: Ints,
+    pads: Ints,
+    dilations: Ints,
+    groups: int,
+    same: bool,
+) -> Value | None:
     if x.ndim == 3:
-        out = op.convolution(_with_height(x), _with_height(filter), *_as_2d(*attributes))
+        as_2d = _as_2d(strides, pads, dilations, groups, same)
+        out = op.convolution(_with_height(x), _with_height(filter), *as_2d)
         return reshaped(out, result.shape)
     sizes = (*x.dims[2:], *filter.dims[2:], *result.shape[2:])
-    if set(sizes) != {1} or attributes[3] != 1 or any(attributes[1]):
+    if set(sizes) != {1} or groups != 1 or any(pads):
         return None
     vectors, matrix = op.flatten(x, 1, -1), op.flatten(filter, 1, -1)
     if x.dims[0] <= _FEW_SAMPLES:
@@ -115,7 +125,7 @@ def _folded(columns: Value, axes: list[Slide]) -> Value:
     return op.fold(columns, size, window, strides, (*before, *after), dilations)
 
 
-def _evenly(x: Shape, result: Shape, window: Ints, strides: Ints, pads: Ints, how: str) -> Any:
+def _evenly(x: Shape, result: Shape, how: str) -> Any:
     """Adaptive pooling that divides its input has a fixed window."""
     if how != "adaptive" or any(size % count for size, count in zip(x[2:], result[2:])):
         return None
@@ -124,22 +134,35 @@ def _evenly(x: Shape, result: Shape, window: Ints, strides: Ints, pads: Ints, ho
 
 
 @rewrites("max_pool")
-def _max_pool(result: TensorMeta, x: Value, *attributes: Any) -> Value | None:
-    fixed = _evenly(x.dims, result.shape, *attributes)
+def _max_pool(
+    result: TensorMeta, x: Value, window: Ints, strides: Ints, pads: Ints, how: str
+) -> Value | None:
+    fixed = _evenly(x.dims, result.shape, how)
     return fixed and op.max_pool(x, *fixed)
 
 
 @rewrites("average_pool")
-def _average_pool(result: TensorMeta, x: Value, *attributes: Any) -> Value | None:
-    fixed = _evenly(x.dims, result.shape, *attributes[:4])
-    return fixed and op.average_pool(x, *fixed, *attributes[4:])
+def _average_pool(
+    result: TensorMeta, x: Value, window: Ints, strides: Ints, pads: Ints, how: str, exclusive: bool
+) -> Value | None:
+    fixed = _evenly(x.dims, result.shape, how)
+    return fixed and op.average_pool(x, *fixed, exclusive=exclusive)
 
 
 @rewrites("average_pool_adjoint")
-def _average_adjoint(result: TensorMeta, y: Value, size: Ints, *attributes: Any) -> Value | None:
+def _average_adjoint(
+    result: TensorMeta,
+    y: Value,
+    size: Ints,
+    window: Ints,
+    strides: Ints,
+    pads: Ints,
+    how: str,
+    exclusive: bool,
+) -> Value | None:
     """Without padding all windows have one area."""
-    placing: Any = _evenly(result.shape, y.dims, *attributes[:4]) or attributes[:4]
-    window, strides, pads, how = placing
+    if fixed := _evenly(result.shape, y.dims, how):
+        window, strides, pads, how = fixed
     if y.ndim != 4 or how != "floor" or any(pads):
         return None
     shares = op.reshape(y / prod(window), (*y.dims[:2], 1, -1))

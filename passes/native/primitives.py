@@ -14,30 +14,31 @@ from typing import Any
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Attribute, Block, Operation, SSAValue
+from xdsl.ir import Attribute, Block, SSAValue
 from xdsl.passes import ModulePass
 from xdsl.transforms.common_subexpression_elimination import cse
 from xdsl.transforms.dead_code_elimination import region_dce
 
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.emitter import Emitter
-from xdsl_pir.dialects.marks import role_of, set_stop_gradient
+from xdsl_pir.dialects.marks import set_stop_gradient
 from xdsl_pir.dialects.pd_op.boundary import InputOp
 from xdsl_pir.dialects.pd_op.generated import MatmulOp
 from xdsl_pir.dialects.pd_op.table_op import fold_attribute_operands, small_constant
 from xdsl_pir.dialects.type_inference import infer_types
 from xdsl_pir.dialects.types import ListType, is_none, is_tensor, tensor_meta
-from xdsl_pir.dialects.walking import ancestor_in, discard, ops_between
-from xdsl_pir.ops.gradients import can_decompose
+from xdsl_pir.dialects.walking import ancestor_in, discard
+from xdsl_pir.ops.lib.splitmix import uses_pcg64
 
-from ..decompose import decompose_op
 from ..entry import Entry
-from ..fold_constants import evaluate, fold_constants, forward_items
+from ..fold_constants import evaluate, fold_constants
 from ..inline_pylayer import inline_pylayers
+from ..lowering.legalize import decompose_op, legalize
+from ..lowering.target import Target
 from ..prune import remove_unneeded
 from . import index_rewrites, network_rewrites  # noqa: F401 (they fill the table of rewrites)
-from .kinds import is_native_tensor, kind_of, name_of, shape_of, tensors_of
-from .rewrites import REWRITES, TAKE_COMPUTED
+from .kinds import KINDS, is_native_tensor, kind_of, name_of, shape_of, tensors_of
+from .rewrites import REWRITES
 
 _MOST_UNROLLED_CELLS = 256
 _WORTH_TRANSPOSING = 3
@@ -105,17 +106,7 @@ def _fold_range(op: pd_op.TableOp) -> bool:
 
 
 def _to_primitives(module: ModuleOp) -> None:
-    pending = list(module.walk(reverse=True))
-    while pending:
-        op = pending.pop()
-        if isinstance(op, pir.SplitOp | pir.SliceOp):
-            forward_items(op)
-        elif isinstance(op, pd_op.TableOp):
-            fold_attribute_operands(op)
-            if name_of(op) == "arange":
-                _fold_range(op)
-            elif _is_static(op):
-                pending += reversed(_replacements(op))
+    legalize(module, TARGET)
     region_dce(module.body)
     cse(module)
 
@@ -165,20 +156,22 @@ def _is_static(op: pd_op.TableOp) -> bool:
     )
 
 
-def _replacements(op: pd_op.TableOp) -> list[Operation]:
-    rewrite, result = REWRITES.get(name_of(op)), op.results[0]
-    if result.first_use is None and len(op.results) == 1:
-        return []
-    is_computed = len(op.operands) != len(op.definition.spec.inputs)
-    if rewrite is None or (is_computed and name_of(op) not in TAKE_COMPUTED):
-        return decompose_op(op) if can_decompose(op.definition) else []
-    emitter, before = Emitter.ahead_of(op, role_of(op)), op.prev_op
-    types = result.type.types if isinstance(result.type, ListType) else (result.type,)
-    with emitter.tracing():
-        given = rewrite(tensor_meta(types[0]), *emitter.arguments_of(op))
-    if given is None:
-        return []
-    result.replace_all_uses_with(emitter.unwrap(given))
-    parts = ops_between(before, op)
-    discard(op)
-    return parts
+def _may_replace(op: pd_op.TableOp) -> bool:
+    """Brings the op's constant operands into its attributes first."""
+    fold_attribute_operands(op)
+    if name_of(op) == "arange":
+        _fold_range(op)
+        return False
+    # Only the numpy kernels can draw from PCG64.
+    if "random" in op.definition.spec.traits and op.definition.kernel and uses_pcg64():
+        return False
+    return any(result.first_use for result in op.results) and _is_static(op)
+
+
+TARGET = Target(
+    "the native back end",
+    overrides=REWRITES,
+    primitives=dict.fromkeys((*KINDS, "take_slices")),
+    is_legal=lambda op: kind_of(op) is not None,
+    may_replace=_may_replace,
+)

@@ -4,6 +4,7 @@ A rewrite takes the type of the op's result and then the op's arguments. None le
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from math import prod
 from typing import Any
 
@@ -11,13 +12,12 @@ from xdsl_pir.dialects.emitter import Symbol
 from xdsl_pir.dialects.pd_op.generated import FullOp
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.generated import api as op
+from xdsl_pir.ops.lib.sizes import is_static
 from xdsl_pir.ops.meta import Shape, TensorMeta
-from xdsl_pir.ops.registry import Rule
+from xdsl_pir.ops.registry import Rule, lookup
 from xdsl_pir.ops.value import Value
 
 REWRITES: dict[str, Callable[..., Value | list[Value] | None]] = {}
-TAKE_COMPUTED: set[str] = set()
-"""These rewrites also take attributes that are computed at run time."""
 
 _LONG_REDUCTION = 1 << 15
 """From this size on, a reduction of everything goes by rows, which threads can share."""
@@ -25,9 +25,13 @@ _SHORTEST_ROW = 24
 
 
 def rewrites(*names: str, computed: bool = False) -> Callable[[Rule], Rule]:
+    """Unless `computed`, the rewrite is only for attributes that are numbers."""
+
     def decorate(function: Rule) -> Rule:
-        TAKE_COMPUTED.update(names if computed else ())
-        REWRITES.update(dict.fromkeys(names, function))
+        def on_numbers(inputs: int, result: Any, *args: Any) -> Any:
+            return function(result, *args) if computed or is_static(*args[inputs:]) else None
+
+        REWRITES.update({n: partial(on_numbers, len(lookup(n).spec.inputs)) for n in names})
         return function
 
     return decorate
@@ -75,7 +79,7 @@ def _expand_as(result: TensorMeta, x: Value, *_: Any) -> Value:
 
 
 @rewrites("split")
-def _split(result: TensorMeta, x: Value, sections: Sequence[int], axis: int) -> list[Value]:
+def _split(result: list[TensorMeta], x: Value, sections: Sequence[int], axis: int) -> list[Value]:
     rest = x.dims[axis] - sum(size for size in sections if size >= 0)
     parts, start = [], 0
     for size in sections:

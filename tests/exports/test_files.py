@@ -14,7 +14,7 @@ from support.consumers import exported
 import xdsl_pir as paddle
 import xdsl_pir as pir
 from xdsl_pir import nn
-from xdsl_pir.formats.onnx import writer
+from xdsl_pir.formats import onnx as writer
 from xdsl_pir.static import InputSpec
 from xdsl_pir.tools import translate
 

@@ -17,7 +17,6 @@ from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.locations import file_location
 from xdsl_pir.dialects.types import type_of
 from xdsl_pir.formats.exports import TARGETS
-from xdsl_pir.formats.onnx import Onnx
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import NotStaticError, OpError
 from xdsl_pir.ops.generated import api
@@ -27,8 +26,8 @@ from xdsl_pir.ops.registry import all_ops, lookup
 from xdsl_pir.ops.spec import REQUIRED
 from xdsl_pir.ops.tensor_array import TensorArray
 from xdsl_pir.ops.value import Value, apply, is_differentiable
-from xdsl_pir.passes.export.lowering import exports
-from xdsl_pir.passes.export.program import ExportError
+from xdsl_pir.passes.lowering.partial_evaluation import can_lower
+from xdsl_pir.passes.lowering.specialize import ExportError
 
 SINGLE = {dtypes.float64: dtypes.float32, dtypes.complex128: dtypes.complex64}
 
@@ -40,13 +39,6 @@ def in_single_precision(sample):
         return SINGLE.get(x, x) if isinstance(x, np.dtype) else x.astype(narrowed(x.dtype))
 
     return replace(sample, args=mapped(narrowed, sample.args, np.ndarray | TensorArray | np.dtype))
-
-
-def draws(sample):
-    """Exports draw other numbers than numpy does."""
-    attributes = dict(zip(sample.op.spec.position, sample.args))
-    is_off = attributes.get("is_test") or attributes.get("dropout_prob") == 0
-    return "random" in sample.op.spec.traits and not is_off and sample.op.name != "random_advance"
 
 
 def is_complex(sample):
@@ -184,8 +176,7 @@ def edge_samples(to):
 
 
 def usable_samples(to):
-    """The random ops have a test of their own."""
-    samples = [s for s in all_samples() if not draws(s) and not s.op.spec.hand_written]
+    samples = [s for s in all_samples() if not s.op.spec.hand_written]
     return [s for s in samples if TARGETS[to].has_complex or not is_complex(s)]
 
 
@@ -207,7 +198,7 @@ def test_samples_and_the_reference_agree_on_what_exports(to):
         samples = list({id(s): s for end in ends for s in end}.values())
     refused = set(map(id, refused_in_parts(samples, to, 12, gradients=to == "onnx")))
     passed = {s.op.name for s in samples if id(s) not in refused}
-    promised = {s.op.name for s in samples if exports(s.op, TARGETS[to])}
+    promised = {s.op.name for s in samples if can_lower(s.op, TARGETS[to])}
     assert passed <= promised
     assert promised - passed <= (SIZED_BY_VALUES if TARGETS[to].is_static else set())
     assert sum(id(s) in refused for s in samples if s.op.name in promised) < len(samples) / 20
@@ -217,8 +208,13 @@ def test_onnx_in_single_precision_with_dynamic_sizes():
     samples = [in_single_precision(s) for s in usable_samples("onnx") if s.op.name != "squeeze"]
     refused = refused_in_parts(samples, "onnx", 4, dynamic=True, gradients=True)
     known = {"cross", "conv2d_transpose", "diag", "diag_embed", "logcumsumexp", "maxout", "solve"}
-    assert {s.op.name for s in refused if exports(s.op, Onnx)} <= known
-    network = [s for s in samples if s.op.name in Onnx.rules and exports(s.op, Onnx)]
+    known.add("rnn")  # With dropout between its layers.
+    assert {s.op.name for s in refused if can_lower(s.op, TARGETS["onnx"])} <= known
+    network = [
+        s
+        for s in samples
+        if s.op.name in TARGETS["onnx"].overrides and can_lower(s.op, TARGETS["onnx"])
+    ]
     assert not refused_in_parts(network, "onnx", 2)
 
 

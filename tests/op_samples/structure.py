@@ -30,6 +30,12 @@ sample("shape64", normal(), expect=given([]))
 sample("numel", normal(2, 3), expect=given(6))
 sample("select_input", A(1, "int32"), normal(2), normal(3), expect=lambda _, x, y: y)
 
+sample("take_slices", normal(2, 3), A([[2], [0]]), axis=1, expect=lambda x, i: x[:, i])
+for combine, merged in (("assign", [3, 2]), ("add", [6, 2]), ("minimum", [1, 2])):
+    rows = A([1.0, 2.0]), A([0, 0]), A([2.0, 3.0])
+    sample("scatter_rows", *rows, combine=combine, expect=given(merged))
+sample("fmod", A([-7.0, 7.5]), A([2.0, -2.0]), expect=given([-1, 1.5]))
+
 sample("full", shape=(2,), value=2.5, dtype=int64, expect=given([2, 2]))
 sample("full", shape=(), value=1 + 2j, dtype=complex128, expect=given(1 + 2j))
 sample("full_like", normal(2), value=3, expect=given([3, 3]))

@@ -1,42 +1,56 @@
-"""Turns a whole program into a target's graph, with a flat and named signature."""
+"""Builds a program anew for given shapes and values, with a flat signature.
+
+```mlir
+%x = pd_op.data "x" : tensor<?xf32>              %x = pd_op.data "x" : tensor<3xf32>
+%n = pd_op.numel(%x)                       =>    %n = pd_op.constant dense<3> : tensor<i64>
+pir.tuple_push(%inlet, %x)                       pd_op.fetch "y" = %x
+%y = pir.tuple_pop(%outlet)
+```
+What is left has no pylayers, stacks, tensor arrays or None. With a target it has only that
+target's ops, too. Lowering and specializing are one walk, as each may reveal the other's shapes.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, cast
 
 import numpy as np
-from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Attribute, Operation, SSAValue
-from xdsl.utils.exceptions import VerifyException
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp, StringAttr
+from xdsl.ir import Attribute, Operation, Region, SSAValue
+from xdsl.passes import ModulePass
 
-from xdsl_pir.dialects import pir
+from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.locations import label_of, place_of
 from xdsl_pir.dialects.marks import DEFAULTS_TO_ONES, TRANSIENT
+from xdsl_pir.dialects.names import as_hint
 from xdsl_pir.dialects.pir.stacks import users_of
-from xdsl_pir.dialects.types import StackType, describe_type, is_tensor, meta_of, tensor_meta
+from xdsl_pir.dialects.types import StackType, describe_type, is_tensor, tensor_meta
 from xdsl_pir.dialects.weights import weights_of
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import NotStaticError, PirError, did_you_mean
 from xdsl_pir.ops.meta import DYNAMIC, ArrayMeta, TensorMeta, compatible
+from xdsl_pir.ops.registry import all_ops
 from xdsl_pir.ops.value import evaluating
 
 from ..autodiff.saving import is_constant, remade
-from ..entry import Entry
+from ..entry import Entry, entry_of
 from ..inline_pylayer import inline_pylayers
 from ..prune import remove_unneeded
-from . import graph
-from .containers import Items, Piles, Rows
-from .control import Unbounded
-from .graph import Tensor
-from .lowering import evaluate
-from .options import ExportOptions
-from .staging import LOST, Staging
-from .target import FITS, Refusal, Target, current
+from ..targets import target_named
+from .builder import Tensor, values_in
+from .containers import DynamicStack, StaticArray, StaticStack
+from .control import UnboundedError
+from .evaluator import FITS, Lowerer, Refusal, as_is
+from .options import ExportOptions, parse_shapes, parse_values
+from .partial_evaluation import LOST, PartialEvaluator, meta_or_type
+from .target import Target
 
 NAME = "pir.name"
 """In MLIR, the attribute that names an argument or a result."""
@@ -56,7 +70,7 @@ class ExportError(PirError):
         self.is_dynamic = any(isinstance(cause, NotStaticError) for cause in causes)
         """Whether knowing more in advance might help."""
         self._listing, hint = _listing(refusals), ""
-        if any(isinstance(cause, Unbounded) for cause in causes):
+        if any(isinstance(cause, UnboundedError) for cause in causes):
             hint = "\n  give a bound with --max-trips N (in Python, max_trips=)"
         elif self.is_dynamic:
             hint = (
@@ -69,29 +83,60 @@ class ExportError(PirError):
         return PirError(f"cannot run on the xla back end: {self._listing}")
 
 
-@dataclass
-class Exported:
-    top: graph.Region
-    inputs: dict[str, Tensor]
-    outputs: dict[str, Tensor]
-    constants: list[Tensor]
-    """Those that are used."""
-    weights: dict[int, str]
-    """The names of the constants that are parameters, by id."""
-    defaults: dict[str, Array]
-    """The stored values of the inputs that are parameters."""
+@dataclass(frozen=True)
+class Specialize(ModulePass):
+    name = "specialize"
+
+    shape: tuple[str, ...] = ()
+    """Each as `"image=1,3,224,224"`."""
+    fix: tuple[str, ...] = ()
+    """Inputs that become constants, each as `"steps=5"`."""
+    max_trips: int | None = None
+    target: str | None = None
+    """onnx, stablehlo or linalg. Without one, ops stay whole."""
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        target = _WHOLE_OPS if self.target is None else target_named(self.target)
+        if target.is_legal is not None:
+            raise PirError(f"specialize without a target, and then legalize for {self.target}")
+        if entry_of(op).block is not op.body.block:
+            raise PirError("the program must be the module's body, not a function")
+        options = ExportOptions(parse_shapes(self.shape), parse_values(self.fix), self.max_trips)
+        new = specialized(op, target, options)
+        op.body.erase_block(0, safe_erase=False)
+        new.body.move_blocks(op.body)
+        weights_of(op).clear()
+        weights_of(op).update(weights_of(new))
+
+
+def _whole(name: str, out: Any, *args: Any) -> Any:
+    metas = out if isinstance(out, tuple) else (out,)
+    is_plain = all(isinstance(meta, TensorMeta) and meta.is_static for meta in metas)
+    is_plain = is_plain and all(isinstance(x, Tensor) for x in values_in(args))
+    return as_is(name, out, *args) if is_plain else None
+
+
+_WHOLE_OPS = Target(
+    "fixed shapes",
+    # An op that reads only a shape is better folded.
+    overrides={
+        name: partial(_whole, name)
+        for name, definition in all_ops().items()
+        if not (definition.spec.forward or definition.spec.no_need_buffer)
+    },
+    primitives=dict.fromkeys(all_ops().keys() - {"arange"}),
+    has_complex=True,
+)
 
 
 @contextmanager
-def building(target: Target) -> Iterator[None]:
-    token = current.set(target)
+def building(lowerer: Lowerer) -> Iterator[None]:
     try:
-        with evaluating(evaluate), collector_paused():
+        with evaluating(lowerer), collector_paused():
             yield
     except RecursionError:
-        raise PirError(f"cannot export to {target.title}: the regions nest too deeply") from None
-    finally:
-        current.reset(token)
+        title = lowerer.target.title
+        raise PirError(f"cannot export to {title}: the regions nest too deeply") from None
 
 
 def simplify(entry: Entry) -> None:
@@ -126,20 +171,22 @@ def _remade(value: SSAValue, emitter: Emitter) -> SSAValue:
     return remade(value, emitter)
 
 
-def export(module: ModuleOp, kind: type[Target], options: ExportOptions) -> Exported:
+def specialized(module: ModuleOp, target: Target, options: ExportOptions) -> ModuleOp:
     """The module stays as it is."""
     entry = Entry(module.clone().body.block)
     simplify(entry)
-    return export_entry(entry, weights_of(module), kind, options)
+    return specialized_entry(entry, weights_of(module), target, options)
 
 
-def export_entry(
-    entry: Entry, weights: Mapping[str, Array], kind: type[Target], options: ExportOptions
-) -> Exported:
-    """A parameter is a constant, unless it is updated or has no value: then it is an input."""
-    is_bounded = kind.is_static and options.max_trips is not None
-    target = kind(options.max_trips, [FITS] * is_bounded)
-    exported = Exported(target.top, {}, {}, [], {}, {})
+def specialized_entry(
+    entry: Entry, weights: Mapping[str, Array], target: Target, options: ExportOptions
+) -> ModuleOp:
+    """A parameter is known data, unless it is updated or has no value: then it is an input.
+
+    The new module has the weights of both kinds.
+    """
+    is_bounded = target.is_static and options.max_trips is not None
+    walk = PartialEvaluator(target, options.max_trips, [FITS] * is_bounded)
     updates = {op.key.data: op.value for op in entry.block.ops if isinstance(op, pir.UpdateOp)}
     parameters = [op for op in entry.parameters() if op.parent is entry.block]
     sources = [*entry.inputs().items(), *((op.key.data, op.value) for op in parameters)]
@@ -153,42 +200,48 @@ def export_entry(
         if (name := names[value]) in given:
             return given[name]
         if name in options.values:
-            given[name] = target.constant(_fixed(name, options.values[name], value.type))
+            given[name] = walk.constant(_fixed(name, options.values[name], value.type))
         elif (array := stored.get(name)) is not None and name not in updates:
-            given[name] = target.constant(array, shared=False)
-            exported.weights[given[name].id] = name
+            meta = TensorMeta(array.shape, array.dtype)
+            given[name] = walk.source(pir.ParameterOp(name, walk.type_for(meta)), meta, array)
         else:
             shape = options.shapes.get(name) if array is None else array.shape
             # The gradient that `autodiff` takes for an output has that output's shape.
-            seeded = staging.values.get(outputs.get(name.rpartition("@GRAD")[0], value))
+            seeded = walk.values.get(outputs.get(name.rpartition("@GRAD")[0], value))
             if shape is None and DEFAULTS_TO_ONES in getattr(value.owner, "attributes", ()):
                 if seeded is LOST:
                     return LOST
                 shape = seeded.type.dims if isinstance(seeded, Tensor) else None
-            given[name] = fed[name] = _input(target, name, value.type, shape)
-            exported.defaults.update({} if array is None else {name: array})
+            given[name] = fed[name] = _input(walk, name, value.type, shape)
         return given[name]
 
-    with building(target):
-        (staging := Staging(source)).run_program(entry.block)
-        if target.refusals:
-            raise ExportError(target.title, target.refusals)
-        for name in (name for name, _ in sources if name in fed):
-            exported.inputs.update(_named(name, fed[name]))
+    with building(walk):
+        walk.run_program(entry.block, source)
+        if walk.refusals:
+            raise ExportError(target.title, walk.refusals)
         sinks = outputs | {name + NEXT: value for name, value in updates.items()}
-        for name, value in zip(sinks, staging.passed(list(sinks.values()))):
-            exported.outputs.update(_named(name, value))
-    if target.assumed_trips:
-        exported.outputs[TRIPS_FIT] = target.state[FITS]
-    exported.constants = finish(target, [*exported.inputs.values()], [*exported.outputs.values()])
-    return exported
+        results = dict(zip(sinks, walk.passed(list(sinks.values()))))
+        results |= {TRIPS_FIT: walk.state[FITS]} if walk.assumed_trips else {}
+        inputs = {name: fed[name] for name, _ in sources if name in fed}
+        module = finished(walk, _flat(inputs), _flat(results))
+    kept = {op.key.data for op in module.ops if isinstance(op, pir.ParameterOp | pd_op.DataOp)}
+    weights_of(module).update({k: v for k, v in stored.items() if k in kept and v is not None})
+    return module
 
 
-def finish(target: Target, arguments: list[Tensor], results: list[Tensor]) -> list[Tensor]:
-    """Close the outermost region, and give the constants that it uses."""
-    target.top.arguments, target.top.results = arguments, results
-    live = graph.remove_dead(target.top, {})
-    return [tensor for _, tensor in sorted(live.items()) if tensor.data is not None]
+def finished(walk: Lowerer, inputs: dict[str, Tensor], outputs: dict[str, Tensor]) -> ModuleOp:
+    """The module of what the outputs need. The inputs come first, in this order."""
+    for name, tensor in reversed(inputs.items()):
+        op = cast(pd_op.DataOp, tensor.ssa.owner)
+        op.key, op.value.name_hint = StringAttr(name), as_hint(name)
+        op.detach()
+        walk.top.insert_op_before(op, cast(Operation, walk.top.first_op))
+    for name, tensor in outputs.items():
+        walk.top.add_op(pd_op.FetchOp(name, walk.exactly_typed(tensor)))
+    walk.drop_trials()
+    module = ModuleOp(Region(walk.top))
+    remove_unneeded(Entry(walk.top), [tensor.ssa for tensor in inputs.values()])
+    return module
 
 
 def _check_names(options: ExportOptions, names: list[str]) -> None:
@@ -223,29 +276,21 @@ def _fixed(name: str, given: Any, type_: Attribute) -> Array:
     raise PirError(f"the value given for {name!r} is no {describe_type(type_)}")
 
 
-def meta_or_type(type_: Attribute) -> Any:
-    """Another dialect's type stands for itself."""
-    try:
-        return meta_of(type_)
-    except VerifyException:
-        return type_
-
-
-def _input(target: Target, name: str, type_: Attribute, shape: Any) -> Any:
-    meta = meta_or_type(type_)
+def _input(walk: Lowerer, name: str, type_: Attribute, shape: Any) -> Any:
+    meta, target = meta_or_type(type_), walk.target
     if isinstance(meta, TensorMeta) and shape is not None:
         is_shape = all(isinstance(size, int | np.integer) and size >= DYNAMIC for size in shape)
         if not is_shape or not compatible(TensorMeta(tuple(shape), meta.dtype), meta):
             raise PirError(f"the input {name!r} is {meta}, and cannot have shape {list(shape)}")
         meta = TensorMeta(tuple(map(int, map(max, shape, meta.dims or shape))), meta.dtype)
     if isinstance(meta, Attribute) and target.has_foreign and not isinstance(meta, StackType):
-        return target.fresh(meta)
+        return walk.input(meta)
     if isinstance(meta, ArrayMeta | Attribute):
         raise PirError(f"cannot export to {target.title}: the input {name!r} is {type_}")
     try:
         if isinstance(meta, TensorMeta):
-            return target.fresh(TensorMeta(meta.shape, meta.dtype))
-        return meta and [target.fresh(item) for item in meta]
+            return walk.input(TensorMeta(meta.shape, meta.dtype))
+        return meta and [walk.input(item) for item in meta]
     except NotStaticError:
         raise PirError(
             f"cannot export to {target.title}: the input {name!r} is {describe_type(type_)}; "
@@ -253,12 +298,16 @@ def _input(target: Target, name: str, type_: Attribute, shape: Any) -> Any:
         ) from None
 
 
+def _flat(values: dict[str, Any]) -> dict[str, Tensor]:
+    return dict(pair for name, value in values.items() for pair in _named(name, value))
+
+
 def _named(name: str, value: Any) -> Iterator[tuple[str, Tensor]]:
     """None is left out, and the items of a list are NAME.0, NAME.1 and so on."""
-    if isinstance(value, Rows | Piles):
+    if isinstance(value, StaticStack | DynamicStack):
         raise PirError(f"the output {name!r} is a stack; export the program before it is split")
-    if isinstance(value, list | Items):
-        for index, item in enumerate(value.items if isinstance(value, Items) else value):
+    if isinstance(value, list | StaticArray):
+        for index, item in enumerate(value.items if isinstance(value, StaticArray) else value):
             yield from _named(f"{name}.{index}", item)
     elif value is not None:
         yield name, getattr(value, "sequence", value)

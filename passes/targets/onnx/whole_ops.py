@@ -1,14 +1,26 @@
-"""Ops that ONNX has as a whole. `NotImplemented` leaves an op to the shared rules."""
+"""Ops that ONNX has as a whole. None leaves an op to the shared rules."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from xdsl_pir.ops import dtypes
-from xdsl_pir.ops.families.convolution import spatial_size
+from xdsl_pir.ops.dtypes import DType
+from xdsl_pir.ops.families.convolution import spatial_size, spread_margins
+from xdsl_pir.ops.families.joining import section_sizes
 from xdsl_pir.ops.families.normalization import batch_norm, instance_norm, layer_norm
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.lib.network import has_channels_last
+from xdsl_pir.ops.lib.primitives import (
+    WIDER,
+    Ints,
+    integer,
+    numbers,
+    padded,
+    reduced_axes,
+    reshaped,
+    take,
+)
 from xdsl_pir.ops.lib.sizes import (
     as_tensor,
     axis_of,
@@ -16,16 +28,14 @@ from xdsl_pir.ops.lib.sizes import (
     is_static,
 )
 from xdsl_pir.ops.lib.windows import paired_paddings, slides
+from xdsl_pir.ops.lowering import primitive
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
 from xdsl_pir.ops.registry import Rule
 from xdsl_pir.ops.value import Value
-from xdsl_pir.passes.export.rules.layout import section_sizes
-from xdsl_pir.passes.export.rules.reductions import reduced_axes
-from xdsl_pir.passes.export.rules.table import WIDER, integer, numbers, padded, reshaped, take
-from xdsl_pir.passes.export.rules.windows import spread_margins
-from xdsl_pir.passes.export.target import Ints, target
 
-from .target import Onnx, node, sliding, vector
+from .primitives import node, nodes, sliding, vector
+
+OVERRIDES: dict[str, Callable[..., Any]] = {}
 
 
 def rule(*names: str, float32: bool = False) -> Callable[[Rule], Rule]:
@@ -33,9 +43,9 @@ def rule(*names: str, float32: bool = False) -> Callable[[Rule], Rule]:
 
     def decorate(function: Rule) -> Rule:
         def for_float32(out: Any, x: Any, *args: Any) -> Any:
-            return function(out, x, *args) if x.dtype == dtypes.float32 else NotImplemented
+            return function(out, x, *args) if x.dtype == dtypes.float32 else None
 
-        Onnx.rules.update(dict.fromkeys(names, for_float32 if float32 else function))
+        OVERRIDES.update(dict.fromkeys(names, for_float32 if float32 else function))
         return function
 
     return decorate
@@ -72,7 +82,7 @@ def _clip(out: TensorMeta, x: Value, low: Any, high: Any) -> Value:
 
 
 def _softmax(kind: str, out: TensorMeta, x: Value, axis: int) -> Any:
-    return NotImplemented if out.dims == () else node(kind, out, x, axis=axis)
+    return None if out.dims == () else node(kind, out, x, axis=axis)
 
 
 rule("softmax", float32=True)(partial(_softmax, "Softmax"))
@@ -82,49 +92,54 @@ rule("log_softmax", float32=True)(partial(_softmax, "LogSoftmax"))
 @rule("mean", float32=True)
 def _mean(out: TensorMeta, x: Value, axis: Any, keepdim: bool) -> Any:
     if not (axes := reduced_axes(x, axis)) or 0 in x.dims:
-        return NotImplemented
+        return None
     if keepdim and axes == tuple(range(2, x.ndim)):
         return node("GlobalAveragePool", out, x)
     if any(x.dims[each] == DYNAMIC for each in axes):
-        return NotImplemented  # onnxruntime gives 0 for the mean of nothing.
+        return None  # onnxruntime gives 0 for the mean of nothing.
     return node("ReduceMean", out, x, vector(axes), keepdims=int(keepdim))
+
+
+@rule("cast")
+def _cast(out: TensorMeta, x: Value, dtype: DType) -> Value | None:
+    return primitive("cast", out, x, dtype) if dtype == dtypes.bool_ != x.dtype else None
 
 
 @rule("shape64")
 def _shape(out: TensorMeta, x: Any) -> Any:
-    return NotImplemented if x.type.is_static else node("Shape", out, x)
+    return None if x.type.is_static else node("Shape", out, x)
 
 
 @rule("reshape")
 def _reshape(out: TensorMeta, x: Value, shape: Any) -> Any:
     if isinstance(shape, Value) and not out.is_static:
         return node("Reshape", out, x, vector(shape))
-    return NotImplemented
+    return None
 
 
 @rule("reshape_as")
 def _reshape_as(out: TensorMeta, x: Value, like: Value) -> Any:
     if out.dims is not None and out.dims.count(DYNAMIC) <= 1:
-        return NotImplemented
+        return None
     return node("Reshape", out, x, op.shape64(like), allowzero=1)
 
 
 @rule("expand_as")
 def _expand_as(out: TensorMeta, x: Value, like: Value | None, shape: Ints) -> Any:
     if like is None or out.is_static:
-        return NotImplemented
-    return target().expand(out, x, op.shape64(like))  # type: ignore[arg-type]
+        return None
+    return primitive("expand", out, x, op.shape64(like))
 
 
 @rule("full_like")
 def _full_like(out: TensorMeta, x: Value, value: Any, *_: Any) -> Any:
-    return NotImplemented if out.is_static else op.expand_as(as_tensor(value, out.dtype), x)
+    return None if out.is_static else op.expand_as(as_tensor(value, out.dtype), x)
 
 
 @rule("unsqueeze")
 def _unsqueeze(out: TensorMeta, x: Value, axes: Any) -> Any:
     if out.is_static or not is_static(axes):
-        return NotImplemented
+        return None
     is_new = [False] * x.ndim
     for axis in axes:
         is_new.insert(axis_of(axis, len(is_new) + 1), True)
@@ -137,7 +152,7 @@ def _unsqueeze(out: TensorMeta, x: Value, axes: Any) -> Any:
 def _squeeze(out: TensorMeta, x: Value, axes: Any) -> Any:
     """A named axis of dynamic size is taken to be 1. The run fails if it is not."""
     if out.is_static or not is_static(axes):
-        return NotImplemented
+        return None
     if not axes:
         return node("Squeeze", out, x)
     dropped = [i for i in sorted({axis % x.ndim for axis in axes}) if abs(x.dims[i]) == 1]
@@ -151,15 +166,15 @@ def _strided_slice(
 ) -> Any:
     """ONNX clamps the start of a slice that goes down otherwise than Python does."""
     if not axes or not is_static(steps) or min(steps) < 0:
-        return NotImplemented
-    return node("Slice", out, x, *map(vector, (starts, ends, axes, steps)))
+        return None
+    return primitive("strided_slice", out, x, axes, starts, ends, steps)
 
 
 @rule("pad3d", float32=True)
 def _pad3d(out: TensorMeta, x: Value, paddings: Any, mode: str, fill: float, layout: str) -> Any:
     amounts = numbers(paddings)
     if any(isinstance(amount, int) and amount < 0 for amount in amounts):
-        return NotImplemented
+        return None
     axes = (3, 2, 1) if has_channels_last(layout) else (4, 3, 2)
     inputs = vector([*amounts[::2], *amounts[1::2]]), as_tensor(fill, x.dtype), vector(axes)
     return node(
@@ -170,7 +185,7 @@ def _pad3d(out: TensorMeta, x: Value, paddings: Any, mode: str, fill: float, lay
 @rule("split")
 def _split(out: list[TensorMeta], x: Value, sections: Any, axis: Any) -> Any:
     sizes = vector(section_sizes(x, sections, int(axis)))
-    return list(target().emit_all("Split", (x, sizes), out, axis=int(axis)))
+    return list(nodes("Split", (x, sizes), out, axis=int(axis)))
 
 
 def _index(index: Value) -> Value:
@@ -184,7 +199,7 @@ def _index_select(out: TensorMeta, x: Value, index: Value, axis: int) -> Value:
 
 @rule("embedding")
 def _embedding(out: TensorMeta, x: Value, weight: Value, padding: int, sparse: bool) -> Any:
-    return take(weight, _index(x), 0) if padding == -1 else NotImplemented
+    return take(weight, _index(x), 0) if padding == -1 else None
 
 
 @rule("take_along_axis")
@@ -201,16 +216,18 @@ def _nonzero(out: TensorMeta, x: Value) -> Value:
 
 
 @rule("cumsum")
-def _cumsum(out: TensorMeta, x: Value, axis: Any, flatten: bool, *flags: bool) -> Any:
+def _cumsum(
+    out: TensorMeta, x: Value, axis: Any, flatten: bool, exclusive: bool, reverse: bool
+) -> Any:
     if flatten or not x.ndim:
-        return NotImplemented
-    return node("CumSum", out, x, integer(axis), exclusive=int(flags[0]), reverse=int(flags[1]))
+        return None
+    return node("CumSum", out, x, integer(axis), exclusive=int(exclusive), reverse=int(reverse))
 
 
 def _position(kind: str, out: TensorMeta, x: Value, axis: Any, *rest: Any) -> Any:
     keepdims, flatten, _ = rest
     if flatten or not x.ndim:
-        return NotImplemented
+        return None
 
     def first(kind: str, x: Value) -> Value:
         wide = TensorMeta(out.dims, dtypes.int64)
@@ -230,15 +247,15 @@ rule("argmin")(partial(_position, "ArgMin"))
 @rule("topk")
 def _topk(out: Any, x: Value, k: Any, axis: int, largest: bool, is_sorted: bool) -> Any:
     if not x.ndim or x.dtype in WIDER:
-        return NotImplemented
-    return tuple(target().emit_all("TopK", (x, vector([k])), out, axis=axis, largest=int(largest)))
+        return None
+    return tuple(nodes("TopK", (x, vector([k])), out, axis=axis, largest=int(largest)))
 
 
 @rule("reduce_as")
 def _reduce_as(out: TensorMeta, x: Any, like: Value) -> Any:
     """The axes to sum are those where `like` turns out to have size 1."""
     if out.is_static:
-        return NotImplemented
+        return None
     sizes = op.shape64(like)
     extra = integer(op.shape64(x).extent(0)) - sizes.extent(0)
     ones = op.concat([op.full((extra,), True, dtypes.bool_), op.equal(sizes, integer(1))], 0)
@@ -251,7 +268,7 @@ def _reduce_as(out: TensorMeta, x: Any, like: Value) -> Any:
 def _batch_norm(out: Any, x: Value, *args: Any) -> Any:
     mean, variance, scale, bias, is_test, _, epsilon, layout, uses_global, is_trained = args
     if has_channels_last(layout) or not (uses_global or (is_test and not is_trained)):
-        return NotImplemented
+        return None
     vectors = (*_affine(scale, bias, mean.extents()), mean, variance)
     vectors = [converted(each, x.dtype) for each in vectors]
     return node("BatchNormalization", out[0], x, *vectors, epsilon=epsilon), *batch_norm(x, *args)[
@@ -278,7 +295,7 @@ def _layer_norm(out: Any, x: Value, scale: Any, bias: Any, epsilon: float, axis:
 @rule("instance_norm", float32=True)
 def _instance_norm(out: Any, x: Value, scale: Any, bias: Any, epsilon: float) -> Any:
     if x.ndim < 3:
-        return NotImplemented
+        return None
     weights = _affine(scale, bias, (x.extent(1),))
     whole = node("InstanceNormalization", out[0], x, *weights, epsilon=epsilon)
     return whole, *instance_norm(x, scale, bias, epsilon)[1:]
@@ -288,7 +305,7 @@ def _instance_norm(out: Any, x: Value, scale: Any, bias: Any, epsilon: float) ->
 def _conv_transpose(out: TensorMeta, x: Value, filter: Value, *args: Any) -> Any:
     strides, pads, extra, size, algorithm, groups, dilations, layout = args
     if size != () or algorithm == "SAME" or has_channels_last(layout):
-        return NotImplemented
+        return None
     how = sliding(filter, strides, paired_paddings(pads, algorithm, x.ndim - 2), dilations, groups)
     return node(
         "ConvTranspose", out, x, filter, output_padding=[*(extra or [0] * len(strides))], **how
@@ -296,9 +313,20 @@ def _conv_transpose(out: TensorMeta, x: Value, filter: Value, *args: Any) -> Any
 
 
 @rule("convolution_input_adjoint", float32=True)
-def _input_adjoint(out: TensorMeta, y: Value, filter: Value, size: Any, *attributes: Any) -> Value:
-    strides, pads, dilations, groups, _ = attributes
-    before, after = spread_margins(y, spatial_size(filter), numbers(size), *attributes)
+def _input_adjoint(
+    out: TensorMeta,
+    y: Value,
+    filter: Value,
+    size: Any,
+    strides: Ints,
+    pads: Ints,
+    dilations: Ints,
+    groups: int,
+    same: bool,
+) -> Value:
+    before, after = spread_margins(
+        y, spatial_size(filter), numbers(size), strides, pads, dilations, same
+    )
     covered = TensorMeta((*out.shape[:2], *[DYNAMIC] * len(strides)), out.dtype)
     how = sliding(filter, strides, [0] * len(pads), dilations, groups)
     return padded(node("ConvTranspose", covered, y, filter, **how), before, after)
@@ -308,24 +336,24 @@ def _pool(kind: str, out: TensorMeta, x: Value, window: Any, *placing: Any) -> A
     strides, pads, placement, *exclusive = placing
     sizes, is_inclusive = x.dims[2:], exclusive == [False]
     if not is_static(window) or len(sizes) > 3:
-        return NotImplemented
+        return None
     if placement == "adaptive":
         if set(window) == {1}:
             return node(f"Global{kind}", out, x)
         if any(size == DYNAMIC or size % count for size, count in zip(sizes, window)):
-            return NotImplemented
+            return None
         window = strides = [size // count for size, count in zip(sizes, window)]
         pads = [0] * 2 * len(sizes)
     elif placement == "same":
         if DYNAMIC in sizes:
-            return NotImplemented
+            return None
         axes = slides(sizes, window, strides, pads, (1,) * len(sizes), placement)
         pads = [amount for axis in axes for amount in (axis.before, axis.after)]
     # ONNX has no window that is all padding, and counts padding otherwise at the far end.
     overhang = [stride - 1 if placement == "ceil" else 0 for stride in strides]
     for length, before, after, more in zip(window, pads[::2], pads[1::2], overhang):
         if max(before, after + more) >= length or (is_inclusive and (more or before != after)):
-            return NotImplemented
+            return None
     how = {"kernel_shape": [*window], "strides": [*strides], "pads": [*pads[::2], *pads[1::2]]}
     how |= {"count_include_pad": 1} if is_inclusive else {}
     return node(kind, out, x, ceil_mode=int(placement == "ceil"), **how)
@@ -340,7 +368,7 @@ def _resize(out: TensorMeta, x: Value, *args: Any) -> Any:
     """Only where Resize is sure to read the same pixels: it rounds coordinates in its own way."""
     size, size_list, scale_tensor, layout, _, height, width, scale, method, corners, mode = args
     if x.ndim != 4 or has_channels_last(layout) or scale_tensor is not None:
-        return NotImplemented
+        return None
     how = (
         {"mode": "nearest", "nearest_mode": "floor"} if method == "nearest" else {"mode": "linear"}
     )
@@ -351,11 +379,11 @@ def _resize(out: TensorMeta, x: Value, *args: Any) -> Any:
         if any(factor not in (2, 4, 8, 16, 32) for factor in scale) or (
             corners and method == "nearest"
         ):
-            return NotImplemented
+            return None
         factors = op.assign_value((4,), dtypes.float32, (1, 1, scale[0], scale[-1]))
         return node("Resize", out, x, None, factors, **how)
     if method == "nearest":
-        return NotImplemented
+        return None
     sizes = size_list or ((height, width) if size is None else op.expand(vector(size), (2,)))
     return node(
         "Resize", out, x, None, None, op.concat([vector(x.extents()[:2]), vector(sizes)], 0), **how

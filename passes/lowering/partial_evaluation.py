@@ -1,14 +1,15 @@
-"""Runs the ops of a block on stand-ins, which emits them for the current target.
+"""Runs the ops of a program on stand-ins for its tensors, which builds another program.
 
-An op that is refused goes on a list, and the walk goes on, so that one message names them all.
+Whatever is known is computed on the way, and lists, None, stacks and arrays are taken apart. An
+op that is refused goes on a list, and the walk goes on, so that one message names them all.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
-from xdsl.ir import Block, Operation, SSAValue
+from xdsl.ir import Attribute, Block, Operation, SSAValue
 from xdsl.utils.exceptions import VerifyException
 
 from xdsl_pir.dialects import pir
@@ -20,14 +21,19 @@ from xdsl_pir.dialects.verification import is_ours
 from xdsl_pir.dialects.walking import captured_by, used_by
 from xdsl_pir.ops.errors import OpError, PirError
 from xdsl_pir.ops.generated import api
-from xdsl_pir.ops.gradients import as_results
+from xdsl_pir.ops.gradients import as_results, can_decompose
 from xdsl_pir.ops.inference import infer, metas_of
+from xdsl_pir.ops.lowering import LoopBody, UnsupportedError, Values
 from xdsl_pir.ops.meta import TensorMeta
+from xdsl_pir.ops.registry import OpDef
+from xdsl_pir.ops.value import Value
 
-from .containers import Rows, has_elements, popped, pushed
-from .control import Refused, branch, loop
-from .lowering import evaluate, exports, sharpened
-from .target import FITS, VALID, Refusal, Unreachable, Unsupported, target
+from .arrays import ARRAY_RULES
+from .builder import Tensor
+from .containers import StaticStack, has_elements, popped, pushed
+from .control import RefusedError, branch, loop
+from .evaluator import FITS, VALID, Lowerer, Refusal, UnreachableError, sharpened
+from .target import Rule, Target
 
 LOST: Any = object()
 """Stands for a value of which nothing is known, for it comes from an op that was refused."""
@@ -39,40 +45,70 @@ class _Handle:
     is_handed_over = False
 
 
-class Staging:
-    def __init__(self, source: Callable[[SSAValue], Any]) -> None:
-        """`source` gives the stand-in of an input or a parameter."""
-        self._source = source
-        self.values: dict[SSAValue, Any] = {}
+def can_lower(definition: OpDef, target: Target) -> bool:
+    """Whether the target can express the op, at least with its usual attributes."""
+    name, traits = definition.name, definition.spec.traits
+    if "complex" in traits and not target.has_complex:
+        return False
+    if "sized_by_data" in traits and target.is_static:
+        return False
+    has_rule = name in target.overrides or name in ARRAY_RULES or definition.lowering is not None
+    return has_rule or can_decompose(definition)
 
-    def run_program(self, block: Block) -> None:
+
+class PartialEvaluator(Lowerer):
+    def __init__(
+        self, target: Target, max_trips: int | None = None, flags: Collection[str] = ()
+    ) -> None:
+        super().__init__(target, max_trips, flags)
+        self.values: dict[SSAValue, Any] = {}
+        """The stand-in of each value of the old program."""
+
+    def rules_for(self, definition: OpDef) -> list[Rule]:
+        on_arrays = ARRAY_RULES.get(definition.name)
+        return [*super().rules_for(definition), *([on_arrays] if on_arrays else [])]
+
+    def require(self, holds: Callable[[], Value], flag: str = VALID) -> None:
+        if flag in self.state and ((answer := api.all(holds())).data is None or not answer.data):
+            self.state[flag] = self.state[flag] & answer
+
+    def branch(
+        self, condition: Value, then: Callable[[], Values], otherwise: Callable[[], Values]
+    ) -> Values:
+        return branch(condition, then, otherwise)
+
+    def loop(self, condition: Value, values: Values, body: LoopBody) -> Values:
+        return loop(condition, values, body)
+
+    def run_program(self, block: Block, source: Callable[[SSAValue], Any]) -> None:
+        """`source` gives the stand-in of an input or a parameter."""
         for argument in block.args:
-            self._enter(argument, block.parent_op())
+            self._enter(argument, block.parent_op(), source)
         for op in block.ops:
             if isinstance(op, InputOp | pir.ParameterOp):
-                self._enter(op.value, op)
+                self._enter(op.value, op, source)
             elif not (isinstance(op, OutputOp | pir.UpdateOp) or op.name == "func.return"):
-                self._stage(op)
+                self._run(op)
 
-    def _enter(self, value: SSAValue, owner: Any) -> None:
+    def _enter(self, value: SSAValue, owner: Any, source: Callable[[SSAValue], Any]) -> None:
         try:
-            self.values[value] = self._source(value)
-        except Unsupported as error:
-            target().refusals.append(Refusal(owner, error))
+            self.values[value] = source(value)
+        except UnsupportedError as error:
+            self.refusals.append(Refusal(owner, error))
             self.values[value] = LOST
 
-    def _stage(self, op: Operation) -> None:
-        graph = target()
-        if graph.refusals and any(self.values[value] is LOST for value in used_by(op)):
-            graph.refusals += [Refusal(x, None) for x in op.walk() if self._is_lacking(x)]
+    def _run(self, op: Operation) -> None:
+        if self.refusals and any(self.values[value] is LOST for value in used_by(op)):
+            self.refusals += [Refusal(x, None) for x in op.walk() if self._is_lacking(x)]
             self._lose(op)
             return
+        outer_location, self.emitter.location = self.emitter.location, op.location
         try:
             self.values.update(zip(op.results, self._results(op), strict=True))
-        except Refused:
+        except RefusedError:
             self._lose(op)
-        except Unreachable as error:
-            if graph.refusals:
+        except UnreachableError as error:
+            if self.refusals:
                 self._lose(op)
             elif isinstance(op.parent_op(), pir.IfOp | pir.WhileOp):
                 raise
@@ -80,14 +116,16 @@ class Staging:
                 self._refuse(op, error)
         except PirError as error:
             self._refuse(op, None if self._is_lacking(op) else error)
+        finally:
+            self.emitter.location = outer_location
 
     def _is_lacking(self, op: Operation) -> bool:
         if isinstance(op, OpCall):
-            return not exports(op.definition, type(target()))
-        return op.name == "pd_op.opaque" or not (is_ours(op) or target().has_foreign)
+            return not can_lower(op.definition, self.target)
+        return op.name == "pd_op.opaque" or not (is_ours(op) or self.target.has_foreign)
 
     def _refuse(self, op: Operation, cause: PirError | None) -> None:
-        target().refusals.append(Refusal(op, cause))
+        self.refusals.append(Refusal(op, cause))
         self._lose(op)
         try:
             metas = [meta_of(type_) if is_data(type_) else None for type_ in op.result_types]
@@ -95,7 +133,7 @@ class Staging:
                 metas = infer(op.definition, metas_of(self._arguments(op)))
             for result, meta in zip(op.results, metas):
                 if isinstance(meta, TensorMeta) and meta.dims is not None:
-                    self.values[result] = target().fresh(meta)
+                    self.values[result] = self.external("refused", (), [meta])[0]
         except (PirError, VerifyException):
             pass
 
@@ -107,21 +145,21 @@ class Staging:
         found = []
         for value in values:
             if (given := self.values[value]) is LOST:
-                raise Refused
+                raise RefusedError
             if isinstance(given, _Handle):
                 given.is_handed_over = True
-                given = target().state[given]
+                given = self.state[given]
             found.append(given)
         return tuple(found)
 
     def _content(self, handle: SSAValue) -> Any:
         given = self.values[handle]
-        return target().state[given] if isinstance(given, _Handle) else given
+        return self.state[given] if isinstance(given, _Handle) else given
 
     def _change(self, handle: SSAValue, content: Any) -> None:
         if self.values[handle].is_handed_over:
-            raise Unsupported("it changes a stack that has been yielded or pushed")
-        target().state[self.values[handle]] = content
+            raise UnsupportedError("it changes a stack that has been yielded or pushed")
+        self.state[self.values[handle]] = content
 
     def _arguments(self, op: OpCall) -> list[Any]:
         return [self.values[x] if isinstance(x, SSAValue) else x for x in op.arguments()]
@@ -129,23 +167,23 @@ class Staging:
     def _region(self, block: Block, arguments: Sequence[Any] = ()) -> tuple[Any, ...]:
         self.values.update(zip(block.args, arguments))
         for op in list(block.ops)[:-1]:
-            self._stage(op)
+            self._run(op)
         return self.passed(yielded(block))
 
     def _results(self, op: Operation) -> Sequence[Any]:
-        graph, values = target(), self.values
+        values = self.values
         match op:
             case OpCall():
                 wanted = [not is_none(type_) for type_ in op.result_types]
-                given = evaluate(op.definition.name, self._arguments(op), wanted)
+                given = self(op.definition.name, self._arguments(op), wanted)
                 parts = zip(as_results(op.definition, given), op.result_types)
                 return [None if is_none(t) else sharpened(x, meta_of(t)) for x, t in parts]
             case DenseOp():
-                return [graph.constant(op.array)]
+                return [self.constant(op.array)]
             case pir.NoneOp():
                 return [None]
             case pir.IsNoneOp():
-                return [graph.constant(values[op.value] is None)]
+                return [self.constant(values[op.value] is None)]
             case pir.CombineOp():
                 return [[values[item] for item in op.operands]]
             case pir.SplitOp():
@@ -153,8 +191,8 @@ class Staging:
             case pir.SliceOp():
                 return [values[op.combined][op.index]]
             case pir.StackCreateOp():
-                graph.state[handle := _Handle()] = (
-                    self._content(op.operands[0]) if op.operands else Rows()
+                self.state[handle := _Handle()] = (
+                    self._content(op.operands[0]) if op.operands else StaticStack()
                 )
                 return [handle] * 3
             case pir.TuplePushOp():
@@ -174,12 +212,21 @@ class Staging:
             case pir.WhileOp():
                 return self._loop(op)
             case pir.ParameterOp() | pir.UpdateOp():
-                raise Unsupported("it must stand at the top level")
+                raise UnsupportedError("it must stand at the top level")
             case _:
-                results = None if is_ours(op) else graph.foreign(op, self.passed(used_by(op)))
-                if results is None:
-                    raise Unsupported("it holds our ops, or takes a value that is no tensor")
-                return results
+                return self._foreign(op)
+
+    def _foreign(self, op: Operation) -> list[Tensor]:
+        """Another dialect's op stays as it is, if the target can hold it."""
+        used = used_by(op)
+        operands = self.passed(used) if self.target.has_foreign else ()
+        is_plain = all(isinstance(x, Tensor) for x in operands) and not any(map(is_ours, op.walk()))
+        if not (self.target.has_foreign and is_plain):
+            raise UnsupportedError("it holds our ops, or takes a value that is no tensor")
+        metas = [*map(meta_or_type, op.result_types)]
+        for meta in metas:
+            self.type_for(meta)
+        return self.add(op.clone({value: x.ssa for value, x in zip(used, operands)}), metas)
 
     def _condition(self, value: SSAValue) -> Any:
         condition = self.values[value]
@@ -202,7 +249,7 @@ class Staging:
         starts = tuple(initial[index] for index in changing)
         captured = (self.values[value] for value in captured_by(op))
         stacks = dict.fromkeys(given for given in captured if isinstance(given, _Handle))
-        changed = [*(flag for flag in (FITS, VALID) if flag in target().state), *stacks]
+        changed = [*(flag for flag in (FITS, VALID) if flag in self.state), *stacks]
         return merged(loop(self._condition(op.condition), starts, body, unread, changed))
 
 
@@ -213,3 +260,11 @@ def _is_unread(value: SSAValue) -> bool:
         and (user.definition.name, use.index) == ("assign_out", 1)
         for use in value.uses
     )
+
+
+def meta_or_type(type_: Attribute) -> Any:
+    """Another dialect's type stands for itself."""
+    try:
+        return meta_of(type_)
+    except VerifyException:
+        return type_

@@ -5,13 +5,13 @@ from typing import Any
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.lib.network import select
+from xdsl_pir.ops.lib.primitives import integer, reshaped, take
 from xdsl_pir.ops.lib.sizes import converted, positions
+from xdsl_pir.ops.lowering import UnsupportedError
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
 from xdsl_pir.ops.value import Value
-from xdsl_pir.passes.export.rules.table import integer, reshaped, take
-from xdsl_pir.passes.export.target import Unsupported, target
 
-from .target import node
+from .primitives import node, nodes
 from .whole_ops import rule
 
 _CELLS: dict[str, tuple[str, tuple[int, ...], dict[str, Any]]] = {
@@ -27,7 +27,7 @@ _CELLS: dict[str, tuple[str, tuple[int, ...], dict[str, Any]]] = {
 def _rnn(out: Any, x: Value, states: list[Value], weights: list[Value], *args: Any) -> Any:
     lengths, _, _, dropout, is_bidirec, _, hidden, layers, mode, _, is_test = args
     if (dropout and layers > 1 and not is_test) or 0 in x.dims:
-        return NotImplemented
+        return None
     kind, gates, how = _CELLS[mode]
     ways = 1 + is_bidirec
     how = {name: given * ways if name == "activations" else given for name, given in how.items()}
@@ -45,7 +45,7 @@ def _rnn(out: Any, x: Value, states: list[Value], weights: list[Value], *args: A
         initial: list[Any] = [op.slice(s, (0,), (first,), (first + ways,)) for s in states]
         steps = TensorMeta((x.dims[0], ways, x.dims[1], hidden), x.dtype)
         inputs = [x, stacked(at), stacked(at + 1), bias, lengths, *initial]
-        y, *final = target().emit_all(kind, inputs, [steps, *(s.type for s in initial)], **how)
+        y, *final = nodes(kind, inputs, [steps, *(s.type for s in initial)], **how)
         x = reshaped(op.transpose(y, (0, 2, 1, 3)), (*x.extents()[:2], ways * hidden))
         if lengths is not None:  # ONNX gives a sample of no steps a state of zeros.
             has_steps = op.unsqueeze(lengths > 0, (1,))
@@ -60,7 +60,7 @@ def _among_best(scores: Value, most: int) -> Value:
     count = op.reshape(op.minimum(integer(scores.extent(-1)), integer(most)), (1,))
     dims = (*scores.dims[:-1], DYNAMIC)
     metas = [TensorMeta(dims, scores.dtype), TensorMeta(dims, dtypes.int64)]
-    _, best = target().emit_all("TopK", (scores, count), metas, axis=-1)
+    _, best = nodes("TopK", (scores, count), metas, axis=-1)
     none: Any = op.full_like(scores, False, dtypes.bool_)
     return node(
         "ScatterElements", none.type, none, best, op.full_like(best, True, none.dtype), axis=-1
@@ -70,7 +70,7 @@ def _among_best(scores: Value, most: int) -> Value:
 @rule("nms")
 def _nms(out: TensorMeta, boxes: Value, overlap: float) -> Value:
     if not 0 <= overlap <= 1:
-        raise Unsupported(f"the threshold must be from 0 to 1, not {overlap}")
+        raise UnsupportedError(f"the threshold must be from 0 to 1, not {overlap}")
     count = boxes.extent(0)
     low, high = op.split_with_num(op.unsqueeze(converted(boxes, dtypes.float32), (0,)), 2, 2)
     high = op.where(op.any(high < low, (2,), True), low, high)
@@ -85,11 +85,11 @@ def _nms(out: TensorMeta, boxes: Value, overlap: float) -> Value:
 def _multiclass_nms(out: Any, boxes: Value, scores: Value, rois: Any, *args: Any) -> Any:
     least, per_class, per_image, overlap, normalized, eta, background = args
     if scores.ndim != 3:
-        raise Unsupported("the scores must be by image, class and box")
+        raise UnsupportedError("the scores must be by image, class and box")
     if eta < 1 and overlap > 0.5:
-        raise Unsupported(f"nms_eta must be 1, not {eta}")
+        raise UnsupportedError(f"nms_eta must be 1, not {eta}")
     if not 0 <= overlap <= 1:
-        raise Unsupported(f"nms_threshold must be from 0 to 1, not {overlap}")
+        raise UnsupportedError(f"nms_threshold must be from 0 to 1, not {overlap}")
     images, classes, count = scores.extents()
     never = -float("inf")
     is_candidate = (scores > least) & op.unsqueeze(

@@ -10,61 +10,71 @@ from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from xdsl_pir.dialects import pir
 from xdsl_pir.ops.errors import NotStaticError, PirError
 from xdsl_pir.ops.generated import api as op
+from xdsl_pir.ops.lowering import LoopBody, Values
 from xdsl_pir.ops.meta import TensorMeta
 
-from .containers import Piles, Rows, conformed, filled, joined, layout_of, leaves, piles_layout
-from .graph import IF, WHILE, Node, Region, origin_of
-from .target import Unreachable, target
+from .builder import Tensor, expression_of
+from .containers import (
+    DynamicStack,
+    StaticStack,
+    conformed,
+    dynamic_stack_layout,
+    joined,
+    layout_of,
+    leaves,
+    with_leaves,
+)
+from .evaluator import UnreachableError, lowerer
 from .trips import count_trips
-
-Values = tuple[Any, ...]
-Body = Callable[..., tuple[Any, Values]]
-"""From the loop's values to the next condition and values."""
 
 MOST_UNROLLED = 1000
 
 
-class Refused(PirError):
+class RefusedError(PirError):
     """Something inside was refused, and is on the target's list already."""
 
 
-class Unbounded(NotStaticError):
+class UnboundedError(NotStaticError):
     """A loop pushes on a stack, and the target needs to know how often."""
 
 
 def branch(condition: Any, then: Callable[[], Values], otherwise: Callable[[], Values]) -> Values:
-    graph, sides = target(), (then, otherwise)
+    current, sides = lowerer(), (then, otherwise)
     if condition.data is not None:
         return sides[not condition.data.item()]()
-    before, built, was_refused = graph.state, [], False
+    # Build each side from the same state. One that is sure to fail leaves only the other.
+    before, built, was_refused = current.state, [], False
     for index, side in enumerate(sides):
-        graph.state = dict(before)
+        current.state = dict(before)
         try:
-            with graph.inside(Region()) as region:
-                built.append((region, side(), graph.state))
-        except Refused:
+            with current.inside(block := current.new_block()[0]):
+                built.append((block, side(), current.state))
+        except RefusedError:
             was_refused = True
-        except Unreachable:
-            graph.state = before
-            graph.require(lambda: condition if index else ~condition)  # noqa: B023
+        except UnreachableError:
+            current.state = before
+            current.require(lambda: condition if index else ~condition)  # noqa: B023
             return sides[1 - index]()
         finally:
-            graph.state = before
+            current.state = before
     if was_refused:
-        raise Refused
+        raise RefusedError
+    # Both sides yield their values, and the state that either changed, in one layout.
     changed = [key for key in before if any(state[key] is not before[key] for *_, state in built)]
     exits = [(*values, *(state[key] for key in changed)) for _, values, state in built]
     layout = joined(*map(layout_of, exits))
-    regions = [region for region, *_ in built]
-    for region, values in zip(regions, exits):
-        with graph.inside(region):
-            region.results = leaves(conformed(values, layout))
-    node = Node(IF, [_scalar(condition)], _fresh(layout), {}, regions, _has_effect(regions))
-    for output, *choices in zip(graph.add(node), *(region.results for region in regions)):
-        output.origin = origin_of("where", (node.inputs[0], *choices), output)
-    results = filled(layout, node.outputs)
+    blocks, yields, test = [block for block, *_ in built], [], _scalar(condition)
+    for block, values in zip(blocks, exits):
+        with current.inside(block):
+            yields.append(_yield(leaves(conformed(values, layout))))
+    types = [*map(current.type_for, leaves(layout))]
+    outputs = current.add(pir.IfOp(test.ssa, types, blocks[0], blocks[1]), leaves(layout))
+    for output, *choices in zip(outputs, *yields):
+        output.expression = expression_of("where", (test, *choices), output)
+    results = with_leaves(layout, outputs)
     count = len(results) - len(changed)
     for key, value in zip(changed, results[count:]):
         before[key] = _bounded(value, max(_most(state[key]) for *_, state in built))
@@ -74,7 +84,7 @@ def branch(condition: Any, then: Callable[[], Values], otherwise: Callable[[], V
 def loop(
     condition: Any,
     values: Values,
-    body: Body,
+    body: LoopBody,
     unread: Collection[int] = (),
     changed: Sequence[Hashable] = (),
 ) -> Values:
@@ -82,48 +92,55 @@ def loop(
 
     Naming the state that it has `changed` saves a trial, which would double at each nested loop.
     """
-    graph = target()
+    current = lowerer()
     for _ in range(MOST_UNROLLED + 1):
         if condition.data is not None and not condition.data.item():
             return values
-        earlier = len(graph.refusals)
+        earlier = len(current.refusals)
         try:
             return _rolled(condition, values, body, unread, list(changed))
-        except Unreachable:
-            del graph.refusals[earlier:]
-            graph.require(lambda: ~condition)  # noqa: B023
+        except UnreachableError:
+            del current.refusals[earlier:]
+            current.require(lambda: ~condition)  # noqa: B023
             return values
-        except (NotStaticError, Refused) as error:
-            causes = [error, *(refusal.cause for refusal in graph.refusals[earlier:])]
+        except (NotStaticError, RefusedError) as error:
+            causes = [error, *(refusal.cause for refusal in current.refusals[earlier:])]
             is_dynamic = any(isinstance(cause, NotStaticError) for cause in causes)
-            if condition.data is None or not is_dynamic or isinstance(error, Unbounded):
+            if condition.data is None or not is_dynamic or isinstance(error, UnboundedError):
                 raise
-        del graph.refusals[earlier:]
+        del current.refusals[earlier:]
         condition, values = body(*values)
-        if len(graph.refusals) > earlier:
-            raise Refused
+        if len(current.refusals) > earlier:
+            raise RefusedError
     raise NotStaticError(f"its shapes change on more than {MOST_UNROLLED} trips")
 
 
 def _rolled(
-    condition: Any, values: Values, body: Body, unread: Collection[int], keys: list[Hashable]
+    condition: Any, values: Values, body: LoopBody, unread: Collection[int], keys: list[Hashable]
 ) -> Values:
-    graph, count = target(), len(values)
-    before, earlier = graph.state, len(graph.refusals)
+    """One `pir.while`. The body is built anew until a pass changes none of these:
+
+    1. the keys of the state that the body changes, which the loop carries after its values;
+    2. the layout of what it carries, which must hold both the start and the end of a trip;
+    3. the capacity of each stack, which follows from the trips and the pushes in one.
+    """
+    current, count = lowerer(), len(values)
+    before, earlier = current.state, len(current.refusals)
     layout = layout_of((*values, *(before[key] for key in keys)))
     while True:
-        region = Region(_fresh(layout))
-        arguments = filled(layout, region.arguments)
+        block, carried = current.new_block(leaves(layout))
+        arguments = with_leaves(layout, carried)
         inner = {k: _bounded(v, _most(before[k])) for k, v in zip(keys, arguments[count:])}
-        after = graph.state = before | inner
+        after = current.state = before | inner
         try:
-            with graph.inside(region):
+            with current.inside(block):
                 goes_on, following = body(*arguments[:count])
                 goes_on = _scalar(goes_on)
-            if len(graph.refusals) > earlier:
-                raise Refused
+            if len(current.refusals) > earlier:
+                raise RefusedError
         finally:
-            graph.state = before
+            current.state = before
+        # 1. More state, and shapes for the values that start without one.
         added = [key for key in before if key not in keys and after[key] is not before[key]]
         keys += added
         following = (*following, *(after[key] for key in keys))
@@ -136,28 +153,31 @@ def _rolled(
                 *(layout_of(before[key]) for key in added),
             )
             values = started
+        # 2. Widen the layout.
         wider = joined(layout, layout_of(following))
         if condition.data is not None and _unranked(wider) > _unranked(layout_of(following)):
             raise NotStaticError("a loop value changes its rank")
         if wider != layout or layout_of(arguments) != layout:
             layout = wider
             continue
-        with graph.inside(region):
-            region.results = [goes_on, *leaves(conformed(following, layout))]
+        with current.inside(block):
+            ends = _yield([goes_on, *leaves(conformed(following, layout))])
         initial = leaves(conformed((*values, *(before[key] for key in keys)), layout))
+        # 3. Make room on the stacks.
         growth = [_most(after[key]) - _most(before[key]) for key in keys]
         trips, finals = 0, {}
-        if graph.is_static and any(more > 0 for more in growth):
-            trips, finals = _trips(region, initial)
+        if current.target.is_static and any(more > 0 for more in growth):
+            trips, finals = _trips(initial, carried, ends)
         heights = [_most(before[key]) + trips * more for key, more in zip(keys, growth)]
         if (roomy := (*layout[:count], *map(_with_room, layout[count:], heights))) == layout:
             break
         layout = roomy
-    inputs = [_scalar(condition), *initial]
-    outputs = graph.add(Node(WHILE, inputs, _fresh(layout), {}, [region], _has_effect([region])))
+    test, *starts = map(current.exactly_typed, [_scalar(condition), *initial])
+    outputs = current.add(pir.WhileOp(test, starts, block), leaves(layout))
+    # A counter's last value is known if the loop is sure to start.
     finals = finals if condition.data is not None else {}
-    outputs = [graph.constant(finals[i]) if i in finals else x for i, x in enumerate(outputs)]
-    results = filled(layout, outputs)
+    outputs = [current.constant(finals[i]) if i in finals else x for i, x in enumerate(outputs)]
+    results = with_leaves(layout, outputs)
     before.update(zip(keys, map(_bounded, results[count:], heights)))
     return results[:count]
 
@@ -168,47 +188,49 @@ def _with_placeholders(condition: Any, values: Values, following: Values, unread
     for index in unread:
         start, wanted = values[index], layout_of(following[index])
         if isinstance(wanted, TensorMeta) and start.type.dims == () and wanted.dims:
-            target().require(lambda: condition)
+            lowerer().require(lambda: condition)
             started[index] = conformed(op.expand(start, [*map(abs, wanted.dims)]), wanted)
             is_changed = True
     return tuple(started) if is_changed else values
 
 
-def _trips(body: Region, initial: list[Any]) -> tuple[int, dict[int, Any]]:
-    graph = target()
-    if (counted := count_trips(body, initial)) is not None:
+def _trips(
+    initial: list[Tensor], carried: list[Tensor], ends: list[Tensor]
+) -> tuple[int, dict[int, Any]]:
+    current = lowerer()
+    if (counted := count_trips(initial, carried, ends)) is not None:
         return counted
-    if graph.max_trips is None:
-        raise Unbounded("it saves values on each trip, and its trips cannot be counted in advance")
-    graph.assumed_trips = True
-    return graph.max_trips, {}
+    if current.max_trips is None:
+        raise UnboundedError(
+            "it saves values on each trip, and its trips cannot be counted in advance"
+        )
+    current.assumed_trips = True
+    return current.max_trips, {}
 
 
 def _scalar(condition: Any) -> Any:
     return op.reshape(condition, ())
 
 
-def _fresh(layout: Any) -> list[Any]:
-    return [target().fresh(meta) for meta in leaves(layout)]
+def _yield(values: list[Tensor]) -> list[Tensor]:
+    current = lowerer()
+    current.emitter.insert(pir.YieldOp([*map(current.exactly_typed, values)]))
+    return values
 
 
 def _unranked(layout: Any) -> int:
     return sum(isinstance(meta, TensorMeta) and meta.dims is None for meta in leaves(layout))
 
 
-def _has_effect(regions: list[Region]) -> bool:
-    return any(node.has_effect for region in regions for node in region.nodes)
-
-
 def _most(value: Any) -> int:
-    return value.most if isinstance(value, Rows | Piles) else 0
+    return value.most if isinstance(value, StaticStack | DynamicStack) else 0
 
 
 def _bounded(value: Any, most: int) -> Any:
-    return replace(value, most=most) if isinstance(value, Piles) else value
+    return replace(value, most=most) if isinstance(value, DynamicStack) else value
 
 
 def _with_room(layout: Any, height: int) -> Any:
-    if not isinstance(layout, Piles):
+    if not isinstance(layout, DynamicStack):
         return layout
-    return piles_layout(layout.row, max(layout.capacity, height))
+    return dynamic_stack_layout(layout.row, max(layout.capacity, height))

@@ -1,26 +1,22 @@
-"""Rewrites ops into the forms that Paddle's kernels take.
+"""The forms that Paddle's kernels take.
 
 Paddle's Python functions tidy their arguments first, so its kernels take less than ours. Given
 more, some fail and some compute garbage.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from contextlib import suppress
+from functools import partial
 from typing import Any
 
-from xdsl.dialects.builtin import ModuleOp
-
 from xdsl_pir.dialects import pd_op
-from xdsl_pir.dialects.emitter import Emitter, Symbol
 from xdsl_pir.dialects.pd_op.generated import EinsumOp
-from xdsl_pir.dialects.walking import discard
 from xdsl_pir.ops import dtypes
-from xdsl_pir.ops.errors import NotStaticError
 from xdsl_pir.ops.generated import api
+from xdsl_pir.ops.lib.sizes import is_static
 from xdsl_pir.ops.registry import lookup
-from xdsl_pir.passes.decompose import decompose_ops
+from xdsl_pir.ops.value import Value, apply
+
+from ..lowering.target import Target
 
 Arguments = dict[str, Any]
 Form = tuple[str, Arguments] | None
@@ -29,7 +25,7 @@ Form = tuple[str, Arguments] | None
 
 def _axis_from_the_front(name: str, args: Arguments) -> Form:
     axis, tensor = args["axis"], next(iter(args.values()))
-    if isinstance(axis, Symbol) or axis >= 0:
+    if isinstance(axis, Value) or axis >= 0:
         return None
     return name, args | {"axis": axis + tensor.ndim}
 
@@ -37,7 +33,9 @@ def _axis_from_the_front(name: str, args: Arguments) -> Form:
 def _full(name: str, args: Arguments) -> Form:
     """It takes only constants."""
     value, shape, dtype = args["value"], args["shape"], args["dtype"]
-    value = value if isinstance(value, Symbol) else api.full((), value, dtype)
+    if is_static(value, shape):
+        return None
+    value = value if isinstance(value, Value) else api.full((), value, dtype)
     return "full_with_tensor", {"value": value, "shape": shape, "dtype": dtype}
 
 
@@ -49,7 +47,8 @@ def _rnn(name: str, args: Arguments) -> Form:
 
 
 def _unstack(name: str, args: Arguments) -> Form:
-    return None if args["num"] else (name, args | {"num": args["x"].extent(args["axis"])})
+    size = None if args["num"] else args["x"].extent(args["axis"])
+    return (name, args | {"num": size}) if isinstance(size, int) and size else None
 
 
 def _expand_as(name: str, args: Arguments) -> Form:
@@ -87,23 +86,25 @@ _FORMS: dict[str, Callable[[str, Arguments], Form]] = {
 }
 
 
-def _is_hard_einsum(op: pd_op.TableOp) -> bool:
-    """It takes at most two operands, and crashes without an arrow."""
-    return isinstance(op, EinsumOp) and ("->" not in op.equation or op.equation.count(",") > 1)
+def _override(name: str, out: Any, *args: Any) -> Any:
+    spec = lookup(name).spec
+    if (form := _FORMS[name](name, dict(zip(spec.position, args)))) is None:
+        return None
+    other = lookup(form[0]).spec
+    results = apply(other.name, *(form[1][key] for key in other.position))
+    return results if len(other.outputs) == len(spec.outputs) else results[0]
 
 
-def use_paddles_forms(module: ModuleOp) -> None:
-    decompose_ops(module, _is_hard_einsum)
-    for op in [op for op in module.walk() if isinstance(op, pd_op.TableOp) and op.operands]:
-        if (rewrite := _FORMS.get(name := op.definition.name)) is None:
-            continue
-        emitter, names = Emitter.ahead_of(op), [arg.name for arg in op.definition.spec.args]
-        with suppress(NotStaticError), emitter.tracing():
-            if form := rewrite(name, dict(zip(names, emitter.arguments_of(op)))):
-                args = [form[1][arg.name] for arg in lookup(form[0]).spec.args]
-                has_same_results = len(lookup(form[0]).spec.outputs) == len(op.results)
-                new = emitter.call(form[0], args, op.result_types if has_same_results else None)
-                new.attributes.update(op.attributes if has_same_results else {})
-                for old, result in zip(op.results, new.results):
-                    old.replace_all_uses_with(result)
-                discard(op)
+def is_in_paddle(op: pd_op.TableOp) -> bool:
+    """The writer leaves `random_advance` out, with the keys."""
+    spec = op.definition.spec
+    return not ("own" in spec.traits or "." in spec.name) or spec.name == "random_advance"
+
+
+def _is_legal(op: pd_op.TableOp) -> bool:
+    """Its einsum takes at most two operands, and crashes without an arrow."""
+    is_hard = isinstance(op, EinsumOp) and ("->" not in op.equation or op.equation.count(",") > 1)
+    return is_in_paddle(op) and not is_hard
+
+
+TARGET = Target("Paddle", {name: partial(_override, name) for name in _FORMS}, is_legal=_is_legal)
