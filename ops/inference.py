@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import product
 from typing import Any
 
+from . import dtypes
 from .dtypes import DType
 from .errors import NotStaticError, OpError
 from .gradients import Source, as_results, backward_entry, decompose
-from .meta import DYNAMIC, UNKNOWN, ArrayMeta, Meta, TensorMeta
+from .meta import UNKNOWN, ArrayMeta, Meta, TensorMeta
 from .registry import OpDef, lookup
-from .spec import Arg
+from .spec import Arg, Output
 from .value import Value, evaluating
-
-_GUESSED_RANKS = (2, 4, 1, 3, 5, 0)
 
 
 def infer(op: OpDef, args: Sequence[Any]) -> tuple[Meta, ...]:
@@ -23,7 +21,7 @@ def infer(op: OpDef, args: Sequence[Any]) -> tuple[Meta, ...]:
     try:
         return _infer(op, args)
     except NotStaticError:
-        return _infer_dtypes(op, args)
+        return _infer_unranked(op, args)
 
 
 def infer_cached(op: OpDef, args: Sequence[Any]) -> tuple[Meta, ...]:
@@ -122,48 +120,55 @@ def _unknown_if_tensor(item: Any) -> Any:
     return UNKNOWN if isinstance(item, TensorMeta) else item
 
 
-def _infer_dtypes(op: OpDef, args: Sequence[Any]) -> tuple[Meta, ...]:
-    """Dtypes depend on no rank or size, so guess those, and keep only the dtypes."""
-    failure: Exception | None = None
-    for size, ranks, number in _guesses(len(args)):
-        try:
-            guessed = [_guess(*each, size, number) for each in zip(op.spec.args, args, ranks)]
-            return tuple(map(_unranked, _infer(op, guessed)))
-        except (OpError, NotStaticError) as error:
-            failure = failure or error
-    raise OpError(f"cannot infer the result types: {failure}")
+_CONVERSIONS: dict[str, dict[DType, DType]] = {
+    "widened": {dtypes.float16: dtypes.float32, dtypes.bfloat16: dtypes.float32},
+    "summed": {dtypes.bool_: dtypes.int64, dtypes.int32: dtypes.int64},
+    "complex": {dtypes.float32: dtypes.complex64, dtypes.float64: dtypes.complex128},
+    "real": {dtypes.complex64: dtypes.float32, dtypes.complex128: dtypes.float64},
+}
+"""For each of `spec.DTYPE_CONVERSIONS`, the dtypes that it changes."""
 
 
-def _guesses(count: int) -> Iterator[tuple[int, list[int], int]]:
-    """A size for unknown dimensions, a rank for each arg, and a number for unknown attributes."""
-    for size, alike, rank, number in product((DYNAMIC, 4), (True, False), _GUESSED_RANKS, (1, 0)):
-        # Inputs after the first have its rank, or else are vectors, as a scale or labels are.
-        yield size, [rank, *[rank if alike else 1] * count], number
-    for ranks in product((2, 3, 4), repeat=3):
-        yield DYNAMIC, [*ranks, *[1] * count], 1
+def _infer_unranked(op: OpDef, args: Sequence[Any]) -> tuple[Meta, ...]:
+    """Where the rule lacks a rank or a number, the op's entry still tells the dtypes."""
+    spec = op.spec
+    if spec.forward is not None:
+        # A gradient has the dtype of its tensor, if the op is given that.
+        backward = backward_entry(op)
+        given = dict(zip(backward.sources, args))
+        kernel = kernel_dtype(op, args, ())
+        likes = [given.get(Source("arg", index), kernel) for index in backward.targets]
+    else:
+        likes = [_typed_like(op, dict(zip(spec.position, args)), out) for out in spec.outputs]
+    return tuple(_unranked(like, output, args) for like, output in zip(likes, spec.outputs))
 
 
-def _guess(declared: Arg, arg: Any, rank: int, size: int, number: int) -> Any:
-    if declared.is_tensor:
-        if isinstance(arg, list):
-            return [_guess(declared, item, rank, size, number) for item in arg]
-        if isinstance(arg, ArrayMeta):
-            return ArrayMeta(_guess(declared, arg.element, rank, size, number), arg.written)
-        if arg is None:
+def _typed_like(op: OpDef, given: dict[str, Any], output: Output) -> Meta | DType:
+    """The output's dtype, or the input that has it. None if the output is None."""
+    spec = op.spec
+    asked = [given[arg.name] for arg in spec.attributes if arg.type == "DataType"]
+    asked = [dtype for dtype in asked if dtype is not None]
+    for rule in (each for each in spec.output_dtypes if each.output == output.name):
+        if (
+            name := rule.source if rule.flag is None or given[rule.flag] else rule.otherwise
+        ) is None:
             return None
-        dims = (DYNAMIC,) * rank if arg.dims is None else arg.dims
-        return TensorMeta(tuple(size if dim == DYNAMIC else dim for dim in dims), arg.dtype)
-    seen = _as_seen_by_rule(declared, arg)
-    if seen is UNKNOWN:
-        return number if declared.is_scalar else (1,) * rank if number else (0,)
-    if declared.type == "IntArray":
-        return tuple((number or i) if item is UNKNOWN else item for i, item in enumerate(seen))
-    return seen
+        if rule.conversion is None:
+            return given[name] if name in given else dtypes.named(name)
+        if not asked:
+            return _CONVERSIONS[rule.conversion].get(given[name].dtype, given[name].dtype)
+    overwritten = [given[arg] for arg, result in spec.inplace if result == output.name]
+    return [*asked, *overwritten, kernel_dtype(op, list(given.values()), ())][0]
 
 
-def _unranked(meta: Any) -> Any:
-    if isinstance(meta, list):
-        return [_unranked(item) for item in meta]
-    if isinstance(meta, ArrayMeta):
-        return ArrayMeta(_unranked(meta.element), meta.written)
-    return None if meta is None else TensorMeta(None, meta.dtype)
+def _unranked(like: Meta | DType, output: Output, args: Sequence[Any]) -> Meta:
+    if like is None:
+        return None
+    if isinstance(like, list):
+        return [TensorMeta(None, item.dtype) for item in like]
+    meta = TensorMeta(None, like.dtype if isinstance(like, TensorMeta | ArrayMeta) else like)
+    if output.type != "Tensor[]":
+        return ArrayMeta(meta) if output.type == "TensorArray" else meta
+    if not isinstance(args[0], list):
+        raise OpError(f"the length of '{output.name}' is only known at run time")
+    return [meta] * len(args[0])

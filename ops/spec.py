@@ -78,6 +78,22 @@ class Reference:
 
 
 @dataclass(frozen=True)
+class OutputDtype:
+    """`output = conversion(source) if flag else otherwise`; only `source` is required."""
+
+    output: str
+    source: str
+    """A dtype, or the input or `DataType` attribute that has it."""
+    conversion: str | None = None
+    flag: str | None = None
+    otherwise: str | None = None
+    """As `source`. Without it, the output is None unless `flag` is set."""
+
+
+DTYPE_CONVERSIONS = ("widened", "summed", "complex", "real")
+
+
+@dataclass(frozen=True)
 class OpSpec:
     name: str
     """With its namespace, if it has one: `sparse.relu`."""
@@ -88,6 +104,9 @@ class OpSpec:
     """Dtypes, or groups of them, that have a kernel. Empty means all."""
     data_type: str | None = None
     """The input whose dtype picks the kernel. Default: the first input, else the first output."""
+    output_dtypes: tuple[OutputDtype, ...] = ()
+    """Read only where the type rule lacks a rank or a number. An output that is not listed has
+    the dtype of the `DataType` attribute, else of its `inplace` input, else of the kernel."""
     inplace: tuple[tuple[str, str], ...] = ()
     """(input, output) pairs: what the op's in-place form, `NAME_`, overwrites."""
     no_need_buffer: tuple[str, ...] = ()

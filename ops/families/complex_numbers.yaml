@@ -69,6 +69,7 @@
   args : (Tensor x)
   output : Tensor(out)
   dtypes : complex
+  output_dtypes : out = real(x)
   backward : as_real_grad
   traits: view
 
@@ -83,6 +84,7 @@
   args : (Tensor x)
   output : Tensor(out)
   dtypes : float32, float64
+  output_dtypes : out = complex(x)
   backward : as_complex_grad
   traits: view
 

@@ -4,9 +4,11 @@
   output: Tensor(out), Tensor(index), Tensor(nms_rois_num)
   dtypes: float32, float64
   optional: rois_num
+  output_dtypes: index = int32, nms_rois_num = int32
 
 - op: nms
   doc: The positions of the boxes that overlap no earlier survivor by more than the threshold.
   args: (Tensor x, float threshold = 1.0)
   output: Tensor(out)
   dtypes: float32, float64
+  output_dtypes: out = int64

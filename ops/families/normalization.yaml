@@ -6,6 +6,7 @@
   optional: scale, bias
   intermediate: saved_mean, saved_variance, reserve_space
   inplace: (mean -> mean_out), (variance -> variance_out)
+  output_dtypes: saved_mean = widened(x), saved_variance = widened(x), reserve_space = uint8
   backward: batch_norm_grad
 
 - backward_op: batch_norm_grad
@@ -22,6 +23,7 @@
   dtypes: float
   optional: scale, bias
   intermediate: mean, variance
+  output_dtypes: mean = widened(x), variance = widened(x)
   backward: layer_norm_grad
 
 - backward_op: layer_norm_grad
@@ -38,6 +40,7 @@
   dtypes: float
   optional: scale, bias
   intermediate: mean, variance
+  output_dtypes: mean = widened(x), variance = widened(x)
   backward: group_norm_grad
 
 - backward_op: group_norm_grad
@@ -53,6 +56,7 @@
   dtypes: float
   optional: scale, bias
   intermediate: saved_mean, saved_variance
+  output_dtypes: saved_mean = widened(x), saved_variance = widened(x)
   backward: instance_norm_grad
 
 - backward_op: instance_norm_grad

@@ -15,6 +15,7 @@
   args: (Tensor x, int[] kernel_size, int[] strides = {1, 1}, int[] paddings = {0, 0}, bool global_pooling = false, bool adaptive = false, bool ceil_mode = false)
   output: Tensor(out), Tensor(mask)
   dtypes: float
+  output_dtypes: mask = int32
   backward: max_pool2d_with_index_grad
 
 - backward_op: max_pool2d_with_index_grad
@@ -40,6 +41,7 @@
   args: (Tensor x, int[] kernel_size, int[] strides = {1, 1, 1}, int[] paddings = {0, 0, 0}, bool global_pooling = false, bool adaptive = false, bool ceil_mode = false)
   output: Tensor(out), Tensor(mask)
   dtypes: float
+  output_dtypes: mask = int32
   backward: max_pool3d_with_index_grad
 
 - backward_op: max_pool3d_with_index_grad

@@ -17,6 +17,7 @@
   output: Tensor(out)
   dtypes: float
   traits: own
+  output_dtypes: out = int64
 
 - op: average_pool
   doc: The average of each window, channels first. `exclusive` leaves padding out of the count.

@@ -53,6 +53,7 @@
   output: Tensor(out)
   dtypes: float
   traits: random
+  output_dtypes: out = int64
 
 - op: dropout
   doc: Zeroes each element with probability p, and scales so that training and test agree on average.
@@ -62,6 +63,7 @@
   optional: seed_tensor, key
   intermediate: mask
   traits: random
+  output_dtypes: mask = uint8
   backward: dropout_grad
 
 - backward_op: dropout_grad

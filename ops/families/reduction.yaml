@@ -2,6 +2,7 @@
   doc : The sum over some axes, or all if none is given. That of bool or int32 is int64.
   args : (Tensor x, IntArray axis = {}, DataType dtype = DataType::UNDEFINED, bool keepdim = false)
   output : Tensor(out)
+  output_dtypes : out = summed(x)
   backward : sum_grad
 
 - backward_op : sum_grad
@@ -112,11 +113,13 @@
   doc : Whether every element is nonzero.
   args : (Tensor x, int64_t[] axis = {}, bool keepdim = false)
   output : Tensor(out)
+  output_dtypes : out = bool
 
 - op : any
   doc : Whether some element is nonzero.
   args : (Tensor x, int64_t[] axis = {}, bool keepdim = false)
   output : Tensor(out)
+  output_dtypes : out = bool
 
 - op : logsumexp
   doc : Gives `log(sum(exp(x)))`, without overflow.

@@ -42,6 +42,7 @@
   args : (Tensor x, int axis = -1, DataType dtype = DataType::INT64)
   output : Tensor(out), Tensor(indices)
   dtypes : int, float
+  output_dtypes : out = x
   backward : cummax_grad
 
 - backward_op : cummax_grad
@@ -55,6 +56,7 @@
   args : (Tensor x, int axis = -1, DataType dtype = DataType::INT64)
   output : Tensor(out), Tensor(indices)
   dtypes : int, float
+  output_dtypes : out = x
   backward : cummin_grad
 
 - backward_op : cummin_grad

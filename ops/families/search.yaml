@@ -15,6 +15,7 @@
   args : (Tensor x, int axis = -1, bool descending = false, bool stable = false)
   output : Tensor(out), Tensor(indices)
   dtypes : int, float
+  output_dtypes : indices = int64
   backward : argsort_grad
 
 - backward_op : argsort_grad
@@ -28,6 +29,7 @@
   args : (Tensor x, Scalar(int) k = 1, int axis = -1, bool largest = true, bool sorted = true)
   output : Tensor(out), Tensor(indices)
   dtypes : int, float
+  output_dtypes : indices = int64
   backward : topk_grad
 
 - backward_op : topk_grad
@@ -41,6 +43,7 @@
   args : (Tensor x, int64_t k = 1, int axis = -1, bool keepdim = false)
   output : Tensor(out), Tensor(indices)
   dtypes : int, float
+  output_dtypes : indices = int64
   backward : kthvalue_grad
 
 - backward_op : kthvalue_grad
@@ -59,6 +62,7 @@
   args : (Tensor sorted_sequence, Tensor values, bool out_int32 = false, bool right = false)
   output : Tensor(out)
   dtypes : int, float
+  output_dtypes : out = int32 if out_int32 else int64
 
 - op: unique
   doc: The sorted distinct elements, or slices along `axis`; where each first occurs; which each input is; and their counts.
@@ -66,3 +70,5 @@
   output: Tensor(out), Tensor(indices), Tensor(inverse), Tensor(counts)
   optional: indices, inverse, counts
   dtypes: int, float32, float64
+  output_dtypes: out = x, indices = dtype if return_index, inverse = dtype if return_inverse,
+    counts = dtype if return_counts

@@ -59,3 +59,4 @@
   doc: Whether there are no elements.
   args: (Tensor x)
   output: Tensor(out)
+  output_dtypes: out = bool

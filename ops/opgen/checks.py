@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from .. import dtypes
 from ..errors import did_you_mean
-from ..spec import REQUIRED, TRAITS, Arg, OpSpec, Output, Reference
+from ..spec import DTYPE_CONVERSIONS, REQUIRED, TRAITS, Arg, OpSpec, Output, Reference
 from .grammar import GrammarError, Signature, coerce
 from .reader import Entry, Fault, Table
 
@@ -72,6 +72,16 @@ def _names(entry: Entry) -> Problems:
         ("dtypes", spec.dtypes, [*dtypes.GROUPS, *dtypes.BY_NAME], "a dtype or a group of them"),
         ("traits", spec.traits, TRAITS, "a trait"),
     ]
+    typed = [*inputs, *(arg.name for arg in spec.args if arg.type == "DataType"), *dtypes.BY_NAME]
+    flags = [arg.name for arg in spec.args if arg.type == "bool"]
+    for each in spec.output_dtypes:
+        for names, known, kind in (
+            ([each.output], outputs, "an output"),
+            ([each.source, each.otherwise], typed, "a dtype, or an argument that has one"),
+            ([each.conversion], DTYPE_CONVERSIONS, "a conversion of dtypes"),
+            ([each.flag], flags, "a bool attribute"),
+        ):
+            uses.append(("output_dtypes", filter(None, names), known, kind))
     for key in ("inplace", "view"):
         pairs = entry.values.get(key, ())
         uses.append((key, [pair[0] for pair in pairs], inputs, "an input"))

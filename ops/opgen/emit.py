@@ -64,7 +64,7 @@ def specs_module(families: Families) -> str:
     return _module(
         "The op table, parsed.",
         "from .. import dtypes",
-        "from ..spec import Arg, ForwardSignature, Invoke, OpSpec, Output, Reference",
+        "from ..spec import Arg, ForwardSignature, Invoke, OpSpec, Output, OutputDtype, Reference",
         "",
         f"FAMILIES = {source_of(tuple(families))}",
         "",

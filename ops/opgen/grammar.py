@@ -9,7 +9,7 @@ from typing import Any
 
 from .. import dtypes
 from ..errors import PirError, did_you_mean
-from ..spec import TENSOR_TYPES, Arg, Invoke, Output, Reference
+from ..spec import TENSOR_TYPES, Arg, Invoke, Output, OutputDtype, Reference
 
 
 class GrammarError(PirError):
@@ -91,6 +91,16 @@ def parse_pairs(text: str) -> tuple[tuple[str, str], ...]:
     groups = (_match(r"\((.*)\)", item, "'(input -> output)'")[0] for item in split(text))
     pattern = rf"({NAME})\s*->\s*({NAME})"
     return tuple(_match(pattern, pair, "'input -> output'") for g in groups for pair in split(g))
+
+
+def parse_output_dtypes(text: str) -> tuple[OutputDtype, ...]:
+    source = rf"(?:({NAME})\(({NAME})\)|({NAME}))"
+    pattern = rf"({NAME})\s*=\s*{source}(?:\s+if\s+({NAME})(?:\s+else\s+({NAME}))?)?"
+    items = (_match(pattern, item, "'output = dtype'") for item in split(text))
+    return tuple(
+        OutputDtype(output, inner or plain, conversion, flag, otherwise)
+        for output, conversion, inner, plain, flag, otherwise in items
+    )
 
 
 def parse_args(text: str) -> tuple[Arg, ...]:

@@ -84,6 +84,7 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "intermediate": grammar.parse_names,
     "no_need_buffer": grammar.parse_names,
     "dtypes": grammar.parse_names,
+    "output_dtypes": grammar.parse_output_dtypes,
     "traits": _parse_traits,
     "data_type": grammar.parse_op_name,
     "doc": lambda text: " ".join(text.split()),
@@ -175,7 +176,15 @@ def _read_entry(path: Path, node: yaml.Node, table: Table) -> None:
 
 def _spec(name: str, forward: Signature | None, values: dict[str, Any]) -> OpSpec:
     optional, intermediate = values.get("optional", ()), values.get("intermediate", ())
-    as_given = ("doc", "dtypes", "data_type", "inplace", "no_need_buffer", "traits")
+    as_given = (
+        "doc",
+        "dtypes",
+        "data_type",
+        "output_dtypes",
+        "inplace",
+        "no_need_buffer",
+        "traits",
+    )
     return OpSpec(
         name,
         tuple(replace(arg, optional=arg.name in optional) for arg in values["args"]),

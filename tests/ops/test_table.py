@@ -1,6 +1,8 @@
 """What must hold of every op, on the samples in `tests/op_samples`."""
 
 from contextlib import suppress
+from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -15,10 +17,10 @@ from op_harness import (
 )
 
 from xdsl_pir.ops import dtypes
-from xdsl_pir.ops.errors import NotStaticError
+from xdsl_pir.ops.errors import NotStaticError, OpError
 from xdsl_pir.ops.gradients import as_results, backward_of, decompose, pull_back, saved_for
-from xdsl_pir.ops.inference import kernel_dtype
-from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
+from xdsl_pir.ops.inference import infer, kernel_dtype, metas_of
+from xdsl_pir.ops.meta import DYNAMIC, TensorMeta, compatible
 from xdsl_pir.ops.registry import all_ops
 from xdsl_pir.ops.tensor_array import TensorArray
 from xdsl_pir.ops.value import apply
@@ -96,6 +98,33 @@ def test_types_hold_when_less_is_known(samples):
         for args, track in variants(sample):
             assert_same(results_of(sample.op, args, track=track), expected)
         assert_same(*(args[: len(sample.op.spec.inputs)] for args in (sample.args, before)))
+
+
+@for_each_op(lambda op: op.name != "unbind")
+def test_dtypes_follow_from_the_entry_without_ranks(samples):
+    """For every dtype, and every setting of a flag that `output_dtypes` reads."""
+    op, count = samples[0].op, len(samples[0].op.spec.inputs)
+    flags = [None, *(op.spec.position[each.flag] for each in op.spec.output_dtypes if each.flag)]
+    for sample, dtype, flag in product(samples, op.dtypes, flags):
+        metas = metas_of(mapped(Tracked, sample.args[:count]))
+        own = kernel_dtype(op, metas, infer(op, [*metas, *sample.args[count:]]))
+        retyped = {own: dtype}
+        metas = mapped(
+            lambda x, d=retyped: replace(x, dtype=d.get(x.dtype, x.dtype)), metas, TensorMeta
+        )
+        rest = [not arg if i == flag else arg for i, arg in enumerate(sample.args)][count:]
+        try:
+            expected = infer(op, [*metas, *rest])
+        except OpError:
+            continue
+        found = infer(op, [*mapped(lambda x: replace(x, dims=None), metas, TensorMeta), *rest])
+        assert all(map(compatible, found, expected)), (found, expected)
+
+
+def test_any_axis_may_suit_an_unknown_rank():
+    x = TensorMeta(None, dtypes.float16)
+    assert infer(all_ops()["softmax"], [x, 5]) == (x,)
+    assert infer(all_ops()["topk"], [x, 2, 7, True, True]) == (x, replace(x, dtype=dtypes.int64))
 
 
 @for_each_op(lambda op: op.composite)
