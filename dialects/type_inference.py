@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from xdsl.ir import Attribute, Block, Operation, SSAValue
+from xdsl.ir import Attribute, Block, BlockArgument, Operation, SSAValue
 from xdsl.utils.exceptions import VerifyException
 
 from xdsl_pir.ops.errors import OpError
 from xdsl_pir.ops.meta import join
 
 from . import pir
+from .interfaces import Flow, Runs, flow_of
 from .locations import error_at
 from .pd_op.table_op import TableOp
-from .pir.control import yielded
+from .pir.control import terminator_of
 from .pir.stacks import held_by, set_held_types, stack_of
 from .types import ListType, fits, is_data, meta_of, set_type, type_of
 from .verification import count
@@ -43,22 +44,25 @@ def _join_all(a: Sequence[Attribute], b: Sequence[Attribute], what: str) -> list
     return list(map(join_types, a, b))
 
 
-def _retype(values: Sequence[SSAValue], types: Sequence[Attribute], what: str = "result") -> None:
+def _retype(values: Sequence[SSAValue], types: Sequence[Attribute]) -> None:
     if len(values) != len(types):
+        what = "argument" if values and isinstance(values[0], BlockArgument) else "result"
         raise OpError(f"has {count(len(values), what)} for {count(len(types), 'value')}")
     for value, type_ in zip(values, types):
         set_type(value, type_)
 
 
-def _types(values: Sequence[SSAValue]) -> list[Attribute]:
-    return [value.type for value in values]
+_RouteTypes = dict[Operation, list[Attribute]]
+"""For each route of an op, under its first sender: the join of all the types sent so far."""
 
 
 class _Inference:
+    """Types only widen, from static sizes to dynamic ones to no rank, so each fixpoint ends."""
+
     def __init__(self) -> None:
         self.pushed: set[SSAValue] = set()
         self.popped: set[SSAValue] = set()
-        self.loops: set[pir.WhileOp] = set()
+        self.loops: dict[Operation, _RouteTypes] = {}
         self.stale = False
         """Whether a push widened a stack that an earlier pop had read."""
 
@@ -93,19 +97,12 @@ class _Inference:
                 self.popped.add(stack := stack_of(op.outlet))
                 if stack in self.pushed or len(held_by(op.outlet)) == len(op.results):
                     _retype(op.results, held_by(op.outlet))
-            case pir.IfOp():
-                branches = [self._region(region.block) for region in op.regions]
-                _retype(op.results, _join_all(branches[0], branches[1], "the branches"))
-            case pir.WhileOp():
-                self._loop(op)
-            case pir.PyLayerOp():
-                self._layer(op)
-            case _:
-                pass
-
-    def _region(self, block: Block) -> list[Attribute]:
-        self.visit_block(block)
-        return _types(yielded(block))
+            case _ if flow := flow_of(op):
+                self._regions(flow)
+                if isinstance(op, pir.PyLayerOp) and op.has_backward:
+                    results = [op.results[index].type for index in op.tensor_outputs]
+                    _retype(op.backward.block.args[1:], results)
+                    self.visit_block(op.backward.block)
 
     def _push(self, op: pir.TuplePushOp) -> None:
         stack, types, held = stack_of(op.inlet), op.operand_types[1:], held_by(op.inlet)
@@ -116,24 +113,26 @@ class _Inference:
             set_held_types(stack, types)
             self.stale |= stack in self.popped
 
-    def _loop(self, op: pir.WhileOp) -> None:
-        body, carried = op.body.block, list(op.operand_types[1:])
-        if op in self.loops:
-            # Starting afresh at each visit would take time exponential in the depth of a nest.
-            carried = _join_all(carried, body.arg_types, "the initial and earlier values")
-        self.loops.add(op)
+    def _regions(self, flow: Flow) -> None:
+        """Send the operands' types in and each block's on, again while a trip widens any."""
+        repeats = flow.runs is Runs.REPEATEDLY
+        # If a loop started afresh at each visit, a nest would take time exponential in its depth.
+        known = self.loops.setdefault(flow.op, {}) if repeats else {}
+        _send(flow, flow.op, known)
         while True:
-            _retype(body.args, carried, "loop value")
-            widened = _join_all(carried, self._region(body)[1:], "the initial and next values")
-            if widened == carried:
-                break
-            carried = widened
-        _retype(op.results, carried)
+            before = dict(known)
+            for block in flow.blocks:
+                self.visit_block(block)
+                _send(flow, terminator_of(block), known)
+            if not repeats or known == before:
+                return
 
-    def _layer(self, op: pir.PyLayerOp) -> None:
-        _retype(op.forward_args, op.operand_types, "forward argument")
-        _retype(op.results, self._region(op.forward.block))
-        if op.has_backward:
-            results = [op.results[index].type for index in op.tensor_outputs]
-            _retype(op.backward.block.args[1:], results, "incoming gradient")
-            self.visit_block(op.backward.block)
+
+def _send(flow: Flow, sender: Operation, known: _RouteTypes) -> None:
+    for route, values in flow.sent_by(sender):
+        types = [value.type for value in values]
+        if (key := route.senders[0].op) in known:
+            types = _join_all(known[key], types, route.name)
+        known[key] = types
+        for receiver in route.receivers:
+            _retype(receiver, types)

@@ -9,7 +9,7 @@ from xdsl.dialects.builtin import ModuleOp
 
 from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.names import named_values
-from xdsl_pir.dialects.weights import clone_with_weights, weights_of
+from xdsl_pir.dialects.weights import weights_of
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.passes.entry import Entry
 from xdsl_pir.passes.export.options import ExportOptions
@@ -53,7 +53,7 @@ class Program:
     @collector_paused()
     def apply(self, pipeline: str) -> Program:
         """A new program: this one through the passes, spelled as `pir-opt -p` takes them."""
-        module = clone_with_weights(self.module)
+        module = self.module.clone()
         run_pipeline(module, pipeline)
         return Program(module)
 

@@ -13,6 +13,7 @@ from xdsl.ir import Block, BlockArgument, Operation, OpResult, SSAValue
 
 from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.emitter import Emitter
+from xdsl_pir.dialects.interfaces import Flow, Route, flow_of
 from xdsl_pir.dialects.pir.control import terminator_of, yielded
 from xdsl_pir.dialects.pir.stacks import held_by, set_held_types, stack_of, users_of
 from xdsl_pir.dialects.types import HandleType, is_none, is_tensor, tensor_meta
@@ -27,8 +28,6 @@ from xdsl_pir.dialects.walking import (
 )
 
 from .autodiff.linearity import nonlinear_inputs
-
-_STRUCTURED = pir.IfOp | pir.WhileOp | pir.PyLayerOp
 
 
 class Liveness:
@@ -45,12 +44,17 @@ class Liveness:
         """Ops, values, (stack, slot) pairs, and (stack, None) for a stack whose height matters."""
         self._pending: list[Hashable] = []
         self._layers: list[pir.PyLayerOp] = []
+        self._places: dict[SSAValue, tuple[Route, int]] = {}
+        """The route and the position of each result and argument of a live op with regions."""
 
     def __contains__(self, node: Hashable) -> bool:
         return node in self._live
 
     def require(self, nodes: Iterable[Hashable]) -> None:
         self._add(nodes)
+        # Follow uses back to definitions until nothing is new. Which inputs of a pylayer get a
+        # gradient depends on which of its results are live, so those are looked at after that,
+        # and may start another round.
         while self._pending:
             while self._pending:
                 self._visit(self._pending.pop())
@@ -66,10 +70,8 @@ class Liveness:
     def _visit(self, node: Hashable) -> None:
         if isinstance(node, Operation):
             self._visit_op(node)
-        elif isinstance(node, OpResult):
-            self._visit_result(node)
-        elif isinstance(node, BlockArgument):
-            self._visit_argument(node)
+        elif isinstance(node, OpResult | BlockArgument):
+            self._visit_value(node)
         elif isinstance(node, tuple):
             self._visit_slot(*node)
 
@@ -84,12 +86,9 @@ class Liveness:
         if op.parent is not self._block and (parent := op.parent_op()) is not None:
             self._add([parent])
         match op:
-            case pir.IfOp():
-                self._add([op.condition])
-            case pir.WhileOp():
-                self._add([op.condition, yielded(op.body.block)[0]])
-            case pir.PyLayerOp():
-                if op.has_backward or op.lost_backward is not None:
+            case _ if flow := flow_of(op):
+                self._use(flow.conditions)
+                if isinstance(op, pir.PyLayerOp) and (op.has_backward or op.lost_backward):
                     self._layers.append(op)
             case pir.TuplePushOp():
                 self._add([op.inlet])
@@ -101,36 +100,35 @@ class Liveness:
                 self._use(op.operands)
                 self._add(nested for block in blocks_of(op) for nested in block.ops)
 
-    def _visit_result(self, result: OpResult) -> None:
-        op, index = result.op, result.index
-        self._add([op])
-        match op:
-            case pir.IfOp():
-                self._use(yielded(branch)[index] for branch in blocks_of(op))
-            case pir.WhileOp():
-                self._add([op.body.block.args[index]])
-            case pir.PyLayerOp():
-                self._use([yielded(op.forward.block)[index]])
-            case pir.TuplePopOp():
-                self._add([(stack_of(op.outlet), index)])
-            case _:
-                pass
-
-    def _visit_argument(self, argument: BlockArgument) -> None:
-        op, index = argument.block.parent_op(), argument.index
-        if argument.block is self._block:
+    def _visit_value(self, value: OpResult | BlockArgument) -> None:
+        owner = value.owner
+        if owner is self._block:
             return
-        if isinstance(op, pir.WhileOp):
-            self._add([op])
-            self._use([op.operands[1 + index], yielded(argument.block)[1 + index]])
-        elif isinstance(op, pir.PyLayerOp) and index >= op.has_backward:
-            if argument.block is op.forward.block:
-                self._add([op.operands[index - op.has_backward]])
-                return
-            # The gradient of a dead result is zeros, if their shape is known without it.
-            result = op.results[op.tensor_outputs[index - 1]]
+        if (op := owner.parent_op() if isinstance(owner, Block) else owner) is None:
+            return
+        self._add([op])
+        if value not in self._places and (flow := flow_of(op)):
+            for route in flow.routes:
+                for receiver in route.receivers:
+                    self._places.update((v, (route, at)) for at, v in enumerate(receiver))
+        if value in self._places:
+            self._visit_position(*self._places[value])
+        elif isinstance(op, pir.TuplePopOp):
+            self._add([(stack_of(op.outlet), value.index)])
+        elif isinstance(op, pir.PyLayerOp) and value.index > 0:
+            # An incoming gradient. That of a dead result is zeros, if their shape is known.
+            result = op.results[op.tensor_outputs[value.index - 1]]
             if op.keeps_none is not None or not tensor_meta(result.type).is_static:
                 self._add([result])
+
+    def _visit_position(self, route: Route, position: int) -> None:
+        """A position of a route lives or dies as a whole. Its first receiver stands for it."""
+        self._add([receiver := route.receivers[0][position]])
+        for sender in route.senders:
+            value = sender.op.operands[sender.start + position]
+            # A pylayer's argument is one more handle of the same stack, whose slots stay apart.
+            is_alias = isinstance(value.type, HandleType) and stack_of(receiver) is stack_of(value)
+            (self._add if is_alias else self._use)([value])
 
     def _visit_slot(self, stack: SSAValue, slot: int | None) -> None:
         for user in users_of(stack):
@@ -167,14 +165,16 @@ class Liveness:
             elif isinstance(op, pir.PyLayerOp) and op.inlet is not None:
                 self._narrow_stack(op.inlet)
         # Uses go first, for a value can only go when it has none.
-        for op in ops:
-            self._drop_dead_uses(op)
-        for op in ops:
-            self._drop_dead_values(op)
+        flows = [flow for op in ops if (flow := flow_of(op))]
+        for flow in flows:
+            self._drop_dead_uses(flow)
+        for flow in flows:
+            self._drop_dead_values(flow)
 
     def _erase_dead(self, block: Block) -> None:
+        ends_region = block is not self._block or isinstance(block.last_op, pir.YieldOp)
         for op in list(reversed(block.ops)):
-            if op in self._live or (op.next_op is None and isinstance(op, pir.YieldOp)):
+            if op in self._live or (ends_region and op.next_op is None):
                 for nested in blocks_of(op):
                     self._erase_dead(nested)
             else:
@@ -193,33 +193,27 @@ class Liveness:
     def _dead(self, values: Iterable[SSAValue], offset: int = 0) -> set[int]:
         return {index + offset for index, value in enumerate(values) if value not in self._live}
 
-    def _drop_dead_uses(self, op: Operation) -> None:
-        if isinstance(op, pir.IfOp):
-            for branch in blocks_of(op):
-                drop_operands(terminator_of(branch), self._dead(op.results))
-        elif isinstance(op, pir.WhileOp):
-            for user in (op, terminator_of(op.body.block)):
-                drop_operands(user, self._dead(op.body.block.args, 1))
-        elif isinstance(op, pir.PyLayerOp):
-            drop_operands(terminator_of(op.forward.block), self._dead(op.results))
-            if op.has_backward:
-                arguments = [op.forward_args[index] for index in op.tensor_inputs]
-                drop_operands(terminator_of(op.backward.block), self._dead(arguments))
-            drop_operands(op, self._dead(op.forward_args))
+    def _drop_dead_uses(self, flow: Flow) -> None:
+        if isinstance(op := flow.op, pir.PyLayerOp) and op.has_backward:
+            arguments = [op.forward_args[index] for index in op.tensor_inputs]
+            drop_operands(terminator_of(op.backward.block), self._dead(arguments))
+        for route in flow.routes:
+            for sender in route.senders:
+                drop_operands(sender.op, self._dead(route.receivers[0], sender.start))
 
-    def _drop_dead_values(self, op: Operation) -> None:
-        if isinstance(op, pir.WhileOp):
-            dead = self._dead(op.body.block.args)
-            drop_arguments(op.body.block, dead)
-            drop_results(op, dead)
-        elif isinstance(op, _STRUCTURED):
-            dead = self._dead(op.results)
-            if isinstance(op, pir.PyLayerOp):
-                drop_arguments(op.forward.block, self._dead(op.forward_args, op.has_backward))
-                _drop_incoming_gradients(op, dead)
-                kept = [result.index for result in op.results if result.index not in dead]
-                op.set_marked([kept.index(index) for index in op.marked if index in kept])
-            drop_results(op, dead)
+    def _drop_dead_values(self, flow: Flow) -> None:
+        if isinstance(op := flow.op, pir.PyLayerOp):
+            _drop_incoming_gradients(op, self._dead(op.results))
+            kept = [result.index for result in op.results if result in self._live]
+            op.set_marked([kept.index(index) for index in op.marked if index in kept])
+        for route in flow.routes:
+            dead = self._dead(route.receivers[0])
+            for receiver in route.receivers if dead else ():
+                if isinstance(owner := receiver[0].owner, Block):
+                    first = len(owner.args) - len(receiver)
+                    drop_arguments(owner, [first + position for position in dead])
+                else:
+                    drop_results(op, dead)
 
 
 def _drop_incoming_gradients(layer: pir.PyLayerOp, dead: set[int]) -> None:

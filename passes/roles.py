@@ -4,9 +4,10 @@ from xdsl.dialects.builtin import StringAttr
 from xdsl.ir import Block, Operation
 
 from xdsl_pir.dialects import pd_op, pir
+from xdsl_pir.dialects.interfaces import blocks_that_run
 from xdsl_pir.dialects.marks import ROLE, Role, role_of
 from xdsl_pir.dialects.pd_op.boundary import InputOp
-from xdsl_pir.dialects.walking import blocks_of, used_by
+from xdsl_pir.dialects.walking import used_by
 
 from .entry import Entry
 
@@ -50,6 +51,6 @@ def _by_content(op: Operation, is_marked: bool) -> Role:
         return Role.BACKWARD if name.rstrip("_").endswith("_grad") else Role.FORWARD
     if isinstance(op, pir.TuplePopOp | pir.HasElementsOp) and not is_marked:
         return Role.BACKWARD
-    blocks = list(blocks_of(op))[: 1 if isinstance(op, pir.PyLayerOp) else None]
+    blocks = blocks_that_run(op)
     nested = (_by_content(child, is_marked) for block in blocks for child in block.ops)
     return max(nested, key=_ORDER.index, default=Role.FORWARD)

@@ -11,6 +11,7 @@ from support import assert_same, parse, run
 
 import xdsl_pir as pir
 from xdsl_pir.dialects.types import ELEMENT_TYPES
+from xdsl_pir.dialects.weights import weights_of
 from xdsl_pir.formats.npz import read_npz, write_npz
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.meta import TensorMeta
@@ -372,3 +373,12 @@ def test_in_paddles_format_a_run_still_reads_the_parameters_as_they_were(tmp_pat
     loaded = pir.load_program(tmp_path / "steps.json")
     assert_same(*(pir.Interpreter(each, "numpy").run(commit=True) for each in (loaded, program)))
     assert_same(loaded.weights, program.weights)
+
+
+def test_xdsls_own_clone_keeps_the_weights_out_of_the_text():
+    module = pir.load_program(DATA / "qat/inference.json").module
+    weights, clone = dict(weights_of(module)), module.clone().clone()
+    weights_of(module).clear()
+    assert weights and weights_of(clone).keys() == weights.keys()
+    assert all(weights_of(clone)[name] is array for name, array in weights.items())
+    assert str(clone) == str(module) and clone.is_structurally_equivalent(module)

@@ -31,6 +31,7 @@ from xdsl.traits import (
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.meta import DYNAMIC
 
+from ..interfaces import Flow, RegionFlow, Route, Runs, Sender
 from ..marks import Role, role_of, set_role
 from ..syntax import parse_call, parse_call_with_body, print_call, print_call_with_body
 from ..types import InletType, OutletType, is_tensor, tensor_meta
@@ -130,6 +131,21 @@ def _check_condition(op: Operation, type_: Attribute, role: str) -> None:
     refuse(op, f"the {role} must be a tensor of one i1, not {type_}")
 
 
+class _BranchFlow(RegionFlow):
+    def flow(self, op: Operation) -> Flow:
+        branches = list(blocks_of(op))
+        yields = [Sender(terminator_of(branch)) for branch in branches]
+        return Flow(op, Runs.EXACTLY_ONE, branches, [Route(yields, [op.results], "the branches")])
+
+
+class _LoopFlow(RegionFlow):
+    def flow(self, op: Operation) -> Flow:
+        body = op.regions[0].block
+        senders = [Sender(op, 1), Sender(terminator_of(body), 1)]
+        carried = Route(senders, [body.args, op.results], "the initial and next values")
+        return Flow(op, Runs.REPEATEDLY, [body], [carried])
+
+
 @irdl_op_definition
 class IfOp(IRDLOperation):
     """Runs one of two regions, which use outer values directly."""
@@ -139,7 +155,7 @@ class IfOp(IRDLOperation):
     outputs = var_result_def()
     then_region = region_def()
     else_region = region_def()
-    traits = traits_def(_RegionEffects(), DefinedBeforeUse())
+    traits = traits_def(_BranchFlow(), _RegionEffects(), DefinedBeforeUse())
 
     def __init__(
         self, condition: SSAValue, types: Sequence[Attribute], then: Block, otherwise: Block
@@ -182,7 +198,7 @@ class WhileOp(IRDLOperation):
     initial = var_operand_def()
     outputs = var_result_def()
     body = region_def()
-    traits = traits_def(_RegionEffects(), DefinedBeforeUse())
+    traits = traits_def(_LoopFlow(), _RegionEffects(), DefinedBeforeUse())
 
     def __init__(self, condition: SSAValue, initial: Sequence[SSAValue], body: Block) -> None:
         super().__init__(

@@ -22,10 +22,11 @@ from xdsl.traits import EffectInstance, IsolatedFromAbove, MemoryEffect
 
 from xdsl_pir.ops.meta import compatible
 
+from ..interfaces import Flow, RegionFlow, Route, Runs, Sender, blocks_that_run
 from ..syntax import parse_call, print_call
 from ..types import InletType, OutletType, is_none, is_tensor, meta_of
 from ..verification import DefinedBeforeUse, check_types, refuse
-from .control import checked_yield, outward_effects, own_results
+from .control import checked_yield, outward_effects, own_results, terminator_of
 
 _LOST = ("opaque", "stripped")
 
@@ -42,6 +43,15 @@ class _ForwardEffects(MemoryEffect):
         assert isinstance(op, PyLayerOp)
         effects = outward_effects(op, dict(zip(op.forward_args, op.operands)), op.forward.blocks)
         return effects | own_results(op) if effects is not None and op.has_backward else effects
+
+
+class _ForwardFlow(RegionFlow):
+    def flow(self, op: Operation) -> Flow:
+        assert isinstance(op, PyLayerOp)
+        forward = op.regions[0].block
+        entering = Route([Sender(op)], [op.forward_args])
+        leaving = Route([Sender(terminator_of(forward))], [op.results])
+        return Flow(op, Runs.EACH_ONCE, [forward], [entering, leaving])
 
 
 @irdl_op_definition
@@ -70,7 +80,7 @@ class PyLayerOp(IRDLOperation):
     """The gradient of an unused result arrives as None, not as zeros: see `pir.is_none`."""
 
     # Isolation keeps cse from making the backward use outer values that were never saved.
-    traits = traits_def(IsolatedFromAbove(), _ForwardEffects(), DefinedBeforeUse())
+    traits = traits_def(IsolatedFromAbove(), _ForwardFlow(), _ForwardEffects(), DefinedBeforeUse())
 
     def __init__(
         self,
@@ -196,9 +206,8 @@ def ops_that_run(block: Block) -> Iterator[Operation]:
     """All ops but those of backward regions, which only autodiff reads."""
     for op in block.ops:
         yield op
-        for region in op.regions[: 1 if isinstance(op, PyLayerOp) else None]:
-            for nested in region.blocks:
-                yield from ops_that_run(nested)
+        for nested in blocks_that_run(op) if op.regions else ():
+            yield from ops_that_run(nested)
 
 
 def _indices(indices: Sequence[int]) -> ArrayAttr[IntegerAttr]:

@@ -31,8 +31,8 @@ from xdsl_pir.interpreter.executable import Executable, Options, sinks_of, sourc
 from xdsl_pir.ops.buffers import is_owner
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.passes.autodiff.activity import GradientPaths
+from xdsl_pir.passes.autodiff.backward import differentiate
 from xdsl_pir.passes.autodiff.linearity import nonlinear_layers
-from xdsl_pir.passes.autodiff.sweep import differentiate
 from xdsl_pir.passes.entry import Entry
 from xdsl_pir.passes.inline_pylayer import inline_pylayers
 from xdsl_pir.passes.prune import remove_unneeded

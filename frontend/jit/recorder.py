@@ -43,8 +43,8 @@ from xdsl_pir.ops.errors import NotStaticError, OpError
 from xdsl_pir.ops.inference import check_kernel_exists, kernel_dtype
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
 from xdsl_pir.ops.registry import OpDef
+from xdsl_pir.passes.autodiff.backward import differentiate
 from xdsl_pir.passes.autodiff.linearity import nonlinear_layers
-from xdsl_pir.passes.autodiff.sweep import differentiate
 
 from ..core import generator, nest
 from ..core.dispatch import check_input

@@ -10,7 +10,7 @@ from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.marks import set_stop_gradient
 from xdsl_pir.dialects.types import is_differentiable, is_tensor
-from xdsl_pir.dialects.weights import clone_with_weights, weights_of
+from xdsl_pir.dialects.weights import weights_of
 from xdsl_pir.formats.program import Program
 from xdsl_pir.interpreter.executable import positions_of, sources_of
 from xdsl_pir.ops.errors import PirError
@@ -256,7 +256,7 @@ class Trace:
 
     def program(self) -> Program:
         """The IR, with a copy of the weights as they are now."""
-        module = clone_with_weights(self.module)
+        module = self.module.clone()
         if private := range(self._public_count, self._output_count):
             Entry(module.body.block).drop_outputs([f"fetch_name_{index}" for index in private])
             without_dead_code(module)

@@ -8,9 +8,9 @@ pd_op.fetch "y" = %y   =>   pd_op.fetch "y" = %y
                             ...
                             pd_op.fetch "x@GRAD" = %dx {role = "backward"}
 ```
-`activity` finds the values that need a gradient, `sweep` emits the ops, `presence` tells in
-which runs a gradient exists, `layers` inlines custom backwards, and `saving` carries forward values
-to where the backward needs them.
+`activity` finds the values that need a gradient. `sweep` goes back over their ops and applies the
+`rules`, `presence` tells in which runs a gradient exists, and `saving` carries forward values to
+where the backward needs them.
 """
 
 from collections.abc import Sequence
@@ -33,7 +33,7 @@ from xdsl_pir.ops.errors import PirError
 
 from ..eager_deletion import remove_frees
 from ..entry import Entry, entry_of
-from .sweep import differentiate
+from .backward import differentiate
 
 
 @dataclass(frozen=True)

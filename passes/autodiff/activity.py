@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from xdsl.ir import Block, Operation, SSAValue
 
 from xdsl_pir.dialects import pd_op, pir
+from xdsl_pir.dialects.interfaces import Differentiable, Flow, Runs, flow_of
 from xdsl_pir.dialects.marks import stops_gradient
 from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.pir.stacks import held_by, stack_of
 from xdsl_pir.dialects.types import HandleType, StackType, is_differentiable, is_none, is_tensor
-from xdsl_pir.dialects.walking import blocks_of, used_by
+from xdsl_pir.dialects.walking import used_by
 from xdsl_pir.ops.gradients import backward_of, has_rules
 
 from .memory import accesses_of
@@ -89,20 +91,8 @@ class GradientPaths:
         match op:
             case pd_op.TableOp():
                 self.link_all(_differentiated_inputs(op), op, _differentiated_results(op))
-            case pir.IfOp():
-                for branch in blocks_of(op):
-                    self._block(branch)
-                    self._link(yielded(branch), op.results)
-            case pir.WhileOp():
-                body, writes, reads = op.body.block, len(self.writes), len(self._reads)
-                self._block(body)
-                # A trip reads what the one before has written.
-                self._link_writes(self.writes[writes:], self._reads[reads:])
-                self._link(op.operands[1:], body.args)
-                self._link(yielded(body)[1:], body.args)
-                self._link(body.args, op.results)
             case pir.PyLayerOp():
-                self._layer(op)
+                self._pylayer(op)
             case pir.TuplePushOp():
                 self._link(op.operands[1:], slots_of(op.inlet))
             case pir.TuplePopOp():
@@ -110,11 +100,29 @@ class GradientPaths:
             case pir.StackCreateOp():
                 self._link(slots_of(op.stack), [op.stack] * len(held_by(op.stack)))
                 self.link_all(op.operands, op, slots_of(op.stack))
+            case _ if (flow := flow_of(op)) and not op.has_trait(Differentiable):
+                self._regions(flow)
             case _:
                 self.link_all(used_by(op), op, op.results)
                 self._memory(op)
 
-    def _layer(self, op: pir.PyLayerOp) -> None:
+    def _regions(self, flow: Flow) -> None:
+        # A condition is taken to have no gradient, as a comparison has none.
+        writes, reads = len(self.writes), len(self._reads)
+        for block in flow.blocks:
+            self._block(block)
+        if flow.runs is Runs.REPEATEDLY:
+            # A trip reads what the one before has written.
+            self._link_writes(self.writes[writes:], self._reads[reads:])
+        for route in flow.routes:
+            for sender in route.senders:
+                self._link(sender.values, route.receivers[0])
+            # In a chain, so that a loop value needs a gradient whenever its result does.
+            for earlier, later in pairwise(route.receivers):
+                self._link(earlier, later)
+
+    def _pylayer(self, op: pir.PyLayerOp) -> None:
+        """A gradient takes the backward's way, not the forward's, so the op's flow is no guide."""
         results = [result for result in op.results if result.index not in op.marked]
         inputs = [value for value in op.operands if not isinstance(value.type, HandleType)]
         if op.has_backward:

@@ -20,13 +20,14 @@ from xdsl.ir import Block, Operation, SSAValue
 
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.emitter import Emitter
+from xdsl_pir.dialects.interfaces import Flow, flow_of
 from xdsl_pir.dialects.locations import place_of
 from xdsl_pir.dialects.marks import stops_gradient
 from xdsl_pir.dialects.pd_op.generated import FullLikeOp, FullOp, FullWithTensorOp, ShareDataOp
 from xdsl_pir.dialects.pd_op.table_op import small_constant
-from xdsl_pir.dialects.pir.control import yielded
-from xdsl_pir.dialects.types import is_differentiable
-from xdsl_pir.dialects.walking import blocks_of, discard, used_by
+from xdsl_pir.dialects.pir.control import terminator_of, yielded
+from xdsl_pir.dialects.types import HandleType, is_differentiable
+from xdsl_pir.dialects.walking import discard, used_by
 from xdsl_pir.ops.errors import NotStaticError, OpError
 from xdsl_pir.ops.gradients import can_decompose, has_rules, pull_back, saved_for
 
@@ -86,7 +87,7 @@ def degrees_of(block: Block, given: dict[SSAValue, Degree], transposed: bool) ->
     for op in list(block.ops):
         decompose_ops(op, lambda each: can_decompose(each.definition) and not _is_primitive(each))
     analysis = _Analysis(transposed)
-    analysis.flow((given.get(argument, Degree.CONSTANT) for argument in block.args), block.args)
+    analysis.raise_to((given.get(argument, Degree.CONSTANT) for argument in block.args), block.args)
     # Degrees only rise, so this ends once loops and stacks have carried them everywhere.
     while analysis.has_changed:
         analysis.has_changed = False
@@ -109,7 +110,7 @@ class _Analysis:
     def of(self, values: Iterable[Hashable]) -> list[Degree]:
         return [self._degrees[value] for value in values]
 
-    def flow(self, degrees: Iterable[Degree], targets: Iterable[Hashable]) -> None:
+    def raise_to(self, degrees: Iterable[Degree], targets: Iterable[Hashable]) -> None:
         for degree, target in zip(degrees, targets):
             is_stopped = isinstance(target, SSAValue) and stops_gradient(target)
             if self._transposed and is_stopped and Degree.LINEAR in degree:
@@ -123,51 +124,53 @@ class _Analysis:
     def _spoil(self, targets: Sequence[Hashable], causes: Iterable[SSAValue]) -> None:
         """The targets depend on the causes in some way that is not linear."""
         if self._varies(causes):
-            self.flow([Degree.OTHER] * len(targets), targets)
+            self.raise_to([Degree.OTHER] * len(targets), targets)
 
-    def _branches_on(self, op: Operation, conditions: Sequence[SSAValue]) -> None:
-        pushes = (each for each in op.walk() if isinstance(each, pir.TuplePushOp))
-        self._spoil(
-            [*op.results, *(s for push in pushes for s in slots_of(push.inlet))], conditions
-        )
+    def _regions(self, flow: Flow) -> None:
+        routed = {value for route in flow.routes for each in route.receivers for value in each}
+        for argument in (each for block in flow.blocks for each in block.args):
+            if argument not in routed and not isinstance(argument.type, HandleType):
+                self.raise_to([Degree.CONSTANT], [argument])  # Such as a loop's index.
+        self._send(flow, flow.op)
+        for block in flow.blocks:
+            self.visit(block)
+            self._send(flow, terminator_of(block))
+        # If the gradients decide what runs, nothing that leaves the op is linear in them.
+        pushes = (each for each in flow.op.walk() if isinstance(each, pir.TuplePushOp))
+        slots = (slot for push in pushes for slot in slots_of(push.inlet))
+        self._spoil([*flow.op.results, *slots], flow.conditions)
+
+    def _send(self, flow: Flow, sender: Operation) -> None:
+        for route, values in flow.sent_by(sender):
+            for receiver in route.receivers:
+                self.raise_to(self.of(values), receiver)
 
     def visit(self, block: Block) -> None:
         for op in block.ops:
             match op:
                 case pd_op.TableOp():
-                    self.flow([self._table_op(op)] * len(op.results), op.results)
+                    self.raise_to([self._table_op(op)] * len(op.results), op.results)
                 case pd_op.ConstantOp():
-                    self.flow([Degree.CONSTANT if op.array.any() else Degree.ZERO], op.results)
-                case pir.IfOp():
-                    for branch in blocks_of(op):
-                        self.visit(branch)
-                        self.flow(self.of(yielded(branch)), op.results)
-                    self._branches_on(op, [op.condition])
-                case pir.WhileOp():
-                    body = op.body.block
-                    self.flow(self.of(op.operands[1:]), body.args)
-                    self.visit(body)
-                    self.flow(self.of(yielded(body)[1:]), body.args)
-                    self.flow(self.of(body.args), op.results)
-                    self._branches_on(op, [op.condition, yielded(body)[0]])
-                case pir.PyLayerOp():
-                    self.flow(self.of(op.operands), op.forward_args)
-                    self.visit(op.forward.block)
-                    self.flow(self.of(yielded(op.forward.block)), op.results)
-                    self._spoil(op.results, op.operands if self._transposed else ())
+                    self.raise_to([Degree.CONSTANT if op.array.any() else Degree.ZERO], op.results)
+                case _ if flow := flow_of(op):
+                    self._regions(flow)
+                    if self._transposed and isinstance(op, pir.PyLayerOp):
+                        self._spoil(op.results, op.operands)
                 case pir.TuplePushOp():
-                    self.flow(self.of(op.operands[1:]), slots_of(op.inlet))
+                    self.raise_to(self.of(op.operands[1:]), slots_of(op.inlet))
                 case pir.TuplePopOp():
                     # The layer's own outlet is constant, and a stack made here starts as zero.
                     (held,) = self.of([op.outlet])
-                    self.flow((held | each for each in self.of(slots_of(op.outlet))), op.results)
+                    self.raise_to(
+                        (held | each for each in self.of(slots_of(op.outlet))), op.results
+                    )
                 case pir.CombineOp() | pir.SplitOp() | pir.SliceOp() | pir.StackCreateOp():
                     for degree in self.of(op.operands):
-                        self.flow([degree] * len(op.results), op.results)
+                        self.raise_to([degree] * len(op.results), op.results)
                 case pir.NoneOp() | pir.YieldOp():
                     pass
                 case _:
-                    self.flow([Degree.CONSTANT] * len(op.results), op.results)
+                    self.raise_to([Degree.CONSTANT] * len(op.results), op.results)
                     self._spoil(op.results, () if isinstance(op, pir.IsNoneOp) else used_by(op))
 
     def _table_op(self, op: pd_op.TableOp) -> Degree:

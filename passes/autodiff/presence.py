@@ -16,10 +16,9 @@ from xdsl.ir import Block, Operation, SSAValue
 
 from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.emitter import Emitter, Symbol
+from xdsl_pir.dialects.interfaces import Flow, flow_of
 from xdsl_pir.dialects.pd_op.generated import ArrayWriteOp
-from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.pir.stacks import BOOL
-from xdsl_pir.dialects.walking import blocks_of
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.generated import api
 
@@ -86,6 +85,11 @@ def any_of(presences: Iterable[Presence]) -> Presence:
     return reduce(Presence.__or__, presences, NEVER)
 
 
+def uncertain(presences: Iterable[Presence]) -> list[Presence]:
+    """Those that need a flag. Equal ones share it."""
+    return [presence for presence in dict.fromkeys(presences) if not presence.always]
+
+
 def presence_of(gradient: Gradient) -> Presence:
     """A list's gradient is present if that of any item is."""
     if isinstance(gradient, list):
@@ -112,35 +116,37 @@ class Certainty:
     def __init__(self, paths: GradientPaths, active: Collection[Node]) -> None:
         self._paths, self._active = paths, active
 
-    def on_each_trip(self, loop: pir.WhileOp, results: Collection[SSAValue]) -> set[int]:
-        """The indices of the loop values that always have a gradient, if these results have one."""
-        body = loop.body.block
+    def on_each_trip(self, loop: Flow, results: Collection[SSAValue]) -> set[int]:
+        """The positions of the loop values that always have a gradient, if these results do."""
+        (_, following), (arguments, _) = loop.routes[0].senders, loop.routes[0].receivers
         # Start from those that have one after the last trip, and drop those that a trip may lose.
-        kept = {result.index for result in loop.results if result in results}
+        kept = {result.index for result in loop.op.results if result in results}
         while True:
-            reached = self._reached(body, [yielded(body)[1 + index] for index in kept])
-            if (still := {index for index in kept if body.args[index] in reached}) == kept:
+            reached = self._reached(loop.blocks[0], [following.values[index] for index in kept])
+            if (still := {index for index in kept if arguments[index] in reached}) == kept:
                 return kept
             kept = still
 
-    def _reached(self, block: Block, ends: Iterable[SSAValue]) -> set[Any]:
-        reached = {value for value in ends if value in self._active}
+    def _reached(self, block: Block, ends: Iterable[SSAValue]) -> set[Node]:
+        """What surely gets a gradient in the block, if its `ends` have one."""
+        reached: set[Node] = {value for value in ends if value in self._active}
         for op in reversed(block.ops):
             if not reached.isdisjoint(op.results):
                 reached.update(v for v in self._through(op, reached) if v in self._active)
         return reached
 
-    def _through(self, op: Operation, reached: set[Any]) -> Iterable[Any]:
+    def _through(self, op: Operation, reached: set[Node]) -> Iterable[Node]:
+        flow, results = flow_of(op), [result for result in op.results if result in reached]
         match op:
-            case pir.IfOp():
-                indices = [result.index for result in op.results if result in reached]
+            case _ if flow and flow.is_plain_branch:
                 then, otherwise = (
-                    self._reached(branch, [yielded(branch)[index] for index in indices])
-                    for branch in blocks_of(op)
+                    self._reached(branch, [sender.values[result.index] for result in results])
+                    for branch, sender in zip(flow.blocks, flow.routes[0].senders)
                 )
                 return then & otherwise
-            case pir.WhileOp():
-                return [op.operands[1 + index] for index in self.on_each_trip(op, reached)]
+            case _ if flow and flow.is_plain_loop:
+                initial = flow.routes[0].senders[0].values
+                return [initial[index] for index in self.on_each_trip(flow, results)]
             case ArrayWriteOp():
                 return op.operands[:1]  # The item's gradient may be missing from the array's.
             case pir.PyLayerOp() if op.keeps_none is not None:

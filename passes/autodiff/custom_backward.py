@@ -25,16 +25,6 @@ from xdsl_pir.ops.errors import OpError
 from ..fold_constants import evaluate
 from .presence import ALWAYS, NEVER, Presence
 
-_REFUSALS = {
-    None: "it has no backward, and the derivative of its forward is never used in place of one",
-    "opaque": "its backward is opaque: Paddle's file names a Python function, but does not hold it",
-    "stripped": "its backward was stripped when the program was pruned or saved for inference",
-}
-
-
-def refusal_for(layer: pir.PyLayerOp) -> str:
-    return _REFUSALS[layer.lost_backward.data if layer.lost_backward is not None else None]
-
 
 def inline_backward(
     layer: pir.PyLayerOp,

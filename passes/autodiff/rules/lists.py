@@ -1,0 +1,26 @@
+"""The gradient of a list of tensors is a Python list, so these rules emit nothing."""
+
+from typing import cast
+
+from xdsl_pir.dialects import pir
+from xdsl_pir.dialects.types import ListType
+
+from ..sweep import Sweep, reverses
+
+
+@reverses(pir.CombineOp, guarded=False)
+def _combine(sweep: Sweep, op: pir.CombineOp) -> None:
+    for item, gradient in zip(op.operands, sweep.gradients.get(op.combined, ())):
+        sweep.deposit(item, gradient)
+
+
+@reverses(pir.SplitOp, guarded=False)
+def _split(sweep: Sweep, op: pir.SplitOp) -> None:
+    sweep.deposit(op.combined, [sweep.gradients.get(item) for item in op.results])
+
+
+@reverses(pir.SliceOp, guarded=False)
+def _slice(sweep: Sweep, op: pir.SliceOp) -> None:
+    parts = [None] * len(cast(ListType, op.combined.type).types)
+    parts[op.index] = sweep.gradients.get(op.item)
+    sweep.deposit(op.combined, parts)
