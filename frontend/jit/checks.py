@@ -41,6 +41,8 @@ class Doubt(NamedTuple):
     flag: SSAValue
     """True in a run that took such a path."""
     lack: Lack
+    kinds: frozenset[type] = frozenset()
+    """The types that the number may have."""
 
 
 class Checks:

@@ -54,7 +54,8 @@ def _slot(recorder: Recorder, value: Any) -> Slot | None:
     if isinstance(value, Tensor):
         symbol, stops = recorder.state_of(value)
         slot = Slot(symbol.meta, stops, False, (value,), lack=_lack(recorder, value))
-        return replace(slot, may_be_original=recorder.originals.may_be_one(value))
+        kinds = doubt.kinds if (doubt := _doubt(recorder, value)) else frozenset[type]()
+        return replace(slot, kinds=kinds, may_be_original=recorder.originals.may_be_one(value))
     return None
 
 
@@ -117,12 +118,13 @@ def _joined(a: Slot, b: Slot, is_loop: bool) -> Slot | None:
         is_lossy = number.meta.dtype == dtypes.float64 and tensor.meta.dtype not in dtypes.FLOATS
         is_lossy |= number.meta.dtype == dtypes.int64 and tensor.meta.dtype == dtypes.bool_
         lacks.append(Lack.NUMBER if _rank(tensor.meta) else Lack.SCALAR)
-        return None if is_lossy else replace(tensor, lack=max(lacks))
+        return None if is_lossy else replace(tensor, lack=max(lacks), kinds=a.kinds | b.kinds)
     if a.meta.dtype != b.meta.dtype or _rank(a.meta) != _rank(b.meta):
         return None
     stops, sources = a.stops and b.stops, a.sources + b.sources
     slot = Slot(join(a.meta, b.meta), stops, False, sources, lack=max(lacks, default=None))
-    return replace(slot, may_be_original=a.may_be_original or b.may_be_original)
+    may_be_original = a.may_be_original or b.may_be_original
+    return replace(slot, kinds=a.kinds | b.kinds, may_be_original=may_be_original)
 
 
 def _rank(meta: TensorMeta | ArrayMeta) -> int:
@@ -179,7 +181,7 @@ def filled(recorder: Recorder, form: Any, values: Iterator[SSAValue]) -> Any:
         if isinstance(tensor, Number):
             tensor._span, tensor._narrower = slot.span, slot.kinds - {widest(tensor)}
         if slot.lack:
-            recorder.checks.doubts[tensor._symbol.ssa] = Doubt(next(values), slot.lack)
+            recorder.checks.doubts[tensor._symbol.ssa] = Doubt(next(values), slot.lack, slot.kinds)
         if slot.may_be_original:
             recorder.originals.choices[tensor._symbol.ssa] = next(values)
         for source in slot.sources:

@@ -250,6 +250,10 @@ class Recorder:
 
     def _call(self, op: OpDef, args: Sequence[Any]) -> tuple[Any, ...]:
         emitter, is_elementwise = self.emitter, "elementwise" in op.spec.traits
+        for declared, given in zip(op.spec.args, args):
+            if not (declared.is_tensor or declared.may_be_operand) and nest.leaves(given, Tensor):
+                what = f"{op.name} with a '{declared.name}' that is only known at run time"
+                raise self.refuse(what, "give it a fixed one")
         try:
             for pair in zip(op.spec.inputs, args):
                 check_input(*pair)

@@ -20,6 +20,7 @@ from ..core.dispatch import call
 from ..core.state import modes
 from ..core.tensor import Tensor, share_storage
 from .arguments import ArrayValue, extras_of, items_of
+from .checks import Doubt
 from .numbers import Number
 from .origins import refusal
 from .recorder import Recorder
@@ -213,6 +214,8 @@ class Results:
         viewed, index = self._view_recipe(tensor), self.fetch(tensor).index
         if isinstance(tensor, Number):
             return lambda run: run.outputs[index]._data.item()
+        if (doubt := self._recorder.checks.doubts.get(tensor._symbol.ssa)) and doubt.kinds:
+            return self._tensor_or_number(index, doubt)
         if (choice := self._recorder.originals.choices.get(tensor._symbol.ssa)) is not None:
             return self._chosen_recipe(index, choice)
         if viewed is None:
@@ -227,6 +230,16 @@ class Results:
             return output
 
         return _once(tensor, as_view)
+
+    def _tensor_or_number(self, index: int, doubt: Doubt) -> Recipe:
+        flag = self.fetch(self._recorder.tensor(doubt.flag)).index
+        kind = next(kind for kind in (float, int, bool) if kind in doubt.kinds)
+
+        def make(run: Run) -> Any:
+            output = run.outputs[index]
+            return kind(output._data.real.item()) if run.outputs[flag]._data else output
+
+        return make
 
     def _chosen_recipe(self, index: int, choice: SSAValue) -> Recipe:
         position = self.fetch(self._recorder.tensor(choice)).index

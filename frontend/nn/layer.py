@@ -94,7 +94,7 @@ class Layer:
                 expected, found = kind.get(id(table), "Layer"), type(value).__name__
                 raise TypeError(f"{name!r} must be a {expected} or None, not {found}")
             table[name] = value
-        elif isinstance(value, Tensor) and "_buffers" in own:
+        elif isinstance(value, Tensor) and not value._is_number and "_buffers" in own:
             self._unsaved_buffers[name] = None
             self._enter(self._buffers, name, value)
         else:

@@ -113,3 +113,30 @@ def test_except_catches_what_only_a_run_finds(wrap):
             return x
 
     return for_sizes(wrap, function, 4, 3)
+
+
+@compiles
+def test_a_number_or_a_tensor_comes_back_as_what_it_is(wrap):
+    def function(x):
+        total = 0
+        for item in x:
+            total = total + item
+        return total
+
+    return for_sizes(wrap, function, 2, 0)
+
+
+@compiles
+def test_a_layer_counts_the_trips_of_a_loop(wrap):
+    def function(x):
+        for _ in x:
+            layer.trips += 1
+        return x
+
+    (layer := paddle.nn.Layer()).trips = 0
+    return for_sizes(wrap, function, 2, 0), layer.trips
+
+
+@runs_eagerly("randint with a 'high' that is only known at run time")
+def test_as_an_attribute_that_must_be_fixed(wrap):
+    return for_sizes(wrap, lambda x: paddle.randint(0, len(x), [2]))
