@@ -1,7 +1,6 @@
 """Random files for the readers. The cases are the same in each run, unless `FUZZ` counts them."""
 
 import io
-import os
 import re
 import shutil
 import warnings
@@ -10,10 +9,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, example, given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 from support import parse, run
+from support.searching import search
 
 import xdsl_pir as pir
 from xdsl_pir.dialects.types import ELEMENT_TYPES
@@ -21,14 +21,7 @@ from xdsl_pir.formats.paddle.text_reader import read_dumps
 
 DATA = Path(__file__).parent / "data"
 
-fuzzing = settings(
-    max_examples=int(os.environ.get("FUZZ", 25)),
-    derandomize="FUZZ" not in os.environ,
-    database=None,
-    deadline=None,
-    print_blob=True,
-    suppress_health_check=list(HealthCheck),
-)
+fuzzing = search("FUZZ", 25)
 
 WORDS = b'-1 0 99999999999 null [] {} "" true %1 none 1e999'.split()
 # A place is a share of the file, in 2^16ths, for hypothesis favours small integers in wide ranges.

@@ -8,14 +8,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import LOCAL_BACKENDS, assert_same, parse
 from support.gradients import assert_same_gradients, leaf, plain
-from support.nests import INPUTS, named, nests, of_sum, reference, search
+from support.nests import INPUTS, named, nests, of_sum, reference
+from support.searching import search
 
 import xdsl_pir as pir
 from xdsl_pir.jit.compiled import CompiledProgram, without_dead_code
 
 FIRST = "autodiff{wrt=x,y,z}"
 
-searching = search(20)
+searching = search("NESTS", 20)
 
 
 def run(program, feeds, backend="numpy", **options):

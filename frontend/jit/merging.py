@@ -97,6 +97,8 @@ def merged(
         return nest.map_leaves(bound, Tensor, optional) if nest.leaves(bound, Tensor) else bound
     first, second = _slot(recorder, a), _slot(recorder, b)
     if first is not None and second is not None and (slot := _joined(first, second, is_loop)):
+        if first.stops != second.stops and recorder.originals.are_followed:
+            slot = replace(slot, may_be_original=True)
         return slot if recorder.checks.are_possible else replace(slot, lack=None)
     ours, theirs = nest.children(a), nest.children(b)
     if ours is None or theirs is None or type(a) is not type(b) or ours.keys() != theirs.keys():

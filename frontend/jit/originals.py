@@ -2,6 +2,7 @@
 
 `return x if x.norm() < 1 else x / 2` gives the argument itself on one path, and the caller may
 change it in place. So an integer goes through the branch beside the tensor, and tells which it is.
+It also tells a new tensor that has no gradient on this path.
 Unless the tensor is given out, that integer is dead code.
 """
 
@@ -26,13 +27,17 @@ class Originals:
         self.tensors: list[Tensor] = []
         """The arguments and outer tensors that some path hands on."""
         self.choices: dict[SSAValue, SSAValue] = {}
-        """For a result of a branch or a loop: 0 if it is new, else 1 + its index in `tensors`."""
+        """For a result of a branch or a loop: 1 + its index in `tensors`, or 0 if it is new, or -1
+        if it is new and stops the gradient."""
+
+    @property
+    def are_followed(self) -> bool:
+        recorder = self._recorder
+        return recorder.checks.are_possible and all(s.captures is None for s in recorder.scopes)
 
     def may_be_one(self, tensor: Tensor) -> bool:
-        recorder = self._recorder
-        if not recorder.checks.are_possible or any(s.captures is not None for s in recorder.scopes):
-            return False
-        return self._is_one(tensor) or (tensor._data is None and tensor._symbol.ssa in self.choices)
+        is_chosen = tensor._data is None and tensor._symbol.ssa in self.choices
+        return self.are_followed and (is_chosen or self._is_one(tensor))
 
     def _is_one(self, tensor: Tensor) -> bool:
         if tensor._data is not None:
@@ -41,7 +46,7 @@ class Originals:
 
     def choice_for(self, value: Any) -> SSAValue:
         """Emitted in the current block."""
-        code = 0
+        code = -1 if isinstance(value, Tensor) and self._recorder.stops(value) else 0
         if isinstance(value, Tensor) and self._is_one(value):
             if not any(value is each for each in self.tensors):
                 self.tensors.append(value)

@@ -244,7 +244,7 @@ class Results:
     def _chosen_recipe(self, index: int, choice: SSAValue) -> Recipe:
         position = self.fetch(self._recorder.tensor(choice)).index
         originals = [self.recipe(tensor) for tensor in self._recorder.originals.tensors]
-        options = [lambda run: run.outputs[index], *originals]
+        options = [lambda run: run.outputs[index], *originals, lambda run: _cut(run.outputs[index])]
         return lambda run: options[run.outputs[position]._data.item()](run)
 
     def _view_recipe(self, tensor: Tensor) -> Recipe | None:
@@ -262,6 +262,11 @@ class Results:
         if part is None:
             return lambda run: call(name, source(run), *others(run))
         return lambda run: call(name, source(run), *others(run))[part]
+
+
+def _cut(tensor: Tensor) -> Tensor:
+    tensor._node, tensor._stop_gradient = None, True
+    return tensor
 
 
 def _once(twin: Any, make: Recipe) -> Recipe:

@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import parse
 from support.consumers import exported
-from support.nests import nests, of_sum, reference, search
+from support.nests import nests, of_sum, reference
+from support.searching import search
 
 import xdsl_pir as paddle
 import xdsl_pir as pir
@@ -17,7 +18,7 @@ from xdsl_pir.static import InputSpec
 
 
 @pytest.mark.parametrize("to", EXPORTS)
-@search(6)
+@search("NESTS", 6)
 @given(data=st.data())
 def test_gradients_of_random_nests(to, data):
     reference(nest := data.draw(nests(depth=3 if to == "onnx" else 2)))
@@ -25,7 +26,7 @@ def test_gradients_of_random_nests(to, data):
 
 
 @pytest.mark.parametrize("to", EXPORTS)
-@search(4)
+@search("NESTS", 4)
 @given(nest=nests())
 def test_second_gradients_of_random_nests(to, nest):
     inputs, outputs = nest.evaluate()

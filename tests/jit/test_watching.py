@@ -414,6 +414,12 @@ def test_a_branch_or_a_loop_gives_back_the_callers_own_tensor(wrap):
 
 
 @compiles
+def test_a_result_stops_the_gradient_on_one_path(wrap):
+    function = wrap(lambda x: (x * 2).detach() if x > 1 else x * 2)
+    return [function(paddle.to_tensor(v, stop_gradient=False)).stop_gradient for v in (0.0, 2.0)]
+
+
+@compiles
 def test_dicts_whose_items_are_attributes_too(wrap):
     class Output(collections.OrderedDict):
         def __init__(self, **fields):

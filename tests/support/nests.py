@@ -6,28 +6,15 @@ no gradient, would fail too. For the ops' own rules, traps do that job: see `Nes
 """
 
 import itertools
-import os
 import random
 
 import numpy as np
-from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
 from . import tape
 
 INPUTS = ("x", "y", "z")
 I64, BOOL, SCALAR = "tensor<i64>", "tensor<i1>", "tensor<f64>"
-
-
-def search(count):
-    """The same `count` cases on every run, or as many new ones as `NESTS` says."""
-    return settings(
-        max_examples=int(os.environ.get("NESTS", count)),
-        derandomize="NESTS" not in os.environ,
-        database=None,
-        deadline=None,
-        suppress_health_check=list(HealthCheck),
-    )
 
 
 def of_sum(values, inputs):
