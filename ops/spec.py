@@ -14,7 +14,10 @@ REQUIRED = _Default.REQUIRED
 
 TENSOR_TYPES = ("Tensor", "Tensor[]", "TensorArray")
 
-TRAITS = ("elementwise", "broadcast", "random", "optimizer", "own", "view", "stepwise")
+TRAITS = (
+    *("elementwise", "broadcast", "random", "optimizer", "own", "view", "stepwise"),
+    *("amp_half", "amp_float32", "amp_exempt", "blas", "to_shape", "in_place_only", "public"),
+)
 
 
 @dataclass(frozen=True)
@@ -120,6 +123,14 @@ class OpSpec:
     - `view`: in eager mode the result shares its input's memory.
     - `stepwise`: the result has jumps, which its gradient does not show.
     - `own`: Paddle has no such op.
+    - `amp_half`: fast and safe in 16 bits, so `auto_cast` runs it there.
+    - `amp_float32`: overflows or loses too much in 16 bits, so `auto_cast` runs it in 32.
+    - `amp_exempt`: `auto_cast` leaves its inputs as they are.
+    - `blas`: the kernel spends its time in BLAS.
+    - `to_shape`: gives its first input another shape, and is that input if it has the shape.
+    - `in_place_only`: Paddle has only the form `NAME_`, as for every `optimizer`.
+    - `public`: Paddle's function is just the op. `paddle.NAME` and `Tensor.NAME` are generated,
+      and with `inplace` also `NAME_`.
     """
     backward: str | None = None
     forward: ForwardSignature | None = None

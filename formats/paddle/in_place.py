@@ -23,8 +23,7 @@ from xdsl_pir.passes.fold_batch_norm import has_fixed_statistics
 
 def is_in_place(op: pd_op.TableOp) -> bool:
     """Whether Paddle has the op only in its `NAME_` form."""
-    spec = op.definition.spec
-    return spec.name in ("batch_norm", "array_write", "assign_out") or "optimizer" in spec.traits
+    return not {"in_place_only", "optimizer"}.isdisjoint(op.definition.spec.traits)
 
 
 def protect_old_values(module: ModuleOp) -> None:

@@ -21,19 +21,6 @@ from ..nn.layers.normalization import _Norm
 from ..optimizer import Optimizer
 from ..tensor._arguments import converted
 
-_WHITE = frozenset(
-    "addmm bmm conv2d conv2d_transpose conv3d conv3d_transpose einsum matmul mv".split()  # noqa: SIM905
-)
-"""Fast and safe in 16 bits."""
-_BLACK = frozenset(
-    """bce_loss cross_entropy_with_softmax cumprod cumsum elementwise_pow exp expm1 group_norm
-    huber_loss instance_norm kldiv_loss layer_norm log log10 log1p log2 log_softmax logsumexp mean
-    nll_loss p_norm pow prod reciprocal rsqrt sigmoid_cross_entropy_with_logits softmax softplus
-    square sum tan""".split()  # noqa: SIM905
-)
-"""These overflow, or lose too much."""
-_UNTOUCHED = frozenset(("assign", "cast", "set_value_with_tensor"))
-
 
 def _checked(level: str, dtype: str) -> DType:
     if level.upper() not in ("O0", "OD", "O1", "O2"):
@@ -48,20 +35,21 @@ class _Casts:
     half: DType
     white: frozenset[str]
     black: frozenset[str]
+    """The user's lists of ops, which come before the ops' own traits."""
     others: DType | None
-    """What the ops of neither list run in. None is the widest of their inputs."""
+    """What the remaining ops run in. None is the widest of their inputs."""
+
+    def _dtype_for(self, op: OpDef) -> DType | None:
+        if op.name in self.white or ("amp_half" in op.spec.traits and op.name not in self.black):
+            return self.half
+        is_delicate = op.name in self.black or "amp_float32" in op.spec.traits
+        return dtypes.float32 if is_delicate else self.others
 
     def __call__(self, op: OpDef, args: Sequence[Any]) -> Sequence[Any]:
-        if not op.has_gradient or op.name in _UNTOUCHED or "view" in op.spec.traits:
+        if not op.has_gradient or "amp_exempt" in op.spec.traits or "view" in op.spec.traits:
             return args
         inputs, eligible = args[: len(op.spec.inputs)], (self.half, dtypes.float32)
-        target = (
-            self.half
-            if op.name in self.white
-            else dtypes.float32
-            if op.name in self.black
-            else self.others
-        )
+        target = self._dtype_for(op)
         if target is None:
             if not any(tensor.dtype == dtypes.float32 for tensor in nest.leaves(inputs, Tensor)):
                 return args
@@ -93,7 +81,7 @@ def auto_cast(
     others = (
         dtypes.float32 if level == "OD" else half if level == "O2" and not use_promote else None
     )
-    casts = _Casts(half, (_WHITE | white) - black, _BLACK | black, others)
+    casts = _Casts(half, white, black, others)
     with modes(autocast=casts if enable and level != "O0" else None):
         yield
 

@@ -17,7 +17,6 @@ from threadpoolctl import ThreadpoolController
 from xdsl_pir.ops.meta import TensorMeta
 from xdsl_pir.ops.registry import OpDef
 
-_PRODUCTS = ("matmul", "convolution", "convolution_input_adjoint", "convolution_filter_adjoint")
 _MIDDLING = range(1 << 12, 1 << 20)
 """Elements in the largest operand. Below this, BLAS uses one thread of its own accord."""
 _limiting = threading.Lock()
@@ -31,7 +30,7 @@ def _libraries() -> list[Any]:
 def tuned(
     op: OpDef, kernel: Callable[..., Any], operands: Sequence[TensorMeta]
 ) -> Callable[..., Any]:
-    if op.name not in _PRODUCTS or max(math.prod(x.shape) for x in operands) not in _MIDDLING:
+    if "blas" not in op.spec.traits or max(math.prod(x.shape) for x in operands) not in _MIDDLING:
         return kernel
 
     def on_one_thread(*args: Any) -> Any:

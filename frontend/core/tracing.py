@@ -25,7 +25,6 @@ from . import nest
 from .blas import tuned
 
 _LARGEST_FOLDED = 64
-_TAKE_A_SHAPE = ("reshape_as", "reduce_as", "expand_as")
 
 
 class Slot(Value):
@@ -91,7 +90,7 @@ class Trace:
         metas = infer(op, [*metas_of(inputs), *attributes])
         results = _map(metas, self.variable)
         read, made = nest.leaves(inputs, Slot), nest.leaves(results, Slot)
-        if name in _TAKE_A_SHAPE and inputs[0].meta == metas[0]:
+        if "to_shape" in op.spec.traits and inputs[0].meta == metas[0]:
             # It has that shape already.
             return Slot(inputs[0].name, inputs[0].meta, inputs[0].data)
         if all(slot.data is not None for slot in read) and all(

@@ -164,7 +164,7 @@
   args: (Tensor x, double beta = 1.0, double threshold = 20.0)
   output: Tensor(out)
   dtypes: float
-  traits: elementwise
+  traits: elementwise, amp_float32
   backward: softplus_grad
 
 - backward_op: softplus_grad

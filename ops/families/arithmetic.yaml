@@ -89,7 +89,7 @@
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   dtypes : int, float, complex
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, amp_float32
   backward : elementwise_pow_grad
 
 - backward_op : elementwise_pow_grad
@@ -196,7 +196,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, amp_float32
   backward : pow_grad
 
 - backward_op : pow_grad

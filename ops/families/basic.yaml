@@ -15,6 +15,7 @@
   args : (Tensor x)
   output : Tensor(out)
   inplace : (x -> out)
+  traits : amp_exempt
   backward : assign_grad
 
 - backward_op : assign_grad
@@ -29,6 +30,7 @@
   output : Tensor(out)
   inplace : (output -> out)
   no_need_buffer : output
+  traits : in_place_only
   backward : assign_out_grad
 
 - backward_op : assign_out_grad
@@ -56,7 +58,7 @@
   args : (Tensor x, DataType dtype)
   output : Tensor(out)
   inplace : (x -> out)
-  traits : elementwise
+  traits : elementwise, amp_exempt
   backward : cast_grad
 
 - backward_op : cast_grad

@@ -3,6 +3,7 @@
   args: (Tensor input, Tensor filter, int[] strides = {1, 1}, int[] paddings = {0, 0}, str padding_algorithm = "EXPLICIT", int[] dilations = {1, 1}, int groups = 1, str data_format = "NCHW")
   output: Tensor(out)
   dtypes: float
+  traits: amp_half
   backward: conv2d_grad
 
 - backward_op: conv2d_grad
@@ -27,6 +28,7 @@
   args: (Tensor input, Tensor filter, int[] strides = {1, 1, 1}, int[] paddings = {0, 0, 0}, str padding_algorithm = "EXPLICIT", int groups = 1, int[] dilations = {1, 1, 1}, str data_format = "NCDHW")
   output: Tensor(out)
   dtypes: float
+  traits: amp_half
   backward: conv3d_grad
 
 - backward_op: conv3d_grad
@@ -39,6 +41,7 @@
   args: (Tensor x, Tensor filter, int[] strides = {1, 1}, int[] paddings = {0, 0}, int[] output_padding = {}, IntArray output_size = {}, str padding_algorithm = "EXPLICIT", int groups = 1, int[] dilations = {1, 1}, str data_format = "NCHW")
   output: Tensor(out)
   dtypes: float
+  traits: amp_half
   backward: conv2d_transpose_grad
 
 - backward_op: conv2d_transpose_grad
@@ -63,6 +66,7 @@
   args: (Tensor x, Tensor filter, int[] strides = {1, 1, 1}, int[] paddings = {0, 0, 0}, int[] output_padding = {}, int[] output_size = {}, str padding_algorithm = "EXPLICIT", int groups = 1, int[] dilations = {1, 1, 1}, str data_format = "NCHW")
   output: Tensor(out)
   dtypes: float
+  traits: amp_half
   backward: conv3d_transpose_grad
 
 - backward_op: conv3d_transpose_grad

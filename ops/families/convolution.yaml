@@ -3,7 +3,7 @@
   args: (Tensor x, Tensor filter, int[] strides, int[] paddings, int[] dilations, int groups, bool same)
   output: Tensor(out)
   dtypes: float
-  traits: own
+  traits: own, blas
   backward: convolution_grad
 
 - backward_op: convolution_grad
@@ -16,7 +16,7 @@
   args: (Tensor y, Tensor filter, IntArray size, int[] strides, int[] paddings, int[] dilations, int groups, bool same)
   output: Tensor(out)
   dtypes: float
-  traits: own
+  traits: own, blas
   backward: convolution_input_adjoint_grad
 
 - backward_op: convolution_input_adjoint_grad
@@ -29,7 +29,7 @@
   args: (Tensor x, Tensor y, IntArray size, int[] strides, int[] paddings, int[] dilations, int groups, bool same)
   output: Tensor(out)
   dtypes: float
-  traits: own
+  traits: own, blas
   backward: convolution_filter_adjoint_grad
 
 - backward_op: convolution_filter_adjoint_grad

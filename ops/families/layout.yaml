@@ -17,7 +17,7 @@
   args : (Tensor x, Tensor target)
   output : Tensor(out)
   no_need_buffer : target
-  traits : own
+  traits : own, to_shape
   backward : reshape_as_grad
 
 - backward_op : reshape_as_grad
@@ -100,6 +100,7 @@
   output : Tensor(out)
   optional : y
   no_need_buffer : y
+  traits : to_shape
   backward : expand_as_grad
 
 - backward_op : expand_as_grad

@@ -3,6 +3,7 @@
   args : (Tensor x, Tensor y, bool transpose_x = false, bool transpose_y = false)
   output : Tensor(out)
   dtypes : int, float, complex
+  traits : amp_half, blas
   backward : matmul_grad
 
 - backward_op : matmul_grad
@@ -22,6 +23,7 @@
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   dtypes : int, float, complex
+  traits : amp_half
   backward : bmm_grad
 
 - backward_op : bmm_grad
@@ -34,6 +36,7 @@
   args : (Tensor x, Tensor vec)
   output : Tensor(out)
   dtypes : int, float, complex
+  traits : amp_half
   backward : mv_grad
 
 - backward_op : mv_grad
@@ -59,6 +62,7 @@
   output : Tensor(out)
   inplace : (input -> out)
   dtypes : float, complex
+  traits : amp_half
   backward : addmm_grad
 
 - backward_op : addmm_grad
@@ -72,6 +76,7 @@
   output : Tensor(out), Tensor[](inner_cache), Tensor[](xshape)
   intermediate : inner_cache, xshape
   dtypes : int, float, complex
+  traits : amp_half
   backward : einsum_grad
 
 - backward_op : einsum_grad

@@ -4,6 +4,7 @@
   output: Tensor(softmax), Tensor(loss)
   dtypes: float
   inplace: (input -> softmax)
+  traits: amp_float32
   backward: cross_entropy_with_softmax_grad
 
 - backward_op: cross_entropy_with_softmax_grad
@@ -17,6 +18,7 @@
   output: Tensor(out), Tensor(total_weight)
   dtypes: float
   optional: weight
+  traits: amp_float32
   backward: nll_loss_grad
 
 - backward_op: nll_loss_grad
@@ -31,6 +33,7 @@
   output: Tensor(out)
   dtypes: float
   inplace: (input -> out)
+  traits: amp_float32
   backward: bce_loss_grad
 
 - backward_op: bce_loss_grad
@@ -57,6 +60,7 @@
   dtypes: float
   optional: pos_weight
   inplace: (x -> out)
+  traits: amp_float32
   backward: sigmoid_cross_entropy_with_logits_grad
 
 - backward_op: sigmoid_cross_entropy_with_logits_grad
@@ -71,6 +75,7 @@
   output: Tensor(out), Tensor(residual)
   dtypes: float
   intermediate: residual
+  traits: amp_float32
   backward: huber_loss_grad
 
 - backward_op: huber_loss_grad
@@ -83,6 +88,7 @@
   args: (Tensor x, Tensor label, str reduction = "mean", bool log_target = false)
   output: Tensor(out)
   dtypes: float
+  traits: amp_float32
   backward: kldiv_loss_grad
 
 - backward_op: kldiv_loss_grad

@@ -7,6 +7,7 @@
   intermediate: saved_mean, saved_variance, reserve_space
   inplace: (mean -> mean_out), (variance -> variance_out)
   output_dtypes: saved_mean = widened(x), saved_variance = widened(x), reserve_space = uint8
+  traits: in_place_only
   backward: batch_norm_grad
 
 - backward_op: batch_norm_grad
@@ -24,6 +25,7 @@
   optional: scale, bias
   intermediate: mean, variance
   output_dtypes: mean = widened(x), variance = widened(x)
+  traits: amp_float32
   backward: layer_norm_grad
 
 - backward_op: layer_norm_grad
@@ -41,6 +43,7 @@
   optional: scale, bias
   intermediate: mean, variance
   output_dtypes: mean = widened(x), variance = widened(x)
+  traits: amp_float32
   backward: group_norm_grad
 
 - backward_op: group_norm_grad
@@ -57,6 +60,7 @@
   optional: scale, bias
   intermediate: saved_mean, saved_variance
   output_dtypes: saved_mean = widened(x), saved_variance = widened(x)
+  traits: amp_float32
   backward: instance_norm_grad
 
 - backward_op: instance_norm_grad

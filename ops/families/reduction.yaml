@@ -3,6 +3,7 @@
   args : (Tensor x, IntArray axis = {}, DataType dtype = DataType::UNDEFINED, bool keepdim = false)
   output : Tensor(out)
   output_dtypes : out = summed(x)
+  traits : amp_float32
   backward : sum_grad
 
 - backward_op : sum_grad
@@ -16,6 +17,7 @@
   args : (Tensor x, Tensor target)
   output : Tensor(out)
   no_need_buffer : target
+  traits : to_shape
   backward : reduce_as_grad
 
 - backward_op : reduce_as_grad
@@ -28,6 +30,7 @@
   doc : The mean over some axes.
   args : (Tensor x, IntArray axis = {}, bool keepdim = false)
   output : Tensor(out)
+  traits : amp_float32
   backward : mean_grad
 
 - backward_op : mean_grad
@@ -102,6 +105,7 @@
   args : (Tensor x, IntArray axis = {}, bool keepdim = false, bool reduce_all = false)
   output : Tensor(out)
   dtypes : int, float, complex
+  traits : amp_float32
   backward : prod_grad
 
 - backward_op : prod_grad
@@ -126,6 +130,7 @@
   args : (Tensor x, int[] axis = {}, bool keepdim = false, bool reduce_all = false)
   output : Tensor(out)
   dtypes : float
+  traits : amp_float32
   backward : logsumexp_grad
 
 - backward_op : logsumexp_grad
@@ -138,6 +143,7 @@
   args : (Tensor x, float porder = 2, int axis = -1, float epsilon = 1e-12, bool keepdim = false, bool asvector = false)
   output : Tensor(out)
   dtypes : float
+  traits : amp_float32
   backward : p_norm_grad
 
 - backward_op : p_norm_grad

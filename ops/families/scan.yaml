@@ -4,6 +4,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
+  traits : amp_float32
   backward : cumsum_grad
 
 - backward_op : cumsum_grad
@@ -18,6 +19,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
+  traits : amp_float32
   backward : cumprod_grad
 
 - backward_op : cumprod_grad

@@ -4,6 +4,7 @@
   output: Tensor(out)
   dtypes: float
   inplace: (x -> out)
+  traits: amp_float32
   backward: softmax_grad
 
 - backward_op: softmax_grad
@@ -16,6 +17,7 @@
   args: (Tensor x, int axis = -1)
   output: Tensor(out)
   dtypes: float
+  traits: amp_float32
   backward: log_softmax_grad
 
 - backward_op: log_softmax_grad

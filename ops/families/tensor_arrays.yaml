@@ -30,6 +30,7 @@
   output : TensorArray(out)
   inplace : (array -> out)
   data_type : x
+  traits : in_place_only
   backward : array_write_grad
 
 - backward_op : array_write_grad

@@ -33,7 +33,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, amp_float32
   backward : exp_grad
 
 - backward_op : exp_grad
@@ -47,7 +47,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, amp_float32
   backward : expm1_grad
 
 - backward_op : expm1_grad
@@ -61,7 +61,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, amp_float32
   backward : log_grad
 
 - backward_op : log_grad
@@ -75,7 +75,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, amp_float32
   backward : log2_grad
 
 - backward_op : log2_grad
@@ -89,7 +89,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, amp_float32
   backward : log10_grad
 
 - backward_op : log10_grad
@@ -103,7 +103,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, amp_float32
   backward : log1p_grad
 
 - backward_op : log1p_grad
@@ -131,7 +131,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, amp_float32
   backward : rsqrt_grad
 
 - backward_op : rsqrt_grad
@@ -145,7 +145,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, amp_float32
   backward : square_grad
 
 - backward_op : square_grad
@@ -159,7 +159,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, amp_float32
   backward : reciprocal_grad
 
 - backward_op : reciprocal_grad
@@ -201,7 +201,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, amp_float32
   backward : tan_grad
 
 - backward_op : tan_grad

@@ -212,7 +212,7 @@ def _reference_row(spec: OpSpec, exported: Mapping[str, Collection[str]]) -> str
     notes = [
         *(["gradient"] if spec.backward else []),
         *(["in place"] if spec.inplace else []),
-        *(trait for trait in spec.traits if trait != "broadcast"),
+        *(trait for trait in spec.traits if f"\n| {trait} |" in _REFERENCE_HEAD),
     ]
     cells = (
         f"`{spec.name}`",
@@ -246,6 +246,8 @@ attribute, or an operand if it is computed at run time.
 | view | In eager mode the result shares its input's memory |
 | stepwise | The result has jumps, which its gradient does not show |
 | own | Paddle has no such op |
+| amp_half | `auto_cast` runs the op in 16 bits |
+| amp_float32 | `auto_cast` runs the op in float32 |
 | ONNX, StableHLO, linalg | Whether the op [exports](exports.md), within the limits there |"""
 
 
