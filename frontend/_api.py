@@ -1,6 +1,12 @@
 """The Paddle names of the root namespace, which loads this module when one is first used."""
 # ruff: noqa: F403
 
+from math import e as e
+from math import inf as inf
+from math import nan as nan
+from math import pi as pi
+
+from ._generated import *
 from ._name_check import check_names_in as _check_names_in
 from .autograd import enable_grad as enable_grad
 from .autograd import grad as grad
@@ -10,22 +16,9 @@ from .autograd import set_grad_enabled as set_grad_enabled
 from .core.tensor import Tensor as Tensor
 from .framework.checkpoints import load as load
 from .framework.checkpoints import save as save
-from .framework.device import *
 from .framework.dtype import *
-from .framework.flags import *
-from .framework.seeding import *
 from .nn.parameter import ParamAttr as ParamAttr
 from .nn.parameter import create_parameter as create_parameter
-from .tensor.creation import *
-from .tensor.derived import *
-from .tensor.in_place import *
-from .tensor.linalg import *
-from .tensor.logic import *
-from .tensor.manipulation import *
-from .tensor.math import *
 from .tensor.printing import set_printoptions as set_printoptions
-from .tensor.random import *
-from .tensor.reduction import *
-from .tensor.search import *
 
 _check_names_in(__name__)

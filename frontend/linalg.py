@@ -5,17 +5,17 @@ from ._lacking import refuse_unknown_names
 from ._name_check import check_names_in
 from .core.tensor import Tensor
 from .tensor._arguments import Name, unary
+from .tensor.generated.functions import dot
+from .tensor.generated.functions import inverse as inv
 from .tensor.linalg import (
     cholesky,
     cross,
-    dot,
     matmul,
     matrix_norm,
     matrix_power,
     norm,
     vector_norm,
 )
-from .tensor.linalg import inverse as inv
 
 __all__ = [
     "cholesky", "cross", "det", "dot", "inv", "matmul", "matrix_norm", "matrix_power", "norm",

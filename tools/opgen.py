@@ -9,6 +9,7 @@ from xdsl_pir.formats.files import write_atomically
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.ops.opgen import emit
 from xdsl_pir.ops.opgen.checks import check
+from xdsl_pir.ops.opgen.public_api import public_modules
 from xdsl_pir.ops.opgen.reader import Table, TableError, read_table
 from xdsl_pir.ops.spec import OpSpec
 
@@ -42,6 +43,7 @@ def generated_files(root: Path) -> Iterator[tuple[Path, str]]:
     yield root / "ops/generated/api.py", emit.api_module(families)
     yield root / "dialects/pd_op/generated.py", emit.dialect_module(families, inherited)
     yield root / "frontend/_C_ops.py", emit.eager_module(families)
+    yield from public_modules(families, root / "frontend")
     from xdsl_pir.formats.exports import exported_ops  # It loads the files above.
 
     yield root / "docs/ops.md", emit.reference(families, exported_ops())

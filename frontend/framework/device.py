@@ -4,8 +4,6 @@ from typing import Any
 
 from xdsl_pir.ops.errors import OpError
 
-__all__ = ["CPUPlace", "get_device", "is_compiled_with_cuda", "set_device"]
-
 
 class CPUPlace:
     def __repr__(self) -> str:

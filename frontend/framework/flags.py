@@ -8,8 +8,6 @@ from xdsl_pir.ops.errors import OpError
 
 from ..core.state import settings
 
-__all__ = ["get_flags", "set_flags"]
-
 _CHECK = "FLAGS_check_nan_inf"
 
 

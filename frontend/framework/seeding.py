@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from ..core import draws, generator
 from ..core.state import refuse_if_compiling
 
-__all__ = ["get_rng_state", "seed", "set_rng_state"]
-
 _OUTSIDE = "call it outside the compiled function"
 
 

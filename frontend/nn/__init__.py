@@ -6,19 +6,11 @@ from .._name_check import check_names_in
 from . import functional as functional
 from . import initializer as initializer
 from . import utils as utils
+from ._generated import *
 from .clip import ClipGradByGlobalNorm as ClipGradByGlobalNorm
 from .clip import ClipGradByNorm as ClipGradByNorm
 from .clip import ClipGradByValue as ClipGradByValue
 from .layer import Layer as Layer
-from .layers.activation import *
-from .layers.common import *
-from .layers.containers import *
-from .layers.convolution import *
-from .layers.loss import *
-from .layers.normalization import *
-from .layers.pooling import *
-from .layers.recurrent import *
-from .layers.transformer import *
 from .parameter import Parameter as Parameter
 
 refuse_unknown_names(__name__)

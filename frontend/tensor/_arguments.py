@@ -194,20 +194,10 @@ def named_like(function: _Function, op: Callable[..., Any], suffix: str = "") ->
     return function
 
 
-# These two have no declared result, so that a type checker binds what they give as a method.
-def unary(op: Callable[[Tensor], Tensor]):  # noqa: ANN202
+def unary(op: Callable[[Tensor], Tensor]):  # noqa: ANN202  A type checker infers the signature.
     """Paddle's function for an op of one tensor."""
 
     def function(x: Tensor, name: Name = None) -> Tensor:
         return op(x)
-
-    return named_like(function, op)
-
-
-def binary(op: Callable[[Tensor, Tensor], Tensor]):  # noqa: ANN202
-    """Paddle's function for an op of two tensors, with promotion."""
-
-    def function(x: Operand, y: Operand, name: Name = None) -> Tensor:
-        return op(*promoted(x, y))
 
     return named_like(function, op)

@@ -24,14 +24,8 @@ from ._arguments import (
     spread,
     spreading,
     tensor_of,
-    unary,
 )
-
-__all__ = [
-    "arange", "as_complex", "as_real", "assign", "clone", "diag", "diag_embed", "empty",
-    "empty_like", "eye", "from_dlpack", "from_numpy", "full", "full_like", "linspace", "logspace",
-    "meshgrid", "ones", "ones_like", "to_tensor", "tril", "triu", "zeros", "zeros_like",
-]  # fmt: skip
+from ._marks import also_in_place, not_a_method
 
 
 def to_tensor(
@@ -96,20 +90,24 @@ def empty(shape: ShapeLike, dtype: DTypeLike = None, name: Name = None) -> Tenso
     return _C_ops.empty(listed(shape), as_dtype(dtype))
 
 
+@not_a_method
 def full_like(
     x: Tensor, fill_value: complex | Tensor, dtype: DTypeLike = None, name: Name = None
 ) -> Tensor:
     return _C_ops.full_like(x, fill_value, None if dtype is None else as_dtype(dtype))
 
 
+@not_a_method
 def zeros_like(x: Tensor, dtype: DTypeLike = None, name: Name = None) -> Tensor:
     return full_like(x, 0, dtype)
 
 
+@not_a_method
 def ones_like(x: Tensor, dtype: DTypeLike = None, name: Name = None) -> Tensor:
     return full_like(x, 1, dtype)
 
 
+@not_a_method
 def empty_like(x: Tensor, dtype: DTypeLike = None, name: Name = None) -> Tensor:
     return full_like(x, 0, dtype)
 
@@ -174,10 +172,12 @@ def meshgrid(*args: Any, name: Name = None) -> list[Tensor]:
     return _C_ops.meshgrid(list(args if isinstance(args[0], Tensor) else spread(args)))
 
 
+@also_in_place
 def tril(x: Tensor, diagonal: int = 0, name: Name = None) -> Tensor:
     return _C_ops.tril(x, diagonal)
 
 
+@also_in_place
 def triu(x: Tensor, diagonal: int = 0, name: Name = None) -> Tensor:
     return _C_ops.triu(x, diagonal)
 
@@ -190,5 +190,13 @@ def diag_embed(input: Tensor, offset: int = 0, dim1: int = -2, dim2: int = -1) -
     return _C_ops.diag_embed(input, offset, dim1, dim2)
 
 
-as_complex = unary(_C_ops.as_complex)
-as_real = unary(_C_ops.as_real)
+def diagflat(x: Tensor, offset: int = 0, name: Name = None) -> Tensor:
+    return diag(x.flatten(), offset)
+
+
+def fill_(x: Tensor, value: float) -> Tensor:
+    return write(x, _C_ops.full_like(x, value), "fill_")
+
+
+def zero_(x: Tensor) -> Tensor:
+    return fill_(x, 0)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from math import inf
+from typing import Any
 
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import OpError
@@ -11,17 +13,9 @@ from xdsl_pir.ops.errors import OpError
 from .. import _C_ops
 from ..core.tensor import Tensor
 from ..framework.dtype import DTypeLike, as_dtype
-from ._arguments import Name, axis_in, binary, converted, into, listed, unary
-
-__all__ = [
-    "addmm", "bmm", "cholesky", "cross", "dist", "dot", "einsum", "inverse", "kron", "matmul",
-    "matrix_norm", "matrix_power", "mm", "mv", "norm", "outer", "trace", "vector_norm",
-]  # fmt: skip
-
-bmm = binary(_C_ops.bmm)
-dot = binary(_C_ops.dot)
-kron = binary(_C_ops.kron)
-inverse = unary(_C_ops.inverse)
+from ._arguments import Name, axis_in, converted, into, listed
+from ._marks import not_a_method
+from .manipulation import moveaxis
 
 
 def matmul(
@@ -68,6 +62,7 @@ def einsum(equation: str, *operands: Tensor) -> Tensor:
     return _C_ops.einsum(list(operands), equation)[0]
 
 
+@not_a_method
 def vector_norm(
     x: Tensor,
     p: float = 2.0,
@@ -84,6 +79,7 @@ def vector_norm(
     return x if keepdim else _C_ops.squeeze(x, axes)
 
 
+@not_a_method
 def matrix_norm(
     x: Tensor,
     p: float | str = "fro",
@@ -119,3 +115,31 @@ def norm(
 
 def dist(x: Tensor, y: Tensor, p: float = 2, name: Name = None) -> Tensor:
     return vector_norm(x - y, p)
+
+
+def tensordot(x: Tensor, y: Tensor, axes: Any = 2, name: Name = None) -> Tensor:
+    """`axes` counts the last of x and first of y, or lists those of both, or of each."""
+    if isinstance(axes, int):
+        axes = [range(x.ndim - axes, x.ndim), range(axes)]
+    of_x, of_y = (axes, axes) if isinstance(axes[0], int) else (axes[0], axes[-1])
+    if len(of_x) != len(of_y):
+        raise OpError(f"tensordot: {len(of_x)} axes of x for {len(of_y)} of y")
+    front, count = list(range(len(of_x))), len(of_x)
+    x, y = moveaxis(x, list(of_x), front), moveaxis(y, list(of_y), front)
+    a, b = (t.reshape([math.prod(t.shape[:count]), math.prod(t.shape[count:])]) for t in (x, y))
+    return _C_ops.matmul(a, b, True).reshape([*x.shape[count:], *y.shape[count:]])
+
+
+def inner(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    return tensordot(x, y, [[-1], [-1]]) if x.ndim and y.ndim else x * y
+
+
+def cdist(
+    x: Tensor,
+    y: Tensor,
+    p: float = 2.0,
+    compute_mode: str = "use_mm_for_euclid_dist_if_necessary",
+    name: Name = None,
+) -> Tensor:
+    """Every `compute_mode` takes the differences, which is the accurate way."""
+    return vector_norm(x.unsqueeze(-2) - y.unsqueeze(-3), p, -1)

@@ -27,26 +27,16 @@ from ._arguments import (
     scalar,
     spreading,
     tensor_of,
-    unary,
 )
-
-__all__ = [
-    "broadcast_shape", "broadcast_tensors", "broadcast_to", "cast", "chunk", "concat", "diagonal",
-    "expand", "expand_as", "flatten", "flip", "gather", "gather_nd", "hstack", "index_add",
-    "index_put", "index_sample", "index_select", "masked_fill", "moveaxis", "numel",
-    "put_along_axis", "rank", "repeat_interleave", "reshape", "roll", "scatter", "scatter_nd",
-    "scatter_nd_add", "shape", "slice", "split", "squeeze", "stack", "strided_slice", "swapaxes",
-    "t", "take_along_axis", "tile", "transpose", "unbind", "unflatten", "unsqueeze", "unstack",
-    "vstack",
-]  # fmt: skip
-
-numel = unary(_C_ops.numel)
+from ._marks import also_in_place, also_in_place_retyping, not_a_method
 
 
+@also_in_place_retyping
 def cast(x: Tensor, dtype: DTypeLike) -> Tensor:
     return _C_ops.cast(x, as_dtype(dtype))
 
 
+@not_a_method
 def shape(input: Tensor) -> Tensor:
     return _C_ops.shape64(input)
 
@@ -56,11 +46,14 @@ def rank(input: Tensor) -> Tensor:
 
 
 @spreading(1)
+@also_in_place_retyping
+@not_a_method  # `Members.reshape` takes the sizes in more ways.
 def reshape(x: Tensor, shape: ShapeLike, name: Name = None) -> Tensor:
     """A size of -1 is worked out, and 0 copies that of `x`."""
     return _C_ops.reshape(x, listed(shape))
 
 
+@also_in_place_retyping
 def transpose(
     x: Tensor, perm: Sequence[int] | int, *other: int | Name, name: Name = None
 ) -> Tensor:
@@ -91,14 +84,17 @@ def swapaxes(x: Tensor, axis0: int, axis1: int) -> Tensor:
     return _C_ops.transpose(x, order)
 
 
+@also_in_place_retyping
 def squeeze(x: Tensor, axis: Axes = None, name: Name = None) -> Tensor:
     return _C_ops.squeeze(x, listed(axis))
 
 
+@also_in_place_retyping
 def unsqueeze(x: Tensor, axis: Axes, name: Name = None) -> Tensor:
     return _C_ops.unsqueeze(x, listed(axis))
 
 
+@also_in_place_retyping
 def flatten(x: Tensor, start_axis: int = 0, stop_axis: int = -1, name: Name = None) -> Tensor:
     return _C_ops.flatten(x, start_axis, stop_axis)
 
@@ -244,6 +240,7 @@ def index_sample(x: Tensor, index: Tensor) -> Tensor:
     return _C_ops.index_sample(x, index)
 
 
+@also_in_place
 def index_add(
     x: Tensor, index: Tensor, axis: int, value: Tensor, alpha: float = 1, name: Name = None
 ) -> Tensor:
@@ -253,12 +250,14 @@ def index_add(
     return _C_ops.index_add(x, index, value, axis)
 
 
+@also_in_place
 def index_put(
     x: Tensor, indices: Sequence[Tensor], value: Tensor, accumulate: bool = False, name: Name = None
 ) -> Tensor:
     return _C_ops.index_put(x, list(indices), value, accumulate)
 
 
+@also_in_place
 def scatter(
     x: Tensor,
     index: Tensor,
@@ -276,6 +275,7 @@ def scatter_nd_add(x: Tensor, index: Tensor, updates: Tensor, name: Name = None)
     return _C_ops.scatter_nd_add(x, index, updates)
 
 
+@not_a_method
 def scatter_nd(index: Tensor, updates: Tensor, shape: ShapeLike, name: Name = None) -> Tensor:
     return _C_ops.scatter_nd_add(_C_ops.full(listed(shape), 0, updates.dtype), index, updates)
 
@@ -300,6 +300,7 @@ def take_along_axis(arr: Tensor, indices: Tensor, axis: int, broadcast: bool = T
     return _C_ops.take_along_axis(arr, _across(arr, indices, axis) if broadcast else indices, axis)
 
 
+@also_in_place
 def put_along_axis(
     arr: Tensor,
     indices: Tensor,
@@ -318,5 +319,26 @@ def put_along_axis(
     return _C_ops.put_along_axis(arr, indices, values, axis, reduce, include_self)
 
 
+@also_in_place
 def masked_fill(x: Tensor, mask: Tensor, value: float | Tensor, name: Name = None) -> Tensor:
     return _C_ops.masked_fill(x, converted(mask, dtypes.bool_), tensor_of(value, x.dtype))
+
+
+def narrow(input: Tensor, dim: int, start: int, length: int) -> Tensor:
+    start = start + input.shape[dim] if start < 0 else start
+    return _C_ops.slice(input, (dim,), (start,), (start + length,))
+
+
+def take(x: Tensor, index: Tensor, mode: str = "raise", name: Name = None) -> Tensor:
+    """Elements by their positions in the flattened tensor."""
+    if mode not in ("raise", "wrap", "clip"):
+        raise OpError(f"mode must be 'raise', 'wrap' or 'clip', not {mode!r}")
+    if mode != "raise":
+        index = index % x.size if mode == "wrap" else index.clip(0, x.size - 1)
+    return x.flatten()[index]
+
+
+def rot90(x: Tensor, k: int = 1, axes: Sequence[int] = (0, 1), name: Name = None) -> Tensor:
+    for _ in range(k % 4):
+        x = x.flip([axes[1]]).swapaxes(axes[0], axes[1])
+    return x.clone()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import e, inf, nan, pi
+from math import inf, pi
 from typing import Any
 
 from xdsl_pir.ops import dtypes
@@ -15,151 +15,34 @@ from ..framework.dtype import finfo
 from ._arguments import (
     Name,
     Operand,
-    binary,
     converted,
     dtype_with,
     inexact,
     promoted,
     scalar,
     tensor_of,
-    unary,
 )
+from ._marks import also_in_place, not_a_method
+from .generated.functions import abs, cos, remainder, sin
 
-__all__ = [
-    "abs",
-    "acos",
-    "acosh",
-    "add",
-    "add_n",
-    "angle",
-    "asin",
-    "asinh",
-    "atan",
-    "atan2",
-    "atanh",
-    "ceil",
-    "clip",
-    "complex",
-    "conj",
-    "copysign",
-    "cos",
-    "cosh",
-    "deg2rad",
-    "divide",
-    "e",
-    "erf",
-    "erfinv",
-    "exp",
-    "expm1",
-    "floor",
-    "floor_divide",
-    "floor_mod",
-    "fmax",
-    "fmin",
-    "frac",
-    "heaviside",
-    "hypot",
-    "imag",
-    "increment",
-    "inf",
-    "lerp",
-    "log",
-    "log1p",
-    "log2",
-    "log10",
-    "logaddexp",
-    "logit",
-    "maximum",
-    "minimum",
-    "mod",
-    "multiply",
-    "nan",
-    "nan_to_num",
-    "neg",
-    "pi",
-    "polar",
-    "pow",
-    "rad2deg",
-    "real",
-    "reciprocal",
-    "remainder",
-    "round",
-    "rsqrt",
-    "scale",
-    "sigmoid",
-    "sign",
-    "sin",
-    "sinh",
-    "sqrt",
-    "square",
-    "stanh",
-    "subtract",
-    "tan",
-    "tanh",
-    "trunc",
-]  # fmt: skip
-
-abs = unary(_C_ops.abs)
-acos = unary(_C_ops.acos)
-acosh = unary(_C_ops.acosh)
-angle = unary(_C_ops.angle)
-asin = unary(_C_ops.asin)
-asinh = unary(_C_ops.asinh)
-atan = unary(_C_ops.atan)
-atanh = unary(_C_ops.atanh)
-ceil = unary(_C_ops.ceil)
-conj = unary(_C_ops.conj)
-cos = unary(_C_ops.cos)
-cosh = unary(_C_ops.cosh)
-erf = unary(_C_ops.erf)
-erfinv = unary(_C_ops.erfinv)
-exp = unary(_C_ops.exp)
-expm1 = unary(_C_ops.expm1)
-floor = unary(_C_ops.floor)
-imag = unary(_C_ops.imag)
-log = unary(_C_ops.log)
-log10 = unary(_C_ops.log10)
-log1p = unary(_C_ops.log1p)
-log2 = unary(_C_ops.log2)
-reciprocal = unary(_C_ops.reciprocal)
-rsqrt = unary(_C_ops.rsqrt)
-sigmoid = unary(_C_ops.sigmoid)
-sign = unary(_C_ops.sign)
-sin = unary(_C_ops.sin)
-sinh = unary(_C_ops.sinh)
-sqrt = unary(_C_ops.sqrt)
-square = unary(_C_ops.square)
-tan = unary(_C_ops.tan)
-tanh = unary(_C_ops.tanh)
-trunc = unary(_C_ops.trunc)
-
-add = binary(_C_ops.add)
-atan2 = binary(_C_ops.atan2)
-copysign = binary(_C_ops.copysign)
-floor_divide = binary(_C_ops.floor_divide)
-fmax = binary(_C_ops.fmax)
-fmin = binary(_C_ops.fmin)
-heaviside = binary(_C_ops.heaviside)
-maximum = binary(_C_ops.maximum)
-minimum = binary(_C_ops.minimum)
-multiply = binary(_C_ops.multiply)
-remainder = binary(_C_ops.remainder)
-subtract = binary(_C_ops.subtract)
 mod = floor_mod = remainder
 
 
+@also_in_place
 def divide(x: Operand, y: Operand, name: Name = None) -> Tensor:
     """True division: integers give float32."""
     x, y = promoted(x, y)
     return _C_ops.divide(inexact(x), inexact(y))
 
 
+@also_in_place
 def pow(x: Operand, y: Operand, name: Name = None) -> Tensor:
     if isinstance(x, Tensor) and isinstance(y, int | float):
         return _C_ops.pow(converted(x, dtype_with(x.dtype, type(y))), y)
     return _C_ops.elementwise_pow(*promoted(x, y))
 
 
+@also_in_place
 def scale(
     x: Tensor,
     scale: float | Tensor = 1.0,
@@ -172,13 +55,14 @@ def scale(
     scaled = _C_ops.scale(x, scale, bias, bias_after_scale)
     if act is None:
         return scaled
-    from ..nn.functional import activation  # That module builds on this one.
+    from ..nn.functional import _generated, activation  # They build on this module.
 
-    if act not in activation.__all__:
+    if act not in _generated.__all__ or not hasattr(activation, act):
         raise OpError(f"scale: there is no activation {act!r}")
     return getattr(activation, act)(scaled)
 
 
+@also_in_place
 def neg(x: Tensor, name: Name = None) -> Tensor:
     return _C_ops.scale(x, -1, 0, True)
 
@@ -187,23 +71,33 @@ def real(x: Tensor, name: Name = None) -> Tensor:
     return _C_ops.real(x) if x.dtype in dtypes.COMPLEXES else x
 
 
+@not_a_method
 def complex(real: Tensor, imag: Tensor, name: Name = None) -> Tensor:
     return _C_ops.complex(real, imag)
 
 
+@not_a_method
 def polar(abs: Tensor, angle: Tensor, name: Name = None) -> Tensor:
     return _C_ops.complex(abs * cos(angle), abs * sin(angle))
 
 
+@also_in_place
 def round(x: Tensor, decimals: int = 0, name: Name = None) -> Tensor:
     """A tie goes to the even neighbour."""
     return _C_ops.round(x, decimals)
+
+
+@also_in_place
+def trunc(x: Tensor, name: Name = None) -> Tensor:
+    """Rounds towards zero."""
+    return _C_ops.trunc(x)
 
 
 def frac(x: Tensor, name: Name = None) -> Tensor:
     return x - trunc(x)
 
 
+@also_in_place
 def clip(
     x: Tensor,
     min: float | Tensor | None = None,
@@ -220,6 +114,7 @@ def clip(
     return x if max is None else _C_ops.where(x > max, tensor_of(max, x.dtype), x)
 
 
+@also_in_place
 def lerp(x: Tensor, y: Tensor, weight: float | Tensor, name: Name = None) -> Tensor:
     return _C_ops.lerp(x, y, tensor_of(weight, x.dtype))
 
@@ -249,6 +144,7 @@ def rad2deg(x: Tensor, name: Name = None) -> Tensor:
     return x * (180 / pi)
 
 
+@also_in_place
 def nan_to_num(
     x: Tensor,
     nan: float = 0.0,

@@ -18,6 +18,7 @@ from ..core.state import state
 from ..core.tensor import Tensor, array_of
 from . import indexing, logic, math, printing
 from ._arguments import NUMBERS, converted, dtype_with, promoted, tensor_of
+from .generated import functions
 
 _OPERANDS: tuple[Any, ...] = (Tensor, *NUMBERS, np.ndarray, np.generic, list, tuple)
 
@@ -71,10 +72,10 @@ class Operators:
     __rsub__ = _affine("subtract", lambda number: (-1, number), reflected=True)
     __truediv__ = _operator(math.divide)
     __rtruediv__ = _operator(math.divide, reflected=True)
-    __floordiv__ = _operator(math.floor_divide)
-    __rfloordiv__ = _operator(math.floor_divide, reflected=True)
-    __mod__ = _operator(math.remainder)
-    __rmod__ = _operator(math.remainder, reflected=True)
+    __floordiv__ = _operator(functions.floor_divide)
+    __rfloordiv__ = _operator(functions.floor_divide, reflected=True)
+    __mod__ = _operator(functions.remainder)
+    __rmod__ = _operator(functions.remainder, reflected=True)
     __pow__ = _operator(math.pow)
     __rpow__ = _operator(math.pow, reflected=True)
     __matmul__ = _operator(_matmul)
@@ -89,22 +90,22 @@ class Operators:
     __rlshift__ = _operator(logic.bitwise_left_shift, reflected=True)
     __rshift__ = _operator(logic.bitwise_right_shift)
     __rrshift__ = _operator(logic.bitwise_right_shift, reflected=True)
-    __lt__ = _operator(logic.less_than)
-    __le__ = _operator(logic.less_equal)
-    __gt__ = _operator(logic.greater_than)
-    __ge__ = _operator(logic.greater_equal)
+    __lt__ = _operator(functions.less_than)
+    __le__ = _operator(functions.less_equal)
+    __gt__ = _operator(functions.greater_than)
+    __ge__ = _operator(functions.greater_equal)
     __neg__ = math.neg
-    __abs__ = math.abs
+    __abs__ = functions.abs
     __invert__ = logic.bitwise_not
     __getitem__ = indexing.get_item
     __setitem__ = indexing.set_item
     __hash__ = object.__hash__
 
     def __eq__(self: Any, other: Any) -> Tensor:  # pyright: ignore[reportIncompatibleMethodOverride]
-        return logic.equal(self, other) if isinstance(other, _OPERANDS) else NotImplemented
+        return functions.equal(self, other) if isinstance(other, _OPERANDS) else NotImplemented
 
     def __ne__(self: Any, other: Any) -> Tensor:  # pyright: ignore[reportIncompatibleMethodOverride]
-        return logic.not_equal(self, other) if isinstance(other, _OPERANDS) else NotImplemented
+        return functions.not_equal(self, other) if isinstance(other, _OPERANDS) else NotImplemented
 
     def __pos__(self: Any) -> Tensor:
         return self

@@ -7,14 +7,11 @@ import numpy as np
 from xdsl_pir.ops import dtypes
 
 from .. import _C_ops
+from ..core.dispatch import write
 from ..core.tensor import Tensor
 from ..framework.dtype import DTypeLike, as_dtype
-from ._arguments import Name, ShapeLike, listed, promoted, spreading
-
-__all__ = [
-    "bernoulli", "multinomial", "normal", "rand", "rand_like", "randint", "randn", "randn_like",
-    "randperm", "standard_normal", "uniform",
-]  # fmt: skip
+from ._arguments import Name, ShapeLike, converted, listed, promoted, spreading
+from ._marks import not_a_method
 
 
 def bernoulli(x: Tensor, p: float | None = None, name: Name = None) -> Tensor:
@@ -46,6 +43,7 @@ def randn(shape: ShapeLike, dtype: DTypeLike = None, name: Name = None) -> Tenso
 standard_normal = randn
 
 
+@not_a_method
 def rand_like(input: Tensor, dtype: DTypeLike = None, name: Name = None) -> Tensor:
     """Paddle has `name` second. So there, text that is no dtype is a name."""
     if isinstance(dtype, str) and dtype not in dtypes.BY_NAME and dtype not in np.sctypeDict:
@@ -53,6 +51,7 @@ def rand_like(input: Tensor, dtype: DTypeLike = None, name: Name = None) -> Tens
     return rand(input.shape, as_dtype(dtype, input.dtype))
 
 
+@not_a_method
 def randn_like(x: Tensor, dtype: DTypeLike = None, name: Name = None) -> Tensor:
     return randn(x.shape, as_dtype(dtype, x.dtype))
 
@@ -88,3 +87,20 @@ def multinomial(
     x: Tensor, num_samples: int = 1, replacement: bool = False, name: Name = None
 ) -> Tensor:
     return _C_ops.multinomial(x, num_samples, replacement)
+
+
+@not_a_method
+def randint_like(
+    x: Tensor, low: int = 0, high: int | None = None, dtype: DTypeLike = None, name: Name = None
+) -> Tensor:
+    return converted(randint(low, high, x.shape), as_dtype(dtype, x.dtype))
+
+
+def uniform_(
+    x: Tensor, min: float = 0.0, max: float = 1.0, seed: int = 0, name: Name = None
+) -> Tensor:
+    return write(x, uniform(x.shape, x.dtype, min, max, seed), "uniform_")
+
+
+def normal_(x: Tensor, mean: float = 0.0, std: float = 1.0, name: Name = None) -> Tensor:
+    return write(x, _C_ops.gaussian(x.shape, mean, std, 0, x.dtype), "normal_")

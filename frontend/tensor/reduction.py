@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 from collections.abc import Callable
 from typing import Any
 
@@ -11,12 +12,20 @@ from xdsl_pir.ops.errors import OpError
 from .. import _C_ops
 from ..core.tensor import Tensor
 from ..framework.dtype import DTypeLike, as_dtype
-from ._arguments import Axes, Name, axis_in, converted, inexact, into, listed, named_like, scalar
-
-__all__ = [
-    "all", "amax", "amin", "any", "count_nonzero", "cummax", "cummin", "cumprod", "cumsum", "diff",
-    "logsumexp", "max", "mean", "median", "min", "nanmean", "nansum", "prod", "std", "sum", "var",
-]  # fmt: skip
+from ._arguments import (
+    Axes,
+    Name,
+    axis_in,
+    converted,
+    inexact,
+    into,
+    listed,
+    named_like,
+    scalar,
+    tensor_of,
+)
+from ._marks import also_in_place
+from .manipulation import moveaxis
 
 
 def _reduction(op: Callable[..., Tensor]):  # noqa: ANN202
@@ -120,6 +129,7 @@ def _flat(x: Tensor) -> Tensor:
     return _C_ops.reshape(x, (-1,))
 
 
+@also_in_place
 def cumsum(
     x: Tensor, axis: int | None = None, dtype: DTypeLike = None, name: Name = None
 ) -> Tensor:
@@ -128,6 +138,7 @@ def cumsum(
     return _C_ops.cumsum(_flat(x), 0) if axis is None else _C_ops.cumsum(x, axis)
 
 
+@also_in_place
 def cumprod(
     x: Tensor, dim: int | None = None, dtype: DTypeLike = None, name: Name = None
 ) -> Tensor:
@@ -161,3 +172,38 @@ def diff(
         later, earlier = x[*before, 1:], x[*before, :-1]
         x = later != earlier if x.dtype == dtypes.bool_ else later - earlier
     return x
+
+
+def logcumsumexp(
+    x: Tensor, axis: int | None = None, dtype: DTypeLike = None, name: Name = None
+) -> Tensor:
+    return _C_ops.logcumsumexp(converted(x, as_dtype(dtype, x.dtype)), axis or 0, axis is None)
+
+
+def quantile(
+    x: Tensor,
+    q: Any,
+    axis: Axes = None,
+    keepdim: bool = False,
+    interpolation: str = "linear",
+    name: Name = None,
+) -> Tensor:
+    if interpolation not in ("linear", "lower", "higher", "nearest", "midpoint"):
+        raise OpError(f"there is no interpolation {interpolation!r}")
+    if not isinstance(q, Tensor) and not builtins.all(0 <= each <= 1 for each in listed(q)):
+        raise OpError(f"q must be from 0 to 1, not {q}")
+    axes = [axis_in(each, x.ndim) for each in listed(axis)] or list(range(x.ndim))
+    ordered = moveaxis(x, axes, list(range(len(axes)))).flatten(0, len(axes) - 1).sort(0)
+    place = tensor_of(q, dtypes.float64) * (ordered.shape[0] - 1)
+    place = place.reshape([]) if place.shape == [1] else place
+    share = {
+        "linear": place.frac(),
+        "lower": place * 0,
+        "higher": place.ceil() - place.floor(),
+        "nearest": place.round() - place.floor(),
+        "midpoint": place * 0 + 0.5,
+    }[interpolation]
+    low, high = (ordered[end.astype("int64")] for end in (place.floor(), place.ceil()))
+    found = low.lerp(high, share.reshape([*share.shape, *[1] * (ordered.ndim - 1)]))
+    found = _C_ops.where(ordered[-1].isnan(), ordered[-1], found)
+    return found.unsqueeze([place.ndim + each for each in sorted(axes)]) if keepdim else found

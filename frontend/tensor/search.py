@@ -6,17 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import OpError
 
 from .. import _C_ops
 from ..core.tensor import Tensor, array_of, wrap
 from ..framework.dtype import DTypeLike, as_dtype
 from ._arguments import Name, Operand, Size, promoted
-
-__all__ = [
-    "argmax", "argmin", "argsort", "bucketize", "kthvalue", "masked_select", "nonzero",
-    "searchsorted", "sort", "topk", "unique", "where",
-]  # fmt: skip
+from ._marks import not_a_method
 
 
 def argmax(
@@ -87,6 +84,7 @@ def masked_select(x: Tensor, mask: Tensor, name: Name = None) -> Tensor:
     return _C_ops.masked_select(x, mask)
 
 
+@not_a_method
 def searchsorted(
     sorted_sequence: Tensor,
     values: Tensor,
@@ -122,3 +120,15 @@ def unique(
     asked = (return_index, return_inverse, return_counts)
     chosen = [wrap(e.ravel().astype(as_dtype(dtype))) for e, want in zip(extras, asked) if want]
     return (wrap(values), *chosen) if chosen else wrap(values)
+
+
+def bincount(
+    x: Tensor, weights: Tensor | None = None, minlength: int = 0, name: Name = None
+) -> Tensor:
+    if x.ndim != 1 or x.dtype not in dtypes.INTEGERS:
+        raise OpError(f"bincount takes a vector of integers, not {x._meta}")
+    length = _C_ops.concat([x + 1, _C_ops.full((1,), minlength, x.dtype)]).max()
+    counts = _C_ops.full_like(x, 1, dtypes.int64) if weights is None else weights
+    # A negative number is to be out of range, not to count from the end.
+    places = _C_ops.where(x < 0, length.expand_as(x), x)
+    return _C_ops.full([length], 0, counts.dtype).index_add(places, 0, counts)

@@ -98,7 +98,7 @@
   args: (Tensor x)
   output: Tensor(out)
   dtypes: float
-  traits: elementwise
+  traits: elementwise, public
   inplace: (x -> out)
   backward: sigmoid_grad
 

@@ -3,7 +3,7 @@
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   inplace : (x -> out)
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, public
   backward : add_grad
 
 - backward_op : add_grad
@@ -18,7 +18,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, public
   backward : subtract_grad
 
 - backward_op : subtract_grad
@@ -32,7 +32,7 @@
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   inplace : (x -> out)
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, public
   backward : multiply_grad
 
 - backward_op : multiply_grad
@@ -68,7 +68,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, public
 
 - op : remainder
   doc : What `floor_divide` leaves, with the sign of `y`.
@@ -76,7 +76,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float
-  traits : elementwise, broadcast, stepwise
+  traits : elementwise, broadcast, stepwise, public
   backward : remainder_grad
 
 - backward_op : remainder_grad
@@ -102,7 +102,7 @@
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   dtypes : bool, int, float
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, public
   backward : maximum_grad
 
 - backward_op : maximum_grad
@@ -115,7 +115,7 @@
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   dtypes : bool, int, float
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, public
   backward : minimum_grad
 
 - backward_op : minimum_grad
@@ -128,7 +128,7 @@
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   dtypes : bool, int, float
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, public
   backward : fmax_grad
 
 - backward_op : fmax_grad
@@ -141,7 +141,7 @@
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   dtypes : bool, int, float
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, public
   backward : fmin_grad
 
 - backward_op : fmin_grad
@@ -154,7 +154,7 @@
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   dtypes : int, float
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, public
   backward : atan2_grad
 
 - backward_op : atan2_grad
@@ -167,7 +167,7 @@
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   dtypes : int, float
-  traits : elementwise, broadcast, stepwise
+  traits : elementwise, broadcast, stepwise, public
   backward : heaviside_grad
 
 - backward_op : heaviside_grad
@@ -182,7 +182,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : float
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, public
   backward : copysign_grad
 
 - backward_op : copysign_grad

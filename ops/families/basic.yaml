@@ -84,6 +84,7 @@
   args : (Tensor x)
   output : Tensor(size)
   no_need_buffer : x
+  traits : public
 
 - op : select_input
   doc : Gives `x` if the one element of `mask` is 0, and `y` if it is 1.

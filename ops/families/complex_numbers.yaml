@@ -16,7 +16,7 @@
   args : (Tensor x)
   output : Tensor(out)
   dtypes : complex
-  traits : elementwise
+  traits : elementwise, public
   backward : imag_grad
 
 - backward_op : imag_grad
@@ -28,7 +28,7 @@
   doc : The complex conjugate.
   args : (Tensor x)
   output : Tensor(out)
-  traits : elementwise
+  traits : elementwise, public
   backward : conj_grad
 
 - backward_op : conj_grad
@@ -56,7 +56,7 @@
   args : (Tensor x)
   output : Tensor(out)
   dtypes : float, complex
-  traits : elementwise
+  traits : elementwise, public
   backward : angle_grad
 
 - backward_op : angle_grad
@@ -71,7 +71,7 @@
   dtypes : complex
   output_dtypes : out = real(x)
   backward : as_real_grad
-  traits: view
+  traits: view, public
 
 - backward_op : as_real_grad
   forward : as_real (Tensor x) -> Tensor(out)
@@ -86,7 +86,7 @@
   dtypes : float32, float64
   output_dtypes : out = complex(x)
   backward : as_complex_grad
-  traits: view
+  traits: view, public
 
 - backward_op : as_complex_grad
   forward : as_complex (Tensor x) -> Tensor(out)

@@ -23,7 +23,7 @@
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   dtypes : int, float, complex
-  traits : amp_half
+  traits : amp_half, public
   backward : bmm_grad
 
 - backward_op : bmm_grad
@@ -49,6 +49,7 @@
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   dtypes : int, float, complex
+  traits : public
   backward : dot_grad
 
 - backward_op : dot_grad
@@ -90,6 +91,7 @@
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   dtypes : int, float, complex
+  traits : public
   backward : kron_grad
 
 - backward_op : kron_grad

@@ -3,14 +3,14 @@
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   inplace : (x -> out)
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, public
 
 - op : not_equal
   doc : Whether `x != y`.
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   inplace : (x -> out)
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, public
 
 - op : less_than
   doc : Whether `x < y`.
@@ -18,7 +18,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : bool, int, float
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, public
 
 - op : less_equal
   doc : Whether `x <= y`.
@@ -26,7 +26,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : bool, int, float
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, public
 
 - op : greater_than
   doc : Whether `x > y`.
@@ -34,7 +34,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : bool, int, float
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, public
 
 - op : greater_equal
   doc : Whether `x >= y`.
@@ -42,35 +42,35 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : bool, int, float
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, public
 
 - op : logical_and
   doc : Whether both are nonzero.
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   inplace : (x -> out)
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, public
 
 - op : logical_or
   doc : Whether either is nonzero.
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   inplace : (x -> out)
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, public
 
 - op : logical_xor
   doc : Whether exactly one is nonzero.
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   inplace : (x -> out)
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, public
 
 - op : logical_not
   doc : Whether it is zero.
   args : (Tensor x)
   output : Tensor(out)
   inplace : (x -> out)
-  traits : elementwise
+  traits : elementwise, public
 
 - op : bitwise_and
   doc : The bits that are set in both.
@@ -124,19 +124,19 @@
   doc : Whether it is NaN.
   args : (Tensor x)
   output : Tensor(out)
-  traits : elementwise
+  traits : elementwise, public
 
 - op : isinf
   doc : Whether it is infinite.
   args : (Tensor x)
   output : Tensor(out)
-  traits : elementwise
+  traits : elementwise, public
 
 - op : isfinite
   doc : Whether it is neither infinite nor NaN.
   args : (Tensor x)
   output : Tensor(out)
-  traits : elementwise
+  traits : elementwise, public
 
 - op : isclose
   doc : Whether `abs(x - y) <= atol + rtol * abs(y)`.
@@ -153,6 +153,7 @@
   doc : Whether the shapes and all elements are equal.
   args : (Tensor x, Tensor y)
   output : Tensor(out)
+  traits : public
 
 - op : where
   doc : Gives `x` where the condition holds, and `y` elsewhere.

@@ -3,6 +3,7 @@
   args: (Tensor x)
   output: Tensor(out)
   dtypes: float32, float64, complex
+  traits: public
   backward: inverse_grad
 
 - backward_op: inverse_grad

@@ -4,7 +4,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, public
   backward : abs_grad
 
 - backward_op : abs_grad
@@ -17,7 +17,7 @@
   args : (Tensor x)
   output : Tensor(out)
   dtypes : int, float
-  traits : elementwise, stepwise
+  traits : elementwise, stepwise, public
   backward : sign_grad
 
 - backward_op : sign_grad
@@ -33,7 +33,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, amp_float32
+  traits : elementwise, amp_float32, public
   backward : exp_grad
 
 - backward_op : exp_grad
@@ -47,7 +47,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, amp_float32
+  traits : elementwise, amp_float32, public
   backward : expm1_grad
 
 - backward_op : expm1_grad
@@ -61,7 +61,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, amp_float32
+  traits : elementwise, amp_float32, public
   backward : log_grad
 
 - backward_op : log_grad
@@ -75,7 +75,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, amp_float32
+  traits : elementwise, amp_float32, public
   backward : log2_grad
 
 - backward_op : log2_grad
@@ -89,7 +89,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, amp_float32
+  traits : elementwise, amp_float32, public
   backward : log10_grad
 
 - backward_op : log10_grad
@@ -103,7 +103,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, amp_float32
+  traits : elementwise, amp_float32, public
   backward : log1p_grad
 
 - backward_op : log1p_grad
@@ -117,7 +117,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, public
   backward : sqrt_grad
 
 - backward_op : sqrt_grad
@@ -131,7 +131,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, amp_float32
+  traits : elementwise, amp_float32, public
   backward : rsqrt_grad
 
 - backward_op : rsqrt_grad
@@ -145,7 +145,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, amp_float32
+  traits : elementwise, amp_float32, public
   backward : square_grad
 
 - backward_op : square_grad
@@ -159,7 +159,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, amp_float32
+  traits : elementwise, amp_float32, public
   backward : reciprocal_grad
 
 - backward_op : reciprocal_grad
@@ -173,7 +173,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, public
   backward : sin_grad
 
 - backward_op : sin_grad
@@ -187,7 +187,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, public
   backward : cos_grad
 
 - backward_op : cos_grad
@@ -201,7 +201,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, amp_float32
+  traits : elementwise, amp_float32, public
   backward : tan_grad
 
 - backward_op : tan_grad
@@ -215,7 +215,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, public
   backward : asin_grad
 
 - backward_op : asin_grad
@@ -229,7 +229,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, public
   backward : acos_grad
 
 - backward_op : acos_grad
@@ -243,7 +243,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, public
   backward : atan_grad
 
 - backward_op : atan_grad
@@ -257,7 +257,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, public
   backward : sinh_grad
 
 - backward_op : sinh_grad
@@ -271,7 +271,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, public
   backward : cosh_grad
 
 - backward_op : cosh_grad
@@ -285,7 +285,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, public
   backward : tanh_grad
 
 - backward_op : tanh_grad
@@ -312,7 +312,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, public
   backward : asinh_grad
 
 - backward_op : asinh_grad
@@ -326,7 +326,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, public
   backward : acosh_grad
 
 - backward_op : acosh_grad
@@ -340,7 +340,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, public
   backward : atanh_grad
 
 - backward_op : atanh_grad
@@ -354,7 +354,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float
-  traits : elementwise
+  traits : elementwise, public
   backward : erf_grad
 
 - backward_op : erf_grad
@@ -368,7 +368,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : float
-  traits : elementwise
+  traits : elementwise, public
   backward : erfinv_grad
 
 - backward_op : erfinv_grad
@@ -396,7 +396,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float
-  traits : elementwise, stepwise
+  traits : elementwise, stepwise, public
   backward : floor_grad
 
 - backward_op : floor_grad
@@ -412,7 +412,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float
-  traits : elementwise, stepwise
+  traits : elementwise, stepwise, public
   backward : ceil_grad
 
 - backward_op : ceil_grad

@@ -55,7 +55,7 @@ def _generated(families: Families) -> list[OpSpec]:
     return [spec for specs in families.values() for spec in specs if not spec.hand_written]
 
 
-def _docstring(spec: OpSpec) -> str:
+def docstring(spec: OpSpec) -> str:
     text = spec.doc or (f"The gradient of `{spec.forward.op}`." if spec.forward else spec.name)
     return f'    ""{source_of(text)}""'
 
@@ -87,9 +87,9 @@ def _identifier(name: str, reserved: Sequence[str] = ()) -> str:
     return f"{name}_" if keyword.iskeyword(name) or name in reserved else name
 
 
-def _signature(spec: OpSpec, args: Sequence[Arg], suffix: str = "") -> str:
+def signature(spec: OpSpec, args: Sequence[Arg], suffix: str = "") -> str:
     required = [i for i, arg in enumerate(args) if arg.default is REQUIRED and not arg.optional]
-    parameters = [f"{_parameter(arg)}: {_annotation(arg)}" for arg in args]
+    parameters = [f"{parameter_name(arg)}: {_annotation(arg)}" for arg in args]
     for index in range(max(required, default=-1) + 1, len(parameters)):
         default = args[index].default
         parameters[index] += f" = {source_of(None if default is REQUIRED else default)}"
@@ -98,24 +98,24 @@ def _signature(spec: OpSpec, args: Sequence[Arg], suffix: str = "") -> str:
     return f"def {_identifier(spec.name)}{suffix}({', '.join(parameters)}) -> {returns}:"
 
 
-def _parameter(arg: Arg) -> str:
+def parameter_name(arg: Arg) -> str:
     return _identifier(arg.name, ("apply", "call"))
 
 
 def _function(spec: OpSpec) -> str:
-    passed = ", ".join([source_of(spec.name), *map(_parameter, spec.args)])
-    return f"\n{_signature(spec, spec.args)}\n{_docstring(spec)}\n    return apply({passed})"
+    passed = ", ".join([source_of(spec.name), *map(parameter_name, spec.args)])
+    return f"\n{signature(spec, spec.args)}\n{docstring(spec)}\n    return apply({passed})"
 
 
 def _eager_functions(spec: OpSpec) -> str:
     """The op over `Tensor`s, and its in-place form. A required random key is drawn here."""
     key = spec.inputs[-1] if "random" in spec.traits and not spec.inputs[-1].optional else None
     args = [arg for arg in spec.args if arg is not key]
-    passed = ("next_key()" if arg is key else _parameter(arg) for arg in spec.args)
+    passed = ("next_key()" if arg is key else parameter_name(arg) for arg in spec.args)
     arguments = ", ".join([source_of(spec.name), *passed])
     forms = [("", "call"), ("_", "call_in_place")][: 1 + bool(spec.inplace)]
     return "\n".join(
-        f"\n{_signature(spec, args, suffix).replace('Value', 'Tensor')}\n{_docstring(spec)}\n"
+        f"\n{signature(spec, args, suffix).replace('Value', 'Tensor')}\n{docstring(spec)}\n"
         f"    return {caller}({arguments})"
         for suffix, caller in forms
     )
@@ -172,7 +172,7 @@ def _class(spec: OpSpec, reserved: Sequence[str]) -> str:
         *((arg.name, f'attribute("{arg.name}")') for arg in spec.attributes),
         *((output.name, f"result({index})") for index, output in enumerate(spec.outputs)),
     ]
-    lines = [f"\nclass {class_name(spec)}(TableOp):", _docstring(spec)]
+    lines = [f"\nclass {class_name(spec)}(TableOp):", docstring(spec)]
     lines.append(f'    name = "pd_op.{spec.name}"')
     taken = list(reserved)
     for name, definition in slots:

@@ -3,12 +3,7 @@
 
 from ..._lacking import refuse_unknown_names
 from ..._name_check import check_names_in
-from .activation import *
-from .common import *
-from .convolution import *
-from .loss import *
-from .normalization import *
-from .pooling import *
+from ._generated import *
 
 refuse_unknown_names(__name__)
 check_names_in(__name__)

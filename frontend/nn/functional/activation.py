@@ -10,14 +10,6 @@ from ...framework.dtype import DTypeLike, as_dtype
 from ...tensor._arguments import Name, converted, unary
 from ...tensor.in_place import changing
 
-__all__ = [
-    "celu", "elu", "elu_", "gelu", "glu", "gumbel_softmax", "hardshrink", "hardsigmoid",
-    "hardswish", "hardtanh", "leaky_relu", "leaky_relu_", "log_sigmoid", "log_softmax", "maxout",
-    "mish", "prelu", "relu", "relu6", "relu_", "selu", "sigmoid", "silu", "softmax", "softmax_",
-    "softplus", "softshrink", "softsign", "swiglu", "swish", "tanh", "tanhshrink",
-    "thresholded_relu",
-]  # fmt: skip
-
 hardswish = unary(_C_ops.hardswish)
 log_sigmoid = unary(_C_ops.logsigmoid)
 mish = unary(_C_ops.mish)

@@ -19,13 +19,6 @@ from ...tensor._arguments import Name, Size, axis_in, converted, into, listed, s
 from ...tensor.creation import arange
 from ._windows import Sizes, is_channels_last, per_axis
 
-__all__ = [
-    "affine_grid", "channel_shuffle", "cosine_similarity", "dropout", "dropout2d", "dropout3d",
-    "embedding", "fold", "grid_sample", "interpolate", "label_smooth", "linear", "normalize",
-    "one_hot", "pad", "pairwise_distance", "pixel_shuffle", "pixel_unshuffle",
-    "scaled_dot_product_attention", "sequence_mask", "unfold", "upsample", "zeropad2d",
-]  # fmt: skip
-
 
 def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None, name: Name = None) -> Tensor:
     product = _C_ops.matmul(x, weight)

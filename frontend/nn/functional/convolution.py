@@ -9,10 +9,6 @@ from ...core.tensor import Tensor
 from ...tensor._arguments import Name
 from ._windows import Padding, Sizes, Window
 
-__all__ = [
-    "conv1d", "conv1d_transpose", "conv2d", "conv2d_transpose", "conv3d", "conv3d_transpose",
-]  # fmt: skip
-
 
 def _convolve(
     op: Any,

@@ -12,13 +12,6 @@ from ...tensor._arguments import Name, axis_in, converted, scalar
 from ...tensor.creation import arange
 from .common import cosine_similarity, pairwise_distance
 
-__all__ = [
-    "binary_cross_entropy", "binary_cross_entropy_with_logits", "cosine_embedding_loss",
-    "cross_entropy", "ctc_loss", "kl_div", "l1_loss", "log_loss", "margin_ranking_loss", "mse_loss",
-    "nll_loss", "sigmoid_focal_loss", "smooth_l1_loss", "softmax_with_cross_entropy",
-    "square_error_cost", "triplet_margin_loss",
-]  # fmt: skip
-
 
 def _reduced(loss: Tensor, reduction: str) -> Tensor:
     if reduction not in ("mean", "sum", "none"):

@@ -14,10 +14,6 @@ from ...core.state import modes
 from ...core.tensor import Tensor
 from ...tensor._arguments import Name, listed
 
-__all__ = [
-    "batch_norm", "group_norm", "instance_norm", "layer_norm", "rms_norm",
-]  # fmt: skip
-
 
 def _layout(data_format: str) -> str:
     if not data_format.startswith("N") or "C" not in (data_format[1:2], data_format[-1]):

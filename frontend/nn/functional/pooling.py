@@ -12,12 +12,6 @@ from ...core.tensor import Tensor
 from ...tensor._arguments import Name
 from ._windows import Padding, Sizes, Window, per_axis
 
-__all__ = [
-    "adaptive_avg_pool1d", "adaptive_avg_pool2d", "adaptive_avg_pool3d", "adaptive_max_pool1d",
-    "adaptive_max_pool2d", "adaptive_max_pool3d", "avg_pool1d", "avg_pool2d", "avg_pool3d",
-    "max_pool1d", "max_pool2d", "max_pool3d",
-]  # fmt: skip
-
 
 def _pool(
     kind: str,

@@ -14,13 +14,6 @@ from .. import functional as F
 from ..layer import Layer
 from ._function import FunctionLayer
 
-__all__ = [
-    "ChannelShuffle", "CosineSimilarity", "Dropout", "Dropout2D", "Dropout3D", "Embedding",
-    "Flatten", "Fold", "Identity", "Linear", "Pad1D", "Pad2D", "Pad3D", "PairwiseDistance",
-    "PixelShuffle", "PixelUnshuffle", "Unflatten", "Unfold", "Upsample", "UpsamplingBilinear2D",
-    "UpsamplingNearest2D", "ZeroPad2D",
-]  # fmt: skip
-
 
 class Identity(Layer):
     def __init__(self, *args: Any, **kwargs: Any) -> None:

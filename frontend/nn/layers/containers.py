@@ -8,8 +8,6 @@ from typing import Any, Self
 from ..layer import Layer
 from ..parameter import Parameter
 
-__all__ = ["LayerDict", "LayerList", "ParameterList", "Sequential"]
-
 
 class _Numbered(Layer):
     """Holds its items under the names 0, 1, 2 and so on."""

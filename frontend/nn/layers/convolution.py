@@ -13,8 +13,6 @@ from ..functional._windows import Padding, Sizes, Window, per_axis
 from ..initializer import Normal
 from ..layer import Layer
 
-__all__ = ["Conv1D", "Conv1DTranspose", "Conv2D", "Conv2DTranspose", "Conv3D", "Conv3DTranspose"]
-
 
 class _Convolution(Layer):
     _rank: ClassVar[int]

@@ -3,12 +3,6 @@
 from .. import functional as F
 from ._function import FunctionLayer
 
-__all__ = [
-    "BCELoss", "BCEWithLogitsLoss", "CTCLoss", "CosineEmbeddingLoss", "CrossEntropyLoss",
-    "KLDivLoss", "L1Loss", "MSELoss", "MarginRankingLoss", "NLLLoss", "SmoothL1Loss",
-    "TripletMarginLoss",
-]  # fmt: skip
-
 
 class BCELoss(FunctionLayer, function=F.binary_cross_entropy, inputs=2): ...
 

@@ -17,11 +17,6 @@ from ..initializer import Constant
 from ..layer import Layer
 from ..parameter import ParamAttr
 
-__all__ = [
-    "BatchNorm", "BatchNorm1D", "BatchNorm2D", "BatchNorm3D", "GroupNorm", "InstanceNorm1D",
-    "InstanceNorm2D", "InstanceNorm3D", "LayerNorm", "SyncBatchNorm",
-]  # fmt: skip
-
 
 class _Norm(Layer):
     def _scale_and_shift(self, size: int, weight_attr: Any, bias_attr: Any) -> tuple[Any, Any]:

@@ -3,12 +3,6 @@
 from .. import functional as F
 from ._function import FunctionLayer
 
-__all__ = [
-    "AdaptiveAvgPool1D", "AdaptiveAvgPool2D", "AdaptiveAvgPool3D", "AdaptiveMaxPool1D",
-    "AdaptiveMaxPool2D", "AdaptiveMaxPool3D", "AvgPool1D", "AvgPool2D", "AvgPool3D", "MaxPool1D",
-    "MaxPool2D", "MaxPool3D",
-]  # fmt: skip
-
 
 class MaxPool1D(FunctionLayer, function=F.max_pool1d): ...
 

@@ -16,17 +16,6 @@ from ..initializer import Uniform
 from ..layer import Layer
 from .containers import LayerList
 
-__all__ = [
-    "GRU",
-    "LSTM",
-    "RNN",
-    "BiRNN",
-    "GRUCell",
-    "LSTMCell",
-    "SimpleRNN",
-    "SimpleRNNCell",
-]  # fmt: skip
-
 _WEIGHTS = ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
 
 

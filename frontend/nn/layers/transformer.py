@@ -17,11 +17,6 @@ from .common import Dropout, Linear
 from .containers import LayerList
 from .normalization import LayerNorm
 
-__all__ = [
-    "MultiHeadAttention", "Transformer", "TransformerDecoder", "TransformerDecoderLayer",
-    "TransformerEncoder", "TransformerEncoderLayer",
-]  # fmt: skip
-
 _MASKED = -1e9
 
 

@@ -1,0 +1,1 @@
+"""Written by `pir-opgen generate`."""
