@@ -24,6 +24,7 @@ def infer_types(block: Block) -> None:
     """Works on `pd_op` IR. Types of inputs, parameters and unknown ops are taken as given."""
     inference = _Inference()
     inference.visit_block(block)
+    # A pop may come before a push that widens its stack, as in a loop. Then all is done again.
     while inference.stale:
         inference.stale = False
         inference.popped.clear()

@@ -256,14 +256,14 @@ def _run_grad_op(backward: Backward, args: Sequence[Any], wanted: Sequence[bool]
     else:
         gradients = through_decomposition(backward.forward, forward_args, cotangents, asked, None)
     return [
-        _filled(gradients[index], inputs[index]) if asked[index] else None
+        _or_zeros(gradients[index], inputs[index]) if asked[index] else None
         for index in backward.targets
     ]
 
 
-def _filled(gradient: Any, like: Any) -> Any:
+def _or_zeros(gradient: Any, like: Any) -> Any:
     if isinstance(like, list):
-        return [_filled(g, x) for g, x in zip(gradient or [None] * len(like), like)]
+        return [_or_zeros(g, x) for g, x in zip(gradient or [None] * len(like), like)]
     return zeros_like(like) if gradient is None and like is not None else gradient
 
 

@@ -20,7 +20,7 @@ from ..core.engine import lend
 from ..core.graph import Edge, Node, Saved, clock, edge_of, is_leaf, zeros
 from ..core.state import state
 from ..core.tensor import Tensor, array_of, share_storage, wrap
-from .layer_call import LayerCall
+from .pylayer_call import PyLayerCall
 
 _new = object.__new__
 _warned = weakref.WeakSet[type]()
@@ -92,7 +92,7 @@ def warn_if_never_run(
         _warned.add(layer)
         found = " and ".join(dict.fromkeys(output.dtype.name for output in unmarked))
         warnings.warn(
-            f"{LayerCall(layer, (), {}).describe('backward')} never runs: the forward returns "
+            f"{PyLayerCall(layer, (), {}).describe('backward')} never runs: the forward returns "
             f"{found}, and integers have no gradient. Return them as floats, or say that this is "
             "meant with ctx.mark_non_differentiable",
             stacklevel=4,
@@ -106,7 +106,7 @@ def _apply(layer: type[PyLayer], args: Sequence[Any], kwargs: dict[str, Any]) ->
         if isinstance(arg, Tensor):
             inputs.append(arg)
     if len(inputs) != len(args) or kwargs:
-        node.call = LayerCall(layer, args, kwargs)
+        node.call = PyLayerCall(layer, args, kwargs)
         inputs = node.call.tensor_inputs(args, kwargs)
     node.edges, node.input_types, versions = [], [], []
     for tensor in inputs:
@@ -152,7 +152,7 @@ def _apply(layer: type[PyLayer], args: Sequence[Any], kwargs: dict[str, Any]) ->
             warn_if_never_run(layer, made, context._non_differentiable)
         node.keep(context._saved, origins)
         context._saved = context._non_differentiable = ()
-    return outputs[0] if is_lone else LayerCall.with_outputs(returned, outputs)
+    return outputs[0] if is_lone else PyLayerCall.with_outputs(returned, outputs)
 
 
 def _alias(tensor: Tensor) -> Tensor:
@@ -167,10 +167,10 @@ def _saved_by(reference: weakref.ref[_PyLayerNode]) -> Any:
 
 
 class _PyLayerNode(Node):
-    """Most layers take only tensors, by position, and give one. They need no `LayerCall`."""
+    """Most layers take only tensors, by position, and give one. They need no `PyLayerCall`."""
 
     layer: type[PyLayer]
-    call: LayerCall | None
+    call: PyLayerCall | None
     context: PyLayerContext | None
     input_types: list[tuple[Shape, DType]]
     output_types: list[tuple[Shape, DType]]
@@ -187,9 +187,11 @@ class _PyLayerNode(Node):
     def __str__(self) -> str:
         return self.arrangement().describe("backward")
 
-    def arrangement(self) -> LayerCall:
+    def arrangement(self) -> PyLayerCall:
         if self.call is None:
-            self.call = LayerCall(self.layer, [wrap(zeros(*each)) for each in self.input_types], {})
+            self.call = PyLayerCall(
+                self.layer, [wrap(zeros(*each)) for each in self.input_types], {}
+            )
         return self.call
 
     def keep(self, saved: Any, origins: dict[int, Any]) -> None:

@@ -22,14 +22,14 @@ from xdsl_pir.ops.spec import Arg
 from xdsl_pir.ops.value import Value
 
 from . import nest
+from .dispatch_cache import Backward, CacheEntry, flattened, items, metas, regrouped
 from .graph import Node, Saved, StaleView, clock, connect, edge_of, is_leaf
 from .journal import being_kept
-from .plans import Backward, Plan, flattened, items, metas, regrouped
 from .state import modes, settings, state
 from .tensor import Tensor, array_of, share_storage, wrap
 
-_MOST_PLANS = 1 << 13
-_plans: dict[tuple[Any, ...], Plan] = {}
+_MOST_ENTRIES = 1 << 13
+_cache: dict[tuple[Any, ...], CacheEntry] = {}
 _PLAIN = frozenset((bool, int, str, type(None), *map(type, dtypes.ALL)))
 _new = object.__new__
 
@@ -159,7 +159,7 @@ def _run(name: str, args: Sequence[Any]) -> Any:
         else:
             signature.append(_signature(arg, tensors, arrays))
     try:
-        if (plan := _plans.get(key := tuple(signature))) is None:
+        if (entry := _cache.get(key := tuple(signature))) is None:
             op = lookup(name)
             inputs, attributes = _checked(op, args)
             if len(tensors) > len(flattened(inputs)) or not all(
@@ -167,29 +167,29 @@ def _run(name: str, args: Sequence[Any]) -> Any:
             ):
                 # Only attributes that are plain values have a signature.
                 return _run(name, (*inputs, *attributes))
-            if len(_plans) >= _MOST_PLANS:
-                _plans.clear()
-            plan = _plans[key] = Plan(op, inputs, attributes)
-        operands = arrays if plan.has_flat_inputs else regrouped(plan.inputs, arrays)
-        made = _QUIET.copy().run(plan.kernel, *operands, *plan.attributes)
+            if len(_cache) >= _MOST_ENTRIES:
+                _cache.clear()
+            entry = _cache[key] = CacheEntry(op, inputs, attributes)
+        operands = arrays if entry.has_flat_inputs else regrouped(entry.inputs, arrays)
+        made = _QUIET.copy().run(entry.kernel, *operands, *entry.attributes)
     except OpError as error:
         cause = str(error).removeprefix(f"{name}: ").removeprefix(f"{name} ")
         raise type(error)(f"{name}: {cause}") from None
-    if not plan.has_one_result or not plan.is_static or settings.check_nan_inf:
-        return _finish(plan, tensors, as_results(plan.op, made))
+    if not entry.has_one_result or not entry.is_static or settings.check_nan_inf:
+        return _finish(entry, tensors, as_results(entry.op, made))
     if type(made) is not np.ndarray:
         result = wrap(np.asarray(made))
     elif made.base is not None:
-        result = _as_tensors(made, plan, tensors)
+        result = _as_tensors(made, entry, tensors)
     else:
         for data in arrays:
             if data is made:
-                result = _as_tensors(made, plan, tensors)
+                result = _as_tensors(made, entry, tensors)
                 break
         else:
             result = wrap(made)
-    if plan.backward is not None and state.grad_enabled:
-        result._node = _node(plan.backward, tensors, [result])
+    if entry.backward is not None and state.grad_enabled:
+        result._node = _node(entry.backward, tensors, [result])
         result._stop_gradient = False
     return result
 
@@ -222,13 +222,13 @@ def _checked(op: OpDef, args: Sequence[Any]) -> tuple[Sequence[Any], list[Any]]:
     return inputs, [_attribute(*pair) for pair in zip(op.spec.attributes, args[len(inputs) :])]
 
 
-def _finish(plan: Plan, inputs: list[Tensor], arrays: Sequence[Any]) -> Any:
-    results = [_as_tensors(as_data(array), plan, inputs) for array in arrays]
+def _finish(entry: CacheEntry, inputs: list[Tensor], arrays: Sequence[Any]) -> Any:
+    results = [_as_tensors(as_data(array), entry, inputs) for array in arrays]
     outputs = flattened(results)
     if settings.check_nan_inf:
-        check_finite(plan.op.name, outputs)
-    if plan.backward is not None and state.grad_enabled:
-        backward = plan.backward if plan.is_static else Backward(plan, metas(results))
+        check_finite(entry.op.name, outputs)
+    if entry.backward is not None and state.grad_enabled:
+        backward = entry.backward if entry.is_static else Backward(entry, metas(results))
         node = _node(backward, inputs, outputs)
         for index, tensor in enumerate(outputs):
             if tensor.dtype in dtypes.DIFFERENTIABLE:
@@ -254,20 +254,20 @@ def _attribute(declared: Arg, value: Any) -> Any:
     return coerce(declared, value)
 
 
-def _as_tensors(data: Any, plan: Plan, inputs: Sequence[Tensor]) -> Any:
+def _as_tensors(data: Any, entry: CacheEntry, inputs: Sequence[Tensor]) -> Any:
     """Tensors change in place, so only a view may share memory with an input."""
     if isinstance(data, list):
-        return [_as_tensors(item, plan, inputs) for item in data]
+        return [_as_tensors(item, entry, inputs) for item in data]
     if data is None:
         return None
     for source in inputs:
         if data is source._data or (
             data.base is not None and np.may_share_memory(data, source._data)
         ):
-            if not plan.is_view:
+            if not entry.is_view:
                 return wrap(data.copy())
             view = wrap(data)
-            share_storage(view, source, is_view=plan.op.has_gradient)
+            share_storage(view, source, is_view=entry.op.has_gradient)
             return view
     return wrap(data if data.flags.writeable else data.copy())
 
@@ -355,7 +355,7 @@ class OpNode(Node):
             saved.append(kept.data(self))
         if self.output_count > 1:
             key = (wanted, *[gradient is None for gradient in gradients])
-        if (traced := rule.traced.get(key)) is not None:
+        if (traced := rule.compiled.get(key)) is not None:
             return traced(*gradients, *saved)
         return rule.on_arrays(key, saved, gradients, wanted or rule.wanted)
 

@@ -32,7 +32,7 @@ from xdsl_pir.ops.buffers import is_owner
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.passes.autodiff.activity import GradientPaths
 from xdsl_pir.passes.autodiff.backward import differentiate
-from xdsl_pir.passes.autodiff.linearity import nonlinear_layers
+from xdsl_pir.passes.autodiff.linearity import nonlinear_pylayers
 from xdsl_pir.passes.entry import Entry
 from xdsl_pir.passes.inline_pylayer import inline_pylayers
 from xdsl_pir.passes.prune import remove_unneeded
@@ -45,7 +45,7 @@ from ..core.graph import edge_of
 from ..core.recomputation import is_recomputed
 from ..core.state import settings, state
 from ..core.tensor import Tensor, wrap
-from .compiled_node import CompiledNode, Flags, Habit, Mask, data_of
+from .compiled_node import BackwardPredictor, CompiledNode, Flags, Mask, data_of
 
 
 def without_dead_code(module: ModuleOp) -> ModuleOp:
@@ -115,7 +115,7 @@ class CompiledProgram:
         self._lock = threading.RLock()
         self.executables: list[Executable] = []
         self._inference: Executable | None = None
-        self._habits: dict[Mask, Habit] = {}
+        self._predictors: dict[Mask, BackwardPredictor] = {}
         self._joints: dict[tuple[Mask, Mask], _Joint | None] = {}
         self._trainings: dict[tuple[Mask, Mask], _Training | None] = {}
         self._gradients: dict[tuple[Mask, Mask, frozenset[int]], tuple[CompiledProgram, Flags]] = {}
@@ -129,12 +129,12 @@ class CompiledProgram:
         arrays = list(map(data_of, tensors))
         edges = list(map(edge_of, tensors)) if state.grad_enabled else []
         wanted = tuple(map(bool, edges))
-        habit = self._habits.get(wanted) or self._new_habit(wanted)
-        if not habit.passes:
+        predictor = self._predictors.get(wanted) or self._new_predictor(wanted)
+        if not predictor.passes:
             return self._outputs(self._inference_executable()(arrays), arrays)
         node = CompiledNode(self.name, edges, self._output_count)
-        seeded, seed, is_expected = habit.expected
-        node.program, node.habit, node.seeded = self, habit, seeded
+        seeded, seed, is_expected = predictor.expected
+        node.program, node.predictor, node.seeded = self, predictor, seeded
         if is_recomputed():
             # The call saves nothing and prepares for no backward, so each repeats the forward.
             node.seeded, node.results = (), self._inference_executable()(arrays)
@@ -146,7 +146,7 @@ class CompiledProgram:
         outputs = self._outputs(node.results, arrays)
         node.watch([*tensors, *[output for output in outputs if output is not None]])
         for index, output in enumerate(outputs):
-            if habit.reached[index]:
+            if predictor.reached[index]:
                 output._node, output._index, output._stop_gradient = node, index, False
         return outputs
 
@@ -165,18 +165,18 @@ class CompiledProgram:
             check_finite(self.name, outputs)
         return outputs
 
-    def _new_habit(self, wanted: Mask) -> Habit:
+    def _new_predictor(self, wanted: Mask) -> BackwardPredictor:
         sources = [op.value for op, want in zip(sources_of(self.module), wanted) if want]
         found = GradientPaths(self.module.body.block).downstream_of(sources) if sources else ()
         outputs = [op.value for op in sinks_of(self.module)]
         reached = tuple(value in found for value in outputs)
-        habit = Habit(wanted, reached, [value.type for value in outputs])
-        return self._habits.setdefault(wanted, habit)
+        predictor = BackwardPredictor(wanted, reached, [value.type for value in outputs])
+        return self._predictors.setdefault(wanted, predictor)
 
     def _run_both(self, node: CompiledNode, arrays: list[Any], seed: Any) -> bool:
         """A fault is left for the forward, or for the backward if one comes, to report."""
-        node.habit.expected = node.seeded, seed, False
-        if (key := (node.habit.trained, node.seeded)) not in self._joints:
+        node.predictor.expected = node.seeded, seed, False
+        if (key := (node.predictor.trained, node.seeded)) not in self._joints:
             with self._lock, collector_paused():
                 self._joints[key] = self._joints.get(key) or self._join(*key)
         if (joint := self._joints[key]) is None:
@@ -195,12 +195,12 @@ class CompiledProgram:
         except PirError:
             return None
 
-    def nonlinear_layers(self, wanted: Mask, seeded: Mask) -> list[str]:
+    def nonlinear_pylayers(self, wanted: Mask, seeded: Mask) -> list[str]:
         """Those that this backward passes through."""
         if (key := (wanted, seeded)) not in self._nonlinear:
             sources = [op.value for op, want in zip(sources_of(self.module), wanted) if want]
             targets = [op.value for op, has in zip(sinks_of(self.module), seeded) if has]
-            self._nonlinear[key] = nonlinear_layers(self.module.body.block, sources, targets)
+            self._nonlinear[key] = nonlinear_pylayers(self.module.body.block, sources, targets)
         return self._nonlinear[key]
 
     @cached_property

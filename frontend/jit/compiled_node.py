@@ -27,8 +27,12 @@ Flags = list[tuple[int, int]]
 data_of, _storage_of, _version_of = map(attrgetter, ("_data", "_storage", "version"))
 
 
-class Habit:
-    """How the last backward came, for one set of trained inputs."""
+class BackwardPredictor:
+    """Predicts the next backward from the last ones, for one set of trained inputs.
+
+    Once the same number has twice been the only seed, as for a loss, the next call computes the
+    gradients together with the forward. A wrong prediction costs time, and changes no result.
+    """
 
     def __init__(self, trained: Mask, reached: Mask, types: Sequence[Attribute]) -> None:
         self.trained, self.reached = trained, reached
@@ -40,7 +44,7 @@ class Habit:
         seed = np.ones(metas[0].shape, metas[0].dtype) if is_loss else None
         self.expected: tuple[Mask, Any, bool] = reached, seed, is_loss
         """The outputs that had a seed; that seed, if it was a single number; and whether the next
-        call is to count on it. Threads share a habit, so the three change as one."""
+        call is to count on it. Threads share a predictor, so the three change as one."""
 
     def note(self, seeded: Mask, seeds: list[Any]) -> None:
         seed = seeds[seeded.index(True)] if seeded.count(True) == 1 else None
@@ -77,7 +81,7 @@ class CompiledNode(Node):
     has_inner_gradients = True
     is_compiled = True
     program: CompiledProgram | None
-    habit: Habit
+    predictor: BackwardPredictor
     seeded: Mask
     """The outputs whose gradients the call prepared for."""
     results: list[Any]
@@ -141,21 +145,21 @@ class CompiledNode(Node):
         self, gradients: list[Tensor | None], wanted: Sequence[bool]
     ) -> Sequence[Tensor | None]:
         if self.call is not None:
-            self._pass_layers_once(gradients, tuple(wanted))
+            self._pass_pylayers_once(gradients, tuple(wanted))
         if (found := self._as_prepared([g if g is None else g._data for g in gradients])) is None:
             return self._by_repeating(gradients, tuple(wanted))
         return [None if data is None else wrap(data) for data in found]
 
     def backward_arrays(self, gradients: list[Any], wanted: Mask | None) -> Sequence[Any]:
         if self.call is not None:
-            self._pass_layers_once(gradients, wanted or self.habit.trained)
+            self._pass_pylayers_once(gradients, wanted or self.predictor.trained)
         if (found := self._as_prepared(gradients)) is not None:
             return found
         given = [None if data is None else wrap(data) for data in gradients]
-        repeated = self._by_repeating(given, wanted or self.habit.trained)
+        repeated = self._by_repeating(given, wanted or self.predictor.trained)
         return [None if gradient is None else gradient._data for gradient in repeated]
 
-    def _pass_layers_once(self, gradients: list[Any], wanted: Mask) -> None:
+    def _pass_pylayers_once(self, gradients: list[Any], wanted: Mask) -> None:
         """In eager mode a PyLayer is one node, whose backward takes the sum of all that arrives.
 
         Here the call and each of its gradients hold a copy of the layer. If one sweep passes two
@@ -166,7 +170,7 @@ class CompiledNode(Node):
         seeded = tuple([gradient is not None for gradient in gradients])
         earlier = running.notes.setdefault(self.call, [])
         for other in earlier:
-            for name in self.program.nonlinear_layers(wanted, seeded):
+            for name in self.program.nonlinear_pylayers(wanted, seeded):
                 if name in other():
                     raise AutogradError(
                         f"{self.name}: this second derivative reaches {name} on two paths. Its "
@@ -174,7 +178,7 @@ class CompiledNode(Node):
                         "gradients apart, not their sum; call grad() inside the compiled function, "
                         "or run it eagerly"
                     )
-        earlier.append(partial(self.program.nonlinear_layers, wanted, seeded))
+        earlier.append(partial(self.program.nonlinear_pylayers, wanted, seeded))
 
     def _as_prepared(self, seeds: list[Any]) -> list[Any] | None:
         """The gradients, unless the call prepared for another backward than this."""
@@ -182,8 +186,8 @@ class CompiledNode(Node):
             raise self.freed()
         if self.before_backward is not None:
             self.before_backward()
-        seeded, trained = tuple([seed is not None for seed in seeds]), self.habit.trained
-        self.habit.note(seeded, seeds)
+        seeded, trained = tuple([seed is not None for seed in seeds]), self.predictor.trained
+        self.predictor.note(seeded, seeds)
         if seeded != self.seeded or state.grad_enabled or self.cuts:
             return None
         changed = self._changed()

@@ -23,7 +23,7 @@ from xdsl_pir.ops.meta import DYNAMIC
 from .. import _C_ops
 from ..core.tensor import Tensor
 from .lists import TensorList, can_hold, moved_out
-from .merging import MismatchError, filled, flattened, merged, same_form, types_of
+from .merging import MismatchError, flattened, merged, same_form, types_of, unflattened
 from .numbers import Number, as_kind, as_number
 from .origins import CaptureError, is_users_raise, line_of, refusal, user_line
 from .recorder import Recorder, Scope
@@ -181,7 +181,7 @@ def _assign(
     for target, form in zip(targets, forms):
         if isinstance(target, Place):
             recorder.observer.note_assignment(target)
-        target.set(UNBOUND if form is _LOST else filled(recorder, form, values))
+        target.set(UNBOUND if form is _LOST else unflattened(recorder, form, values))
 
 
 def branch(
@@ -220,6 +220,8 @@ def _branch(
                 _abandon(each.emitter.block)
             recorder.note_raise(holds if body is then else holds == 0)
             return _Unconditional(other)
+    # Each side's assignments were undone after it ran. A variable that either side changed becomes
+    # a result, in a form that holds its values on both.
     targets = [target for target, _ in (paths[0].changes | paths[1].changes).values()]
     ends = [
         [path.changes[t.identity][1] if t.identity in path.changes else t.get() for t in targets]
@@ -235,7 +237,7 @@ def _branch(
     op = recorder.emitter.insert(pir.IfOp(test, types_of([*forms, result]), *blocks))
     results = iter(op.results)
     _assign(recorder, targets, forms, results)
-    return filled(recorder, result, results)
+    return unflattened(recorder, result, results)
 
 
 def loop(recorder: Recorder, condition: Any, trip: Callable[[], Any], roots: Sequence[Any]) -> None:
@@ -253,6 +255,9 @@ def _loop(
     snapshot = Snapshot(roots)
     targets: dict[Any, _Target] = {}
     forms: dict[Any, Any] = {}
+    # Which variables a loop carries, and in what types, shows only once its body has run. So:
+    # record the body with the variables known so far as its arguments, join each variable's form
+    # with what the body left in it, and start again until no form widens and no variable is new.
     for _ in range(_MOST_PASSES):
         body = Block(arg_types=types_of(list(forms.values())))
 
@@ -282,6 +287,7 @@ def _loop(
         _abandon(body)
     else:
         raise recorder.refuse("a loop whose values keep changing their structure", "use tensors")
+    # The last body stands. It yields each variable, and the loop starts from their present values.
     ordered = list(forms.values())
     with recorder.scope(Scope(path.scope.emitter)):
         ends = [path.changes[k][1] if k in path.changes else t.get() for k, t in targets.items()]

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import ast
 import functools
-import importlib
 import inspect
 import warnings
-from types import CellType, CodeType, FunctionType, MethodType
+from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from .origins import Origin, origin_of
@@ -17,19 +16,24 @@ from .sources import FUTURE_FLAGS, definition_of, nested_in
 NOT_TO_CONVERT = "_pir_not_to_static"
 
 
-def converted(function: Any) -> Any:
-    """Anything without readable source comes back as it is, and is simply traced."""
+def recordable(function: Any, support: ModuleType) -> Any:
+    """Anything without readable source comes back as it is, and is simply traced.
+
+    Rewritten code calls the module `support` for each branch, loop, call and store.
+    """
     if isinstance(function, MethodType):
-        inner = converted(function.__func__)
+        inner = recordable(function.__func__, support)
         return function if inner is function.__func__ else MethodType(inner, function.__self__)
     if isinstance(function, functools.partial):
-        return functools.partial(converted(function.func), *function.args, **function.keywords)
+        return functools.partial(
+            recordable(function.func, support), *function.args, **function.keywords
+        )
     if hasattr(type(function), "cache_info"):
-        return _support().callee(function)
+        return support.callee(function)
     if not isinstance(function, FunctionType):
         method = inspect.getattr_static(type(function), "__call__", None)
         return (
-            converted(MethodType(method, function))
+            recordable(MethodType(method, function), support)
             if isinstance(method, FunctionType)
             else function
         )
@@ -40,10 +44,10 @@ def converted(function: Any) -> Any:
         return function
     if (node := definition_of(function)) is None:
         return function
-    if (new := _converted_code(node, code)) is None:
+    if (new := _rewritten_code(node, code)) is None:
         return function
     cells = dict(zip(code.co_freevars, function.__closure__ or ()))
-    cells[RUNTIME] = CellType(_support())
+    cells[RUNTIME] = CellType(support)
     closure = tuple(cells.get(name) or CellType() for name in new.co_freevars)
     made = FunctionType(
         new, function.__globals__, function.__name__, function.__defaults__, closure
@@ -52,14 +56,8 @@ def converted(function: Any) -> Any:
     return made
 
 
-@functools.cache
-def _support() -> Any:
-    """It converts the functions that rewritten code calls, so it is imported late."""
-    return importlib.import_module(".support", __package__)
-
-
 @functools.lru_cache(maxsize=4096)
-def _converted_code(node: ast.FunctionDef | ast.Lambda, code: CodeType) -> CodeType | None:
+def _rewritten_code(node: ast.FunctionDef | ast.Lambda, code: CodeType) -> CodeType | None:
     try:
         return _compiled(rewrite(node), code)
     except (SyntaxError, RecursionError):

@@ -177,7 +177,7 @@ def _value_for(recorder: Recorder, slot: Slot, value: Any) -> SSAValue:
     return recorder.emitter.call("expand", (scalar, shape)).results[0] if shape else scalar
 
 
-def filled(recorder: Recorder, form: Any, values: Iterator[SSAValue]) -> Any:
+def unflattened(recorder: Recorder, form: Any, values: Iterator[SSAValue]) -> Any:
     def fill(slot: Slot) -> Tensor:
         tensor = recorder.tensor(next(values), slot.stops, Number if slot.is_number else Tensor)
         if isinstance(tensor, Number):

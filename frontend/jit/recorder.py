@@ -44,17 +44,16 @@ from xdsl_pir.ops.inference import check_kernel_exists, kernel_dtype
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
 from xdsl_pir.ops.registry import OpDef
 from xdsl_pir.passes.autodiff.backward import differentiate
-from xdsl_pir.passes.autodiff.linearity import nonlinear_layers
+from xdsl_pir.passes.autodiff.linearity import nonlinear_pylayers
 
 from ..core import generator, nest
 from ..core.dispatch import check_input
-from ..core.plans import flattened
+from ..core.dispatch_cache import flattened
 from ..core.state import state
 from ..core.tensor import Tensor, share_storage, wrap
 from . import spans
 from .backward_reads import BackwardReads
 from .checks import Checks
-from .conversion import converted
 from .lists import TensorList
 from .messages import Messages
 from .numbers import Number, as_number
@@ -380,13 +379,15 @@ class Recorder:
         self.rebind(generator.STATE, self.emitter.call("random_advance", [key]).results[0], True)
         return self.tensor(key)
 
-    def convert(self, function: Any) -> Any:
-        return self.observer.unseen(converted, function)
+    def recordable(self, function: Any) -> Any:
+        """The version of a function whose control flow is recorded. See `PythonRecorder`."""
+        raise NotImplementedError
 
     def pylayer(self, layer: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
-        from .layers import record_pylayer  # It records its two regions through this class.
+        raise NotImplementedError
 
-        return record_pylayer(self, layer, args, kwargs)
+    def convert(self, function: Any) -> Any:
+        return self.observer.unseen(self.recordable, function)
 
     def gradients(
         self,
@@ -444,7 +445,7 @@ class Recorder:
 
     def opaque_backwards(self, outputs: Sequence[Tensor], inputs: Sequence[Tensor]) -> list[str]:
         sources, targets = ([*map(self.value_of, each)] for each in (inputs, outputs))
-        return nonlinear_layers(self.emitter.block, sources, targets, transposed=True)
+        return nonlinear_pylayers(self.emitter.block, sources, targets, transposed=True)
 
     def adopt(
         self, other: Recorder, mapping: dict[SSAValue, SSAValue], *, keeps_changes: bool

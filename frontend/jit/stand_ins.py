@@ -32,7 +32,6 @@ from ..tensor.logic import is_tensor
 from . import runtime, spans
 from .arguments import ArrayValue, Input
 from .checks import Lack
-from .conversion import converted
 from .lists import TensorList
 from .messages import is_message
 from .numbers import (
@@ -328,4 +327,4 @@ def _stand_in(function: Any, recorder: Recorder) -> Any:
         return _showing(functools.partial(recorder.messages.send, function))
     if callable(function) and natives.is_native(function):
         return _native(function, recorder)
-    return converted(function)
+    return recorder.recordable(function)

@@ -39,8 +39,8 @@ from .arguments import (
 from .checks import cause_of
 from .compiled import CompiledProgram, without_dead_code
 from .compiled_node import CompiledNode
-from .conversion import converted
 from .origins import CaptureError, Origin, origin_of, refusal
+from .python_recorder import PythonRecorder
 from .recorder import Recorder
 from .results import Recipe, Results, Run
 from .watching.places import PLAIN, Change, Place, same_items
@@ -82,7 +82,7 @@ class Trace:
         self._done: list[Change] = []
         """Assignments that the recording made for the first call, which need not repeat them."""
         self.snapshot = Snapshot([function, *objects_in(arguments)], is_of_function=True)
-        recorder = Recorder(keeps_backwards=keeps_backwards)
+        recorder = PythonRecorder(keeps_backwards=keeps_backwards)
         try:
             with collector_paused(), modes(recorder=recorder):
                 self._record(recorder, function)
@@ -140,7 +140,7 @@ class Trace:
     ) -> tuple[Any, list[Change]]:
         containers, settings_before = containers_in((args, kwargs)), _settings()
         contents_before = list(map(_contents, containers))
-        runnable = converted(function)
+        runnable = recorder.recordable(function)
         try:
             with recorder.observer.watching(self.snapshot):
                 returned = runnable(*args, **kwargs)

@@ -22,7 +22,7 @@ from xdsl_pir.passes.prune_backward import prune_backward
 
 from ..core.tensor import Tensor
 from ..jit.origins import is_users
-from ..jit.recorder import Recorder
+from ..jit.python_recorder import PythonRecorder
 from ..nn.parameter import Parameter
 
 _PADDLE_DIALECTS = {
@@ -32,7 +32,7 @@ _PADDLE_DIALECTS = {
 }
 
 
-class StaticRecorder(Recorder):
+class StaticRecorder(PythonRecorder):
     is_static_mode = True
 
     def __init__(self, program: Program) -> None:

@@ -1,4 +1,6 @@
 """The members of `Tensor` that are not also functions: its data, its gradient and its copies."""
+# pyright: reportGeneralTypeIssues=false
+# The class lends its members to `Tensor`, so `self` is one.
 
 from __future__ import annotations
 
@@ -49,38 +51,38 @@ def _shape_in(arguments: tuple[Any, ...]) -> Any:
 class Members:
     persistable = False
 
-    def __init__(self: Any, value: Any = (), place: Any = None) -> None:
+    def __init__(self: Tensor, value: Any = (), place: Any = None) -> None:
         made = creation.to_tensor(value, place=place)
         for slot in Tensor.__slots__:
             if not slot.startswith("__"):
                 setattr(self, slot, getattr(made, slot))
 
-    def __reduce__(self: Any) -> tuple[Any, ...]:
+    def __reduce__(self: Tensor) -> tuple[Any, ...]:
         data = array_of(self, "pickling a tensor")
         return _restored, (type(self), data, self._stop_gradient, vars(self))
 
-    def __deepcopy__(self: Any, memo: dict[int, Any]) -> Tensor:
+    def __deepcopy__(self: Tensor, memo: dict[int, Any]) -> Tensor:
         data, attributes = array_of(self, "deepcopy(x)").copy(), copy.deepcopy(vars(self), memo)
         if "_name" in attributes:
             attributes["_name"] = unique_name(f"{self.name}_deepcopy")
         return _restored(type(self), data, self._stop_gradient, attributes)
 
-    def numpy(self: Any) -> dtypes.Array:
+    def numpy(self: Tensor) -> dtypes.Array:
         """A copy. `numpy.asarray(x)` shares the tensor's memory."""
         return array_of(self, "x.numpy()").copy()
 
-    def item(self: Any, *position: int) -> Any:
+    def item(self: Tensor, *position: int) -> Any:
         return (
             array_of(self, "x.item()").item(*position)
             if position
             else only_element(self, "x.item()")
         )
 
-    def tolist(self: Any) -> Any:
+    def tolist(self: Tensor) -> Any:
         return array_of(self, "x.tolist()").tolist()
 
     @property
-    def size(self: Any) -> int:
+    def size(self: Tensor) -> int:
         """The number of elements."""
         return math.prod(self.shape)
 
@@ -89,25 +91,27 @@ class Members:
         return CPUPlace()
 
     @property
-    def T(self: Any) -> Tensor:
+    def T(self: Tensor) -> Tensor:
         return _C_ops.transpose(self, list(reversed(range(self.ndim))))
 
     @property
-    def mT(self: Any) -> Tensor:
+    def mT(self: Tensor) -> Tensor:
         return manipulation.swapaxes(self, -1, -2)
 
-    def dim(self: Any) -> int:
+    def dim(self: Tensor) -> int:
         return self.ndim
 
     ndimension = dim
 
-    def element_size(self: Any) -> int:
+    def element_size(self: Tensor) -> int:
         return self.dtype.itemsize
 
-    def astype(self: Any, dtype: DTypeLike) -> Tensor:
+    def astype(self: Tensor, dtype: DTypeLike) -> Tensor:
         return converted(self, as_dtype(dtype))
 
-    def to(self: Any, device: Any = None, dtype: DTypeLike = None, blocking: bool = True) -> Tensor:
+    def to(
+        self: Tensor, device: Any = None, dtype: DTypeLike = None, blocking: bool = True
+    ) -> Tensor:
         if isinstance(device, Tensor):
             dtype = device.dtype
         elif isinstance(device, np.dtype) or device in dtypes.BY_NAME:
@@ -119,37 +123,37 @@ class Members:
     def is_sparse(self) -> bool:
         return False
 
-    def to_sparse_coo(self: Any, sparse_dim: int) -> SparseTensor:
+    def to_sparse_coo(self: Tensor, sparse_dim: int) -> SparseTensor:
         from ..sparse.tensor import from_dense  # That module builds on this one.
 
         return from_dense(self, sparse_dim)
 
-    def to_sparse_csr(self: Any) -> SparseTensor:
+    def to_sparse_csr(self: Tensor) -> SparseTensor:
         return self.to_sparse_coo(self.ndim).to_sparse_csr()
 
-    def cpu(self: Any) -> Tensor:
+    def cpu(self: Tensor) -> Tensor:
         return self
 
-    def contiguous(self: Any) -> Tensor:
+    def contiguous(self: Tensor) -> Tensor:
         """No function depends on a tensor's layout, so this is the tensor itself."""
         return self
 
-    def reshape(self: Any, *sizes: Any, shape: Any = None, name: Name = None) -> Tensor:
+    def reshape(self: Tensor, *sizes: Any, shape: Any = None, name: Name = None) -> Tensor:
         return manipulation.reshape(self, _shape_in(sizes) if shape is None else shape)
 
-    def view(self: Any, *sizes: Any, name: Name = None) -> Tensor:
+    def view(self: Tensor, *sizes: Any, name: Name = None) -> Tensor:
         if sizes and isinstance(sizes[0], str | np.dtype):
             raise OpError("xdsl_pir lacks view(dtype), which reads the same bits as another dtype")
         return manipulation.reshape(self, _shape_in(sizes))
 
-    def permute(self: Any, *dims: Any) -> Tensor:
+    def permute(self: Tensor, *dims: Any) -> Tensor:
         return manipulation.transpose(self, spread(dims))
 
-    def detach(self: Any) -> Tensor:
+    def detach(self: Tensor) -> Tensor:
         """A tensor over the same memory, which stops the gradient."""
         return _C_ops.share_data(self)
 
-    def set_value(self: Any, value: Any) -> None:
+    def set_value(self: Tensor, value: Any) -> None:
         """Overwrite the data, unseen by autograd."""
         is_weight = self._data is not None and getattr(value, "_data", 0) is not None
         at_once = is_weight and state.recorder is not None and state.recorder.is_static_mode
@@ -159,64 +163,66 @@ class Members:
                 raise OpError(f"set_value: {self.name} is {self._meta}, and the value {new._meta}")
             write(self, _C_ops.assign(new) if new is value else new, "set_value")
 
-    def copy_(self: Any, other: Any, blocking: bool = True) -> Tensor:
+    def copy_(self: Tensor, other: Any, blocking: bool = True) -> Tensor:
         return write(
             self, _C_ops.assign(_C_ops.expand_as(tensor_of(other, self.dtype), self)), "copy_"
         )
 
     @property
-    def data(self: Any) -> Tensor:
+    def data(self: Tensor) -> Tensor:
         return self.detach()
 
     @data.setter
-    def data(self: Any, value: Tensor) -> None:
+    def data(self: Tensor, value: Tensor) -> None:
         with modes(grad_enabled=False):
             write(self, _C_ops.assign(value), "data")
 
     @property
-    def requires_grad(self: Any) -> bool:
+    def requires_grad(self: Tensor) -> bool:
         return not self.stop_gradient
 
     @requires_grad.setter
-    def requires_grad(self: Any, required: bool) -> None:
+    def requires_grad(self: Tensor, required: bool) -> None:
         self.stop_gradient = not required
 
     @property
-    def is_leaf(self: Any) -> bool:
+    def is_leaf(self: Tensor) -> bool:
         refuse_if_recording("x.is_leaf", "ask outside the compiled function")
         return is_leaf(self)
 
     @property
-    def grad(self: Any) -> Any:
+    def grad(self: Tensor) -> Any:
         """The gradient that `backward` has added up, or None."""
         refuse_if_recording("x.grad", _USE_GRAD)
         return self._grad
 
     @grad.setter
-    def grad(self: Any, gradient: Tensor | None) -> None:
+    def grad(self: Tensor, gradient: Tensor | None) -> None:
         refuse_if_recording("setting x.grad", _USE_GRAD)
         if gradient is not None and getattr(gradient, "_meta", None) != self._meta:
             raise OpError(f"the gradient of {self._meta} must be a Tensor of that type, or None")
         self._grad = gradient
 
-    def gradient(self: Any) -> dtypes.Array | None:
+    def gradient(self: Tensor) -> dtypes.Array | None:
         return None if self.grad is None else self.grad.numpy()
 
-    def clear_gradient(self: Any, set_to_zero: bool = True) -> None:
+    def clear_gradient(self: Tensor, set_to_zero: bool = True) -> None:
         self.grad = _C_ops.full_like(self, 0) if self.grad is not None and set_to_zero else None
 
     clear_grad = clear_gradient
 
-    def backward(self: Any, grad_tensor: Tensor | None = None, retain_graph: bool = False) -> None:
+    def backward(
+        self: Tensor, grad_tensor: Tensor | None = None, retain_graph: bool = False
+    ) -> None:
         backward([self], [grad_tensor], retain_graph)
 
-    def retain_grads(self: Any) -> None:
+    def retain_grads(self: Tensor) -> None:
         """Keep `grad` although this tensor is no leaf."""
         refuse_if_recording("x.retain_grads()", _USE_GRAD)
         if (edge := edge_of(self)) is not None:
             edge[0].retain(self)
 
-    def register_hook(self: Any, hook: Callable[[Tensor], Tensor | None]) -> RemovableHandle:
+    def register_hook(self: Tensor, hook: Callable[[Tensor], Tensor | None]) -> RemovableHandle:
         """`hook` sees this tensor's complete gradient, and may return another in its place."""
         refuse_if_recording(
             "x.register_hook()", "use a PyLayer whose backward does the hook's work"

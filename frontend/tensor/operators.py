@@ -1,4 +1,6 @@
 """`Tensor`'s operators and conversions. `x += y` makes a new tensor, as in Paddle."""
+# pyright: reportGeneralTypeIssues=false
+# The class lends its members to `Tensor`, so `self` is one.
 
 from __future__ import annotations
 
@@ -24,7 +26,7 @@ _OPERANDS: tuple[Any, ...] = (Tensor, *NUMBERS, np.ndarray, np.generic, list, tu
 
 
 def _operator(function: Callable[[Any, Any], Tensor], *, reflected: bool = False):  # noqa: ANN202
-    def method(self: Any, other: Any) -> Tensor:
+    def method(self: Tensor, other: Any) -> Tensor:
         if not isinstance(other, _OPERANDS):
             return NotImplemented
         return function(other, self) if reflected else function(self, other)
@@ -35,7 +37,7 @@ def _operator(function: Callable[[Any, Any], Tensor], *, reflected: bool = False
 def _affine(op: str, scale_and_bias: Callable[[Any], tuple[Any, Any]], *, reflected: bool = False):  # noqa: ANN202
     """With a real number, the operator is one `scale`."""
 
-    def method(self: Any, other: Any) -> Tensor:
+    def method(self: Tensor, other: Any) -> Tensor:
         if (kind := type(other)) is Tensor and not reflected:
             x, y = self._data, other._data
             if x is not None and y is not None and x.dtype is y.dtype:
@@ -101,61 +103,61 @@ class Operators:
     __setitem__ = indexing.set_item
     __hash__ = object.__hash__
 
-    def __eq__(self: Any, other: Any) -> Tensor:  # pyright: ignore[reportIncompatibleMethodOverride]
+    def __eq__(self: Tensor, other: Any) -> Tensor:  # pyright: ignore[reportIncompatibleMethodOverride]
         return functions.equal(self, other) if isinstance(other, _OPERANDS) else NotImplemented
 
-    def __ne__(self: Any, other: Any) -> Tensor:  # pyright: ignore[reportIncompatibleMethodOverride]
+    def __ne__(self: Tensor, other: Any) -> Tensor:  # pyright: ignore[reportIncompatibleMethodOverride]
         return functions.not_equal(self, other) if isinstance(other, _OPERANDS) else NotImplemented
 
-    def __pos__(self: Any) -> Tensor:
+    def __pos__(self: Tensor) -> Tensor:
         return self
 
-    def __repr__(self: Any) -> str:
+    def __repr__(self: Tensor) -> str:
         if state.recorder is not None and not state.recorder.is_static_mode:
             return state.recorder.text_of(self, None)
         return printing.describe(self)
 
-    def __format__(self: Any, spec: str) -> str:
+    def __format__(self: Tensor, spec: str) -> str:
         if state.recorder is not None and not state.recorder.is_static_mode:
             return state.recorder.text_of(self, spec)
         if spec or (self._data is not None and not self.ndim):
             return format(only_element(self, "format(x)"), spec)
         return str(self)
 
-    def __bool__(self: Any) -> bool:
+    def __bool__(self: Tensor) -> bool:
         return bool(only_element(self, "bool(x)"))
 
-    def __int__(self: Any) -> int:
+    def __int__(self: Tensor) -> int:
         return int(only_element(self, "int(x)"))
 
-    def __float__(self: Any) -> float:
+    def __float__(self: Tensor) -> float:
         return float(only_element(self, "float(x)"))
 
-    def __complex__(self: Any) -> complex:
+    def __complex__(self: Tensor) -> complex:
         return complex(only_element(self, "complex(x)"))
 
-    def __index__(self: Any) -> int:
+    def __index__(self: Tensor) -> int:
         if self.dtype not in dtypes.INTEGERS or any(size != 1 for size in self._meta.shape):
             raise TypeError(f"only a tensor of one integer is an index, not {self._meta}")
         return operator.index(only_element(self, "using a tensor as a Python integer"))
 
-    def __len__(self: Any) -> int:
+    def __len__(self: Tensor) -> int:
         if not self.ndim:
             raise TypeError("a 0-D tensor has no length")
         size = self._meta.shape[0]
         return len(array_of(self, "len(x) of a dynamic size")) if size == DYNAMIC else size
 
-    def __iter__(self: Any) -> Iterator[Tensor]:
+    def __iter__(self: Tensor) -> Iterator[Tensor]:
         return (self[index] for index in range(len(self)))
 
-    def __contains__(self: Any, element: Any) -> bool:
+    def __contains__(self: Tensor, element: Any) -> bool:
         return bool(_C_ops.any(self == element))
 
-    def __array__(self: Any, dtype: Any = None, copy: bool | None = None) -> dtypes.Array:
+    def __array__(self: Tensor, dtype: Any = None, copy: bool | None = None) -> dtypes.Array:
         return np.array(array_of(self, "converting a tensor to numpy").view(), dtype, copy=copy)
 
-    def __dlpack__(self: Any, **options: Any) -> Any:
+    def __dlpack__(self: Tensor, **options: Any) -> Any:
         return array_of(self, "x.__dlpack__()").__dlpack__(**options)
 
-    def __dlpack_device__(self: Any) -> tuple[int, int]:
+    def __dlpack_device__(self: Tensor) -> tuple[int, int]:
         return array_of(self, "x.__dlpack_device__()").__dlpack_device__()

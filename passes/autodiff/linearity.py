@@ -47,7 +47,7 @@ class Degree(Flag):
     OTHER = CONSTANT | LINEAR
 
 
-def nonlinear_layers(
+def nonlinear_pylayers(
     block: Block,
     sources: Iterable[SSAValue],
     targets: Iterable[SSAValue],

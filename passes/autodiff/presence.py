@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 from functools import reduce
-from typing import Any
+from typing import TypeAlias
 
 from xdsl.ir import Block, Operation, SSAValue
 
@@ -24,7 +24,7 @@ from xdsl_pir.ops.generated import api
 
 from .activity import GradientPaths, Node
 
-Gradient = Any
+Gradient: TypeAlias = "Symbol | list[Gradient] | None"
 """A `Symbol`, a list of gradients for a list of tensors, or None if there is none in any run."""
 
 

@@ -27,7 +27,8 @@ def finish_outermost(block: Block, first: Operation | None, last: Operation, rol
     backward = without_unused(list(_span(first, last)))
     own = set(backward)
     emitter = Emitter.ahead_of(backward[0], role)
-    _leave_layers(block, backward, emitter)
+    _leave_pylayers(block, backward, emitter)
+    # All else is in scope. But a tensor need not stay alive just to tell its shape.
     for value, uses in uses_from(block, backward).items():
         lives_anyway = isinstance(value.owner, Block | pd_op.DataOp | pir.ParameterOp)
         if not (value.owner in own or is_constant(value) or lives_anyway):
@@ -39,12 +40,17 @@ def finish_nested(forward: Block, emitter: Emitter, outermost: Block) -> None:
     backward = without_unused(list(emitter.block.ops))
     start = Emitter(emitter.block, backward[0], emitter.role)
     start.location = emitter.location
-    _leave_layers(forward, backward, start)
+    # First shorten the list of what must be saved. A value from inside a pylayer becomes a value
+    # of `forward`; then constants and tensors that give only their shape drop out.
+    _leave_pylayers(forward, backward, start)
     for value, uses in uses_from(forward, backward).items():
         if is_constant(value):
             redirect(uses, remade(value, start))
         else:
             shrink_to_shape(value, uses, start)
+    # What is left goes on a stack: `forward` pushes it last, and the backward pops it first.
+    # The stack is made outside all loops, so that it holds a tuple for every time `forward` ran.
+    # Values from further out are left to the block that defines them, which is finished later.
     if saved := uses_from(forward, backward):
         end = terminator_of(forward)
         holder = ancestor_in(outermost, end)
@@ -108,7 +114,7 @@ def remade(constant: SSAValue, emitter: Emitter) -> SSAValue:
     return emitter.insert(op.clone()).results[op.results.index(constant)]
 
 
-def _leave_layers(forward: Block, backward: list[Operation], emitter: Emitter) -> None:
+def _leave_pylayers(forward: Block, backward: list[Operation], emitter: Emitter) -> None:
     """Give each value that a layer saved from inside its forward a result of its own."""
     own, outside = set(backward), {}
     for value, user, index in list(_all_uses(backward)):

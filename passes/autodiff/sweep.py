@@ -11,7 +11,7 @@ themselves, only the rules inside them, so that the stacks stay in step.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 from xdsl.ir import Attribute, Block, Operation, SSAValue
 from xdsl.traits import OpTrait
@@ -123,8 +123,8 @@ class Sweep:
     def deposit(self, value: SSAValue, gradient: Gradient) -> None:
         if presence_of(gradient) != NEVER and value in self.reversal.active:
             with self.emitter.tracing():
-                total = _sum(self.gradients.get(value), self.typed(gradient, value.type))
-                self.gradients[value] = self.typed(total, value.type)
+                total = _sum(self.gradients.get(value), self._typed(gradient, value.type))
+                self.gradients[value] = self._typed(total, value.type)
 
     def deposit_if(
         self, presence: Presence, value: SSAValue, gradient: SSAValue | Gradient
@@ -138,18 +138,21 @@ class Sweep:
             if value in self.reversal.active:
                 self.deposit(value, self.emitter.wrap(gradient))
 
-    def typed(self, gradient: Gradient, type_: Attribute) -> Gradient:
+    def _typed(self, gradient: Gradient, type_: Attribute) -> Gradient:
+        if isinstance(gradient, list):
+            return [self._typed(*pair) for pair in zip(gradient, cast(ListType, type_).types)]
+        if gradient is None or (retyped := self.retyped(gradient.ssa, type_)) is gradient.ssa:
+            return gradient
+        return present_if(presence_of(gradient), Symbol(retyped))
+
+    def retyped(self, gradient: SSAValue, type_: Attribute) -> SSAValue:
         """A gradient has its value's shape, which its own inferred type may not show."""
-        if isinstance(type_, ListType):
-            return [self.typed(*pair) for pair in zip(gradient, type_.types)]
-        if gradient is None or fits(gradient.ssa.type, type_):
+        if fits(gradient.type, type_):
             return gradient
         if isinstance(type_, ArrayType):
-            empty = self.emitter("create_array", (gradient.dtype,))
-            retyped = self.emitter.call("array_add", (gradient, empty), [type_])
-        else:
-            retyped = self.emitter.call("assign", (gradient,), [type_])
-        return present_if(presence_of(gradient), Symbol(retyped.results[0]))
+            empty = self.emitter("create_array", (Symbol(gradient).dtype,))
+            return self.emitter.call("array_add", (gradient, empty), [type_]).results[0]
+        return self.emitter.call("assign", (gradient,), [type_]).results[0]
 
     def materialize(self, value: SSAValue) -> SSAValue:
         """The value's gradient so far, with zeros where there is none."""
@@ -159,14 +162,14 @@ class Sweep:
         emitter = self.emitter
         if isinstance(value.type, ListType):
             items = emitter.wrap(value)
-            parts = zip(gradient or [None] * len(items), items)
+            parts = zip(gradient if isinstance(gradient, list) else [None] * len(items), items)
             return emitter.unwrap([self.or_zeros(part, item.ssa) for part, item in parts])
         if gradient is not None:
-            return gradient.ssa
+            return emitter.unwrap(gradient)
         if not isinstance(value.type, ArrayType) and (meta := tensor_meta(value.type)).is_static:
             return emitter.call("full", (meta.shape, 0, meta.dtype, "cpu")).results[0]
         with emitter.tracing():
-            return self.typed(zeros_like(Symbol(value)), value.type).ssa
+            return self.retyped(emitter.unwrap(zeros_like(Symbol(value))), value.type)
 
     def reverse(self, ops: Sequence[Operation]) -> None:
         reversal = self.reversal
@@ -270,6 +273,6 @@ class Sweep:
 def _sum(a: Gradient, b: Gradient) -> Gradient:
     if a is None or b is None:
         return b if a is None else a
-    if isinstance(a, list):
+    if isinstance(a, list) and isinstance(b, list):
         return [*map(_sum, a, b)]
     return present_if(presence_of(a) | presence_of(b), accumulate(a, b))

@@ -27,6 +27,19 @@ class Undone(NamedTuple):
 
 
 class Snapshot(Reach):
+    """Gives first the side effects of the code, and then the guard of its cached program.
+
+    While the code runs, the snapshot takes in each place that it can reach, with its value.
+    Afterwards `undo` compares: what differs is a side effect, which is put back and handed to the
+    caller to repeat. Then `seal` turns the places into a guard. A later call goes through:
+
+    1. `adapt_again`, which takes over new tensors in the places that got one last time.
+    2. `holds`, the quick test that each place holds the very same object.
+    3. If that fails, `adapt`, which accepts other tensors of the same types, and equal numbers.
+
+    If that fails too, the program does not serve the call.
+    """
+
     def __init__(
         self, roots: Iterable[Any], *, every_name: bool = False, is_of_function: bool = False
     ) -> None:

@@ -5,13 +5,14 @@ from typing import cast
 from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.types import ListType
 
+from ..presence import Gradient
 from ..sweep import Sweep, reverses
 
 
 @reverses(pir.CombineOp, guarded=False)
 def _combine(sweep: Sweep, op: pir.CombineOp) -> None:
-    for item, gradient in zip(op.operands, sweep.gradients.get(op.combined, ())):
-        sweep.deposit(item, gradient)
+    if isinstance(gradients := sweep.gradients.get(op.combined), list):
+        sweep.deposit_all(op.operands, gradients)
 
 
 @reverses(pir.SplitOp, guarded=False)
@@ -21,6 +22,6 @@ def _split(sweep: Sweep, op: pir.SplitOp) -> None:
 
 @reverses(pir.SliceOp, guarded=False)
 def _slice(sweep: Sweep, op: pir.SliceOp) -> None:
-    parts = [None] * len(cast(ListType, op.combined.type).types)
+    parts: list[Gradient] = [None] * len(cast(ListType, op.combined.type).types)
     parts[op.index] = sweep.gradients.get(op.item)
     sweep.deposit(op.combined, parts)

@@ -1,7 +1,6 @@
 """A pylayer is reversed by a copy of its own backward region."""
 
 from xdsl_pir.dialects import pir
-from xdsl_pir.dialects.emitter import Symbol
 from xdsl_pir.ops.errors import OpError
 
 from ..activity import without_gradient
@@ -35,8 +34,7 @@ def _pylayer(sweep: Sweep, op: pir.PyLayerOp) -> None:
         if gradient is None and op.keeps_none is not None:
             incoming.append(sweep.emitter.unwrap(None))
         else:
-            dense = Symbol(sweep.or_zeros(gradient, result))
-            incoming.append(sweep.typed(dense, argument.type).ssa)
+            incoming.append(sweep.retyped(sweep.or_zeros(gradient, result), argument.type))
             if op.keeps_none is not None and not (presence := sweep.presence(result)).always:
                 flags[incoming[-1]] = presence.flag(sweep.emitter)
     gradients = inline_backward(op, incoming, flags, sweep.emitter)

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from xdsl.ir import Block, Operation
 
 from xdsl_pir.dialects import pir
-from xdsl_pir.dialects.emitter import Symbol
 from xdsl_pir.dialects.pir.stacks import BOOL, held_by, stack_of, users_of
 from xdsl_pir.dialects.types import ListType
 from xdsl_pir.ops.errors import OpError
@@ -48,9 +47,9 @@ def _pop(sweep: Sweep, op: pir.TuplePopOp) -> None:
     values = [op.results[index] for index in sweep.reversal.active_slots(op)]
     presences = [*map(sweep.presence, values)]
     stack, positions = _gradient_stack(sweep.reversal, op, presences)
-    gradients = [Symbol(sweep.materialize(value)) for value in values]
+    gradients = [*map(sweep.materialize, values)]
     typed = [
-        gradient.ssa if isinstance(type_, ListType) else sweep.typed(gradient, type_).ssa
+        gradient if isinstance(type_, ListType) else sweep.retyped(gradient, type_)
         for gradient, type_ in zip(gradients, held_by(stack.inlet))
     ]
     flagged = {at: presence for at, presence in zip(positions, presences) if at is not None}

@@ -35,5 +35,5 @@ def _table_op(sweep: Sweep, op: pd_op.TableOp) -> None:
     if isinstance(op, ArrayWriteOp) and wanted[1]:
         # An item that nothing read has no entry in the array's gradient.
         was_read = emitter.call("array_holds", (cotangents[0], op.operands[2])).results[0]
-        gradients = [gradients[0], present_if(Presence.when(was_read), gradients[1])]
+        gradients = [gradients[0], present_if(Presence.when(was_read), emitter.wrap(gradients[1]))]
     sweep.deposit_all(inputs, gradients)

@@ -46,7 +46,7 @@ def _parameter_names(forward: Callable[..., Any]) -> tuple[list[str], dict[str, 
     return positional, {parameter.name: rank for rank, parameter in enumerate(parameters)}
 
 
-class LayerCall:
+class PyLayerCall:
     """Holds no tensor, only how they were arranged."""
 
     def __init__(self, layer: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> None:

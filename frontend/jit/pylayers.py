@@ -17,13 +17,12 @@ from xdsl_pir.dialects.types import ArrayType, InletType, OutletType, is_differe
 from xdsl_pir.dialects.walking import append_result
 
 from .. import _C_ops
-from ..autograd.layer_call import LayerCall, PyLayerError
 from ..autograd.py_layer import PyLayer, PyLayerContext, warn_if_never_run
+from ..autograd.pylayer_call import PyLayerCall, PyLayerError
 from ..core import nest
 from ..core.state import modes, state
 from ..core.tensor import Tensor, share_storage
 from .control import branch, undoing
-from .conversion import converted
 from .numbers import Number
 from .origins import CaptureError
 from .recorder import Recorder, Scope
@@ -59,7 +58,7 @@ def record_pylayer(
 ) -> Any:
     # To the layer, a number that is only known at run time is no tensor.
     seen = nest.map_leaves((args, kwargs), Number, lambda _: 0)
-    call, context = LayerCall(layer, *seen), _Context()
+    call, context = PyLayerCall(layer, *seen), _Context()
     inputs = call.tensor_inputs(*seen)
     operands = [recorder.value_of(tensor) for tensor in inputs]
     wanted = [not recorder.stops(tensor) for tensor in inputs]
@@ -70,7 +69,7 @@ def record_pylayer(
     explicit = set(scope.captures)
     with recorder.scope(scope):
         with modes(grad_enabled=False):
-            returned = converted(layer.forward)(context, *args, **kwargs)
+            returned = recorder.recordable(layer.forward)(context, *args, **kwargs)
         if nest.leaves(returned, Number):
             raise recorder.refuse("a PyLayer that returns a dynamic size", "compute it outside")
         made = call.tensor_outputs(returned)
@@ -143,7 +142,7 @@ def _complete(backward: Block, operands: int) -> None:
 @dataclass
 class _Backward:
     recorder: Recorder
-    call: LayerCall
+    call: PyLayerCall
     context: PyLayerContext
     inputs: Sequence[Tensor]
     wanted: Sequence[bool]
@@ -257,7 +256,7 @@ class _Backward:
         )
 
     def _run(self, arriving: Sequence[Tensor | None]) -> list[Tensor | None]:
-        backward = converted(self.call.layer.backward)
+        backward = self.recorder.recordable(self.call.layer.backward)
         snapshot = Snapshot([backward, self.context])
         with undoing(self.recorder, snapshot, "in a PyLayer's backward") as changes:
             returned = backward(self.context, *self.call.backward_arguments(arriving))

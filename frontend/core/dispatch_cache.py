@@ -1,4 +1,4 @@
-"""What is the same for every call of one op with the same shapes, dtypes and attributes."""
+"""An entry of the dispatch cache: what all calls of an op with equal types and attributes share."""
 
 from __future__ import annotations
 
@@ -18,9 +18,9 @@ from xdsl_pir.ops.value import Evaluator, Value, evaluator
 
 from .blas import tuned
 from .graph import AutogradError, zeros
-from .tracing import Trace
+from .rule_compiler import RuleCompiler
 
-_USES_BEFORE_TRACING = 3
+_USES_BEFORE_COMPILING = 3
 
 
 def items(slot: Any) -> Sequence[Any]:
@@ -48,7 +48,7 @@ def metas(slots: Sequence[Any]) -> list[Any]:
     ]
 
 
-class Plan:
+class CacheEntry:
     def __init__(self, op: OpDef, inputs: Sequence[Any], attributes: Sequence[Any]) -> None:
         self.op, self.attributes, self.inputs = op, tuple(attributes), metas(inputs)
         # Kernels rely on their type rule to have refused bad shapes.
@@ -73,30 +73,30 @@ class Plan:
 
     def _composite(self, *args: Any) -> Any:
         self._uses += 1
-        if self._uses == _USES_BEFORE_TRACING:
-            trace, count = Trace(), len(self.inputs)
-            inputs = regrouped(self.inputs, [*map(trace.variable, flattened(self.inputs))])
+        if self._uses == _USES_BEFORE_COMPILING:
+            compiler, count = RuleCompiler(), len(self.inputs)
+            inputs = regrouped(self.inputs, [*map(compiler.variable, flattened(self.inputs))])
             parameters = [*inputs, *[None] * (len(args) - count)]
-            traced = trace.function(
+            compiled = compiler.function(
                 parameters, lambda: decompose(self.op, [*inputs, *args[count:]])
             )
-            self.kernel = traced or kernel_of(self.op)
+            self.kernel = compiled or kernel_of(self.op)
         return kernel_of(self.op)(*args)
 
 
 class Backward:
-    """The gradient of a plan. Inputs and results are numbered in one flat row, inputs first."""
+    """The gradient of an entry. Inputs and results are numbered in one flat row, inputs first."""
 
-    def __init__(self, plan: Plan, results: list[Any]) -> None:
-        self.op, self.attributes, self.wanted = plan.op, plan.attributes, plan.wanted
-        self.inputs, self.results = plan.inputs, results
+    def __init__(self, entry: CacheEntry, results: list[Any]) -> None:
+        self.op, self.attributes, self.wanted = entry.op, entry.attributes, entry.wanted
+        self.inputs, self.results = entry.inputs, results
         self.metas: list[TensorMeta] = flattened([*self.inputs, *results])
         read_inputs, read_results = saved_for(self.op, self._by_slot(self.wanted))
         slots = regrouped([*self.inputs, *results], range(len(self.metas)))
         read = [*read_inputs, *(len(self.inputs) + index for index in read_results)]
         self.read: list[int] = flattened([slots[index] for index in sorted(read)])
         """Those whose data the gradient reads. Of the rest it needs only the type."""
-        self.traced: dict[Any, Callable[..., Any] | None] = {}
+        self.compiled: dict[Any, Callable[..., Any] | None] = {}
         self._uses = Counter[Any]()
 
     def _by_slot(self, wanted: Sequence[bool]) -> tuple[bool, ...]:
@@ -142,19 +142,21 @@ class Backward:
     ) -> list[Any]:
         """`key` tells which gradients are given and which wanted."""
         self._uses[key] += 1
-        if self._uses[key] == _USES_BEFORE_TRACING:
-            self.traced[key] = self._trace(gradients, wanted)
+        if self._uses[key] == _USES_BEFORE_COMPILING:
+            self.compiled[key] = self._compile(gradients, wanted)
         values = self.values([*map(Concrete, saved)], Concrete)
         given = [None if gradient is None else Concrete(gradient) for gradient in gradients]
         found = self.evaluate(compute.evaluate, values, given, wanted)
         return [None if gradient is None else gradient.data for gradient in found]
 
-    def _trace(self, gradients: Sequence[Any], wanted: Sequence[bool]) -> Callable[..., Any] | None:
-        trace = Trace()
-        saved = [trace.variable(self.metas[index]) for index in self.read]
+    def _compile(
+        self, gradients: Sequence[Any], wanted: Sequence[bool]
+    ) -> Callable[..., Any] | None:
+        compiler = RuleCompiler()
+        saved = [compiler.variable(self.metas[index]) for index in self.read]
         given = [
-            None if gradient is None else trace.variable(meta)
+            None if gradient is None else compiler.variable(meta)
             for gradient, meta in zip(gradients, flattened(self.results))
         ]
-        values = self.values(saved, trace.constant)
-        return trace.function([*given, *saved], lambda: self.apply(values, given, wanted))
+        values = self.values(saved, compiler.constant)
+        return compiler.function([*given, *saved], lambda: self.apply(values, given, wanted))

@@ -46,7 +46,7 @@ def _constant_data(slot: Slot) -> Array:
     return slot.data
 
 
-class Trace:
+class RuleCompiler:
     def __init__(self) -> None:
         self._globals: dict[str, Any] = {"as_data": as_data}
         self._steps: list[tuple[str, list[Slot], list[Slot]]] = []
@@ -123,8 +123,8 @@ class Trace:
                 lines.append(statement)
                 live |= dead
         lines.append(f"{self._source(parameters, is_target=True)} = args")
-        exec("\n    ".join(["def traced(*args):", *reversed(lines)]), self._globals)
-        return self._globals["traced"]
+        exec("\n    ".join(["def compiled(*args):", *reversed(lines)]), self._globals)
+        return self._globals["compiled"]
 
 
 def _map(value: Any, change: Callable[[Any], Any]) -> Any:
