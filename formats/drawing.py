@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html import escape
@@ -19,6 +20,7 @@ from .files import write_atomically
 
 _REGION_NAMES = {pir.IfOp: ("then", "else"), pir.PyLayerOp: ("forward", "backward")}
 _LONGEST_LINE = 60
+_GRAPHVIZ_SECONDS = 20
 _CHARACTER, _LINE, _GAP, _MARGIN = 7.3, 15, 26, 10
 
 
@@ -51,7 +53,7 @@ def _edges(module: ModuleOp) -> list[tuple[Operation, Operation]]:
     return list(dict.fromkeys((source, op) for source, op in pairs if source is not None))
 
 
-def save_dot(module: ModuleOp, path: Path) -> None:
+def _dot_source(module: ModuleOp) -> bytes:
     numbers = {op: number for number, op in enumerate(module.walk())}
     lines = ["digraph program {", "  node [shape=box, fontname=monospace];"]
 
@@ -69,7 +71,25 @@ def save_dot(module: ModuleOp, path: Path) -> None:
 
     draw(module.body.block, "  ")
     lines += [f"  n{numbers[source]} -> n{numbers[op]};" for source, op in _edges(module)]
-    write_atomically(path, lambda stream: stream.write("\n".join([*lines, "}\n"]).encode()))
+    return "\n".join([*lines, "}\n"]).encode()
+
+
+def save_dot(module: ModuleOp, path: Path) -> None:
+    write_atomically(path, lambda stream: stream.write(_dot_source(module)))
+
+
+def save_svg(module: ModuleOp, path: Path) -> None:
+    """Graphviz lays it out. Where it is missing, fails or takes too long, ops go in plain rows."""
+    try:
+        svg = subprocess.check_output(
+            ["dot", "-Tsvg"],
+            input=_dot_source(module),
+            stderr=subprocess.DEVNULL,
+            timeout=_GRAPHVIZ_SECONDS,
+        )
+    except (OSError, subprocess.SubprocessError):
+        svg = _svg_in_rows(module).encode()
+    write_atomically(path, lambda stream: stream.write(svg))
 
 
 @dataclass
@@ -111,7 +131,7 @@ def _block_box(title: list[str], block: Block) -> _Box:
     return _Box(title, None).arrange(rows)
 
 
-def save_svg(module: ModuleOp, path: Path) -> None:
+def _svg_in_rows(module: ModuleOp) -> str:
     root, boxes = _block_box([], module.body.block), []
     places: dict[Operation, tuple[float, float, _Box]] = {}
 
@@ -141,5 +161,4 @@ def save_svg(module: ModuleOp, path: Path) -> None:
     )
     size = f'width="{root.width:.0f}" height="{root.height:.0f}"'
     head = f'<svg xmlns="http://www.w3.org/2000/svg" {size} style="background:white">'
-    text = "\n".join([head, f"<style>{style}</style>", *curves, *boxes, "</svg>\n"])
-    write_atomically(path, lambda stream: stream.write(text.encode()))
+    return "\n".join([head, f"<style>{style}</style>", *curves, *boxes, "</svg>\n"])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import codecs
+import json
 import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping
@@ -21,14 +21,6 @@ PathLike: TypeAlias = "str | os.PathLike[str]"
 
 _COMPANIONS = {".json": (".pdiparams", ".mlir", ".train.mlir"), ".mlir": (".safetensors",)}
 """What an earlier save of such a program may have written beside it."""
-
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 @contextmanager
@@ -69,10 +61,7 @@ def _too_large(path: PathLike) -> PirError:
 
 def decode_text(data: bytes, name: PathLike) -> str:
     """Text in any Unicode encoding, with `\\n` line ends."""
-    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), "utf-8")
-    head = data[:64]
-    if encoding == "utf-8" and len(head) > 1 and head.count(0) == len(head) // 2:
-        encoding = "utf-16-le" if head[1] == 0 else "utf-16-be"
+    encoding = json.detect_encoding(data)  # By the byte order mark, or by where zero bytes stand.
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:

@@ -287,12 +287,18 @@ def test_an_interrupted_save_leaves_the_earlier_pair(
     check(pir.load_program(path), "gated_refiner")
 
 
-def test_drawings_keep_names_as_text(tmp_path):
+@pytest.mark.parametrize("by_graphviz", [False, True])
+def test_drawings_keep_names_as_text(tmp_path, monkeypatch, by_graphviz):
+    if not by_graphviz:
+        monkeypatch.setenv("PATH", str(tmp_path))
+    elif shutil.which("dot") is None:
+        pytest.skip("needs Graphviz")
     program = parse(
         '%x = pd_op.data "a\\"];<b>&" : tensor<f32>\npd_op.fetch "y" = %x : tensor<f32>'
     )
     program.save(tmp_path / "g.svg"), program.save(tmp_path / "g.dot")
     assert 'a"];<b>&' in ElementTree.parse(tmp_path / "g.svg").getroot().itertext()
+    assert ("graphviz" in (tmp_path / "g.svg").read_text()) == by_graphviz
     assert 'a\\"];<b>&amp;' in (tmp_path / "g.dot").read_text()
     pir.load_program(DATA / "qat").save(tmp_path / "g.dot")
     assert 'label="forward"' in (tmp_path / "g.dot").read_text()
