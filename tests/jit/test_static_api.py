@@ -1,3 +1,5 @@
+import gc
+
 import numpy as np
 import pytest
 
@@ -26,6 +28,15 @@ def test_gradients_through_a_layer_a_branch_and_a_loop(main):
     for trips, factor in ((0, 1), (2, 18)):
         got = static.Executor().run(feed={"x": X, "n": trips}, fetch_list=[y, dx])
         np.testing.assert_allclose(got, [factor * np.sign(X), np.full_like(X, 5 * factor)])
+
+
+def test_no_collection_runs_amid_a_watched_backward():
+    """Its callbacks would pass for side effects of the backward, which are refused."""
+    x = static.data("x", [None, 2])
+    x.stop_gradient = False
+    y = static.nn.static_pylayer(paddle.sign, [x], lambda dy: dy * (0 if gc.isenabled() else 5))
+    (dx,) = static.Executor().run(feed={"x": X}, fetch_list=static.gradients(y, x))
+    assert gc.isenabled() and (dx == 5).all()
 
 
 def test_training_a_test_clone_and_an_inference_model(main, tmp_path):

@@ -17,6 +17,8 @@ from typing import Any, NamedTuple, NoReturn, Protocol
 
 import numpy as np
 
+from xdsl_pir.dialects.collector import collector_paused
+
 from ...core import generator
 from ...core.state import state
 from ...core.tensor import Tensor, wrap
@@ -78,6 +80,11 @@ class Observer:
 
     @contextmanager
     def watching(self, snapshot: Snapshot) -> Iterator[None]:
+        # A collection runs callbacks and finalizers, which would pass for the watched code.
+        with collector_paused():
+            yield from self._watch(snapshot)
+
+    def _watch(self, snapshot: Snapshot) -> Iterator[None]:
         was_on, other_hook = self._is_on, sys.getprofile()
         if self.snapshots:
             snapshot.writes.shared = self.snapshots[0]
