@@ -4,6 +4,7 @@ Written by `pir-opgen generate` from the op table and the definitions. Do not ed
 """
 
 from .tensor.generated.functions import sigmoid
+from .tensor.generated.functions import stanh
 from .tensor.generated.functions import add
 from .tensor.generated.functions import subtract
 from .tensor.generated.functions import multiply
@@ -40,6 +41,8 @@ from .tensor.generated.functions import isinf
 from .tensor.generated.functions import isfinite
 from .tensor.generated.functions import equal_all
 from .tensor.generated.functions import inverse
+from .tensor.generated.functions import cholesky
+from .tensor.generated.functions import matrix_power
 from .tensor.generated.functions import abs
 from .tensor.generated.functions import sign
 from .tensor.generated.functions import exp
@@ -94,8 +97,6 @@ from .tensor.creation import diagflat
 from .tensor.creation import fill_
 from .tensor.creation import zero_
 from .tensor.linalg import matmul
-from .tensor.linalg import cholesky
-from .tensor.linalg import matrix_power
 from .tensor.linalg import mm
 from .tensor.linalg import mv
 from .tensor.linalg import addmm
@@ -186,7 +187,6 @@ from .tensor.math import frac
 from .tensor.math import clip
 from .tensor.math import lerp
 from .tensor.math import logit
-from .tensor.math import stanh
 from .tensor.math import logaddexp
 from .tensor.math import hypot
 from .tensor.math import deg2rad

@@ -5,14 +5,12 @@ from ._lacking import refuse_unknown_names
 from ._name_check import check_names_in
 from .core.tensor import Tensor
 from .tensor._arguments import Name, unary
-from .tensor.generated.functions import dot
+from .tensor.generated.functions import cholesky, dot, matrix_power
 from .tensor.generated.functions import inverse as inv
 from .tensor.linalg import (
-    cholesky,
     cross,
     matmul,
     matrix_norm,
-    matrix_power,
     norm,
     vector_norm,
 )

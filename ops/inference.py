@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -10,7 +11,7 @@ from . import dtypes
 from .dtypes import DType
 from .errors import NotStaticError, OpError
 from .gradients import Source, as_results, backward_entry, decompose
-from .meta import UNKNOWN, ArrayMeta, Meta, TensorMeta
+from .meta import DYNAMIC, UNKNOWN, ArrayMeta, Meta, TensorMeta
 from .registry import OpDef, lookup
 from .spec import Arg, Output
 from .value import Value, evaluating
@@ -132,15 +133,32 @@ _CONVERSIONS: dict[str, dict[DType, DType]] = {
 def _infer_unranked(op: OpDef, args: Sequence[Any]) -> tuple[Meta, ...]:
     """Where the rule lacks a rank or a number, the op's entry still tells the dtypes."""
     spec = op.spec
-    if spec.forward is not None:
-        # A gradient has the dtype of its tensor, if the op is given that.
+    if "." in spec.name and not spec.output_dtypes and (found := _ask_plugin(op, args)):
+        likes = found
+    elif spec.forward is not None:
+        # A gradient has the dtype of its tensor if the op is given that, else of what comes in.
         backward = backward_entry(op)
         given = dict(zip(backward.sources, args))
-        kernel = kernel_dtype(op, args, ())
-        likes = [given.get(Source("arg", index), kernel) for index in backward.targets]
+        incoming = [arg for source, arg in given.items() if source.kind == "cotangent"]
+        dtype = kernel_dtype(op, [], [*incoming, *args[: len(spec.inputs)]])
+        likes = [given.get(Source("arg", index), dtype) for index in backward.targets]
     else:
         likes = [_typed_like(op, dict(zip(spec.position, args)), out) for out in spec.outputs]
     return tuple(_unranked(like, output, args) for like, output in zip(likes, spec.outputs))
+
+
+def _ask_plugin(op: OpDef, args: Sequence[Any]) -> Sequence[Meta]:
+    """A user's table may predate `output_dtypes`. Then its rule is asked, at a rank it takes."""
+
+    def ranked(arg: Any, rank: int) -> Any:
+        if isinstance(arg, TensorMeta) and arg.dims is None:
+            return TensorMeta((DYNAMIC,) * rank, arg.dtype)
+        return [ranked(item, rank) for item in arg] if isinstance(arg, list) else arg
+
+    for rank in range(9):
+        with suppress(OpError, NotStaticError):
+            return _infer(op, ranked(list(args), rank))
+    return ()
 
 
 def _typed_like(op: OpDef, given: dict[str, Any], output: Output) -> Meta | DType:

@@ -24,14 +24,6 @@ def matmul(
     return _C_ops.matmul(x, y, transpose_x, transpose_y)
 
 
-def cholesky(x: Tensor, upper: bool = False, name: Name = None) -> Tensor:
-    return _C_ops.cholesky(x, upper)
-
-
-def matrix_power(x: Tensor, n: int, name: Name = None) -> Tensor:
-    return _C_ops.matrix_power(x, n)
-
-
 def mm(input: Tensor, mat2: Tensor, name: Name = None) -> Tensor:
     return _C_ops.matmul(input, mat2)
 

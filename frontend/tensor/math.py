@@ -123,10 +123,6 @@ def logit(x: Tensor, eps: float | None = None, name: Name = None) -> Tensor:
     return _C_ops.logit(x, eps or 0.0)
 
 
-def stanh(x: Tensor, scale_a: float = 0.67, scale_b: float = 1.7159, name: Name = None) -> Tensor:
-    return _C_ops.stanh(x, scale_a, scale_b)
-
-
 def logaddexp(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
     both = _C_ops.broadcast_tensors([inexact(part) for part in promoted(x, y)])
     return _C_ops.logsumexp(_C_ops.stack(both), (0,))

@@ -203,7 +203,7 @@
   args: (Tensor x, float scale_a = 0.67, float scale_b = 1.7159)
   output: Tensor(out)
   dtypes: float
-  traits: elementwise
+  traits: elementwise, public
   backward: stanh_grad
 
 - backward_op: stanh_grad

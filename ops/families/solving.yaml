@@ -42,6 +42,7 @@
   args: (Tensor x, bool upper = false)
   output: Tensor(out)
   dtypes: float32, float64
+  traits: public
   backward: cholesky_grad
 
 - backward_op: cholesky_grad
@@ -78,6 +79,7 @@
   args: (Tensor x, int n)
   output: Tensor(out)
   dtypes: float32, float64, complex
+  traits: public
   backward: matrix_power_grad
 
 - backward_op: matrix_power_grad

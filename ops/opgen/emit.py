@@ -107,11 +107,16 @@ def _function(spec: OpSpec) -> str:
     return f"\n{signature(spec, spec.args)}\n{docstring(spec)}\n    return apply({passed})"
 
 
-def _eager_functions(spec: OpSpec) -> str:
-    """The op over `Tensor`s, and its in-place form. A required random key is drawn here."""
+def eager_args(spec: OpSpec) -> list[Arg]:
+    """All but a required random key, which the eager function draws."""
     key = spec.inputs[-1] if "random" in spec.traits and not spec.inputs[-1].optional else None
-    args = [arg for arg in spec.args if arg is not key]
-    passed = ("next_key()" if arg is key else parameter_name(arg) for arg in spec.args)
+    return [arg for arg in spec.args if arg is not key]
+
+
+def _eager_functions(spec: OpSpec) -> str:
+    """The op over `Tensor`s, and its in-place form."""
+    args = eager_args(spec)
+    passed = (parameter_name(arg) if arg in args else "next_key()" for arg in spec.args)
     arguments = ", ".join([source_of(spec.name), *passed])
     forms = [("", "call"), ("_", "call_in_place")][: 1 + bool(spec.inplace)]
     return "\n".join(

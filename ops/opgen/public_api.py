@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..spec import OpSpec
-from .emit import Families, docstring, parameter_name, signature, source_of
+from .emit import Families, docstring, eager_args, parameter_name, signature, source_of
 
 _TENSOR_MODULES = (
     *("creation", "linalg", "logic", "manipulation", "math", "random", "reduction", "search"),
@@ -70,9 +70,10 @@ def _namespace(summary: str, names: Sequence[_Public]) -> str:
 
 def _table_function(spec: OpSpec) -> str:
     """Two tensors, and nothing else, are promoted to one dtype, and either may be a number."""
-    passed = ", ".join(map(parameter_name, spec.args))
-    parameters, _, result = signature(spec, spec.args).partition(") -> ")
-    if [arg.type for arg in spec.args] == ["Tensor", "Tensor"]:
+    args = eager_args(spec)
+    passed = ", ".join(map(parameter_name, args))
+    parameters, _, result = signature(spec, args).partition(") -> ")
+    if [arg.type for arg in args] == ["Tensor", "Tensor"]:
         parameters, passed = parameters.replace("Value", "Operand"), f"*promoted({passed})"
     head = f"{parameters}, name: Name = None) -> {result}".replace("Value", "Tensor")
     return f"\n{head}\n{docstring(spec)}\n    return _C_ops.{spec.name}({passed})"

@@ -8,9 +8,12 @@ import pytest
 from op_harness import check_gradients, run
 
 import xdsl_pir
-from xdsl_pir.ops import OpError, apply, dtypes, gradient, load_table, lookup
+from xdsl_pir.ops import OpError, TensorMeta, apply, dtypes, gradient, load_table, lookup, type_rule
 from xdsl_pir.ops.errors import PirError
+from xdsl_pir.ops.inference import infer
 from xdsl_pir.ops.opgen.grammar import parse_args, parse_outputs
+from xdsl_pir.ops.opgen.public_api import public_modules
+from xdsl_pir.ops.spec import Arg, OpSpec, Output
 from xdsl_pir.tools.opgen import main
 
 ROOT = Path(__file__).parents[2]
@@ -128,3 +131,40 @@ def test_an_entry_that_invokes_needs_no_rule(tmp_path):
         load_table(path, namespace="misspelt")
     with pytest.raises(OpError, match="there is no op"):
         lookup("misspelt.twice")
+
+
+@pytest.mark.parametrize(
+    ("stated", "cause"),
+    [
+        ("mask = bool", "'mask', which is not an output"),
+        ("out = float33", "'float33', which is not a dtype"),
+        ("out = wider(x)", "'wider', which is not a conversion"),
+        ("out = x if weight", "'weight', which is not a bool attribute"),
+    ],
+)
+def test_output_dtypes_are_checked(check, stated, cause):
+    status, errors = check(TABLE.replace("  optional", f"  output_dtypes : {stated}\n  optional"))
+    assert status == 1 and cause in errors
+
+
+@pytest.mark.parametrize(
+    ("namespace", "key"), [("told", ", output_dtypes: out = bool"), ("untold", "")]
+)
+def test_a_users_op_has_its_dtype_at_an_unknown_rank(tmp_path, namespace, key):
+    path = tmp_path / "ops.yaml"
+    path.write_text(f"- {{op: any_row, args: (Tensor x), output: Tensor(out){key}}}")
+    load_table(path, namespace=namespace)
+    type_rule(f"{namespace}.any_row")(lambda x: TensorMeta(x.shape[:-1], dtypes.bool_))
+    found = infer(lookup(f"{namespace}.any_row"), [TensorMeta(None, dtypes.float32)])
+    assert found == (TensorMeta(None, dtypes.bool_),)
+
+
+def test_the_trait_public_alone_gives_a_function_a_method_and_an_in_place_form():
+    x, out = Arg("x", "Tensor"), Output("out")
+    spec = OpSpec("novel", (x,), (out,), inplace=(("x", "out"),), traits=("public",))
+    written = dict(public_modules({"family": [spec]}, ROOT / "frontend"))
+    texts = {path.name: text for path, text in written.items() if "nn" not in path.parts[-3:]}
+    assert "def novel(x: Tensor, name: Name = None) -> Tensor:" in texts["functions.py"]
+    for name in ("novel", "novel_"):
+        assert f" import {name}\n" in texts["methods.py"]
+        assert f'"{name}",' in texts["_generated.py"]

@@ -19,6 +19,10 @@ def sigmoid(x: Tensor, name: Name = None) -> Tensor:
     """The logistic function, 1 / (1 + exp(-x))."""
     return _C_ops.sigmoid(x)
 
+def stanh(x: Tensor, scale_a: float = 0.67, scale_b: float = 1.7159, name: Name = None) -> Tensor:
+    """scale_b tanh(scale_a x)."""
+    return _C_ops.stanh(x, scale_a, scale_b)
+
 def add(x: Operand, y: Operand, name: Name = None) -> Tensor:
     """The sum."""
     return _C_ops.add(*promoted(x, y))
@@ -162,6 +166,14 @@ def equal_all(x: Operand, y: Operand, name: Name = None) -> Tensor:
 def inverse(x: Tensor, name: Name = None) -> Tensor:
     """The inverse of each matrix."""
     return _C_ops.inverse(x)
+
+def cholesky(x: Tensor, upper: bool = False, name: Name = None) -> Tensor:
+    """The triangular factor of each positive definite matrix. Reads one triangle; the gradient is symmetric."""
+    return _C_ops.cholesky(x, upper)
+
+def matrix_power(x: Tensor, n: int, name: Name = None) -> Tensor:
+    """Each matrix to a whole power."""
+    return _C_ops.matrix_power(x, n)
 
 def abs(x: Tensor, name: Name = None) -> Tensor:
     """The magnitude."""

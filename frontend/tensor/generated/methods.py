@@ -5,6 +5,7 @@ Written by `pir-opgen generate` from the op table and the definitions. Do not ed
 
 class Functions:
     from ..generated.functions import sigmoid
+    from ..generated.functions import stanh
     from ..generated.functions import add
     from ..generated.functions import subtract
     from ..generated.functions import multiply
@@ -41,6 +42,8 @@ class Functions:
     from ..generated.functions import isfinite
     from ..generated.functions import equal_all
     from ..generated.functions import inverse
+    from ..generated.functions import cholesky
+    from ..generated.functions import matrix_power
     from ..generated.functions import abs
     from ..generated.functions import sign
     from ..generated.functions import exp
@@ -78,8 +81,6 @@ class Functions:
     from ..creation import fill_
     from ..creation import zero_
     from ..linalg import matmul
-    from ..linalg import cholesky
-    from ..linalg import matrix_power
     from ..linalg import mm
     from ..linalg import mv
     from ..linalg import addmm
@@ -155,7 +156,6 @@ class Functions:
     from ..math import clip
     from ..math import lerp
     from ..math import logit
-    from ..math import stanh
     from ..math import logaddexp
     from ..math import hypot
     from ..math import deg2rad
