@@ -14,8 +14,11 @@ REQUIRED = _Default.REQUIRED
 
 TENSOR_TYPES = ("Tensor", "Tensor[]", "TensorArray")
 
-TRAITS = ("elementwise", "broadcast", "random", "optimizer", "own", "view", "stepwise")
-TRAITS += ("complex", "sized_by_data")
+TRAITS = (
+    *("elementwise", "broadcast", "random", "optimizer", "own", "view", "stepwise"),
+    *("amp_half", "amp_float32", "amp_exempt", "blas", "to_shape", "in_place_only", "public"),
+    *("complex", "sized_by_data"),
+)
 
 
 @dataclass(frozen=True)
@@ -79,6 +82,22 @@ class Reference:
 
 
 @dataclass(frozen=True)
+class OutputDtype:
+    """`output = conversion(source) if flag else otherwise`; only `source` is required."""
+
+    output: str
+    source: str
+    """A dtype, or the input or `DataType` attribute that has it."""
+    conversion: str | None = None
+    flag: str | None = None
+    otherwise: str | None = None
+    """As `source`. Without it, the output is None unless `flag` is set."""
+
+
+DTYPE_CONVERSIONS = ("widened", "summed", "complex", "real")
+
+
+@dataclass(frozen=True)
 class OpSpec:
     name: str
     """With its namespace, if it has one: `sparse.relu`."""
@@ -89,6 +108,9 @@ class OpSpec:
     """Dtypes, or groups of them, that have a kernel. Empty means all."""
     data_type: str | None = None
     """The input whose dtype picks the kernel. Default: the first input, else the first output."""
+    output_dtypes: tuple[OutputDtype, ...] = ()
+    """Read only where the type rule lacks a rank or a number. An output that is not listed has
+    the dtype of the `DataType` attribute, else of its `inplace` input, else of the kernel."""
     inplace: tuple[tuple[str, str], ...] = ()
     """(input, output) pairs: what the op's in-place form, `NAME_`, overwrites."""
     no_need_buffer: tuple[str, ...] = ()
@@ -104,6 +126,14 @@ class OpSpec:
     - `complex`: takes or gives only complex numbers.
     - `sized_by_data`: the shape of its result depends on the elements of its inputs.
     - `own`: Paddle has no such op.
+    - `amp_half`: fast and safe in 16 bits, so `auto_cast` runs it there.
+    - `amp_float32`: overflows or loses too much in 16 bits, so `auto_cast` runs it in 32.
+    - `amp_exempt`: `auto_cast` leaves its inputs as they are.
+    - `blas`: the kernel spends its time in BLAS.
+    - `to_shape`: gives its first input another shape, and is that input if it has the shape.
+    - `in_place_only`: Paddle has only the form `NAME_`, as for every `optimizer`.
+    - `public`: Paddle's function is just the op. `paddle.NAME` and `Tensor.NAME` are generated,
+      and with `inplace` also `NAME_`.
     """
     backward: str | None = None
     forward: ForwardSignature | None = None

@@ -11,6 +11,7 @@ from support import assert_same, parse, run
 
 import xdsl_pir as pir
 from xdsl_pir.dialects.types import ELEMENT_TYPES
+from xdsl_pir.dialects.weights import weights_of
 from xdsl_pir.formats.npz import read_npz, write_npz
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.meta import TensorMeta
@@ -286,12 +287,18 @@ def test_an_interrupted_save_leaves_the_earlier_pair(
     check(pir.load_program(path), "gated_refiner")
 
 
-def test_drawings_keep_names_as_text(tmp_path):
+@pytest.mark.parametrize("by_graphviz", [False, True])
+def test_drawings_keep_names_as_text(tmp_path, monkeypatch, by_graphviz):
+    if not by_graphviz:
+        monkeypatch.setenv("PATH", str(tmp_path))
+    elif shutil.which("dot") is None:
+        pytest.skip("needs Graphviz")
     program = parse(
         '%x = pd_op.data "a\\"];<b>&" : tensor<f32>\npd_op.fetch "y" = %x : tensor<f32>'
     )
     program.save(tmp_path / "g.svg"), program.save(tmp_path / "g.dot")
     assert 'a"];<b>&' in ElementTree.parse(tmp_path / "g.svg").getroot().itertext()
+    assert ("graphviz" in (tmp_path / "g.svg").read_text()) == by_graphviz
     assert 'a\\"];<b>&amp;' in (tmp_path / "g.dot").read_text()
     pir.load_program(DATA / "qat").save(tmp_path / "g.dot")
     assert 'label="forward"' in (tmp_path / "g.dot").read_text()
@@ -372,3 +379,12 @@ def test_in_paddles_format_a_run_still_reads_the_parameters_as_they_were(tmp_pat
     loaded = pir.load_program(tmp_path / "steps.json")
     assert_same(*(pir.Interpreter(each, "numpy").run(commit=True) for each in (loaded, program)))
     assert_same(loaded.weights, program.weights)
+
+
+def test_xdsls_own_clone_keeps_the_weights_out_of_the_text():
+    module = pir.load_program(DATA / "qat/inference.json").module
+    weights, clone = dict(weights_of(module)), module.clone().clone()
+    weights_of(module).clear()
+    assert weights and weights_of(clone).keys() == weights.keys()
+    assert all(weights_of(clone)[name] is array for name, array in weights.items())
+    assert str(clone) == str(module) and clone.is_structurally_equivalent(module)

@@ -20,6 +20,7 @@ from ..core.dispatch import call
 from ..core.state import modes
 from ..core.tensor import Tensor, share_storage
 from .arguments import ArrayValue, extras_of, items_of
+from .checks import Doubt
 from .numbers import Number
 from .origins import refusal
 from .recorder import Recorder
@@ -213,6 +214,8 @@ class Results:
         viewed, index = self._view_recipe(tensor), self.fetch(tensor).index
         if isinstance(tensor, Number):
             return lambda run: run.outputs[index]._data.item()
+        if (doubt := self._recorder.checks.doubts.get(tensor._symbol.ssa)) and doubt.kinds:
+            return self._tensor_or_number(index, doubt)
         if (choice := self._recorder.originals.choices.get(tensor._symbol.ssa)) is not None:
             return self._chosen_recipe(index, choice)
         if viewed is None:
@@ -228,10 +231,20 @@ class Results:
 
         return _once(tensor, as_view)
 
+    def _tensor_or_number(self, index: int, doubt: Doubt) -> Recipe:
+        flag = self.fetch(self._recorder.tensor(doubt.flag)).index
+        kind = next(kind for kind in (float, int, bool) if kind in doubt.kinds)
+
+        def make(run: Run) -> Any:
+            output = run.outputs[index]
+            return kind(output._data.real.item()) if run.outputs[flag]._data else output
+
+        return make
+
     def _chosen_recipe(self, index: int, choice: SSAValue) -> Recipe:
         position = self.fetch(self._recorder.tensor(choice)).index
         originals = [self.recipe(tensor) for tensor in self._recorder.originals.tensors]
-        options = [lambda run: run.outputs[index], *originals]
+        options = [lambda run: run.outputs[index], *originals, lambda run: _cut(run.outputs[index])]
         return lambda run: options[run.outputs[position]._data.item()](run)
 
     def _view_recipe(self, tensor: Tensor) -> Recipe | None:
@@ -249,6 +262,11 @@ class Results:
         if part is None:
             return lambda run: call(name, source(run), *others(run))
         return lambda run: call(name, source(run), *others(run))[part]
+
+
+def _cut(tensor: Tensor) -> Tensor:
+    tensor._node, tensor._stop_gradient = None, True
+    return tensor
 
 
 def _once(twin: Any, make: Recipe) -> Recipe:

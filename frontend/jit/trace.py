@@ -10,7 +10,7 @@ from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.marks import set_stop_gradient
 from xdsl_pir.dialects.types import is_differentiable, is_tensor
-from xdsl_pir.dialects.weights import clone_with_weights, weights_of
+from xdsl_pir.dialects.weights import weights_of
 from xdsl_pir.formats.program import Program
 from xdsl_pir.interpreter.executable import positions_of, sources_of
 from xdsl_pir.ops.errors import PirError
@@ -39,8 +39,8 @@ from .arguments import (
 from .checks import cause_of
 from .compiled import CompiledProgram, without_dead_code
 from .compiled_node import CompiledNode
-from .conversion import converted
 from .origins import CaptureError, Origin, origin_of, refusal
+from .python_recorder import PythonRecorder
 from .recorder import Recorder
 from .results import Recipe, Results, Run
 from .watching.places import PLAIN, Change, Place, same_items
@@ -82,7 +82,7 @@ class Trace:
         self._done: list[Change] = []
         """Assignments that the recording made for the first call, which need not repeat them."""
         self.snapshot = Snapshot([function, *objects_in(arguments)], is_of_function=True)
-        recorder = Recorder(keeps_backwards=keeps_backwards)
+        recorder = PythonRecorder(keeps_backwards=keeps_backwards)
         try:
             with collector_paused(), modes(recorder=recorder):
                 self._record(recorder, function)
@@ -140,7 +140,7 @@ class Trace:
     ) -> tuple[Any, list[Change]]:
         containers, settings_before = containers_in((args, kwargs)), _settings()
         contents_before = list(map(_contents, containers))
-        runnable = converted(function)
+        runnable = recorder.recordable(function)
         try:
             with recorder.observer.watching(self.snapshot):
                 returned = runnable(*args, **kwargs)
@@ -256,7 +256,7 @@ class Trace:
 
     def program(self) -> Program:
         """The IR, with a copy of the weights as they are now."""
-        module = clone_with_weights(self.module)
+        module = self.module.clone()
         if private := range(self._public_count, self._output_count):
             Entry(module.body.block).drop_outputs([f"fetch_name_{index}" for index in private])
             without_dead_code(module)

@@ -98,7 +98,7 @@
   args: (Tensor x)
   output: Tensor(out)
   dtypes: float
-  traits: elementwise
+  traits: elementwise, public
   inplace: (x -> out)
   backward: sigmoid_grad
 
@@ -164,7 +164,7 @@
   args: (Tensor x, double beta = 1.0, double threshold = 20.0)
   output: Tensor(out)
   dtypes: float
-  traits: elementwise
+  traits: elementwise, amp_float32
   backward: softplus_grad
 
 - backward_op: softplus_grad
@@ -203,7 +203,7 @@
   args: (Tensor x, float scale_a = 0.67, float scale_b = 1.7159)
   output: Tensor(out)
   dtypes: float
-  traits: elementwise
+  traits: elementwise, public
   backward: stanh_grad
 
 - backward_op: stanh_grad

@@ -6,6 +6,8 @@
   optional: scale, bias
   intermediate: saved_mean, saved_variance, reserve_space
   inplace: (mean -> mean_out), (variance -> variance_out)
+  output_dtypes: saved_mean = widened(x), saved_variance = widened(x), reserve_space = uint8
+  traits: in_place_only
   backward: batch_norm_grad
 
 - backward_op: batch_norm_grad
@@ -22,6 +24,8 @@
   dtypes: float
   optional: scale, bias
   intermediate: mean, variance
+  output_dtypes: mean = widened(x), variance = widened(x)
+  traits: amp_float32
   backward: layer_norm_grad
 
 - backward_op: layer_norm_grad
@@ -38,6 +42,8 @@
   dtypes: float
   optional: scale, bias
   intermediate: mean, variance
+  output_dtypes: mean = widened(x), variance = widened(x)
+  traits: amp_float32
   backward: group_norm_grad
 
 - backward_op: group_norm_grad
@@ -53,6 +59,8 @@
   dtypes: float
   optional: scale, bias
   intermediate: saved_mean, saved_variance
+  output_dtypes: saved_mean = widened(x), saved_variance = widened(x)
+  traits: amp_float32
   backward: instance_norm_grad
 
 - backward_op: instance_norm_grad

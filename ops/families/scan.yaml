@@ -4,6 +4,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
+  traits : amp_float32
   backward : cumsum_grad
 
 - backward_op : cumsum_grad
@@ -18,6 +19,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
+  traits : amp_float32
   backward : cumprod_grad
 
 - backward_op : cumprod_grad
@@ -42,6 +44,7 @@
   args : (Tensor x, int axis = -1, DataType dtype = DataType::INT64)
   output : Tensor(out), Tensor(indices)
   dtypes : int, float
+  output_dtypes : out = x
   backward : cummax_grad
 
 - backward_op : cummax_grad
@@ -55,6 +58,7 @@
   args : (Tensor x, int axis = -1, DataType dtype = DataType::INT64)
   output : Tensor(out), Tensor(indices)
   dtypes : int, float
+  output_dtypes : out = x
   backward : cummin_grad
 
 - backward_op : cummin_grad

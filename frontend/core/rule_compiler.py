@@ -25,7 +25,6 @@ from . import nest
 from .blas import tuned
 
 _LARGEST_FOLDED = 64
-_TAKE_A_SHAPE = ("reshape_as", "reduce_as", "expand_as")
 
 
 class Slot(Value):
@@ -47,7 +46,7 @@ def _constant_data(slot: Slot) -> Array:
     return slot.data
 
 
-class Trace:
+class RuleCompiler:
     def __init__(self) -> None:
         self._globals: dict[str, Any] = {"as_data": as_data}
         self._steps: list[tuple[str, list[Slot], list[Slot]]] = []
@@ -91,7 +90,7 @@ class Trace:
         metas = infer(op, [*metas_of(inputs), *attributes])
         results = _map(metas, self.variable)
         read, made = nest.leaves(inputs, Slot), nest.leaves(results, Slot)
-        if name in _TAKE_A_SHAPE and inputs[0].meta == metas[0]:
+        if "to_shape" in op.spec.traits and inputs[0].meta == metas[0]:
             # It has that shape already.
             return Slot(inputs[0].name, inputs[0].meta, inputs[0].data)
         if all(slot.data is not None for slot in read) and all(
@@ -124,8 +123,8 @@ class Trace:
                 lines.append(statement)
                 live |= dead
         lines.append(f"{self._source(parameters, is_target=True)} = args")
-        exec("\n    ".join(["def traced(*args):", *reversed(lines)]), self._globals)
-        return self._globals["traced"]
+        exec("\n    ".join(["def compiled(*args):", *reversed(lines)]), self._globals)
+        return self._globals["compiled"]
 
 
 def _map(value: Any, change: Callable[[Any], Any]) -> Any:
