@@ -31,10 +31,6 @@ def _clone_shell(module: ModuleOp, *args: Any, **options: Any) -> ModuleOp:
     return clone
 
 
-def clone_with_weights(module: ModuleOp) -> ModuleOp:
-    return module.clone()
-
-
 def drop_unused_weights(module: ModuleOp) -> None:
     weights = weights_of(module)
     used = {op.key.data for op in module.walk() if isinstance(op, ParameterOp)}

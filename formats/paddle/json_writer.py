@@ -29,7 +29,7 @@ from xdsl_pir.dialects.pir.pylayer import ops_that_run
 from xdsl_pir.dialects.pir.values import RANDOM_STATE
 from xdsl_pir.dialects.types import ArrayType, is_none, tensor_meta, type_of
 from xdsl_pir.dialects.walking import blocks_of, discard, home_of
-from xdsl_pir.dialects.weights import clone_with_weights, weights_of
+from xdsl_pir.dialects.weights import weights_of
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import OpError, PirError
@@ -106,7 +106,7 @@ def _passed_in(value: SSAValue, user: Operation) -> SSAValue:
 def paddle_files(module: ModuleOp, path: Path) -> tuple[bytes, dict[str, Array]]:
     """The JSON, and the weights that go beside it."""
     check_nesting(module, path)
-    module = clone_with_weights(module)
+    module = module.clone()
     remove_frees(module)
     for op in list(module.walk(region_first=True)):
         if isinstance(op, pir.PyLayerOp):

@@ -144,6 +144,8 @@ def _reshape(out: TensorMeta, x: Any, *_: Any) -> SSAValue:
     """By way of a vector."""
     if _shape(x) == out.shape:
         return x
+    if not _shape(x):  # xDSL's verifier refuses to expand a 0-D tensor.
+        return _fill(out, x)
     flat = TensorMeta((prod(out.shape),), out.dtype)
 
     def grouped(rank: int) -> Any:
