@@ -70,6 +70,9 @@ def compute(op: TableOp, operands: Sequence[Register], refuse: Refuse) -> Regist
         return values[0].apply(_INTRINSICS[name], *values[1:])
     if name in BY_C_LIBRARY:
         return _by_c_library(name.removeprefix("elementwise_"), values)
+    if name in ("bitwise_left_shift", "bitwise_right_shift"):
+        keeps_sign = op.argument("is_arithmetic") and dtype.kind == "i"
+        return _shift("shl" if "left" in name else "ashr" if keeps_sign else "lshr", *values)
     if name in ("divide", "floor_divide", "remainder") and dtype.kind != "f":
         return _divide_integers(name, values[0], values[1], dtype, refuse)
     return combine(name, *values, dtype=dtype) if values[1:] else _unary(name, values[0], dtype)
@@ -107,6 +110,13 @@ def _unary(name: str, x: Register, dtype: DType) -> Register:
     assert name == "sign"
     rest = x.equals(0).select(0, x)
     return _order("gt", x, x.like(0), dtype).select(1, negative.select(-1, rest))
+
+
+def _shift(how: str, x: Register, amount: Register) -> Register:
+    """LLVM leaves an amount out of range undefined. numpy then shifts out every bit."""
+    in_range = amount.below(x.type.bits)
+    shifted = x.code.binary(how, x, in_range.select(amount, x.type.bits - 1))
+    return shifted if how == "ashr" else in_range.select(shifted, 0)
 
 
 def _divide_integers(name: str, x: Register, y: Register, dtype: DType, refuse: Refuse) -> Register:

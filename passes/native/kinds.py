@@ -41,7 +41,7 @@ _ON_ANY_DTYPE = (
     "assign", "cast", "where", "add", "subtract", "multiply", "divide", "floor_divide", "remainder",
     "maximum", "minimum", "abs", "sign", "equal", "not_equal", "less_than", "less_equal",
     "greater_than", "greater_equal", "bitwise_and", "bitwise_or", "bitwise_xor", "bitwise_not",
-    "checked_index",
+    "bitwise_left_shift", "bitwise_right_shift", "checked_index",
 )
 _VIEWS = ("reshape", "transpose", "expand", "slice", "strided_slice", "flip")
 _WINDOWED = (

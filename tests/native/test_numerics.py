@@ -54,6 +54,19 @@ def test_arithmetic_is_numpys_on_special_values(dtype):
     compare(*traced(function, x, y, y if dtype.kind == "f" else y + (y == 0)), 0)
 
 
+@pytest.mark.parametrize("dtype", DTYPES[1:6])
+def test_shifts_are_numpys_also_out_of_range(dtype):
+    values = special_values(np.dtype(dtype))
+    amounts = [*values, *np.arange(-2, 67).astype(dtype)]
+    x, y = np.array(list(itertools.product(values, amounts)), dtype).T
+
+    def function(x, y):
+        shifts = op.bitwise_left_shift, op.bitwise_right_shift
+        return [shift(x, y, is_arithmetic) for shift in shifts for is_arithmetic in (True, False)]
+
+    compare(*traced(function, x, y), 0)
+
+
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
 def test_approximations_keep_special_values(dtype):
     x = special_values(np.dtype(dtype))

@@ -19,7 +19,7 @@ from xdsl_pir.ops.value import apply
 
 LEFT_TO_NUMPY = """
 acosh angle arange argsort asinh atan2 atanh average_pool average_pool_adjoint bernoulli
-bilinear_interp bitwise_left_shift bitwise_right_shift broadcast_tensors cholesky conv3d
+bilinear_interp broadcast_tensors cholesky conv3d
 conv3d_transpose cross cummax cummin cumprod cumsum det diag diag_embed dropout elementwise_pow
 equal_all floor_divide full_with_tensor gather gather_nd gaussian index_add index_put inverse
 kthvalue linspace masked_select matrix_power max_pool max_pool3d_with_index max_pool_index
