@@ -10,9 +10,9 @@ from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.locations import label_of, place_of
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.pir.pylayer import ops_that_run
+from xdsl_pir.passes.native.tensors import has_entry_trait, name_of
 
 _MOST_LISTED_PLACES = 3
-_CONSTANTS = ("pd_op.full", "pd_op.full_int_array", "pd_op.assign_value")
 
 
 class CompilerWarning(RuntimeWarning):
@@ -49,7 +49,7 @@ class Placement(tuple[PlacedOp, ...]):
 def working_ops(module: ModuleOp) -> Iterator[Operation]:
     """Those that compute or branch, and not those that only name or pass on values."""
     for op in ops_that_run(module.body.block):
-        is_constant = label_of(op) in _CONSTANTS and not op.operands
+        is_constant = not op.operands and (has_entry_trait(op, "literal") or name_of(op) == "full")
         if isinstance(op, OpCall | pir.IfOp | pir.WhileOp) and not is_constant:
             yield op
 

@@ -15,6 +15,7 @@ REQUIRED = _Default.REQUIRED
 TENSOR_TYPES = ("Tensor", "Tensor[]", "TensorArray")
 
 TRAITS = ("elementwise", "broadcast", "random", "optimizer", "own", "view", "stepwise")
+TRAITS += ("strided", "literal", "summing", "expensive")
 
 
 @dataclass(frozen=True)
@@ -100,6 +101,10 @@ class OpSpec:
     - `optimizer`: updates parameters.
     - `view`: in eager mode the result shares its input's memory.
     - `stepwise`: the result has jumps, which its gradient does not show.
+    - `strided`: the kernel gives other strides over its input's memory, so fusion copies nothing.
+    - `literal`: the attributes list the result's elements.
+    - `summing`: adds up its input along axes, so a fused kernel need not store that input.
+    - `expensive`: an element costs more than a trip to memory, so a backward does not recompute it.
     - `own`: Paddle has no such op.
     """
     backward: str | None = None

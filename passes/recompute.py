@@ -25,13 +25,11 @@ from xdsl_pir.dialects.pd_op.generated import PowOp
 from .autodiff.saving import is_constant, redirect, uses_from
 from .eager_deletion import remove_frees
 from .entry import Entry
-from .native.kinds import BY_C_LIBRARY, bytes_of, is_native_tensor, name_of
+from .native.tensors import bytes_of, has_entry_trait, is_native_tensor
 from .roles import roles_of
 
 _FREE_BYTES = 1 << 14
 """Handing over a tensor costs about as much as computing this much of it."""
-_DEAR = (*BY_C_LIBRARY, "asinh", "acosh", "atanh", "atan2")
-"""These cost more than a trip to memory."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +59,7 @@ def recompute(module: ModuleOp) -> None:
     for op in block.ops:
         if roles[op] != Role.FORWARD:
             continue
-        if _is_elementwise(op) and not _is_dear(op):
+        if _is_elementwise(op) and not _is_expensive(op):
             parts = (leaves.get(x, {x}) for x in op.operands if x not in at_hand)
             missing = set().union(*parts) - at_hand
             if sum(map(bytes_of, missing)) <= bytes_of(value := op.results[0]):
@@ -95,16 +93,17 @@ def _is_forward(value: SSAValue, roles: dict[Operation, Role]) -> bool:
 
 def _is_elementwise(op: Operation) -> bool:
     return (
-        isinstance(op, pd_op.TableOp)
-        and "elementwise" in op.definition.spec.traits
+        has_entry_trait(op, "elementwise")
         and len(op.results) == 1
         and all(is_native_tensor(value.type) for value in (*op.operands, *op.results))
     )
 
 
-def _is_dear(op: Operation) -> bool:
-    is_dear_power = isinstance(op, PowOp) and op.argument("y") not in (2, 3)
-    return bytes_of(op.results[0]) > _FREE_BYTES and (name_of(op) in _DEAR or is_dear_power)
+def _is_expensive(op: Operation) -> bool:
+    """Whether computing it again costs more than a trip to memory."""
+    is_general_power = isinstance(op, PowOp) and op.argument("y") not in (2, 3)
+    is_slow = has_entry_trait(op, "expensive") or is_general_power
+    return is_slow and bytes_of(op.results[0]) > _FREE_BYTES
 
 
 def _is_stored_anyway(value: SSAValue, roles: dict[Operation, Role]) -> bool:
@@ -113,6 +112,6 @@ def _is_stored_anyway(value: SSAValue, roles: dict[Operation, Role]) -> bool:
     return bytes_of(value) > _FREE_BYTES and not all(
         roles.get(user, Role.FORWARD) != Role.FORWARD
         or _is_elementwise(user)
-        or user.name in ("pd_op.sum", "pd_op.mean")
+        or has_entry_trait(user, "summing")
         for user in users
     )

@@ -20,7 +20,8 @@ from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.pir.stacks import held_by, users_of
 from xdsl_pir.dialects.types import is_tensor, tensor_meta
 from xdsl_pir.ops.errors import OpError
-from xdsl_pir.passes.native.kinds import Kind, kind_of, name_of
+from xdsl_pir.passes.native.kinds import Kind, kind_of
+from xdsl_pir.passes.native.tensors import name_of
 
 from ..executable import sinks_of, sources_of
 from ..instructions import Builder, Instruction, instruction

@@ -18,9 +18,8 @@ import numpy as np
 
 from xdsl_pir.formats.files import write_atomically
 from xdsl_pir.ops.errors import PirError
-
-from .code import Module
-from .machine import Machine
+from xdsl_pir.passes.native.codegen.code import Module
+from xdsl_pir.passes.native.codegen.machine import Machine
 
 _CACHE_VERSION = 2
 """Covers the file's layout and the options below. All else that shapes the code is in the IR."""

@@ -6,17 +6,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from math import prod
 
-from xdsl_pir.dialects.pd_op import TableOp
-from xdsl_pir.passes.native.kinds import shape_of, slides_of
+from xdsl_pir.dialects.pd_op.table_op import OpCall
+from xdsl_pir.passes.native.codegen.code import Index, Pointer, Variable
+from xdsl_pir.passes.native.geometry import slides_of
+from xdsl_pir.passes.native.tensors import shape_of
 
-from .code import Index, Pointer, Variable
 from .kernel import Kernel
 from .products import STRETCH, Panel, Product, Stretch, even_share
 from .windows import Taps
 
 
 class _Windowed(Product):
-    def __init__(self, kernel: Kernel, op: TableOp) -> None:
+    def __init__(self, kernel: Kernel, op: OpCall) -> None:
         super().__init__(kernel, op)
         self.image, self.other = (kernel.strided(value).start for value in op.operands)
         self.samples, channels = shape_of(op.operands[0])[:2]
@@ -53,7 +54,7 @@ class _Windowed(Product):
 class Convolution(_Windowed):
     """Filters by (channel, tap), times (channel, tap) by pixels."""
 
-    def __init__(self, kernel: Kernel, op: TableOp) -> None:
+    def __init__(self, kernel: Kernel, op: OpCall) -> None:
         super().__init__(kernel, op)
         self.batches, self.rows = self.samples * self.groups, self.domain[1] // self.groups
         self.depth, self.columns, self.split = self.channels * self.taps, self.pixels, 2
@@ -95,7 +96,7 @@ class Convolution(_Windowed):
 class FilterAdjoint(_Windowed):
     """Filters by (sample, pixel), times (sample, pixel) by (channel, tap)."""
 
-    def __init__(self, kernel: Kernel, op: TableOp) -> None:
+    def __init__(self, kernel: Kernel, op: OpCall) -> None:
         super().__init__(kernel, op)
         self.batches, self.rows = self.groups, self.domain[0] // self.groups
         self.depth, self.columns, self.split = self.samples * self.pixels, prod(self.domain[1:]), 1

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 
-from xdsl_pir.dialects.pd_op import TableOp
-from xdsl_pir.passes.native.kinds import Kind, is_depthwise, name_of
+from xdsl_pir.dialects.pd_op.table_op import OpCall
+from xdsl_pir.passes.native.geometry import is_depthwise
+from xdsl_pir.passes.native.kinds import Kind
+from xdsl_pir.passes.native.tensors import name_of
 
 from .convolutions import Convolution, FilterAdjoint
 from .indexing import emit_gather, emit_scatter
@@ -19,17 +21,17 @@ from .windows import (
 )
 
 
-def _emit_convolution(kernel: Kernel, op: TableOp) -> list[Launch]:
+def _emit_convolution(kernel: Kernel, op: OpCall) -> list[Launch]:
     return emit_depthwise(kernel, op) if is_depthwise(op) else Convolution(kernel, op).emit()
 
 
-def _emit_filter_adjoint(kernel: Kernel, op: TableOp) -> list[Launch]:
+def _emit_filter_adjoint(kernel: Kernel, op: OpCall) -> list[Launch]:
     if is_depthwise(op):
         return emit_depthwise_filter_adjoint(kernel, op)
     return FilterAdjoint(kernel, op).emit()
 
 
-_EMITTERS: dict[str, Callable[[Kernel, TableOp], list[Launch]]] = {
+_EMITTERS: dict[str, Callable[[Kernel, OpCall], list[Launch]]] = {
     "matmul": lambda kernel, op: Matmul(kernel, op).emit(),
     "convolution": _emit_convolution,
     "convolution_filter_adjoint": _emit_filter_adjoint,
@@ -46,6 +48,6 @@ _EMITTERS: dict[str, Callable[[Kernel, TableOp], list[Launch]]] = {
 
 def emit_kernel(kernel: Kernel) -> list[Launch]:
     """The functions to call, in order."""
-    for op in kernel.ops_of(Kind.ANCHOR, Kind.SOLITARY):
+    for op in kernel.ops_of(Kind.ANCHOR, Kind.UNFUSED):
         return _EMITTERS[name_of(op)](kernel, op)
     return emit_nest(kernel)

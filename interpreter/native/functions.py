@@ -16,8 +16,9 @@ from typing import Any
 
 from xdsl.ir import Block, Operation, SSAValue
 
-from xdsl_pir.dialects import pd_op, pir
+from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.kernel_regions import FusedOp, NativeOp
+from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.pir.stacks import held_by, stack_of
 from xdsl_pir.dialects.types import is_tensor
@@ -29,9 +30,20 @@ from xdsl_pir.passes.native.buffers import (
     aligned,
     root_of,
 )
-from xdsl_pir.passes.native.kinds import bytes_of, size_of
+from xdsl_pir.passes.native.codegen.code import (
+    I8,
+    I32,
+    I64,
+    POINTER,
+    VOID,
+    Function,
+    Module,
+    Pointer,
+    Register,
+    Variable,
+)
+from xdsl_pir.passes.native.tensors import bytes_of, size_of
 
-from .code import I8, I32, I64, POINTER, VOID, Function, Module, Pointer, Register, Variable
 from .compiler import ARRAY_TYPE
 from .dispatch import emit_kernel
 from .kernel import Kernel
@@ -195,7 +207,7 @@ class _Writer:
                 height = self._stacks[stack_of(op.handle)].height.get()
                 self._place(op.answer).store((height > 0).cast("zext", "i8"))
             case _:
-                assert isinstance(op, pd_op.TableOp | pir.StackCreateOp | pir.YieldOp)
+                assert isinstance(op, OpCall | pir.StackCreateOp | pir.YieldOp)
 
     def _kernel(self, op: FusedOp) -> None:
         code, table = self._code, self._arguments

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from math import prod
 
-from xdsl_pir.dialects.pd_op import TableOp
+from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.ops import dtypes
-from xdsl_pir.passes.native.kinds import dtype_of, name_of, shape_of
+from xdsl_pir.passes.native.codegen.code import Index, Register
+from xdsl_pir.passes.native.codegen.elementwise import convert
+from xdsl_pir.passes.native.tensors import dtype_of, name_of, shape_of
 
-from .code import Index, Register
-from .elementwise import convert
 from .kernel import Kernel, Launch, Row, Strided, from_memory, load_vector, offset_of, widest_split
 
 
 def _checked(
-    kernel: Kernel, op: TableOp, index: Register, size: int, mask: Register | None = None
+    kernel: Kernel, op: OpCall, index: Register, size: int, mask: Register | None = None
 ) -> Register:
     index = convert(index, dtype_of(op.operands[1]), dtypes.int64)
     index = (index < 0).select(index + size, index)
@@ -22,7 +22,7 @@ def _checked(
     return inside.select(index, 0)
 
 
-def emit_gather(kernel: Kernel, op: TableOp) -> list[Launch]:
+def emit_gather(kernel: Kernel, op: OpCall) -> list[Launch]:
     """`index_select` and `take_along_axis`."""
     code, domain = kernel.code, shape_of(op.results[0])
     table, indices = map(kernel.strided, op.operands)
@@ -58,7 +58,7 @@ def emit_gather(kernel: Kernel, op: TableOp) -> list[Launch]:
     return [kernel.finish("gather", rows, rows * -(-columns // kernel.lanes) * cycles)]
 
 
-def emit_scatter(kernel: Kernel, op: TableOp) -> list[Launch]:
+def emit_scatter(kernel: Kernel, op: OpCall) -> list[Launch]:
     """`put_along_axis` that adds, along the last axis. A row belongs to one thread."""
     code, result = kernel.code, kernel.outputs[op.results[0]]
     base, indices, values = map(kernel.strided, op.operands)

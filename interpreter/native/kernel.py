@@ -15,18 +15,30 @@ from typing import NamedTuple
 import numpy as np
 from xdsl.ir import SSAValue
 
-from xdsl_pir.dialects import pd_op
 from xdsl_pir.dialects.kernel_regions import FusedOp
+from xdsl_pir.dialects.pd_op.boundary import DenseOp
+from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.compute import kernel_of
 from xdsl_pir.ops.meta import Shape
 from xdsl_pir.passes.native.buffers import ALIGNMENT, aligned
-from xdsl_pir.passes.native.kinds import Kind, dtype_of, kind_of, name_of, shape_of
+from xdsl_pir.passes.native.codegen.code import (
+    I8,
+    I64,
+    POINTER,
+    Function,
+    Index,
+    Module,
+    Pointer,
+    Register,
+    Type,
+    stored_type,
+)
+from xdsl_pir.passes.native.codegen.elementwise import GENERATORS, compute, register_type
+from xdsl_pir.passes.native.kinds import Kind, kind_of
+from xdsl_pir.passes.native.tensors import dtype_of, name_of, shape_of
 from xdsl_pir.passes.native.views import view_of
-
-from .code import I8, I64, POINTER, Function, Index, Module, Pointer, Register, Type, stored_type
-from .elementwise import compute, register_type
 
 _CYCLES_PER_TASK = 12_000
 """Less work than this is not worth handing to another thread."""
@@ -34,9 +46,6 @@ _LONG_CHAIN = 16
 _MOST_PADDING = {1: 0, 2: 0.35, 4: 0.1}
 """The share of idle lanes that so many registers at a time make up for."""
 _WORTH_MORE_CODE = 1 << 17
-_SLOW = {"exp": 12, "expm1": 12, "tanh": 16, "log": 20, "log1p": 26, "erf": 26, "divide": 5}
-_SLOW |= {"sin": 24, "cos": 24, "elementwise_pow": 90}
-"""Cycles for a vector. Most other ops take one."""
 
 Runs = list[tuple[int, int]]
 """Sizes and strides of axes, with neighbours merged where one stride serves both."""
@@ -146,7 +155,7 @@ class Kernel:
         widest = max(dtype_of(value).itemsize for value in values)
         self.lanes = self.machine.vector_bytes // max(widest, 4)
 
-    def ops_of(self, *kinds: Kind) -> list[pd_op.TableOp]:
+    def ops_of(self, *kinds: Kind) -> list[OpCall]:
         return [op for op, kind in self.kinds.items() if kind in kinds]  # type: ignore[misc]
 
     def strided(self, value: SSAValue) -> Strided:
@@ -212,8 +221,9 @@ class Kernel:
         return Launch(symbol, units, int(cycles), scratch_bytes, self._local_bytes)
 
 
-def cycles_of(op: pd_op.TableOp) -> int:
-    return _SLOW.get(name_of(op), 1)
+def cycles_of(op: OpCall) -> int:
+    generator = GENERATORS.get(name_of(op))
+    return generator.cycles if generator else 1
 
 
 class Row:
@@ -255,8 +265,8 @@ class Vector:
             start, runs = self._row.places[value]
             loaded = load_vector(start, runs, self._column, kernel.lanes, self._mask)
             return from_memory(loaded, value)
-        assert isinstance(op, pd_op.TableOp | pd_op.ConstantOp)
-        if isinstance(op, pd_op.TableOp) and op.operands:
+        assert isinstance(op, OpCall | DenseOp)
+        if isinstance(op, OpCall) and op.operands:
             operands = [self[operand] for operand in op.operands]
             return compute(op, operands, lambda faulty: kernel.refuse(faulty, self._mask))
         return kernel.code.constant(register_type(dtype_of(value), kernel.lanes), _number(op))
@@ -274,11 +284,12 @@ class Vector:
             self.store(value)
 
 
-def _number(op: pd_op.TableOp | pd_op.ConstantOp) -> float:
-    if isinstance(op, pd_op.ConstantOp):
+def _number(op: OpCall | DenseOp) -> float:
+    if isinstance(op, DenseOp):
         return op.array.item()
+    given = dict(zip(op.definition.spec.position, op.arguments())) | {"shape": ()}
     with np.errstate(all="ignore"):
-        return kernel_of(op.definition)((), *op.arguments()[1:]).item()
+        return kernel_of(op.definition)(*given.values()).item()
 
 
 def from_memory(loaded: Register, value: SSAValue) -> Register:

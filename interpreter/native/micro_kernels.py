@@ -2,7 +2,16 @@
 
 from typing import NamedTuple
 
-from .code import I64, POINTER, Function, Index, Module, Pointer, Type, Variable
+from xdsl_pir.passes.native.codegen.code import (
+    I64,
+    POINTER,
+    Function,
+    Index,
+    Module,
+    Pointer,
+    Type,
+    Variable,
+)
 
 
 class MicroKernel(NamedTuple):

@@ -13,20 +13,15 @@ from math import inf, prod
 import numpy as np
 from xdsl.ir import SSAValue
 
-from xdsl_pir.dialects.pd_op import TableOp
+from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.ops import dtypes
 from xdsl_pir.passes.native.buffers import aligned
-from xdsl_pir.passes.native.kinds import (
-    Kind,
-    dtype_of,
-    name_of,
-    reduction_split,
-    shape_of,
-    tensors_of,
-)
+from xdsl_pir.passes.native.codegen.code import Index, Pointer, Register, Variable, stored_type
+from xdsl_pir.passes.native.codegen.elementwise import add, convert, maximum, minimum, register_type
+from xdsl_pir.passes.native.geometry import reduction_split
+from xdsl_pir.passes.native.kinds import Kind
+from xdsl_pir.passes.native.tensors import dtype_of, name_of, shape_of, tensors_of
 
-from .code import Index, Pointer, Register, Variable, stored_type
-from .elementwise import combine, convert, register_type
 from .kernel import (
     Kernel,
     Launch,
@@ -51,12 +46,12 @@ _WORTH_KEEPING = 8
 
 
 class _Reduction:
-    def __init__(self, kernel: Kernel, op: TableOp, terms: int) -> None:
+    def __init__(self, kernel: Kernel, op: OpCall, terms: int) -> None:
         self.source, self.result = op.operands[0], op.results[0]
         self._kernel = kernel
-        self._how = {"sum": "add", "max": "maximum", "min": "minimum"}[name_of(op)]
+        self._combine = {"sum": add, "max": maximum, "min": minimum}[name_of(op)]
         self.dtype = dtype_of(self.result)
-        is_long = self._how == "add" and terms > _MOST_FLOAT32_TERMS
+        is_long = self._combine is add and terms > _MOST_FLOAT32_TERMS
         self.wide = dtypes.float64 if is_long and self.dtype == dtypes.float32 else self.dtype
 
     def identity(self) -> Register:
@@ -64,11 +59,11 @@ class _Reduction:
             least, most = np.iinfo(self.wide).min, np.iinfo(self.wide).max
         else:
             least, most = (-inf, inf) if self.wide.kind == "f" else (0, 1)
-        number = {"add": 0, "maximum": least, "minimum": most}[self._how]
+        number = {add: 0, maximum: least, minimum: most}[self._combine]
         return self._kernel.code.constant(register_type(self.wide, self._kernel.lanes), number)
 
     def merge(self, a: Register, b: Register) -> Register:
-        return combine(self._how, a, b, dtype=self.wide)
+        return self._combine(a, b, self.wide)
 
     def take(self, total: Register, x: Register) -> Register:
         return self.merge(total, convert(x, self.dtype, self.wide))
@@ -103,7 +98,7 @@ def emit_nest(kernel: Kernel) -> list[Launch]:
 
 
 class _Reducing:
-    def __init__(self, kernel: Kernel, ops: list[TableOp]) -> None:
+    def __init__(self, kernel: Kernel, ops: list[OpCall]) -> None:
         self._kernel = kernel
         self._domain = domain = shape_of(ops[0].operands[0])
         splits = {op: reduction_split(op) or (1, True) for op in ops}
@@ -189,7 +184,7 @@ class _Reducing:
             self._pass(row, level, [value for value in due if value not in row.uniform], partials)
 
     def _worth_keeping(self, level: int, due: list[SSAValue]) -> list[SSAValue]:
-        """The values of this pass that a later one reads, and that are dear to compute again."""
+        """The values of this pass that a later one reads, and that are costly to recompute."""
         if self._columns > _LONGEST_KEPT_ROW:
             return []
         reduced = {each.result for each in self._of_rows if self._level[each.result] == level + 1}
@@ -238,13 +233,15 @@ class _Reducing:
             row.uniform[each.result] = each.across_lanes(total.get())
 
 
-def emit_concat(first: Kernel, op: TableOp) -> list[Launch]:
+def emit_concat(first: Kernel, op: OpCall) -> list[Launch]:
     """A copy for each part, into a view of the result."""
     axis, launches, position = int(op.argument("axis")) % len(shape_of(op.results[0])), [], 0
     for part in tensors_of(op):
         kernel = Kernel(first.code.module, first.op)
         source, result = kernel.strided(part), kernel.outputs[op.results[0]]
-        target = Strided(result.start + position * result.strides[axis], source.shape, result[2])
+        target = Strided(
+            result.start + position * result.strides[axis], source.shape, result.strides
+        )
         position += source.shape[axis]
         split = max(widest_split(source.shape, [source, target]), axis)
         rows, columns = prod(source.shape[:split]), prod(source.shape[split:])

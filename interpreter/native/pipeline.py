@@ -10,6 +10,8 @@ from xdsl.utils.target import Target
 from xdsl_pir.dialects.kernel_regions import NativeOp
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.passes.native.buffers import PlanBuffers, functions_in
+from xdsl_pir.passes.native.codegen.code import Module
+from xdsl_pir.passes.native.codegen.machine import Machine, host
 from xdsl_pir.passes.native.fusion import FuseKernels
 from xdsl_pir.passes.native.outlining import OutlineNative
 from xdsl_pir.passes.native.primitives import NativePrimitives
@@ -17,10 +19,8 @@ from xdsl_pir.passes.native.primitives import NativePrimitives
 from ..executable import InstructionList, Options, Run, simplify
 from ..placement import Placement
 from .calls import SingleCall, replace_by_calls
-from .code import Module
 from .compiler import load
 from .functions import Signature, emit_function
-from .machine import Machine, host
 from .reasons import placement_of
 from .threads import thread_count
 

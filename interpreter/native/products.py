@@ -16,10 +16,8 @@ from contextlib import AbstractContextManager, contextmanager
 from math import prod
 from typing import NamedTuple
 
-from xdsl_pir.dialects.pd_op import TableOp
-from xdsl_pir.passes.native.kinds import dtype_of, shape_of
-
-from .code import (
+from xdsl_pir.dialects.pd_op.table_op import OpCall
+from xdsl_pir.passes.native.codegen.code import (
     VOID,
     Index,
     Pointer,
@@ -27,6 +25,8 @@ from .code import (
     Type,
     stored_type,
 )
+from xdsl_pir.passes.native.tensors import dtype_of, shape_of
+
 from .kernel import Kernel, Launch, Row, Strided, load_vector, offset_of
 from .micro_kernels import MicroKernel, define_micro_kernel, define_transpose
 
@@ -84,7 +84,7 @@ class Product(ABC):
     packs_past_rows = False
     """Whether the packer needs a spare vector after each row of the panel."""
 
-    def __init__(self, kernel: Kernel, op: TableOp) -> None:
+    def __init__(self, kernel: Kernel, op: OpCall) -> None:
         self.kernel, self.code = kernel, kernel.code
         self.domain = shape_of(op.results[0])
         self.element = stored_type(dtype_of(op.results[0]))
@@ -284,7 +284,7 @@ class Product(ABC):
 
 
 class Matmul(Product):
-    def __init__(self, kernel: Kernel, op: TableOp) -> None:
+    def __init__(self, kernel: Kernel, op: OpCall) -> None:
         super().__init__(kernel, op)
         *batch, self.rows, self.columns = self.domain
         self._left, self._right = (

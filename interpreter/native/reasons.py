@@ -3,18 +3,13 @@
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 
-from xdsl_pir.dialects import pd_op
 from xdsl_pir.dialects.kernel_regions import NativeOp
+from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.types import ListType, is_none, is_tensor, tensor_meta
-from xdsl_pir.passes.native.kinds import (
-    BY_C_LIBRARY,
-    KINDS,
-    Kind,
-    is_native_tensor,
-    kind_of,
-    name_of,
-)
+from xdsl_pir.passes.native.codegen.elementwise import GENERATORS
+from xdsl_pir.passes.native.kinds import Kind, kind_of, support_of
 from xdsl_pir.passes.native.primitives import is_long_recurrence
+from xdsl_pir.passes.native.tensors import dtype_of, is_native_tensor, name_of
 
 from ..placement import Placement, place_ops
 
@@ -33,7 +28,7 @@ def _is_compiled(op: Operation | None) -> bool:
 
 
 def _why(op: Operation) -> str:
-    if not isinstance(op, pd_op.TableOp):
+    if not isinstance(op, OpCall):
         return "the interpreter runs it, for not all that it holds or carries is in one function"
     used = [result for result in op.results if result.first_use is not None]
     for value in (*op.operands, *used):
@@ -45,14 +40,15 @@ def _why(op: Operation) -> str:
             if not (meta := tensor_meta(type_)).is_static:
                 return "a shape depends on the data"
             return "a tensor is empty" if 0 in meta.shape else f"{meta.dtype} has no generated code"
-    if is_long_recurrence(op):
+    if is_long_recurrence(op):  # type: ignore[arg-type]
         return "its steps are too many to unroll"
-    if name_of(op) not in KINDS:
+    if support_of(op.definition) is None:
         return "the op has no generated code"
     if len(op.operands) != len(op.definition.spec.inputs):
         return "an attribute is computed at run time"
     if kind_of(op) is Kind.VIEW:
         return "it is a view, which no kernel reads"
-    if name_of(op) in BY_C_LIBRARY:
+    generator = GENERATORS.get(name_of(op))
+    if generator and generator.calls_library(dtype_of(op.results[0])):
         return "at this size and dtype numpy is faster than the C library"
     return "its generated code does not cover these shapes, dtypes or attributes"

@@ -14,11 +14,22 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from xdsl_pir.ops.errors import PirError
+from xdsl_pir.passes.native.codegen.code import (
+    I8,
+    I32,
+    I64,
+    POINTER,
+    VOID,
+    Function,
+    Module,
+    Pointer,
+    Register,
+    Variable,
+)
+from xdsl_pir.passes.native.codegen.machine import host
 
-from .code import I8, I32, I64, POINTER, VOID, Function, Module, Pointer, Register, Variable
 from .compiler import keep_for_ever, load
 from .cores import usable_cores
-from .machine import host
 
 _SPINS, _SPINS_PER_YIELD = 20_000, 256
 _TASKS_PER_THREAD = 8

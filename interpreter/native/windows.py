@@ -10,12 +10,20 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from math import inf
 
-from xdsl_pir.dialects.pd_op import TableOp
+from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.ops.lib.windows import Slide
-from xdsl_pir.passes.native.kinds import dtype_of, name_of, shape_of, slides_of
+from xdsl_pir.passes.native.codegen.code import (
+    Function,
+    Index,
+    Pointer,
+    Register,
+    Variable,
+    stored_type,
+)
+from xdsl_pir.passes.native.codegen.elementwise import add, maximum
+from xdsl_pir.passes.native.geometry import slides_of
+from xdsl_pir.passes.native.tensors import dtype_of, name_of, shape_of
 
-from .code import Function, Index, Pointer, Register, Variable, stored_type
-from .elementwise import combine
 from .kernel import Kernel, Launch, Row
 
 _SHUFFLED_STRIDES = (1, 2, 4)
@@ -57,7 +65,7 @@ class Taps:
 
 
 class _Stencil:
-    def __init__(self, kernel: Kernel, op: TableOp) -> None:
+    def __init__(self, kernel: Kernel, op: OpCall) -> None:
         self.kernel, self.code, self.op = kernel, kernel.code, op
         self.domain = shape_of(op.results[0])
         self.down, self.across = slides_of(op)
@@ -102,7 +110,7 @@ class _Stencil:
             yield y, self.image + (plane * down.size + y) * self.across.size
 
 
-def emit_depthwise(kernel: Kernel, op: TableOp) -> list[Launch]:
+def emit_depthwise(kernel: Kernel, op: OpCall) -> list[Launch]:
     stencil, code = _Stencil(kernel, op), kernel.code
     down, across, filters = stencil.down, stencil.across, stencil.domain[1]
     multiplier = filters // shape_of(op.operands[0])[1]
@@ -135,7 +143,7 @@ def emit_depthwise(kernel: Kernel, op: TableOp) -> list[Launch]:
     return stencil.emit(strip)
 
 
-def emit_depthwise_filter_adjoint(kernel: Kernel, op: TableOp) -> list[Launch]:
+def emit_depthwise_filter_adjoint(kernel: Kernel, op: OpCall) -> list[Launch]:
     """Each filter by itself. A sample's sums are added to the totals, which keeps them accurate."""
     code, domain, dtype = kernel.code, shape_of(op.results[0]), dtype_of(op.results[0])
     (samples, channels, *_), (down, across) = shape_of(op.operands[0]), slides_of(op)
@@ -174,9 +182,9 @@ def emit_depthwise_filter_adjoint(kernel: Kernel, op: TableOp) -> list[Launch]:
     return [kernel.finish("depthwise_adjoint", domain[0], vectors * area * 3)]
 
 
-def emit_pool(kernel: Kernel, op: TableOp) -> list[Launch]:
+def emit_pool(kernel: Kernel, op: OpCall) -> list[Launch]:
     stencil, is_average = _Stencil(kernel, op), name_of(op) == "average_pool"
-    how, identity = ("add", 0) if is_average else ("maximum", -inf)
+    combine, identity = (add, 0) if is_average else (maximum, -inf)
 
     def length(slide: Slide, start: Register) -> Register:
         """As `pooling.py` counts it."""
@@ -194,7 +202,7 @@ def emit_pool(kernel: Kernel, op: TableOp) -> list[Launch]:
             with stencil.rows_inside(plane, row) as (_, start):
                 for each in taps:
                     loaded = each.load(start, identity)
-                    total.set(combine(how, total.get(), loaded, dtype=stencil.dtype))
+                    total.set(combine(total.get(), loaded, stencil.dtype))
             if not is_average:
                 return total.get()
             widths = length(stencil.across, taps[0].columns)
@@ -205,7 +213,7 @@ def emit_pool(kernel: Kernel, op: TableOp) -> list[Launch]:
     return stencil.emit(strip)
 
 
-def emit_pool_index(kernel: Kernel, op: TableOp) -> list[Launch]:
+def emit_pool_index(kernel: Kernel, op: OpCall) -> list[Launch]:
     """The first of the largest elements, or of the NaNs."""
     stencil = _Stencil(kernel, op)
 
@@ -229,7 +237,7 @@ def emit_pool_index(kernel: Kernel, op: TableOp) -> list[Launch]:
     return stencil.emit(strip)
 
 
-def emit_fold(kernel: Kernel, op: TableOp) -> list[Launch]:
+def emit_fold(kernel: Kernel, op: OpCall) -> list[Launch]:
     """Each pixel collects from the windows that cover it, so no two threads add to one place."""
     stencil, code = _Stencil(kernel, op), kernel.code
     down, across, lanes = stencil.down, stencil.across, kernel.lanes

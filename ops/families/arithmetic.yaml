@@ -89,7 +89,7 @@
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   dtypes : int, float, complex
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, expensive
   backward : elementwise_pow_grad
 
 - backward_op : elementwise_pow_grad
@@ -154,7 +154,7 @@
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   dtypes : int, float
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, expensive
   backward : atan2_grad
 
 - backward_op : atan2_grad

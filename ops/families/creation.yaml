@@ -25,11 +25,13 @@
   doc : A vector of the given integers.
   args : (int64_t[] value, DataType dtype = DataType::INT64, Place place = CPUPlace())
   output : Tensor(out)
+  traits : literal
 
 - op : assign_value
   doc : A tensor of the given numbers, in row-major order.
   args : (int[] shape, DataType dtype, Scalar[] values, Place place = CPUPlace())
   output : Tensor(out)
+  traits : literal
 
 - op : empty
   doc : A tensor whose values do not matter. They are zeros.

@@ -4,7 +4,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   backward : reshape_grad
-  traits: view
+  traits: view, strided
 
 - backward_op : reshape_grad
   forward : reshape (Tensor x, IntArray shape) -> Tensor(out)
@@ -33,7 +33,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   backward : transpose_grad
-  traits: view
+  traits: view, strided
 
 - backward_op : transpose_grad
   forward : transpose (Tensor x, int[] perm) -> Tensor(out)
@@ -86,6 +86,7 @@
   doc : Broadcasts to a shape, in which -1 keeps a size.
   args : (Tensor x, IntArray shape = {})
   output : Tensor(out)
+  traits : strided
   backward : expand_grad
 
 - backward_op : expand_grad
@@ -148,6 +149,7 @@
   doc : Reverses some axes.
   args : (Tensor x, int[] axis)
   output : Tensor(out)
+  traits : strided
   backward : flip_grad
 
 - backward_op : flip_grad

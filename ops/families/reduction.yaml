@@ -2,6 +2,7 @@
   doc : The sum over some axes, or all if none is given. That of bool or int32 is int64.
   args : (Tensor x, IntArray axis = {}, DataType dtype = DataType::UNDEFINED, bool keepdim = false)
   output : Tensor(out)
+  traits : summing
   backward : sum_grad
 
 - backward_op : sum_grad
@@ -27,6 +28,7 @@
   doc : The mean over some axes.
   args : (Tensor x, IntArray axis = {}, bool keepdim = false)
   output : Tensor(out)
+  traits : summing
   backward : mean_grad
 
 - backward_op : mean_grad

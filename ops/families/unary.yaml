@@ -173,7 +173,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, expensive
   backward : sin_grad
 
 - backward_op : sin_grad
@@ -187,7 +187,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, expensive
   backward : cos_grad
 
 - backward_op : cos_grad
@@ -201,7 +201,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, expensive
   backward : tan_grad
 
 - backward_op : tan_grad
@@ -215,7 +215,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, expensive
   backward : asin_grad
 
 - backward_op : asin_grad
@@ -229,7 +229,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, expensive
   backward : acos_grad
 
 - backward_op : acos_grad
@@ -243,7 +243,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, expensive
   backward : atan_grad
 
 - backward_op : atan_grad
@@ -257,7 +257,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, expensive
   backward : sinh_grad
 
 - backward_op : sinh_grad
@@ -271,7 +271,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, expensive
   backward : cosh_grad
 
 - backward_op : cosh_grad
@@ -312,7 +312,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, expensive
   backward : asinh_grad
 
 - backward_op : asinh_grad
@@ -326,7 +326,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, expensive
   backward : acosh_grad
 
 - backward_op : acosh_grad
@@ -340,7 +340,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise
+  traits : elementwise, expensive
   backward : atanh_grad
 
 - backward_op : atanh_grad
@@ -354,7 +354,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float
-  traits : elementwise
+  traits : elementwise, expensive
   backward : erf_grad
 
 - backward_op : erf_grad

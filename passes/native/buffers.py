@@ -16,14 +16,16 @@ from xdsl.dialects.builtin import DenseArrayBase, IntegerAttr, ModuleOp, i64
 from xdsl.ir import Block, Operation, SSAValue
 from xdsl.passes import ModulePass
 
-from xdsl_pir.dialects import pd_op, pir
+from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.kernel_regions import FusedOp, NativeOp
+from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.pir.stacks import stack_of, users_of
 from xdsl_pir.dialects.types import is_tensor
 from xdsl_pir.dialects.walking import ancestor_in, blocks_of, used_by
 
-from .kinds import Kind, bytes_of, kind_of, shape_of
+from .kinds import Kind, kind_of
+from .tensors import bytes_of, shape_of
 
 OFFSETS = "offsets"
 ARENA_BYTES = "arena_bytes"
@@ -52,7 +54,7 @@ class PlanBuffers(ModulePass):
         dying: dict[Operation, list[tuple[int, int]]] = defaultdict(list)
         carried = _written_in_place(block, last_use) if self.reuse else set[SSAValue]()
         for op in block.ops:
-            if op.results and not isinstance(op, pd_op.TableOp | pir.StackCreateOp):
+            if op.results and not isinstance(op, OpCall | pir.StackCreateOp):
                 offsets = [ELSEWHERE] * len(op.results)
                 for value in op.results:
                     if not is_tensor(value.type) or value in results:
@@ -131,7 +133,7 @@ def aligned(size: int) -> int:
 
 def root_of(value: SSAValue) -> SSAValue:
     """Inside a function, the only ops of the table are reshapes."""
-    while isinstance(value.owner, pd_op.TableOp):
+    while isinstance(value.owner, OpCall):
         value = value.owner.operands[0]
     return value
 

@@ -32,26 +32,17 @@ from xdsl_pir.dialects.walking import ancestor_in, blocks_of, discard
 from xdsl_pir.ops.meta import Shape
 
 from ..eager_deletion import remove_frees
-from .kinds import (
-    READS_STRIDES,
-    Kind,
-    bytes_of,
-    is_native_tensor,
-    kind_of,
-    name_of,
-    reduction_split,
-    shape_of,
-    size_of,
-    tensors_of,
-)
+from .geometry import reduction_split
+from .kinds import LOOP_NESTS, Kind, kind_of
 from .regions import outline
+from .tensors import bytes_of, is_native_tensor, name_of, shape_of, size_of, tensors_of
 from .views import view_of
 
 _MOST_OPS, _MOST_OPS_IF_SMALL, _LARGE_DOMAIN = 128, 48, 1 << 15
 """Where memory is no cost, short kernels are better: they repeat, and so compile only once."""
 _LARGEST_STORED_CONSTANT = 1024
 _LONGEST_VIEW_CHAIN = 12
-_SMALLEST_HOARD = 1 << 16
+_LARGE_BYTES = 1 << 16
 
 _COMPUTES = (Kind.ELEMENTWISE, Kind.REDUCTION)
 
@@ -92,7 +83,7 @@ def _postpone_outputs(block: Block) -> None:
     free: dict[Operation, None] = {}
     for op in reversed(block.ops):
         is_small = kind_of(op) is not None and all(
-            bytes_of(value) < _SMALLEST_HOARD or kind_of(value.owner) is Kind.REDUCTION
+            bytes_of(value) < _LARGE_BYTES or kind_of(value.owner) is Kind.REDUCTION
             for value in tensors_of(op)
         )
         if isinstance(op, OutputOp) or (
@@ -133,9 +124,10 @@ def _insert_copies(ops: list[Operation], kinds: Kinds) -> None:
     for op in ops:
         kind = kinds[op]
         if isinstance(op, pir.CombineOp):
-            joined = all(kinds.get(use.operation) is Kind.SOLITARY for use in op.combined.uses)
-            kind = Kind.SOLITARY if joined else None
-        takes_strides = kind is Kind.SOLITARY or name_of(op) in READS_STRIDES
+            joined = all(kinds.get(use.operation) is Kind.UNFUSED for use in op.combined.uses)
+            kind = Kind.UNFUSED if joined else None
+        nest = LOOP_NESTS.get(name_of(op))
+        takes_strides = kind is Kind.UNFUSED or (nest is not None and nest.reads_strides)
         for index, value in enumerate(() if kind in _COMPUTES else op.operands):
             source = kinds.get(value.owner)
             if source is Kind.CONSTANT:
@@ -202,13 +194,13 @@ class _Grouping:
             if group.domain is not None:
                 # After the first, these are the op's other users: siblings that share its result.
                 for user in sorted({self._group[u] for u, _ in group.users}, key=_position_of):
-                    if self._would_hoard(op, user) or not self._sink(self._group[op], user):
+                    if self._raises_peak(op, user) or not self._sink(self._group[op], user):
                         break
         groups = sorted(set(self._group.values()), key=_position_of, reverse=True)
         return [
             sorted(group.ops, key=self._position.__getitem__)
             for group in groups
-            if group.domain is not None or self._kinds.get(group.ops[0]) is Kind.SOLITARY
+            if group.domain is not None or self._kinds.get(group.ops[0]) is Kind.UNFUSED
         ]
 
     def _single(self, op: Operation) -> _Group:
@@ -229,14 +221,14 @@ class _Grouping:
                 group.users.append((outer, direct and role in _COMPUTES))
         return group
 
-    def _would_hoard(self, op: Operation, late: _Group) -> bool:
+    def _raises_peak(self, op: Operation, late: _Group) -> bool:
         """Whether sinking would keep two large tensors alive, for one, while a third is made.
 
         A running total would otherwise sink to its last term, and all the terms wait for it."""
         size = bytes_of(op.results[0])
         held = {x for x in op.operands if bytes_of(x) >= size and x.owner in self._position}
         computed = [x for x in held if isinstance(x.owner, Operation) and x.owner.operands]
-        if size < _SMALLEST_HOARD or len(computed) < 2:
+        if size < _LARGE_BYTES or len(computed) < 2:
             return False
         other = op
         while (other := other.next_op) and self._position[other] < late.position:

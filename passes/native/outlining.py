@@ -21,8 +21,9 @@ from xdsl_pir.dialects.walking import ancestor_in, blocks_of
 
 from ..autodiff.saving import is_constant
 from ..fold_constants import evaluate
-from .kinds import Kind, is_native_tensor, kind_of, name_of
+from .kinds import Kind, kind_of
 from .regions import outline
+from .tensors import has_entry_trait, is_native_tensor, name_of
 
 _STACK_USERS = pir.TuplePushOp | pir.TuplePopOp | pir.HasElementsOp
 
@@ -82,8 +83,9 @@ def _evaluated(op: Operation) -> Operation:
 
 
 def _cannot_fail(op: Operation) -> bool:
-    is_listed = name_of(op) in ("assign_value", "full_int_array")
-    return is_listed or not isinstance(op, pd_op.TableOp) or kind_of(op) is Kind.CONSTANT
+    """For an op without operands. A `full` may ask for more memory than there is."""
+    is_harmless = has_entry_trait(op, "literal") or kind_of(op) is Kind.CONSTANT
+    return is_harmless or not isinstance(op, pd_op.TableOp)
 
 
 def _is_plain(value: SSAValue) -> bool:

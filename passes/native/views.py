@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from xdsl.ir import SSAValue
 
-from xdsl_pir.dialects import pd_op
+from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.ops.compute import kernel_of
 from xdsl_pir.ops.dtypes import Array
 
-from .kinds import Kind, kind_of, name_of, shape_of
+from .kinds import Kind, kind_of
+from .tensors import name_of, shape_of
 
 
 class View(NamedTuple):
@@ -27,7 +28,7 @@ class View(NamedTuple):
         """Whether it has all the root's elements, in their order."""
         return self.probe.flags.c_contiguous and self.probe.size == self.buffer.size
 
-    def through(self, op: pd_op.TableOp) -> "View | None":
+    def through(self, op: OpCall) -> "View | None":
         """None if no strides give the op's result."""
         if name_of(op) != "reshape":
             probe = kernel_of(op.definition)(self.probe, *op.arguments()[1:])
@@ -44,8 +45,8 @@ def whole(value: SSAValue) -> View:
 
 
 def view_of(value: SSAValue) -> View | None:
-    chain: list[pd_op.TableOp] = []
-    while isinstance(op := value.owner, pd_op.TableOp) and kind_of(op) is Kind.VIEW:
+    chain: list[OpCall] = []
+    while isinstance(op := value.owner, OpCall) and kind_of(op) is Kind.VIEW:
         chain.append(op)
         value = op.operands[0]
     view: View | None = whole(value)
