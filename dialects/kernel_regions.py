@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Self
 
-from xdsl.ir import Block, Region, SSAValue
+from xdsl.dialects.builtin import StringAttr
+from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.irdl import (
     IRDLOperation,
     irdl_op_definition,
+    opt_prop_def,
     region_def,
     traits_def,
     var_operand_def,
@@ -20,10 +22,18 @@ from xdsl.traits import IsolatedFromAbove, NoMemoryEffect
 
 from .pir.control import checked_yield, yielded
 from .syntax import parse_call_with_body, print_call_with_body
-from .verification import DefinedBeforeUse, check_types
+from .types import AllocatedType, ArrayType, HandleType, ListType, is_tensor
+from .verification import DefinedBeforeUse, check_types, refuse
+from .walking import blocks_of
+
+PLACES = {"numpy": "cpu", "llvm": "cpu", "xla": "device"}
+"""The back ends that a kernel's key may name, and where each keeps its tensors."""
+
+OFFSETS, ARENA_BYTES = "offsets", "arena_bytes"
+"""What `plan-buffers` writes on the ops of a function, and on the function."""
 
 
-class _Outlined(IRDLOperation):
+class OutlinedOp(IRDLOperation):
     """A pure function of its operands, which arrive as the arguments of its one block."""
 
     inputs = var_operand_def()
@@ -50,14 +60,76 @@ class _Outlined(IRDLOperation):
 
 
 @irdl_op_definition
-class FusedOp(_Outlined):
+class FusedOp(OutlinedOp):
     """One kernel. Of the values in its body, only those that it yields reach memory."""
 
     name = "pd_kernel.fused"
 
 
 @irdl_op_definition
-class NativeOp(_Outlined):
-    """One call from Python: kernels, with the branches, loops and stacks around them."""
+class NativeOp(OutlinedOp):
+    """One call from Python: kernels, with the branches, loops and stacks around them.
+
+    Lowering gives it the back end that compiles it: `pd_kernel.native<llvm>(%x)`.
+    """
 
     name = "pd_kernel.native"
+    backend = opt_prop_def(StringAttr)
+
+    def verify_(self) -> None:
+        super().verify_()
+        if self.backend is None:
+            return
+        if (backend := self.backend.data) == "numpy" or backend not in PLACES:
+            refuse(self, f"a function is compiled by llvm or xla, not by {backend!r}")
+        check_places(self, (*self.operand_types, *self.result_types), backend_around(self))
+        check_places(self, self.body.block.arg_types, backend)
+
+    def print(self, printer: Printer) -> None:
+        if self.backend is not None:
+            printer.print_string(f"<{self.backend.data}>")
+        super().print(printer)
+
+    @classmethod
+    def parse(cls, parser: Parser) -> Self:
+        backend = None
+        if parser.parse_optional_punctuation("<"):
+            backend = StringAttr(parser.parse_identifier())
+            parser.parse_punctuation(">")
+        op = super().parse(parser)
+        op.backend = backend
+        return op
+
+
+def functions_in(op: Operation) -> list[NativeOp]:
+    if isinstance(op, NativeOp):
+        return [op]
+    children = (child for block in blocks_of(op) for child in block.ops if child.regions)
+    return [found for child in children for found in functions_in(child)]
+
+
+def function_around(op: Operation) -> NativeOp | None:
+    parent = op.parent_op()
+    while parent is not None and not isinstance(parent, NativeOp):
+        parent = parent.parent_op()
+    return parent
+
+
+def backend_around(op: Operation) -> str:
+    """The back end that runs the op where it stands."""
+    function = function_around(op)
+    return "numpy" if function is None or function.backend is None else function.backend.data
+
+
+def check_places(op: Operation, types: Iterable[Attribute], backend: str) -> None:
+    """Each tensor in these types must lie where the back end can reach it."""
+    for type_ in types:
+        if isinstance(type_, ListType | HandleType):
+            check_places(op, type_.types, backend)
+        elif isinstance(type_, ArrayType):
+            check_places(op, [type_.element], backend)
+        elif isinstance(type_, AllocatedType):
+            if type_.place.data != (place := PLACES.get(backend, type_.place.data)):
+                refuse(op, f"{backend} works on tensors whose place is {place}, not on {type_}")
+        elif is_tensor(type_):
+            refuse(op, f"a kernel works on allocated tensors, not on {type_}")

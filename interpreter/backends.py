@@ -1,12 +1,13 @@
 """The back ends, by name."""
 
 from collections.abc import Callable
+from functools import partial
 
 from xdsl.dialects.builtin import ModuleOp
 
 from xdsl_pir.ops.errors import PirError
 
-from .executable import Executable, InstructionList, Options, check_runnable, simplify
+from .executable import Executable, LoweredExecutable, Options, check_runnable, simplify
 
 
 def _native(module: ModuleOp, options: Options) -> Executable:
@@ -15,16 +16,10 @@ def _native(module: ModuleOp, options: Options) -> Executable:
     return NativeExecutable(module, options)
 
 
-def _xla(module: ModuleOp, options: Options) -> Executable:
-    from .xla import XlaExecutable
-
-    return XlaExecutable(module, options)
-
-
 BACKENDS: dict[str, Callable[[ModuleOp, Options], Executable]] = {
-    "numpy": InstructionList,
+    "numpy": partial(LoweredExecutable, "numpy"),
     "native": _native,
-    "xla": _xla,
+    "xla": partial(LoweredExecutable, "xla"),
 }
 
 

@@ -2,30 +2,34 @@
 
 from __future__ import annotations
 
+import importlib
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol
 
 import numpy as np
+from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 from xdsl.transforms.dead_code_elimination import region_dce
 
 from xdsl_pir.dialects import pd_op, pir
+from xdsl_pir.dialects.kernel_regions import FusedOp, NativeOp, functions_in
 from xdsl_pir.dialects.locations import label_of, place_of
-from xdsl_pir.dialects.pd_op.boundary import InputOp, OutputOp
+from xdsl_pir.dialects.pd_op.boundary import DenseOp, InputOp, OutputOp
 from xdsl_pir.dialects.pd_op.table_op import OpCall, fold_attribute_operands
 from xdsl_pir.dialects.pir.pylayer import ops_that_run
 from xdsl_pir.ops.errors import PirError, did_you_mean
-from xdsl_pir.passes.eager_deletion import mark_deaths, remove_frees
-from xdsl_pir.passes.pd_op_to_kernel import lower
+from xdsl_pir.passes.eager_deletion import mark_deaths
+from xdsl_pir.passes.pd_op_to_kernel import PdOpToKernel, lift
 
-from .instructions import Builder, can_run
+from .instructions import Builder, Run, can_run
 from .placement import Placement, place_all
 from .profile import Profile
 
-Run: TypeAlias = Callable[[Sequence[Any]], list[Any]]
+_COMPILERS = {"llvm": ".native.pipeline", "xla": ".xla"}
+"""For each back end in a function's key, the module whose `compile_functions` serves it."""
 
 
 @dataclass(frozen=True)
@@ -76,7 +80,7 @@ def missing_ops(module: ModuleOp) -> list[Operation]:
     return [
         op
         for op in ops_that_run(module.body.block)
-        if not (isinstance(op, pd_op.TableOp) or can_run(op))
+        if not (isinstance(op, pd_op.TableOp | FusedOp) or can_run(op))
     ]
 
 
@@ -91,8 +95,11 @@ def check_runnable(module: ModuleOp) -> None:
 
 
 def simplify(module: ModuleOp) -> None:
-    """What every back end does first. Parameters become inputs, so that none is dropped."""
-    remove_frees(module)
+    """What every back end does first. Parameters become inputs, so that none is dropped.
+
+    A program that was lowered is lifted: the back end chooses its own kernels, and no offset from a
+    file ever reaches machine code."""
+    lift(module)
     for op in list(module.walk()):
         if isinstance(op, OpCall):
             fold_attribute_operands(op)
@@ -104,26 +111,67 @@ def simplify(module: ModuleOp) -> None:
     region_dce(module.body)
 
 
-class InstructionList:
-    """Lowers a simplified module, and runs it one instruction after another."""
+def prepare(module: ModuleOp, options: Options) -> Run:
+    """Compile each function of a lowered module as its key says, and build the instructions."""
+    found, functions = functions_in(module), dict[NativeOp, Run]()
+    for backend, compiler in _COMPILERS.items():
+        if own := [op for op in found if op.backend and op.backend.data == backend]:
+            functions |= importlib.import_module(compiler, __package__).compile_functions(
+                own, options
+            )
+    without_work = DenseOp | pir.NoneOp | InputOp | OutputOp | pir.UpdateOp
+    match [op for op in module.ops if not isinstance(op, without_work)]:
+        case [NativeOp() as call] if options.profile is None:
+            return _single_call(module, call, functions[call])
+        case _:
+            return _instruction_list(module, options, functions)
 
-    def __init__(self, module: ModuleOp, options: Options) -> None:
-        lower(module)
-        if options.eager_deletion:
-            mark_deaths(module)
-        builder = Builder(options.profile)
-        self._run = builder.block(module.body.block)
-        self._module, self._layout = module, builder.layout
-        self._sources = builder.layout.slots(op.value for op in sources_of(module))
-        self._sinks = [builder.exits[op] for op in sinks_of(module)]
 
-    def __call__(self, arguments: Sequence[Any]) -> list[Any]:
-        scope = self._layout.new_scope()
-        for slot, argument in zip(self._sources, arguments):
+def _instruction_list(module: ModuleOp, options: Options, functions: dict[NativeOp, Run]) -> Run:
+    if options.eager_deletion:
+        mark_deaths(module)
+    builder = Builder(functions, options.profile)
+    run_block, layout = builder.block(module.body.block), builder.layout
+    sources = layout.slots(op.value for op in sources_of(module))
+    sinks = [builder.exits[op] for op in sinks_of(module)]
+
+    def run(arguments: Sequence[Any]) -> list[Any]:
+        scope = layout.new_scope()
+        for slot, argument in zip(sources, arguments):
             scope[slot] = argument
         with np.errstate(all="ignore"):
-            self._run(scope)
-        return [scope[slot] for slot in self._sinks]
+            run_block(scope)
+        return [scope[slot] for slot in sinks]
+
+    return run
+
+
+def _single_call(module: ModuleOp, call: NativeOp, function: Run) -> Run:
+    """A shortcut for a list of one instruction, whose scope would cost as much as a small step."""
+    fixed = [op for op in module.ops if isinstance(op, DenseOp | pir.NoneOp)]
+    constants = [op.array if isinstance(op, DenseOp) else None for op in fixed]
+    ordered = [*(op.value for op in (*sources_of(module), *fixed)), *call.results]
+    position = {value: index for index, value in enumerate(ordered)}
+    operands = [position[value] for value in call.operands]
+    sinks = [position[op.value] for op in sinks_of(module)]
+
+    def run(arguments: Sequence[Any]) -> list[Any]:
+        values = [*arguments, *constants]
+        values += function([values[index] for index in operands])
+        return [values[index] for index in sinks]
+
+    return run
+
+
+class LoweredExecutable:
+    """For a back end whose lowering does not depend on the shapes: numpy or xla."""
+
+    def __init__(self, backend: str, module: ModuleOp, options: Options) -> None:
+        PdOpToKernel(backend).apply(Context(), module)
+        self._backend, self._module, self._run = backend, module, prepare(module, options)
+
+    def __call__(self, arguments: Sequence[Any]) -> list[Any]:
+        return self._run(arguments)
 
     def placement(self) -> Placement:
-        return place_all(self._module, "numpy")
+        return place_all(self._module, self._backend)

@@ -6,14 +6,15 @@ import math
 import signal
 import traceback
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import singledispatch
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from xdsl.ir import Block, Operation, SSAValue
 
 from xdsl_pir.dialects import pir
+from xdsl_pir.dialects.kernel_regions import NativeOp
 from xdsl_pir.dialects.locations import error_at
 from xdsl_pir.dialects.pd_kernel import CallOp, FreeOp
 from xdsl_pir.dialects.pd_op.boundary import DenseOp, InputOp, OutputOp
@@ -27,6 +28,8 @@ from .profile import Profile
 from .scope import NO_VARIABLE, Layout, Scope
 
 Instruction: TypeAlias = Callable[[Scope], None]
+Run: TypeAlias = Callable[[Sequence[Any]], list[Any]]
+"""A compiled function or a whole program: from its arguments to its results."""
 
 _LARGEST_CONSTANT = 1024
 """A kernel without operands and with at most this many elements runs once, not in each run."""
@@ -36,9 +39,9 @@ _NEVER_POPPED: deque[object] = deque(maxlen=0)
 
 
 class Builder:
-    def __init__(self, profile: Profile | None = None) -> None:
+    def __init__(self, functions: Mapping[NativeOp, Run], profile: Profile | None) -> None:
         self.layout = Layout()
-        self.profile = profile
+        self.functions, self.profile = functions, profile
         self.exits: dict[Operation, int] = {}
         """The slot that holds the value of each fetch and update when a run ends."""
 
@@ -180,6 +183,18 @@ def _kernel(op: CallOp, builder: Builder) -> Instruction | None:
     data.flags.writeable = False
     layout.set_constant(op.results[0], data)
     return None
+
+
+@instruction.register
+def _function(op: NativeOp, builder: Builder) -> Instruction:
+    function = builder.functions[op]
+    operands, results = builder.layout.slots(op.operands), builder.layout.slots(op.results)
+
+    def run(scope: Scope) -> None:
+        for slot, data in zip(results, function([scope[slot] for slot in operands])):
+            scope[slot] = data
+
+    return run
 
 
 @instruction.register

@@ -1,20 +1,20 @@
 """Runs a program's StableHLO through JAX, which owns the devices and the collectives.
 
-XLA needs fixed shapes, so there is a compiled variant for each set of them. Compiled code only
-tells that an op was given bad data: the numpy back end then repeats the run, and names the cause.
+The function that `pd-op-to-kernel{backend=xla}` makes is the whole program. XLA needs fixed shapes,
+so it has a compiled variant for each set of them.
 """
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from xdsl.dialects.builtin import ModuleOp
 
+from xdsl_pir.dialects.kernel_regions import NativeOp
 from xdsl_pir.dialects.types import StackType, is_tensor, tensor_meta
 from xdsl_pir.formats.stablehlo import StableHlo, text_of
 from xdsl_pir.ops.errors import PirError, needs_extra
@@ -25,9 +25,12 @@ from xdsl_pir.passes.export.containers import Items, filled, layout_of, leaves, 
 from xdsl_pir.passes.export.program import ExportError, building, finish, simplify
 from xdsl_pir.passes.export.staging import Staging
 from xdsl_pir.passes.export.target import FITS, VALID
+from xdsl_pir.passes.pd_op_to_kernel import lift
 
-from .executable import Executable, InstructionList, Options, sinks_of, sources_of
-from .placement import Placement, place_all
+from .executable import Options, sinks_of, sources_of
+from .instructions import Run
+from .resident import ResidentArrays
+from .shape_cache import ShapeCache
 
 with needs_extra("xla", "the xla back end"):
     import jax
@@ -41,7 +44,6 @@ with needs_extra("xla", "the xla back end"):
 
 _FIRST_TRIPS, _GROWTH = 16, 4
 """Room on the stacks of a loop whose trips are unknown. A run that needs more is repeated."""
-_MOST_VARIANTS = 32
 _MOST_FIXED_ELEMENTS = 8
 
 
@@ -74,7 +76,15 @@ class _Variant(NamedTuple):
     """Of the sinks, and then of the two flags."""
 
 
-class XlaExecutable:
+def compile_functions(functions: Sequence[NativeOp], options: Options) -> dict[NativeOp, Run]:
+    (function,) = functions
+    module = function.parent_op()
+    assert isinstance(module, ModuleOp)
+    lift(program := module.clone())  # The StableHLO export reads `pd_op`.
+    return {function: _XlaFunction(program, options)}
+
+
+class _XlaFunction(ShapeCache[_Variant]):
     def __init__(self, module: ModuleOp, options: Options) -> None:
         if options.profile is not None:
             raise PirError("the xla back end cannot time single ops; use JAX's profiler")
@@ -82,13 +92,12 @@ class XlaExecutable:
         for op in (*self._sources, *self._sinks):
             if isinstance(op.value.type, StackType):
                 raise PirError(f"the xla back end cannot take or give the stack {op.key.data!r}")
-        self._module, self._options = module, options
+        super().__init__(module, options)
         simplify(Entry(module.body.block))
-        self._variants: dict[Any, _Variant] = {}
+        self._resident = ResidentArrays()
         self._fixed: Collection[int] = ()
         """The inputs whose values some shape depends on. Each value has a variant."""
         self._trips = _FIRST_TRIPS
-        self._lock = threading.Lock()
         devices = jax.devices() if options.shard else jax.local_devices()[:1]
         self._mesh = Mesh(np.array(devices), ("batch",))
         self._processes = len({device.process_index for device in devices})
@@ -98,11 +107,6 @@ class XlaExecutable:
                     f"cannot shard {op.key.data!r} among processes: each feeds a part of the "
                     "batch, so its first size must be dynamic"
                 )
-
-    @cached_property
-    def _reference(self) -> Executable:
-        with self._lock:
-            return InstructionList(self._module.clone(), self._options)
 
     def __call__(self, arguments: Sequence[Any]) -> list[Any]:
         trees = [
@@ -127,9 +131,6 @@ class XlaExecutable:
             raise PirError("an op was given data that it refuses, in another process")
         return results
 
-    def placement(self) -> Placement:
-        return place_all(self._module, "xla")
-
     def _placed(self, index: int, tree: Any) -> Any:
         """Each process gives its own part of a sharded input, and the whole of any other."""
         is_sharded, devices = index in self._options.shard, len(self._mesh.local_devices)
@@ -141,28 +142,28 @@ class XlaExecutable:
                 f"size is a multiple of the number of devices, {devices}"
             )
         sharding = NamedSharding(self._mesh, PartitionSpec(*["batch"] * is_sharded))
-        if self._processes == 1:
-            return mapped(lambda x: jax.device_put(x, sharding), tree)
-        return mapped(lambda x: jax.make_array_from_process_local_data(sharding, x), tree)
+        put = partial(jax.device_put, device=sharding)
+        if self._processes > 1:
+            put = partial(jax.make_array_from_process_local_data, sharding)
+        if isinstance(tree, np.ndarray) and not is_sharded:
+            return self._resident.on_device(index, tree, put)
+        return mapped(put, tree)
 
     def _variant(self, trees: Sequence[Any], placed: Sequence[Any]) -> tuple[int, _Variant]:
         metas = mapped(lambda x: TensorMeta(x.shape, np.dtype(x.dtype)), tuple(placed))
+
+        def compiled() -> tuple[int, _Variant]:
+            key = self._trips, repr(metas), *((i, trees[i].tobytes()) for i in self._fixed)
+            return self._trips, self._compiled(key, lambda: self._staged(metas, trees, self._fixed))
+
         with self._lock:
-            key = self._trips, repr(metas), *(trees[index].tobytes() for index in self._fixed)
-            if key not in self._variants:
-                try:
-                    variant = self._staged(metas, trees, self._fixed)
-                except ExportError as error:
-                    if not error.is_dynamic:
-                        raise error.for_running() from None
-                    self._fixed = self._needed_values(metas, trees)
-                    variant = self._staged(metas, trees, self._fixed)
-                    key = *key[:2], *(trees[index].tobytes() for index in self._fixed)
-                    self._variants.clear()
-                if len(self._variants) >= _MOST_VARIANTS:
-                    del self._variants[next(iter(self._variants))]
-                self._variants[key] = variant
-            return self._trips, self._variants[key]
+            try:
+                return compiled()
+            except ExportError as error:
+                if not error.is_dynamic:
+                    raise error.for_running() from None
+            self._fixed = self._needed_values(metas, trees)
+            return compiled()
 
     def _needed_values(self, metas: Any, trees: Sequence[Any]) -> list[int]:
         """As few of the small integer inputs as make every shape known."""

@@ -25,6 +25,7 @@ _CLASSES = {
     "fuse-kernels": "native.fusion.FuseKernels",
     "outline-native": "native.outlining.OutlineNative",
     "plan-buffers": "native.buffers.PlanBuffers",
+    "lower-native": "native.pipeline.LowerNative",
     "pd-op-to-kernel": "pd_op_to_kernel.PdOpToKernel",
 }
 
@@ -37,3 +38,6 @@ def _load(path: str) -> type[ModulePass]:
 PASSES: dict[str, Callable[[], type[ModulePass]]] = {
     name: partial(_load, path) for name, path in _CLASSES.items()
 }
+
+OVERRIDES = {"cse": partial(_load, "eager_deletion.CseWithoutFrees")}
+"""What our own drivers run under the names of xDSL's passes."""

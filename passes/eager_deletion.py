@@ -10,7 +10,7 @@ A value is freed in the block that defines it, so what a later trip of a loop ne
 the loop. The exception is `pir.if`: a value that dies in it is freed in each branch, at the
 start of one that does not use it. What a region yields passes to its op's result. A value
 that an op of unknown effects touches is never freed, for that op may hold on to it. A region
-with none of our ops is left alone.
+with none of our ops is left alone, and so is compiled code, whose memory is planned.
 """
 
 from collections.abc import Iterable, Sequence
@@ -21,8 +21,10 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Block, Operation, SSAValue
 from xdsl.passes import ModulePass
 from xdsl.traits import IsTerminator, get_effects
+from xdsl.transforms.common_subexpression_elimination import CommonSubexpressionElimination
 
 from xdsl_pir.dialects import pir
+from xdsl_pir.dialects.kernel_regions import OutlinedOp
 from xdsl_pir.dialects.names import find_value, named_values
 from xdsl_pir.dialects.pd_kernel import FreeOp
 from xdsl_pir.dialects.types import HandleType, is_data, is_none
@@ -44,6 +46,15 @@ class EagerDeletion(ModulePass):
         mark_deaths(op, [find_value(names, name) for name in self.keep])
 
 
+@dataclass(frozen=True)
+class CseWithoutFrees(CommonSubexpressionElimination):
+    """Stands in for xDSL's `cse`, which would merge a later op into a value that was freed."""
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        remove_frees(op)
+        super().apply(ctx, op)
+
+
 def remove_frees(root: Operation | Block) -> None:
     """Passes that move or add uses call this first: the marks would no longer hold."""
     for op in [op for op in root.walk() if isinstance(op, FreeOp)]:
@@ -61,7 +72,7 @@ def mark_deaths(root: Operation, keep: Iterable[SSAValue] = ()) -> None:
 
 
 def _mark_regions(op: Operation, kept: set[SSAValue]) -> None:
-    for region in op.regions:
+    for region in () if isinstance(op, OutlinedOp) else op.regions:
         if len(region.blocks) == 1 and (is_ours(op) or any(map(is_ours, region.walk()))):
             _mark_block(region.block, (), kept)
 
@@ -81,7 +92,7 @@ def _mark_block(block: Block, inherited: Sequence[SSAValue], kept: set[SSAValue]
         ]
 
     for op in list(reversed(block.ops)):
-        captured = captured_by(op)
+        captured = [] if isinstance(op, OutlinedOp) else captured_by(op)
         dead = dying((*op.operands, *captured, *op.results))
         if isinstance(op, pir.IfOp):
             handed_in = dying(captured)

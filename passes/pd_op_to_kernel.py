@@ -3,10 +3,12 @@
 ```mlir
 %y = pd_op.tanh(%x) : (tensor<2xf32>) -> tensor<2xf32>
 // becomes
-%y = pd_kernel.call "tanh"<cpu, any, f32>(%x)
+%y = pd_kernel.call "tanh"<numpy, any, f32>(%x)
        : (!pd_kernel.tensor<2xf32, cpu>) -> !pd_kernel.tensor<2xf32, cpu>
 ```
+An op in a `pd_kernel.native` gets the back end of that function, and any other op gets numpy.
 Where a tensor passes to or from another dialect's op, a conversion cast keeps that op as it was.
+`lift` is the inverse, so that a lowered program can go to any back end.
 """
 
 from dataclasses import dataclass
@@ -14,68 +16,155 @@ from functools import lru_cache
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp, StringAttr, UnrealizedConversionCastOp
-from xdsl.ir import Attribute, Operation, SSAValue
+from xdsl.ir import Attribute, Block, Operation, SSAValue
 from xdsl.passes import ModulePass
 from xdsl.rewriter import InsertPoint, Rewriter
 
-from xdsl_pir.dialects import pd_kernel, pd_op
+from xdsl_pir.dialects import pd_kernel, pd_op, pir
+from xdsl_pir.dialects.kernel_regions import OFFSETS, PLACES, NativeOp, OutlinedOp
 from xdsl_pir.dialects.locations import error_at
+from xdsl_pir.dialects.pd_op.boundary import InputOp, OutputOp
+from xdsl_pir.dialects.pd_op.table_op import OpCall
+from xdsl_pir.dialects.pir.control import replace_by_block
 from xdsl_pir.dialects.types import (
-    ELEMENT_TYPES,
-    NONE,
     AllocatedType,
     ArrayType,
     HandleType,
     ListType,
     is_tensor,
-    meta_of,
     set_type,
 )
 from xdsl_pir.dialects.verification import is_ours
-from xdsl_pir.dialects.walking import blocks_of
-from xdsl_pir.ops.errors import OpError
-from xdsl_pir.ops.inference import check_kernel_exists, kernel_dtype
+from xdsl_pir.dialects.walking import blocks_of, discard
+from xdsl_pir.ops.errors import OpError, PirError
 
-_CPU = StringAttr("cpu")
-
-_COUNTERPARTS: dict[type[Operation], type[Operation]] = {
+_LOWERED: dict[type[Operation], type[Operation]] = {
     pd_op.DataOp: pd_kernel.KernelDataOp,
     pd_op.FetchOp: pd_kernel.KernelFetchOp,
     pd_op.ConstantOp: pd_kernel.KernelConstantOp,
 }
+_LIFTED = {lowered: original for original, lowered in _LOWERED.items()}
 
 
 @dataclass(frozen=True)
 class PdOpToKernel(ModulePass):
     name = "pd-op-to-kernel"
 
+    backend: str = "llvm"
+    """`llvm` takes the functions that `outline-native` made. The others take the whole program."""
+
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        lower(op)
+        if self.backend not in PLACES:
+            raise PirError(
+                f"{self.name}: backend is one of {', '.join(PLACES)}, not {self.backend!r}"
+            )
+        if self.backend != "llvm":
+            lift(op)
+        if self.backend == "xla":
+            _outline_program(op.body.block).backend = StringAttr("xla")
+        _Lowering().lower_regions(op, "numpy")
 
 
-def lower(root: Operation) -> None:
-    original: dict[SSAValue, Attribute] = {}
-    for op in list(root.walk()):
-        if not is_ours(op):
-            for index, value in enumerate(op.operands):
-                if value in original:
-                    op.operands[index] = _cast(value, original[value], op)
-            continue
+def _outline_program(block: Block) -> NativeOp:
+    """One function, from all the inputs and parameters to all the outputs and updates, in order."""
+    sources = [op.value for op in block.ops if isinstance(op, InputOp | pir.ParameterOp)]
+    sinks = [op for op in block.ops if isinstance(op, OutputOp | pir.UpdateOp)]
+    body = Block(arg_types=[value.type for value in sources])
+    for value, argument in zip(sources, body.args):
+        value.replace_all_uses_with(argument)
+    for op in list(block.ops):
+        if not isinstance(op, InputOp | pir.ParameterOp):
+            op.detach()
+            if not isinstance(op, OutputOp | pir.UpdateOp):
+                body.add_op(op)
+    body.add_op(pir.YieldOp([op.value for op in sinks]))
+    function = NativeOp.around(body, sources)
+    for op, result in zip(sinks, function.results):
+        op.operands = [result]
+    block.add_ops([function, *sinks])
+    return function
+
+
+class _Lowering:
+    def __init__(self) -> None:
+        self._original: dict[SSAValue, Attribute] = {}
+        """The type that each value had, for the ops of other dialects that use it."""
+        self._placed: dict[tuple[int, str], Attribute] = {}
+        """Hashing a type is slow, so this goes by identity. `_original` keeps the keys alive."""
+
+    def lower_regions(self, parent: Operation, backend: str) -> None:
+        if isinstance(parent, NativeOp):
+            parent.backend = parent.backend or StringAttr("llvm")
+            backend = parent.backend.data
+        place = PLACES[backend]
+        for block in blocks_of(parent):
+            for argument in block.args if is_ours(parent) else ():
+                self._retype(argument, place)
+            for op in list(block.ops):
+                if is_ours(op):
+                    op = self._lower(op, backend, place)
+                else:
+                    for index, value in enumerate(op.operands):
+                        if self._original.get(value, value.type) != value.type:
+                            op.operands[index] = _cast(value, self._original[value], op)
+                if op.regions:
+                    self.lower_regions(op, backend)
+
+    def _lower(self, op: Operation, backend: str, place: str) -> Operation:
         for index, value in enumerate(op.operands):
-            if value not in original and (placed := allocated(value.type)) != value.type:
+            if value not in self._original and (placed := _at(place, value.type)) != value.type:
                 op.operands[index] = _cast(value, placed, op)
-        lowered = _lower_op(op)
-        for value in (*lowered.results, *(a for block in blocks_of(lowered) for a in block.args)):
-            if (placed := allocated(value.type)) is not value.type:
-                original[value] = value.type
-                set_type(value, placed)
+        if isinstance(op, OpCall):
+            op = _replace(op, pd_kernel.CallOp, op.properties | _choose_kernel(op, backend))
+        elif type(op) in _LOWERED:
+            op = _replace(op, _LOWERED[type(op)], op.properties)
+        for result in op.results:
+            self._retype(result, place)
+        return op
+
+    def _retype(self, value: SSAValue, place: str) -> None:
+        type_ = self._original[value] = value.type
+        if (placed := self._placed.get(key := (id(type_), place))) is None:
+            placed = self._placed[key] = _at(place, type_)
+        set_type(value, placed)
+
+
+def lift(module: ModuleOp) -> None:
+    """Undo all lowering: inline fused kernels and functions, and drop keys, places and frees."""
+    if not any(op.name.startswith("pd_kernel.") for op in module.walk()):
+        return
+    for op in list(module.walk(region_first=True)):
+        for value in (*op.results, *(each for block in blocks_of(op) for each in block.args)):
+            set_type(value, _at(None, value.type))
+        op.attributes.pop(OFFSETS, None)
+        if isinstance(op, pd_kernel.FreeOp):
+            discard(op)
+        elif isinstance(op, OutlinedOp):
+            for argument, operand in zip(op.body.block.args, op.operands):
+                argument.replace_all_uses_with(operand)
+            replace_by_block(op, op.body.block)
+        elif isinstance(op, pd_kernel.CallOp):
+            own = {k: v for k, v in op.properties.items() if k not in pd_kernel.KERNEL_PROPERTIES}
+            _replace(op, pd_op.op_class(op.definition.name), own)
+        elif type(op) in _LIFTED:
+            _replace(op, _LIFTED[type(op)], op.properties)
+    for op in list(module.walk()):
+        if isinstance(op, UnrealizedConversionCastOp) and op.operand_types == op.result_types:
+            Rewriter.replace_op(op, [], op.operands)
 
 
 def check_kernels(root: Operation) -> None:
-    """Refuse what `lower` would refuse, and change nothing."""
+    """Refuse what lowering would refuse, and change nothing."""
     for op in root.walk():
-        if isinstance(op, pd_op.TableOp):
-            _choose_kernel(op)
+        if isinstance(op, OpCall):
+            _choose_kernel(op, "numpy")
+
+
+def _choose_kernel(op: OpCall, backend: str) -> dict[str, Attribute]:
+    try:
+        return pd_kernel.kernel_properties(op, backend)
+    except OpError as error:
+        raise error_at(op, error) from None
 
 
 def _cast(value: SSAValue, type_: Attribute, user: Operation) -> SSAValue:
@@ -84,54 +173,29 @@ def _cast(value: SSAValue, type_: Attribute, user: Operation) -> SSAValue:
     return cast.results[0]
 
 
-def _lower_op(op: Operation) -> Operation:
-    properties = op.properties
-    if isinstance(op, pd_op.TableOp):
-        kind: type[Operation] = pd_kernel.CallOp
-        properties = properties | _choose_kernel(op)
-    elif (kind := _COUNTERPARTS.get(type(op), type(op))) is type(op):
-        return op
-    lowered = kind.create(
+def _replace(op: Operation, kind: type[Operation], properties: dict[str, Attribute]) -> Operation:
+    new = kind.create(
         operands=op.operands,
         result_types=op.result_types,
         properties=properties,
         attributes=op.attributes,
         location=op.location,
     )
-    Rewriter.replace_op(op, lowered)
-    return lowered
+    Rewriter.replace_op(op, new)
+    return new
 
 
-def _choose_kernel(op: pd_op.TableOp) -> dict[str, Attribute]:
-    definition = op.definition
-    dtype = kernel_dtype(
-        definition, [*map(meta_of, op.operand_types)], [*map(meta_of, op.result_types)]
-    )
-    try:
-        check_kernel_exists(definition, dtype)
-    except OpError as error:
-        raise error_at(op, str(error).removeprefix(f"{definition.name} ")) from None
-    layout = op.properties.get("data_format")
-    known = isinstance(layout, StringAttr) and layout.data.isalpha() and layout.data.isascii()
-    element = NONE if dtype is None else ELEMENT_TYPES[dtype]
-    return _kernel(definition.name, layout.data.lower() if known else "any", element)  # type: ignore[union-attr]
-
-
-@lru_cache(maxsize=4096)
-def _kernel(name: str, layout: str, element: Attribute) -> dict[str, Attribute]:
-    key = pd_kernel.KernelKey(_CPU, StringAttr(layout), element)
-    return {"kernel_name": StringAttr(name), "kernel_key": key}
-
-
-def allocated(type_: Attribute) -> Attribute:
-    """The type with a place on each tensor in it. Any other type is returned as it is."""
+def _at(place: str | None, type_: Attribute) -> Attribute:
+    """The type with this place, or with none, on each tensor in it."""
     if isinstance(type_, ListType | HandleType):
-        return type(type_).of(map(allocated, type_.types))
+        return type(type_).of(_at(place, each) for each in type_.types)
     if isinstance(type_, ArrayType):
-        return ArrayType(allocated(type_.element))
-    return _on_cpu(type_) if is_tensor(type_) and not isinstance(type_, AllocatedType) else type_
+        return ArrayType(_at(place, type_.element))
+    if isinstance(type_, AllocatedType):
+        type_ = type_.tensor
+    return _allocated(type_, place) if place and is_tensor(type_) else type_
 
 
 @lru_cache(maxsize=4096)
-def _on_cpu(tensor: Attribute) -> Attribute:
-    return AllocatedType(tensor, _CPU)
+def _allocated(tensor: Attribute, place: str) -> Attribute:
+    return AllocatedType(tensor, StringAttr(place))

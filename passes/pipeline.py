@@ -15,6 +15,8 @@ from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.verification import verify
 from xdsl_pir.ops.errors import PirError, did_you_mean
 
+from . import OVERRIDES
+
 
 @cache
 def multiverse() -> Universe:
@@ -68,7 +70,7 @@ def run_pipeline(module: ModuleOp, spec: str) -> None:
     """Apply the passes in place, and verify once, at the end."""
     spec = with_names_quoted(spec)
     with explaining_pipeline(spec):
-        pipeline = PassPipeline.parse_spec(multiverse().all_passes, spec)
+        pipeline = PassPipeline.parse_spec(multiverse().all_passes | OVERRIDES, spec)
     try:
         pipeline.apply(make_context(), module)
     except DiagnosticException as error:

@@ -19,6 +19,7 @@ from xdsl_pir.formats.loading import attach_weights, find_program
 from xdsl_pir.formats.mlir import LocatingParser, explain_parse_error, take_header
 from xdsl_pir.formats.reading import display_name, format_of, read_paddle, read_text
 from xdsl_pir.ops.errors import PirError
+from xdsl_pir.passes import OVERRIDES
 from xdsl_pir.passes.pipeline import explaining_pipeline, with_names_quoted
 
 from .cli import add_reading_options, load_plugins, run_command, version_of
@@ -52,6 +53,7 @@ class PirOpt(xDSLOptMain):
 
     def register_all_passes(self) -> None:
         super().register_all_passes()
+        self.available_passes.update(OVERRIDES)
         for added in self._added_passes:
             self.register_pass(added.name, lambda added=added: added)
 

@@ -101,6 +101,14 @@ class DenseOp(IRDLOperation):
             flat = np.frombuffer((flat.view(np.uint8) != 0).tobytes(), bool)
         return flat.reshape(meta.shape)
 
+    def print_elements(self, printer: Printer) -> None:
+        printer.print_string(" ")
+        if (array := self.array).size > LARGEST_SPLAT or not prints_exactly(array):
+            data = self.elements.data.data.hex().upper()
+            printer.print_string(f'dense<"0x{data}"> : {self.elements.type}')
+        else:
+            printer.print_attribute(self.elements)
+
     def verify_(self) -> None:
         if not fits(self.elements.type, self.value.type):
             refuse(self, f"the value is {self.elements.type}, but the result {self.value.type}")
@@ -124,12 +132,7 @@ class ConstantOp(DenseOp):
 
     def print(self, printer: Printer) -> None:
         printer.print_op_attributes(self.attributes)
-        printer.print_string(" ")
-        if (array := self.array).size > LARGEST_SPLAT or not prints_exactly(array):
-            data = self.elements.data.data.hex().upper()
-            printer.print_string(f'dense<"0x{data}"> : {self.elements.type}')
-        else:
-            printer.print_attribute(self.elements)
+        self.print_elements(printer)
 
     @classmethod
     def parse(cls, parser: Parser) -> ConstantOp:

@@ -1,110 +1,44 @@
-"""The instruction that calls a compiled function."""
+"""Calls a compiled function: makes its results, and lends it an arena and its stacks."""
 
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Operation
-from xdsl.irdl import traits_def
-from xdsl.rewriter import Rewriter
-from xdsl.traits import NoMemoryEffect
 
 from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.kernel_regions import NativeOp
-from xdsl_pir.dialects.pd_op.boundary import DenseOp, InputOp, OutputOp
 from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.pir.stacks import held_by, users_of
 from xdsl_pir.dialects.types import is_tensor, tensor_meta
 from xdsl_pir.ops.errors import OpError
-from xdsl_pir.passes.native.kinds import Kind, kind_of
-from xdsl_pir.passes.native.tensors import name_of
 
-from ..executable import sinks_of, sources_of
-from ..instructions import Builder, Instruction, instruction
-from ..scope import Scope
+from ..instructions import Run
+from .compiler import Library
 from .functions import Signature, Status
 from .memory import Arena, Results
 from .stacks import PackedStack, TupleLayout
 from .threads import NO_POOL, started_pool
 
 _PROTOTYPE = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.py_object, ctypes.c_void_p, ctypes.c_void_p)
-_MOST_LABELLED_OPS = 4
 _MOST_KEPT_STACK_BYTES = 16 << 20
-_WITHOUT_WORK = DenseOp | pir.NoneOp | InputOp | OutputOp | pir.UpdateOp
-
-
-class CompiledOp(Operation):
-    """Stands for a `pd_kernel.native` once that has its machine code."""
-
-    name = "pd_kernel.compiled"
-    traits = traits_def(NoMemoryEffect())
-    label: str
-    function: Callable[[list[Any]], list[Any]]
-
-
-def replace_by_calls(signatures: dict[NativeOp, Signature], library: Any, labelled: bool) -> None:
-    arrays = Results()
-    for op, signature in signatures.items():
-        call = CompiledOp.create(
-            operands=op.operands, result_types=op.result_types, location=op.location
-        )
-        call.function = _Function(op, signature, library, arrays)
-        call.label = _label(op) if labelled else op.name
-        Rewriter.replace_op(op, call, safe_erase=False)
-
-
-def _label(op: NativeOp) -> str:
-    working = (x for x in op.walk() if kind_of(x) not in (None, Kind.CONSTANT, Kind.VIEW))
-    names = list(dict.fromkeys(map(name_of, working)))
-    shown = names[:_MOST_LABELLED_OPS] + ["..."] * (len(names) > _MOST_LABELLED_OPS)
-    return f"fused({', '.join(shown)})"
-
-
-@instruction.register
-def _call(op: CompiledOp, builder: Builder) -> Instruction:
-    function = op.function
-    operands, results = builder.layout.slots(op.operands), builder.layout.slots(op.results)
-
-    def run(scope: Scope) -> None:
-        for slot, data in zip(results, function([scope[slot] for slot in operands])):
-            scope[slot] = data
-
-    return run
-
-
-class SingleCall:
-    """Runs a module that is one compiled function, without the cost of an instruction list."""
-
-    def __init__(self, module: ModuleOp, call: CompiledOp) -> None:
-        constants = [op for op in module.ops if isinstance(op, DenseOp | pir.NoneOp)]
-        self._constants = [op.array if isinstance(op, DenseOp) else None for op in constants]
-        values = [*(op.value for op in (*sources_of(module), *constants)), *call.results]
-        position = {value: index for index, value in enumerate(values)}
-        self._operands = [position[value] for value in call.operands]
-        self._sinks = [position[op.value] for op in sinks_of(module)]
-        self._function = call.function
-
-    @classmethod
-    def of(cls, module: ModuleOp) -> SingleCall | None:
-        rest = [op for op in module.ops if not isinstance(op, _WITHOUT_WORK)]
-        return cls(module, rest[0]) if len(rest) == 1 and isinstance(rest[0], CompiledOp) else None
-
-    def __call__(self, arguments: Sequence[Any]) -> list[Any]:
-        values = [*arguments, *self._constants]
-        values += self._function([values[index] for index in self._operands])
-        return [values[index] for index in self._sinks]
 
 
 def _no_array() -> None:
     return None
 
 
+def bind(signatures: dict[NativeOp, Signature], library: Library) -> dict[NativeOp, Run]:
+    arrays = Results()
+    return {op: _Function(op, signature, library, arrays) for op, signature in signatures.items()}
+
+
 class _Function:
-    def __init__(self, op: NativeOp, signature: Signature, library: Any, arrays: Results) -> None:
+    def __init__(
+        self, op: NativeOp, signature: Signature, library: Library, arrays: Results
+    ) -> None:
         self._library, self._entry = library, _PROTOTYPE(library[signature.symbol])
         self._arena_bytes, self._uses_threads = signature.arena_bytes, signature.uses_threads
         self._local_bytes = signature.local_bytes
@@ -130,7 +64,7 @@ class _Function:
         self._spare_stacks: dict[int, bytearray] = {}
         """Each private stack's memory, for the next call. Only one thread can pop it."""
 
-    def __call__(self, operands: list[Any]) -> list[Any]:
+    def __call__(self, operands: Sequence[Any]) -> list[Any]:
         results: list[Any] = [make() for make in self._makers]
         stacks = []
         for layout, source, result, is_pushed_on in self._stacks:
@@ -145,13 +79,13 @@ class _Function:
         arena = Arena.locked(size := self._arena_bytes + threads * self._local_bytes)
         try:
             self._arena = arena if arena.size <= 2 * size else None
-            status = self._entry(operands + results + stacks, arena.address, pool)
+            status = self._entry([*operands, *results, *stacks], arena.address, pool)
             if status == Status.UNFIT:
                 operands = [
                     np.require(data, requirements=("C", "A", "E")) if is_tensor else data
                     for data, is_tensor in zip(operands, self._is_tensor)
                 ]
-                status = self._entry(operands + results + stacks, arena.address, pool)
+                status = self._entry([*operands, *results, *stacks], arena.address, pool)
         finally:
             arena.lock.release()
         if self._private_stacks:

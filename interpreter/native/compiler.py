@@ -10,7 +10,7 @@ from concurrent.futures import Future
 from functools import cache
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Protocol, TypeVar
 
 import llvmlite
 import llvmlite.binding as llvm
@@ -35,6 +35,8 @@ _HAS_JIT_LINK = os.name != "nt"
 Windows, maps them apart, and aborts the process if a 32-bit reference cannot reach. So there the
 code has 64-bit addresses."""
 
+_T = TypeVar("_T")
+
 _library_numbers = count()
 _lock = threading.RLock()
 if hasattr(os, "register_at_fork"):
@@ -43,17 +45,22 @@ if hasattr(os, "register_at_fork"):
     )
 
 
-def load(module: Module, exports: Iterable[str]) -> Any:
-    """A mapping from each export to its address. The code lives as long as that mapping."""
+class Library(Protocol):
+    """Gives the address of each export. The code lives as long as this object."""
+
+    def __getitem__(self, symbol: str, /) -> int: ...
+
+
+def load(module: Module, exports: Iterable[str]) -> Library:
     with _lock:
         return _on_large_stack(lambda: _link(_image_of(module), module.declared, exports))
 
 
-def _on_large_stack(work: Callable[[], Any]) -> Any:
+def _on_large_stack(work: Callable[[], Library]) -> Library:
     """LLVM recurses deeply, and any thread but the main one may have a stack of a few pages."""
     if threading.current_thread() is threading.main_thread():
         return work()
-    outcome: Future[Any] = Future()
+    outcome: Future[Library] = Future()
 
     def run() -> None:
         try:
@@ -80,7 +87,7 @@ def _image_of(module: Module) -> bytes:
     return image
 
 
-def _link(image: bytes, imports: Iterable[str], exports: Iterable[str]) -> Any:
+def _link(image: bytes, imports: Iterable[str], exports: Iterable[str]) -> Library:
     builder = llvm.JITLibraryBuilder().add_object_img(image).add_current_process()
     for name in imports:
         if name == ARRAY_TYPE:
@@ -100,19 +107,19 @@ def _initialize() -> None:
 
 
 @cache
-def _jit() -> Any:
+def _jit() -> llvm.LLJIT:
     _initialize()
     return keep_for_ever(llvm.create_lljit_compiler(use_jit_link=_HAS_JIT_LINK))
 
 
-def keep_for_ever(thing: Any) -> Any:
+def keep_for_ever(thing: _T) -> _T:
     """For what other threads may still use while Python shuts down."""
     ctypes.pythonapi.Py_IncRef(ctypes.py_object(thing))
     return thing
 
 
 @cache
-def _target(machine: Machine) -> Any:
+def _target(machine: Machine) -> llvm.TargetMachine:
     _initialize()
     reloc, codemodel = ("pic", "small") if _HAS_JIT_LINK else ("default", "jitdefault")
     return llvm.Target.from_triple(machine.triple).create_target_machine(

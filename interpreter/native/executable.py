@@ -1,14 +1,12 @@
 """Decides when to compile, and for which shapes.
 
-Compiled code only tells that a run failed. Programs are pure, so the numpy back end then repeats
-the run, and names the op and the cause as it always does. If numpy finds no fault where the
-compiler or its code failed, the fault is ours, and a `CompilerWarning` says so.
+If numpy finds no fault in a run on which the compiler or its code failed, the fault is ours, and a
+`CompilerWarning` says so.
 """
 
 from __future__ import annotations
 
 import os
-import threading
 import time
 import warnings
 from collections.abc import Sequence
@@ -21,7 +19,6 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Attribute, Block
 
 from xdsl_pir.dialects import pd_op, pir
-from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.type_inference import infer_types
 from xdsl_pir.dialects.types import StackType, is_tensor, set_type, tensor_meta, type_of
 from xdsl_pir.dialects.walking import blocks_of
@@ -29,17 +26,19 @@ from xdsl_pir.ops.errors import PirError
 from xdsl_pir.ops.meta import TensorMeta
 from xdsl_pir.passes.pd_op_to_kernel import check_kernels
 
-from ..executable import Executable, InstructionList, Options, Run, sources_of
+from ..executable import Options, sources_of
+from ..instructions import Run
 from ..placement import CompilerWarning, Placement, place_all
+from ..shape_cache import ShapeCache
 from .stacks import PackedStack
 
 Shapes = tuple[Any, ...]
+"""For each dynamic input, what `_shape_of` gives."""
 
 _COMPILED_AT_ONCE = 4
 """So many shapes are compiled when first seen. Later ones must earn it, by their time on numpy."""
 _LONGEST_WAIT_SECONDS = 30
 """A program that would compile for longer must earn it too."""
-_MOST_VARIANTS = 16
 _MOST_TIMED_SHAPES = 1024
 
 _SECONDS_TO_START, _SECONDS_TO_COMPILE_AN_OP = 0.15, 0.004
@@ -58,22 +57,15 @@ class _Variant:
     """One that has yet to be warned of."""
 
 
-class NativeExecutable:
+class NativeExecutable(ShapeCache[_Variant]):
     def __init__(self, module: ModuleOp, options: Options) -> None:
         check_kernels(module)
-        self._module, self._options = module, options
+        super().__init__(module, options)
         self._dynamic = [
             index for index, op in enumerate(sources_of(module)) if _is_dynamic(op.value.type)
         ]
-        self._variants: dict[Shapes, _Variant] = {}
         self._last_shapes: Shapes | None = None
         self._seconds_on_numpy: dict[Shapes, float] = {}
-        self._lock = threading.RLock()
-
-    @cached_property
-    def _reference(self) -> Executable:
-        with self._lock:
-            return InstructionList(self._module.clone(), self._options)
 
     @cached_property
     def _seconds_to_compile(self) -> float:
@@ -125,17 +117,12 @@ class NativeExecutable:
     def _new_variant(self, shapes: Shapes) -> _Variant | None:
         always = os.environ.get("XDSL_PIR_COMPILE") == "always"
         has_earned = self._seconds_on_numpy.get(shapes, 0) > self._seconds_to_compile
-        is_dear = self._seconds_to_compile > _LONGEST_WAIT_SECONDS
-        if (is_dear or len(self._variants) >= _COMPILED_AT_ONCE) and not (always or has_earned):
+        is_slow = self._seconds_to_compile > _LONGEST_WAIT_SECONDS
+        if (is_slow or len(self._variants) >= _COMPILED_AT_ONCE) and not (always or has_earned):
             return None
-        with self._lock, collector_paused():
-            if (variant := self._variants.get(shapes)) is None:
-                variant = self._compile(shapes, self._options.once and not always)
-                if len(self._variants) >= _MOST_VARIANTS:
-                    del self._variants[next(iter(self._variants))]
-                self._seconds_on_numpy.pop(shapes, None)
-                self._variants[shapes] = variant
-            return variant
+        self._seconds_on_numpy.pop(shapes, None)
+        once = self._options.once and not always
+        return self._compiled(shapes, lambda: self._compile(shapes, once))
 
     def _compile(self, shapes: Shapes, once: bool) -> _Variant:
         module = self._module.clone()

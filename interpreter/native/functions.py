@@ -12,21 +12,19 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any
 
+from xdsl.dialects.builtin import DenseArrayBase
 from xdsl.ir import Block, Operation, SSAValue
 
 from xdsl_pir.dialects import pir
-from xdsl_pir.dialects.kernel_regions import FusedOp, NativeOp
+from xdsl_pir.dialects.kernel_regions import ARENA_BYTES, OFFSETS, FusedOp, NativeOp
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.pir.stacks import held_by, stack_of
 from xdsl_pir.dialects.types import is_tensor
 from xdsl_pir.passes.native.buffers import (
     ALIGNMENT,
-    ARENA_BYTES,
     CARRIED,
-    OFFSETS,
     aligned,
     root_of,
 )
@@ -174,8 +172,9 @@ class _Writer:
 
     def _block(self, block: Block) -> None:
         for op in block.ops:
-            offsets: Any = op.attributes.get(OFFSETS)
-            for result, offset in zip(op.results, offsets.get_values() if offsets else ()):
+            planned = op.attributes.get(OFFSETS)
+            offsets = planned.get_values() if isinstance(planned, DenseArrayBase) else ()
+            for result, offset in zip(op.results, offsets):
                 if offset == CARRIED:
                     old = block.args[yielded(block)[1:].index(result)]
                     self._places[result] = self._places[old]

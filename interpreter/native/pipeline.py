@@ -1,5 +1,6 @@
 """From a `pd_op` module to LLVM IR, and on to an instruction list that calls the result."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import IO
 
@@ -7,36 +8,31 @@ from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.utils.target import Target
 
-from xdsl_pir.dialects.kernel_regions import NativeOp
+from xdsl_pir.dialects.kernel_regions import NativeOp, functions_in
 from xdsl_pir.ops.errors import PirError
-from xdsl_pir.passes.native.buffers import PlanBuffers, functions_in
 from xdsl_pir.passes.native.codegen.code import Module
-from xdsl_pir.passes.native.codegen.machine import Machine, host
-from xdsl_pir.passes.native.fusion import FuseKernels
-from xdsl_pir.passes.native.outlining import OutlineNative
-from xdsl_pir.passes.native.primitives import NativePrimitives
+from xdsl_pir.passes.native.codegen.machine import host
+from xdsl_pir.passes.native.pipeline import LowerNative
 
-from ..executable import InstructionList, Options, Run, simplify
+from ..executable import Options, prepare, simplify
+from ..instructions import Run
 from ..placement import Placement
-from .calls import SingleCall, replace_by_calls
+from .calls import bind
 from .compiler import load
 from .functions import Signature, emit_function
 from .reasons import placement_of
 from .threads import thread_count
 
 
-def _generate(
-    module: ModuleOp, options: Options, machine: Machine
-) -> tuple[Module, dict[NativeOp, Signature]]:
-    for pass_ in (
-        NativePrimitives(),
-        FuseKernels(),
-        OutlineNative(singly=options.profile is not None),
-        PlanBuffers(reuse=options.eager_deletion),
-    ):
-        pass_.apply(Context(), module)
-    code, functions = Module(machine), enumerate(functions_in(module))
-    return code, {op: emit_function(code, op, f"run{number}") for number, op in functions}
+def _generate(functions: Sequence[NativeOp]) -> tuple[Module, dict[NativeOp, Signature]]:
+    code = Module(host())
+    return code, {op: emit_function(code, op, f"run{n}") for n, op in enumerate(functions)}
+
+
+def compile_functions(functions: Sequence[NativeOp], options: Options) -> dict[NativeOp, Run]:
+    """All go into one library, where equal kernels share their code."""
+    code, signatures = _generate(functions)
+    return bind(signatures, load(code, [signature.symbol for signature in signatures.values()]))
 
 
 def check_settings() -> None:
@@ -47,14 +43,13 @@ def check_settings() -> None:
 
 def compile_module(module: ModuleOp, options: Options) -> tuple[Run | None, Placement]:
     """There is nothing to run if no op has generated code."""
-    code, signatures = _generate(module, options, host())
-    placement = placement_of(module)
-    if not signatures:
-        return None, placement
-    library = load(code, [signature.symbol for signature in signatures.values()])
-    replace_by_calls(signatures, library, labelled=options.profile is not None)
-    single = None if options.profile else SingleCall.of(module)
-    return single or InstructionList(module, options), placement
+    lowering = LowerNative(singly=options.profile is not None, reuse=options.eager_deletion)
+    lowering.apply(Context(), module)
+    placement, functions = placement_of(module), functions_in(module)
+    run = prepare(module, options) if functions else None
+    for function in functions:
+        function.body.detach_block(0)  # The instructions outlive it, and it is most of the IR.
+    return run, placement
 
 
 @dataclass(frozen=True)
@@ -64,7 +59,11 @@ class LlvmTarget(Target):
     name = "native-llvm"
 
     def emit(self, ctx: Context, module: ModuleOp, output: IO[str]) -> None:
-        if functions_in(module) or any(op.name == "pd_kernel.fused" for op in module.walk()):
-            raise PirError("native-llvm runs the native passes itself: give it a pd_op program")
         simplify(module)
-        print(_generate(module, Options(), host())[0], file=output)
+        LowerNative().apply(ctx, module)
+        if not (functions := functions_in(module)):
+            raise PirError(
+                "native-llvm: nothing here has generated code. That takes ops in the module's own "
+                "body, and static shapes, which -p 'lower-native{shape=\"x=2,3\"}' can give"
+            )
+        print(_generate(functions)[0], file=output)

@@ -3,7 +3,7 @@
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 
-from xdsl_pir.dialects.kernel_regions import NativeOp
+from xdsl_pir.dialects.kernel_regions import function_around
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.types import ListType, is_none, is_tensor, tensor_meta
 from xdsl_pir.passes.native.codegen.elementwise import GENERATORS
@@ -15,16 +15,8 @@ from ..placement import Placement, place_ops
 
 
 def placement_of(module: ModuleOp) -> Placement:
-    return place_ops(
-        module,
-        lambda op: ("native", "it has generated code") if _is_compiled(op) else ("numpy", _why(op)),
-    )
-
-
-def _is_compiled(op: Operation | None) -> bool:
-    while op is not None and not isinstance(op, NativeOp):
-        op = op.parent_op()
-    return op is not None
+    compiled = "native", "it has generated code"
+    return place_ops(module, lambda op: compiled if function_around(op) else ("numpy", _why(op)))
 
 
 def _why(op: Operation) -> str:

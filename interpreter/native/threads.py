@@ -9,7 +9,7 @@ import ctypes
 import os
 from enum import IntEnum
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,7 +28,7 @@ from xdsl_pir.passes.native.codegen.code import (
 )
 from xdsl_pir.passes.native.codegen.machine import host
 
-from .compiler import keep_for_ever, load
+from .compiler import Library, keep_for_ever, load
 from .cores import usable_cores
 
 _SPINS, _SPINS_PER_YIELD = 20_000, 256
@@ -120,7 +120,7 @@ if hasattr(os, "register_at_fork"):
 
 
 @cache
-def _library() -> Any:
+def _library() -> Library:
     module = Module(host())
     take = _define_take(module)
     _define_share(module, take)

@@ -2,4 +2,5 @@
 
 `primitives` rewrites ops to the few that have generated code, `fusion` groups those into kernels,
 `outlining` groups kernels into functions, and `buffers` gives each tensor its place in memory.
+`pipeline` runs them all, and then `pd-op-to-kernel`.
 """

@@ -17,7 +17,7 @@ from xdsl.ir import Block, Operation, SSAValue
 from xdsl.passes import ModulePass
 
 from xdsl_pir.dialects import pir
-from xdsl_pir.dialects.kernel_regions import FusedOp, NativeOp
+from xdsl_pir.dialects.kernel_regions import ARENA_BYTES, OFFSETS, FusedOp, functions_in
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.pir.stacks import stack_of, users_of
@@ -27,8 +27,6 @@ from xdsl_pir.dialects.walking import ancestor_in, blocks_of, used_by
 from .kinds import Kind, kind_of
 from .tensors import bytes_of, shape_of
 
-OFFSETS = "offsets"
-ARENA_BYTES = "arena_bytes"
 ELSEWHERE, CARRIED, ON_STACK = -1, -2, -3
 ALIGNMENT = 64
 
@@ -118,13 +116,6 @@ def _follows_pushes(pop: pir.TuplePopOp) -> bool:
         for user in users_of(stack)
         if isinstance(user, pir.TuplePushOp)
     )
-
-
-def functions_in(op: Operation) -> list[NativeOp]:
-    if isinstance(op, NativeOp):
-        return [op]
-    children = (child for block in blocks_of(op) for child in block.ops)
-    return [found for child in children for found in functions_in(child)]
 
 
 def aligned(size: int) -> int:

@@ -31,7 +31,7 @@ from xdsl_pir.dialects.pd_op.boundary import OutputOp
 from xdsl_pir.dialects.walking import ancestor_in, blocks_of, discard
 from xdsl_pir.ops.meta import Shape
 
-from ..eager_deletion import remove_frees
+from ..pd_op_to_kernel import lift
 from .geometry import reduction_split
 from .kinds import LOOP_NESTS, Kind, kind_of
 from .regions import outline
@@ -54,7 +54,7 @@ class FuseKernels(ModulePass):
     name = "fuse-kernels"
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        remove_frees(op)
+        lift(op)
         _postpone_outputs(op.body.block)
         blocks = list(_open_blocks(op))
         ops = [child for block in blocks for child in block.ops]
@@ -80,19 +80,20 @@ def _postpone_outputs(block: Block) -> None:
     """Move the outputs to the end, with each small reduction that serves them alone.
 
     The last steps of a loss then no longer keep its kernel from joining its gradient's."""
+    sinks = OutputOp | pir.UpdateOp  # Both move, for callers know them by their order.
     free: dict[Operation, None] = {}
     for op in reversed(block.ops):
         is_small = kind_of(op) is not None and all(
             bytes_of(value) < _LARGE_BYTES or kind_of(value.owner) is Kind.REDUCTION
             for value in tensors_of(op)
         )
-        if isinstance(op, OutputOp) or (
+        if isinstance(op, sinks) or (
             is_small and all(use.operation in free for use in op.results[0].uses)
         ):
             free[op] = None
     moved: set[object] = set()
     for op in reversed(free):
-        starts = isinstance(op, OutputOp) or kind_of(op) is Kind.REDUCTION
+        starts = isinstance(op, sinks) or kind_of(op) is Kind.REDUCTION
         if starts or any(value.owner in moved for value in op.operands):
             moved.add(op)
             op.detach()

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import jax
 import numpy as np
 import pytest
 from exports.test_control import X, collected, doubled, loop_gradient, program_of
@@ -48,6 +49,44 @@ def test_bad_data_gets_the_usual_message():
         pir.Interpreter(program, "xla", shard=["j"])
     with pytest.raises(pir.PirError, match="only the xla back end"):
         pir.Interpreter(program, shard=["x"])
+
+
+WEIGHTED = """
+!t = tensor<3xf32>
+%x = pd_op.data "x" : !t
+%w = pir.parameter "w" : !t
+%y = pd_op.multiply(%x, %w) : (!t, !t) -> !t
+pd_op.fetch "y" = %y : !t
+"""
+
+
+@pytest.mark.parametrize("is_frozen", [False, True])
+def test_weights_stay_on_the_device_and_a_change_is_seen(monkeypatch, is_frozen):
+    # Memory that is aligned to 64 bytes would be shared with JAX, and not copied.
+    memory = np.full(8, 2, np.float32)
+    weight = memory[int(memory.ctypes.data % 64 == 0) :][:3]
+    memory.flags.writeable = weight.flags.writeable = not is_frozen
+    program, moved, put = parse(WEIGHTED, w=weight), [], jax.device_put
+    monkeypatch.setattr(jax, "device_put", lambda x, **how: moved.append(1) or put(x, **how))
+    runner = pir.Interpreter(program, "xla")
+
+    def step(**feeds):
+        moved.clear()
+        return runner.run({"x": [1, 2, 3], **feeds})["y"].tolist(), len(moved)
+
+    assert [step(), step(), step()] == [([2, 4, 6], 2), ([2, 4, 6], 1), ([2, 4, 6], 1)]
+    if not is_frozen:
+        weight[0] = 5
+        assert [step(), step()] == [([5, 4, 6], 2), ([5, 4, 6], 1)]
+    program.weights["w"] = np.ones(3, np.float32)
+    assert [step()[0], step(w=[0, 0, 1])[0], step()[0]] == [[1, 2, 3], [0, 0, 3], [1, 2, 3]]
+
+
+@pytest.mark.parametrize("pipeline", ["lower-native", "pd-op-to-kernel{backend=xla}"])
+def test_a_program_that_was_lowered_first(pipeline):
+    lowered = parse(str(loop_gradient("asked").apply(pipeline).module))
+    expected = run(loop_gradient("asked"), x=X, n=3)
+    assert_same(run(lowered, "xla", x=X, n=3), expected, 1e-4)
 
 
 def test_a_shape_that_depends_on_the_data_is_refused():

@@ -244,7 +244,7 @@ pd_kernel.free(%x)
 // CHECK: pd_op.tanh: a kernel works on allocated tensors
 !t = tensor<2xf32>
 %x = pd_op.data "x" : !t
-%y = pd_kernel.call "tanh"<cpu, any, f32>(%x) : (!t) -> !t
+%y = pd_kernel.call "tanh"<numpy, any, f32>(%x) : (!t) -> !t
 
 // -----
 

@@ -4,9 +4,9 @@
 // CHECK: pd_kernel.data "x" : !pd_kernel.tensor<?xf32, cpu>
 // CHECK: pir.pylayer(%x) : (!pd_kernel.tensor<?xf32, cpu>) -> (none, !pd_kernel.tensor<?xf32, cpu>)
 // CHECK: ^bb0(%i: !pir.inlet<!pd_kernel.tensor<?xf32, cpu>>, %a: !pd_kernel.tensor<?xf32, cpu>):
-// CHECK:   pd_kernel.call "tanh"<cpu, any, f32>(%a)
+// CHECK:   pd_kernel.call "tanh"<numpy, any, f32>(%a)
 // CHECK: } backward {
-// CHECK:   pd_kernel.call "multiply"<cpu, any, f32>(%g, %s)
+// CHECK:   pd_kernel.call "multiply"<numpy, any, f32>(%g, %s)
 // CHECK: -> !pir.list<!pd_kernel.tensor<?xf32, cpu>>
 // CHECK: pd_kernel.fetch "n" = %n : none
 !t = tensor<?xf32>
@@ -48,7 +48,7 @@ func.func @f(%x: tensor<2xf32>) -> tensor<2xf32> {
 // -----
 
 // The key has the op's layout.
-// CHECK: pd_kernel.call "conv2d"<cpu, nhwc, f32>
+// CHECK: pd_kernel.call "conv2d"<numpy, nhwc, f32>
 !i = tensor<1x1x1x1xf32>
 %x = pd_op.data "x" : !i
 %y = pd_op.conv2d(%x, %x, data_format = "NHWC") : (!i, !i) -> !i
