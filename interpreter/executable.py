@@ -6,7 +6,7 @@ import importlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 from xdsl.context import Context
@@ -27,6 +27,7 @@ from xdsl_pir.passes.pd_op_to_kernel import PdOpToKernel, lift
 from .instructions import Builder, Run, can_run
 from .placement import Placement, place_all
 from .profile import Profile
+from .scope import Data
 
 _COMPILERS = {"llvm": ".native.pipeline", "xla": ".xla"}
 """For each back end in a function's key, the module whose `compile_functions` serves it."""
@@ -45,7 +46,7 @@ class Options:
 class Executable(Protocol):
     """What a back end makes of a module. It takes the module over, and may change it."""
 
-    def __call__(self, arguments: Sequence[Any]) -> list[Any]:
+    def __call__(self, arguments: Sequence[Data]) -> list[Data]:
         """From a value for each of `sources_of(module)` to one for each of `sinks_of(module)`.
 
         Arguments have the declared types, and are never written to. A result may be one of them,
@@ -135,7 +136,7 @@ def _instruction_list(module: ModuleOp, options: Options, functions: dict[Native
     sources = layout.slots(op.value for op in sources_of(module))
     sinks = [builder.exits[op] for op in sinks_of(module)]
 
-    def run(arguments: Sequence[Any]) -> list[Any]:
+    def run(arguments: Sequence[Data]) -> list[Data]:
         scope = layout.new_scope()
         for slot, argument in zip(sources, arguments):
             scope[slot] = argument
@@ -155,7 +156,7 @@ def _single_call(module: ModuleOp, call: NativeOp, function: Run) -> Run:
     operands = [position[value] for value in call.operands]
     sinks = [position[op.value] for op in sinks_of(module)]
 
-    def run(arguments: Sequence[Any]) -> list[Any]:
+    def run(arguments: Sequence[Data]) -> list[Data]:
         values = [*arguments, *constants]
         values += function([values[index] for index in operands])
         return [values[index] for index in sinks]
@@ -170,7 +171,7 @@ class LoweredExecutable:
         PdOpToKernel(backend).apply(Context(), module)
         self._backend, self._module, self._run = backend, module, prepare(module, options)
 
-    def __call__(self, arguments: Sequence[Any]) -> list[Any]:
+    def __call__(self, arguments: Sequence[Data]) -> list[Data]:
         return self._run(arguments)
 
     def placement(self) -> Placement:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from xdsl.ir import Attribute
@@ -26,12 +25,13 @@ from xdsl_pir.ops.meta import DYNAMIC, TensorMeta, compatible
 from xdsl_pir.ops.tensor_array import TensorArray
 
 from .native.stacks import PackedStack
+from .scope import Data
 
 _KINDS_THAT_FIT = {"b": "b", "i": "bi", "u": "bi", "f": "bif", "V": "bif", "c": "bifc"}
 _LARGEST_MADE_UP = 1 << 28
 
 
-def accept(what: str, given: Any, type_: Attribute) -> Any:
+def accept(what: str, given: object, type_: Attribute) -> Data:
     """`given` as the interpreter holds a value of this type. Arrays become read-only views."""
     if is_none(type_) or given is None:
         if given is None and is_none(type_):
@@ -44,7 +44,9 @@ def accept(what: str, given: Any, type_: Attribute) -> Any:
     raise PirError(f"{what} must be {describe_type(type_)}, not {type(given).__name__}")
 
 
-def _accept_sequence(what: str, given: Any, type_: StackType | ListType | ArrayType) -> Any:
+def _accept_sequence(
+    what: str, given: Sequence[object], type_: StackType | ListType | ArrayType
+) -> Data:
     if isinstance(type_, StackType):
         return [tuple(accept(what, entry, ListType.of(type_.types))) for entry in given]
     if isinstance(type_, ListType):
@@ -56,7 +58,7 @@ def _accept_sequence(what: str, given: Any, type_: StackType | ListType | ArrayT
     return TensorArray(element.dtype, items)
 
 
-def _accept_tensor(what: str, given: Any, expected: TensorMeta) -> Array:
+def _accept_tensor(what: str, given: object, expected: TensorMeta) -> Array:
     if isinstance(given, int | float | complex | list | tuple) and not isinstance(
         given, np.generic
     ):
@@ -74,7 +76,7 @@ def _accept_tensor(what: str, given: Any, expected: TensorMeta) -> Array:
     return view
 
 
-def _from_python(what: str, given: Any, expected: TensorMeta) -> Array:
+def _from_python(what: str, given: object, expected: TensorMeta) -> Array:
     """Python numbers have no dtype, so they take the expected one if nothing is cut off."""
     try:
         plain = np.array(given)
@@ -92,7 +94,7 @@ def filled(type_: Attribute, number: int) -> Array:
     return np.broadcast_to(np.array(number, meta.dtype), shape)
 
 
-def hand_out(data: Any, seen: set[int], *, for_backward: bool = False) -> Any:
+def hand_out(data: Data, seen: set[int], *, for_backward: bool = False) -> Data:
     """A result that the caller may keep and change: it shares no memory with anything else.
 
     What goes to a backward is only read, so there a tensor without data stays without."""

@@ -8,7 +8,7 @@ import traceback
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from functools import singledispatch
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from xdsl.ir import Block, Operation, SSAValue
@@ -25,10 +25,10 @@ from xdsl_pir.ops.errors import OpError, PirError
 
 from .kernel_calls import kernel_call
 from .profile import Profile
-from .scope import NO_VARIABLE, Layout, Scope
+from .scope import NO_VARIABLE, Data, Layout, Scope
 
 Instruction: TypeAlias = Callable[[Scope], None]
-Run: TypeAlias = Callable[[Sequence[Any]], list[Any]]
+Run: TypeAlias = Callable[[Sequence[Data]], list[Data]]
 """A compiled function or a whole program: from its arguments to its results."""
 
 _LARGEST_CONSTANT = 1024

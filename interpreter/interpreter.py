@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
-from typing import Any
 
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Attribute, Operation
@@ -17,6 +16,7 @@ from xdsl_pir.dialects.marks import DEFAULTS_TO_ONES, SAVED, TRANSIENT
 from xdsl_pir.dialects.names import find_value, named_values
 from xdsl_pir.dialects.types import describe_type
 from xdsl_pir.formats.program import Program
+from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import PirError, did_you_mean
 
 from .backends import make_executable
@@ -24,6 +24,7 @@ from .executable import Options, positions_of, sinks_of, sources_of
 from .feeds import accept, filled, hand_out
 from .placement import Placement
 from .profile import Profile
+from .scope import Data
 
 
 @dataclass
@@ -32,7 +33,7 @@ class _Source:
     type: Attribute
     is_parameter: bool
     default: int | None
-    stored: tuple[Any, Any] = (None, None)
+    stored: tuple[Array | None, Data] = (None, None)
     """The store's array when it was last checked, and what the check made of it."""
 
     @property
@@ -86,8 +87,8 @@ class Interpreter:
         self._executable = make_executable(module, backend, options)
 
     def run(
-        self, feeds: Mapping[str, Any] | None = None, *, commit: bool = False
-    ) -> dict[str, Any]:
+        self, feeds: Mapping[str, object] | None = None, *, commit: bool = False
+    ) -> dict[str, Data]:
         """The outputs by name: an array, None, or a list for a list, tensor array or stack.
 
         A parameter that is fed stands in for the stored one in this run. With `commit`, the
@@ -108,7 +109,7 @@ class Interpreter:
         """Which ops run on which back end, and why, for the shapes of the last run."""
         return self._executable.placement()
 
-    def _arguments(self, feeds: Mapping[str, Any]) -> list[Any]:
+    def _arguments(self, feeds: Mapping[str, object]) -> list[Data]:
         arguments, missing = [], []
         for source in self._sources:
             if source.name in feeds:

@@ -7,7 +7,10 @@ from xdsl.ir import SSAValue
 
 from xdsl_pir.dialects.types import is_none
 
-Scope: TypeAlias = list[Any]
+Data: TypeAlias = Any
+"""What a value is at run time, as its IR type says: an array, None, a list, a `TensorArray` or a
+stack. The verifier has checked which, so instructions do not ask again."""
+Scope: TypeAlias = list[Data]
 
 NO_VARIABLE = 0
 """The slot that every None reads from. Nothing writes to it."""
@@ -31,7 +34,7 @@ class Layout:
         self._initial.append(None)
         return len(self._initial) - 1
 
-    def set_constant(self, value: SSAValue, data: Any) -> None:
+    def set_constant(self, value: SSAValue, data: Data) -> None:
         """Give the variable its data in every scope from the start."""
         self._initial[self.slot(value)] = data
         self._constants.add(self.slot(value))

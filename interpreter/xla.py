@@ -6,7 +6,7 @@ so it has a compiled variant for each set of them.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, NamedTuple
@@ -30,6 +30,7 @@ from xdsl_pir.passes.pd_op_to_kernel import lift
 from .executable import Options, sinks_of, sources_of
 from .instructions import Run
 from .resident import ResidentArrays
+from .scope import Data
 from .shape_cache import ShapeCache
 
 with needs_extra("xla", "the xla back end"):
@@ -47,7 +48,9 @@ _FIRST_TRIPS, _GROWTH = 16, 4
 _MOST_FIXED_ELEMENTS = 8
 
 
-def _lower(context: Any, *operands: Any, text: str, results: Sequence[TensorMeta]) -> Any:
+def _lower(
+    context: mlir.LoweringRuleContext, *operands: ir.Value, text: str, results: Sequence[TensorMeta]
+) -> Any:
     source = ir.Module.parse(text)
     name = mlir.merge_mlir_modules(context.module_context.module, "pir", source)
     types = [mlir.aval_to_ir_type(context.module_context, each) for each in context.avals_out]
@@ -71,7 +74,7 @@ def _explaining() -> Iterator[None]:
 
 
 class _Variant(NamedTuple):
-    function: Any
+    function: Callable[..., Sequence[jax.Array]]
     layout: Any
     """Of the sinks, and then of the two flags."""
 
@@ -108,7 +111,7 @@ class _XlaFunction(ShapeCache[_Variant]):
                     "batch, so its first size must be dynamic"
                 )
 
-    def __call__(self, arguments: Sequence[Any]) -> list[Any]:
+    def __call__(self, arguments: Sequence[Data]) -> list[Data]:
         trees = [
             Items(tuple(x.items()), x.dtype) if isinstance(x, TensorArray) else x for x in arguments
         ]

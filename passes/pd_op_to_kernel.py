@@ -174,14 +174,16 @@ def _cast(value: SSAValue, type_: Attribute, user: Operation) -> SSAValue:
 
 
 def _replace(op: Operation, kind: type[Operation], properties: dict[str, Attribute]) -> Operation:
+    """The new op takes over the old one's results, which is faster than moving each use."""
     new = kind.create(
-        operands=op.operands,
-        result_types=op.result_types,
-        properties=properties,
-        attributes=op.attributes,
-        location=op.location,
+        operands=op.operands, properties=properties, attributes=op.attributes, location=op.location
     )
-    Rewriter.replace_op(op, new)
+    new.results = op.results
+    for result in new.results:
+        result.op = new
+    assert op.parent is not None
+    op.parent.insert_op_before(new, op)
+    discard(op)
     return new
 
 

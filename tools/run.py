@@ -6,7 +6,6 @@ import os
 import re
 import warnings
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
@@ -22,6 +21,7 @@ from xdsl_pir.interpreter.executable import sources_of
 from xdsl_pir.interpreter.feeds import make_up
 from xdsl_pir.interpreter.interpreter import Interpreter
 from xdsl_pir.interpreter.profile import Profile
+from xdsl_pir.interpreter.scope import Data
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import PirError, did_you_mean
@@ -83,7 +83,7 @@ class _Words(ast.NodeTransformer):
         return ast.Constant(self._VALUES[word]) if word in self._VALUES else node
 
 
-def _literal(name: str, text: str) -> Any:
+def _literal(name: str, text: str) -> object:
     if text.lower().endswith(".npy"):
         return read_npy(text)
     if "..." in text:
@@ -116,18 +116,20 @@ def _some(names: Collection[str]) -> str:
     return ", ".join([*names][:_SHOWN_NAMES] + ["..."] * (len(names) > _SHOWN_NAMES))
 
 
-def _feeds(options: argparse.Namespace, program: Program) -> dict[str, Any]:
+def _feeds(options: argparse.Namespace, program: Program) -> dict[str, object]:
     sources = {op.key.data: op for op in sources_of(program.module)}
     metas = {
         name: meta_of(op.value.type) if is_tensor(op.value.type) else None
         for name, op in sources.items()
     }
-    feeds = {name: _literal(name, text) for name, text in _assignments(options.input, "--input")}
+    feeds: dict[str, object] = {
+        name: _literal(name, text) for name, text in _assignments(options.input, "--input")
+    }
     for path in reversed(options.inputs or ()):  # A later file wins, and --input wins over all.
         if (arrays := _arrays_in(path, metas)) and arrays.keys() <= feeds.keys():
             cause = f"--input or a later file replaces all that it gives ({_some(arrays)})"
             raise PirError(f"{path} is not used: {cause}")
-        feeds = arrays | feeds
+        feeds = {**arrays, **feeds}
     shapes = dict(_assignments(options.shape, "--shape"))
     if options.random is None and not shapes:
         return feeds
@@ -156,7 +158,7 @@ def _shape(name: str, text: str) -> list[int]:
     return [int(size) for size in sizes]
 
 
-def _flattened(name: str, data: Any) -> Iterator[tuple[str, Array | None]]:
+def _flattened(name: str, data: Data) -> Iterator[tuple[str, Array | None]]:
     """Lists, tensor arrays and stacks become `NAME.0`, `NAME.1`, ..."""
     if isinstance(data, list | tuple):
         for index, item in enumerate(data):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from xdsl_pir.dialects.types import is_tensor, tensor_meta
 from xdsl_pir.ops.errors import OpError
 
 from ..instructions import Run
+from ..scope import Data
 from .compiler import Library
 from .functions import Signature, Status
 from .memory import Arena, Results
@@ -64,8 +64,8 @@ class _Function:
         self._spare_stacks: dict[int, bytearray] = {}
         """Each private stack's memory, for the next call. Only one thread can pop it."""
 
-    def __call__(self, operands: Sequence[Any]) -> list[Any]:
-        results: list[Any] = [make() for make in self._makers]
+    def __call__(self, operands: Sequence[Data]) -> list[Data]:
+        results: list[Data] = [make() for make in self._makers]
         stacks = []
         for layout, source, result, is_pushed_on in self._stacks:
             if source is not None:

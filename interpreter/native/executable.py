@@ -13,7 +13,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import prod
-from typing import Any
 
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Attribute, Block
@@ -23,16 +22,17 @@ from xdsl_pir.dialects.type_inference import infer_types
 from xdsl_pir.dialects.types import StackType, is_tensor, set_type, tensor_meta, type_of
 from xdsl_pir.dialects.walking import blocks_of
 from xdsl_pir.ops.errors import PirError
-from xdsl_pir.ops.meta import TensorMeta
+from xdsl_pir.ops.meta import Shape, TensorMeta
 from xdsl_pir.passes.pd_op_to_kernel import check_kernels
 
 from ..executable import Options, sources_of
 from ..instructions import Run
 from ..placement import CompilerWarning, Placement, place_all
+from ..scope import Data
 from ..shape_cache import ShapeCache
 from .stacks import PackedStack
 
-Shapes = tuple[Any, ...]
+Shapes = tuple[Shape | Sequence[TensorMeta | None] | None, ...]
 """For each dynamic input, what `_shape_of` gives."""
 
 _COMPILED_AT_ONCE = 4
@@ -72,7 +72,7 @@ class NativeExecutable(ShapeCache[_Variant]):
         ops = sum(isinstance(op, pd_op.TableOp) for op in self._module.walk())
         return _SECONDS_TO_START + ops * _SECONDS_TO_COMPILE_AN_OP
 
-    def __call__(self, arguments: Sequence[Any]) -> list[Any]:
+    def __call__(self, arguments: Sequence[Data]) -> list[Data]:
         shapes = tuple([_shape_of(arguments[i]) for i in self._dynamic]) if self._dynamic else ()
         self._last_shapes = shapes
         if (variant := self._variants.get(shapes) or self._new_variant(shapes)) is None:
@@ -106,7 +106,7 @@ class NativeExecutable(ShapeCache[_Variant]):
         failure = f"the native back end failed: {cause}"
         return _Variant(None, place_all(self._module, "numpy", failure), failure)
 
-    def _timed_on_numpy(self, shapes: Shapes, arguments: Sequence[Any]) -> list[Any]:
+    def _timed_on_numpy(self, shapes: Shapes, arguments: Sequence[Data]) -> list[Data]:
         reference, start = self._reference, time.perf_counter()
         results = reference(arguments)
         if len(seconds := self._seconds_on_numpy) > _MOST_TIMED_SHAPES:
@@ -129,9 +129,9 @@ class NativeExecutable(ShapeCache[_Variant]):
         sources = sources_of(module)
         for index, shape in zip(self._dynamic, shapes):
             if is_tensor((value := sources[index].value).type):
-                set_type(value, type_of(TensorMeta(shape, tensor_meta(value.type).dtype)))
+                set_type(value, type_of(TensorMeta(shape, tensor_meta(value.type).dtype)))  # type: ignore[arg-type]
             elif shape is not None:
-                set_type(value, StackType.of(map(type_of, shape)))
+                set_type(value, StackType.of(map(type_of, shape)))  # type: ignore[arg-type]
         try:
             if shapes:
                 infer_types(module.body.block)
@@ -154,7 +154,7 @@ def _is_dynamic(type_: Attribute) -> bool:
     return is_tensor(type_) and not tensor_meta(type_).is_static
 
 
-def _shape_of(argument: Any) -> Any:
+def _shape_of(argument: Data) -> Shape | Sequence[TensorMeta | None] | None:
     """Of a stack that compiled code made, the types in its tuples. Of any other, None."""
     if isinstance(argument, PackedStack):
         return tuple(argument.layout.metas)

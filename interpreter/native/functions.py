@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 
 from xdsl.dialects.builtin import DenseArrayBase
 from xdsl.ir import Block, Operation, SSAValue
@@ -117,6 +118,7 @@ class _Writer:
     def write(self, symbol: str) -> Signature:
         code, block = self._code, self._op.body.block
         ports = [*block.args, *yielded(block)]
+        # 1. With Python's lock: find the memory of each array and each stack.
         arrays = {
             index: self._array(index, value)
             for index, value in enumerate(ports)
@@ -129,11 +131,13 @@ class _Writer:
             self._open_stack(op, index)
         self._workspace.store(0)
         self._budget = Variable(code.index(_CYCLES_BETWEEN_SIGNAL_CHECKS))
+        # 2. Without it: run the body, and copy the results that were not written in place.
         self._thread = code.call_external(POINTER, "PyEval_SaveThread")
         self._block(block)
         for index, place in arrays.items():
             if self._place(ports[index]) is not place:
                 code.copy(place, self._place(ports[index]), bytes_of(ports[index]))
+        # 3. With it again: cut each stack that is a result to its height.
         code.call_external(VOID, "PyEval_RestoreThread", self._thread)
         for op in creates:
             if op.stack in ports:
@@ -148,12 +152,14 @@ class _Writer:
 
     def _array(self, index: int, value: SSAValue) -> Pointer:
         code = self._code
-        address = code.call(
-            POINTER, _define_data(self._module), self._objects, index, size_of(value)
-        )
+        address = code.call(POINTER, self._data, self._objects, index, size_of(value))
         with code.when(code.value(I8.of("i1"), f"icmp eq {address}, null")):
             code.leave(code.constant(I32, Status.UNFIT))
         return Pointer(address, I8)
+
+    @cached_property
+    def _data(self) -> str:
+        return _define_data(self._module)
 
     def _place(self, value: SSAValue) -> Pointer:
         return self._places[root_of(value)]

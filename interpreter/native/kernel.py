@@ -36,7 +36,7 @@ from xdsl_pir.passes.native.codegen.code import (
     stored_type,
 )
 from xdsl_pir.passes.native.codegen.elementwise import GENERATORS, compute, register_type
-from xdsl_pir.passes.native.kinds import Kind, kind_of
+from xdsl_pir.passes.native.kinds import Kind, kind_in_kernel
 from xdsl_pir.passes.native.tensors import dtype_of, name_of, shape_of
 from xdsl_pir.passes.native.views import view_of
 
@@ -139,7 +139,7 @@ class Kernel:
         self.code.unaliased.append(local)
         self._local, self._local_bytes = Pointer(local, I8), 0
         block = op.body.block
-        self.kinds = {child: kind_of(child) for child in block.ops}
+        self.kinds = {child: kind_in_kernel(child) for child in block.ops}
         values = [*block.args, *yielded(block)]
         addresses = [(Pointer(table, POINTER) + i).load() for i in range(len(values) + 1)]
         self._status = Pointer(addresses[-1], I8)

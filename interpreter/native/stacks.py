@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from math import prod
-from typing import Any
 
 import numpy as np
 from xdsl.ir import Attribute
 
 from xdsl_pir.dialects.types import is_none, tensor_meta
+from xdsl_pir.ops.dtypes import Array
 
 _SLOT_ALIGNMENT = 16
 
@@ -24,13 +24,13 @@ class TupleLayout:
             end += size + -size % _SLOT_ALIGNMENT
         self.size = max(end, 1)
 
-    def views(self, data: bytearray, index: int) -> tuple[Any, ...]:
+    def views(self, data: bytearray, index: int) -> tuple[Array | None, ...]:
         return tuple(
             meta and np.ndarray(meta.shape, meta.dtype, data, index * self.size + offset)
             for meta, offset in zip(self.metas, self.offsets)
         )
 
-    def pack(self, stack: PackedStack | Sequence[Iterable[Any]]) -> bytearray:
+    def pack(self, stack: PackedStack | Sequence[Iterable[Array | None]]) -> bytearray:
         if isinstance(stack, PackedStack) and stack.layout.metas == self.metas:
             return stack.data
         data = bytearray(len(stack) * self.size)
@@ -50,6 +50,6 @@ class PackedStack:
     def __len__(self) -> int:
         return len(self.data) // self.layout.size
 
-    def __iter__(self) -> Iterator[tuple[Any, ...]]:
+    def __iter__(self) -> Iterator[tuple[Array | None, ...]]:
         for index in range(len(self)):
             yield tuple(x if x is None else x.copy() for x in self.layout.views(self.data, index))

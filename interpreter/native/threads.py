@@ -3,6 +3,9 @@
 The caller takes tasks from the front of a job and the workers from its back, so that a thread
 tends to meet the data that it wrote in the kernel before. A worker spins for a moment and then
 sleeps. A caller that finds the pool busy, or its workers asleep, does the tasks itself.
+
+There are three functions. `share` posts a job and waits for it, `work` is a worker's life, and both
+call `take`, which claims tasks without a lock. A task is a range of a kernel's units.
 """
 
 import ctypes
@@ -154,6 +157,8 @@ def _define_take(module: Module) -> str:
     from_back = thread.differs(0)
     taken = Variable(code.index(0))
     with code.again() as retry:
+        # Both ends of the open range lie in one word, so one compare-and-swap claims a task from
+        # either. A thread that loses the race reads the word again.
         open_ = _read(word := pool + _Field.OPEN)
         first, end = open_ & 0xFFFFFFFF, open_ >> 32
         with code.when(first < end, retry):
@@ -182,22 +187,27 @@ def _define_share(module: Module, take: str) -> None:
     address, function, arguments, units, tasks, locals_, local_bytes = code.parameters
     pool = Pointer(address, I64)
     threads = (pool + _Field.THREADS).load()
+    # 1. Claim the pool. If another caller has it, do the whole job here.
     with code.when(threads.equals(1) | _update("xchg", pool + _Field.BUSY, 1).differs(0)):
         code.call(VOID, function, arguments, 0, units, locals_)
         code.leave()
+    # 2. Write the job, with an equal number of tasks for each thread. Opening them publishes it.
     tasks = code.least(tasks, threads * _TASKS_PER_THREAD)
     tasks = (tasks > threads).select(tasks - tasks % threads, tasks)
-    job = function, arguments, units, tasks, locals_, local_bytes
+    job = function, arguments, units, tasks, locals_, local_bytes  # As `_Field` orders them.
     for field, value in zip(range(_Field.FUNCTION, _Field.BUSY), job):
         (pool + field).store(value)
     (pool + _Field.DONE).store(0)
     _update("xchg", pool + _Field.OPEN, tasks << 32)
+    # 3. Wake the sleepers that it needs. One that is just falling asleep misses this job, which
+    # costs time but loses no task.
     with code.loop(0, code.least(threads, tasks) - 1) as number:
         worker = pool + (number * _Worker.WORDS + _Field.WORKERS)
         with code.when(_read(worker + _Worker.ASLEEP).differs(0)):
             _update("xchg", worker + _Worker.ASLEEP, 0)
             lock = (worker + _Worker.LOCK).to(POINTER).load()
             code.call_external(VOID, "PyThread_release_lock", lock)
+    # 4. Join in, then wait for the tasks that others took, and release the pool.
     code.call(I64, take, address, 0)
     waited = Variable(code.index(0))
     with code.again() as wait, code.when(_read(pool + _Field.DONE) < tasks, wait):
@@ -216,6 +226,7 @@ def _define_work(module: Module, take: str) -> None:
         # The lock starts open. From then on, only `share` opens it.
         code.call_external(I32, "PyThread_acquire_lock", lock, code.constant(I32, 1))
         idle.set(code.index(0))
+        # Waking takes longer than a small kernel, so poll until there has long been no task.
         with code.again() as spin, code.when(idle.get() < _SPINS, spin):
             idle.set((code.call(I64, take, pool, number) > 0).select(0, idle.get() + 1))
             _pause(code, idle.get())

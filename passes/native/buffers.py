@@ -24,7 +24,7 @@ from xdsl_pir.dialects.pir.stacks import stack_of, users_of
 from xdsl_pir.dialects.types import is_tensor
 from xdsl_pir.dialects.walking import ancestor_in, blocks_of, used_by
 
-from .kinds import Kind, kind_of
+from .kinds import Kind, kind_in_kernel
 from .tensors import bytes_of, shape_of
 
 ELSEWHERE, CARRIED, ON_STACK = -1, -2, -3
@@ -45,6 +45,8 @@ class PlanBuffers(ModulePass):
             function.attributes[ARENA_BYTES] = IntegerAttr(arena.size, 64)
 
     def _plan(self, block: Block, arena: "_Arena", results: set[SSAValue]) -> None:
+        """A linear scan. `results` are the function's, and take no space in the arena."""
+        # 1. Lifetimes. A use of an alias counts for its root, and one in a region for that op.
         last_use: dict[SSAValue, Operation] = {}
         for op in block.ops:
             used = op.operands if isinstance(op, FusedOp) else used_by(op)
@@ -52,6 +54,8 @@ class PlanBuffers(ModulePass):
         dying: dict[Operation, list[tuple[int, int]]] = defaultdict(list)
         carried = _written_in_place(block, last_use) if self.reuse else set[SSAValue]()
         for op in block.ops:
+            # 2. The results take their space while the operands still hold theirs, so that no
+            # kernel writes over what it reads.
             if op.results and not isinstance(op, OpCall | pir.StackCreateOp):
                 offsets = [ELSEWHERE] * len(op.results)
                 for value in op.results:
@@ -66,9 +70,11 @@ class PlanBuffers(ModulePass):
                         offsets[value.index] = arena.take(size)
                         dying[last_use[value]].append((offsets[value.index], size))
                 op.attributes[OFFSETS] = DenseArrayBase.from_list(i64, offsets)
+            # 3. A branch or a loop plans its blocks in the space that is free now.
             if not isinstance(op, FusedOp):
                 for nested in blocks_of(op):
                     self._plan(nested, arena, results)
+            # 4. What the op was the last to use is free again.
             for offset, size in dying.pop(op, ()) if self.reuse else ():
                 arena.give_back(offset, size)
 
@@ -96,11 +102,11 @@ def _written_in_place(block: Block, last_use: dict[SSAValue, Operation]) -> set[
 def _reads_in_step(kernel: FusedOp, value: SSAValue) -> bool:
     """Whether each element is read only to make the result's element at the same place."""
     body = kernel.body.block
-    if len(kernel.results) > 1 or any(kind_of(op) is Kind.REDUCTION for op in body.ops):
+    if len(kernel.results) > 1 or any(kind_in_kernel(op) is Kind.REDUCTION for op in body.ops):
         return False
     return all(
         shape_of(argument) == shape_of(kernel.results[0])
-        and all(kind_of(use.operation) is Kind.ELEMENTWISE for use in argument.uses)
+        and all(kind_in_kernel(use.operation) is Kind.ELEMENTWISE for use in argument.uses)
         for operand, argument in zip(kernel.operands, body.args)
         if root_of(operand) is value
     )
@@ -144,12 +150,14 @@ class _Arena:
             if room > size:
                 insort(self._gaps, (start + size, start + room))
             return start
+        # No gap fits, so the arena grows: from its last gap, if that reaches the end.
         ends_free = self._gaps and self._gaps[-1][1] == self.size
         start = self._gaps.pop()[0] if ends_free else self.size
         self.size = start + size
         return start
 
     def give_back(self, start: int, size: int) -> None:
+        """The new gap coalesces with its neighbours."""
         end = start + size
         for gap in [gap for gap in self._gaps if gap[1] == start or gap[0] == end]:
             self._gaps.remove(gap)

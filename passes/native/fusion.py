@@ -42,7 +42,9 @@ _MOST_OPS, _MOST_OPS_IF_SMALL, _LARGE_DOMAIN = 128, 48, 1 << 15
 """Where memory is no cost, short kernels are better: they repeat, and so compile only once."""
 _LARGEST_STORED_CONSTANT = 1024
 _LONGEST_VIEW_CHAIN = 12
+"""Each kernel clones the chain that it reads through, so a long one is cut by a copy."""
 _LARGE_BYTES = 1 << 16
+"""From this size on, it matters how long a tensor lives."""
 
 _COMPUTES = (Kind.ELEMENTWISE, Kind.REDUCTION)
 
@@ -55,10 +57,11 @@ class FuseKernels(ModulePass):
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         lift(op)
-        _postpone_outputs(op.body.block)
+        # 1. Put the ops in an order, and the tensors in a form, that fuse well.
         blocks = list(_open_blocks(op))
+        kinds: Kinds = {child: kind_of(child) for block in blocks for child in block.ops}
+        _postpone_outputs(op.body.block, kinds)
         ops = [child for block in blocks for child in block.ops]
-        kinds: Kinds = {child: kind_of(child) for child in ops}
         _insert_copies(ops, kinds)
 
         def copied(value: SSAValue, user: Operation) -> bool:
@@ -66,8 +69,10 @@ class FuseKernels(ModulePass):
                 return kinds.get(user) in _COMPUTES
             return kinds.get(value.owner) is Kind.VIEW or isinstance(value.owner, pir.CombineOp)
 
+        # 2. Group the ops. Each group becomes a kernel, with clones of its views and constants.
         for members in [group for block in blocks for group in _Grouping(block, kinds).kernels()]:
             outline(FusedOp, members, copied)
+        # 3. Drop the views and constants of which only those clones are still used.
         for child in reversed(ops):
             is_copied = kinds[child] in (Kind.CONSTANT, Kind.VIEW) or isinstance(
                 child, pir.CombineOp
@@ -76,28 +81,32 @@ class FuseKernels(ModulePass):
                 discard(child)
 
 
-def _postpone_outputs(block: Block) -> None:
+def _postpone_outputs(block: Block, kinds: Kinds) -> None:
     """Move the outputs to the end, with each small reduction that serves them alone.
 
     The last steps of a loss then no longer keep its kernel from joining its gradient's."""
     sinks = OutputOp | pir.UpdateOp  # Both move, for callers know them by their order.
-    free: dict[Operation, None] = {}
+    # Backwards: the outputs, and the small ops whose results only lead to them.
+    movable: dict[Operation, None] = {}
     for op in reversed(block.ops):
-        is_small = kind_of(op) is not None and all(
-            bytes_of(value) < _LARGE_BYTES or kind_of(value.owner) is Kind.REDUCTION
-            for value in tensors_of(op)
-        )
-        if isinstance(op, sinks) or (
-            is_small and all(use.operation in free for use in op.results[0].uses)
-        ):
-            free[op] = None
+        only_leads_out = all(use.operation in movable for x in op.results for use in x.uses)
+        if isinstance(op, sinks) or (only_leads_out and _is_small(op, kinds)):
+            movable[op] = None
+    # Forwards: of those, move each reduction and what follows from it.
     moved: set[object] = set()
-    for op in reversed(free):
-        starts = isinstance(op, sinks) or kind_of(op) is Kind.REDUCTION
+    for op in reversed(movable):
+        starts = isinstance(op, sinks) or kinds[op] is Kind.REDUCTION
         if starts or any(value.owner in moved for value in op.operands):
             moved.add(op)
             op.detach()
             block.add_op(op)
+
+
+def _is_small(op: Operation, kinds: Kinds) -> bool:
+    return kinds[op] is not None and all(
+        bytes_of(value) < _LARGE_BYTES or kinds.get(value.owner) is Kind.REDUCTION
+        for value in tensors_of(op)
+    )
 
 
 def _open_blocks(op: Operation) -> Iterator[Block]:
@@ -124,11 +133,13 @@ def _insert_copies(ops: list[Operation], kinds: Kinds) -> None:
 
     for op in ops:
         kind = kinds[op]
+        # A list is read as its users read it. Only `concat` takes strided items.
         if isinstance(op, pir.CombineOp):
             joined = all(kinds.get(use.operation) is Kind.UNFUSED for use in op.combined.uses)
             kind = Kind.UNFUSED if joined else None
         nest = LOOP_NESTS.get(name_of(op))
         takes_strides = kind is Kind.UNFUSED or (nest is not None and nest.reads_strides)
+        # Elementwise ops and reductions read any view, and any constant.
         for index, value in enumerate(() if kind in _COMPUTES else op.operands):
             source = kinds.get(value.owner)
             if source is Kind.CONSTANT:
@@ -156,7 +167,10 @@ def _is_reshaped(value: SSAValue, kinds: Kinds) -> bool:
 
 @dataclass(eq=False)
 class _Group:
+    """A kernel in the making, or a single op that is in none."""
+
     position: int
+    """That of its last op, where the kernel will stand."""
     ops: list[Operation]
     domain: Shape | None = None
     """The shape that the loops run over. None if nothing can join."""
@@ -191,9 +205,11 @@ class _Grouping:
     def kernels(self) -> list[list[Operation]]:
         """The members of each kernel. Later kernels come first."""
         for op in reversed(self._block.ops):
+            # Each op starts as a group of its own. All its users have their groups by now.
             group = self._group[op] = self._single(op)
             if group.domain is not None:
-                # After the first, these are the op's other users: siblings that share its result.
+                # It sinks into its earliest user (producer-consumer fusion). That group then sinks
+                # into each later user in turn (sibling fusion), until one does not take it.
                 for user in sorted({self._group[u] for u, _ in group.users}, key=_position_of):
                     if self._raises_peak(op, user) or not self._sink(self._group[op], user):
                         break
@@ -212,6 +228,8 @@ class _Grouping:
         in_register = True
         if kind is Kind.REDUCTION and (split := reduction_split(op)):
             group.domain, (group.rows, in_register) = shape_of(op.operands[0]), split
+        # Find the users, through views and lists. A use by way of one needs the value in memory,
+        # and so does that of a column reduction, which is complete only when the loops end.
         pending = [(op.results[0], in_register)]
         for value, direct in pending:
             for use in value.uses:
@@ -240,12 +258,14 @@ class _Grouping:
         return False
 
     def _sink(self, early: _Group, late: _Group) -> bool:
+        """Merge `early` into `late`, if one's loops can do the work of both."""
         outer = late if late.spans(early) else early if early.spans(late) else None
         if outer is None:
             return False
         is_small = prod(outer.domain or ()) < _LARGE_DOMAIN
         if len(early.ops) + len(late.ops) > (_MOST_OPS_IF_SMALL if is_small else _MOST_OPS):
             return False
+        # No user may be left ahead of the merged kernel, and one inside it must read a register.
         for user, direct in early.users:
             group = self._group[user]
             if group.position < late.position or (group is late and not direct):

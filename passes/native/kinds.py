@@ -10,6 +10,8 @@ from functools import cache
 from math import prod
 from typing import NamedTuple
 
+from xdsl.ir import Operation
+
 from xdsl_pir.dialects.pd_op.boundary import DenseOp
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.ops import dtypes
@@ -58,6 +60,13 @@ def kind_of(op: object) -> Kind | None:
     if not all(is_native_tensor(value.type) for value in (*tensors_of(op), *op.results)):
         return None
     return support.kind if support.covers(op) else None
+
+
+def kind_in_kernel(op: Operation) -> Kind | None:
+    """As `kind_of`, for an op that fusion has checked already."""
+    if isinstance(op, OpCall) and (support := support_of(op.definition)):
+        return support.kind
+    return Kind.CONSTANT if isinstance(op, DenseOp) else None
 
 
 @cache

@@ -93,6 +93,8 @@ def _is_plain(value: SSAValue) -> bool:
 
 
 def _runs(block: Block) -> list[list[Operation]]:
+    """A fixpoint: assume that every stack is compiled, cut the block into runs, give up the stacks
+    that span two runs, and repeat, for their pushes and pops now cut runs too."""
     stacks = {
         op
         for op in block.ops

@@ -31,7 +31,8 @@ class View(NamedTuple):
     def through(self, op: OpCall) -> "View | None":
         """None if no strides give the op's result."""
         if name_of(op) != "reshape":
-            probe = kernel_of(op.definition)(self.probe, *op.arguments()[1:])
+            _, *attributes = op.arguments()
+            probe = kernel_of(op.definition)(self.probe, *attributes)
             return self._replace(probe=probe) if np.may_share_memory(probe, self.buffer) else None
         try:
             return self._replace(probe=self.probe.reshape(shape_of(op.results[0]), copy=False))
