@@ -40,6 +40,8 @@ class PlanBuffers(ModulePass):
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         for function in functions_in(op):
+            if function.backend is not None and function.backend.data == "xla":
+                continue  # XLA plans its own memory.
             block, arena = function.body.block, _Arena()
             self._plan(block, arena, {root_of(value) for value in yielded(block)})
             function.attributes[ARENA_BYTES] = IntegerAttr(arena.size, 64)

@@ -24,7 +24,7 @@
 // DYNAMIC: error: native-llvm: nothing here has generated code
 
 // For xla, one function holds the whole program, on tensors of the device.
-// RUN: pir-opt %s -p 'pd-op-to-kernel{backend=xla}' | pir-opt | filecheck %s --check-prefix=XLA
+// RUN: pir-opt %s -p 'pd-op-to-kernel{backend=xla}' | pir-opt -p plan-buffers | filecheck %s --check-prefix=XLA
 // XLA:      pd_kernel.native<xla>(%x) : (!pd_kernel.tensor<?x3xf32, cpu>)
 // XLA-NEXT: ^bb0({{.*}}: !pd_kernel.tensor<?x3xf32, device>):
 // XLA:        pd_kernel.call "argsort"<xla, any, f32>
