@@ -17,7 +17,7 @@ TENSOR_TYPES = ("Tensor", "Tensor[]", "TensorArray")
 TRAITS = (
     *("elementwise", "broadcast", "random", "optimizer", "own", "view", "stepwise"),
     *("amp_half", "amp_float32", "amp_exempt", "blas", "to_shape", "in_place_only", "public"),
-    *("complex", "sized_by_data"),
+    *("complex", "sized_by_data", "strided", "literal", "summing", "expensive"),
 )
 
 
@@ -125,6 +125,10 @@ class OpSpec:
     - `stepwise`: the result has jumps, which its gradient does not show.
     - `complex`: takes or gives only complex numbers.
     - `sized_by_data`: the shape of its result depends on the elements of its inputs.
+    - `strided`: the kernel gives other strides over its input's memory, so fusion copies nothing.
+    - `literal`: the attributes list the result's elements.
+    - `summing`: adds up its input along axes, so a fused kernel need not store that input.
+    - `expensive`: an element costs more than a trip to memory, so a backward does not recompute it.
     - `own`: Paddle has no such op.
     - `amp_half`: fast and safe in 16 bits, so `auto_cast` runs it there.
     - `amp_float32`: overflows or loses too much in 16 bits, so `auto_cast` runs it in 32.

@@ -1,45 +1,44 @@
 """Decides when to compile, and for which shapes.
 
-Compiled code only tells that a run failed. Programs are pure, so the numpy back end then repeats
-the run, and names the op and the cause as it always does. If numpy finds no fault where the
-compiler or its code failed, the fault is ours, and a `CompilerWarning` says so.
+If numpy finds no fault in a run on which the compiler or its code failed, the fault is ours, and a
+`CompilerWarning` says so.
 """
 
 from __future__ import annotations
 
 import os
-import threading
 import time
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import prod
-from typing import Any
 
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Attribute, Block
 
 from xdsl_pir.dialects import pd_op, pir
-from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.type_inference import infer_types
 from xdsl_pir.dialects.types import StackType, is_tensor, set_type, tensor_meta, type_of
 from xdsl_pir.dialects.walking import blocks_of
 from xdsl_pir.ops.errors import PirError
-from xdsl_pir.ops.meta import TensorMeta
+from xdsl_pir.ops.meta import Shape, TensorMeta
 from xdsl_pir.passes.pd_op_to_kernel import check_kernels
 
-from ..executable import Executable, InstructionList, Options, Run, sources_of
+from ..executable import Options, sources_of
+from ..instructions import Run
 from ..placement import CompilerWarning, Placement, place_all
+from ..scope import Data
+from ..shape_cache import ShapeCache
 from .stacks import PackedStack
 
-Shapes = tuple[Any, ...]
+Shapes = tuple[Shape | Sequence[TensorMeta | None] | None, ...]
+"""For each dynamic input, what `_shape_of` gives."""
 
 _COMPILED_AT_ONCE = 4
 """So many shapes are compiled when first seen. Later ones must earn it, by their time on numpy."""
 _LONGEST_WAIT_SECONDS = 30
 """A program that would compile for longer must earn it too."""
-_MOST_VARIANTS = 16
 _MOST_TIMED_SHAPES = 1024
 
 _SECONDS_TO_START, _SECONDS_TO_COMPILE_AN_OP = 0.15, 0.004
@@ -58,29 +57,22 @@ class _Variant:
     """One that has yet to be warned of."""
 
 
-class NativeExecutable:
+class NativeExecutable(ShapeCache[_Variant]):
     def __init__(self, module: ModuleOp, options: Options) -> None:
         check_kernels(module)
-        self._module, self._options = module, options
+        super().__init__(module, options)
         self._dynamic = [
             index for index, op in enumerate(sources_of(module)) if _is_dynamic(op.value.type)
         ]
-        self._variants: dict[Shapes, _Variant] = {}
         self._last_shapes: Shapes | None = None
         self._seconds_on_numpy: dict[Shapes, float] = {}
-        self._lock = threading.RLock()
-
-    @cached_property
-    def _reference(self) -> Executable:
-        with self._lock:
-            return InstructionList(self._module.clone(), self._options)
 
     @cached_property
     def _seconds_to_compile(self) -> float:
         ops = sum(isinstance(op, pd_op.TableOp) for op in self._module.walk())
         return _SECONDS_TO_START + ops * _SECONDS_TO_COMPILE_AN_OP
 
-    def __call__(self, arguments: Sequence[Any]) -> list[Any]:
+    def __call__(self, arguments: Sequence[Data]) -> list[Data]:
         shapes = tuple([_shape_of(arguments[i]) for i in self._dynamic]) if self._dynamic else ()
         self._last_shapes = shapes
         if (variant := self._variants.get(shapes) or self._new_variant(shapes)) is None:
@@ -114,7 +106,7 @@ class NativeExecutable:
         failure = f"the native back end failed: {cause}"
         return _Variant(None, place_all(self._module, "numpy", failure), failure)
 
-    def _timed_on_numpy(self, shapes: Shapes, arguments: Sequence[Any]) -> list[Any]:
+    def _timed_on_numpy(self, shapes: Shapes, arguments: Sequence[Data]) -> list[Data]:
         reference, start = self._reference, time.perf_counter()
         results = reference(arguments)
         if len(seconds := self._seconds_on_numpy) > _MOST_TIMED_SHAPES:
@@ -125,26 +117,21 @@ class NativeExecutable:
     def _new_variant(self, shapes: Shapes) -> _Variant | None:
         always = os.environ.get("XDSL_PIR_COMPILE") == "always"
         has_earned = self._seconds_on_numpy.get(shapes, 0) > self._seconds_to_compile
-        is_dear = self._seconds_to_compile > _LONGEST_WAIT_SECONDS
-        if (is_dear or len(self._variants) >= _COMPILED_AT_ONCE) and not (always or has_earned):
+        is_slow = self._seconds_to_compile > _LONGEST_WAIT_SECONDS
+        if (is_slow or len(self._variants) >= _COMPILED_AT_ONCE) and not (always or has_earned):
             return None
-        with self._lock, collector_paused():
-            if (variant := self._variants.get(shapes)) is None:
-                variant = self._compile(shapes, self._options.once and not always)
-                if len(self._variants) >= _MOST_VARIANTS:
-                    del self._variants[next(iter(self._variants))]
-                self._seconds_on_numpy.pop(shapes, None)
-                self._variants[shapes] = variant
-            return variant
+        self._seconds_on_numpy.pop(shapes, None)
+        once = self._options.once and not always
+        return self._compiled(shapes, lambda: self._compile(shapes, once))
 
     def _compile(self, shapes: Shapes, once: bool) -> _Variant:
         module = self._module.clone()
         sources = sources_of(module)
         for index, shape in zip(self._dynamic, shapes):
             if is_tensor((value := sources[index].value).type):
-                set_type(value, type_of(TensorMeta(shape, tensor_meta(value.type).dtype)))
+                set_type(value, type_of(TensorMeta(shape, tensor_meta(value.type).dtype)))  # type: ignore[arg-type]
             elif shape is not None:
-                set_type(value, StackType.of(map(type_of, shape)))
+                set_type(value, StackType.of(map(type_of, shape)))  # type: ignore[arg-type]
         try:
             if shapes:
                 infer_types(module.body.block)
@@ -167,7 +154,7 @@ def _is_dynamic(type_: Attribute) -> bool:
     return is_tensor(type_) and not tensor_meta(type_).is_static
 
 
-def _shape_of(argument: Any) -> Any:
+def _shape_of(argument: Data) -> Shape | Sequence[TensorMeta | None] | None:
     """Of a stack that compiled code made, the types in its tuples. Of any other, None."""
     if isinstance(argument, PackedStack):
         return tuple(argument.layout.metas)

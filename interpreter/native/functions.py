@@ -12,26 +12,37 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any
+from functools import cached_property
 
+from xdsl.dialects.builtin import DenseArrayBase
 from xdsl.ir import Block, Operation, SSAValue
 
-from xdsl_pir.dialects import pd_op, pir
-from xdsl_pir.dialects.kernel_regions import FusedOp, NativeOp
+from xdsl_pir.dialects import pir
+from xdsl_pir.dialects.kernel_regions import ARENA_BYTES, OFFSETS, FusedOp, NativeOp
+from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.pir.stacks import held_by, stack_of
 from xdsl_pir.dialects.types import is_tensor
 from xdsl_pir.passes.native.buffers import (
     ALIGNMENT,
-    ARENA_BYTES,
     CARRIED,
-    OFFSETS,
     aligned,
     root_of,
 )
-from xdsl_pir.passes.native.kinds import bytes_of, size_of
+from xdsl_pir.passes.native.codegen.code import (
+    I8,
+    I32,
+    I64,
+    POINTER,
+    VOID,
+    Function,
+    Module,
+    Pointer,
+    Register,
+    Variable,
+)
+from xdsl_pir.passes.native.tensors import bytes_of, size_of
 
-from .code import I8, I32, I64, POINTER, VOID, Function, Module, Pointer, Register, Variable
 from .compiler import ARRAY_TYPE
 from .dispatch import emit_kernel
 from .kernel import Kernel
@@ -107,6 +118,7 @@ class _Writer:
     def write(self, symbol: str) -> Signature:
         code, block = self._code, self._op.body.block
         ports = [*block.args, *yielded(block)]
+        # 1. With Python's lock: find the memory of each array and each stack.
         arrays = {
             index: self._array(index, value)
             for index, value in enumerate(ports)
@@ -119,11 +131,13 @@ class _Writer:
             self._open_stack(op, index)
         self._workspace.store(0)
         self._budget = Variable(code.index(_CYCLES_BETWEEN_SIGNAL_CHECKS))
+        # 2. Without it: run the body, and copy the results that were not written in place.
         self._thread = code.call_external(POINTER, "PyEval_SaveThread")
         self._block(block)
         for index, place in arrays.items():
             if self._place(ports[index]) is not place:
                 code.copy(place, self._place(ports[index]), bytes_of(ports[index]))
+        # 3. With it again: cut each stack that is a result to its height.
         code.call_external(VOID, "PyEval_RestoreThread", self._thread)
         for op in creates:
             if op.stack in ports:
@@ -138,12 +152,14 @@ class _Writer:
 
     def _array(self, index: int, value: SSAValue) -> Pointer:
         code = self._code
-        address = code.call(
-            POINTER, _define_data(self._module), self._objects, index, size_of(value)
-        )
+        address = code.call(POINTER, self._data, self._objects, index, size_of(value))
         with code.when(code.value(I8.of("i1"), f"icmp eq {address}, null")):
             code.leave(code.constant(I32, Status.UNFIT))
         return Pointer(address, I8)
+
+    @cached_property
+    def _data(self) -> str:
+        return _define_data(self._module)
 
     def _place(self, value: SSAValue) -> Pointer:
         return self._places[root_of(value)]
@@ -162,8 +178,9 @@ class _Writer:
 
     def _block(self, block: Block) -> None:
         for op in block.ops:
-            offsets: Any = op.attributes.get(OFFSETS)
-            for result, offset in zip(op.results, offsets.get_values() if offsets else ()):
+            planned = op.attributes.get(OFFSETS)
+            offsets = planned.get_values() if isinstance(planned, DenseArrayBase) else ()
+            for result, offset in zip(op.results, offsets):
                 if offset == CARRIED:
                     old = block.args[yielded(block)[1:].index(result)]
                     self._places[result] = self._places[old]
@@ -195,7 +212,7 @@ class _Writer:
                 height = self._stacks[stack_of(op.handle)].height.get()
                 self._place(op.answer).store((height > 0).cast("zext", "i8"))
             case _:
-                assert isinstance(op, pd_op.TableOp | pir.StackCreateOp | pir.YieldOp)
+                assert isinstance(op, OpCall | pir.StackCreateOp | pir.YieldOp)
 
     def _kernel(self, op: FusedOp) -> None:
         code, table = self._code, self._arguments

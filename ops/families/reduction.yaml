@@ -3,7 +3,7 @@
   args : (Tensor x, IntArray axis = {}, DataType dtype = DataType::UNDEFINED, bool keepdim = false)
   output : Tensor(out)
   output_dtypes : out = summed(x)
-  traits : amp_float32
+  traits : amp_float32, summing
   backward : sum_grad
 
 - backward_op : sum_grad
@@ -30,7 +30,7 @@
   doc : The mean over some axes.
   args : (Tensor x, IntArray axis = {}, bool keepdim = false)
   output : Tensor(out)
-  traits : amp_float32
+  traits : amp_float32, summing
   backward : mean_grad
 
 - backward_op : mean_grad

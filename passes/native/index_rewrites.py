@@ -20,8 +20,8 @@ from xdsl_pir.ops.lib.sizes import is_static
 from xdsl_pir.ops.meta import TensorMeta
 from xdsl_pir.ops.value import Value, constant
 
-from .kinds import FLOATS
 from .rewrites import reshaped, rewrites
+from .tensors import FLOATS
 
 Ints = Sequence[int]
 

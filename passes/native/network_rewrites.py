@@ -9,8 +9,8 @@ from xdsl_pir.ops.lib.windows import Slide, slides
 from xdsl_pir.ops.meta import Shape, TensorMeta
 from xdsl_pir.ops.value import Value
 
-from .kinds import FLOATS
 from .rewrites import reshaped, rewrites
+from .tensors import FLOATS
 
 Ints = Sequence[int]
 

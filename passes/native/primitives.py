@@ -29,6 +29,7 @@ from xdsl_pir.dialects.type_inference import infer_types
 from xdsl_pir.dialects.types import ListType, is_none, is_tensor, tensor_meta
 from xdsl_pir.dialects.walking import ancestor_in, discard
 from xdsl_pir.ops.lib.splitmix import uses_pcg64
+from xdsl_pir.ops.registry import all_ops
 
 from ..entry import Entry
 from ..fold_constants import evaluate, fold_constants
@@ -37,8 +38,9 @@ from ..lowering.legalize import decompose_op, legalize
 from ..lowering.target import Target
 from ..prune import remove_unneeded
 from . import index_rewrites, network_rewrites  # noqa: F401 (they fill the table of rewrites)
-from .kinds import KINDS, is_native_tensor, kind_of, name_of, shape_of, tensors_of
+from .kinds import kind_of, support_of
 from .rewrites import REWRITES
+from .tensors import is_native_tensor, name_of, shape_of, tensors_of
 
 _MOST_UNROLLED_CELLS = 256
 _WORTH_TRANSPOSING = 3
@@ -171,7 +173,9 @@ def _may_replace(op: pd_op.TableOp) -> bool:
 TARGET = Target(
     "the native back end",
     overrides=REWRITES,
-    primitives=dict.fromkeys((*KINDS, "take_slices")),
+    primitives=dict.fromkeys(
+        ["take_slices", *(n for n, op in all_ops().items() if support_of(op))]
+    ),
     is_legal=lambda op: kind_of(op) is not None,
     may_replace=_may_replace,
 )
