@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import signal
 import traceback
 from collections import deque
@@ -22,6 +21,7 @@ from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.types import is_none, is_tensor, tensor_meta
 from xdsl_pir.dialects.walking import blocks_of, captured_by
 from xdsl_pir.ops.errors import OpError, PirError
+from xdsl_pir.ops.folding import fold, is_worthwhile
 
 from .kernel_calls import kernel_call
 from .profile import Profile
@@ -30,9 +30,6 @@ from .scope import NO_VARIABLE, Data, Layout, Scope
 Instruction: TypeAlias = Callable[[Scope], None]
 Run: TypeAlias = Callable[[Sequence[Data]], list[Data]]
 """A compiled function or a whole program: from its arguments to its results."""
-
-_LARGEST_CONSTANT = 1024
-"""A kernel without operands and with at most this many elements runs once, not in each run."""
 
 _NEVER_POPPED: deque[object] = deque(maxlen=0)
 """A layer's own stack. Only autodiff reads a backward region, so what is pushed is dropped."""
@@ -170,16 +167,12 @@ def _kernel(op: CallOp, builder: Builder) -> Instruction | None:
     run = kernel_call(op, layout, dying_at(op))
     if op.operands or len(op.results) != 1 or not is_tensor(op.results[0].type):
         return run
-    meta = tensor_meta(op.results[0].type)
-    if not meta.is_static or math.prod(meta.shape) > _LARGEST_CONSTANT:
+    if not (meta := tensor_meta(op.results[0].type)).is_static or not is_worthwhile((), [meta]):
         return run
-    scratch: dict[int, np.ndarray] = {}
     try:
-        with np.errstate(all="ignore"):
-            run(scratch)  # type: ignore[arg-type]
+        (data,) = fold(op.definition, op.arguments())
     except Exception:
         return run  # It fails only if a run reaches it.
-    (data,) = scratch.values()
     data.flags.writeable = False
     layout.set_constant(op.results[0], data)
     return None

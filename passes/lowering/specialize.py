@@ -3,8 +3,8 @@
 ```mlir
 %x = pd_op.data "x" : tensor<?xf32>              %x = pd_op.data "x" : tensor<3xf32>
 %n = pd_op.numel(%x)                       =>    %n = pd_op.constant dense<3> : tensor<i64>
-pir.tuple_push(%inlet, %x)                       pd_op.fetch "y" = %x
-%y = pir.tuple_pop(%outlet)
+pir.tuple_push %inlet[%x]                        pd_op.fetch "y" = %x
+%y = pir.tuple_pop %outlet
 ```
 What is left has no pylayers, stacks, tensor arrays or None. With a target it has only that
 target's ops, too. Lowering and specializing are one walk, as each may reveal the other's shapes.

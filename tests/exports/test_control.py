@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from exports.comparing import EXPORTS, STATIC, check
+from exports.comparing import EXPORTS, STATIC, check, differences, flat, with_defaults
 from hypothesis import given
 from hypothesis import strategies as st
 from support import parse
@@ -147,3 +147,17 @@ def test_deep_nests():
     check(nested(30), {"x": X, "go": True}, "onnx")
     with pytest.raises(pir.PirError, match="nest 30 deep"):
         exported(nested(31), "onnx")
+
+
+@pytest.mark.parametrize("target", ["", "target=stablehlo", "target=linalg"])
+@search("NESTS", 4)
+@given(nest=nests())
+def test_a_specialized_program_prints_parses_and_runs(target, nest):
+    reference(nest)
+    program = parse(nest.text).apply("autodiff{wrt=x,y,z}")
+    feeds = with_defaults(program, {name: np.asarray(x) for name, x in nest.feeds.items()})
+    shapes = ",".join(f'"{name}={",".join(map(str, x.shape))}"' for name, x in feeds.items())
+    lowered = parse(str(program.apply(f"specialize{{shape={shapes} max-trips=3 {target}}}")))
+    assert "pir.pylayer" not in str(lowered) and "pir.stack" not in str(lowered)
+    found, expected = (pir.Interpreter(each, "numpy").run(feeds) for each in (lowered, program))
+    assert not differences(found, flat(expected))
