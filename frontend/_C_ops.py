@@ -1362,6 +1362,22 @@ def matrix_power(x: Tensor, n: int) -> Tensor:
     """Each matrix to a whole power."""
     return call("matrix_power", x, n)
 
+def lgamma(x: Tensor) -> Tensor:
+    """The logarithm of the magnitude of the gamma function. Infinite at its poles."""
+    return call("lgamma", x)
+
+def lgamma_(x: Tensor) -> Tensor:
+    """The logarithm of the magnitude of the gamma function. Infinite at its poles."""
+    return call_in_place("lgamma", x)
+
+def digamma(x: Tensor) -> Tensor:
+    """The derivative of `lgamma`. NaN at its poles, which are 0, -1, -2, ..."""
+    return call("digamma", x)
+
+def digamma_(x: Tensor) -> Tensor:
+    """The derivative of `lgamma`. NaN at its poles, which are 0, -1, -2, ..."""
+    return call_in_place("digamma", x)
+
 def abs(x: Tensor) -> Tensor:
     """The magnitude."""
     return call("abs", x)

@@ -43,6 +43,8 @@ from .tensor.generated.functions import equal_all
 from .tensor.generated.functions import inverse
 from .tensor.generated.functions import cholesky
 from .tensor.generated.functions import matrix_power
+from .tensor.generated.functions import lgamma
+from .tensor.generated.functions import digamma
 from .tensor.generated.functions import abs
 from .tensor.generated.functions import sign
 from .tensor.generated.functions import exp
@@ -261,6 +263,8 @@ from .tensor.generated.in_place import logical_and_
 from .tensor.generated.in_place import logical_or_
 from .tensor.generated.in_place import logical_xor_
 from .tensor.generated.in_place import logical_not_
+from .tensor.generated.in_place import lgamma_
+from .tensor.generated.in_place import digamma_
 from .tensor.generated.in_place import abs_
 from .tensor.generated.in_place import exp_
 from .tensor.generated.in_place import expm1_
@@ -402,6 +406,8 @@ __all__ = [
     "diagflat",
     "diagonal",
     "diff",
+    "digamma",
+    "digamma_",
     "dist",
     "divide",
     "divide_",
@@ -480,6 +486,8 @@ __all__ = [
     "less_equal_",
     "less_than",
     "less_than_",
+    "lgamma",
+    "lgamma_",
     "linspace",
     "log",
     "log10",

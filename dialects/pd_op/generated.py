@@ -4410,6 +4410,32 @@ class MatrixPowerGradOp(TableOp):
     n = attribute("n")
     x_grad = result(0)
 
+class LgammaOp(TableOp):
+    """The logarithm of the magnitude of the gamma function. Infinite at its poles."""
+    name = "pd_op.lgamma"
+    x = operand(0)
+    out = result(0)
+
+class LgammaGradOp(TableOp):
+    """The gradient of `lgamma`."""
+    name = "pd_op.lgamma_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    x_grad = result(0)
+
+class DigammaOp(TableOp):
+    """The derivative of `lgamma`. NaN at its poles, which are 0, -1, -2, ..."""
+    name = "pd_op.digamma"
+    x = operand(0)
+    out = result(0)
+
+class DigammaGradOp(TableOp):
+    """The gradient of `digamma`."""
+    name = "pd_op.digamma_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    x_grad = result(0)
+
 class CreateArrayOp(TableOp):
     """An empty tensor array."""
     name = "pd_op.create_array"
@@ -5492,6 +5518,10 @@ OPS: tuple[type[TableOp], ...] = (
     SlogdetGradOp,
     MatrixPowerOp,
     MatrixPowerGradOp,
+    LgammaOp,
+    LgammaGradOp,
+    DigammaOp,
+    DigammaGradOp,
     CreateArrayOp,
     CreateArrayLikeOp,
     ArrayLengthOp,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from xdsl_pir.ops import OpError, api, gradient, kernel, load_table, type_rule
+from xdsl_pir.ops import OpError, api, gradient, kernel, load_table, lowering_rule, type_rule
 
 load_table(Path(__file__).with_name("snake.yaml"), namespace="demo")
 
@@ -27,3 +27,8 @@ def snake(x, frequency):
 @gradient("demo.snake", "x")
 def snake_grad(x, out_grad, frequency):
     return out_grad * (1 + api.sin(x * (2 * frequency)))
+
+
+@lowering_rule("demo.snake")
+def snake_lowering(out, x, frequency):
+    return x + api.square(api.sin(x * frequency)) / frequency

@@ -1843,6 +1843,22 @@ def matrix_power_grad(x: Value, out: Value, out_grad: Value, n: int) -> Value:
     """The gradient of `matrix_power`."""
     return apply("matrix_power_grad", x, out, out_grad, n)
 
+def lgamma(x: Value) -> Value:
+    """The logarithm of the magnitude of the gamma function. Infinite at its poles."""
+    return apply("lgamma", x)
+
+def lgamma_grad(x: Value, out_grad: Value) -> Value:
+    """The gradient of `lgamma`."""
+    return apply("lgamma_grad", x, out_grad)
+
+def digamma(x: Value) -> Value:
+    """The derivative of `lgamma`. NaN at its poles, which are 0, -1, -2, ..."""
+    return apply("digamma", x)
+
+def digamma_grad(x: Value, out_grad: Value) -> Value:
+    """The gradient of `digamma`."""
+    return apply("digamma_grad", x, out_grad)
+
 def create_array(dtype: DType | None) -> Value:
     """An empty tensor array."""
     return apply("create_array", dtype)

@@ -6,7 +6,7 @@ Written by `pir-opgen generate` from `ops/families/*.yaml`. Do not edit.
 from .. import dtypes
 from ..spec import Arg, ForwardSignature, Invoke, OpSpec, Output, OutputDtype, Reference
 
-FAMILIES = ("activation", "arithmetic", "basic", "boxes", "complex_numbers", "conv_layers", "convolution", "creation", "detection", "embedding", "image", "indexing", "interpolation", "joining", "layout", "linalg", "logic", "loss", "matrix_parts", "normalization", "optimizer", "pool_layers", "pooling", "random", "recurrent", "reduction", "regions", "sampling", "scan", "search", "slicing", "small_layers", "softmax", "solving", "tensor_arrays", "unary")
+FAMILIES = ("activation", "arithmetic", "basic", "boxes", "complex_numbers", "conv_layers", "convolution", "creation", "detection", "embedding", "image", "indexing", "interpolation", "joining", "layout", "linalg", "logic", "loss", "matrix_parts", "normalization", "optimizer", "pool_layers", "pooling", "random", "recurrent", "reduction", "regions", "sampling", "scan", "search", "slicing", "small_layers", "softmax", "solving", "special", "tensor_arrays", "unary")
 
 SPECS: tuple[OpSpec, ...] = (
     OpSpec("relu", (Arg("x", "Tensor"),), (Output("out"),), doc="The larger of x and 0.", dtypes=("float",), inplace=(("x", "out"),), traits=("elementwise",), backward="relu_grad"),
@@ -469,6 +469,10 @@ SPECS: tuple[OpSpec, ...] = (
     OpSpec("slogdet_grad", (Arg("x", "Tensor"), Arg("out", "Tensor"), Arg("out_grad", "Tensor")), (Output("x_grad"),), forward=ForwardSignature("slogdet", ("x",), ("out",))),
     OpSpec("matrix_power", (Arg("x", "Tensor"), Arg("n", "int")), (Output("out"),), doc="Each matrix to a whole power.", dtypes=("float32", "float64", "complex"), traits=("public",), backward="matrix_power_grad"),
     OpSpec("matrix_power_grad", (Arg("x", "Tensor"), Arg("out", "Tensor"), Arg("out_grad", "Tensor"), Arg("n", "int")), (Output("x_grad"),), forward=ForwardSignature("matrix_power", ("x", "n"), ("out",))),
+    OpSpec("lgamma", (Arg("x", "Tensor"),), (Output("out"),), doc="The logarithm of the magnitude of the gamma function. Infinite at its poles.", dtypes=("int", "float"), inplace=(("x", "out"),), traits=("elementwise", "expensive", "public"), backward="lgamma_grad"),
+    OpSpec("lgamma_grad", (Arg("x", "Tensor"), Arg("out_grad", "Tensor")), (Output("x_grad"),), forward=ForwardSignature("lgamma", ("x",), ("out",))),
+    OpSpec("digamma", (Arg("x", "Tensor"),), (Output("out"),), doc="The derivative of `lgamma`. NaN at its poles, which are 0, -1, -2, ...", dtypes=("int", "float"), inplace=(("x", "out"),), traits=("elementwise", "expensive", "public"), backward="digamma_grad"),
+    OpSpec("digamma_grad", (Arg("x", "Tensor"), Arg("out_grad", "Tensor")), (Output("x_grad"),), forward=ForwardSignature("digamma", ("x",), ("out",))),
     OpSpec("create_array", (Arg("dtype", "DataType"),), (Output("out", type="TensorArray"),), doc="An empty tensor array."),
     OpSpec("create_array_like", (Arg("input", "TensorArray"), Arg("val", "float", default=0.0)), (Output("out", type="TensorArray"),), doc="An array of tensors of the same shapes, filled with one number."),
     OpSpec("array_length", (Arg("x", "TensorArray"),), (Output("out"),), doc="The length, with shape [1]."),

@@ -1,4 +1,4 @@
-"""Samples of the arithmetic, unary, logic and complex ops. An op's first is tried in each dtype."""
+"""Samples of the elementwise ops. An op's first is tried in each dtype."""
 
 import cmath
 import math
@@ -57,6 +57,9 @@ for name, function in {
 }.items():
     sample(name, normal(2, 3) * 3, expect=each(function))
     sample(name, normal(), expect=each(function))
+for x in (np.array([0.3, 1.2, 2.0, 5.7, 8.5, 40.0]), np.array([-0.4, -2.3, -9.6]), normal()):
+    sample("lgamma", x, expect=each(math.lgamma))
+    sample("digamma", x)
 sample("round", normal(4), decimals=2, expect=each(lambda x: round(x, 2)))
 
 BINARY = {

@@ -175,6 +175,14 @@ def matrix_power(x: Tensor, n: int, name: Name = None) -> Tensor:
     """Each matrix to a whole power."""
     return _C_ops.matrix_power(x, n)
 
+def lgamma(x: Tensor, name: Name = None) -> Tensor:
+    """The logarithm of the magnitude of the gamma function. Infinite at its poles."""
+    return _C_ops.lgamma(x)
+
+def digamma(x: Tensor, name: Name = None) -> Tensor:
+    """The derivative of `lgamma`. NaN at its poles, which are 0, -1, -2, ..."""
+    return _C_ops.digamma(x)
+
 def abs(x: Tensor, name: Name = None) -> Tensor:
     """The magnitude."""
     return _C_ops.abs(x)

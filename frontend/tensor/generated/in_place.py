@@ -20,6 +20,8 @@ from ..generated.functions import logical_and
 from ..generated.functions import logical_or
 from ..generated.functions import logical_xor
 from ..generated.functions import logical_not
+from ..generated.functions import lgamma
+from ..generated.functions import digamma
 from ..generated.functions import abs
 from ..generated.functions import exp
 from ..generated.functions import expm1
@@ -90,6 +92,8 @@ logical_and_ = changing(logical_and)
 logical_or_ = changing(logical_or)
 logical_xor_ = changing(logical_xor)
 logical_not_ = changing(logical_not)
+lgamma_ = changing(lgamma)
+digamma_ = changing(digamma)
 abs_ = changing(abs)
 exp_ = changing(exp)
 expm1_ = changing(expm1)

@@ -44,6 +44,8 @@ class Functions:
     from ..generated.functions import inverse
     from ..generated.functions import cholesky
     from ..generated.functions import matrix_power
+    from ..generated.functions import lgamma
+    from ..generated.functions import digamma
     from ..generated.functions import abs
     from ..generated.functions import sign
     from ..generated.functions import exp
@@ -218,6 +220,8 @@ class Functions:
     from ..generated.in_place import logical_or_
     from ..generated.in_place import logical_xor_
     from ..generated.in_place import logical_not_
+    from ..generated.in_place import lgamma_
+    from ..generated.in_place import digamma_
     from ..generated.in_place import abs_
     from ..generated.in_place import exp_
     from ..generated.in_place import expm1_
