@@ -14,7 +14,7 @@ from xdsl_pir.ops.errors import PirError, did_you_mean
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
 
 from ..entry import Entry
-from ..export.options import parse_shapes
+from ..lowering.options import parse_shapes
 from ..pd_op_to_kernel import PdOpToKernel, lift
 from .buffers import PlanBuffers
 from .fusion import FuseKernels
