@@ -32,6 +32,7 @@ _BERNOULLI = (1 / 6, -1 / 30, 1 / 42, -1 / 30, 5 / 66, -691 / 2730, 7 / 6, -3617
 """The Bernoulli numbers B2, B4, ..."""
 _STIRLING = [b / (2 * k * (2 * k - 1)) for k, b in enumerate(_BERNOULLI, 1)]
 _STIRLING_SLOPE = [b / (2 * k) for k, b in enumerate(_BERNOULLI, 1)]
+_SINE = [(-(math.pi**2)) ** k / math.factorial(2 * k + 1) for k in range(11)]
 _STIRLING_FROM = 8
 _DIGAMMA_SHIFT = 10
 _TINY = 1e-18
@@ -44,12 +45,11 @@ class _Functions(NamedTuple, Generic[T]):
     round: Callable[[T], T]
     abs: Callable[[T], T]
     log: Callable[[T], T]
-    sin: Callable[[T], T]
     where: Callable[..., T]
 
 
-_ON_ARRAYS = _Functions[Array](np.rint, np.abs, np.log, np.sin, np.where)
-_ON_VALUES = _Functions[Value](op.round, op.abs, op.log, op.sin, select)
+_ON_ARRAYS = _Functions[Array](np.rint, np.abs, np.log, np.where)
+_ON_VALUES = _Functions[Value](op.round, op.abs, op.log, select)
 
 
 def _zeta_minus_one(k: int, cut: int = 200) -> float:
@@ -73,6 +73,11 @@ def _polynomial(x: T, coefficients: Sequence[float]) -> T:
     return total
 
 
+def _half_wave(t: T, is_double: bool) -> T:
+    """sin(pi t) / pi for |t| <= 1/2, by its Taylor series: `sin` of float64 is not compiled."""
+    return t * _polynomial(t * t, _SINE if is_double else _SINE[:7])
+
+
 def _log_gamma(x: T, f: _Functions[T], is_double: bool) -> T:
     size = f.abs(x)
     nearest = f.round(size)
@@ -94,7 +99,7 @@ def _log_gamma(x: T, f: _Functions[T], is_double: bool) -> T:
 
     # |Gamma(-z)| Gamma(z) = pi / |z sin(pi z)|. The exact offset keeps the sine accurate.
     distance = f.abs(offset)
-    reflected = -f.log(size * f.sin(distance * math.pi) / math.pi) - positive
+    reflected = -f.log(size * _half_wave(distance, is_double)) - positive
     return f.where(x < -_TINY, f.where(distance > 0, reflected, math.inf), positive)
 
 
@@ -121,14 +126,15 @@ def lgamma_grad(x: Value, out_grad: Value) -> Value:
 @composite("digamma")
 def digamma(x: Value) -> Value:
     """Its gradient is that of these ops, so no alternative that is dropped may be infinite."""
-    wide = converted(x, x.dtype if x.dtype == dtypes.float64 else dtypes.float32)
+    is_double = x.dtype == dtypes.float64
+    wide = converted(x, x.dtype if is_double else dtypes.float32)
     is_reflected = wide <= 0
 
     # digamma(z) = digamma(z + 1) - 1 / z.
     z = op.where(is_reflected, 1 - wide, wide)
     inverse = 1 / (z + _DIGAMMA_SHIFT)
     square = inverse * inverse
-    terms = _STIRLING_SLOPE if x.dtype == dtypes.float64 else _STIRLING_SLOPE[:3]
+    terms = _STIRLING_SLOPE if is_double else _STIRLING_SLOPE[:3]
     steps = inverse * 0.5 + square * _polynomial(square, terms)
     for step in reversed(range(_DIGAMMA_SHIFT)):
         steps = steps + 1 / (z + step)
@@ -136,6 +142,6 @@ def digamma(x: Value) -> Value:
 
     # digamma(x) = digamma(1 - x) - pi / tan(pi x).
     offset = select(is_reflected, wide - op.round(wide), 0.25)
-    angle = select(equals(offset, 0), math.nan, offset * math.pi)
-    reflected = positive - op.cos(angle) / op.sin(angle) * math.pi
+    sine = select(equals(offset, 0), math.nan, _half_wave(offset, is_double))
+    reflected = positive - _half_wave(0.5 - op.abs(offset), is_double) / sine * math.pi
     return converted(op.where(is_reflected, reflected, positive), inexact(x.dtype))
