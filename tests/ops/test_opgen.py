@@ -6,8 +6,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 from op_harness import check_gradients, run
+from support.consumers import exported
 
 import xdsl_pir
+from xdsl_pir._C_ops import call
 from xdsl_pir.ops import OpError, TensorMeta, apply, dtypes, gradient, load_table, lookup, type_rule
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.ops.inference import infer
@@ -119,6 +121,14 @@ def test_the_example_op_runs_and_differentiates():
     check_gradients(lambda x: [apply("demo.snake", x, 2.0)], [x], order=3)
     with pytest.raises(OpError, match=r"reads 'grad', which demo\.snake_grad lacks"):
         gradient("demo.snake", "x")(lambda grad: grad)
+
+    # Its lowering serves native code and the exports.
+    compiled = xdsl_pir.jit.to_static(lambda x: call("demo.snake", x, 2.0))
+    np.testing.assert_allclose(compiled(xdsl_pir.to_tensor(x)).numpy(), outputs["y"], 1e-6)
+    assert {each.backend for each in compiled.explain()} == {"native"}
+    for to in ("onnx", "stablehlo"):
+        (y,) = exported(compiled.program, to)({"x": x}).values()
+        np.testing.assert_allclose(y, outputs["y"], 1e-6)
 
 
 def test_an_entry_that_invokes_needs_no_rule(tmp_path):
