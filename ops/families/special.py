@@ -12,7 +12,7 @@ Terms cancel for x < 0, and in `digamma`: there it is below 16 eps of the larger
 import math
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -26,7 +26,8 @@ from ..meta import TensorMeta
 from ..registry import composite, gradient, lowering
 from ..value import Value
 
-T = TypeVar("T", Array, Value)
+T = TypeVar("T", bound=Any)
+"""An `Array` or a `Value`: both have the arithmetic operators."""
 
 _BERNOULLI = (1 / 6, -1 / 30, 1 / 42, -1 / 30, 5 / 66, -691 / 2730, 7 / 6, -3617 / 510)
 """The Bernoulli numbers B2, B4, ..."""
