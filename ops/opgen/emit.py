@@ -250,6 +250,12 @@ attribute, or an operand if it is computed at run time.
 | optimizer | Updates parameters |
 | view | In eager mode the result shares its input's memory |
 | stepwise | The result has jumps, which its gradient does not show |
+| complex (a note) | Takes or gives only complex numbers |
+| sized_by_data | The result's shape depends on the inputs' elements |
+| strided | The kernel gives other strides over its input's memory |
+| literal | The attributes list the result's elements |
+| summing | Adds up its input along axes |
+| expensive | An element costs more than a trip to memory |
 | own | Paddle has no such op |
 | amp_half | `auto_cast` runs the op in 16 bits |
 | amp_float32 | `auto_cast` runs the op in float32 |
