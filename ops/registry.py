@@ -1,8 +1,8 @@
 """Each op's table entry together with its rules, and the decorators that attach the rules.
 
-A rule's parameters are the entry's args, in order. An op needs a `composite`, or a `kernel`
-and a `type_rule`; it may have all three. One without a `composite` needs a `lowering` to be
-compiled and exported.
+A rule's parameters are the entry's args, in order; keyword-only ones go by name. An op needs
+a `composite`, or a `kernel` and a `type_rule`; it may have all three. One
+without a `composite` needs a `lowering` to be compiled and exported.
 """
 
 from __future__ import annotations
@@ -93,10 +93,25 @@ def register(specs: Iterable[OpSpec]) -> None:
     _ops.update(added)
 
 
+def with_named_args(name: str, rule: Callable[..., Any], leading: int = 0) -> Callable[..., Any]:
+    """Fill the rule's keyword-only parameters with the op's args of those names.
+
+    Its other parameters take the first args in order, after `leading` ones that are not the op's.
+    """
+    code, position = getattr(inspect.unwrap(rule), "__code__", None), lookup(name).spec.position
+    if code is None or not code.co_kwonlyargcount:
+        return rule
+    names = code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]
+    if not (places := {each: leading + position[each] for each in names if each in position}):
+        return rule
+    count = None if code.co_flags & inspect.CO_VARARGS else code.co_argcount
+    return lambda *args: rule(*args[:count], **{key: args[at] for key, at in places.items()})
+
+
 def _attach(role: str, names: tuple[str, ...]) -> Callable[[Rule], Rule]:
     def decorate(function: Rule) -> Rule:
         for name in names:
-            setattr(lookup(name), role, function)
+            setattr(lookup(name), role, with_named_args(name, function, role == "lowering"))
         return function
 
     return decorate

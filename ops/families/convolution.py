@@ -96,16 +96,18 @@ def convolution_type(x: TensorMeta, filter: TensorMeta, *attributes: Any) -> Ten
 
 @type_rule("convolution_input_adjoint")
 def input_adjoint_type(
-    y: TensorMeta, filter: TensorMeta, size: Ints, *attributes: Any
+    y: TensorMeta, filter: TensorMeta, size: Ints, *attributes: Any, groups: int
 ) -> TensorMeta:
-    shape = _input_shape(y.shape, filter.shape, size, attributes[3])
+    shape = _input_shape(y.shape, filter.shape, size, groups)
     _adjoint_geometry(shape, filter.shape, y.shape, *attributes)
     return _typed(shape, y, filter)
 
 
 @type_rule("convolution_filter_adjoint")
-def filter_adjoint_type(x: TensorMeta, y: TensorMeta, size: Ints, *attributes: Any) -> TensorMeta:
-    shape = _filter_shape(x.shape, y.shape, size, attributes[3])
+def filter_adjoint_type(
+    x: TensorMeta, y: TensorMeta, size: Ints, *attributes: Any, groups: int
+) -> TensorMeta:
+    shape = _filter_shape(x.shape, y.shape, size, groups)
     _adjoint_geometry(x.shape, shape, y.shape, *attributes)
     return _typed(shape, x, y)
 
@@ -163,42 +165,42 @@ def _product(a: Array, b: Array, out: Array | None = None) -> Array:
 
 @kernel("convolution")
 @in_float32
-def convolution(x: Array, filter: Array, *attributes: Any) -> Array:
+def convolution(x: Array, filter: Array, *attributes: Any, groups: int) -> Array:
     axes = _geometry(x.shape, filter.shape, *attributes)
     shape = (len(x), len(filter), *counts(axes))
     if not (x.size and filter.size):
         return np.zeros(shape, x.dtype)
-    tiling = _Tiling(len(x), filter.shape, attributes[3], axes)
+    tiling = _Tiling(len(x), filter.shape, groups, axes)
     weights = filter.reshape(tiling.groups, tiling.filters, tiling.depth)
     windows = patches(tiling.by_group(x), axes)
     out = np.empty(shape, x.dtype)
-    for samples, groups, rows in tiling:
-        columns = tiling.columns(windows, samples, groups, rows)
-        tile = tiling.by_group(out)[samples, groups, :, rows]
+    for samples, chosen, rows in tiling:
+        columns = tiling.columns(windows, samples, chosen, rows)
+        tile = tiling.by_group(out)[samples, chosen, :, rows]
         if len(tile) == 1:  # Only then are the matrices a view of the tile.
-            _product(weights[groups], columns, tiling.as_matrices(tile, tiling.filters))
+            _product(weights[chosen], columns, tiling.as_matrices(tile, tiling.filters))
         else:
             target = tiling.samples_inward(tile)
-            target[...] = _product(weights[groups], columns).reshape(target.shape)
+            target[...] = _product(weights[chosen], columns).reshape(target.shape)
     return out
 
 
 @kernel("convolution_input_adjoint")
 @in_float32
-def input_adjoint(y: Array, filter: Array, size: Ints, *attributes: Any) -> Array:
-    shape = _input_shape(y.shape, filter.shape, size, attributes[3])
+def input_adjoint(y: Array, filter: Array, size: Ints, *attributes: Any, groups: int) -> Array:
+    shape = _input_shape(y.shape, filter.shape, size, groups)
     axes = _adjoint_geometry(shape, filter.shape, y.shape, *attributes)
     if not (y.size and filter.size):
         return np.zeros(shape, y.dtype)
-    tiling = _Tiling(len(y), filter.shape, attributes[3], axes)
+    tiling = _Tiling(len(y), filter.shape, groups, axes)
     weights = filter.reshape(tiling.groups, tiling.filters, tiling.depth).swapaxes(1, 2)
     out = padded_zeros(shape[:2], axes, y)
-    for samples, groups, rows in tiling:
-        tile = tiling.by_group(y)[samples, groups, :, rows]
-        columns = _product(weights[groups], tiling.as_matrices(tile, tiling.filters))
+    for samples, chosen, rows in tiling:
+        tile = tiling.by_group(y)[samples, chosen, :, rows]
+        columns = _product(weights[chosen], tiling.as_matrices(tile, tiling.filters))
         parts = columns.reshape(len(columns), *filter.shape[1:], len(tile), *tile.shape[3:])
         add_patches(
-            tiling.by_group(out)[samples, groups, :, rows.start * axes[0].stride :],
+            tiling.by_group(out)[samples, chosen, :, rows.start * axes[0].stride :],
             np.moveaxis(parts, filter.ndim, 0),
             [axes[0]._replace(places=tile.shape[3]), *axes[1:]],
         )
@@ -207,19 +209,19 @@ def input_adjoint(y: Array, filter: Array, size: Ints, *attributes: Any) -> Arra
 
 @kernel("convolution_filter_adjoint")
 @in_float32
-def filter_adjoint(x: Array, y: Array, size: Ints, *attributes: Any) -> Array:
-    shape = _filter_shape(x.shape, y.shape, size, attributes[3])
+def filter_adjoint(x: Array, y: Array, size: Ints, *attributes: Any, groups: int) -> Array:
+    shape = _filter_shape(x.shape, y.shape, size, groups)
     axes = _adjoint_geometry(x.shape, shape, y.shape, *attributes)
     out = np.zeros(shape, x.dtype)
     if not (x.size and y.size):
         return out
-    tiling = _Tiling(len(x), shape, attributes[3], axes)
+    tiling = _Tiling(len(x), shape, groups, axes)
     weights = out.reshape(tiling.groups, tiling.filters, tiling.depth)
     windows = patches(tiling.by_group(x), axes)
-    for samples, groups, rows in tiling:
-        results = tiling.as_matrices(tiling.by_group(y)[samples, groups, :, rows], tiling.filters)
-        columns = tiling.columns(windows, samples, groups, rows)
-        weights[groups] += _product(np.ascontiguousarray(results), columns.swapaxes(1, 2))
+    for samples, chosen, rows in tiling:
+        results = tiling.as_matrices(tiling.by_group(y)[samples, chosen, :, rows], tiling.filters)
+        columns = tiling.columns(windows, samples, chosen, rows)
+        weights[chosen] += _product(np.ascontiguousarray(results), columns.swapaxes(1, 2))
     return out
 
 

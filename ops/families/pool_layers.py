@@ -44,9 +44,10 @@ def pool(
     attributes = _attributes(
         x, kernel_size, strides, paddings, ceil_mode, global_pooling, adaptive, padding_algorithm
     )
+    window, _, _, placement = attributes
     if pooling_type == "max":
         out = op.max_pool(x, *attributes)
-    elif x.ndim > 2 and _is_global(x, attributes[0], attributes[3]):
+    elif x.ndim > 2 and _is_global(x, window, placement):
         out = op.mean(x, tuple(range(2, x.ndim)), True)
     else:
         out = op.average_pool(x, *attributes, exclusive)

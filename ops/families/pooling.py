@@ -40,8 +40,10 @@ def _pooled_shape(x: Shape, window: Ints, strides: Ints, paddings: Ints, placeme
 
 
 @type_rule("max_pool", "average_pool")
-def pool_type(x: TensorMeta, *attributes: Any) -> TensorMeta:
-    return TensorMeta(_pooled_shape(x.shape, *attributes[:4]), x.dtype)
+def pool_type(
+    x: TensorMeta, *, window: Ints, strides: Ints, paddings: Ints, placement: str
+) -> TensorMeta:
+    return TensorMeta(_pooled_shape(x.shape, window, strides, paddings, placement), x.dtype)
 
 
 @type_rule("max_pool_index")
@@ -50,8 +52,10 @@ def index_type(x: TensorMeta, *attributes: Any) -> TensorMeta:
 
 
 @type_rule("average_pool_adjoint")
-def adjoint_type(y: TensorMeta, size: Ints, *attributes: Any) -> TensorMeta:
-    return TensorMeta(_unpooled_shape(y.shape, size, *attributes[:4]), y.dtype)
+def adjoint_type(
+    y: TensorMeta, size: Ints, *, window: Ints, strides: Ints, paddings: Ints, placement: str
+) -> TensorMeta:
+    return TensorMeta(_unpooled_shape(y.shape, size, window, strides, paddings, placement), y.dtype)
 
 
 def _unpooled_shape(y: Shape, size: Ints, *attributes: Any) -> Shape:
@@ -181,8 +185,10 @@ def max_pool_index_lowering(
 
 @kernel("average_pool")
 @in_float32
-def average_pool(x: Array, *attributes: Any) -> Array:
-    *placing, exclusive = attributes
+def average_pool(
+    x: Array, window: Ints, strides: Ints, paddings: Ints, placement: str, exclusive: bool
+) -> Array:
+    placing = window, strides, paddings, placement
     axes = _windows(x.shape, *placing)
     for windows in axes:
         x = windows.reduce(x, np.add, 0)
@@ -191,8 +197,16 @@ def average_pool(x: Array, *attributes: Any) -> Array:
 
 @kernel("average_pool_adjoint")
 @in_float32
-def average_pool_adjoint(y: Array, size: Ints, *attributes: Any) -> Array:
-    *placing, exclusive = attributes
+def average_pool_adjoint(
+    y: Array,
+    size: Ints,
+    window: Ints,
+    strides: Ints,
+    paddings: Ints,
+    placement: str,
+    exclusive: bool,
+) -> Array:
+    placing = window, strides, paddings, placement
     axes = _windows(_unpooled_shape(y.shape, size, *placing), *placing)
     y = y / _areas(axes, exclusive, y)
     for windows in reversed(axes):

@@ -132,17 +132,27 @@ def gaussian_lowering(
 
 
 @type_rule("truncated_gaussian_random")
-def truncated_gaussian_type(key: Any, shape: Ints, *attributes: Any) -> TensorMeta:
-    _, std, _, a, b, dtype, _ = attributes
+def truncated_gaussian_type(
+    key: Any, shape: Ints, *, std: float, a: float, b: float, dtype: DType | None
+) -> TensorMeta:
     if not (std > 0 and a < b):
         raise OpError(f"need std > 0 and a < b, but std is {std}, a is {a} and b is {b}")
     return _drawn(shape, dtype)
 
 
 @kernel("truncated_gaussian_random")
-def truncated_gaussian(key: Array, shape: Ints, *attributes: Any) -> Array:
-    result = truncated_gaussian_type(key, shape, *attributes)
-    mean, std, seed, a, b, *_ = attributes
+def truncated_gaussian(
+    key: Array,
+    shape: Ints,
+    *,
+    mean: float,
+    std: float,
+    seed: int,
+    a: float,
+    b: float,
+    dtype: DType | None,
+) -> Array:
+    result = truncated_gaussian_type(key, shape, std=std, a=a, b=b, dtype=dtype)
     generator, low, high = generator_of(key, seed), (a - mean) / std, (b - mean) / std
     unit, missing = np.empty(math.prod(shape)), np.arange(math.prod(shape))
     while missing.size:

@@ -12,7 +12,7 @@ from ..errors import OpError
 from ..generated import api as op
 from ..lib.network import along
 from ..lib.numbers import widened
-from ..lib.primitives import NO_INDEX, integer, is_before, reshaped
+from ..lib.primitives import NO_INDEX, Ints, integer, is_before, reshaped
 from ..lib.sizes import (
     axis_of,
     converted,
@@ -194,8 +194,16 @@ def searchsorted_lowering(
 
 
 @type_rule("unique")
-def unique_type(x: TensorMeta, *attributes: Any) -> tuple[TensorMeta | None, ...]:
-    *asked, axis, dtype, _ = attributes
+def unique_type(
+    x: TensorMeta,
+    *,
+    return_index: bool,
+    return_inverse: bool,
+    return_counts: bool,
+    axis: Ints,
+    dtype: DType | None,
+) -> tuple[TensorMeta | None, ...]:
+    asked = return_index, return_inverse, return_counts
     if len(axis) > 1:
         raise OpError(f"expected one axis or none, found {list(axis)}")
     dims = replaced(x.shape, axis_of(axis[0], x.ndim), DYNAMIC) if axis else (DYNAMIC,)
@@ -204,9 +212,17 @@ def unique_type(x: TensorMeta, *attributes: Any) -> tuple[TensorMeta | None, ...
 
 
 @kernel("unique")
-def unique(x: Array, *attributes: Any) -> tuple[Array | None, ...]:
+def unique(
+    x: Array,
+    *,
+    return_index: bool,
+    return_inverse: bool,
+    return_counts: bool,
+    axis: Ints,
+    dtype: DType | None,
+) -> tuple[Array | None, ...]:
     """Without `is_sorted` any order will do, so it always sorts."""
-    *asked, axis, dtype, _ = attributes
+    asked = return_index, return_inverse, return_counts
     along = axis_of(axis[0], x.ndim) if axis else None
     out, *counted = np.unique(np.atleast_1d(x), True, True, True, along, equal_nan=False)
     vectors = (array.reshape(-1).astype(index_dtype(dtype)) for array in counted)

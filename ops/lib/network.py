@@ -34,11 +34,11 @@ def in_float32(rule: Rule) -> Rule:
     """Make a kernel or a composite widen its half-precision args, and round its results once."""
 
     @wraps(rule)
-    def wrapper(*args: Any) -> Any:
+    def wrapper(*args: Any, **named: Any) -> Any:
         half = args[0].dtype
         if half not in HALVES:
-            return rule(*args)
-        results = rule(*(_recast(arg, half, dtypes.float32) for arg in args))
+            return rule(*args, **named)
+        results = rule(*(_recast(arg, half, dtypes.float32) for arg in args), **named)
         return _recast(results, dtypes.float32, half)
 
     return cast(Rule, wrapper)

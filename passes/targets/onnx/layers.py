@@ -24,14 +24,26 @@ _CELLS: dict[str, tuple[str, tuple[int, ...], dict[str, Any]]] = {
 
 
 @rule("rnn", float32=True)
-def _rnn(out: Any, x: Value, states: list[Value], weights: list[Value], *args: Any) -> Any:
-    lengths, _, _, dropout, is_bidirec, _, hidden, layers, mode, _, is_test = args
-    if (dropout and layers > 1 and not is_test) or 0 in x.dims:
+def _rnn(
+    out: Any,
+    x: Value,
+    states: list[Value],
+    weights: list[Value],
+    lengths: Value | None,
+    *,
+    dropout_prob: float,
+    is_bidirec: bool,
+    hidden_size: int,
+    num_layers: int,
+    mode: str,
+    is_test: bool,
+) -> Any:
+    if (dropout_prob and num_layers > 1 and not is_test) or 0 in x.dims:
         return None
     kind, gates, how = _CELLS[mode]
     ways = 1 + is_bidirec
     how = {name: given * ways if name == "activations" else given for name, given in how.items()}
-    how |= {"hidden_size": hidden, "direction": "bidirectional" if is_bidirec else "forward"}
+    how |= {"hidden_size": hidden_size, "direction": "bidirectional" if is_bidirec else "forward"}
     lengths = None if lengths is None else converted(lengths, dtypes.int32)
 
     def stacked(first: int) -> Value:
@@ -39,14 +51,14 @@ def _rnn(out: Any, x: Value, states: list[Value], weights: list[Value], *args: A
         return op.stack([op.concat([parts[gate] for gate in gates], 0) for parts in each], 0)
 
     finals = []
-    for first in range(0, layers * ways, ways):
-        at, biases = 2 * first, 2 * (first + layers * ways)
+    for first in range(0, num_layers * ways, ways):
+        at, biases = 2 * first, 2 * (first + num_layers * ways)
         bias = op.concat([stacked(biases), stacked(biases + 1)], 1) if weights[biases:] else None
         initial: list[Any] = [op.slice(s, (0,), (first,), (first + ways,)) for s in states]
-        steps = TensorMeta((x.dims[0], ways, x.dims[1], hidden), x.dtype)
+        steps = TensorMeta((x.dims[0], ways, x.dims[1], hidden_size), x.dtype)
         inputs = [x, stacked(at), stacked(at + 1), bias, lengths, *initial]
         y, *final = nodes(kind, inputs, [steps, *(s.type for s in initial)], **how)
-        x = reshaped(op.transpose(y, (0, 2, 1, 3)), (*x.extents()[:2], ways * hidden))
+        x = reshaped(op.transpose(y, (0, 2, 1, 3)), (*x.extents()[:2], ways * hidden_size))
         if lengths is not None:  # ONNX gives a sample of no steps a state of zeros.
             has_steps = op.unsqueeze(lengths > 0, (1,))
             final = [op.where(has_steps, new, old) for new, old in zip(final, initial)]
@@ -82,8 +94,19 @@ def _nms(out: TensorMeta, boxes: Value, overlap: float) -> Value:
 
 
 @rule("multiclass_nms3")
-def _multiclass_nms(out: Any, boxes: Value, scores: Value, rois: Any, *args: Any) -> Any:
-    least, per_class, per_image, overlap, normalized, eta, background = args
+def _multiclass_nms(
+    out: Any,
+    boxes: Value,
+    scores: Value,
+    rois: Any,
+    least: float,
+    per_class: int,
+    per_image: int,
+    overlap: float,
+    normalized: bool,
+    eta: float,
+    background: int,
+) -> Any:
     if scores.ndim != 3:
         raise UnsupportedError("the scores must be by image, class and box")
     if eta < 1 and overlap > 0.5:

@@ -1,6 +1,6 @@
 """Ops that ONNX has as a whole. None leaves an op to the shared rules."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -30,7 +30,7 @@ from xdsl_pir.ops.lib.sizes import (
 from xdsl_pir.ops.lib.windows import paired_paddings, slides
 from xdsl_pir.ops.lowering import primitive
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
-from xdsl_pir.ops.registry import Rule
+from xdsl_pir.ops.registry import Rule, with_named_args
 from xdsl_pir.ops.value import Value
 
 from .primitives import node, nodes, sliding, vector
@@ -42,10 +42,12 @@ def rule(*names: str, float32: bool = False) -> Callable[[Rule], Rule]:
     """With `float32`, the rule is only for an op whose first operand has that dtype."""
 
     def decorate(function: Rule) -> Rule:
-        def for_float32(out: Any, x: Any, *args: Any) -> Any:
-            return function(out, x, *args) if x.dtype == dtypes.float32 else None
+        def for_float32(named: Callable[..., Any], out: Any, x: Value, *args: Any) -> Any:
+            return named(out, x, *args) if x.dtype == dtypes.float32 else None
 
-        OVERRIDES.update(dict.fromkeys(names, for_float32 if float32 else function))
+        for name in names:
+            named = with_named_args(name, function, leading=1)
+            OVERRIDES[name] = partial(for_float32, named) if float32 else named
         return function
 
     return decorate
@@ -224,8 +226,15 @@ def _cumsum(
     return node("CumSum", out, x, integer(axis), exclusive=int(exclusive), reverse=int(reverse))
 
 
-def _position(kind: str, out: TensorMeta, x: Value, axis: Any, *rest: Any) -> Any:
-    keepdims, flatten, _ = rest
+def _position(
+    kind: str,
+    out: TensorMeta,
+    x: Value,
+    axis: Any,
+    keepdims: bool,
+    flatten: bool,
+    dtype: DType | None,
+) -> Any:
     if flatten or not x.ndim:
         return None
 
@@ -265,9 +274,22 @@ def _reduce_as(out: TensorMeta, x: Any, like: Value) -> Any:
 
 
 @rule("batch_norm", float32=True)
-def _batch_norm(out: Any, x: Value, *args: Any) -> Any:
-    mean, variance, scale, bias, is_test, _, epsilon, layout, uses_global, is_trained = args
-    if has_channels_last(layout) or not (uses_global or (is_test and not is_trained)):
+def _batch_norm(
+    out: Any,
+    x: Value,
+    *args: Any,
+    mean: Value,
+    variance: Value,
+    scale: Value | None,
+    bias: Value | None,
+    is_test: bool,
+    epsilon: float,
+    data_format: str,
+    use_global_stats: bool,
+    trainable_statistics: bool,
+) -> Any:
+    is_frozen = use_global_stats or (is_test and not trainable_statistics)
+    if has_channels_last(data_format) or not is_frozen:
         return None
     vectors = (*_affine(scale, bias, mean.extents()), mean, variance)
     vectors = [converted(each, x.dtype) for each in vectors]
@@ -302,13 +324,32 @@ def _instance_norm(out: Any, x: Value, scale: Any, bias: Any, epsilon: float) ->
 
 
 @rule("conv2d_transpose", "depthwise_conv2d_transpose", "conv3d_transpose", float32=True)
-def _conv_transpose(out: TensorMeta, x: Value, filter: Value, *args: Any) -> Any:
-    strides, pads, extra, size, algorithm, groups, dilations, layout = args
-    if size != () or algorithm == "SAME" or has_channels_last(layout):
+def _conv_transpose(
+    out: TensorMeta,
+    x: Value,
+    filter: Value,
+    *,
+    strides: Ints,
+    paddings: Ints,
+    output_padding: Ints,
+    output_size: Any,
+    padding_algorithm: str,
+    groups: int,
+    dilations: Ints,
+    data_format: str,
+) -> Any:
+    if output_size != () or padding_algorithm == "SAME" or has_channels_last(data_format):
         return None
-    how = sliding(filter, strides, paired_paddings(pads, algorithm, x.ndim - 2), dilations, groups)
+    how = sliding(
+        filter, strides, paired_paddings(paddings, padding_algorithm, x.ndim - 2), dilations, groups
+    )
     return node(
-        "ConvTranspose", out, x, filter, output_padding=[*(extra or [0] * len(strides))], **how
+        "ConvTranspose",
+        out,
+        x,
+        filter,
+        output_padding=[*(output_padding or [0] * len(strides))],
+        **how,
     )
 
 
@@ -332,9 +373,17 @@ def _input_adjoint(
     return padded(node("ConvTranspose", covered, y, filter, **how), before, after)
 
 
-def _pool(kind: str, out: TensorMeta, x: Value, window: Any, *placing: Any) -> Any:
-    strides, pads, placement, *exclusive = placing
-    sizes, is_inclusive = x.dims[2:], exclusive == [False]
+def _pool(
+    kind: str,
+    out: TensorMeta,
+    x: Value,
+    window: Any,
+    strides: Ints,
+    pads: Ints,
+    placement: str,
+    exclusive: bool = True,
+) -> Any:
+    sizes, is_inclusive = x.dims[2:], not exclusive
     if not is_static(window) or len(sizes) > 3:
         return None
     if placement == "adaptive":
@@ -364,27 +413,46 @@ rule("average_pool", float32=True)(partial(_pool, "AveragePool"))
 
 
 @rule("nearest_interp", "bilinear_interp", float32=True)
-def _resize(out: TensorMeta, x: Value, *args: Any) -> Any:
+def _resize(
+    out: TensorMeta,
+    x: Value,
+    *,
+    out_size: Value | None,
+    size_tensor: list[Value] | None,
+    scale_tensor: Value | None,
+    data_format: str,
+    out_h: int,
+    out_w: int,
+    scale: Sequence[float],
+    interp_method: str,
+    align_corners: bool,
+    align_mode: int,
+) -> Any:
     """Only where Resize is sure to read the same pixels: it rounds coordinates in its own way."""
-    size, size_list, scale_tensor, layout, _, height, width, scale, method, corners, mode = args
-    if x.ndim != 4 or has_channels_last(layout) or scale_tensor is not None:
+    if x.ndim != 4 or has_channels_last(data_format) or scale_tensor is not None:
         return None
     how = (
-        {"mode": "nearest", "nearest_mode": "floor"} if method == "nearest" else {"mode": "linear"}
+        {"mode": "nearest", "nearest_mode": "floor"}
+        if interp_method == "nearest"
+        else {"mode": "linear"}
     )
-    is_plain = method == "nearest" or mode == 1
-    alignment = "align_corners" if corners else "asymmetric" if is_plain else "pytorch_half_pixel"
+    is_plain = interp_method == "nearest" or align_mode == 1
+    alignment = (
+        "align_corners" if align_corners else "asymmetric" if is_plain else "pytorch_half_pixel"
+    )
     how["coordinate_transformation_mode"] = alignment
-    if scale and size is None and not size_list:
+    if scale and out_size is None and not size_tensor:
         if any(factor not in (2, 4, 8, 16, 32) for factor in scale) or (
-            corners and method == "nearest"
+            align_corners and interp_method == "nearest"
         ):
             return None
         factors = op.assign_value((4,), dtypes.float32, (1, 1, scale[0], scale[-1]))
         return node("Resize", out, x, None, factors, **how)
-    if method == "nearest":
+    if interp_method == "nearest":
         return None
-    sizes = size_list or ((height, width) if size is None else op.expand(vector(size), (2,)))
+    sizes = size_tensor or (
+        (out_h, out_w) if out_size is None else op.expand(vector(out_size), (2,))
+    )
     return node(
         "Resize", out, x, None, None, op.concat([vector(x.extents()[:2]), vector(sizes)], 0), **how
     )
