@@ -128,7 +128,7 @@ def paddle_files(module: ModuleOp, path: Path) -> tuple[bytes, dict[str, Array]]
 
 def _can_write(op: Operation) -> bool:
     if isinstance(op, pd_op.TableOp):
-        return paddle.is_in_paddle(op)
+        return paddle.is_in_paddle(op.definition.spec)
     if isinstance(op, pir.StackCreateOp):
         return op.source is None
     return op.name.startswith(("pir.", "pd_op.")) and not isinstance(

@@ -34,7 +34,6 @@ from xdsl_pir.ops.lowering import UnsupportedError
 from xdsl_pir.ops.value import evaluating
 
 from ..eager_deletion import remove_frees
-from ..fold_constants import forward_items
 from ..targets import target_named
 from .builder import Tensor
 from .evaluator import Lowerer
@@ -68,9 +67,7 @@ def legalize(root: Operation | Block, target: Target) -> None:
     pending, hopeless = list(root.walk(reverse=True)), set[Hashable]()
     while pending:
         op = pending.pop()
-        if isinstance(op, pir.SplitOp | pir.SliceOp) and target.primitives:
-            forward_items(op)
-        elif isinstance(op, pd_op.TableOp) and target.may_replace(op):
+        if isinstance(op, pd_op.TableOp) and target.may_replace(op):
             pending += reversed(_replacements(op, target, hopeless))
 
 
@@ -140,7 +137,7 @@ def _drop_unused(ops: Sequence[Operation]) -> None:
 
 
 def _lowered_whole(op: pd_op.TableOp, emitter: Emitter, args: list[Any], target: Target) -> Any:
-    """The op's kernel is legal too. So its lowering is built on trial, and is taken only if it
+    """The op may also stay as it is. So its lowering is built on trial, and is taken only if it
     is all legal, and needs no more memory than the op does."""
     assert target.is_legal is not None
     lowerer = Lowerer(replace(target, overrides={}))
@@ -177,4 +174,4 @@ def _as_tensors(arg: Any) -> Any:
 
 
 def _size(value: SSAValue) -> int:
-    return prod(tensor_meta(value.type).dims or ()) if is_tensor(value.type) else 0
+    return abs(prod(tensor_meta(value.type).dims or ())) if is_tensor(value.type) else 0

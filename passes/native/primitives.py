@@ -32,7 +32,7 @@ from xdsl_pir.ops.lib.splitmix import uses_pcg64
 from xdsl_pir.ops.registry import all_ops
 
 from ..entry import Entry
-from ..fold_constants import evaluate, fold_constants
+from ..fold_constants import evaluate, fold_constants, forward_items
 from ..inline_pylayer import inline_pylayers
 from ..lowering.legalize import decompose_op, legalize
 from ..lowering.target import Target
@@ -109,6 +109,7 @@ def _fold_range(op: pd_op.TableOp) -> bool:
 
 def _to_primitives(module: ModuleOp) -> None:
     legalize(module, TARGET)
+    _forward_items(list(module.walk()))
     region_dce(module.body)
     cse(module)
 
@@ -158,8 +159,15 @@ def _is_static(op: pd_op.TableOp) -> bool:
     )
 
 
+def _forward_items(ops: list[Any]) -> None:
+    for op in ops:
+        if isinstance(op, pir.SplitOp | pir.SliceOp):
+            forward_items(op)
+
+
 def _may_replace(op: pd_op.TableOp) -> bool:
-    """Brings the op's constant operands into its attributes first."""
+    """First lets the op see through lists, and takes its constant operands for attributes."""
+    _forward_items([value.owner for value in tensors_of(op)])
     fold_attribute_operands(op)
     if name_of(op) == "arange":
         _fold_range(op)

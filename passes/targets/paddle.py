@@ -13,7 +13,8 @@ from xdsl_pir.dialects.pd_op.generated import EinsumOp
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.generated import api
 from xdsl_pir.ops.lib.sizes import is_static
-from xdsl_pir.ops.registry import lookup
+from xdsl_pir.ops.registry import all_ops, lookup
+from xdsl_pir.ops.spec import OpSpec
 from xdsl_pir.ops.value import Value, apply
 
 from ..lowering.target import Target
@@ -95,16 +96,27 @@ def _override(name: str, out: Any, *args: Any) -> Any:
     return results if len(other.outputs) == len(spec.outputs) else results[0]
 
 
-def is_in_paddle(op: pd_op.TableOp) -> bool:
+def is_in_paddle(spec: OpSpec) -> bool:
     """The writer leaves `random_advance` out, with the keys."""
-    spec = op.definition.spec
     return not ("own" in spec.traits or "." in spec.name) or spec.name == "random_advance"
 
 
 def _is_legal(op: pd_op.TableOp) -> bool:
     """Its einsum takes at most two operands, and crashes without an arrow."""
     is_hard = isinstance(op, EinsumOp) and ("->" not in op.equation or op.equation.count(",") > 1)
-    return is_in_paddle(op) and not is_hard
+    return is_in_paddle(op.definition.spec) and not is_hard
 
 
-TARGET = Target("Paddle", {name: partial(_override, name) for name in _FORMS}, is_legal=_is_legal)
+TARGET = Target(
+    "Paddle",
+    overrides={name: partial(_override, name) for name in _FORMS},
+    # The other primitives give their attributes meanings that Paddle's kernels do not share.
+    primitives=dict.fromkeys(
+        name
+        for name, each in all_ops().items()
+        if "elementwise" in each.spec.traits and is_in_paddle(each.spec)
+    ),
+    is_legal=_is_legal,
+    is_static=False,
+    has_complex=True,
+)

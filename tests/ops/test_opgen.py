@@ -111,7 +111,7 @@ def test_what_is_no_table_is_refused(check, text):
     assert errors.startswith("F:")
 
 
-def test_the_example_op_runs_and_differentiates():
+def test_the_example_op_runs_and_differentiates(tmp_path):
     folder = ROOT / "examples" / "custom_op"
     runpy.run_path(str(folder / "snake.py"))
     x = np.array([-1.0, 0, 1])
@@ -129,6 +129,11 @@ def test_the_example_op_runs_and_differentiates():
     for to in ("onnx", "stablehlo"):
         (y,) = exported(compiled.program, to)({"x": x}).values()
         np.testing.assert_allclose(y, outputs["y"], 1e-6)
+    compiled.program.save(tmp_path / "snake.json")
+    (y,) = (
+        xdsl_pir.Interpreter(xdsl_pir.load_program(tmp_path / "snake.json")).run({"x": x}).values()
+    )
+    np.testing.assert_allclose(y, outputs["y"], 1e-6)
 
 
 def test_an_entry_that_invokes_needs_no_rule(tmp_path):
