@@ -24,6 +24,9 @@ SAVED = "saved"
 TRANSIENT = "transient"
 """On a parameter that is zeros until it is set, and that Paddle's weights file does not hold."""
 
+LEGALIZED = "pir.legalized"
+"""On a module whose ops were replaced by formulas with their values, but not their gradients."""
+
 
 class Role(StrEnum):
     FORWARD = "forward"

@@ -7,6 +7,8 @@ from xdsl.ir import SSAValue
 
 from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.emitter import Emitter
+from xdsl_pir.dialects.marks import LEGALIZED
+from xdsl_pir.ops.errors import PirError
 
 from . import rules as rules  # Registers them.
 from .presence import ALWAYS, NEVER, uncertain
@@ -36,6 +38,8 @@ def differentiate(
     Without `with_flags`, no `present` is computed.
     """
     block = emitter.block
+    if LEGALIZED in getattr(block.get_toplevel_object(), "attributes", ()):
+        raise PirError("this program was lowered for a target; run autodiff before the lowering")
     forward = [op for op in block.ops if op is not emitter.before]
     sweep = Sweep(Reversal(emitter, seeds, sources), emitter)
     for value, seed in seeds:

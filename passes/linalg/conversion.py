@@ -22,6 +22,7 @@ from xdsl_pir.dialects.weights import weights_of
 from ..entry import Entry, entry_of
 from ..lowering.options import ExportOptions, parse_shapes, parse_values
 from ..lowering.specialize import NAME, simplify, specialized_entry
+from ..pd_op_to_kernel import lift
 from ..targets.linalg import TARGET
 from .building import Conversion
 
@@ -45,6 +46,7 @@ class ConvertPirToLinalg(ModulePass):
 def convert_to_linalg(
     module: ModuleOp, options: ExportOptions, function: str | None = None
 ) -> None:
+    lift(module)
     simplify(entry := entry_of(module, function))
     lowered = specialized_entry(entry, weights_of(module), TARGET, options)
     block, ports = Conversion(lowered).function_body(), Entry(lowered.body.block)

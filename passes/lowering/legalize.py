@@ -17,13 +17,13 @@ from math import prod
 from typing import Any
 
 from xdsl.context import Context
-from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.builtin import ModuleOp, UnitAttr
 from xdsl.ir import Block, Operation, SSAValue
 from xdsl.passes import ModulePass
 
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.emitter import Emitter, Symbol
-from xdsl_pir.dialects.marks import role_of, stops_gradient
+from xdsl_pir.dialects.marks import LEGALIZED, role_of, stops_gradient
 from xdsl_pir.dialects.pd_op.table_op import small_constant
 from xdsl_pir.dialects.types import fits, is_none, is_tensor, meta_of, tensor_meta
 from xdsl_pir.dialects.verification import only_reads
@@ -33,7 +33,7 @@ from xdsl_pir.ops.gradients import as_results, can_decompose, decompose
 from xdsl_pir.ops.lowering import UnsupportedError
 from xdsl_pir.ops.value import evaluating
 
-from ..eager_deletion import remove_frees
+from ..pd_op_to_kernel import lift
 from ..targets import target_named
 from .builder import Tensor
 from .evaluator import Lowerer
@@ -54,8 +54,9 @@ class Legalize(ModulePass):
     """native, paddle, onnx, stablehlo or linalg."""
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        remove_frees(op)
+        lift(op)
         if (target := target_named(self.target)).is_legal is not None:
+            op.attributes[LEGALIZED] = UnitAttr()
             return legalize(op, target)
         from .specialize import Specialize  # Only the exports need it, and it is slow to import.
 

@@ -6,8 +6,9 @@
 pir.tuple_push %inlet[%x]                        pd_op.fetch "y" = %x
 %y = pir.tuple_pop %outlet
 ```
-What is left has no pylayers, stacks, tensor arrays or None. With a target it has only that
-target's ops, too. Lowering and specializing are one walk, as each may reveal the other's shapes.
+What is left has no pylayers, stacks, tensor arrays or None, and its weights are constants unless
+it updates them. With a target it has only that target's ops, too. Lowering and
+specializing are one walk, as each may reveal the other's shapes.
 """
 
 from __future__ import annotations
@@ -20,19 +21,21 @@ from typing import Any, cast
 
 import numpy as np
 from xdsl.context import Context
-from xdsl.dialects.builtin import ModuleOp, StringAttr
+from xdsl.dialects.builtin import ModuleOp, StringAttr, UnitAttr
 from xdsl.ir import Attribute, Operation, Region, SSAValue
 from xdsl.passes import ModulePass
+from xdsl.rewriter import Rewriter
 
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.locations import label_of, place_of
-from xdsl_pir.dialects.marks import DEFAULTS_TO_ONES, TRANSIENT
+from xdsl_pir.dialects.marks import DEFAULTS_TO_ONES, LEGALIZED, TRANSIENT
 from xdsl_pir.dialects.names import as_hint
+from xdsl_pir.dialects.pd_op.boundary import InputOp
 from xdsl_pir.dialects.pir.stacks import users_of
 from xdsl_pir.dialects.types import StackType, describe_type, is_tensor, tensor_meta
-from xdsl_pir.dialects.weights import weights_of
+from xdsl_pir.dialects.weights import drop_unused_weights, weights_of
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import NotStaticError, PirError, did_you_mean
 from xdsl_pir.ops.meta import DYNAMIC, ArrayMeta, TensorMeta, compatible
@@ -41,7 +44,9 @@ from xdsl_pir.ops.value import evaluating
 
 from ..autodiff.saving import is_constant, remade
 from ..entry import Entry, entry_of
+from ..freeze import Freeze
 from ..inline_pylayer import inline_pylayers
+from ..pd_op_to_kernel import lift
 from ..prune import remove_unneeded
 from ..targets import target_named
 from .builder import Tensor, values_in
@@ -103,10 +108,25 @@ class Specialize(ModulePass):
             raise PirError("the program must be the module's body, not a function")
         options = ExportOptions(parse_shapes(self.shape), parse_values(self.fix), self.max_trips)
         new = specialized(op, target, options)
+        Freeze().apply(ctx, new)  # What followed from a weight has been folded already.
+        _restore_ports(new, op)
         op.body.erase_block(0, safe_erase=False)
         new.body.move_blocks(op.body)
-        weights_of(op).clear()
-        weights_of(op).update(weights_of(new))
+        op.attributes[LEGALIZED] = UnitAttr()
+        drop_unused_weights(op)
+
+
+def _restore_ports(new: ModuleOp, old: ModuleOp) -> None:
+    """An export has only inputs and outputs. A program has parameters, updates and defaults too."""
+    sources = {op.key.data: op for op in old.ops if isinstance(op, InputOp | pir.ParameterOp)}
+    updates = {op.key.data + NEXT: op.key.data for op in old.ops if isinstance(op, pir.UpdateOp)}
+    for op in list(new.ops):
+        if isinstance(op, pd_op.DataOp) and (source := sources.get(op.key.data)):
+            kind = pir.ParameterOp if isinstance(source, pir.ParameterOp) else pd_op.DataOp
+            Rewriter.replace_op(op, restored := kind(op.key.data, op.value.type))
+            restored.attributes.update(source.attributes)
+        elif isinstance(op, pd_op.FetchOp) and op.key.data in updates:
+            Rewriter.replace_op(op, pir.UpdateOp(updates[op.key.data], op.value))
 
 
 def _whole(name: str, out: Any, *args: Any) -> Any:
@@ -173,8 +193,8 @@ def _remade(value: SSAValue, emitter: Emitter) -> SSAValue:
 
 def specialized(module: ModuleOp, target: Target, options: ExportOptions) -> ModuleOp:
     """The module stays as it is."""
-    entry = Entry(module.clone().body.block)
-    simplify(entry)
+    lift(clone := module.clone())
+    simplify(entry := Entry(clone.body.block))
     return specialized_entry(entry, weights_of(module), target, options)
 
 

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from xdsl.context import Context
-from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.builtin import ModuleOp, UnitAttr
 from xdsl.ir import Attribute, Block, SSAValue
 from xdsl.passes import ModulePass
 from xdsl.transforms.common_subexpression_elimination import cse
@@ -21,7 +21,7 @@ from xdsl.transforms.dead_code_elimination import region_dce
 
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.emitter import Emitter
-from xdsl_pir.dialects.marks import set_stop_gradient
+from xdsl_pir.dialects.marks import LEGALIZED, set_stop_gradient
 from xdsl_pir.dialects.pd_op.boundary import InputOp
 from xdsl_pir.dialects.pd_op.generated import MatmulOp
 from xdsl_pir.dialects.pd_op.table_op import fold_attribute_operands, small_constant
@@ -53,6 +53,7 @@ class NativePrimitives(ModulePass):
     name = "native-primitives"
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
+        op.attributes[LEGALIZED] = UnitAttr()
         inline_pylayers(op)
         for child in op.walk():
             set_stop_gradient(child, ())
@@ -182,7 +183,7 @@ TARGET = Target(
     "the native back end",
     overrides=REWRITES,
     primitives=dict.fromkeys(
-        ["take_slices", *(n for n, op in all_ops().items() if support_of(op))]
+        ["pad", "take_slices", *(n for n, op in all_ops().items() if support_of(op))]
     ),
     is_legal=lambda op: kind_of(op) is not None,
     may_replace=_may_replace,

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import onnx
 import pytest
-from exports.comparing import EXPORTS, check
+from exports.comparing import EXPORTS, check, differences
 from support import parse
 from support.consumers import exported
 
@@ -234,3 +234,18 @@ def test_suppression_of_many_boxes(per_class, per_image, how):
     boxes = np.concatenate([corners, corners + 20 + random(3, 25, 2) * 12], 2)
     for images in slice(None), slice(1, 2):
         check(parse(text), {"boxes": boxes[images], "scores": scores[images]}, "onnx")
+
+
+def test_specialize_freezes_the_weights_that_it_folds_and_keeps_the_others():
+    net = nn.Sequential(nn.Linear(3, 3), nn.BatchNorm1D(3))
+    program, feeds = traced(lambda x: net(x) + net[0].bias.abs(), [4, 3]), {"x0": random(4, 3)}
+    fixed = program.apply("specialize,specialize")
+    assert set(fixed.parameters) == set(fixed.weights) == {net[1]._mean.name, net[1]._variance.name}
+    results = [pir.Interpreter(each, "numpy").run(feeds, commit=True) for each in (fixed, program)]
+    assert not differences(*results) + differences(program.weights, fixed.weights)
+
+
+@pytest.mark.parametrize("to", EXPORTS)
+def test_a_program_that_was_lowered_for_native_code_exports(to):
+    program = traced(lambda x: (x * 2).tanh().sum(), [3])
+    check(program.apply("lower-native"), {"x0": random(3)}, to)

@@ -2,7 +2,9 @@
 // RUN: pir-opt %s -p 'legalize{target=paddle}' | filecheck %s --check-prefix PADDLE
 // RUN: pir-opt %s -p 'legalize{target=stablehlo}' | pir-opt | filecheck %s --check-prefix HLO
 // RUN: pir-opt %s -p 'legalize{target=onnx}' | pir-opt | filecheck %s --check-prefix ONNX
+// RUN: not pir-opt %s -p 'legalize{target=native},autodiff{wrt=x}' 2>&1 | filecheck %s --check-prefix LATE
 
+// LATE: run autodiff before the lowering
 %x = pd_op.data "x" : tensor<4xf32>
 
 // The op's own lowering serves each target that lacks the op.

@@ -24,3 +24,15 @@ pd_op.fetch "y" = %y : tensor<?xf32>
 pir.tuple_push %inlet[%x] : tensor<3xf32>
 %y = pir.tuple_pop %outlet : tensor<3xf32>
 pd_op.fetch "y" = %y : tensor<3xf32>
+
+// -----
+
+// Updates and defaults stay what they are.
+// CHECK-LABEL: builtin.module attributes {pir.legalized}
+// CHECK: pd_op.data "x" {defaults_to_ones}
+// CHECK: pir.parameter "w"
+// CHECK: pir.update "w"
+%x = pd_op.data "x" {defaults_to_ones} : tensor<3xf32>
+%w = pir.parameter "w" : tensor<3xf32>
+%next = pd_op.add(%w, %x) : (tensor<3xf32>, tensor<3xf32>) -> tensor<3xf32>
+pir.update "w" = %next : tensor<3xf32>
