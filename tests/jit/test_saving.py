@@ -102,7 +102,7 @@ def test_paddles_own_model_fine_tunes():
     np.testing.assert_allclose(weight.grad.numpy(), expected["linear_0.w_0_grad"], 1e-4, 1e-4)
 
 
-def test_a_layer_of_format_version_1_opens():
+def test_a_layer_of_format_version_1_opens(pcg64):
     net = paddle.jit.load(DATA / "stored_v1/net")
     expected = np.load(DATA / "stored_v1/net.npz")
     np.testing.assert_allclose(net(X)["y"].numpy(), expected["y"], 1e-5, 1e-6)

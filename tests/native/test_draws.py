@@ -1,20 +1,9 @@
 """Every back end draws the same numbers, from either generator."""
 
 import numpy as np
-import pytest
 
 import xdsl_pir as paddle
 from xdsl_pir.nn import functional as F
-from xdsl_pir.ops.lib.splitmix import uses_pcg64
-
-
-@pytest.fixture
-def pcg64(monkeypatch):
-    monkeypatch.setenv("XDSL_PIR_RANDOM", "pcg64")
-    uses_pcg64.cache_clear()
-    yield
-    monkeypatch.undo()
-    uses_pcg64.cache_clear()
 
 
 def draws(x):
