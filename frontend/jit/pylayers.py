@@ -69,7 +69,7 @@ def record_pylayer(
     explicit = set(scope.captures)
     with recorder.scope(scope):
         with modes(grad_enabled=False):
-            returned = recorder.recordable(layer.forward)(context, *args, **kwargs)
+            returned = recorder.convert(layer.forward)(context, *args, **kwargs)
         if nest.leaves(returned, Number):
             raise recorder.refuse("a PyLayer that returns a dynamic size", "compute it outside")
         made = call.tensor_outputs(returned)
@@ -256,15 +256,16 @@ class _Backward:
         )
 
     def _run(self, arriving: Sequence[Tensor | None]) -> list[Tensor | None]:
-        backward = self.recorder.recordable(self.call.layer.backward)
-        snapshot = Snapshot([backward, self.context])
+        backward = self.recorder.convert(self.call.layer.backward)
+        snapshot = self.recorder.observer.unseen(Snapshot, [backward, self.context])
         with undoing(self.recorder, snapshot, "in a PyLayer's backward") as changes:
             returned = backward(self.context, *self.call.backward_arguments(arriving))
         for place, *_ in changes:
             if place.owner is not vars(self.context):
                 what = f"changing '{place.key}' in {self.call.describe('backward')}"
                 raise self.recorder.refuse(what, "a compiled backward runs no Python")
-        self.recorder.backward_reads.add(self.call.describe("backward"), snapshot)
+        name = self.recorder.observer.unseen(self.call.describe, "backward")
+        self.recorder.observer.unseen(self.recorder.backward_reads.add, name, snapshot)
         return self.call.input_gradients(returned, self.wanted)
 
 
