@@ -117,5 +117,14 @@ def flow_of(op: Operation) -> Flow | None:
     return None if trait is None else trait.flow(op)
 
 
+def is_loop(op: Operation | None) -> bool:
+    return op is not None and (flow := flow_of(op)) is not None and flow.runs is Runs.REPEATEDLY
+
+
+def is_control_flow(op: Operation | None) -> bool:
+    """A branch or a loop: how often its blocks run depends on the data."""
+    return op is not None and (flow := flow_of(op)) is not None and flow.runs is not Runs.EACH_ONCE
+
+
 def blocks_that_run(op: Operation) -> Sequence[Block]:
     return list(blocks_of(op)) if (flow := flow_of(op)) is None else flow.blocks

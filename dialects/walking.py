@@ -1,8 +1,11 @@
 """Where values are defined and used, and the edits in place that xDSL lacks."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from xdsl.ir import Attribute, Block, Operation, OpResult, SSAValue, SSAValues
+from xdsl.traits import IsTerminator
+
+from .verification import only_reads
 
 
 def home_of(value: SSAValue) -> Block | None:
@@ -32,6 +35,15 @@ def discard(op: Operation) -> None:
     """Erase an op whose remaining users are about to be erased too."""
     op.detach()
     op.drop_all_references()
+
+
+def without_unused(ops: Sequence[Operation]) -> list[Operation]:
+    """Erase those of these ops whose results and effects nothing needs, and give the others."""
+    for op in reversed(ops):
+        is_used = any(result.first_use for result in op.results)
+        if not (is_used or op.has_trait(IsTerminator)) and only_reads(op):
+            discard(op)
+    return [op for op in ops if op.parent is not None]
 
 
 def ancestor_in(block: Block, op: Operation) -> Operation:

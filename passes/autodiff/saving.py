@@ -16,8 +16,7 @@ from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.marks import Role, role_of
 from xdsl_pir.dialects.pir.control import also_yield, terminator_of
 from xdsl_pir.dialects.types import is_tensor, tensor_meta
-from xdsl_pir.dialects.verification import only_reads
-from xdsl_pir.dialects.walking import ancestor_in, append_result, discard, home_of
+from xdsl_pir.dialects.walking import ancestor_in, append_result, home_of, without_unused
 
 Uses = list[tuple[Operation, int]]
 
@@ -70,17 +69,6 @@ def _span(first: Operation | None, last: Operation) -> Iterator[Operation]:
         yield first
         first = first.next_op
     yield last
-
-
-def without_unused(ops: list[Operation]) -> list[Operation]:
-    """Rules and custom backwards compute gradients that no one asked for. The last op stays."""
-    kept = ops[-1:]
-    for op in reversed(ops[:-1]):
-        if all(result.first_use is None for result in op.results) and only_reads(op):
-            discard(op)
-        else:
-            kept.append(op)
-    return kept[::-1]
 
 
 def _all_uses(ops: list[Operation]) -> Iterator[tuple[SSAValue, Operation, int]]:

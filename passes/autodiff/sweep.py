@@ -22,13 +22,13 @@ from xdsl_pir.dialects.interfaces import Differentiable, RegionFlow, flow_of
 from xdsl_pir.dialects.locations import error_at
 from xdsl_pir.dialects.pir.stacks import BOOL
 from xdsl_pir.dialects.types import ArrayType, ListType, fits, tensor_meta
-from xdsl_pir.dialects.walking import home_of
+from xdsl_pir.dialects.walking import home_of, without_unused
 from xdsl_pir.ops.errors import NotStaticError, OpError
 from xdsl_pir.ops.value import accumulate, zeros_like
 
 from .activity import GradientPaths, slots_of
 from .presence import ALWAYS, NEVER, Certainty, Gradient, Presence, any_of, presence_of, present_if
-from .saving import finish_nested, without_unused
+from .saving import finish_nested
 
 _Op = TypeVar("_Op", bound=Operation)
 _Reverse = Callable[["Sweep", _Op], None]

@@ -11,7 +11,7 @@ a writer refuses it. The exports need shapes and no stacks too, so for them this
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from math import prod
 from typing import Any
@@ -26,8 +26,7 @@ from xdsl_pir.dialects.emitter import Emitter, Symbol
 from xdsl_pir.dialects.marks import LEGALIZED, role_of, stops_gradient
 from xdsl_pir.dialects.pd_op.table_op import small_constant
 from xdsl_pir.dialects.types import fits, is_none, is_tensor, meta_of, tensor_meta
-from xdsl_pir.dialects.verification import only_reads
-from xdsl_pir.dialects.walking import discard, ops_between
+from xdsl_pir.dialects.walking import discard, ops_between, without_unused
 from xdsl_pir.ops.errors import NotStaticError, OpError
 from xdsl_pir.ops.gradients import as_results, can_decompose, decompose
 from xdsl_pir.ops.lowering import UnsupportedError
@@ -115,8 +114,7 @@ def _expand(op: pd_op.TableOp, expansion: _Expansion) -> list[Operation]:
         result.replace_all_uses_with(value)
     parts = ops_between(before, op)
     discard(op)
-    _drop_unused(parts)
-    return [part for part in parts if part.parent is not None]
+    return without_unused(parts)
 
 
 def _in_place_of(result: SSAValue, part: Any, emitter: Emitter) -> SSAValue:
@@ -131,12 +129,6 @@ def _in_place_of(result: SSAValue, part: Any, emitter: Emitter) -> SSAValue:
     return value
 
 
-def _drop_unused(ops: Sequence[Operation]) -> None:
-    for op in reversed(ops):
-        if all(result.first_use is None for result in op.results) and only_reads(op):
-            discard(op)
-
-
 def _lowered_whole(op: pd_op.TableOp, emitter: Emitter, args: list[Any], target: Target) -> Any:
     """The op may also stay as it is. So its lowering is built on trial, and is taken only if it
     is all legal, and needs no more memory than the op does."""
@@ -149,7 +141,7 @@ def _lowered_whole(op: pd_op.TableOp, emitter: Emitter, args: list[Any], target:
             given = as_results(op.definition, lowerer(op.definition.name, _as_tensors(args)))
         # The yield holds on to the results, through all that replaces them.
         trial.add_op(end := pir.YieldOp([lowerer.emitter.unwrap(each) for each in given]))
-        _drop_unused(list(trial.ops)[:-1])
+        without_unused(list(trial.ops))
         legalize(trial, replace(target, primitives={}))
         room = max(map(_size, (*op.operands, *op.results)))
         for part in trial.ops:

@@ -1,18 +1,19 @@
 """What a user may tell an export."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from numbers import Integral
 
-from xdsl_pir.ops.errors import PirError
+from xdsl_pir.ops.errors import PirError, did_you_mean
+from xdsl_pir.ops.meta import DYNAMIC, Meta, TensorMeta, compatible, describe
 
 
 @dataclass(frozen=True)
 class ExportOptions:
     shapes: Mapping[str, Sequence[int]] = field(default_factory=dict)
     """The shapes of inputs. -1 leaves a size as the program has it."""
-    values: Mapping[str, Any] = field(default_factory=dict)
+    values: Mapping[str, object] = field(default_factory=dict)
     """Inputs that become constants."""
     max_trips: int | None = None
     """For a loop that pushes on a stack, and whose trips cannot be counted in advance."""
@@ -21,6 +22,31 @@ class ExportOptions:
         trips = self.max_trips
         if trips is not None and not (isinstance(trips, int) and trips > 0):
             raise PirError(f"the most trips must be a positive integer, not {trips!r}")
+
+    @classmethod
+    def parse(
+        cls, shapes: Iterable[str], values: Iterable[str] = (), max_trips: int | None = None
+    ) -> "ExportOptions":
+        return cls(parse_shapes(shapes), parse_values(values), max_trips)
+
+    def check_names(self, inputs: Collection[str]) -> None:
+        for name in (*self.shapes, *self.values):
+            if name not in inputs:
+                raise PirError(
+                    f"the program has no input {name!r}{did_you_mean(str(name), inputs)}"
+                )
+
+
+def with_shape(name: str, declared: Meta, shape: Sequence[int]) -> TensorMeta:
+    """The type of an input that was given a shape."""
+    is_shape = all(isinstance(size, Integral) and size >= DYNAMIC for size in shape)
+    if isinstance(declared, TensorMeta) and is_shape:
+        sizes = tuple(map(int, shape))
+        if compatible(TensorMeta(sizes, declared.dtype), declared):
+            return TensorMeta(tuple(map(max, sizes, declared.dims or sizes)), declared.dtype)
+    raise PirError(
+        f"the input {name!r} is {describe(declared)}, and cannot have shape {list(shape)}"
+    )
 
 
 def parse_shapes(items: Iterable[str]) -> dict[str, tuple[int, ...]]:
@@ -37,7 +63,7 @@ def parse_shapes(items: Iterable[str]) -> dict[str, tuple[int, ...]]:
     return shapes
 
 
-def parse_values(items: Iterable[str]) -> dict[str, Any]:
+def parse_values(items: Iterable[str]) -> dict[str, object]:
     """From texts like `steps=5` or `sizes=[2, 3]`."""
     values = {}
     for item in items:

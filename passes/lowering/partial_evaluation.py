@@ -13,6 +13,7 @@ from xdsl.ir import Attribute, Block, Operation, SSAValue
 from xdsl.utils.exceptions import VerifyException
 
 from xdsl_pir.dialects import pir
+from xdsl_pir.dialects.interfaces import is_control_flow
 from xdsl_pir.dialects.pd_op.boundary import DenseOp, InputOp, OutputOp
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.pir.control import yielded
@@ -110,7 +111,7 @@ class PartialEvaluator(Lowerer):
         except UnreachableError as error:
             if self.refusals:
                 self._lose(op)
-            elif isinstance(op.parent_op(), pir.IfOp | pir.WhileOp):
+            elif is_control_flow(op.parent_op()):
                 raise
             else:
                 self._refuse(op, error)

@@ -37,8 +37,8 @@ from xdsl_pir.dialects.pir.stacks import users_of
 from xdsl_pir.dialects.types import StackType, describe_type, is_tensor, tensor_meta
 from xdsl_pir.dialects.weights import drop_unused_weights, weights_of
 from xdsl_pir.ops.dtypes import Array
-from xdsl_pir.ops.errors import NotStaticError, PirError, did_you_mean
-from xdsl_pir.ops.meta import DYNAMIC, ArrayMeta, TensorMeta, compatible
+from xdsl_pir.ops.errors import NotStaticError, PirError
+from xdsl_pir.ops.meta import ArrayMeta, TensorMeta, compatible
 from xdsl_pir.ops.registry import all_ops
 from xdsl_pir.ops.value import evaluating
 
@@ -53,7 +53,7 @@ from .builder import Tensor, values_in
 from .containers import DynamicStack, StaticArray, StaticStack
 from .control import UnboundedError
 from .evaluator import FITS, Lowerer, Refusal, as_is
-from .options import ExportOptions, parse_shapes, parse_values
+from .options import ExportOptions, with_shape
 from .partial_evaluation import LOST, PartialEvaluator, meta_or_type
 from .target import Target
 
@@ -106,7 +106,7 @@ class Specialize(ModulePass):
             raise PirError(f"specialize without a target, and then legalize for {self.target}")
         if entry_of(op).block is not op.body.block:
             raise PirError("the program must be the module's body, not a function")
-        options = ExportOptions(parse_shapes(self.shape), parse_values(self.fix), self.max_trips)
+        options = ExportOptions.parse(self.shape, self.fix, self.max_trips)
         new = specialized(op, target, options)
         Freeze().apply(ctx, new)  # What followed from a weight has been folded already.
         _restore_ports(new, op)
@@ -210,7 +210,7 @@ def specialized_entry(
     updates = {op.key.data: op.value for op in entry.block.ops if isinstance(op, pir.UpdateOp)}
     parameters = [op for op in entry.parameters() if op.parent is entry.block]
     sources = [*entry.inputs().items(), *((op.key.data, op.value) for op in parameters)]
-    _check_names(options, [name for name, _ in sources])
+    options.check_names([name for name, _ in sources])
     stored = {op.key.data: _stored(op, weights) for op in parameters}
     outputs, names = entry.outputs(), {value: name for name, value in sources}
     given: dict[str, Any] = {}
@@ -264,12 +264,6 @@ def finished(walk: Lowerer, inputs: dict[str, Tensor], outputs: dict[str, Tensor
     return module
 
 
-def _check_names(options: ExportOptions, names: list[str]) -> None:
-    for name in (*options.shapes, *options.values):
-        if name not in names:
-            raise PirError(f"the program has no input {name!r}{did_you_mean(str(name), names)}")
-
-
 def _stored(op: pir.ParameterOp, weights: Mapping[str, Array]) -> Array | None:
     array, meta = weights.get(op.key.data), tensor_meta(op.value.type)
     if array is None and TRANSIENT in op.attributes:
@@ -299,10 +293,7 @@ def _fixed(name: str, given: Any, type_: Attribute) -> Array:
 def _input(walk: Lowerer, name: str, type_: Attribute, shape: Any) -> Any:
     meta, target = meta_or_type(type_), walk.target
     if isinstance(meta, TensorMeta) and shape is not None:
-        is_shape = all(isinstance(size, int | np.integer) and size >= DYNAMIC for size in shape)
-        if not is_shape or not compatible(TensorMeta(tuple(shape), meta.dtype), meta):
-            raise PirError(f"the input {name!r} is {meta}, and cannot have shape {list(shape)}")
-        meta = TensorMeta(tuple(map(int, map(max, shape, meta.dims or shape))), meta.dtype)
+        meta = with_shape(name, meta, shape)
     if isinstance(meta, Attribute) and target.has_foreign and not isinstance(meta, StackType):
         return walk.input(meta)
     if isinstance(meta, ArrayMeta | Attribute):

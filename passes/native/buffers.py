@@ -17,6 +17,7 @@ from xdsl.ir import Block, Operation, SSAValue
 from xdsl.passes import ModulePass
 
 from xdsl_pir.dialects import pir
+from xdsl_pir.dialects.interfaces import flow_of
 from xdsl_pir.dialects.kernel_regions import ARENA_BYTES, OFFSETS, FusedOp, functions_in
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.pir.control import yielded
@@ -83,10 +84,11 @@ class PlanBuffers(ModulePass):
 
 def _written_in_place(block: Block, last_use: dict[SSAValue, Operation]) -> set[SSAValue]:
     """The next values of a loop whose kernels come after, or are, the last use of the old ones."""
-    if not isinstance(block.parent_op(), pir.WhileOp):
+    flow = (parent := block.parent_op()) and flow_of(parent)
+    if not (flow and flow.is_plain_loop):
         return set()
     position = {op: index for index, op in enumerate(block.ops)}
-    following = yielded(block)[1:]
+    following = flow.routes[0].senders[1].values
     return {
         new
         for old, new in zip(block.args, following)

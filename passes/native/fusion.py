@@ -26,6 +26,7 @@ from xdsl.passes import ModulePass
 
 from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.emitter import Emitter
+from xdsl_pir.dialects.interfaces import is_control_flow
 from xdsl_pir.dialects.kernel_regions import FusedOp
 from xdsl_pir.dialects.pd_op.boundary import OutputOp
 from xdsl_pir.dialects.walking import ancestor_in, blocks_of, discard
@@ -113,7 +114,7 @@ def _open_blocks(op: Operation) -> Iterator[Block]:
     for block in blocks_of(op):
         yield block
         for child in block.ops:
-            if isinstance(child, pir.IfOp | pir.WhileOp):
+            if is_control_flow(child):
                 yield from _open_blocks(child)
 
 

@@ -13,10 +13,12 @@ from xdsl.passes import ModulePass
 from xdsl.rewriter import Rewriter
 
 from xdsl_pir.dialects import pd_op, pir
+from xdsl_pir.dialects.interfaces import is_control_flow
 from xdsl_pir.dialects.kernel_regions import FusedOp, NativeOp
 from xdsl_pir.dialects.pd_op.boundary import InputOp, OutputOp
 from xdsl_pir.dialects.pir.stacks import held_by
 from xdsl_pir.dialects.types import is_none
+from xdsl_pir.dialects.verification import is_ours
 from xdsl_pir.dialects.walking import ancestor_in, blocks_of
 
 from ..autodiff.saving import is_constant
@@ -47,7 +49,7 @@ class OutlineNative(ModulePass):
         for run in runs:
             outline(NativeOp, run)
         for op in block.ops:
-            if isinstance(op, pir.IfOp | pir.WhileOp):
+            if is_control_flow(op):
                 for nested in blocks_of(op):
                     self._outline_block(nested)
 
@@ -62,7 +64,7 @@ def _clear_the_way(block: Block) -> None:
                 first.append(op)
             elif isinstance(op, OutputOp | pir.UpdateOp):
                 last.append(op)
-            elif isinstance(op, pir.IfOp | pir.WhileOp):
+            elif is_control_flow(op):
                 pending += blocks_of(op)
     first = [_evaluated(op) for op in first]
     for op in (*first, *last):
@@ -131,7 +133,7 @@ def _can_run(op: Operation, stacks: set[pir.StackCreateOp]) -> bool:
     if isinstance(op, _STACK_USERS):
         values = (*op.operands[1:], *op.results)
         return op.operands[0].owner in stacks and all(map(_is_plain, values))
-    if isinstance(op, pir.IfOp | pir.WhileOp | pir.YieldOp):
+    if isinstance(op, pir.YieldOp) or (is_ours(op) and is_control_flow(op)):
         nested = [child for block in blocks_of(op) for child in block.ops]
         arguments = [argument for block in blocks_of(op) for argument in block.args]
         return all(map(_is_plain, (*op.operands, *op.results, *arguments))) and all(

@@ -1,20 +1,16 @@
 """`lower-native`: the whole pipeline of the native back end, from `pd_op` to keyed kernels."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import SSAValue
 from xdsl.passes import ModulePass, PassPipeline
 
 from xdsl_pir.dialects.type_inference import infer_types
-from xdsl_pir.dialects.types import describe_type, fits, is_tensor, set_type, tensor_meta, type_of
-from xdsl_pir.ops.errors import PirError, did_you_mean
-from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
+from xdsl_pir.dialects.types import is_data, meta_of, set_type, type_of
 
 from ..entry import Entry
-from ..lowering.options import parse_shapes
+from ..lowering.options import ExportOptions, with_shape
 from ..pd_op_to_kernel import PdOpToKernel, lift
 from .buffers import PlanBuffers
 from .fusion import FuseKernels
@@ -36,8 +32,10 @@ class LowerNative(ModulePass):
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         lift(op)
         inputs = Entry(op.body.block).inputs()
-        for name, shape in parse_shapes(self.shape).items():
-            _set_shape(inputs, name, shape)
+        (options := ExportOptions.parse(self.shape)).check_names(inputs)
+        for name, shape in options.shapes.items():
+            declared = meta_of(type_) if is_data(type_ := inputs[name].type) else None
+            set_type(inputs[name], type_of(with_shape(name, declared, shape)))
         if self.shape:
             infer_types(op.body.block)
         passes = (
@@ -48,16 +46,3 @@ class LowerNative(ModulePass):
             PdOpToKernel(),
         )
         PassPipeline(passes).apply(ctx, op)
-
-
-def _set_shape(inputs: Mapping[str, SSAValue], name: str, shape: Sequence[int]) -> None:
-    if name not in inputs:
-        raise PirError(f"the program has no input {name!r}{did_you_mean(name, inputs)}")
-    declared = inputs[name].type
-    if is_tensor(declared) and min(shape, default=0) >= DYNAMIC:
-        meta = tensor_meta(declared)
-        known = meta.dims if meta.dims and len(meta.dims) == len(shape) else shape
-        sizes = tuple(old if new == DYNAMIC else new for old, new in zip(known, shape))
-        if fits(sized := type_of(TensorMeta(sizes, meta.dtype)), declared):
-            return set_type(inputs[name], sized)
-    raise PirError(f"the input {name!r} is {describe_type(declared)}, not of shape {list(shape)}")

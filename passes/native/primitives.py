@@ -21,6 +21,7 @@ from xdsl.transforms.dead_code_elimination import region_dce
 
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.emitter import Emitter
+from xdsl_pir.dialects.interfaces import is_loop
 from xdsl_pir.dialects.marks import LEGALIZED, set_stop_gradient
 from xdsl_pir.dialects.pd_op.boundary import InputOp
 from xdsl_pir.dialects.pd_op.generated import MatmulOp
@@ -126,7 +127,7 @@ def _transpose_once(module: ModuleOp) -> None:
         home = right.owner if isinstance(right.owner, Block) else right.owner.parent
         assert home is not None
         first = ancestor_in(home, ops[0])
-        is_repeated = len(ops) >= _WORTH_TRANSPOSING or isinstance(first, pir.WhileOp)
+        is_repeated = len(ops) >= _WORTH_TRANSPOSING or is_loop(first)
         if is_repeated and len(shape_of(right)) == 2:
             ahead = Emitter.ahead_of(first)
             stored = ahead.call("assign", ahead.call("transpose", (right, (1, 0))).results)

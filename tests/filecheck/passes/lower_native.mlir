@@ -19,7 +19,7 @@
 // RUN: not pir-opt %s -p 'lower-native{shape="z=2,3"}' 2>&1 | filecheck %s --check-prefix=NAME
 // NAME: error: the program has no input 'z'
 // RUN: not pir-opt %s -p 'lower-native{shape="x=2,4"}' 2>&1 | filecheck %s --check-prefix=SHAPE
-// SHAPE: error: the input 'x' is float32[?, 3], not of shape [2, 4]
+// SHAPE: error: the input 'x' is float32[?, 3], and cannot have shape [2, 4]
 // RUN: not pir-opt %s -t native-llvm 2>&1 | filecheck %s --check-prefix=DYNAMIC
 // DYNAMIC: error: native-llvm: nothing here has generated code
 
