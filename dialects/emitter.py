@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeVar, cast
+from copy import copy
+from typing import Any, Self, TypeVar, cast
 
 from xdsl.dialects.builtin import LocationAttr
 from xdsl.ir import Block, Operation, SSAValue
+from xdsl.traits import IsTerminator
 
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.meta import ArrayMeta, TensorMeta
@@ -23,6 +25,10 @@ from .types import ListType, is_none, meta_of
 from .walking import discard
 
 _Op = TypeVar("_Op", bound=Operation)
+
+
+def _is_terminator(op: Operation) -> bool:
+    return op.has_trait(IsTerminator, value_if_unregistered=False)
 
 
 class Symbol(Value):
@@ -53,28 +59,39 @@ class Emitter:
         self.location: LocationAttr | None = None
 
     @classmethod
-    def ahead_of(cls, op: Operation, role: Role = Role.FORWARD) -> Emitter:
+    def ahead_of(cls, op: Operation, role: Role = Role.FORWARD) -> Self:
         """An emitter for ops that take the place, and the location, of `op`."""
         assert op.parent is not None
         emitter = cls(op.parent, op, role)
         emitter.location = op.location
         return emitter
 
-    def inside(self, block: Block) -> Emitter:
-        emitter = Emitter(block, role=self.role)
-        emitter.location = self.location
+    def inside(self, block: Block) -> Self:
+        emitter = copy(self)
+        emitter.block, emitter.before = block, None
         return emitter
 
     def insert(self, op: _Op) -> _Op:
         if self.location is not None:
             op.location = self.location
-        if self.role != Role.FORWARD and not isinstance(op, pir.YieldOp):
+        if self.role != Role.FORWARD and not _is_terminator(op):
             set_role(op, self.role)
         if self.before is None:
             self.block.add_op(op)
         else:
             self.block.insert_op_before(op, self.before)
         return op
+
+    def copy(self, block: Block, arguments: Sequence[SSAValue]) -> list[SSAValue]:
+        """Emit a block's ops on these arguments. Gives the operands of its terminator instead."""
+        mapping: dict[SSAValue, SSAValue] = dict(zip(block.args, arguments, strict=True))
+        *ops, terminator = block.ops
+        for op in ops:
+            clone = self.insert(op.clone(mapping))
+            for original, nested in zip(op.walk(), clone.walk()):
+                nested.location = original.location
+                set_role(nested, Role.FORWARD if _is_terminator(nested) else self.role)
+        return [mapping.get(value, value) for value in terminator.operands]
 
     @contextmanager
     def tracing(self) -> Iterator[None]:

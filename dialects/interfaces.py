@@ -1,27 +1,42 @@
-"""What an op implements to take part in our passes, be it ours or another dialect's.
+"""What an op or a type implements to take part in our passes, be it ours or another dialect's.
 
-Each is an xDSL trait, so `SomeOp.traits.add_trait(...)` gives it to an op that you do not own.
+An op's interface is an xDSL trait. `attach` gives one to an op that you do not own, or to a type.
 Pruning and deletion need only xDSL's own `MemoryEffect` traits, such as `Pure`.
 """
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from xdsl.ir import Block, Operation, SSAValue
+from xdsl.ir import Attribute, Block, Operation, SSAValue
 from xdsl.traits import OpTrait
 
-from .walking import blocks_of
+from .walking import append_result, blocks_of
 
 if TYPE_CHECKING:
     from .emitter import Emitter
 
+_Interface = TypeVar("_Interface")
+_ATTACHED: defaultdict[str, list[object]] = defaultdict(list)
+
+
+def attach(name: str, interface: OpTrait | Additive) -> None:
+    """Give an interface to the op or the type of this name. A trait of the op's own comes first."""
+    _ATTACHED[name].append(interface)
+
+
+def interface_of(subject: Operation | Attribute, kind: type[_Interface]) -> _Interface | None:
+    own = subject.traits if isinstance(subject, Operation) else ()
+    offered = (*own, *reversed(_ATTACHED.get(subject.name, ())))
+    return next((each for each in offered if isinstance(each, kind)), None)
+
 
 class Differentiable(OpTrait, ABC):
-    """Gives `autodiff` the gradient rule of an op on builtin tensors."""
+    """Gives `autodiff` the gradient rule of an op."""
 
     @abstractmethod
     def pull_back(
@@ -29,9 +44,31 @@ class Differentiable(OpTrait, ABC):
     ) -> Sequence[SSAValue | None]:
         """From a gradient per result to one per operand. None stands for zero.
 
-        Add ops with `emitter.insert`. They may use the op's operands and results directly:
-        inside a loop or a branch, the pass saves those. Unused pure ops are removed again.
+        An op with regions then gives one for each outer value that they use, in the order of
+        `walking.captured_by`. Add ops with `emitter.insert`. They may use the op's operands and
+        results directly: inside a loop or a branch, the pass saves those. Unused pure ops are
+        removed again.
         """
+
+
+class Expandable(OpTrait, ABC):
+    """Lets `autodiff` replace an op that a gradient passes through by others that have rules."""
+
+    @abstractmethod
+    def expand(self, op: Operation, emitter: Emitter) -> Sequence[SSAValue] | None:
+        """What takes the place of the op's results, or None if the op is to stay."""
+
+
+class Additive(ABC):
+    """Lets the values of a type have gradients, which are of that type too."""
+
+    @abstractmethod
+    def zero(self, like: SSAValue, emitter: Emitter) -> SSAValue:
+        """The zero that can be added to a gradient of `like`."""
+
+    @abstractmethod
+    def add(self, a: SSAValue, b: SSAValue, emitter: Emitter) -> SSAValue:
+        """The sum of two gradients of one value."""
 
 
 class Sender(NamedTuple):
@@ -84,15 +121,29 @@ class Flow(NamedTuple):
 
     @property
     def is_plain_loop(self) -> bool:
-        """One body, whose arguments come from the op, then from its terminator, and are results."""
+        """One route: from the op through each block in turn, to the first again or the results.
+
+        The last block is the body. One before it only tests, and passes its arguments on.
+        """
         shape = [(len(route.senders), len(route.receivers)) for route in self.routes]
-        return self.runs is Runs.REPEATEDLY and len(self.blocks) == 1 and shape == [(2, 2)]
+        return self.runs is Runs.REPEATEDLY and shape == [(len(self.blocks) + 1,) * 2]
 
     @property
     def is_plain_branch(self) -> bool:
         """Two blocks, of which one runs and yields the results."""
         shape = [(len(route.senders), len(route.receivers)) for route in self.routes]
         return self.runs is Runs.EXACTLY_ONE and len(self.blocks) == 2 and shape == [(2, 1)]
+
+    def carry(self, initial: SSAValue) -> tuple[SSAValue, SSAValue]:
+        """Add a value to a plain loop. Gives the body's new argument, and the new result.
+
+        It is for the caller to add the next value to the body's terminator.
+        """
+        self.op.operands = [*self.op.operands, initial]
+        arguments = [block.insert_arg(initial.type, len(block.args)) for block in self.blocks]
+        for sender, argument in zip(self.routes[0].senders[1:-1], arguments):
+            sender.op.operands = [*sender.op.operands, argument]
+        return arguments[-1], append_result(self.op, initial.type)
 
     def sent_by(self, op: Operation) -> Iterator[tuple[Route, Sequence[SSAValue]]]:
         """What the op itself, or one of its terminators, passes on, and by which route."""
@@ -113,7 +164,7 @@ class RegionFlow(OpTrait, ABC):
 
 
 def flow_of(op: Operation) -> Flow | None:
-    trait = op.get_trait(RegionFlow) if op.regions else None
+    trait = interface_of(op, RegionFlow) if op.regions else None
     return None if trait is None else trait.flow(op)
 
 

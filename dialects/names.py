@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from xdsl.dialects.builtin import NameLoc
 from xdsl.ir import Block, Operation, SSAValue
@@ -16,7 +16,8 @@ from .pd_op.boundary import InputOp, OutputOp
 from .pir import ParameterOp
 
 WRITTEN_NAMES = "%"
-"""Starts a name location that lists an op's results as a file spelled them.
+"""Starts a name location that lists an op's results, or a function's arguments, as a file
+spelled them.
 
 xDSL drops a suffix such as `_1` from a value's name, and numbers equal names afresh."""
 
@@ -40,14 +41,14 @@ def named_values(block: Block) -> dict[str, SSAValue]:
             name = f"{stem}_{seen[stem]}"
         names[name] = value
 
-    for argument in block.args:
-        add(argument.name_hint or f"arg{argument.index}", argument)
+    for argument, name in zip(block.args, _written_names(block.parent_op(), block.args)):
+        add(name or argument.name_hint or f"arg{argument.index}", argument)
     fetched = {(op.key.data, op.value) for op in block.ops if isinstance(op, OutputOp)}
     for op in block.ops:
         if isinstance(op, InputOp | ParameterOp | OutputOp):
             names.setdefault(op.key.data, op.value)
             continue
-        for result, name in zip(op.results, _written_names(op)):
+        for result, name in zip(op.results, _written_names(op, op.results)):
             if not (name := name or result.name_hint):
                 stem = label_of(op).rpartition(".")[2]
                 name = f"{stem}.{seen[f'{stem}.']}"
@@ -57,15 +58,15 @@ def named_values(block: Block) -> dict[str, SSAValue]:
     return names
 
 
-def _written_names(op: Operation) -> Iterable[str]:
-    location = op.location
+def _written_names(op: Operation | None, values: Sequence[SSAValue]) -> list[str]:
+    location, written = op and op.location, []
     if isinstance(location, NameLoc) and location.desc.data.startswith(WRITTEN_NAMES):
         written = location.desc.data[1:].split(",")
-        hints = [result.name_hint for result in op.results]
-        # An op that a pass made may have this location too, but not these names.
-        if [re.sub(r"_\d+$", "", name) or None for name in written] == hints:
-            return written
-    return [""] * len(op.results)
+    hints = [value.name_hint for value in values[: len(written)]]
+    # An op that a pass made may have this location too, but not these names.
+    if [re.sub(r"_\d+$", "", name) or None for name in written] != hints:
+        written = []
+    return written + [""] * (len(values) - len(written))
 
 
 def find_value(names: dict[str, SSAValue], name: str) -> SSAValue:

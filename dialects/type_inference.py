@@ -14,10 +14,10 @@ from . import pir
 from .interfaces import Flow, Runs, flow_of
 from .locations import error_at
 from .pd_op.table_op import TableOp
-from .pir.control import terminator_of
 from .pir.stacks import held_by, set_held_types, stack_of
 from .types import ListType, fits, is_data, meta_of, set_type, type_of
 from .verification import count
+from .walking import terminator_of
 
 
 def infer_types(block: Block) -> None:

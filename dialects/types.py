@@ -132,6 +132,13 @@ def is_tensor(type_: Attribute) -> bool:
     return isinstance(type_, TensorType | UnrankedTensorType | AllocatedType)
 
 
+def has_foreign_elements(type_: Attribute) -> bool:
+    """A tensor that only other dialects' ops take, such as one of `index`."""
+    if id(type_) in _metas or not isinstance(type_, TensorType | UnrankedTensorType):
+        return False
+    return type_.element_type not in DTYPES
+
+
 def is_none(type_: Attribute) -> bool:
     return isinstance(type_, NoneType)
 
@@ -141,13 +148,18 @@ def is_data(type_: Attribute) -> bool:
     return is_tensor(type_) or isinstance(type_, NoneType | ListType | ArrayType)
 
 
+def is_foreign(type_: Attribute) -> bool:
+    """A scalar, or any other type that is neither data nor a handle."""
+    return not (is_data(type_) or isinstance(type_, HandleType))
+
+
 def is_differentiable(type_: Attribute) -> bool:
     """Another dialect's type counts as differentiable, so that no gradient is lost in it unseen."""
     if isinstance(type_, _Holder):
         return any(map(is_differentiable, type_.types))
     if is_none(type_):
         return False
-    if isinstance(type_, TensorType | UnrankedTensorType):
+    if isinstance(type_, TensorType | UnrankedTensorType | builtin.VectorType):
         return is_differentiable(type_.element_type)
     if is_data(type_):
         return cast("TensorMeta | ArrayMeta", meta_of(type_)).dtype in dtypes.DIFFERENTIABLE
@@ -230,7 +242,7 @@ def fits(given: Attribute, expected: Attribute) -> bool:
     """Whether every value of type `given` is also one of type `expected`."""
     if given is expected:
         return True
-    if is_data(given) and is_data(expected):
+    if is_data(given) and is_data(expected) and not has_foreign_elements(given):
         return _fits(meta_of(given), meta_of(expected))
     return given == expected
 

@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from xdsl.ir import Attribute, Block, Operation, SSAValue
 from xdsl.irdl import IRDLOperation
-from xdsl.traits import MemoryEffectKind, OpTrait, get_effects
+from xdsl.traits import OpTrait
 from xdsl.utils.exceptions import VerifyException
 
 from .locations import error_at, label_of
@@ -118,15 +118,6 @@ def verify(root: Operation) -> None:
             op.verify(verify_nested_ops=False)
         except VerifyException as error:
             raise error_at(getattr(error, "op", op), error) from None
-
-
-def only_reads(op: Operation) -> bool:
-    """Whether the op may be dropped when nothing uses its results."""
-    effects = get_effects(op)
-    harmless = {MemoryEffectKind.READ}
-    if is_ours(op) and op.regions:  # A pylayer "allocates" its results only to keep cse away.
-        harmless.add(MemoryEffectKind.ALLOC)
-    return effects is not None and all(effect.kind in harmless for effect in effects)
 
 
 def is_ours(op: Operation) -> bool:

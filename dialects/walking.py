@@ -3,9 +3,6 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from xdsl.ir import Attribute, Block, Operation, OpResult, SSAValue, SSAValues
-from xdsl.traits import IsTerminator
-
-from .verification import only_reads
 
 
 def home_of(value: SSAValue) -> Block | None:
@@ -16,6 +13,11 @@ def home_of(value: SSAValue) -> Block | None:
 def blocks_of(op: Operation) -> Iterator[Block]:
     for region in op.regions:
         yield from region.blocks
+
+
+def terminator_of(block: Block) -> Operation:
+    assert block.last_op is not None
+    return block.last_op
 
 
 def captured_by(op: Operation) -> list[SSAValue]:
@@ -37,13 +39,13 @@ def discard(op: Operation) -> None:
     op.drop_all_references()
 
 
-def without_unused(ops: Sequence[Operation]) -> list[Operation]:
-    """Erase those of these ops whose results and effects nothing needs, and give the others."""
-    for op in reversed(ops):
-        is_used = any(result.first_use for result in op.results)
-        if not (is_used or op.has_trait(IsTerminator)) and only_reads(op):
-            discard(op)
-    return [op for op in ops if op.parent is not None]
+def replace_op(op: Operation, values: Sequence[SSAValue]) -> None:
+    """Erase an op. These values take the place of its results, and their names."""
+    for result, value in zip(op.results, values, strict=True):
+        if result.name_hint and isinstance(value, OpResult) and value.first_use is None:
+            value.name_hint = result.name_hint
+        result.replace_all_uses_with(value)
+    discard(op)
 
 
 def ancestor_in(block: Block, op: Operation) -> Operation:

@@ -12,7 +12,8 @@ from typing import Any, cast
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import IntegerAttr, ModuleOp, NameLoc, StringAttr, UnitAttr, UnknownLoc
-from xdsl.ir import Operation, Region
+from xdsl.dialects.func import FuncOp
+from xdsl.ir import Operation, Region, SSAValue
 from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import ParseError, VerifyException
@@ -54,7 +55,7 @@ class LocatingParser(Parser):
         lexer.pos, self._parser_state.lexer = self.lexer.pos, lexer
         self._text, self._name = text, name
         self._line, self._scanned, self._depth = first_line, 0, 0
-        self._bound: list[str] = []
+        self._written: dict[SSAValue, str] = {}
 
     def parse_operation(self) -> Operation:
         start = self.pos
@@ -69,10 +70,11 @@ class LocatingParser(Parser):
             self.raise_error(str(error) or type(error).__name__, start, start + 1)
         if isinstance(op.location, UnknownLoc):
             op.location = place
-            names = self._bound[-len(op.results) :] if op.results else []
-            if any(name and name != value.name_hint for name, value in zip(names, op.results)):
+            has_body = isinstance(op, FuncOp) and op.body.blocks
+            values = op.regions[0].blocks[0].args if has_body else op.results
+            names = [self._written.get(value, "") for value in values]
+            if any(name and name != value.name_hint for name, value in zip(names, values)):
                 op.location = NameLoc(StringAttr(WRITTEN_NAMES + ",".join(names)), place)
-        self._bound.clear()
         return op
 
     def _parse_dense_literal_type(self) -> Any:
@@ -84,7 +86,8 @@ class LocatingParser(Parser):
 
     def _register_ssa_definition(self, name: str, values: Sequence[Any], span: Any) -> None:
         super()._register_ssa_definition(name, values, span)
-        self._bound += [name if value.name_hint and len(values) == 1 else "" for value in values]
+        if len(values) == 1 and values[0].name_hint:
+            self._written[values[0]] = name
 
     def parse_optional_region(self, arguments: Any = None) -> Region | None:
         self._depth += 1

@@ -8,10 +8,9 @@ from typing import Any
 from xdsl.dialects.builtin import ModuleOp
 
 from xdsl_pir.dialects.collector import collector_paused
-from xdsl_pir.dialects.names import named_values
 from xdsl_pir.dialects.weights import weights_of
 from xdsl_pir.ops.dtypes import Array
-from xdsl_pir.passes.entry import Entry
+from xdsl_pir.passes.entry import Entry, program_of
 from xdsl_pir.passes.lowering.options import ExportOptions
 from xdsl_pir.passes.pipeline import run_pipeline
 
@@ -25,7 +24,7 @@ class Program:
 
     @property
     def _entry(self) -> Entry:
-        return Entry(self.module.body.block)
+        return program_of(self.module)
 
     @property
     def inputs(self) -> list[str]:
@@ -43,7 +42,7 @@ class Program:
     @property
     def values(self) -> list[str]:
         """Every name that `prune`, `autodiff` and `keep` accept."""
-        return list(named_values(self.module.body.block))
+        return list(self._entry.names())
 
     @property
     def weights(self) -> dict[str, Array]:

@@ -25,8 +25,9 @@ from xdsl_pir.ops.dtypes import Array, DType
 from xdsl_pir.ops.lib.primitives import COMBINERS, Ints, neutral
 from xdsl_pir.ops.lib.windows import slides
 from xdsl_pir.ops.meta import TensorMeta
+from xdsl_pir.passes.entry import NAME
 from xdsl_pir.passes.lowering.options import ExportOptions
-from xdsl_pir.passes.lowering.specialize import NAME, specialized
+from xdsl_pir.passes.lowering.specialize import specialized
 from xdsl_pir.passes.targets.stablehlo import COMPARISONS, ELEMENTWISE, TARGET
 
 from .files import write_atomically

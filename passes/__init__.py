@@ -22,6 +22,7 @@ _CLASSES = {
     "recompute": "recompute.Recompute",
     "split-training": "split_training.SplitTraining",
     "eager-deletion": "eager_deletion.EagerDeletion",
+    "inline-calls": "inline_calls.InlineCalls",
     "inline-pylayer": "inline_pylayer.InlinePyLayer",
     "native-primitives": "native.primitives.NativePrimitives",
     "fuse-kernels": "native.fusion.FuseKernels",

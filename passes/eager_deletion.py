@@ -25,13 +25,13 @@ from xdsl.transforms.common_subexpression_elimination import CommonSubexpression
 
 from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.kernel_regions import OutlinedOp
-from xdsl_pir.dialects.names import find_value, named_values
+from xdsl_pir.dialects.names import find_value
 from xdsl_pir.dialects.pd_kernel import FreeOp
 from xdsl_pir.dialects.types import HandleType, is_data, is_none
 from xdsl_pir.dialects.verification import is_ours
 from xdsl_pir.dialects.walking import blocks_of, captured_by, home_of
 
-from .entry import entry_of
+from .entry import program_of
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class EagerDeletion(ModulePass):
     """Names of values that are never freed."""
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        names = named_values(entry_of(op).block) if self.keep else {}
+        names = program_of(op).names() if self.keep else {}
         mark_deaths(op, [find_value(names, name) for name in self.keep])
 
 

@@ -18,7 +18,7 @@ from xdsl_pir.dialects.types import is_data, is_differentiable
 from xdsl_pir.dialects.verification import is_ours
 
 from .autodiff.activity import GradientPaths
-from .entry import entry_of
+from .entry import program_of
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class InferStopGradient(ModulePass):
     func: str | None = None
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        entry = entry_of(op, self.func)
+        entry = program_of(op, self.func)
         paths = GradientPaths(entry.block)
         for layer in entry.block.walk():
             if isinstance(layer, pir.PyLayerOp):

@@ -10,20 +10,23 @@ from collections.abc import Hashable, Iterable
 from functools import cache
 
 from xdsl.ir import Block, BlockArgument, Operation, OpResult, SSAValue
+from xdsl.traits import RecursiveMemoryEffect
 
 from xdsl_pir.dialects import pir
+from xdsl_pir.dialects.effects import only_reads
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.interfaces import Flow, Route, flow_of
-from xdsl_pir.dialects.pir.control import terminator_of, yielded
+from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.pir.stacks import held_by, set_held_types, stack_of, users_of
 from xdsl_pir.dialects.types import HandleType, is_none, is_tensor, tensor_meta
-from xdsl_pir.dialects.verification import is_ours, only_reads
+from xdsl_pir.dialects.verification import is_ours
 from xdsl_pir.dialects.walking import (
     blocks_of,
     discard,
     drop_arguments,
     drop_operands,
     drop_results,
+    terminator_of,
     used_by,
 )
 
@@ -118,7 +121,8 @@ class Liveness:
         elif isinstance(op, pir.PyLayerOp) and value.index > 0:
             # An incoming gradient. That of a dead result is zeros, if their shape is known.
             result = op.results[op.tensor_outputs[value.index - 1]]
-            if op.keeps_none is not None or not tensor_meta(result.type).is_static:
+            is_known = is_tensor(result.type) and tensor_meta(result.type).is_static
+            if op.keeps_none is not None or not is_known or not all(map(is_ours, op.walk())):
                 self._add([result])
 
     def _visit_position(self, route: Route, position: int) -> None:
@@ -220,7 +224,7 @@ def _drop_incoming_gradients(layer: pir.PyLayerOp, dead: set[int]) -> None:
     if not layer.has_backward:
         return
     backward = layer.backward.block
-    for index, argument in zip(layer.tensor_outputs, backward.args[1:]):
+    for index, argument in list(zip(layer.tensor_outputs, backward.args[1:])):
         if index in dead:
             if argument.first_use is not None and is_tensor(argument.type):
                 meta = tensor_meta(layer.results[index].type)
@@ -245,4 +249,6 @@ def _inputs_of(value: SSAValue) -> set[SSAValue]:
 
 def has_own_effect(op: Operation) -> bool:
     """An op of another dialect, or an unknown one, that may matter without its results."""
+    if flow_of(op) and op.has_trait(RecursiveMemoryEffect):
+        return False  # Those of the ops in it count.
     return (not is_ours(op) or op.name == "pd_op.opaque") and not only_reads(op)

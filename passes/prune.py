@@ -20,8 +20,7 @@ from xdsl.traits import IsTerminator
 
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.emitter import Emitter
-from xdsl_pir.dialects.marks import DEFAULTS_TO_ONES
-from xdsl_pir.dialects.names import find_value, named_values
+from xdsl_pir.dialects.names import find_value
 from xdsl_pir.dialects.pd_op.boundary import InputOp, OutputOp
 from xdsl_pir.dialects.pir.values import RANDOM_STATE
 from xdsl_pir.dialects.types import is_data
@@ -50,7 +49,7 @@ class Prune(ModulePass):
 
 def prune(entry: Entry, feed: Sequence[str], fetch: Sequence[str]) -> None:
     remove_frees(entry.block)
-    names = named_values(entry.block)
+    names = entry.names()
     fed = {name: _tensor(names | entry.inputs(), name) for name in feed}
     fetched = {name: _tensor(names | entry.outputs(), name) for name in fetch}
     effects = standalone_effects(entry)
@@ -63,7 +62,7 @@ def prune(entry: Entry, feed: Sequence[str], fetch: Sequence[str]) -> None:
     missing = [
         name
         for name, value in entry.inputs().items()
-        if feed and value in live and value not in inputs and not _has_default(value)
+        if feed and value in live and value not in inputs and name not in entry.seeds()
     ]
     if missing:
         raise PirError(
@@ -77,10 +76,6 @@ def _tensor(names: dict[str, SSAValue], name: str) -> SSAValue:
     if not is_data((value := find_value(names, name)).type):
         raise PirError(f"prune: {name!r} is {value.type}, which cannot be fed or fetched")
     return value
-
-
-def _has_default(value: SSAValue) -> bool:
-    return isinstance(value.owner, Operation) and DEFAULTS_TO_ONES in value.owner.attributes
 
 
 def _cut(entry: Entry, name: str, value: SSAValue) -> SSAValue:

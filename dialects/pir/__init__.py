@@ -2,6 +2,7 @@
 
 from xdsl.ir import Dialect
 
+from .. import scf_flow as scf_flow  # Attaches its interfaces.
 from ..types import ArrayType, InletType, ListType, OutletType, StackType
 from .control import IfOp, WhileOp, YieldOp
 from .pylayer import PyLayerOp

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
-from typing import Any
+from collections.abc import Sequence
 
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.irdl import (
@@ -23,20 +21,19 @@ from xdsl.traits import (
     EffectInstance,
     IsTerminator,
     MemoryEffect,
-    MemoryEffectKind,
     Pure,
-    get_effects,
 )
 
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.meta import DYNAMIC
 
+from ..effects import outward_effects
 from ..interfaces import Flow, RegionFlow, Route, Runs, Sender
 from ..marks import Role, role_of, set_role
 from ..syntax import parse_call, parse_call_with_body, print_call, print_call_with_body
 from ..types import InletType, OutletType, is_tensor, tensor_meta
 from ..verification import DefinedBeforeUse, Frees, check_types, refuse
-from ..walking import blocks_of, discard
+from ..walking import blocks_of, discard, terminator_of
 
 
 @irdl_op_definition
@@ -53,11 +50,6 @@ class YieldOp(IRDLOperation):
     def verify_(self) -> None:
         if any(isinstance(value.type, InletType | OutletType) for value in self.operands):
             refuse(self, "an inlet or outlet cannot leave its region; yield the !pir.stack")
-
-
-def terminator_of(block: Block) -> Operation:
-    assert block.last_op is not None
-    return block.last_op
 
 
 def yielded(block: Block) -> Sequence[SSAValue]:
@@ -88,32 +80,6 @@ def checked_yield(op: Operation, region: Region, role: str) -> list[Attribute]:
     if len(region.blocks) != 1 or not isinstance(region.block.last_op, YieldOp):
         refuse(op, f"the {role} must be one block that ends in pir.yield")
     return [value.type for value in yielded(region.block)]
-
-
-def outward_effects(
-    op: Operation, passed: Mapping[Any, SSAValue], blocks: Iterable[Block]
-) -> set[EffectInstance] | None:
-    """The effects in `blocks`, less those on values that never leave `op`.
-
-    `passed` maps the block arguments that stand for outer values to those.
-    """
-    effects: set[EffectInstance] = set()
-    for child in (child for block in blocks for child in block.ops):
-        if (found := get_effects(child)) is None:
-            return None
-        for effect in found:
-            if effect.value in passed:
-                effects.add(replace(effect, value=passed[effect.value]))
-            elif not (isinstance(effect.value, SSAValue) and op.is_ancestor(effect.value.owner)):
-                effects.add(effect)
-            elif effect.kind is MemoryEffectKind.ALLOC and is_tensor(effect.value.type):
-                effects |= own_results(op)  # What cse may not merge, it may not merge in a region.
-    return effects
-
-
-def own_results(op: Operation) -> set[EffectInstance]:
-    """Effects that keep cse from merging the op with another, and still let dce remove it."""
-    return {EffectInstance(MemoryEffectKind.ALLOC, result) for result in op.results}
 
 
 class _RegionEffects(MemoryEffect):

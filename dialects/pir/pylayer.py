@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Literal
 
 from xdsl.dialects.builtin import ArrayAttr, IntegerAttr, StringAttr, UnitAttr
@@ -22,11 +22,21 @@ from xdsl.traits import EffectInstance, IsolatedFromAbove, MemoryEffect
 
 from xdsl_pir.ops.meta import compatible
 
+from ..effects import outward_effects, own_results
 from ..interfaces import Flow, RegionFlow, Route, Runs, Sender, blocks_that_run
 from ..syntax import parse_call, print_call
-from ..types import InletType, OutletType, is_none, is_tensor, meta_of
+from ..types import (
+    InletType,
+    OutletType,
+    is_differentiable,
+    is_foreign,
+    is_none,
+    is_tensor,
+    meta_of,
+)
 from ..verification import DefinedBeforeUse, check_types, refuse
-from .control import checked_yield, outward_effects, own_results, terminator_of
+from ..walking import terminator_of
+from .control import checked_yield
 
 _LOST = ("opaque", "stripped")
 
@@ -61,8 +71,8 @@ class PyLayerOp(IRDLOperation):
     %y = pir.pylayer(%x) : (!t) -> !t {
     ^bb0(%inlet: !pir.inlet<!t>, %a: !t):     // the inlet, then one argument per operand
     } backward {
-    ^bb0(%outlet: !pir.outlet<!t>, %dy: !t):  // the outlet, then one gradient per tensor result
-    }                                         // yields a gradient, or none, per tensor operand
+    ^bb0(%outlet: !pir.outlet<!t>, %dy: !t):  // the outlet, then a gradient per result but None
+    }                                         // yields a gradient, or none, per operand
     ```
     A layer without a backward region has no inlet.
     """
@@ -119,12 +129,21 @@ class PyLayerOp(IRDLOperation):
     @property
     def tensor_inputs(self) -> list[int]:
         """The indices of the operands for which the backward yields a gradient."""
-        return [index for index, type_ in enumerate(self.operand_types) if is_tensor(type_)]
+        end = self.regions[1].blocks[0].last_op if self.has_backward else None
+        has_place = _convention(self.operand_types, end and len(end.operands))
+        return [index for index, type_ in enumerate(self.operand_types) if has_place(type_)]
 
     @property
     def tensor_outputs(self) -> list[int]:
         """The indices of the results whose gradients the backward takes."""
-        return [index for index, type_ in enumerate(self.result_types) if is_tensor(type_)]
+        has_place = self.takes_gradient_of
+        return [index for index, type_ in enumerate(self.result_types) if has_place(type_)]
+
+    @property
+    def takes_gradient_of(self) -> Callable[[Attribute], bool]:
+        """Whether the backward has an argument for a result of some type."""
+        count = len(self.regions[1].blocks[0].args) - 1 if self.has_backward else None
+        return _convention(self.result_types, count)
 
     @property
     def marked(self) -> list[int]:
@@ -210,12 +229,29 @@ def ops_that_run(block: Block) -> Iterator[Operation]:
             yield from ops_that_run(nested)
 
 
+def _has_gradient(type_: Attribute) -> bool:
+    return is_tensor(type_) or (is_foreign(type_) and is_differentiable(type_))
+
+
+def _convention(types: Sequence[Attribute], count: int | None) -> Callable[[Attribute], bool]:
+    """Which of these types have a place among a backward's `count` gradients.
+
+    Tensors do, and scalars and other dialects' types unless they are integers. A backward may also
+    leave out all but the tensors, or leave out no scalar. Each of the three counts is greater than
+    the one before, or the choice makes no difference.
+    """
+    choices = _has_gradient, is_tensor, lambda type_: is_tensor(type_) or is_foreign(type_)
+    return next((each for each in choices if sum(map(each, types)) == count), _has_gradient)
+
+
 def _indices(indices: Sequence[int]) -> ArrayAttr[IntegerAttr]:
     return ArrayAttr(IntegerAttr(index, 64) for index in indices)
 
 
-def _is_like(gradient: Attribute, tensor: Attribute) -> bool:
-    return is_tensor(gradient) and compatible(meta_of(gradient), meta_of(tensor))
+def _is_like(gradient: Attribute, value: Attribute) -> bool:
+    if gradient == value or not (is_tensor(gradient) and is_tensor(value)):
+        return gradient == value
+    return compatible(meta_of(gradient), meta_of(value))
 
 
 def _is_like_or_none(gradient: Attribute, tensor: Attribute) -> bool:

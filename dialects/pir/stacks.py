@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Self, cast
 
+from xdsl.dialects.builtin import i1
 from xdsl.ir import Attribute, BlockArgument, Operation, OpResult, SSAValue
 from xdsl.irdl import (
     IRDLOperation,
@@ -23,10 +24,10 @@ from xdsl.traits import EffectInstance, MemoryEffect, MemoryEffectKind
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.meta import TensorMeta
 
+from ..effects import own_results
 from ..syntax import parse_defined
 from ..types import HandleType, InletType, OutletType, StackType, fits, set_type, type_of
 from ..verification import DefinedBeforeUse, check_types, refuse
-from .control import own_results
 from .pylayer import PyLayerOp
 
 BOOL = type_of(TensorMeta((), dtypes.bool_))
@@ -197,8 +198,8 @@ class HasElementsOp(_Query):
         super().__init__(operands=[handle], result_types=[type_])
 
     def verify_(self) -> None:
-        if not any(fits(self.answer.type, allowed) for allowed in (BOOL, _ONE_BOOL)):
-            refuse(self, f"the result must be {BOOL} or {_ONE_BOOL}, not {self.answer.type}")
+        if not any(fits(self.answer.type, allowed) for allowed in (BOOL, _ONE_BOOL, i1)):
+            refuse(self, f"the result must be i1, {BOOL} or {_ONE_BOOL}, not {self.answer.type}")
 
 
 def stack_of(handle: SSAValue) -> SSAValue:

@@ -24,11 +24,11 @@ from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.locations import error_at, label_of
 from xdsl_pir.dialects.marks import TRANSIENT, set_stop_gradient, stops_gradient
 from xdsl_pir.dialects.pd_op.boundary import ExternalOp
-from xdsl_pir.dialects.pir.control import also_yield, terminator_of, yielded
+from xdsl_pir.dialects.pir.control import also_yield, yielded
 from xdsl_pir.dialects.pir.pylayer import ops_that_run
 from xdsl_pir.dialects.pir.values import RANDOM_STATE
 from xdsl_pir.dialects.types import ArrayType, is_none, tensor_meta, type_of
-from xdsl_pir.dialects.walking import blocks_of, discard, home_of
+from xdsl_pir.dialects.walking import blocks_of, discard, home_of, terminator_of
 from xdsl_pir.dialects.weights import weights_of
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import Array

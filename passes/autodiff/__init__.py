@@ -18,13 +18,15 @@ from dataclasses import dataclass
 from itertools import count
 
 from xdsl.context import Context
-from xdsl.dialects.builtin import ModuleOp, UnitAttr
+from xdsl.dialects.builtin import AnyFloat, ModuleOp
 from xdsl.ir import Operation, SSAValue
 from xdsl.passes import ModulePass
 
 from xdsl_pir.dialects import pir
+from xdsl_pir.dialects.calls import reached_from, unused_symbol
 from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.emitter import Emitter
+from xdsl_pir.dialects.interfaces import Additive, interface_of
 from xdsl_pir.dialects.locations import error_at
 from xdsl_pir.dialects.marks import DEFAULTS_TO_ONES, Role
 from xdsl_pir.dialects.names import find_value, named_values
@@ -32,8 +34,8 @@ from xdsl_pir.dialects.types import is_data, is_differentiable, is_tensor, tenso
 from xdsl_pir.ops.errors import PirError
 
 from ..eager_deletion import remove_frees
-from ..entry import Entry, entry_of
-from .backward import differentiate
+from ..entry import Entry, FunctionEntry, copy_of, entry_of, program_of
+from .backward import backward_emitter, differentiate
 
 
 @dataclass(frozen=True)
@@ -45,16 +47,30 @@ class Autodiff(ModulePass):
     of: tuple[str, ...] = ()
     """Default: every differentiable output. Each gets an input `NAME@GRAD`."""
     func: str | None = None
+    into: str | None = None
+    """Leave the function as it is, and add its derivative beside it under this name."""
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        add_gradients(entry_of(op, self.func), self.wrt, self.of)
+        if self.into is None:
+            entry = entry_of(op, self.func, "; into=NAME adds the derivative beside it")
+        elif not isinstance(original := program_of(op, self.func), FunctionEntry):
+            raise PirError(
+                "autodiff: into= is for a function, but the program is the module's body"
+            )
+        elif unused_symbol(op.body.block, self.into) != self.into:
+            raise PirError(f"autodiff: the module already has a symbol {self.into!r}")
+        else:
+            entry = FunctionEntry(copy_of(original.function, self.into))
+            entry.function.sym_visibility = None
+        add_gradients(entry, self.wrt, self.of)
 
 
 @collector_paused()
 def add_gradients(entry: Entry, wrt: Sequence[str], of: Sequence[str] = ()) -> None:
     _prepare(entry)
+    emitter = backward_emitter(entry.emitter(Role.BACKWARD))
     outputs = entry.outputs()
-    names = named_values(entry.block) | outputs
+    names = entry.names() | outputs
     of = of or [name for name, value in outputs.items() if _has_gradient(value)]
     if not of:
         raise PirError("autodiff: the program has no floating-point output to differentiate")
@@ -69,14 +85,14 @@ def add_gradients(entry: Entry, wrt: Sequence[str], of: Sequence[str] = ()) -> N
         taken.add(free := next(spelling for spelling in spellings if spelling not in taken))
         return free
 
-    emitter = entry.emitter(Role.BACKWARD)
     seeds = [(y, _seed(entry, gradient_name(name), y, emitter)) for name, y in targets.items()]
     for name, gradient in zip(sources, differentiate(emitter, seeds, list(sources.values()))):
         entry.add_output(gradient_name(name), gradient.value, Role.BACKWARD)
 
 
 def _has_gradient(value: SSAValue) -> bool:
-    return is_data(value.type) and is_differentiable(value.type)
+    is_summable = is_data(value.type) or interface_of(value.type, Additive) is not None
+    return is_summable and is_differentiable(value.type)
 
 
 def _differentiable(names: dict[str, SSAValue], name: str) -> SSAValue:
@@ -87,11 +103,11 @@ def _differentiable(names: dict[str, SSAValue], name: str) -> SSAValue:
 
 
 def _seed(entry: Entry, name: str, output: SSAValue, emitter: Emitter) -> SSAValue:
-    seed = entry.add_input(name, output.type, emitter)
-    if not (is_tensor(output.type) and isinstance(seed.owner, Operation)):
-        return seed
-    seed.owner.attributes[DEFAULTS_TO_ONES] = UnitAttr()
-    if tensor_meta(output.type).is_static:
+    if not is_tensor(output.type):
+        is_scalar = isinstance(output.type, AnyFloat)
+        return (entry.add_seed if is_scalar else entry.add_input)(name, output.type, emitter)
+    seed = entry.add_seed(name, output.type, emitter)
+    if tensor_meta(output.type).is_static or isinstance(entry, FunctionEntry):
         return seed
     # The default has size 1 where the type has no size.
     return emitter.call("expand_as", (seed, output, ()), [output.type]).results[0]
@@ -102,6 +118,11 @@ def _prepare(entry: Entry) -> None:
     for op in entry.block.walk():
         if op.name == "pd_kernel.call":
             raise error_at(op, "is already lowered; run autodiff before pd-op-to-kernel")
+    for op in (op for function in reached_from(entry.block) for op in function.walk()):
+        if isinstance(op, pir.ParameterOp):
+            raise error_at(
+                op, "to be differentiated, a callee must take a parameter as an argument"
+            )
     remove_frees(entry.block)
     first: dict[str, pir.ParameterOp] = {}
     for op in entry.parameters():

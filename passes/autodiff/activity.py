@@ -7,14 +7,15 @@ from collections.abc import Hashable, Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from xdsl.dialects import func
 from xdsl.ir import Block, Operation, SSAValue
 
 from xdsl_pir.dialects import pd_op, pir
-from xdsl_pir.dialects.interfaces import Differentiable, Flow, Runs, flow_of
+from xdsl_pir.dialects.interfaces import Differentiable, Flow, Runs, flow_of, interface_of
 from xdsl_pir.dialects.marks import stops_gradient
 from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.pir.stacks import held_by, stack_of
-from xdsl_pir.dialects.types import HandleType, StackType, is_differentiable, is_none, is_tensor
+from xdsl_pir.dialects.types import HandleType, StackType, is_differentiable, is_none
 from xdsl_pir.dialects.walking import used_by
 from xdsl_pir.ops.gradients import backward_of, has_rules
 
@@ -100,7 +101,9 @@ class GradientPaths:
             case pir.StackCreateOp():
                 self._link(slots_of(op.stack), [op.stack] * len(held_by(op.stack)))
                 self.link_all(op.operands, op, slots_of(op.stack))
-            case _ if (flow := flow_of(op)) and not op.has_trait(Differentiable):
+            case func.FuncOp():
+                pass
+            case _ if (flow := flow_of(op)) and not interface_of(op, Differentiable):
                 self._regions(flow)
             case _:
                 self.link_all(used_by(op), op, op.results)
@@ -129,7 +132,7 @@ class GradientPaths:
             gradients = zip(op.tensor_inputs, yielded(op.backward.block))
             inputs = [op.operands[i] for i, gradient in gradients if not is_none(gradient.type)]
             # No backward can give these a gradient, so the sweep must meet them, and refuse.
-            inputs += without_gradient(op.operands)
+            inputs += without_gradient(op.operands, op.tensor_inputs)
         body = op.forward.block
         self._memory(op)
         if op.has_backward or op.lost_backward is not None:
@@ -141,9 +144,10 @@ class GradientPaths:
         self._block(body)
 
 
-def without_gradient(values: Iterable[SSAValue]) -> list[SSAValue]:
+def without_gradient(values: Sequence[SSAValue], places: Sequence[int]) -> list[SSAValue]:
     """Those of a pylayer's operands or results that its backward has no place for."""
-    return [v for v in values if not (is_tensor(v.type) or isinstance(v.type, HandleType))]
+    left = (value for index, value in enumerate(values) if index not in places)
+    return [value for value in left if not isinstance(value.type, HandleType)]
 
 
 def slots_of(handle: SSAValue) -> list[tuple[SSAValue, int]]:

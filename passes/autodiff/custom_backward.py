@@ -10,19 +10,21 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 from xdsl.ir import Operation, OpResult, SSAValue
+from xdsl.traits import IsTerminator
 
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.locations import error_at
 from xdsl_pir.dialects.marks import ABSENT, Role, set_role, set_stop_gradient
-from xdsl_pir.dialects.pir.control import also_yield, replace_by_block, terminator_of, yielded
+from xdsl_pir.dialects.pir.control import also_yield, replace_by_block, yielded
 from xdsl_pir.dialects.pir.stacks import BOOL, held_by, users_of
 from xdsl_pir.dialects.types import is_none
-from xdsl_pir.dialects.walking import append_result, blocks_of, discard
+from xdsl_pir.dialects.walking import append_result, blocks_of, discard, terminator_of
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import OpError
 
 from ..fold_constants import evaluate
+from .emitter import BackwardEmitter
 from .presence import ALWAYS, NEVER, Presence
 
 
@@ -63,7 +65,7 @@ def inline_backward(
         clone = emitter.insert(op.clone(mapping))
         for original, nested in zip(op.walk(), clone.walk()):
             nested.location = original.location
-            if not isinstance(nested, pir.YieldOp):
+            if not nested.has_trait(IsTerminator, value_if_unregistered=False):
                 set_role(nested, emitter.role)
         clones.append(clone)
     if not is_straight:
@@ -88,7 +90,7 @@ def _presence(gradient: SSAValue, own: Collection[Operation], role: Role) -> Pre
     if sides[0] == sides[1]:
         return sides[0]
     for branch, presence in zip(blocks_of(op), sides):
-        also_yield(branch, presence.flag(Emitter.ahead_of(terminator_of(branch), role)))
+        also_yield(branch, presence.flag(BackwardEmitter.ahead_of(terminator_of(branch), role)))
     return Presence.when(append_result(op, BOOL))
 
 

@@ -25,9 +25,9 @@ from xdsl_pir.dialects.locations import place_of
 from xdsl_pir.dialects.marks import stops_gradient
 from xdsl_pir.dialects.pd_op.generated import FullLikeOp, FullOp, FullWithTensorOp, ShareDataOp
 from xdsl_pir.dialects.pd_op.table_op import small_constant
-from xdsl_pir.dialects.pir.control import terminator_of, yielded
+from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.types import HandleType, is_differentiable
-from xdsl_pir.dialects.walking import discard, used_by
+from xdsl_pir.dialects.walking import discard, terminator_of, used_by
 from xdsl_pir.ops.errors import NotStaticError, OpError
 from xdsl_pir.ops.gradients import can_decompose, has_rules, pull_back, saved_for
 

@@ -6,23 +6,18 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from xdsl.dialects import builtin
-from xdsl.ir import Attribute, Operation, SSAValue
-from xdsl.traits import MemoryEffectKind, get_effects
+from xdsl.ir import Operation, SSAValue
+from xdsl.traits import MemoryEffectKind
 
 from xdsl_pir.dialects import pir
-from xdsl_pir.dialects.interfaces import Differentiable
-from xdsl_pir.dialects.types import HandleType, is_data
+from xdsl_pir.dialects.effects import effects_of, is_buffer
+from xdsl_pir.dialects.interfaces import Differentiable, interface_of
+from xdsl_pir.dialects.types import is_differentiable
 from xdsl_pir.dialects.verification import is_ours
 
 _ANYWHERE = "anywhere"
-_IMMUTABLE = (
-    builtin.IntegerType
-    | builtin.IndexType
-    | builtin.AnyFloat
-    | builtin.ComplexType
-    | builtin.VectorType
-    | HandleType
-)
+BITS = "bits"
+"""A float that is cast to its bits is as good as written to a place that casts back may read."""
 
 
 class Access(NamedTuple):
@@ -42,8 +37,10 @@ def accesses_of(op: Operation) -> list[Access]:
 
 
 def _own(op: Operation) -> list[Access]:
+    if op.name == "arith.bitcast":
+        return [Access(BITS, *map(is_differentiable, (*op.result_types, *op.operand_types)))]
     places = [*map(_place, _buffers(op))]
-    if (effects := get_effects(op)) is None:
+    if (effects := effects_of(op)) is None:
         return [Access(place, True, True) for place in places + [_ANYWHERE] * _may_have_state(op)]
     kinds = {effect.kind for effect in effects}
     reads, writes = MemoryEffectKind.READ in kinds, MemoryEffectKind.WRITE in kinds
@@ -57,15 +54,11 @@ def _may_have_state(op: Operation) -> bool:
         return True
     if isinstance(op, builtin.UnregisteredOp):
         return True
-    return not (type(op).__module__.startswith("xdsl.") or op.has_trait(Differentiable))
-
-
-def _is_buffer(type_: Attribute) -> bool:
-    return not (is_data(type_) or isinstance(type_, _IMMUTABLE))
+    return not (type(op).__module__.startswith("xdsl.") or interface_of(op, Differentiable))
 
 
 def _buffers(op: Operation) -> list[SSAValue]:
-    return [value for value in op.operands if _is_buffer(value.type)]
+    return [value for value in op.operands if is_buffer(value.type)]
 
 
 def _place(buffer: SSAValue) -> Hashable:
@@ -81,4 +74,4 @@ def _place(buffer: SSAValue) -> Hashable:
 def _keeps_to_itself(user: Operation) -> bool:
     if user.regions or user.next_op is None or _may_have_state(user):
         return False
-    return len(_buffers(user)) == 1 and not any(map(_is_buffer, user.result_types))
+    return len(_buffers(user)) == 1 and not any(map(is_buffer, user.result_types))

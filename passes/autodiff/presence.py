@@ -12,17 +12,16 @@ from collections.abc import Collection, Iterable
 from functools import reduce
 from typing import TypeAlias
 
+from xdsl.dialects import func
 from xdsl.ir import Block, Operation, SSAValue
 
 from xdsl_pir.dialects import pir
-from xdsl_pir.dialects.emitter import Emitter, Symbol
+from xdsl_pir.dialects.emitter import Symbol
 from xdsl_pir.dialects.interfaces import Flow, flow_of
 from xdsl_pir.dialects.pd_op.generated import ArrayWriteOp
-from xdsl_pir.dialects.pir.stacks import BOOL
-from xdsl_pir.ops import dtypes
-from xdsl_pir.ops.generated import api
 
 from .activity import GradientPaths, Node
+from .emitter import BackwardEmitter
 
 Gradient: TypeAlias = "Symbol | list[Gradient] | None"
 """A `Symbol`, a list of gradients for a list of tensors, or None if there is none in any run."""
@@ -56,16 +55,8 @@ class Presence:
     def implies(self, other: Presence) -> bool:
         return other.always or (not self.always and self.terms.keys() <= other.terms.keys())
 
-    def flag(self, emitter: Emitter) -> SSAValue:
-        """As a 0-D bool."""
-        if not self.terms:
-            return emitter.number(self.always, dtypes.bool_)
-        with emitter.tracing():
-            flags = []
-            for value, truth in self.terms:
-                scalar = Symbol(value) if value.type == BOOL else api.reshape(Symbol(value), ())
-                flags.append(scalar if truth else api.logical_not(scalar))
-            return emitter.unwrap(reduce(api.logical_or, flags))
+    def flag(self, emitter: BackwardEmitter) -> SSAValue:
+        return emitter.any_of(self.terms) if self.terms else emitter.flag(self.always)
 
 
 ALWAYS, NEVER = Presence(always=True), Presence()
@@ -118,11 +109,11 @@ class Certainty:
 
     def on_each_trip(self, loop: Flow, results: Collection[SSAValue]) -> set[int]:
         """The positions of the loop values that always have a gradient, if these results do."""
-        (_, following), (arguments, _) = loop.routes[0].senders, loop.routes[0].receivers
+        following, arguments = loop.routes[0].senders[-1], loop.routes[0].receivers[-2]
         # Start from those that have one after the last trip, and drop those that a trip may lose.
         kept = {result.index for result in loop.op.results if result in results}
         while True:
-            reached = self._reached(loop.blocks[0], [following.values[index] for index in kept])
+            reached = self._reached(loop.blocks[-1], [following.values[index] for index in kept])
             if (still := {index for index in kept if arguments[index] in reached}) == kept:
                 return kept
             kept = still
@@ -150,6 +141,8 @@ class Certainty:
             case ArrayWriteOp():
                 return op.operands[:1]  # The item's gradient may be missing from the array's.
             case pir.PyLayerOp() if op.keeps_none is not None:
+                return ()
+            case func.CallOp():
                 return ()
             case _ if not reached.isdisjoint(self._paths.successors(op)):
                 return self._paths.predecessors(op)

@@ -12,12 +12,14 @@ from collections.abc import Iterator
 from xdsl.ir import Block, Operation, SSAValue
 
 from xdsl_pir.dialects import pd_op, pir
+from xdsl_pir.dialects.effects import without_unused
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.marks import Role, role_of
-from xdsl_pir.dialects.pir.control import also_yield, terminator_of
+from xdsl_pir.dialects.pir.control import also_yield
 from xdsl_pir.dialects.types import is_tensor, tensor_meta
-from xdsl_pir.dialects.walking import ancestor_in, append_result, home_of, without_unused
+from xdsl_pir.dialects.walking import ancestor_in, append_result, home_of, terminator_of
 
+_REMADE = ("arith.constant", "tensor.empty")
 Uses = list[tuple[Operation, int]]
 
 
@@ -93,7 +95,9 @@ def redirect(uses: Uses, value: SSAValue) -> None:
 
 def is_constant(value: SSAValue) -> bool:
     op = value.owner
-    return isinstance(op, pd_op.TableOp | pd_op.ConstantOp | pir.NoneOp) and not op.operands
+    if isinstance(op, Block) or op.operands:
+        return False
+    return isinstance(op, pd_op.TableOp | pd_op.ConstantOp | pir.NoneOp) or op.name in _REMADE
 
 
 def remade(constant: SSAValue, emitter: Emitter) -> SSAValue:
@@ -115,11 +119,12 @@ def _leave_pylayers(forward: Block, backward: list[Operation], emitter: Emitter)
 
 
 def _expose(layer: pir.PyLayerOp, value: SSAValue) -> SSAValue:
+    has_place = layer.takes_gradient_of(value.type)
     also_yield(layer.forward.block, value)
     result = append_result(layer, value.type)
     result.name_hint = "saved"
     layer.set_marked([*layer.marked, result.index])
-    if is_tensor(value.type):
+    if has_place:
         backward = layer.backward.block
         backward.insert_arg(value.type, len(backward.args))
     return result

@@ -4,7 +4,7 @@ A backward block first uses the values of its forward block directly, though the
 its scope. Once it is complete, `saving` sees which it really needs, and carries those over.
 
 Where a gradient is present in some runs only (see `presence`), the rules that take it go into a
-guard: a `pir.if` on its presence. Mirrored branches, loops, pushes and pops are never guarded
+guard: a branch on its presence. Mirrored branches, loops, pushes and pops are never guarded
 themselves, only the rules inside them, so that the stacks stay in step.
 """
 
@@ -17,16 +17,18 @@ from xdsl.ir import Attribute, Block, Operation, SSAValue
 from xdsl.traits import OpTrait
 
 from xdsl_pir.dialects import pir
-from xdsl_pir.dialects.emitter import Emitter, Symbol
-from xdsl_pir.dialects.interfaces import Differentiable, RegionFlow, flow_of
+from xdsl_pir.dialects.effects import without_unused
+from xdsl_pir.dialects.emitter import Symbol
+from xdsl_pir.dialects.interfaces import Differentiable, RegionFlow, flow_of, interface_of
 from xdsl_pir.dialects.locations import error_at
-from xdsl_pir.dialects.pir.stacks import BOOL
-from xdsl_pir.dialects.types import ArrayType, ListType, fits, tensor_meta
-from xdsl_pir.dialects.walking import home_of, without_unused
+from xdsl_pir.dialects.types import ListType, fits
+from xdsl_pir.dialects.verification import is_ours
+from xdsl_pir.dialects.walking import home_of
 from xdsl_pir.ops.errors import NotStaticError, OpError
-from xdsl_pir.ops.value import accumulate, zeros_like
 
 from .activity import GradientPaths, slots_of
+from .emitter import BackwardEmitter
+from .memory import BITS
 from .presence import ALWAYS, NEVER, Certainty, Gradient, Presence, any_of, presence_of, present_if
 from .saving import finish_nested
 
@@ -63,7 +65,7 @@ def _rule_for(op: Operation) -> _Rule:
     """That of its nearest class. Without one, `Differentiable` comes before `RegionFlow`."""
     kind = next((kind for kind in type(op).__mro__ if kind in _RULES), None)
     if kind is None:
-        is_mirrored = flow_of(op) and not op.has_trait(Differentiable)
+        is_mirrored = flow_of(op) and not interface_of(op, Differentiable)
         kind = RegionFlow if is_mirrored else Differentiable
     return _RULES[kind]
 
@@ -72,22 +74,26 @@ class Reversal:
     """What the sweeps of all blocks have in common."""
 
     def __init__(
-        self, top: Emitter, seeds: Sequence[tuple[SSAValue, SSAValue]], sources: Sequence[SSAValue]
+        self, top: BackwardEmitter, targets: Sequence[SSAValue], sources: Sequence[SSAValue]
     ) -> None:
         self.top = top
         self.sources = set(sources)
         paths = GradientPaths(top.block)
-        self.active = paths.between(sources, [value for value, _ in seeds])
+        self.active = top.active = paths.between(sources, targets)
         for written in paths.writes:
             # If its results need a gradient too, the lack of a rule is the plainer refusal.
-            lacks_rule = not written.writer.has_trait(Differentiable, value_if_unregistered=False)
+            lacks_rule = not interface_of(written.writer, Differentiable)
             is_refused = lacks_rule and not self.active.isdisjoint(written.writer.results)
             if written in self.active and not is_refused:
-                cause = "a gradient would have to pass through the memory that it may write"
+                way = (
+                    "an integer's bits" if written.place == BITS else "the memory that it may write"
+                )
+                cause = f"a gradient would have to pass through {way}"
                 raise error_at(written.writer, f"cannot be differentiated: {cause}")
         self.certainty = Certainty(paths, self.active)
         self.gradient_stacks: dict[SSAValue, tuple[pir.StackCreateOp, list[int | None]]] = {}
         """Made by the rules of pushes and pops, for each stack that moves gradients."""
+        self.has_foreign_ops = not all(map(is_ours, top.block.walk()))
         self.moves_gradients: set[Operation] = set()
         """Pushes and pops of values that need a gradient, and the ops around them."""
         for op in top.block.walk():
@@ -104,7 +110,9 @@ class Reversal:
 class Sweep:
     """Reverses ops into one block, which runs only if `known` holds."""
 
-    def __init__(self, reversal: Reversal, emitter: Emitter, known: Presence = ALWAYS) -> None:
+    def __init__(
+        self, reversal: Reversal, emitter: BackwardEmitter, known: Presence = ALWAYS
+    ) -> None:
         self.reversal = reversal
         self.emitter = emitter
         self.known = known
@@ -122,9 +130,15 @@ class Sweep:
 
     def deposit(self, value: SSAValue, gradient: Gradient) -> None:
         if presence_of(gradient) != NEVER and value in self.reversal.active:
-            with self.emitter.tracing():
-                total = _sum(self.gradients.get(value), self._typed(gradient, value.type))
-                self.gradients[value] = self._typed(total, value.type)
+            total = self._sum(self.gradients.get(value), self._typed(gradient, value.type))
+            self.gradients[value] = self._typed(total, value.type)
+
+    def _sum(self, a: Gradient, b: Gradient) -> Gradient:
+        if isinstance(a, list) and isinstance(b, list):
+            return [*map(self._sum, a, b)]
+        if not (isinstance(a, Symbol) and isinstance(b, Symbol)):
+            return b if a is None else a
+        return present_if(presence_of(a) | presence_of(b), Symbol(self.emitter.add(a.ssa, b.ssa)))
 
     def deposit_if(
         self, presence: Presence, value: SSAValue, gradient: SSAValue | Gradient
@@ -147,12 +161,13 @@ class Sweep:
 
     def retyped(self, gradient: SSAValue, type_: Attribute) -> SSAValue:
         """A gradient has its value's shape, which its own inferred type may not show."""
-        if fits(gradient.type, type_):
-            return gradient
-        if isinstance(type_, ArrayType):
-            empty = self.emitter("create_array", (Symbol(gradient).dtype,))
-            return self.emitter.call("array_add", (gradient, empty), [type_]).results[0]
-        return self.emitter.call("assign", (gradient,), [type_]).results[0]
+        return gradient if fits(gradient.type, type_) else self.emitter.cast(gradient, type_)
+
+    def exactly(self, gradient: SSAValue, type_: Attribute) -> SSAValue:
+        """Our ops take a type that says more than they declare. Other dialects' ops do not."""
+        if self.reversal.has_foreign_ops:
+            return self.emitter.cast(gradient, type_)
+        return self.retyped(gradient, type_)
 
     def materialize(self, value: SSAValue) -> SSAValue:
         """The value's gradient so far, with zeros where there is none."""
@@ -166,10 +181,7 @@ class Sweep:
             return emitter.unwrap([self.or_zeros(part, item.ssa) for part, item in parts])
         if gradient is not None:
             return emitter.unwrap(gradient)
-        if not isinstance(value.type, ArrayType) and (meta := tensor_meta(value.type)).is_static:
-            return emitter.call("full", (meta.shape, 0, meta.dtype, "cpu")).results[0]
-        with emitter.tracing():
-            return self.retyped(emitter.unwrap(zeros_like(Symbol(value))), value.type)
+        return self.retyped(emitter.zero(value), value.type)
 
     def reverse(self, ops: Sequence[Operation]) -> None:
         reversal = self.reversal
@@ -236,7 +248,7 @@ class Sweep:
 
         A guard mirrors no block. What it needs is saved for the block around it.
         """
-        self.emitter.insert(pir.YieldOp(values))
+        self.emitter.end(values)
         if forward is None:
             without_unused(list(self.emitter.block.ops))
         else:
@@ -250,7 +262,7 @@ class Sweep:
         values: Sequence[SSAValue],
         forwards: Sequence[Block],
     ) -> None:
-        """Emit the `pir.if` of two finished sweeps, and take over their gradients of `values`."""
+        """Emit the branch of two finished sweeps, and take over their gradients of `values`."""
         cases = [tuple(side.presence(value) for side in sides) for value in values]
         # If each side always gives a gradient or never, the condition tells whether there is one.
         # For each other case, the sides yield a flag.
@@ -262,17 +274,9 @@ class Sweep:
                 *(c[index].flag(side.emitter) for c in flagged),
             ]
             blocks.append(side.close(forwards[index] if forwards else None, given))
-        types = [*(value.type for value in values), *[BOOL] * len(flagged)]
-        results = self.emitter.insert(pir.IfOp(condition, types, *blocks)).results
+        types = [*(value.type for value in values), *[self.emitter.flag_type] * len(flagged)]
+        results = self.emitter.branch(condition, types, *blocks)
         flags = dict(zip(flagged, map(Presence.when, results[len(values) :])))
         for value, case, result in zip(values, cases, results):
             giving = (side.known for side, presence in zip(sides, case) if presence.always)
             self.deposit_if(flags.get(case) or any_of(giving), value, result)
-
-
-def _sum(a: Gradient, b: Gradient) -> Gradient:
-    if a is None or b is None:
-        return b if a is None else a
-    if isinstance(a, list) and isinstance(b, list):
-        return [*map(_sum, a, b)]
-    return present_if(presence_of(a) | presence_of(b), accumulate(a, b))

@@ -19,9 +19,9 @@ from xdsl.rewriter import Rewriter
 
 from xdsl_pir.dialects.weights import weights_of
 
-from ..entry import Entry, entry_of
+from ..entry import NAME, Entry, entry_of
 from ..lowering.options import ExportOptions, parse_shapes, parse_values
-from ..lowering.specialize import NAME, simplify, specialized_entry
+from ..lowering.specialize import simplify, specialized_entry
 from ..pd_op_to_kernel import lift
 from ..targets.linalg import TARGET
 from .building import Conversion

@@ -22,11 +22,12 @@ from xdsl.ir import Block, Operation, SSAValue
 from xdsl.passes import ModulePass
 
 from xdsl_pir.dialects import pd_op, pir
+from xdsl_pir.dialects.effects import without_unused
 from xdsl_pir.dialects.emitter import Emitter, Symbol
 from xdsl_pir.dialects.marks import LEGALIZED, role_of, stops_gradient
 from xdsl_pir.dialects.pd_op.table_op import small_constant
 from xdsl_pir.dialects.types import fits, is_none, is_tensor, meta_of, tensor_meta
-from xdsl_pir.dialects.walking import discard, ops_between, without_unused
+from xdsl_pir.dialects.walking import discard, ops_between
 from xdsl_pir.ops.errors import NotStaticError, OpError
 from xdsl_pir.ops.gradients import as_results, can_decompose, decompose
 from xdsl_pir.ops.lowering import UnsupportedError

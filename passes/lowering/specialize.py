@@ -57,8 +57,6 @@ from .options import ExportOptions, with_shape
 from .partial_evaluation import LOST, PartialEvaluator, meta_or_type
 from .target import Target
 
-NAME = "pir.name"
-"""In MLIR, the attribute that names an argument or a result."""
 NEXT = "@NEXT"
 """Ends the name of the output that is a parameter's next value."""
 TRIPS_FIT = "@trips_fit"

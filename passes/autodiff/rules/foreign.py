@@ -1,11 +1,15 @@
 """Another dialect's op is reversed by its `Differentiable` trait."""
 
-from xdsl.ir import Operation
+from collections.abc import Iterable
 
-from xdsl_pir.dialects.interfaces import Differentiable
+from xdsl.ir import Operation, SSAValue
+
+from xdsl_pir.dialects.interfaces import Differentiable, interface_of
 from xdsl_pir.dialects.types import is_data
+from xdsl_pir.dialects.walking import used_by
 from xdsl_pir.ops.errors import OpError
 
+from ..emitter import additive
 from ..sweep import Sweep, reverses
 
 
@@ -13,10 +17,21 @@ from ..sweep import Sweep, reverses
 def _foreign(sweep: Sweep, op: Operation) -> None:
     if not (sweep.reaches(op) and op in sweep.reversal.active and (op.operands or op.regions)):
         return
-    if (rule := op.get_trait(Differentiable)) is None:
+    if (rule := interface_of(op, Differentiable)) is None:
         raise OpError("it has no gradient rule; wrap it in a pir.pylayer with a backward")
-    for value in (*op.operands, *op.results):
+    inputs = used_by(op)
+    check_gradient_types(sweep, [*inputs, *op.results])
+    cotangents = [
+        sweep.exactly(sweep.materialize(result), result.type) if result in sweep.gradients else None
+        for result in op.results
+    ]
+    gradients = rule.pull_back(op, cotangents, sweep.emitter)
+    if not sweep.reversal.active.isdisjoint(inputs[max(len(gradients), len(op.operands)) :]):
+        raise OpError("its rule gives no gradient for an outer value that its regions use")
+    sweep.deposit_all(inputs, gradients)
+
+
+def check_gradient_types(sweep: Sweep, values: Iterable[SSAValue]) -> None:
+    for value in values:
         if value in sweep.reversal.active and not is_data(value.type):
-            raise OpError(f"gradients are builtin tensors, and cannot be {value.type}")
-    cotangents = [sweep.materialize(r) if r in sweep.gradients else None for r in op.results]
-    sweep.deposit_all(op.operands, rule.pull_back(op, cotangents, sweep.emitter))
+            additive(value.type)

@@ -23,10 +23,10 @@ def _pylayer(sweep: Sweep, op: pir.PyLayerOp) -> None:
         return
     if not op.has_backward:
         raise OpError(_REFUSALS[None if op.lost_backward is None else op.lost_backward.data])
-    unmarked = (result for result in op.results if result.index not in op.marked)
-    for value in without_gradient([*op.operands, *unmarked]):
+    unplaced = without_gradient(op.results, [*op.tensor_outputs, *op.marked])
+    for value in (*without_gradient(op.operands, op.tensor_inputs), *unplaced):
         if value in sweep.reversal.active:
-            raise OpError(f"its backward takes and gives only tensors, and not {value.type}")
+            raise OpError(f"its backward has no place for the gradient of its {value.type}")
     incoming, flags = [], {}
     for index, argument in zip(op.tensor_outputs, op.backward.block.args[1:]):
         result = op.results[index]
@@ -34,7 +34,7 @@ def _pylayer(sweep: Sweep, op: pir.PyLayerOp) -> None:
         if gradient is None and op.keeps_none is not None:
             incoming.append(sweep.emitter.unwrap(None))
         else:
-            incoming.append(sweep.retyped(sweep.or_zeros(gradient, result), argument.type))
+            incoming.append(sweep.exactly(sweep.or_zeros(gradient, result), argument.type))
             if op.keeps_none is not None and not (presence := sweep.presence(result)).always:
                 flags[incoming[-1]] = presence.flag(sweep.emitter)
     gradients = inline_backward(op, incoming, flags, sweep.emitter)

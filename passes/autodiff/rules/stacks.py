@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from xdsl.ir import Block, Operation
 
 from xdsl_pir.dialects import pir
-from xdsl_pir.dialects.pir.stacks import BOOL, held_by, stack_of, users_of
+from xdsl_pir.dialects.pir.stacks import held_by, stack_of, users_of
 from xdsl_pir.dialects.types import ListType
 from xdsl_pir.ops.errors import OpError
 
@@ -31,7 +31,7 @@ def _gradient_stack(
             # No other pop will push gradients, so only these may be absent.
             flagged = uncertain(presences)
             flags = [None if each.always else flagged.index(each) for each in presences]
-        types += [BOOL] * len(set(flags) - {None})
+        types += [reversal.top.flag_type] * len(set(flags) - {None})
         reversal.gradient_stacks[stack] = reversal.top.insert(pir.StackCreateOp(types)), flags
     return reversal.gradient_stacks[stack]
 
@@ -66,9 +66,11 @@ def _push(sweep: Sweep, op: pir.TuplePushOp) -> None:
     popped.close(None, popped.emitter.insert(pir.TuplePopOp(stack.outlet)).results)
     absent = [NEVER.flag(unpopped.emitter) for _ in held_by(stack.outlet)[len(values) :]]
     unpopped.close(None, [*map(unpopped.materialize, values), *absent])
-    was_popped = sweep.emitter.insert(pir.HasElementsOp(stack.outlet, BOOL)).answer
+    was_popped = sweep.emitter.insert(
+        pir.HasElementsOp(stack.outlet, sweep.emitter.flag_type)
+    ).answer
     blocks = popped.emitter.block, unpopped.emitter.block
-    results = sweep.emitter.insert(pir.IfOp(was_popped, held_by(stack.outlet), *blocks)).results
+    results = sweep.emitter.branch(was_popped, held_by(stack.outlet), *blocks)
     for value, at, result in zip(values, positions, results):
         flag = was_popped if at is None else results[len(values) + at]
         sweep.deposit_if(Presence.when(flag), value, result)

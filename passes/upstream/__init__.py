@@ -1,0 +1,1 @@
+"""What the passes share for MLIR's own dialects: arith, math, scf, tensor and linalg."""
