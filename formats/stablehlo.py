@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import cache, partial
 from io import StringIO
 from itertools import count
 from math import prod
@@ -22,9 +22,10 @@ from xdsl_pir.dialects.walking import blocks_of
 from xdsl_pir.dialects.weights import weights_of
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import Array, DType
-from xdsl_pir.ops.lib.primitives import COMBINERS, Ints, neutral
-from xdsl_pir.ops.lib.windows import slides
-from xdsl_pir.ops.meta import TensorMeta
+from xdsl_pir.ops.lib.primitives import COMBINERS, neutral
+from xdsl_pir.ops.lib.windows import Pooling, Sliding
+from xdsl_pir.ops.meta import Ints, TensorMeta
+from xdsl_pir.ops.registry import with_named_args
 from xdsl_pir.passes.lowering.options import ExportOptions
 from xdsl_pir.passes.lowering.specialize import NAME, specialized
 from xdsl_pir.passes.targets.stablehlo import COMPARISONS, ELEMENTWISE, TARGET
@@ -144,7 +145,7 @@ class _Text:
                 return self.op_with_results("while", operands, operands, test, body)[1:]
             case pd_op.TableOp():
                 args = [self.values[x] if isinstance(x, SSAValue) else x for x in op.arguments()]
-                made = _PRINTERS[op.definition.name](self, types[0], *args)
+                made = _printer(op.definition.name)(self, types[0], *args)
                 return [made] if isinstance(made, _Value) else made
             case _:
                 return ()
@@ -194,7 +195,7 @@ def _fields(kind: str, **fields: int | Iterable[int]) -> str:
 # Each op's printer takes the text, the type of the op's first result, and the op's args.
 
 
-def _elementwise(name: str, text: _Text, out: _Typed, *args: Any) -> _Value:
+def _elementwise(name: str, text: _Text, out: _Typed, *args: object) -> _Value:
     operands = [x for x in args if isinstance(x, _Value)]
     if name in ELEMENTWISE:
         return text.op(ELEMENTWISE[name], operands, out)
@@ -311,73 +312,43 @@ def _convolve(
     )
 
 
-def _convolution(
-    text: _Text,
-    out: TensorMeta,
-    x: _Value,
-    filter: _Value,
-    strides: Ints,
-    pads: Ints,
-    dilations: Ints,
-    groups: int,
-    same: bool,
-) -> _Value:
-    steps = {"window_strides": _array(strides), "rhs_dilation": _array(dilations)}
-    return _convolve(text, out, x, filter, groups, padding=_pairs(pads[::2], pads[1::2]), **steps)
+def _convolution(text: _Text, out: TensorMeta, x: _Value, filter: _Value, how: Sliding) -> _Value:
+    steps = {"window_strides": _array(how.strides), "rhs_dilation": _array(how.dilations)}
+    padding = _pairs(how.paddings[::2], how.paddings[1::2])
+    return _convolve(text, out, x, filter, how.groups, padding=padding, **steps)
 
 
-def _input_adjoint(
-    text: _Text,
-    out: TensorMeta,
-    y: _Value,
-    filter: _Value,
-    size: Ints,
-    strides: Ints,
-    pads: Ints,
-    dilations: Ints,
-    groups: int,
-    same: bool,
-) -> _Value:
+def _input_adjoint(text: _Text, out: TensorMeta, y: _Value, filter: _Value, how: Sliding) -> _Value:
     """A convolution of the dilated y by the mirrored filter, with its channels exchanged."""
-    filters, channels, *window = filter.shape
+    (filters, channels, *window), groups = filter.shape, how.groups
     apart = TensorMeta((groups, filters // groups, channels, *window), y.dtype)
     swapped = _transpose(
         text, None, _reshape(text, apart, filter), (0, 2, 1, *range(3, apart.ndim))
     )
     joined = TensorMeta((groups * channels, filters // groups, *window), y.dtype)
     mirrored = _flip(text, joined, _reshape(text, joined, swapped), range(2, out.ndim))
-    axes = slides(tuple(size), window, strides, pads, dilations, "same" if same else "floor")
+    axes = how.axes(out.shape[2:], window)
     before = [(axis.window - 1) * axis.dilation - axis.before for axis in axes]
     after = [a.size + a.before - (n - 1) * a.stride - 1 for a, n in zip(axes, y.shape[2:])]
-    dilated = {"lhs_dilation": _array(strides), "rhs_dilation": _array(dilations)}
+    dilated = {"lhs_dilation": _array(how.strides), "rhs_dilation": _array(how.dilations)}
     return _convolve(text, out, y, mirrored, groups, padding=_pairs(before, after), **dilated)
 
 
-def _pool(
-    combine: str,
-    text: _Text,
-    out: TensorMeta,
-    x: _Value,
-    window: Ints,
-    strides: Ints,
-    pads: Ints,
-    placement: str,
-    *_: bool,
-) -> _Value:
-    axes = slides(x.shape[2:], window, strides, pads, (1,) * len(window), placement)
+def _pool(combine: str, text: _Text, out: TensorMeta, x: _Value, how: Pooling) -> _Value:
+    axes = how.axes(x.shape[2:])
     after = [axis.padded_size - axis.size - axis.before for axis in axes]
     result = text.op(
         "reduce_window",
         (x, text.constant(np.array(neutral(combine, x.dtype), x.dtype))),
         out,
         _combiner(text, combine, x.dtype),
-        window_dimensions=_array((1, 1, *window)),
-        window_strides=_array((1, 1, *strides)),
+        window_dimensions=_array((1, 1, *how.window)),
+        window_strides=_array((1, 1, *how.strides)),
         padding=_pairs([0, 0, *(axis.before for axis in axes)], [0, 0, *after]),
     )
     if combine == "maximum":
         return result
-    area = _expand(text, out, text.constant(np.array(prod(window), x.dtype)))
+    area = _expand(text, out, text.constant(np.array(prod(how.window), x.dtype)))
     return text.op("divide", (result, area), out)
 
 
@@ -419,3 +390,8 @@ _PRINTERS: dict[str, Callable[..., _Value | list[_Value]]] = {
     "average_pool": partial(_pool, "add"),
     "argsort": _sort,
 }
+
+
+@cache
+def _printer(name: str) -> Callable[..., _Value | list[_Value]]:
+    return with_named_args(name, _PRINTERS[name], leading=2)

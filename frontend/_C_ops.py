@@ -138,6 +138,10 @@ def maxout(x: Tensor, groups: int, axis: int = 1) -> Tensor:
     """The largest of each `groups` neighbouring channels."""
     return call("maxout", x, groups, axis)
 
+def swiglu(x: Tensor, y: Tensor | None = None) -> Tensor:
+    """Gives `silu(x) * y`. Without `y`, they are the halves of the last axis."""
+    return call("swiglu", x, y)
+
 def add(x: Tensor, y: Tensor) -> Tensor:
     """The sum."""
     return call("add", x, y)
@@ -322,6 +326,10 @@ def select_input(mask: Tensor, x: Tensor, y: Tensor) -> Tensor:
     """Gives `x` if the one element of `mask` is 0, and `y` if it is 1."""
     return call("select_input", mask, x, y)
 
+def is_empty(x: Tensor) -> Tensor:
+    """Whether there are no elements."""
+    return call("is_empty", x)
+
 def yolo_box(x: Tensor, img_size: Tensor, anchors: Sequence[int] = (), class_num: int = 1, conf_thresh: float = 0.01, downsample_ratio: int = 32, clip_bbox: bool = True, scale_x_y: float = 1.0, iou_aware: bool = False, iou_aware_factor: float = 0.5) -> tuple[Tensor, Tensor]:
     """Decodes a YOLO head into boxes in pixels, and scores by class. Both are zero below `conf_thresh`."""
     return call("yolo_box", x, img_size, anchors, class_num, conf_thresh, downsample_ratio, clip_bbox, scale_x_y, iou_aware, iou_aware_factor)
@@ -438,6 +446,10 @@ def eye(num_rows: Scalar, num_columns: Scalar, dtype: DType | None = dtypes.floa
     """A matrix with ones on its diagonal. It is square if `num_columns` is -1."""
     return call("eye", num_rows, num_columns, dtype, place)
 
+def sequence_mask(x: Tensor, max_len: Scalar, out_dtype: DType | None) -> Tensor:
+    """For each length, which of `max_len` positions lie before it. A negative `max_len` means the longest."""
+    return call("sequence_mask", x, max_len, out_dtype)
+
 def multiclass_nms3(bboxes: Tensor, scores: Tensor, rois_num: Tensor | None, score_threshold: float, nms_top_k: int, keep_top_k: int, nms_threshold: float = 0.3, normalized: bool = True, nms_eta: float = 1.0, background_label: int = 0) -> tuple[Tensor, Tensor, Tensor]:
     """Non-maximum suppression for each class. Gives rows of class, score and box, their positions, and their number in each image."""
     return call("multiclass_nms3", bboxes, scores, rois_num, score_threshold, nms_top_k, keep_top_k, nms_threshold, normalized, nms_eta, background_label)
@@ -485,6 +497,10 @@ def pixel_unshuffle(x: Tensor, downscale_factor: int = 1, data_format: str = "NC
 def channel_shuffle(x: Tensor, groups: int, data_format: str = "NCHW") -> Tensor:
     """Interleaves groups of channels."""
     return call("channel_shuffle", x, groups, data_format)
+
+def temporal_shift(x: Tensor, seg_num: int, shift_ratio: float = 0.25, data_format: str = "NCHW") -> Tensor:
+    """In each clip of `seg_num` frames, delays one share of the channels by a frame and advances the next."""
+    return call("temporal_shift", x, seg_num, shift_ratio, data_format)
 
 def index_select(x: Tensor, index: Tensor, axis: int = 0) -> Tensor:
     """The slices along an axis that a vector of indices names."""
@@ -721,6 +737,10 @@ def kron(x: Tensor, y: Tensor) -> Tensor:
 def cross(x: Tensor, y: Tensor, axis: int = 9) -> Tensor:
     """The cross product along an axis of size 3. Axis 9 means the first such."""
     return call("cross", x, y, axis)
+
+def bilinear(x: Tensor, y: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """Gives `x @ weight[k] @ y + bias[k]` for each row and each `k`."""
+    return call("bilinear", x, y, weight, bias)
 
 def equal(x: Tensor, y: Tensor) -> Tensor:
     """Whether `x == y`."""
@@ -1194,6 +1214,10 @@ def squared_l2_norm(x: Tensor) -> Tensor:
     """The sum of all squares, with shape [1]."""
     return call("squared_l2_norm", x)
 
+def dist(x: Tensor, y: Tensor, p: float = 2.0) -> Tensor:
+    """The p-norm of all of `x - y`."""
+    return call("dist", x, y, p)
+
 def roi_align(x: Tensor, boxes: Tensor, boxes_num: Tensor | None = None, pooled_height: int = 1, pooled_width: int = 1, spatial_scale: float = 1.0, sampling_ratio: int = -1, aligned: bool = False) -> Tensor:
     """Averages bilinear samples over a grid of cells in each box. `boxes_num` counts the boxes of each image."""
     return call("roi_align", x, boxes, boxes_num, pooled_height, pooled_width, spatial_scale, sampling_ratio, aligned)
@@ -1297,30 +1321,6 @@ def set_value(x: Tensor, starts: IntArray, ends: IntArray, steps: IntArray, axes
 def set_value_(x: Tensor, starts: IntArray, ends: IntArray, steps: IntArray, axes: Sequence[int], decrease_axes: Sequence[int] = (), none_axes: Sequence[int] = (), shape: Sequence[int] = (), values: Sequence[Number] = ()) -> Tensor:
     """Replaces a strided slice by the given numbers, broadcast."""
     return call_in_place("set_value", x, starts, ends, steps, axes, decrease_axes, none_axes, shape, values)
-
-def bilinear(x: Tensor, y: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    """Gives `x @ weight[k] @ y + bias[k]` for each row and each `k`."""
-    return call("bilinear", x, y, weight, bias)
-
-def swiglu(x: Tensor, y: Tensor | None = None) -> Tensor:
-    """Gives `silu(x) * y`. Without `y`, they are the halves of the last axis."""
-    return call("swiglu", x, y)
-
-def dist(x: Tensor, y: Tensor, p: float = 2.0) -> Tensor:
-    """The p-norm of all of `x - y`."""
-    return call("dist", x, y, p)
-
-def temporal_shift(x: Tensor, seg_num: int, shift_ratio: float = 0.25, data_format: str = "NCHW") -> Tensor:
-    """In each clip of `seg_num` frames, delays one share of the channels by a frame and advances the next."""
-    return call("temporal_shift", x, seg_num, shift_ratio, data_format)
-
-def sequence_mask(x: Tensor, max_len: Scalar, out_dtype: DType | None) -> Tensor:
-    """For each length, which of `max_len` positions lie before it. A negative `max_len` means the longest."""
-    return call("sequence_mask", x, max_len, out_dtype)
-
-def is_empty(x: Tensor) -> Tensor:
-    """Whether there are no elements."""
-    return call("is_empty", x)
 
 def softmax(x: Tensor, axis: int = -1) -> Tensor:
     """exp(x), scaled to sum to 1 along an axis."""

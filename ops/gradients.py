@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -62,7 +61,7 @@ class Backward:
         self.rules = [
             _Rule(
                 rule.function,
-                tuple(position[p] for p in inspect.signature(rule.function).parameters),
+                tuple(position[p] for p in rule.reads),
                 tuple(self.forward.spec.position[name] for name in rule.inputs),
             )
             for rule in self.forward.gradient_rules

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NoReturn, TypeAlias
 
@@ -12,6 +13,7 @@ DYNAMIC = -1
 """The size of a dimension that is only known at run time."""
 
 Shape: TypeAlias = tuple[int, ...]
+Ints: TypeAlias = Sequence[int]
 
 
 @dataclass(frozen=True, slots=True)

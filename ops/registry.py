@@ -1,18 +1,20 @@
 """Each op's table entry together with its rules, and the decorators that attach the rules.
 
-A rule's parameters are the entry's args, in order; keyword-only ones go by name. An op needs
-a `composite`, or a `kernel` and a `type_rule`; it may have all three. One
-without a `composite` needs a `lowering` to be compiled and exported.
+A rule's parameters are the entry's args, in order or by name (see `with_named_args`). An op needs
+a `composite`, or a `kernel` and a `type_rule`; it may have all three. One without a `composite`
+needs a `lowering` to be compiled and exported.
 """
 
 from __future__ import annotations
 
 import importlib
 import inspect
+import sys
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from operator import itemgetter
 from typing import Any, TypeVar
 
 from . import dtypes
@@ -27,6 +29,8 @@ Rule = TypeVar("Rule", bound=Callable[..., Any])
 class GradientRule:
     inputs: tuple[str, ...]
     """The forward inputs whose gradients `function` gives."""
+    reads: tuple[str, ...]
+    """The args of the backward entry that it takes."""
     function: Callable[..., Any]
 
 
@@ -93,19 +97,49 @@ def register(specs: Iterable[OpSpec]) -> None:
     _ops.update(added)
 
 
-def with_named_args(name: str, rule: Callable[..., Any], leading: int = 0) -> Callable[..., Any]:
-    """Fill the rule's keyword-only parameters with the op's args of those names.
+def _records(rule: Callable[..., Any]) -> dict[str, Any]:
+    """The parameters that are annotated with a `NamedTuple`, and their classes."""
+    function = inspect.unwrap(getattr(rule, "func", rule))
+    hints = {
+        name: function.__globals__.get(hint) if isinstance(hint, str) else hint
+        for name, hint in getattr(function, "__annotations__", {}).items()
+    }
+    return {name: h for name, h in hints.items() if name != "return" and hasattr(h, "_fields")}
 
-    Its other parameters take the first args in order, after `leading` ones that are not the op's.
+
+def _bound(rule: Callable[..., Any], places: Mapping[str, int]) -> Callable[..., Any]:
+    """A function of positional args, where `places` has the position of each name."""
+    records = _records(rule)
+    code = getattr(inspect.unwrap(getattr(rule, "func", rule)), "__code__", None)
+    if not (records or (code and code.co_kwonlyargcount)):
+        return rule  # As most are. `inspect.signature` of them all would slow down the start.
+    parameters = inspect.signature(rule).parameters
+    count, getters = 0, {}
+    for name, parameter in parameters.items():
+        if record := records.get(name):
+            getters[name] = partial(_record, record, [places[each] for each in record._fields])
+        elif not getters and parameter.kind == parameter.POSITIONAL_OR_KEYWORD:
+            count += 1
+        elif parameter.kind == parameter.VAR_POSITIONAL:
+            count = sys.maxsize
+        elif name in places:
+            getters[name] = itemgetter(places[name])
+    if not getters:
+        return rule
+    return lambda *args: rule(*args[:count], **{key: get(args) for key, get in getters.items()})
+
+
+def _record(record: Any, places: list[int], args: tuple[Any, ...]) -> Any:
+    return record._make([args[place] for place in places])
+
+
+def with_named_args(name: str, rule: Callable[..., Any], leading: int = 0) -> Callable[..., Any]:
+    """Let a rule take the op's args by name. Before those come `leading` ones of the caller's.
+
+    A parameter that is annotated with a `NamedTuple` gets a record of the args that its fields
+    name. Those after it, and keyword-only ones, get the args of their own names.
     """
-    code, position = getattr(inspect.unwrap(rule), "__code__", None), lookup(name).spec.position
-    if code is None or not code.co_kwonlyargcount:
-        return rule
-    names = code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]
-    if not (places := {each: leading + position[each] for each in names if each in position}):
-        return rule
-    count = None if code.co_flags & inspect.CO_VARARGS else code.co_argcount
-    return lambda *args: rule(*args[:count], **{key: args[at] for key, at in places.items()})
+    return _bound(rule, {arg: leading + at for arg, at in lookup(name).spec.position.items()})
 
 
 def _attach(role: str, names: tuple[str, ...]) -> Callable[[Rule], Rule]:
@@ -155,14 +189,17 @@ def gradient(name: str, *inputs: str) -> Callable[[Rule], Rule]:
 
     def decorate(function: Rule) -> Rule:
         op = lookup(name)
-        _check_gradient_rule(op.spec, inputs, function)
-        op.gradient_rules.append(GradientRule(inputs, function))
+        records, names = _records(function), inspect.signature(function).parameters
+        reads = tuple(arg for n in names for arg in (records[n]._fields if n in records else [n]))
+        _check_gradient_rule(op.spec, inputs, reads)
+        bound = _bound(function, {arg: at for at, arg in enumerate(reads)})
+        op.gradient_rules.append(GradientRule(inputs, reads, bound))
         return function
 
     return decorate
 
 
-def _check_gradient_rule(spec: OpSpec, inputs: tuple[str, ...], rule: Callable[..., Any]) -> None:
+def _check_gradient_rule(spec: OpSpec, inputs: tuple[str, ...], reads: tuple[str, ...]) -> None:
     if spec.backward is None:
         raise OpError(f"{spec.name} has no 'backward' in its table, so it takes no gradient rule")
     known = [arg.name for arg in spec.inputs]
@@ -171,7 +208,7 @@ def _check_gradient_rule(spec: OpSpec, inputs: tuple[str, ...], rule: Callable[.
     backward = lookup(spec.backward).spec
     outputs = backward.forward.outputs if backward.forward else ()
     readable = [*backward.position, *(f"{output}_grad" for output in outputs)]
-    for parameter in inspect.signature(rule).parameters:
+    for parameter in reads:
         if parameter not in readable:
             hint = did_you_mean(parameter, readable)
             raise OpError(f"a gradient rule reads '{parameter}', which {backward.name} lacks{hint}")

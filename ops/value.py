@@ -18,7 +18,10 @@ from .meta import DYNAMIC, ArrayMeta, Shape, TensorMeta
 
 Number: TypeAlias = bool | int | float | complex
 Scalar: TypeAlias = "Number | Value"
-IntArray: TypeAlias = "Sequence[int | Value] | Value"
+Size: TypeAlias = "int | Value"
+"""An integer, or a 0-D tensor if it is computed at run time."""
+Sizes: TypeAlias = Sequence[Size]
+IntArray: TypeAlias = "Sizes | Value"
 
 Evaluator: TypeAlias = Callable[[str, Sequence[Any]], Any]
 """Takes an op's name and all its args in table order. Gives its result, or a tuple of several."""

@@ -369,6 +369,22 @@ class MaxoutGradOp(TableOp):
     axis = attribute("axis")
     x_grad = result(0)
 
+class SwigluOp(TableOp):
+    """Gives `silu(x) * y`. Without `y`, they are the halves of the last axis."""
+    name = "pd_op.swiglu"
+    x = operand(0)
+    y = operand(1)
+    out = result(0)
+
+class SwigluGradOp(TableOp):
+    """The gradient of `swiglu`."""
+    name = "pd_op.swiglu_grad"
+    x = operand(0)
+    y = operand(1)
+    out_grad = operand(2)
+    x_grad = result(0)
+    y_grad = result(1)
+
 class AddOp(TableOp):
     """The sum."""
     name = "pd_op.add"
@@ -782,6 +798,12 @@ class SelectInputGradOp(TableOp):
     out_grad = operand(3)
     x_grad = result(0)
     y_grad = result(1)
+
+class IsEmptyOp(TableOp):
+    """Whether there are no elements."""
+    name = "pd_op.is_empty"
+    x = operand(0)
+    out = result(0)
 
 class YoloBoxOp(TableOp):
     """Decodes a YOLO head into boxes in pixels, and scores by class. Both are zero below `conf_thresh`."""
@@ -1276,6 +1298,14 @@ class EyeOp(TableOp):
     place = attribute("place")
     out = result(0)
 
+class SequenceMaskOp(TableOp):
+    """For each length, which of `max_len` positions lie before it. A negative `max_len` means the longest."""
+    name = "pd_op.sequence_mask"
+    x = operand(0)
+    max_len = attribute("max_len")
+    out_dtype = attribute("out_dtype")
+    out = result(0)
+
 class MulticlassNms3Op(TableOp):
     """Non-maximum suppression for each class. Gives rows of class, score and box, their positions, and their number in each image."""
     name = "pd_op.multiclass_nms3"
@@ -1460,6 +1490,24 @@ class ChannelShuffleGradOp(TableOp):
     name = "pd_op.channel_shuffle_grad"
     out_grad = operand(0)
     groups = attribute("groups")
+    data_format = attribute("data_format")
+    x_grad = result(0)
+
+class TemporalShiftOp(TableOp):
+    """In each clip of `seg_num` frames, delays one share of the channels by a frame and advances the next."""
+    name = "pd_op.temporal_shift"
+    x = operand(0)
+    seg_num = attribute("seg_num")
+    shift_ratio = attribute("shift_ratio")
+    data_format = attribute("data_format")
+    out = result(0)
+
+class TemporalShiftGradOp(TableOp):
+    """The gradient of `temporal_shift`."""
+    name = "pd_op.temporal_shift_grad"
+    out_grad = operand(0)
+    seg_num = attribute("seg_num")
+    shift_ratio = attribute("shift_ratio")
     data_format = attribute("data_format")
     x_grad = result(0)
 
@@ -2370,6 +2418,27 @@ class CrossGradOp(TableOp):
     axis = attribute("axis")
     x_grad = result(0)
     y_grad = result(1)
+
+class BilinearOp(TableOp):
+    """Gives `x @ weight[k] @ y + bias[k]` for each row and each `k`."""
+    name = "pd_op.bilinear"
+    x = operand(0)
+    y = operand(1)
+    weight = operand(2)
+    bias = operand(3)
+    out = result(0)
+
+class BilinearGradOp(TableOp):
+    """The gradient of `bilinear`."""
+    name = "pd_op.bilinear_grad"
+    x = operand(0)
+    y = operand(1)
+    weight = operand(2)
+    out_grad = operand(3)
+    x_grad = result(0)
+    y_grad = result(1)
+    weight_grad = result(2)
+    bias_grad = result(3)
 
 class EqualOp(TableOp):
     """Whether `x == y`."""
@@ -3740,6 +3809,25 @@ class SquaredL2NormGradOp(TableOp):
     out_grad = operand(1)
     x_grad = result(0)
 
+class DistOp(TableOp):
+    """The p-norm of all of `x - y`."""
+    name = "pd_op.dist"
+    x = operand(0)
+    y = operand(1)
+    p = attribute("p")
+    out = result(0)
+
+class DistGradOp(TableOp):
+    """The gradient of `dist`."""
+    name = "pd_op.dist_grad"
+    x = operand(0)
+    y = operand(1)
+    out = operand(2)
+    out_grad = operand(3)
+    p = attribute("p")
+    x_grad = result(0)
+    y_grad = result(1)
+
 class RoiAlignOp(TableOp):
     """Averages bilinear samples over a grid of cells in each box. `boxes_num` counts the boxes of each image."""
     name = "pd_op.roi_align"
@@ -4179,94 +4267,6 @@ class SetValueGradOp(TableOp):
     decrease_axes = attribute("decrease_axes")
     none_axes = attribute("none_axes")
     x_grad = result(0)
-
-class BilinearOp(TableOp):
-    """Gives `x @ weight[k] @ y + bias[k]` for each row and each `k`."""
-    name = "pd_op.bilinear"
-    x = operand(0)
-    y = operand(1)
-    weight = operand(2)
-    bias = operand(3)
-    out = result(0)
-
-class BilinearGradOp(TableOp):
-    """The gradient of `bilinear`."""
-    name = "pd_op.bilinear_grad"
-    x = operand(0)
-    y = operand(1)
-    weight = operand(2)
-    out_grad = operand(3)
-    x_grad = result(0)
-    y_grad = result(1)
-    weight_grad = result(2)
-    bias_grad = result(3)
-
-class SwigluOp(TableOp):
-    """Gives `silu(x) * y`. Without `y`, they are the halves of the last axis."""
-    name = "pd_op.swiglu"
-    x = operand(0)
-    y = operand(1)
-    out = result(0)
-
-class SwigluGradOp(TableOp):
-    """The gradient of `swiglu`."""
-    name = "pd_op.swiglu_grad"
-    x = operand(0)
-    y = operand(1)
-    out_grad = operand(2)
-    x_grad = result(0)
-    y_grad = result(1)
-
-class DistOp(TableOp):
-    """The p-norm of all of `x - y`."""
-    name = "pd_op.dist"
-    x = operand(0)
-    y = operand(1)
-    p = attribute("p")
-    out = result(0)
-
-class DistGradOp(TableOp):
-    """The gradient of `dist`."""
-    name = "pd_op.dist_grad"
-    x = operand(0)
-    y = operand(1)
-    out = operand(2)
-    out_grad = operand(3)
-    p = attribute("p")
-    x_grad = result(0)
-    y_grad = result(1)
-
-class TemporalShiftOp(TableOp):
-    """In each clip of `seg_num` frames, delays one share of the channels by a frame and advances the next."""
-    name = "pd_op.temporal_shift"
-    x = operand(0)
-    seg_num = attribute("seg_num")
-    shift_ratio = attribute("shift_ratio")
-    data_format = attribute("data_format")
-    out = result(0)
-
-class TemporalShiftGradOp(TableOp):
-    """The gradient of `temporal_shift`."""
-    name = "pd_op.temporal_shift_grad"
-    out_grad = operand(0)
-    seg_num = attribute("seg_num")
-    shift_ratio = attribute("shift_ratio")
-    data_format = attribute("data_format")
-    x_grad = result(0)
-
-class SequenceMaskOp(TableOp):
-    """For each length, which of `max_len` positions lie before it. A negative `max_len` means the longest."""
-    name = "pd_op.sequence_mask"
-    x = operand(0)
-    max_len = attribute("max_len")
-    out_dtype = attribute("out_dtype")
-    out = result(0)
-
-class IsEmptyOp(TableOp):
-    """Whether there are no elements."""
-    name = "pd_op.is_empty"
-    x = operand(0)
-    out = result(0)
 
 class SoftmaxOp(TableOp):
     """exp(x), scaled to sum to 1 along an axis."""
@@ -5108,6 +5108,8 @@ OPS: tuple[type[TableOp], ...] = (
     PreluGradOp,
     MaxoutOp,
     MaxoutGradOp,
+    SwigluOp,
+    SwigluGradOp,
     AddOp,
     AddGradOp,
     SubtractOp,
@@ -5161,6 +5163,7 @@ OPS: tuple[type[TableOp], ...] = (
     NumelOp,
     SelectInputOp,
     SelectInputGradOp,
+    IsEmptyOp,
     YoloBoxOp,
     PriorBoxOp,
     BoxCoderOp,
@@ -5207,6 +5210,7 @@ OPS: tuple[type[TableOp], ...] = (
     ArangeOp,
     LinspaceOp,
     EyeOp,
+    SequenceMaskOp,
     MulticlassNms3Op,
     NmsOp,
     CheckedIndexOp,
@@ -5227,6 +5231,8 @@ OPS: tuple[type[TableOp], ...] = (
     PixelUnshuffleGradOp,
     ChannelShuffleOp,
     ChannelShuffleGradOp,
+    TemporalShiftOp,
+    TemporalShiftGradOp,
     IndexSelectOp,
     IndexSelectGradOp,
     IndexAddOp,
@@ -5324,6 +5330,8 @@ OPS: tuple[type[TableOp], ...] = (
     KronGradOp,
     CrossOp,
     CrossGradOp,
+    BilinearOp,
+    BilinearGradOp,
     EqualOp,
     NotEqualOp,
     LessThanOp,
@@ -5451,6 +5459,8 @@ OPS: tuple[type[TableOp], ...] = (
     FrobeniusNormGradOp,
     SquaredL2NormOp,
     SquaredL2NormGradOp,
+    DistOp,
+    DistGradOp,
     RoiAlignOp,
     RoiAlignGradOp,
     RoiAlignAdjointOp,
@@ -5490,16 +5500,6 @@ OPS: tuple[type[TableOp], ...] = (
     SetValueWithTensorGradOp,
     SetValueOp,
     SetValueGradOp,
-    BilinearOp,
-    BilinearGradOp,
-    SwigluOp,
-    SwigluGradOp,
-    DistOp,
-    DistGradOp,
-    TemporalShiftOp,
-    TemporalShiftGradOp,
-    SequenceMaskOp,
-    IsEmptyOp,
     SoftmaxOp,
     SoftmaxGradOp,
     LogSoftmaxOp,

@@ -9,17 +9,9 @@ import numpy as np
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
-from ..lib.network import (
-    along,
-    at_least,
-    at_most,
-    channel_axis,
-    in_float32,
-    require_choice,
-    select,
-    widened,
-)
-from ..lib.numbers import same_type
+from ..lib.checks import require_choice
+from ..lib.network import along, at_least, at_most, channel_axis, in_float32, select
+from ..lib.numbers import same_type, widened
 from ..lib.sizes import as_tensor, axis_of
 from ..meta import DYNAMIC
 from ..registry import composite, gradient, kernel, type_rule
@@ -357,3 +349,10 @@ def maxout(x: Value, groups: int, axis: int) -> Value:
         raise OpError(f"{groups} groups do not divide {sizes[axis]} channels")
     sizes[axis : axis + 1] = int(sizes[axis]) // groups, groups
     return op.amax(op.reshape(x, sizes), (axis + 1,))
+
+
+@composite("swiglu")
+@in_float32
+def swiglu(x: Value, y: Value | None) -> Value:
+    gate, y = op.split_with_num(x, 2, -1) if y is None else (x, y)
+    return op.silu(gate) * y

@@ -313,3 +313,17 @@
   forward : maxout (Tensor x, int groups, int axis = 1) -> Tensor(out)
   args : (Tensor x, Tensor out, Tensor out_grad, int groups, int axis = 1)
   output : Tensor(x_grad)
+
+- op: swiglu
+  doc: Gives `silu(x) * y`. Without `y`, they are the halves of the last axis.
+  args: (Tensor x, Tensor y)
+  output: Tensor(out)
+  dtypes: float
+  optional: y
+  backward: swiglu_grad
+
+- backward_op: swiglu_grad
+  forward: swiglu (Tensor x, Tensor y) -> Tensor(out)
+  args: (Tensor x, Tensor y, Tensor out_grad)
+  output: Tensor(x_grad), Tensor(y_grad)
+  optional: y

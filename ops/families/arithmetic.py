@@ -11,10 +11,11 @@ from .. import dtypes
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
+from ..lib.checks import same_dtype, same_shape
 from ..lib.network import equals, select
 from ..lib.numbers import HALVES, binary, broadcast_meta, conj, kept, number_as, promote, same_type
 from ..lib.primitives import elementwise, lower_elementwise
-from ..lib.sizes import as_tensor, converted, is_static, same_dtype, same_shape
+from ..lib.sizes import as_tensor, converted, is_static
 from ..lowering import loop, require
 from ..meta import TensorMeta
 from ..registry import composite, gradient, kernel, lowering, type_rule

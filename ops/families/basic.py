@@ -8,8 +8,9 @@ from .. import dtypes
 from ..dtypes import Array, DType
 from ..errors import OpError
 from ..generated import api as op
+from ..lib.checks import check_one_element
 from ..lib.numbers import convert
-from ..lib.sizes import as_tensor, check_one_element, converted
+from ..lib.sizes import as_tensor, converted, product
 from ..lowering import branch, literal, primitive, require
 from ..meta import DYNAMIC, Meta, TensorMeta, join
 from ..registry import composite, gradient, kernel, lowering, type_rule
@@ -135,3 +136,8 @@ def select_input_lowering(out: TensorMeta, mask: Value, x: Value, y: Value) -> V
     if x.meta == y.meta and out.is_static:
         return op.where(chosen, y, x)
     return branch(chosen, lambda: (y,), lambda: (x,))[0]
+
+
+@composite("is_empty")
+def is_empty(x: Value) -> Value:
+    return as_tensor(product(x.extents()), dtypes.int64) < 1

@@ -98,3 +98,9 @@
   args : (Tensor mask, Tensor x, Tensor y, Tensor out_grad)
   output : Tensor(x_grad), Tensor(y_grad)
   no_need_buffer : x, y
+
+- op : is_empty
+  doc : Whether there are no elements.
+  args : (Tensor x)
+  output : Tensor(out)
+  output_dtypes : out = bool

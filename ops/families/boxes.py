@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from ..dtypes import DType
 from ..errors import OpError
 from ..generated import api as op
-from ..lib.network import at_least, require_choice, require_rank, require_shape, select
+from ..lib.checks import require_choice, require_rank, require_shape
+from ..lib.network import at_least, select
 from ..lib.sizes import as_tensor, converted, positions
 from ..meta import DYNAMIC
 from ..registry import composite

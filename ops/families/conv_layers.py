@@ -1,104 +1,90 @@
 """Paddle's convolutions, in terms of `convolution` and its adjoints."""
 
-from collections.abc import Sequence
-from typing import Any
+from typing import NamedTuple
 
 from ..errors import OpError
 from ..generated import api as op
-from ..lib.network import from_channels_first, require_rank, static, to_channels_first
-from ..lib.windows import paired_paddings, require_per_axis, same_padding
+from ..lib.checks import require_rank
+from ..lib.network import from_channels_first, static, to_channels_first
+from ..lib.windows import Sliding, paired_paddings, require_per_axis, same_padding, spatial_size
+from ..meta import Ints
 from ..registry import composite, gradient
 from ..value import IntArray, Value
-from .convolution import spatial_size
-
-Ints = Sequence[int]
-_Attributes = tuple[Ints, Ints, Ints, int, bool]
+from .convolution import convolution_filter_grad, convolution_x_grad
 
 _FORWARD = ("conv2d", "depthwise_conv2d", "conv3d")
 _TRANSPOSED = ("conv2d_transpose", "depthwise_conv2d_transpose", "conv3d_transpose")
 
 
-def _attributes(
-    strides: Ints, paddings: Ints, algorithm: str, groups: int, dilations: Ints
-) -> _Attributes:
-    """Paddle's attributes as those of `convolution`. Its SAME padding turns dilation off."""
-    same = algorithm == "SAME"
-    paddings = paired_paddings(paddings, algorithm, len(strides))
-    return strides, paddings, (1,) * len(strides) if same else dilations, groups, same
+class ConvLayer(NamedTuple):
+    """The attributes that all of them have."""
+
+    strides: Ints
+    paddings: Ints
+    padding_algorithm: str
+    groups: int
+    dilations: Ints
+    data_format: str
+
+    def sliding(self) -> Sliding:
+        """As those of `convolution`. Paddle's SAME padding turns dilation off."""
+        same, rank = self.padding_algorithm == "SAME", len(self.strides)
+        paddings = paired_paddings(self.paddings, self.padding_algorithm, rank)
+        dilations = (1,) * rank if same else self.dilations
+        return Sliding(self.strides, paddings, dilations, self.groups, same)
+
+    def transposed(self, y: Value, filter: Value) -> Sliding:
+        """Paddle derives SAME padding from the size of the small input, not of the large result."""
+        how = self.sliding()
+        require_per_axis("strides", how.strides, y.ndim - 2)
+        if not how.same:
+            return how
+        pairs = map(
+            same_padding, static(spatial_size(y)), static(spatial_size(filter)), how.strides
+        )
+        return how._replace(paddings=tuple(n for pair in pairs for n in pair), same=False)
 
 
-# fmt: off
-@composite("conv2d")
-def conv2d(
-    input: Value, filter: Value, strides: Ints, paddings: Ints, padding_algorithm: str,
-    dilations: Ints, groups: int, data_format: str,
-) -> Value:
-    return conv(input, filter, strides, paddings, padding_algorithm, groups, dilations, data_format)
+@composite(*_FORWARD)
+def conv(input: Value, filter: Value, layer: ConvLayer) -> Value:
+    require_rank("input", input, len(layer.strides) + 2)
+    out = op.convolution(to_channels_first(input, layer.data_format), filter, *layer.sliding())
+    return from_channels_first(out, layer.data_format)
 
 
-@composite("depthwise_conv2d", "conv3d")
-def conv(
-    input: Value, filter: Value, strides: Ints, paddings: Ints, padding_algorithm: str,
-    groups: int, dilations: Ints, data_format: str,
-) -> Value:
-    require_rank("input", input, len(strides) + 2)
-    attributes = _attributes(strides, paddings, padding_algorithm, groups, dilations)
-    out = op.convolution(to_channels_first(input, data_format), filter, *attributes)
-    return from_channels_first(out, data_format)
+def conv_input_grad(input: Value, filter: Value, out_grad: Value, layer: ConvLayer) -> Value:
+    x, y = (to_channels_first(each, layer.data_format) for each in (input, out_grad))
+    return from_channels_first(convolution_x_grad(x, filter, y, layer.sliding()), layer.data_format)
 
 
-def conv_input_grad(
-    input: Value, filter: Value, out_grad: Value, strides: Ints, paddings: Ints,
-    padding_algorithm: str, groups: int, dilations: Ints, data_format: str,
-) -> Value:
-    x, y = to_channels_first(input, data_format), to_channels_first(out_grad, data_format)
-    attributes = _attributes(strides, paddings, padding_algorithm, groups, dilations)
-    x_grad = op.convolution_input_adjoint(y, filter, spatial_size(x), *attributes)
-    return from_channels_first(x_grad, data_format)
-
-
-def conv_filter_grad(
-    input: Value, filter: Value, out_grad: Value, strides: Ints, paddings: Ints,
-    padding_algorithm: str, groups: int, dilations: Ints, data_format: str,
-) -> Value:
-    x, y = to_channels_first(input, data_format), to_channels_first(out_grad, data_format)
-    attributes = _attributes(strides, paddings, padding_algorithm, groups, dilations)
-    return op.convolution_filter_adjoint(x, y, spatial_size(filter), *attributes)
+def conv_filter_grad(input: Value, filter: Value, out_grad: Value, layer: ConvLayer) -> Value:
+    x, y = (to_channels_first(each, layer.data_format) for each in (input, out_grad))
+    return convolution_filter_grad(x, filter, y, layer.sliding())
 
 
 @composite(*_TRANSPOSED)
 def conv_transpose(
-    x: Value, filter: Value, strides: Ints, paddings: Ints, output_padding: Ints,
-    output_size: IntArray, padding_algorithm: str, groups: int, dilations: Ints, data_format: str,
+    x: Value, filter: Value, layer: ConvLayer, output_padding: Ints, output_size: IntArray
 ) -> Value:
-    require_rank("x", x, len(strides) + 2)
+    require_rank("x", x, len(layer.strides) + 2)
     require_rank("filter", filter, x.ndim)
-    y = to_channels_first(x, data_format)
-    attributes = _transposed(y, filter, strides, paddings, padding_algorithm, groups, dilations)
-    size = output_size
+    y = to_channels_first(x, layer.data_format)
+    how, size = layer.transposed(y, filter), output_size
     if _is_empty(size):
-        size = _transposed_size(y, filter, output_padding, *attributes[:3])
-    out = op.convolution_input_adjoint(y, filter, size, *attributes)
-    return from_channels_first(out, data_format)
+        size = _transposed_size(y, filter, output_padding, how.strides, how.paddings, how.dilations)
+    out = op.convolution_input_adjoint(y, filter, size, *how)
+    return from_channels_first(out, layer.data_format)
 
 
-def conv_transpose_x_grad(
-    x: Value, filter: Value, out_grad: Value, strides: Ints, paddings: Ints,
-    padding_algorithm: str, groups: int, dilations: Ints, data_format: str,
-) -> Value:
-    y, large = to_channels_first(x, data_format), to_channels_first(out_grad, data_format)
-    attributes = _transposed(y, filter, strides, paddings, padding_algorithm, groups, dilations)
-    return from_channels_first(op.convolution(large, filter, *attributes), data_format)
+def conv_transpose_x_grad(x: Value, filter: Value, out_grad: Value, layer: ConvLayer) -> Value:
+    y, large = (to_channels_first(each, layer.data_format) for each in (x, out_grad))
+    x_grad = op.convolution(large, filter, *layer.transposed(y, filter))
+    return from_channels_first(x_grad, layer.data_format)
 
 
-def conv_transpose_filter_grad(
-    x: Value, filter: Value, out_grad: Value, strides: Ints, paddings: Ints,
-    padding_algorithm: str, groups: int, dilations: Ints, data_format: str,
-) -> Value:
-    y, large = to_channels_first(x, data_format), to_channels_first(out_grad, data_format)
-    attributes = _transposed(y, filter, strides, paddings, padding_algorithm, groups, dilations)
-    return op.convolution_filter_adjoint(large, y, spatial_size(filter), *attributes)
-# fmt: on
+def conv_transpose_filter_grad(x: Value, filter: Value, out_grad: Value, layer: ConvLayer) -> Value:
+    y, large = (to_channels_first(each, layer.data_format) for each in (x, out_grad))
+    return convolution_filter_grad(large, filter, y, layer.transposed(y, filter))
 
 
 for _name in _FORWARD:
@@ -107,16 +93,6 @@ for _name in _FORWARD:
 for _name in _TRANSPOSED:
     gradient(_name, "x")(conv_transpose_x_grad)
     gradient(_name, "filter")(conv_transpose_filter_grad)
-
-
-def _transposed(y: Value, filter: Value, *given: Any) -> _Attributes:
-    """Paddle derives SAME padding from the size of the small input, not of the large result."""
-    strides, paddings, dilations, groups, same = _attributes(*given)
-    require_per_axis("strides", strides, y.ndim - 2)
-    if same:
-        pairs = map(same_padding, static(spatial_size(y)), static(spatial_size(filter)), strides)
-        paddings = tuple(amount for pair in pairs for amount in pair)
-    return strides, paddings, dilations, groups, False
 
 
 def _is_empty(size: IntArray) -> bool:

@@ -6,34 +6,32 @@ which keeps the columns in the cache.
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
-from ..lib.network import along, equals, in_float32, known, select, sizes_agree
+from ..lib.checks import sizes_agree
+from ..lib.network import along, equals, in_float32, known, select
 from ..lib.primitives import numbers, padded, plain, reshaped, take
-from ..lib.sizes import positions, product
+from ..lib.sizes import interleaved, is_static, positions, product
 from ..lib.windows import (
     Slide,
+    Sliding,
     add_patches,
     counts,
     gathered_patches,
     interior,
-    margins,
     padded_zeros,
     patches,
-    slides,
+    spatial_size,
 )
 from ..lowering import try_primitive
-from ..meta import DYNAMIC, Shape, TensorMeta
+from ..meta import DYNAMIC, Ints, Shape, TensorMeta
 from ..registry import gradient, kernel, lowering, type_rule
-from ..value import Value
-
-Ints = Sequence[int]
+from ..value import IntArray, Sizes, Value
 
 _TILE = 1 << 18
 """Elements in one tile of columns."""
@@ -41,23 +39,21 @@ _LEAST_COLUMNS = 512
 """A matrix product with fewer columns spends its time on reading the filter."""
 
 
-def _geometry(
-    x: Shape, filter: Shape, strides: Ints, paddings: Ints, dilations: Ints, groups: int, same: bool
-) -> list[Slide]:
+def _geometry(x: Shape, filter: Shape, how: Sliding) -> list[Slide]:
     if len(x) < 3 or len(filter) != len(x):
         raise OpError(f"a filter of shape {list(filter)} does not suit an input of {list(x)}")
-    if groups < 1 or (filter[0] != DYNAMIC and filter[0] % groups):
-        raise OpError(f"{filter[0]} filters do not divide into {groups} groups")
-    if DYNAMIC not in (x[1], filter[1]) and x[1] != filter[1] * groups:
+    if how.groups < 1 or (filter[0] != DYNAMIC and filter[0] % how.groups):
+        raise OpError(f"{filter[0]} filters do not divide into {how.groups} groups")
+    if DYNAMIC not in (x[1], filter[1]) and x[1] != filter[1] * how.groups:
         raise OpError(
             f"the input has {x[1]} channels, but the filter takes {filter[1]} "
-            f"in each of {groups} groups"
+            f"in each of {how.groups} groups"
         )
-    return slides(x[2:], filter[2:], strides, paddings, dilations, "same" if same else "floor")
+    return how.axes(x[2:], filter[2:])
 
 
-def _adjoint_geometry(x: Shape, filter: Shape, y: Shape, *attributes: Any) -> list[Slide]:
-    axes = _geometry(x, filter, *attributes)
+def _adjoint_geometry(x: Shape, filter: Shape, y: Shape, how: Sliding) -> list[Slide]:
+    axes = _geometry(x, filter, how)
     if not sizes_agree(y, result := (x[0], filter[0], *counts(axes))):
         raise OpError(
             f"an input of shape {list(x)} and a filter of {list(filter)} "
@@ -89,26 +85,22 @@ def _typed(shape: Shape, a: TensorMeta, b: TensorMeta) -> TensorMeta:
 
 
 @type_rule("convolution")
-def convolution_type(x: TensorMeta, filter: TensorMeta, *attributes: Any) -> TensorMeta:
-    axes = _geometry(x.shape, filter.shape, *attributes)
+def convolution_type(x: TensorMeta, filter: TensorMeta, how: Sliding) -> TensorMeta:
+    axes = _geometry(x.shape, filter.shape, how)
     return _typed((x.shape[0], filter.shape[0], *counts(axes)), x, filter)
 
 
 @type_rule("convolution_input_adjoint")
-def input_adjoint_type(
-    y: TensorMeta, filter: TensorMeta, size: Ints, *attributes: Any, groups: int
-) -> TensorMeta:
-    shape = _input_shape(y.shape, filter.shape, size, groups)
-    _adjoint_geometry(shape, filter.shape, y.shape, *attributes)
+def input_adjoint_type(y: TensorMeta, filter: TensorMeta, size: Ints, how: Sliding) -> TensorMeta:
+    shape = _input_shape(y.shape, filter.shape, size, how.groups)
+    _adjoint_geometry(shape, filter.shape, y.shape, how)
     return _typed(shape, y, filter)
 
 
 @type_rule("convolution_filter_adjoint")
-def filter_adjoint_type(
-    x: TensorMeta, y: TensorMeta, size: Ints, *attributes: Any, groups: int
-) -> TensorMeta:
-    shape = _filter_shape(x.shape, y.shape, size, groups)
-    _adjoint_geometry(x.shape, shape, y.shape, *attributes)
+def filter_adjoint_type(x: TensorMeta, y: TensorMeta, size: Ints, how: Sliding) -> TensorMeta:
+    shape = _filter_shape(x.shape, y.shape, size, how.groups)
+    _adjoint_geometry(x.shape, shape, y.shape, how)
     return _typed(shape, x, y)
 
 
@@ -165,12 +157,12 @@ def _product(a: Array, b: Array, out: Array | None = None) -> Array:
 
 @kernel("convolution")
 @in_float32
-def convolution(x: Array, filter: Array, *attributes: Any, groups: int) -> Array:
-    axes = _geometry(x.shape, filter.shape, *attributes)
+def convolution(x: Array, filter: Array, how: Sliding) -> Array:
+    axes = _geometry(x.shape, filter.shape, how)
     shape = (len(x), len(filter), *counts(axes))
     if not (x.size and filter.size):
         return np.zeros(shape, x.dtype)
-    tiling = _Tiling(len(x), filter.shape, groups, axes)
+    tiling = _Tiling(len(x), filter.shape, how.groups, axes)
     weights = filter.reshape(tiling.groups, tiling.filters, tiling.depth)
     windows = patches(tiling.by_group(x), axes)
     out = np.empty(shape, x.dtype)
@@ -187,12 +179,12 @@ def convolution(x: Array, filter: Array, *attributes: Any, groups: int) -> Array
 
 @kernel("convolution_input_adjoint")
 @in_float32
-def input_adjoint(y: Array, filter: Array, size: Ints, *attributes: Any, groups: int) -> Array:
-    shape = _input_shape(y.shape, filter.shape, size, groups)
-    axes = _adjoint_geometry(shape, filter.shape, y.shape, *attributes)
+def input_adjoint(y: Array, filter: Array, size: Ints, how: Sliding) -> Array:
+    shape = _input_shape(y.shape, filter.shape, size, how.groups)
+    axes = _adjoint_geometry(shape, filter.shape, y.shape, how)
     if not (y.size and filter.size):
         return np.zeros(shape, y.dtype)
-    tiling = _Tiling(len(y), filter.shape, groups, axes)
+    tiling = _Tiling(len(y), filter.shape, how.groups, axes)
     weights = filter.reshape(tiling.groups, tiling.filters, tiling.depth).swapaxes(1, 2)
     out = padded_zeros(shape[:2], axes, y)
     for samples, chosen, rows in tiling:
@@ -209,13 +201,13 @@ def input_adjoint(y: Array, filter: Array, size: Ints, *attributes: Any, groups:
 
 @kernel("convolution_filter_adjoint")
 @in_float32
-def filter_adjoint(x: Array, y: Array, size: Ints, *attributes: Any, groups: int) -> Array:
-    shape = _filter_shape(x.shape, y.shape, size, groups)
-    axes = _adjoint_geometry(x.shape, shape, y.shape, *attributes)
+def filter_adjoint(x: Array, y: Array, size: Ints, how: Sliding) -> Array:
+    shape = _filter_shape(x.shape, y.shape, size, how.groups)
+    axes = _adjoint_geometry(x.shape, shape, y.shape, how)
     out = np.zeros(shape, x.dtype)
     if not (x.size and y.size):
         return out
-    tiling = _Tiling(len(x), shape, groups, axes)
+    tiling = _Tiling(len(x), shape, how.groups, axes)
     weights = out.reshape(tiling.groups, tiling.filters, tiling.depth)
     windows = patches(tiling.by_group(x), axes)
     for samples, chosen, rows in tiling:
@@ -225,64 +217,26 @@ def filter_adjoint(x: Array, y: Array, size: Ints, *attributes: Any, groups: int
     return out
 
 
-def spatial_size(x: Value) -> tuple[int | Value, ...]:
-    return tuple(x.extent(axis) for axis in range(2, x.ndim))
-
-
 @gradient("convolution", "x")
-def convolution_x_grad(
-    x: Value,
-    filter: Value,
-    out_grad: Value,
-    strides: Ints,
-    paddings: Ints,
-    dilations: Ints,
-    groups: int,
-    same: bool,
-) -> Value:
-    attributes = strides, paddings, dilations, groups, same
-    return op.convolution_input_adjoint(out_grad, filter, spatial_size(x), *attributes)
+def convolution_x_grad(x: Value, filter: Value, out_grad: Value, how: Sliding) -> Value:
+    return op.convolution_input_adjoint(out_grad, filter, spatial_size(x), *how)
 
 
 @gradient("convolution", "filter")
-def convolution_filter_grad(
-    x: Value,
-    filter: Value,
-    out_grad: Value,
-    strides: Ints,
-    paddings: Ints,
-    dilations: Ints,
-    groups: int,
-    same: bool,
-) -> Value:
-    attributes = strides, paddings, dilations, groups, same
-    return op.convolution_filter_adjoint(x, out_grad, spatial_size(filter), *attributes)
+def convolution_filter_grad(x: Value, filter: Value, out_grad: Value, how: Sliding) -> Value:
+    return op.convolution_filter_adjoint(x, out_grad, spatial_size(filter), *how)
 
 
 @lowering("convolution", promotes=(0, 1))
-def convolution_lowering(
-    out: TensorMeta,
-    x: Value,
-    filter: Value,
-    strides: Ints,
-    pads: Ints,
-    dilations: Ints,
-    groups: int,
-    same: bool,
-) -> Value:
-    window = spatial_size(filter)
-    before, after = margins(spatial_size(x), window, strides, pads, dilations, same)
-    if all(isinstance(amount, int) for amount in (*before, *after)):
-        pads = [amount for pair in zip(before, after) for amount in pair]
-        whole = try_primitive(
-            "convolution", out, x, filter, strides, pads, dilations, groups, False
-        )
-        if whole is not None:
-            return whole
-    else:
-        x, pads = padded(x, before, after), [0] * len(pads)
-        return op.convolution(x, filter, strides, pads, dilations, groups, False)
-    patches = gathered_patches(padded(x, before, after), window, strides, dilations)
+def convolution_lowering(out: TensorMeta, x: Value, filter: Value, how: Sliding) -> Value:
+    window, groups = spatial_size(filter), how.groups
+    before, after = how.margins(spatial_size(x), window)
+    if not is_static(before, after):
+        return op.convolution(padded(x, before, after), filter, *how.unpadded())
+    fixed = how._replace(paddings=interleaved(before, after), same=False)
+    if (whole := try_primitive("convolution", out, x, filter, *fixed)) is not None:
+        return whole
+    patches = gathered_patches(padded(x, before, after), window, how.strides, how.dilations)
     places, depth = patches.extents()[x.ndim :], product(filter.extents()[1:])
     columns = reshaped(patches, (x.extent(0), groups, depth, product(places)))
     weights = reshaped(filter, (groups, filter.extent(0) // groups, depth))
@@ -290,33 +244,16 @@ def convolution_lowering(
 
 
 @gradient("convolution_input_adjoint", "y")
-def input_adjoint_y_grad(
-    filter: Value,
-    out_grad: Value,
-    strides: Ints,
-    paddings: Ints,
-    dilations: Ints,
-    groups: int,
-    same: bool,
-) -> Value:
-    return op.convolution(out_grad, filter, strides, paddings, dilations, groups, same)
+def input_adjoint_y_grad(filter: Value, out_grad: Value, how: Sliding) -> Value:
+    return op.convolution(out_grad, filter, *how)
 
 
 @gradient("convolution_input_adjoint", "filter")
-def input_adjoint_filter_grad(
-    y: Value,
-    filter: Value,
-    out_grad: Value,
-    strides: Ints,
-    paddings: Ints,
-    dilations: Ints,
-    groups: int,
-    same: bool,
-) -> Value:
-    return convolution_filter_grad(out_grad, filter, y, strides, paddings, dilations, groups, same)
+def input_adjoint_filter_grad(y: Value, filter: Value, out_grad: Value, how: Sliding) -> Value:
+    return convolution_filter_grad(out_grad, filter, y, how)
 
 
-def swapped_channels(filter: Value, groups: int) -> Value:
+def _swapped_channels(filter: Value, groups: int) -> Value:
     """[group and a, b, ...] as [group and b, a, ...]."""
     outer, inner, *window = filter.extents()
     apart = reshaped(filter, (groups, outer // groups, inner, *window))
@@ -324,90 +261,53 @@ def swapped_channels(filter: Value, groups: int) -> Value:
     return reshaped(swapped, (groups * inner, outer // groups, *window))
 
 
-def spread_margins(
-    y: Value, window: Any, size: Any, strides: Ints, pads: Ints, dilations: Ints, same: bool
-) -> tuple[Any, Any]:
+def spread_margins(y: Value, window: Sizes, size: Sizes, how: Sliding) -> tuple[Sizes, Sizes]:
     """What makes the input's size of all that the windows of the result `y` cover."""
-    before, _ = margins(size, window, strides, pads, dilations, same)
-    each = zip(spatial_size(y), strides, window, dilations)
+    before, _ = how.margins(size, window)
+    each = zip(spatial_size(y), how.strides, window, how.dilations)
     covered = [(count - 1) * stride + (length - 1) * gap + 1 for count, stride, length, gap in each]
     return [-n for n in before], [plain(n + a - c) for n, a, c in zip(size, before, covered)]
 
 
 @lowering("convolution_input_adjoint", promotes=(0, 1))
 def input_adjoint_lowering(
-    out: TensorMeta,
-    y: Value,
-    filter: Value,
-    size: Any,
-    strides: Ints,
-    pads: Ints,
-    dilations: Ints,
-    groups: int,
-    same: bool,
+    out: TensorMeta, y: Value, filter: Value, size: IntArray, how: Sliding
 ) -> Value:
     """A convolution by the mirrored filter, of y with zeros between its elements."""
     window, axes = spatial_size(filter), range(2, y.ndim)
-    edges = spread_margins(y, window, numbers(size), strides, pads, dilations, same)
-    for axis, stride in zip(axes, strides):
+    edges = spread_margins(y, window, numbers(size), how)
+    for axis, stride in zip(axes, how.strides):
         if stride > 1:
             places = positions((y.extent(axis) - 1) * stride + 1)
             is_element = along(equals(places % stride, 0), axis, y.ndim)
             y = select(is_element, take(y, places // stride, axis), 0)
-    reach = [(length - 1) * dilation for length, dilation in zip(window, dilations)]
+    reach = [(length - 1) * dilation for length, dilation in zip(window, how.dilations)]
     y = padded(y, *([a + b for a, b in zip(reach, side)] for side in edges))
-    mirrored = op.flip(swapped_channels(filter, groups), tuple(axes))
-    return op.convolution(
-        y, mirrored, (1,) * len(axes), (0, 0) * len(axes), dilations, groups, False
-    )
+    mirrored = op.flip(_swapped_channels(filter, how.groups), tuple(axes))
+    return op.convolution(y, mirrored, *how.unpadded()._replace(strides=(1,) * len(axes)))
 
 
 @gradient("convolution_filter_adjoint", "x")
-def filter_adjoint_x_grad(
-    x: Value,
-    y: Value,
-    out_grad: Value,
-    strides: Ints,
-    paddings: Ints,
-    dilations: Ints,
-    groups: int,
-    same: bool,
-) -> Value:
-    return convolution_x_grad(x, out_grad, y, strides, paddings, dilations, groups, same)
+def filter_adjoint_x_grad(x: Value, y: Value, out_grad: Value, how: Sliding) -> Value:
+    return convolution_x_grad(x, out_grad, y, how)
 
 
 @gradient("convolution_filter_adjoint", "y")
-def filter_adjoint_y_grad(
-    x: Value,
-    out_grad: Value,
-    strides: Ints,
-    paddings: Ints,
-    dilations: Ints,
-    groups: int,
-    same: bool,
-) -> Value:
-    return op.convolution(x, out_grad, strides, paddings, dilations, groups, same)
+def filter_adjoint_y_grad(x: Value, out_grad: Value, how: Sliding) -> Value:
+    return op.convolution(x, out_grad, *how)
 
 
 @lowering("convolution_filter_adjoint", promotes=(0, 1))
 def filter_adjoint_lowering(
-    out: TensorMeta,
-    x: Value,
-    y: Value,
-    size: Any,
-    strides: Ints,
-    pads: Ints,
-    dilations: Ints,
-    groups: int,
-    same: bool,
+    out: TensorMeta, x: Value, y: Value, size: IntArray, how: Sliding
 ) -> Value:
     """A convolution over the batch, with y for a filter, and strides and dilations exchanged."""
-    window, axes = numbers(size), range(2, x.ndim)
-    x = padded(x, *margins(spatial_size(x), window, strides, pads, dilations, same))
+    window, axes, groups = numbers(size), range(2, x.ndim), how.groups
+    x = padded(x, *how.margins(spatial_size(x), window))
     batch, channels, *sizes = x.extents()
     apart = reshaped(x, (batch, groups, channels // groups, *sizes))
     turned = op.transpose(apart, (2, 1, 0, *range(3, apart.ndim)))
     x = reshaped(turned, (channels // groups, groups * batch, *sizes))
     y, none = op.transpose(y, (1, 0, *axes)), (0,) * len(axes)
-    whole = op.convolution(x, y, dilations, none * 2, strides, groups, False)
+    whole = op.convolution(x, y, how.dilations, none * 2, how.strides, groups, False)
     return op.transpose(op.slice(whole, tuple(axes), none, tuple(window)), (1, 0, *axes))

@@ -10,10 +10,11 @@ from .. import dtypes
 from ..dtypes import Array, DType
 from ..errors import OpError
 from ..generated import api as op
-from ..lib.network import at_least
+from ..lib.checks import check_one_element
+from ..lib.network import at_least, select
 from ..lib.numbers import convert, number_as
 from ..lib.primitives import counted_positions, expanded, integer, numbers
-from ..lib.sizes import as_tensor, check_one_element, converted, positions
+from ..lib.sizes import as_tensor, converted, positions
 from ..lowering import literal
 from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
 from ..registry import composite, gradient, kernel, lowering, type_rule
@@ -168,3 +169,15 @@ def eye(num_rows: Any, num_columns: Any, dtype: DType | None, place: str) -> Val
         raise OpError("the numbers of rows and columns must not be negative")
     ones = op.equal(op.unsqueeze(positions(rows), (1,)), positions(columns))
     return op.cast(ones, _or_float32(dtype))
+
+
+@composite("sequence_mask")
+def sequence_mask(x: Value, max_len: Scalar, out_dtype: DType | None) -> Value:
+    lengths = converted(op.ceil(x) if x.dtype in dtypes.FLOATS else x, dtypes.int64)
+    if isinstance(max_len, int) and max_len >= 0:
+        width = max_len
+    else:
+        longest = op.max(op.pad(op.flatten(lengths, 0, -1), (0, 1)))
+        given = as_tensor(max_len, dtypes.int64)
+        width = select(given < 0, longest, given)
+    return op.cast(positions(width) < op.unsqueeze(lengths, (-1,)), out_dtype or dtypes.int64)

@@ -60,3 +60,9 @@
   doc : A matrix with ones on its diagonal. It is square if `num_columns` is -1.
   args : (Scalar num_rows, Scalar num_columns, DataType dtype = DataType::FLOAT32, Place place = CPUPlace())
   output : Tensor(out)
+
+- op : sequence_mask
+  doc : For each length, which of `max_len` positions lie before it. A negative `max_len` means the longest.
+  args : (Tensor x, Scalar(int) max_len, DataType out_dtype)
+  output : Tensor(out)
+  dtypes : int, float

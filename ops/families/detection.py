@@ -8,7 +8,7 @@ import numpy as np
 from .. import dtypes
 from ..dtypes import Array
 from ..errors import OpError
-from ..lib.network import require_rank, sizes_agree
+from ..lib.checks import require_rank, sizes_agree
 from ..meta import DYNAMIC, TensorMeta
 from ..registry import kernel, type_rule
 

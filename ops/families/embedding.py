@@ -8,7 +8,8 @@ from .. import dtypes
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
-from ..lib.network import equals, require_rank, select
+from ..lib.checks import require_rank
+from ..lib.network import equals, select
 from ..lib.primitives import integer
 from ..lib.sizes import converted, positions
 from ..lowering import require

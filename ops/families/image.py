@@ -1,8 +1,7 @@
 """Ops that move pixels without changing them: padding, windows as columns, and shuffles."""
 
 import math
-from collections.abc import Sequence
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,19 +9,18 @@ from .. import dtypes
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
+from ..lib.checks import require_choice, require_rank
 from ..lib.network import (
     at_least,
     at_most,
     from_channels_first,
     has_channels_last,
     in_float32,
-    require_choice,
-    require_rank,
     static,
     to_channels_first,
 )
 from ..lib.primitives import padded, reshaped, scattered
-from ..lib.sizes import as_tensor, positions, product, size_of
+from ..lib.sizes import as_tensor, converted, interleaved, positions, product, size_of
 from ..lib.windows import (
     Slide,
     add_patches,
@@ -32,14 +30,12 @@ from ..lib.windows import (
     padded_zeros,
     patches,
     slides,
+    spatial_size,
     window_taps,
 )
-from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
+from ..meta import DYNAMIC, UNKNOWN, Ints, Shape, TensorMeta
 from ..registry import composite, gradient, kernel, lowering, type_rule
-from ..value import IntArray, Value
-from .convolution import spatial_size
-
-Ints = Sequence[int]
+from ..value import IntArray, Number, Scalar, Value
 
 
 def _padded_shape(shape: Shape, paddings: Ints) -> Shape:
@@ -57,7 +53,7 @@ def _padded_shape(shape: Shape, paddings: Ints) -> Shape:
 
 
 @type_rule("pad")
-def pad_type(x: TensorMeta, paddings: Ints, pad_value: Any) -> TensorMeta:
+def pad_type(x: TensorMeta, paddings: Ints, pad_value: Number) -> TensorMeta:
     return TensorMeta(_padded_shape(x.shape, paddings), x.dtype)
 
 
@@ -67,7 +63,7 @@ def _trimmed(x: Array, amounts: Ints) -> Array:
 
 
 @kernel("pad")
-def pad(x: Array, paddings: Ints, pad_value: Any) -> Array:
+def pad(x: Array, paddings: Ints, pad_value: Number) -> Array:
     out = np.full(_padded_shape(x.shape, paddings), np.asarray(pad_value).astype(x.dtype))
     _trimmed(out, paddings)[...] = _trimmed(x, [-amount for amount in paddings])
     return out
@@ -79,11 +75,13 @@ def pad_grad(out_grad: Value, paddings: Ints) -> Value:
 
 
 @lowering("pad")
-def pad_lowering(out: TensorMeta, x: Value, paddings: Ints, fill: Any) -> Value:
+def pad_lowering(out: TensorMeta, x: Value, paddings: Ints, fill: Scalar) -> Value:
     return padded(x, paddings[::2], paddings[1::2], fill)
 
 
-def _paddings_by_axis(x: Any, paddings: Ints, mode: str, data_format: str) -> tuple[int, ...]:
+def _paddings_by_axis(
+    x: TensorMeta | Value, paddings: Ints, mode: str, data_format: str
+) -> tuple[int, ...]:
     require_rank("x", x, 5)
     require_choice("mode", mode, ("constant", "reflect", "replicate", "circular"))
     if len(paddings) != 6:
@@ -126,50 +124,51 @@ def _sources(size: int | Value, before: int, after: int, mode: str) -> Value:
     return places % size if mode == "circular" else at_most(at_least(places, 0), last)
 
 
-def _unfolding(
-    size: Shape, window: Ints, strides: Ints, pads: Ints, dilations: Ints
-) -> list[Slide]:
-    if len(pads) != 4 or len(size) != 2:
-        raise OpError(f"expected 2 sizes and 4 paddings, not {list(size)} and {list(pads)}")
-    top, left, bottom, right = pads
-    return slides(size, window, strides, (top, bottom, left, right), dilations)
+class _Unfolding(NamedTuple):
+    kernel_sizes: Ints
+    strides: Ints
+    paddings: Ints
+    """Top, left, bottom, right."""
+    dilations: Ints
+
+    def axes(self, size: Shape) -> list[Slide]:
+        if len(pads := self.paddings) != 4 or len(size) != 2:
+            raise OpError(f"expected 2 sizes and 4 paddings, not {list(size)} and {list(pads)}")
+        pairs = interleaved(pads[:2], pads[2:])
+        return slides(size, self.kernel_sizes, self.strides, pairs, self.dilations)
 
 
 @type_rule("unfold")
-def unfold_type(x: TensorMeta | Array, kernel_sizes: Ints, *placing: Ints) -> TensorMeta:
+def unfold_type(x: TensorMeta | Array, how: _Unfolding) -> TensorMeta:
     require_rank("x", x, 4)
-    places = counts(_unfolding(x.shape[2:], kernel_sizes, *placing))
-    return TensorMeta((x.shape[0], size_of((x.shape[1], *kernel_sizes)), size_of(places)), x.dtype)
+    depth, places = size_of((x.shape[1], *how.kernel_sizes)), counts(how.axes(x.shape[2:]))
+    return TensorMeta((x.shape[0], depth, size_of(places)), x.dtype)
 
 
 @kernel("unfold")
-def unfold(x: Array, *attributes: Ints) -> Array:
-    shape = unfold_type(x, *attributes).shape
-    return patches(x, _unfolding(x.shape[2:], *attributes)).copy().reshape(shape)
+def unfold(x: Array, how: _Unfolding) -> Array:
+    shape = unfold_type(x, how).shape
+    return patches(x, how.axes(x.shape[2:])).copy().reshape(shape)
 
 
 @gradient("unfold", "x")
-def unfold_grad(
-    x: Value, out_grad: Value, kernel_sizes: Ints, strides: Ints, paddings: Ints, dilations: Ints
-) -> Value:
-    return op.fold(out_grad, static(spatial_size(x)), kernel_sizes, strides, paddings, dilations)
+def unfold_grad(x: Value, out_grad: Value, how: _Unfolding) -> Value:
+    return op.fold(out_grad, static(spatial_size(x)), *how)
 
 
 @lowering("unfold")
-def unfold_lowering(
-    out: TensorMeta, x: Value, window: Ints, strides: Ints, pads: Ints, gaps: Ints
-) -> Value:
-    patches = gathered_patches(padded(x, pads[:2], pads[2:]), window, strides, gaps)
+def unfold_lowering(out: TensorMeta, x: Value, how: _Unfolding) -> Value:
+    x = padded(x, how.paddings[:2], how.paddings[2:])
+    patches = gathered_patches(x, how.kernel_sizes, how.strides, how.dilations)
     sizes = patches.extents()
     return reshaped(patches, (sizes[0], product(sizes[1:4]), product(sizes[4:])))
 
 
 @type_rule("fold")
-def fold_type(x: TensorMeta | Array, size: Shape, kernel_sizes: Ints, *placing: Ints) -> TensorMeta:
+def fold_type(x: TensorMeta | Array, size: Shape, how: _Unfolding) -> TensorMeta:
     require_rank("x", x, 3)
     batch, depth, columns = x.shape
-    places = math.prod(counts(_unfolding(size, kernel_sizes, *placing)))
-    area = math.prod(kernel_sizes)
+    places, area = math.prod(counts(how.axes(size))), math.prod(how.kernel_sizes)
     if (depth != DYNAMIC and depth % area) or columns not in (places, DYNAMIC):
         raise OpError(f"shape {list(x.shape)} does not hold {places} windows of {area} pixels")
     return TensorMeta((batch, DYNAMIC if depth == DYNAMIC else depth // area, *size), x.dtype)
@@ -177,28 +176,24 @@ def fold_type(x: TensorMeta | Array, size: Shape, kernel_sizes: Ints, *placing: 
 
 @kernel("fold")
 @in_float32
-def fold(x: Array, size: Shape, kernel_sizes: Ints, *placing: Ints) -> Array:
-    leading = fold_type(x, size, kernel_sizes, *placing).shape[:2]
-    axes = _unfolding(size, kernel_sizes, *placing)
+def fold(x: Array, size: Shape, how: _Unfolding) -> Array:
+    leading, axes = fold_type(x, size, how).shape[:2], how.axes(size)
     out = padded_zeros(leading, axes, x)
-    add_patches(out, x.reshape(*leading, *kernel_sizes, *counts(axes)), axes)
+    add_patches(out, x.reshape(*leading, *how.kernel_sizes, *counts(axes)), axes)
     return np.ascontiguousarray(interior(out, axes))
 
 
 @lowering("fold", promotes=(0,))
-def fold_lowering(
-    out: TensorMeta, x: Value, size: Ints, window: Ints, strides: Ints, pads: Ints, dilations: Ints
-) -> Value:
-    whole = [n + before + after for n, before, after in zip(size, pads[:2], pads[2:])]
-    rows, columns = map(window_taps, whole, window, strides, dilations)
+def fold_lowering(out: TensorMeta, x: Value, size: Ints, how: _Unfolding) -> Value:
+    before, after = how.paddings[:2], how.paddings[2:]
+    whole = list(map(sum, zip(size, before, after)))
+    rows, columns = map(window_taps, whole, how.kernel_sizes, how.strides, how.dilations)
     index = op.unsqueeze(rows * whole[1], (1, 3)) + op.unsqueeze(columns, (0, 2))
-    leading = x.extent(0), x.extent(1) // math.prod(window)
+    leading = x.extent(0), x.extent(1) // math.prod(how.kernel_sizes)
     parts = reshaped(x, (*leading, product(index.dims)))
     zeros = op.full((*leading, product(whole)), 0, x.dtype)
-    summed = reshaped(
-        scattered(zeros, op.reshape(index, (-1,)), parts, "add", 2), (*leading, *whole)
-    )
-    return padded(summed, [-n for n in pads[:2]], [-n for n in pads[2:]])
+    summed = scattered(zeros, op.reshape(index, (-1,)), parts, "add", 2)
+    return padded(reshaped(summed, (*leading, *whole)), [-n for n in before], [-n for n in after])
 
 
 def _divided(size: int | Value, factor: int, what: str) -> int | Value:
@@ -247,3 +242,30 @@ def channel_shuffle(x: Value, groups: int, data_format: str, inverse: bool = Fal
 @gradient("channel_shuffle", "x")
 def channel_shuffle_grad(out_grad: Value, groups: int, data_format: str) -> Value:
     return channel_shuffle(out_grad, groups, data_format, inverse=True)
+
+
+def _shifted(x: Value, frames: int, ratio: float, data_format: str, delay: int) -> Value:
+    require_rank("x", x, 4)
+    if frames < 1 or not 0 <= ratio <= 0.5:
+        raise OpError("'seg_num' must be positive, and 'shift_ratio' from 0 to 0.5")
+    x = to_channels_first(x, data_format)
+    clips = op.reshape(x, (x.extent(0) // frames, frames, *x.extents()[1:]))
+    padded = op.pad(clips, (0, 0, 1, 1, 0, 0, 0, 0, 0, 0))
+    share = as_tensor(x.extent(1), dtypes.float32) * ratio
+    channel = op.unsqueeze(positions(x.extent(1)), (1, 2))
+    for shares, start in ((2, 1 + delay), (1, 1 - delay)):
+        is_moved = channel < converted(share * shares, dtypes.int64)
+        clips = op.where(is_moved, op.slice(padded, (1,), (start,), (start + frames,)), clips)
+    return from_channels_first(op.reshape_as(clips, x), data_format)
+
+
+@composite("temporal_shift")
+def temporal_shift(x: Value, seg_num: int, shift_ratio: float, data_format: str) -> Value:
+    return _shifted(x, seg_num, shift_ratio, data_format, 1)
+
+
+@gradient("temporal_shift", "x")
+def temporal_shift_grad(
+    out_grad: Value, seg_num: int, shift_ratio: float, data_format: str
+) -> Value:
+    return _shifted(out_grad, seg_num, shift_ratio, data_format, -1)

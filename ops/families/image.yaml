@@ -82,3 +82,15 @@
   forward: channel_shuffle (Tensor x, int groups, str data_format = "NCHW") -> Tensor(out)
   args: (Tensor out_grad, int groups, str data_format = "NCHW")
   output: Tensor(x_grad)
+
+- op: temporal_shift
+  doc: In each clip of `seg_num` frames, delays one share of the channels by a frame and advances the next.
+  args: (Tensor x, int seg_num, float shift_ratio = 0.25, str data_format = "NCHW")
+  output: Tensor(out)
+  dtypes: float
+  backward: temporal_shift_grad
+
+- backward_op: temporal_shift_grad
+  forward: temporal_shift (Tensor x, int seg_num, float shift_ratio = 0.25, str data_format = "NCHW") -> Tensor(out)
+  args: (Tensor out_grad, int seg_num, float shift_ratio = 0.25, str data_format = "NCHW")
+  output: Tensor(x_grad)

@@ -9,22 +9,18 @@ from .. import dtypes
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
-from ..lib.network import along, at_least, require_choice, require_rank
-from ..lib.numbers import conj, kept
-from ..lib.primitives import from_front, integer, neutral, reshaped, scattered, take
-from ..lib.sizes import (
-    agree,
-    axis_of,
+from ..lib.checks import (
     check_broadcasts_to,
     check_integers,
-    converted,
-    positions,
-    product,
-    replaced,
+    require_choice,
+    require_rank,
     same_dtype,
     same_shape,
-    within,
 )
+from ..lib.network import along, at_least
+from ..lib.numbers import conj, kept
+from ..lib.primitives import from_front, integer, neutral, reshaped, scattered, take
+from ..lib.sizes import agree, axis_of, converted, positions, product, replaced, within
 from ..lib.summation import add_at
 from ..lowering import require
 from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta

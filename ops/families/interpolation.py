@@ -11,16 +11,8 @@ from .. import dtypes
 from ..dtypes import Array, DType
 from ..errors import OpError
 from ..generated import api as op
-from ..lib.network import (
-    along,
-    equals,
-    has_channels_last,
-    in_float32,
-    known,
-    require_choice,
-    require_rank,
-    select,
-)
+from ..lib.checks import require_choice, require_rank
+from ..lib.network import along, equals, has_channels_last, in_float32, known, select
 from ..lib.primitives import added_at, plain, take
 from ..lib.sizes import as_tensor, axis_of, converted, positions
 from ..meta import UNKNOWN, TensorMeta

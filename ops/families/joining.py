@@ -9,9 +9,10 @@ import numpy as np
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
+from ..lib.checks import same_dtype, same_shape
 from ..lib.network import at_least
 from ..lib.primitives import integer, numbers, plain, where_known
-from ..lib.sizes import agree, axis_of, replaced, same_dtype, same_shape
+from ..lib.sizes import agree, axis_of, replaced
 from ..lowering import primitive
 from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
 from ..registry import composite, gradient, kernel, lowering, type_rule

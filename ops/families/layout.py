@@ -10,23 +10,13 @@ from .. import dtypes
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
+from ..lib.checks import check_broadcasts_to, same_dtype
 from ..lib.network import at_least
 from ..lib.numbers import broadcast_meta
-from ..lib.primitives import Ints, expanded, integer, numbers, plain, reshaped, take
-from ..lib.sizes import (
-    agree,
-    axes_of,
-    axis_of,
-    check_broadcasts_to,
-    is_static,
-    positions,
-    product,
-    same_dtype,
-    size_of,
-    text,
-)
+from ..lib.primitives import expanded, integer, numbers, plain, reshaped, take
+from ..lib.sizes import agree, axes_of, axis_of, is_static, positions, product, size_of, text
 from ..lowering import primitive
-from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
+from ..meta import DYNAMIC, UNKNOWN, Ints, Shape, TensorMeta
 from ..registry import composite, gradient, kernel, lowering, type_rule
 from ..value import IntArray, Value, constant
 

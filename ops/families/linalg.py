@@ -9,10 +9,12 @@ from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
 from ..lib import einsum as contraction
+from ..lib.checks import require_rank, require_shape, same_shape
+from ..lib.network import in_float32
 from ..lib.numbers import HALVES, conj, promote, widened
-from ..lib.sizes import agree, axis_of, broadcast, moved, product, same_shape, text
+from ..lib.sizes import agree, axis_of, broadcast, moved, product, text
 from ..lowering import primitive
-from ..meta import TensorMeta
+from ..meta import DYNAMIC, TensorMeta
 from ..registry import composite, gradient, kernel, lowering, type_rule
 from ..value import Value, accumulate, zeros_like
 
@@ -212,3 +214,25 @@ def cross(x: Value, y: Value, axis: int) -> Value:
         return op.roll(value, (shift,), (axis,))
 
     return rolled(x, -1) * rolled(y, 1) - rolled(x, 1) * rolled(y, -1)
+
+
+@composite("bilinear")
+@in_float32
+def bilinear(x: Value, y: Value, weight: Value, bias: Value | None) -> Value:
+    require_rank("weight", weight, 3)
+    require_shape("x", x, (DYNAMIC, weight.dims[1]))
+    require_shape("y", y, (x.dims[0], weight.dims[2]))
+    out = op.transpose(op.sum(op.matmul(x, weight) * y, (2,)), (1, 0))
+    return out if bias is None else out + bias
+
+
+@gradient("bilinear", "x", "y", "weight", "bias")
+def bilinear_grad(x: Value, y: Value, weight: Value, out_grad: Value) -> tuple[Value, ...]:
+    """Spelled out, since the backward entry does not get the bias, which has shape [1, k]."""
+    grad = op.unsqueeze(op.transpose(out_grad, (1, 0)), (2,))
+    return (
+        op.sum(op.matmul(grad * y, weight, False, True), (0,)),
+        op.sum(op.matmul(grad * x, weight), (0,)),
+        op.matmul(x, grad * y, True),
+        op.sum(out_grad, (0,), None, True),
+    )

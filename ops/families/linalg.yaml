@@ -110,3 +110,16 @@
   forward : cross (Tensor x, Tensor y, int axis = 9) -> Tensor(out)
   args : (Tensor x, Tensor y, Tensor out_grad, int axis = 9)
   output : Tensor(x_grad), Tensor(y_grad)
+
+- op : bilinear
+  doc : Gives `x @ weight[k] @ y + bias[k]` for each row and each `k`.
+  args : (Tensor x, Tensor y, Tensor weight, Tensor bias)
+  output : Tensor(out)
+  dtypes : float
+  optional : bias
+  backward : bilinear_grad
+
+- backward_op : bilinear_grad
+  forward : bilinear (Tensor x, Tensor y, Tensor weight, Tensor bias) -> Tensor(out)
+  args : (Tensor x, Tensor y, Tensor weight, Tensor out_grad)
+  output : Tensor(x_grad), Tensor(y_grad), Tensor(weight_grad), Tensor(bias_grad)

@@ -3,16 +3,9 @@
 from .. import dtypes
 from ..errors import OpError
 from ..generated import api as op
-from ..lib.network import (
-    along,
-    at_least,
-    equals,
-    in_float32,
-    require_choice,
-    require_shape,
-    select,
-    widened,
-)
+from ..lib.checks import require_choice, require_shape
+from ..lib.network import along, at_least, equals, in_float32, select
+from ..lib.numbers import widened
 from ..lib.sizes import as_tensor, axis_of, converted, positions
 from ..registry import composite, gradient
 from ..value import Value, accumulate

@@ -8,14 +8,9 @@ from typing import NamedTuple
 from .. import dtypes
 from ..errors import OpError
 from ..generated import api as op
-from ..lib.network import (
-    along,
-    channel_axis,
-    from_channels_first,
-    require_shape,
-    to_channels_first,
-    widened,
-)
+from ..lib.checks import require_shape
+from ..lib.network import along, channel_axis, from_channels_first, to_channels_first
+from ..lib.numbers import widened
 from ..lib.sizes import axis_of, converted, size_of
 from ..meta import DYNAMIC
 from ..registry import composite, gradient

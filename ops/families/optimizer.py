@@ -9,7 +9,9 @@ from typing import Any
 from .. import dtypes
 from ..errors import OpError
 from ..generated import api as op
-from ..lib.network import at_least, in_float32, require_choice, require_shape, select, widened
+from ..lib.checks import require_choice, require_shape
+from ..lib.network import at_least, in_float32, select
+from ..lib.numbers import widened
 from ..lib.sizes import as_tensor, converted
 from ..registry import composite, lookup
 from ..value import Scalar, Value

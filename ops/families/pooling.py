@@ -1,6 +1,6 @@
 """Pooling of any rank, channels first. A window is a box, so the kernels take an axis at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -10,29 +10,23 @@ from .. import dtypes
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
-from ..lib.network import along, at_least, in_float32, known, select, sizes_agree
+from ..lib.checks import sizes_agree
+from ..lib.network import along, at_least, in_float32, known, select
 from ..lib.primitives import NO_INDEX, added_at, integer, numbers, reshaped, take
 from ..lib.sizes import converted, positions, product
 from ..lib.summation import total
-from ..lib.windows import Slide, axis_margins, counts, slides
-from ..meta import Shape, TensorMeta
+from ..lib.windows import Pooling, Slide, axis_margins, counts, spatial_size
+from ..meta import Ints, Shape, TensorMeta
 from ..registry import gradient, kernel, lowering, type_rule
-from ..value import IntArray, Value, zeros_like
-from .convolution import spatial_size
-
-Ints = Sequence[int]
+from ..value import IntArray, Sizes, Value, zeros_like
 
 
-def _slides(sizes: Shape, window: Ints, strides: Ints, paddings: Ints, how: str) -> list[Slide]:
-    return slides(sizes, tuple(map(known, window)), strides, paddings, (1,) * len(sizes), how)
-
-
-def _pooled_shape(x: Shape, window: Ints, strides: Ints, paddings: Ints, placement: str) -> Shape:
-    """With adaptive placement, `window` is the size of the result."""
+def _pooled_shape(x: Shape, how: Pooling) -> Shape:
+    window = how.window
     if len(x) != len(window) + 2:
         raise OpError(f"a window of {len(window)} axes does not suit an input of shape {list(x)}")
-    if placement != "adaptive":
-        return (*x[:2], *counts(_slides(x[2:], window, strides, paddings, placement)))
+    if how.placement != "adaptive":
+        return (*x[:2], *counts(how.axes(x[2:])))
     if 0 in x[2:] or any(isinstance(size, int) and size < 1 for size in window):
         sizes = list(map(known, window))
         raise OpError(f"cannot pool an input of shape {list(x)} to the size {sizes}")
@@ -40,27 +34,23 @@ def _pooled_shape(x: Shape, window: Ints, strides: Ints, paddings: Ints, placeme
 
 
 @type_rule("max_pool", "average_pool")
-def pool_type(
-    x: TensorMeta, *, window: Ints, strides: Ints, paddings: Ints, placement: str
-) -> TensorMeta:
-    return TensorMeta(_pooled_shape(x.shape, window, strides, paddings, placement), x.dtype)
+def pool_type(x: TensorMeta, how: Pooling) -> TensorMeta:
+    return TensorMeta(_pooled_shape(x.shape, how), x.dtype)
 
 
 @type_rule("max_pool_index")
-def index_type(x: TensorMeta, *attributes: Any) -> TensorMeta:
-    return TensorMeta(_pooled_shape(x.shape, *attributes), dtypes.int64)
+def index_type(x: TensorMeta, how: Pooling) -> TensorMeta:
+    return TensorMeta(_pooled_shape(x.shape, how), dtypes.int64)
 
 
 @type_rule("average_pool_adjoint")
-def adjoint_type(
-    y: TensorMeta, size: Ints, *, window: Ints, strides: Ints, paddings: Ints, placement: str
-) -> TensorMeta:
-    return TensorMeta(_unpooled_shape(y.shape, size, window, strides, paddings, placement), y.dtype)
+def adjoint_type(y: TensorMeta, size: Ints, how: Pooling) -> TensorMeta:
+    return TensorMeta(_unpooled_shape(y.shape, size, how), y.dtype)
 
 
-def _unpooled_shape(y: Shape, size: Ints, *attributes: Any) -> Shape:
+def _unpooled_shape(y: Shape, size: Ints, how: Pooling) -> Shape:
     shape = (*y[:2], *map(known, size))
-    if not sizes_agree(pooled := _pooled_shape(shape, *attributes), y):
+    if not sizes_agree(pooled := _pooled_shape(shape, how), y):
         raise OpError(f"an input of shape {list(shape)} pools to {list(pooled)}, not {list(y)}")
     return shape
 
@@ -115,10 +105,10 @@ class _Windows:
         return np.minimum(self.ends, self.size + self.slide.before) - self.starts
 
 
-def _windows(x: Shape, window: Ints, strides: Ints, paddings: Ints, how: str) -> list[_Windows]:
+def _windows(x: Shape, how: Pooling) -> list[_Windows]:
     found = []
-    pooled = _pooled_shape(x, window, strides, paddings, how)
-    fixed = None if how == "adaptive" else _slides(x[2:], window, strides, paddings, how)
+    pooled = _pooled_shape(x, how)
+    fixed = None if how.placement == "adaptive" else how.axes(x[2:])
     for axis in range(2, len(x)):
         size, count, places = x[axis], pooled[axis], np.arange(pooled[axis])
         if fixed is not None:
@@ -143,16 +133,16 @@ def _areas(axes: list[_Windows], exclusive: bool, like: Array) -> Array:
 
 @kernel("max_pool")
 @in_float32
-def max_pool(x: Array, *attributes: Any) -> Array:
-    for windows in _windows(x.shape, *attributes):
+def max_pool(x: Array, how: Pooling) -> Array:
+    for windows in _windows(x.shape, how):
         x = windows.reduce(x, np.maximum, -np.inf)
     return x
 
 
 @kernel("max_pool_index")
 @in_float32
-def max_pool_index(x: Array, *attributes: Any) -> Array:
-    axes = _windows(x.shape, *attributes)
+def max_pool_index(x: Array, how: Pooling) -> Array:
+    axes = _windows(x.shape, how)
     index = np.broadcast_to(np.arange(np.prod(x.shape[2:])).reshape(x.shape[2:]), x.shape)
     for windows in reversed(axes):
         peaks = windows.reduce(x, np.maximum, -np.inf)
@@ -167,17 +157,14 @@ def max_pool_index(x: Array, *attributes: Any) -> Array:
 
 
 @lowering("max_pool_index", promotes=(0,))
-def max_pool_index_lowering(
-    out: TensorMeta, x: Value, window: IntArray, strides: Ints, pads: Ints, placement: str
-) -> Value:
+def max_pool_index_lowering(out: TensorMeta, x: Value, how: Pooling) -> Value:
     sizes = spatial_size(x)
     index = op.expand_as(reshaped(positions(product(sizes)), sizes), x)
-    for windows in reversed(list(pooling_axes(sizes, window, strides, pads, placement))):
-        inner, members = (windows.axis + 1,), windows.members(x, -float("inf"))
+    for windows in reversed(list(pooling_axes(sizes, how))):
+        inner, members = (windows.axis + 1,), windows.members(x, -np.inf)
         places, none = windows.members(index, -1), integer(NO_INDEX)
-        attains = (op.equal(members, op.max(members, inner, True)) | op.isnan(members)) & (
-            places >= 0
-        )
+        is_peak = op.equal(members, op.max(members, inner, True)) | op.isnan(members)
+        attains = is_peak & (places >= 0)
         x, first = op.max(members, inner), op.min(op.where(attains, places, none), inner)
         index = select(first < none, first, -1)
     return index
@@ -185,11 +172,8 @@ def max_pool_index_lowering(
 
 @kernel("average_pool")
 @in_float32
-def average_pool(
-    x: Array, window: Ints, strides: Ints, paddings: Ints, placement: str, exclusive: bool
-) -> Array:
-    placing = window, strides, paddings, placement
-    axes = _windows(x.shape, *placing)
+def average_pool(x: Array, how: Pooling, exclusive: bool) -> Array:
+    axes = _windows(x.shape, how)
     for windows in axes:
         x = windows.reduce(x, np.add, 0)
     return x / _areas(axes, exclusive, x)
@@ -197,17 +181,8 @@ def average_pool(
 
 @kernel("average_pool_adjoint")
 @in_float32
-def average_pool_adjoint(
-    y: Array,
-    size: Ints,
-    window: Ints,
-    strides: Ints,
-    paddings: Ints,
-    placement: str,
-    exclusive: bool,
-) -> Array:
-    placing = window, strides, paddings, placement
-    axes = _windows(_unpooled_shape(y.shape, size, *placing), *placing)
+def average_pool_adjoint(y: Array, size: Ints, how: Pooling, exclusive: bool) -> Array:
+    axes = _windows(_unpooled_shape(y.shape, size, how), how)
     y = y / _areas(axes, exclusive, y)
     for windows in reversed(axes):
         spread = windows.filled(y, windows.size, 0)
@@ -228,15 +203,8 @@ def unpool(x: Value, index: Value, y: Value) -> Value:
 
 
 @gradient("max_pool", "x")
-def max_pool_grad(
-    x: Value,
-    out_grad: Value,
-    window: IntArray,
-    strides: Ints,
-    paddings: Ints,
-    placement: str,
-) -> Value:
-    return unpool(x, op.max_pool_index(x, window, strides, paddings, placement), out_grad)
+def max_pool_grad(x: Value, out_grad: Value, how: Pooling) -> Value:
+    return unpool(x, op.max_pool_index(x, *how), out_grad)
 
 
 class PoolingAxis(NamedTuple):
@@ -249,7 +217,7 @@ class PoolingAxis(NamedTuple):
     lengths: Value
     """What an average divides by."""
 
-    def members(self, x: Value, outside: Any) -> Value:
+    def members(self, x: Value, outside: float) -> Value:
         taken = take(x, self.sources, self.axis)
         return select(along(self.counts, self.axis, taken.ndim), taken, outside)
 
@@ -257,21 +225,17 @@ class PoolingAxis(NamedTuple):
         return total / along(converted(self.lengths, total.dtype), self.axis, total.ndim)
 
 
-def pooling_axes(
-    sizes: Any, window: Any, strides: Ints, pads: Ints, placement: str, exclusive: bool = True
-) -> Iterator[PoolingAxis]:
-    for axis, (size, length) in enumerate(zip(map(integer, sizes), numbers(window))):
+def pooling_axes(sizes: Sizes, how: Pooling, exclusive: bool = True) -> Iterator[PoolingAxis]:
+    for axis, (size, length) in enumerate(zip(map(integer, sizes), numbers(how.window))):
         before = 0
-        if placement == "adaptive":
+        if how.placement == "adaptive":
             places = positions(length)
             starts, ends = places * size // length, ((places + 1) * size + (length - 1)) // length
             length = op.max(ends - starts)
         else:
-            stride = strides[axis]
-            before, after = axis_margins(
-                size, length, stride, pads[2 * axis :], placement == "same"
-            )
-            room = size + before + after - length + (stride - 1 if placement == "ceil" else 0)
+            stride, pads = how.strides[axis], how.paddings[2 * axis :]
+            before, after = axis_margins(size, length, stride, pads, how.placement == "same")
+            room = size + before + after - length + (stride - 1 if how.placement == "ceil" else 0)
             starts = positions(room // stride + 1) * stride - before
             ends = starts + length
         index, last = op.unsqueeze(starts, (1,)) + positions(length), op.minimum(ends, size)
@@ -284,74 +248,38 @@ def pooling_axes(
 
 
 @lowering("max_pool", promotes=(0,))
-def max_pool_lowering(
-    out: TensorMeta, x: Value, window: IntArray, strides: Ints, pads: Ints, placement: str
-) -> Value:
-    for windows in pooling_axes(spatial_size(x), window, strides, pads, placement):
-        x = op.max(windows.members(x, -float("inf")), (windows.axis + 1,))
+def max_pool_lowering(out: TensorMeta, x: Value, how: Pooling) -> Value:
+    for windows in pooling_axes(spatial_size(x), how):
+        x = op.max(windows.members(x, -np.inf), (windows.axis + 1,))
     return x
 
 
 @gradient("average_pool", "x")
-def average_pool_grad(
-    x: Value,
-    out_grad: Value,
-    window: IntArray,
-    strides: Ints,
-    paddings: Ints,
-    placement: str,
-    exclusive: bool,
-) -> Value:
-    attributes = window, strides, paddings, placement, exclusive
-    return op.average_pool_adjoint(out_grad, spatial_size(x), *attributes)
+def average_pool_grad(x: Value, out_grad: Value, how: Pooling, exclusive: bool) -> Value:
+    return op.average_pool_adjoint(out_grad, spatial_size(x), *how, exclusive)
 
 
 @lowering("average_pool", promotes=(0,))
-def average_pool_lowering(
-    out: TensorMeta,
-    x: Value,
-    window: IntArray,
-    strides: Ints,
-    pads: Ints,
-    placement: str,
-    exclusive: bool,
-) -> Value:
-    for windows in pooling_axes(spatial_size(x), window, strides, pads, placement, exclusive):
+def average_pool_lowering(out: TensorMeta, x: Value, how: Pooling, exclusive: bool) -> Value:
+    for windows in pooling_axes(spatial_size(x), how, exclusive):
         x = windows.averaged(op.sum(windows.members(x, 0), (windows.axis + 1,)))
     return x
 
 
 @gradient("average_pool_adjoint", "y")
-def average_pool_adjoint_grad(
-    out_grad: Value,
-    window: IntArray,
-    strides: Ints,
-    paddings: Ints,
-    placement: str,
-    exclusive: bool,
-) -> Value:
-    return op.average_pool(out_grad, window, strides, paddings, placement, exclusive)
+def average_pool_adjoint_grad(out_grad: Value, how: Pooling, exclusive: bool) -> Value:
+    return op.average_pool(out_grad, *how, exclusive)
 
 
 @lowering("average_pool_adjoint", promotes=(0,))
 def average_pool_adjoint_lowering(
-    out: TensorMeta,
-    y: Value,
-    size: Any,
-    window: IntArray,
-    strides: Ints,
-    pads: Ints,
-    placement: str,
-    exclusive: bool,
+    out: TensorMeta, y: Value, size: IntArray, how: Pooling, exclusive: bool
 ) -> Value:
     sizes = numbers(size)
-    for windows, length in zip(
-        pooling_axes(sizes, window, strides, pads, placement, exclusive), sizes
-    ):
+    for windows, length in zip(pooling_axes(sizes, how, exclusive), sizes):
         axis = windows.axis
         shares = op.unsqueeze(windows.averaged(y), (axis + 1,))
         shares = select(along(windows.counts, axis, shares.ndim), shares, 0)
-        y = added_at(
-            op.reshape(windows.sources, (-1,)), op.flatten(shares, axis, axis + 1), axis, length
-        )
+        places = op.reshape(windows.sources, (-1,))
+        y = added_at(places, op.flatten(shares, axis, axis + 1), axis, length)
     return y

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,16 +12,16 @@ from ..dtypes import Array, DType
 from ..errors import OpError
 from ..generated import api as op
 from ..lib import splitmix
-from ..lib.network import in_float32, known, require_choice, require_rank, select, widened
+from ..lib.checks import require_choice, require_rank
+from ..lib.network import in_float32, known, select
+from ..lib.numbers import widened
 from ..lib.primitives import integer, numbers, plain
 from ..lib.sizes import as_tensor, converted, is_static
 from ..lib.splitmix import SplitMix, fraction, generator_of, random_bits
 from ..lowering import UnsupportedError, literal, require
-from ..meta import UNKNOWN, TensorMeta
+from ..meta import UNKNOWN, Ints, TensorMeta
 from ..registry import composite, gradient, kernel, lowering, type_rule
 from ..value import IntArray, Scalar, Value, constant
-
-Ints = Sequence[int]
 
 
 @type_rule("random_advance")

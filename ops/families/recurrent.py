@@ -8,7 +8,8 @@ from ..errors import OpError
 from ..generated import api as op
 from ..gradients import through_decomposition
 from ..inference import metas_of
-from ..lib.network import in_float32, require_choice, require_rank, select, sizes_agree, static
+from ..lib.checks import require_choice, require_rank, sizes_agree
+from ..lib.network import in_float32, select, static
 from ..meta import DYNAMIC, TensorMeta
 from ..registry import composite, gradient, lookup, type_rule
 from ..value import Value, constant

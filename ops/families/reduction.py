@@ -12,11 +12,13 @@ from ..dtypes import Array, DType
 from ..errors import OpError
 from ..generated import api as op
 from ..lib import summation
+from ..lib.checks import check_broadcasts_to
+from ..lib.network import in_float32
 from ..lib.numbers import HALVES, conj, convert, kept, widened
-from ..lib.primitives import WIDER, Ints, meta_of, reduced_axes, reshaped
-from ..lib.sizes import as_tensor, axes_of, check_broadcasts_to, converted, is_static, product
+from ..lib.primitives import WIDER, meta_of, reduced_axes, reshaped
+from ..lib.sizes import as_tensor, axes_of, converted, is_static, product
 from ..lowering import primitive
-from ..meta import DYNAMIC, TensorMeta
+from ..meta import DYNAMIC, Ints, TensorMeta
 from ..registry import composite, gradient, kernel, lowering, type_rule
 from ..value import IntArray, Value, constant
 
@@ -356,3 +358,9 @@ def frobenius_norm_grad(
 @composite("squared_l2_norm")
 def squared_l2_norm(x: Value) -> Value:
     return op.reshape(op.sum(x * x), (1,))
+
+
+@composite("dist")
+@in_float32
+def dist(x: Value, y: Value, p: float) -> Value:
+    return op.p_norm(op.flatten(x - y, 0, -1), p, 0)

@@ -174,3 +174,15 @@
   forward : squared_l2_norm (Tensor x) -> Tensor(out)
   args : (Tensor x, Tensor out_grad)
   output : Tensor(x_grad)
+
+- op : dist
+  doc : The p-norm of all of `x - y`.
+  args : (Tensor x, Tensor y, float p = 2.0)
+  output : Tensor(out)
+  dtypes : float
+  backward : dist_grad
+
+- backward_op : dist_grad
+  forward : dist (Tensor x, Tensor y, float p = 2.0) -> Tensor(out)
+  args : (Tensor x, Tensor y, Tensor out, Tensor out_grad, float p = 2.0)
+  output : Tensor(x_grad), Tensor(y_grad)

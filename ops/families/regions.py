@@ -12,7 +12,7 @@ import numpy as np
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
-from ..lib.network import require_rank, sizes_agree
+from ..lib.checks import require_rank, sizes_agree
 from ..lib.sizes import text
 from ..meta import DYNAMIC, TensorMeta
 from ..registry import gradient, kernel, type_rule

@@ -8,15 +8,8 @@ from operator import add, and_, mul
 from .. import dtypes
 from ..errors import OpError
 from ..generated import api as op
-from ..lib.network import (
-    along,
-    in_float32,
-    require_choice,
-    require_rank,
-    require_shape,
-    select,
-    static,
-)
+from ..lib.checks import require_choice, require_rank, require_shape
+from ..lib.network import along, in_float32, select, static
 from ..lib.sizes import as_tensor, converted, positions, size_of
 from ..meta import DYNAMIC
 from ..registry import composite

@@ -10,22 +10,13 @@ from .. import dtypes
 from ..dtypes import Array, DType
 from ..errors import OpError
 from ..generated import api as op
+from ..lib.checks import same_dtype, same_shape
 from ..lib.network import along
 from ..lib.numbers import widened
-from ..lib.primitives import NO_INDEX, Ints, integer, is_before, reshaped
-from ..lib.sizes import (
-    axis_of,
-    converted,
-    index_dtype,
-    is_static,
-    moved,
-    positions,
-    replaced,
-    same_dtype,
-    same_shape,
-)
+from ..lib.primitives import NO_INDEX, integer, is_before, reshaped
+from ..lib.sizes import axis_of, converted, index_dtype, is_static, moved, positions, replaced
 from ..lowering import loop, try_primitive
-from ..meta import DYNAMIC, UNKNOWN, TensorMeta
+from ..meta import DYNAMIC, UNKNOWN, Ints, TensorMeta
 from ..registry import composite, gradient, kernel, lowering, type_rule
 from ..value import Value, zeros_like
 

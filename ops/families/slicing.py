@@ -9,9 +9,9 @@ from .. import dtypes
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
+from ..lib.checks import check_broadcasts_to, same_dtype
 from ..lib.network import along, at_least, equals, select
 from ..lib.primitives import (
-    Ints,
     from_front,
     integer,
     numbers,
@@ -21,17 +21,9 @@ from ..lib.primitives import (
     take,
     where_known,
 )
-from ..lib.sizes import (
-    agree,
-    axes_of,
-    check_broadcasts_to,
-    is_static,
-    positions,
-    replaced,
-    same_dtype,
-)
+from ..lib.sizes import agree, axes_of, is_static, positions, replaced
 from ..lowering import primitive, require
-from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
+from ..meta import DYNAMIC, UNKNOWN, Ints, Shape, TensorMeta
 from ..registry import composite, gradient, kernel, lowering, type_rule
 from ..value import IntArray, Number, Value, constant, zeros_like
 

@@ -9,10 +9,11 @@ import numpy as np
 from ..dtypes import Array
 from ..errors import NotStaticError, OpError
 from ..generated import api as op
+from ..lib.checks import same_dtype
 from ..lib.network import select
 from ..lib.numbers import conj
 from ..lib.primitives import integer, take
-from ..lib.sizes import agree, broadcast, positions, same_dtype, text
+from ..lib.sizes import agree, broadcast, positions, text
 from ..lowering import loop, require
 from ..meta import DYNAMIC, Shape, TensorMeta
 from ..registry import composite, gradient, kernel, lowering, type_rule

@@ -8,9 +8,10 @@ from .. import dtypes
 from ..dtypes import Array, DType
 from ..errors import OpError
 from ..generated import api as op
+from ..lib.checks import check_integers, check_one_element
 from ..lib.network import at_least, at_most
 from ..lib.numbers import number_as
-from ..lib.sizes import as_tensor, axis_of, check_integers, check_one_element, positions, replaced
+from ..lib.sizes import as_tensor, axis_of, positions, replaced
 from ..meta import DYNAMIC, ArrayMeta, Meta, TensorMeta, join
 from ..registry import composite, gradient, kernel, type_rule
 from ..tensor_array import TensorArray

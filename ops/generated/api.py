@@ -203,6 +203,14 @@ def maxout_grad(x: Value, out: Value, out_grad: Value, groups: int, axis: int = 
     """The gradient of `maxout`."""
     return apply("maxout_grad", x, out, out_grad, groups, axis)
 
+def swiglu(x: Value, y: Value | None = None) -> Value:
+    """Gives `silu(x) * y`. Without `y`, they are the halves of the last axis."""
+    return apply("swiglu", x, y)
+
+def swiglu_grad(x: Value, y: Value | None, out_grad: Value) -> tuple[Value, Value]:
+    """The gradient of `swiglu`."""
+    return apply("swiglu_grad", x, y, out_grad)
+
 def add(x: Value, y: Value) -> Value:
     """The sum."""
     return apply("add", x, y)
@@ -415,6 +423,10 @@ def select_input_grad(mask: Value, x: Value, y: Value, out_grad: Value) -> tuple
     """The gradient of `select_input`."""
     return apply("select_input_grad", mask, x, y, out_grad)
 
+def is_empty(x: Value) -> Value:
+    """Whether there are no elements."""
+    return apply("is_empty", x)
+
 def yolo_box(x: Value, img_size: Value, anchors: Sequence[int] = (), class_num: int = 1, conf_thresh: float = 0.01, downsample_ratio: int = 32, clip_bbox: bool = True, scale_x_y: float = 1.0, iou_aware: bool = False, iou_aware_factor: float = 0.5) -> tuple[Value, Value]:
     """Decodes a YOLO head into boxes in pixels, and scores by class. Both are zero below `conf_thresh`."""
     return apply("yolo_box", x, img_size, anchors, class_num, conf_thresh, downsample_ratio, clip_bbox, scale_x_y, iou_aware, iou_aware_factor)
@@ -599,6 +611,10 @@ def eye(num_rows: Scalar, num_columns: Scalar, dtype: DType | None = dtypes.floa
     """A matrix with ones on its diagonal. It is square if `num_columns` is -1."""
     return apply("eye", num_rows, num_columns, dtype, place)
 
+def sequence_mask(x: Value, max_len: Scalar, out_dtype: DType | None) -> Value:
+    """For each length, which of `max_len` positions lie before it. A negative `max_len` means the longest."""
+    return apply("sequence_mask", x, max_len, out_dtype)
+
 def multiclass_nms3(bboxes: Value, scores: Value, rois_num: Value | None, score_threshold: float, nms_top_k: int, keep_top_k: int, nms_threshold: float = 0.3, normalized: bool = True, nms_eta: float = 1.0, background_label: int = 0) -> tuple[Value, Value, Value]:
     """Non-maximum suppression for each class. Gives rows of class, score and box, their positions, and their number in each image."""
     return apply("multiclass_nms3", bboxes, scores, rois_num, score_threshold, nms_top_k, keep_top_k, nms_threshold, normalized, nms_eta, background_label)
@@ -678,6 +694,14 @@ def channel_shuffle(x: Value, groups: int, data_format: str = "NCHW") -> Value:
 def channel_shuffle_grad(out_grad: Value, groups: int, data_format: str = "NCHW") -> Value:
     """The gradient of `channel_shuffle`."""
     return apply("channel_shuffle_grad", out_grad, groups, data_format)
+
+def temporal_shift(x: Value, seg_num: int, shift_ratio: float = 0.25, data_format: str = "NCHW") -> Value:
+    """In each clip of `seg_num` frames, delays one share of the channels by a frame and advances the next."""
+    return apply("temporal_shift", x, seg_num, shift_ratio, data_format)
+
+def temporal_shift_grad(out_grad: Value, seg_num: int, shift_ratio: float = 0.25, data_format: str = "NCHW") -> Value:
+    """The gradient of `temporal_shift`."""
+    return apply("temporal_shift_grad", out_grad, seg_num, shift_ratio, data_format)
 
 def index_select(x: Value, index: Value, axis: int = 0) -> Value:
     """The slices along an axis that a vector of indices names."""
@@ -1066,6 +1090,14 @@ def cross(x: Value, y: Value, axis: int = 9) -> Value:
 def cross_grad(x: Value, y: Value, out_grad: Value, axis: int = 9) -> tuple[Value, Value]:
     """The gradient of `cross`."""
     return apply("cross_grad", x, y, out_grad, axis)
+
+def bilinear(x: Value, y: Value, weight: Value, bias: Value | None = None) -> Value:
+    """Gives `x @ weight[k] @ y + bias[k]` for each row and each `k`."""
+    return apply("bilinear", x, y, weight, bias)
+
+def bilinear_grad(x: Value, y: Value, weight: Value, out_grad: Value) -> tuple[Value, Value, Value, Value]:
+    """The gradient of `bilinear`."""
+    return apply("bilinear_grad", x, y, weight, out_grad)
 
 def equal(x: Value, y: Value) -> Value:
     """Whether `x == y`."""
@@ -1575,6 +1607,14 @@ def squared_l2_norm_grad(x: Value, out_grad: Value) -> Value:
     """The gradient of `squared_l2_norm`."""
     return apply("squared_l2_norm_grad", x, out_grad)
 
+def dist(x: Value, y: Value, p: float = 2.0) -> Value:
+    """The p-norm of all of `x - y`."""
+    return apply("dist", x, y, p)
+
+def dist_grad(x: Value, y: Value, out: Value, out_grad: Value, p: float = 2.0) -> tuple[Value, Value]:
+    """The gradient of `dist`."""
+    return apply("dist_grad", x, y, out, out_grad, p)
+
 def roi_align(x: Value, boxes: Value, boxes_num: Value | None = None, pooled_height: int = 1, pooled_width: int = 1, spatial_scale: float = 1.0, sampling_ratio: int = -1, aligned: bool = False) -> Value:
     """Averages bilinear samples over a grid of cells in each box. `boxes_num` counts the boxes of each image."""
     return apply("roi_align", x, boxes, boxes_num, pooled_height, pooled_width, spatial_scale, sampling_ratio, aligned)
@@ -1730,46 +1770,6 @@ def set_value(x: Value, starts: IntArray, ends: IntArray, steps: IntArray, axes:
 def set_value_grad(out_grad: Value, starts: IntArray, ends: IntArray, steps: IntArray, axes: Sequence[int], decrease_axes: Sequence[int] = (), none_axes: Sequence[int] = ()) -> Value:
     """The gradient of `set_value`."""
     return apply("set_value_grad", out_grad, starts, ends, steps, axes, decrease_axes, none_axes)
-
-def bilinear(x: Value, y: Value, weight: Value, bias: Value | None = None) -> Value:
-    """Gives `x @ weight[k] @ y + bias[k]` for each row and each `k`."""
-    return apply("bilinear", x, y, weight, bias)
-
-def bilinear_grad(x: Value, y: Value, weight: Value, out_grad: Value) -> tuple[Value, Value, Value, Value]:
-    """The gradient of `bilinear`."""
-    return apply("bilinear_grad", x, y, weight, out_grad)
-
-def swiglu(x: Value, y: Value | None = None) -> Value:
-    """Gives `silu(x) * y`. Without `y`, they are the halves of the last axis."""
-    return apply("swiglu", x, y)
-
-def swiglu_grad(x: Value, y: Value | None, out_grad: Value) -> tuple[Value, Value]:
-    """The gradient of `swiglu`."""
-    return apply("swiglu_grad", x, y, out_grad)
-
-def dist(x: Value, y: Value, p: float = 2.0) -> Value:
-    """The p-norm of all of `x - y`."""
-    return apply("dist", x, y, p)
-
-def dist_grad(x: Value, y: Value, out: Value, out_grad: Value, p: float = 2.0) -> tuple[Value, Value]:
-    """The gradient of `dist`."""
-    return apply("dist_grad", x, y, out, out_grad, p)
-
-def temporal_shift(x: Value, seg_num: int, shift_ratio: float = 0.25, data_format: str = "NCHW") -> Value:
-    """In each clip of `seg_num` frames, delays one share of the channels by a frame and advances the next."""
-    return apply("temporal_shift", x, seg_num, shift_ratio, data_format)
-
-def temporal_shift_grad(out_grad: Value, seg_num: int, shift_ratio: float = 0.25, data_format: str = "NCHW") -> Value:
-    """The gradient of `temporal_shift`."""
-    return apply("temporal_shift_grad", out_grad, seg_num, shift_ratio, data_format)
-
-def sequence_mask(x: Value, max_len: Scalar, out_dtype: DType | None) -> Value:
-    """For each length, which of `max_len` positions lie before it. A negative `max_len` means the longest."""
-    return apply("sequence_mask", x, max_len, out_dtype)
-
-def is_empty(x: Value) -> Value:
-    """Whether there are no elements."""
-    return apply("is_empty", x)
 
 def softmax(x: Value, axis: int = -1) -> Value:
     """exp(x), scaled to sum to 1 along an axis."""

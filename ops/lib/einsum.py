@@ -6,7 +6,8 @@ from collections.abc import Collection
 from ..errors import OpError
 from ..generated import api as op
 from ..value import Value
-from .sizes import product, same_dtype
+from .checks import same_dtype
+from .sizes import product
 
 Labels = list[str]
 """One for each axis: a letter, or for an axis under `...` its distance from the last such."""

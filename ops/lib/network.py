@@ -2,32 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
 from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from .. import dtypes
 from ..dtypes import DType
 from ..errors import NotStaticError, OpError
 from ..generated import api as op
 from ..meta import DYNAMIC, UNKNOWN
+from ..registry import Rule
 from ..value import Scalar, Value, constant
+from .checks import require_choice
 from .numbers import HALVES
-from .sizes import agree, as_tensor, converted, is_static
-
-Rule = TypeVar("Rule", bound=Callable[..., Any])
+from .sizes import as_tensor, is_static
 
 _CHANNELS_LAST = ("NLC", "NWC", "NHWC", "NDHWC")
 _CHANNELS_FIRST = ("NC", "NCL", "NCW", "NCHW", "NCDHW", "AnyLayout")
-
-
-def _converted(x: Any, dtype: DType) -> Any:
-    return converted(x, dtype) if isinstance(x, Value) else x.astype(dtype)
-
-
-def widened(x: Any) -> Any:
-    """A value or an array in the dtype to compute in: float32, if it has half precision."""
-    return _converted(x, dtypes.float32) if x.dtype in HALVES else x
 
 
 def in_float32(rule: Rule) -> Rule:
@@ -45,9 +35,11 @@ def in_float32(rule: Rule) -> Rule:
 
 
 def _recast(item: Any, old: DType, new: DType) -> Any:
-    if isinstance(item, list | tuple):
+    if type(item) in (list, tuple):
         return type(item)(_recast(part, old, new) for part in item)
-    return _converted(item, new) if hasattr(item, "dtype") and item.dtype == old else item
+    if not hasattr(item, "dtype") or item.dtype != old:
+        return item
+    return op.cast(item, new) if isinstance(item, Value) else item.astype(new)
 
 
 def static(numbers: Any) -> tuple[int, ...]:
@@ -57,29 +49,9 @@ def static(numbers: Any) -> tuple[int, ...]:
     return tuple(numbers)
 
 
-def known(size: Any) -> int:
+def known(size: int) -> int:
     """A size attribute, as a type rule sees it, as a dimension."""
     return DYNAMIC if size is UNKNOWN else size
-
-
-def sizes_agree(a: Sequence[int], b: Sequence[int]) -> bool:
-    return len(a) == len(b) and all(map(agree, a, b))
-
-
-def require_shape(name: str, x: Value, dims: Sequence[int]) -> None:
-    if not sizes_agree(x.dims, dims):
-        raise OpError(f"'{name}' must have shape {list(dims)}, not {list(x.dims)}")
-
-
-def require_rank(name: str, x: Any, *ranks: int) -> None:
-    if x.ndim not in ranks:
-        allowed = " or ".join(map(str, ranks))
-        raise OpError(f"'{name}' must have {allowed} dimensions, not {x.ndim}")
-
-
-def require_choice(name: str, given: str, choices: Collection[str]) -> None:
-    if given not in choices:
-        raise OpError(f"'{name}' must be one of {', '.join(map(repr, choices))}, not {given!r}")
 
 
 def has_channels_last(data_format: str) -> bool:
@@ -87,7 +59,7 @@ def has_channels_last(data_format: str) -> bool:
     return data_format in _CHANNELS_LAST
 
 
-def channel_axis(x: Any, data_format: str) -> int:
+def channel_axis(x: Value, data_format: str) -> int:
     if x.ndim < 2:
         raise OpError(f"the input needs a batch axis and a channel axis, but has {x.ndim} axes")
     return x.ndim - 1 if has_channels_last(data_format) else 1

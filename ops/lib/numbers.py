@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -14,6 +14,8 @@ from ..meta import TensorMeta
 from ..registry import kernel, type_rule
 from ..value import Value
 from .sizes import broadcast
+
+Tensor = TypeVar("Tensor", Array, Value)
 
 HALVES = (dtypes.float16, dtypes.bfloat16)
 
@@ -40,9 +42,11 @@ def real_part(dtype: DType) -> DType:
     return {dtypes.complex64: dtypes.float32, dtypes.complex128: dtypes.float64}.get(dtype, dtype)
 
 
-def widened(x: Array) -> Array:
-    """Sums and products of 16-bit floats are accumulated in float32."""
-    return x.astype(dtypes.float32) if x.dtype in HALVES else x
+def widened(x: Tensor) -> Tensor:
+    """In the dtype to compute in: float32, if it has half precision."""
+    if x.dtype not in HALVES:
+        return x
+    return op.cast(x, dtypes.float32) if isinstance(x, Value) else x.astype(dtypes.float32)
 
 
 def convert(x: Array, dtype: DType) -> Array:
@@ -80,11 +84,11 @@ def broadcast_meta(dtype: DType, *inputs: TensorMeta) -> TensorMeta:
     return TensorMeta(broadcast(*(meta.shape for meta in inputs)), dtype)
 
 
-def same_type(x: TensorMeta, *_: Any) -> TensorMeta:
+def same_type(x: TensorMeta, *_: object) -> TensorMeta:
     return x
 
 
-def binary(name: str, function: Callable[..., Any], result: DType | None = None) -> None:
+def binary(name: str, function: Callable[..., Array], result: DType | None = None) -> None:
     """Define an op by a function like a ufunc, which is given two inputs of one dtype."""
 
     @type_rule(name)
@@ -100,7 +104,7 @@ def binary(name: str, function: Callable[..., Any], result: DType | None = None)
         return function(x, y, out=out)
 
 
-def floating(name: str, function: Callable[..., Any]) -> None:
+def floating(name: str, function: Callable[..., Array]) -> None:
     """Define an op by a function like a ufunc, which is given floats in place of integers."""
 
     @type_rule(name)

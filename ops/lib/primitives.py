@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -13,13 +12,9 @@ from ..generated import api as op
 from ..lowering import UnsupportedError, literal, primitive, require, try_primitive
 from ..meta import DYNAMIC, Shape, TensorMeta
 from ..registry import lookup, lowering
-from ..value import IntArray, Value
+from ..value import IntArray, Scalar, Size, Sizes, Value
 from .numbers import broadcast_meta
-from .sizes import as_tensor, axes_of, converted, moved, replaced
-
-Ints: TypeAlias = Sequence[int]
-Sizes: TypeAlias = Sequence["int | Value"]
-"""A size that is a tensor is 0-D and int64."""
+from .sizes import as_tensor, axes_of, converted, interleaved, moved, replaced
 
 NO_INDEX = 2**31 - 1
 """Above any index. onnxruntime before 1.32 misorders 64-bit integers from 2**31 on."""
@@ -40,18 +35,18 @@ def meta_of(x: Value) -> TensorMeta:
     return x.meta
 
 
-def plain(size: Any) -> Any:
+def plain(size: Size) -> Size:
     """A number if it is known, else a 0-D int64 tensor."""
     if not isinstance(size, Value):
         return size
     return int(size) if size.data is not None else integer(size)
 
 
-def integer(number: Any) -> Value:
+def integer(number: Scalar) -> Value:
     return as_tensor(number, dtypes.int64)
 
 
-def numbers(array: IntArray) -> list[Any]:
+def numbers(array: IntArray) -> list[Size]:
     """The elements of an `IntArray`, each as `plain` gives it."""
     if isinstance(array, Value):
         flat = op.reshape(array, (-1,))
@@ -63,7 +58,7 @@ def reduced_axes(x: Value, axis: IntArray) -> tuple[int, ...]:
     return tuple(sorted(axes_of(map(int, numbers(axis)), x.ndim))) or tuple(range(x.ndim))
 
 
-def elementwise(name: str, *operands: Value, attributes: Sequence[Any] = ()) -> Value:
+def elementwise(name: str, *operands: Value, attributes: Sequence[object] = ()) -> Value:
     """A primitive whose result has the dtype of its last operand."""
     out = broadcast_meta(operands[-1].dtype, *map(meta_of, operands))
     return primitive(name, out, *operands, *attributes)
@@ -93,7 +88,9 @@ def reshaped(x: Value, sizes: Sizes) -> Value:
     if out.is_static and x.meta == out:
         return x
     if out.is_static and (x.data is not None or 0 in out.shape):
-        return literal(np.zeros(out.shape, out.dtype) if x.data is None else x.data.reshape(sizes))
+        return literal(
+            np.zeros(out.shape, out.dtype) if x.data is None else x.data.reshape(out.shape)
+        )
     return primitive("reshape", out, x, sizes)
 
 
@@ -119,20 +116,20 @@ def scattered(x: Value, index: Value, parts: Value, combine: str, axis: int = 0)
     return moved(primitive("scatter_rows", meta_of(x), x, index, rows, combine), 0, axis)
 
 
-def added_at(index: Value, parts: Value, axis: int, length: Any) -> Value:
+def added_at(index: Value, parts: Value, axis: int, length: Size) -> Value:
     """The adjoint of `take`, for an axis of this length."""
     zeros = op.full(replaced(parts.extents(), axis, length), 0, parts.dtype)
     return scattered(zeros, index, parts, "add", axis)
 
 
-def from_front(index: Value, size: Any) -> Value:
+def from_front(index: Value, size: Size) -> Value:
     """Indices that may count from the end, as int64 ones that do not."""
     index, size = converted(index, dtypes.int64), integer(size)
     require(lambda: (index >= -size) & (index < size))
     return op.where(index < 0, index + size, index)
 
 
-def padded(x: Value, before: Sequence[Any], after: Sequence[Any], fill: Any = 0) -> Value:
+def padded(x: Value, before: Sizes, after: Sizes, fill: Scalar = 0) -> Value:
     """The amounts are for the last axes. A negative one crops."""
     before, after = ([0] * (x.ndim - len(side)) + [*map(plain, side)] for side in (before, after))
     for axis, amounts in enumerate(zip(before, after)):
@@ -144,8 +141,7 @@ def padded(x: Value, before: Sequence[Any], after: Sequence[Any], fill: Any = 0)
         return x
     parts = zip(x.dims, dims_of(before), dims_of(after))
     out = TensorMeta(tuple(-1 if min(part) < 0 else sum(part) for part in parts), x.dtype)
-    amounts = [amount for pair in zip(before, after) for amount in pair]
-    return primitive("pad", out, x, amounts, as_tensor(fill, x.dtype))
+    return primitive("pad", out, x, interleaved(before, after), as_tensor(fill, x.dtype))
 
 
 def counted_positions(count: Value) -> Value:
@@ -166,7 +162,7 @@ def is_before(x: Value, y: Value) -> Value:
     return (x < y) | (op.isnan(y) & ~op.isnan(x))
 
 
-def neutral(combine: str, dtype: DType) -> Any:
+def neutral(combine: str, dtype: DType) -> float:
     """The number that a reduction by this elementwise op starts from."""
     if combine in ("add", "multiply"):
         return int(combine == "multiply")

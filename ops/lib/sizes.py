@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 
@@ -10,10 +10,12 @@ from .. import dtypes
 from ..errors import OpError
 from ..generated import api as op
 from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
-from ..value import Value
+from ..value import Scalar, Size, Value
+
+Item = TypeVar("Item")
 
 
-def axis_of(axis: Any, rank: int) -> int:
+def axis_of(axis: Size, rank: int) -> int:
     """Counted from the front. A 0-D tensor accepts the axes of a vector."""
     bound = max(rank, 1)
     if not -bound <= axis < bound:
@@ -21,14 +23,14 @@ def axis_of(axis: Any, rank: int) -> int:
     return int(axis) % bound
 
 
-def axes_of(axes: Iterable[Any], rank: int) -> tuple[int, ...]:
+def axes_of(axes: Iterable[Size], rank: int) -> tuple[int, ...]:
     found = tuple(axis_of(axis, rank) for axis in axes)
     if len(set(found)) != len(found):
         raise OpError(f"an axis is repeated in {list(found)}")
     return found if rank else ()
 
 
-def is_static(*attributes: Any) -> bool:
+def is_static(*attributes: object) -> bool:
     """Whether these attributes are numbers now, as seen by a type rule or a composite."""
     return not any(
         item is UNKNOWN
@@ -43,28 +45,18 @@ def size_of(shape: Sequence[int]) -> int:
 
 
 def product(extents: Iterable[int | Value]) -> int | Value:
-    total: Any = 1
+    total: Size = 1
     for extent in extents:
         total = extent if isinstance(total, int) and total == 1 else total * extent
     return total
 
 
-def text(shape: Sequence[Any]) -> str:
+def text(shape: Sequence[int]) -> str:
     return f"[{', '.join('?' if s is UNKNOWN or s == DYNAMIC else str(s) for s in shape)}]"
 
 
 def agree(a: int, b: int) -> bool:
     return a == b or DYNAMIC in (a, b)
-
-
-def same_shape(shapes: Sequence[Shape], what: str) -> Shape:
-    """The one shape that all of these have."""
-    merged = shapes[0]
-    for shape in shapes[1:]:
-        if len(shape) != len(merged) or not all(map(agree, shape, merged)):
-            raise OpError(f"{what} must match, but are {text(merged)} and {text(shape)}")
-        merged = tuple(map(max, shape, merged))
-    return merged
 
 
 def broadcast(*shapes: Shape) -> Shape:
@@ -79,35 +71,12 @@ def broadcast(*shapes: Shape) -> Shape:
     return tuple(result)
 
 
-def check_broadcasts_to(shape: Shape, target: Shape) -> None:
-    pairs = zip(reversed(shape), reversed(target))
-    if len(shape) > len(target) or not all(a == 1 or agree(a, b) for a, b in pairs):
-        raise OpError(f"the shape {text(shape)} does not broadcast to {text(target)}")
-
-
-def replaced(items: Sequence[Any], index: int, *new: Any) -> tuple[Any, ...]:
+def replaced(items: Sequence[Item], index: int, *new: Item) -> tuple[Item, ...]:
     """`items` with any number of others in place of the one at `index`."""
     return (*items[:index], *new, *items[index + 1 :])
 
 
-def check_one_element(meta: TensorMeta, name: str) -> None:
-    if meta.dims is not None and not agree(size_of(meta.dims), 1):
-        raise OpError(f"'{name}' must have one element, but is {meta}")
-
-
-def check_integers(tensor: TensorMeta | Value, name: str) -> None:
-    if tensor.dtype not in dtypes.INTEGERS:
-        raise OpError(f"'{name}' must hold integers, not {tensor.dtype.name}")
-
-
-def same_dtype(tensors: Sequence[TensorMeta | Value]) -> dtypes.DType:
-    names = dict.fromkeys(tensor.dtype.name for tensor in tensors)
-    if len(names) != 1:
-        raise OpError(f"expected tensors of one dtype, found {' and '.join(names) or 'none'}")
-    return tensors[0].dtype
-
-
-def as_tensor(number: Any, dtype: dtypes.DType) -> Value:
+def as_tensor(number: Scalar, dtype: dtypes.DType) -> Value:
     """A `Scalar` attribute, whether a number or computed at run time, as a 0-D tensor."""
     if not isinstance(number, Value):
         return op.full((), number, dtype)
@@ -148,3 +117,7 @@ def within(index: dtypes.Array, size: int) -> dtypes.Array:
         worst = low if low < -size else high
         raise OpError(f"the index {worst} is out of range for an axis of size {size}")
     return np.where(index < 0, index + size, index) if low < 0 else index
+
+
+def interleaved(first: Iterable[Item], second: Iterable[Item]) -> tuple[Item, ...]:
+    return tuple(item for pair in zip(first, second) for item in pair)

@@ -10,17 +10,18 @@ from __future__ import annotations
 import math
 import os
 from functools import cache
-from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from .. import dtypes
 from ..dtypes import Array, DType
 from ..errors import PirError
 from ..generated import api as op
-from ..value import Value
+from ..meta import Ints
+from ..value import Sizes, Value
 from .network import along
-from .primitives import Ints, Sizes, integer
+from .primitives import integer
 from .sizes import positions
 
 _GOLDEN = 0x9E3779B97F4A7C15
@@ -37,7 +38,7 @@ def _signed(number: int) -> int:
     return (number + 2**63 & _MASK) - 2**63
 
 
-def _fraction_bits(dtype: Any) -> int:
+def _fraction_bits(dtype: DTypeLike) -> int:
     return 53 if dtype == dtypes.float64 else 24
 
 
@@ -107,7 +108,7 @@ class SplitMix:
     def __init__(self, key: int) -> None:
         self._key, self._streams = _mixed_number(key), 0
 
-    def _top_bits(self, size: int | Ints, count: int, dtype: Any) -> Array:
+    def _top_bits(self, size: int | Ints, count: int, dtype: DTypeLike) -> Array:
         self._streams += 1
         start, result = _mixed_number(self._key + self._streams), np.empty(size, dtype)
         flat, (states, spares) = result.reshape(-1), np.empty((2, _CHUNK), np.uint64)
@@ -124,7 +125,7 @@ class SplitMix:
             flat[first : first + length] = state.view(np.int64)
         return result
 
-    def random(self, size: int | Ints, dtype: Any = np.float64) -> Array:
+    def random(self, size: int | Ints, dtype: DTypeLike = np.float64) -> Array:
         drawn = self._top_bits(size, count := _fraction_bits(dtype), dtype)
         drawn *= 2.0**-count
         return drawn
@@ -135,7 +136,7 @@ class SplitMix:
     def exponential(self, scale: float = 1.0, size: int | Ints = ()) -> Array:
         return np.abs(np.log(1 - self.random(size))) * scale
 
-    def standard_normal(self, size: int | Ints, dtype: Any = np.float64) -> Array:
+    def standard_normal(self, size: int | Ints, dtype: DTypeLike = np.float64) -> Array:
         """By the method of Box and Muller."""
         radius = np.sqrt(np.log(1 - self.random(size, dtype)) * -2)
         return radius * np.cos(self.random(size, dtype) * (2 * math.pi))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
@@ -11,10 +11,11 @@ from numpy.lib.stride_tricks import as_strided
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
-from ..meta import DYNAMIC, Shape
-from ..value import Value
-from .network import at_least, require_choice
-from .primitives import Ints, integer, plain, take
+from ..meta import DYNAMIC, Ints, Shape
+from ..value import Size, Sizes, Value
+from .checks import require_choice
+from .network import at_least, known
+from .primitives import integer, plain, take
 from .sizes import positions
 
 
@@ -64,11 +65,11 @@ def paired_paddings(paddings: Sequence[int], algorithm: str, rank: int) -> tuple
 
 
 def slides(
-    sizes: Shape,
-    window: Sequence[int],
-    strides: Sequence[int],
-    paddings: Sequence[int],
-    dilations: Sequence[int],
+    sizes: Ints,
+    window: Ints,
+    strides: Ints,
+    paddings: Ints,
+    dilations: Ints,
     placement: str = "floor",
 ) -> list[Slide]:
     """`placement` is floor, ceil (keep a last window that overhangs) or same (derive paddings)."""
@@ -143,27 +144,69 @@ def add_patches(buffer: Array, parts: Array, axes: Sequence[Slide]) -> None:
         target += parts[(..., *offsets, *places)]
 
 
-def axis_margins(size: Any, span: Any, stride: int, pads: Ints, same: bool) -> tuple[Any, Any]:
+def spatial_size(x: Value) -> tuple[Size, ...]:
+    return tuple(x.extent(axis) for axis in range(2, x.ndim))
+
+
+def axis_margins(size: Size, span: Size, stride: int, pads: Ints, same: bool) -> tuple[Size, Size]:
     if not same:
         return pads[0], pads[1]
     total = at_least(((integer(size) + (stride - 1)) // stride - 1) * stride + span - size, 0)
     return plain(total // 2), plain(total - total // 2)
 
 
-def margins(sizes: Any, window: Any, strides: Ints, pads: Ints, dilations: Ints, same: bool) -> Any:
-    """The paddings before each axis, and those after."""
-    spans = [(length - 1) * dilation + 1 for length, dilation in zip(window, dilations)]
-    each = zip(sizes, spans, strides, zip(pads[::2], pads[1::2]))
-    return tuple(zip(*(axis_margins(*axis, same) for axis in each)))
+class Sliding(NamedTuple):
+    """The attributes of `convolution` and of its adjoints."""
+
+    strides: Ints
+    paddings: Ints
+    dilations: Ints
+    groups: int
+    same: bool
+
+    def axes(self, sizes: Ints, window: Ints) -> list[Slide]:
+        placement = "same" if self.same else "floor"
+        return slides(sizes, window, self.strides, self.paddings, self.dilations, placement)
+
+    def margins(self, sizes: Sizes, window: Sizes) -> tuple[Sizes, ...]:
+        """The paddings before each axis, and those after."""
+        spans = [(length - 1) * gap + 1 for length, gap in zip(window, self.dilations)]
+        each = zip(sizes, spans, self.strides, zip(self.paddings[::2], self.paddings[1::2]))
+        return tuple(zip(*(axis_margins(*axis, self.same) for axis in each)))
+
+    def unpadded(self) -> Sliding:
+        return self._replace(paddings=(0,) * len(self.paddings), same=False)
 
 
-def window_taps(size: Any, window: Any, stride: int, dilation: int) -> Value:
+class Pooling(NamedTuple):
+    """The attributes that all pooling ops have."""
+
+    window: Ints
+    """With adaptive placement, the size of the result. It may be computed at run time."""
+    strides: Ints
+    paddings: Ints
+    placement: str
+
+    def axes(self, sizes: Ints) -> list[Slide]:
+        window, dilations = tuple(map(known, self.window)), (1,) * len(sizes)
+        return slides(sizes, window, self.strides, self.paddings, dilations, self.placement)
+
+    def evenly(self, sizes: Ints) -> Pooling | None:
+        """Adaptive pooling that divides its input has a fixed window."""
+        pairs = list(zip(sizes, self.window))
+        if self.placement != "adaptive" or any(n == DYNAMIC or n % count for n, count in pairs):
+            return None
+        steps = [size // count for size, count in pairs]
+        return Pooling(steps, steps, [0] * 2 * len(steps), "floor")
+
+
+def window_taps(size: Size, window: Size, stride: int, dilation: int) -> Value:
     """For each offset in a window and each place of it, the index in a padded axis."""
     count = (size - (window - 1) * dilation - 1) // stride + 1
     return op.unsqueeze(positions(window) * dilation, (1,)) + positions(count) * stride
 
 
-def gathered_patches(x: Value, window: Sequence[Any], strides: Ints, dilations: Ints) -> Value:
+def gathered_patches(x: Value, window: Sizes, strides: Ints, dilations: Ints) -> Value:
     """[sample, channel, offset in the window..., place...] of a padded x."""
     for axis, *sliding in reversed(list(zip(range(2, x.ndim), window, strides, dilations))):
         x = take(x, window_taps(x.extent(axis), *sliding), axis)

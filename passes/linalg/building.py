@@ -32,9 +32,10 @@ from xdsl_pir.dialects.walking import blocks_of, used_by
 from xdsl_pir.dialects.weights import weights_of
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import Array, DType
-from xdsl_pir.ops.lib.primitives import COMBINERS, Ints, neutral
+from xdsl_pir.ops.lib.primitives import COMBINERS, neutral
 from xdsl_pir.ops.lib.sizes import replaced
-from xdsl_pir.ops.meta import TensorMeta
+from xdsl_pir.ops.meta import Ints, TensorMeta
+from xdsl_pir.ops.registry import with_named_args
 
 from ..lowering.partial_evaluation import meta_or_type
 from . import scalars
@@ -233,14 +234,7 @@ def _matmul(out: TensorMeta, x: SSAValue, y: SSAValue, *_: bool) -> SSAValue:
 
 
 def _convolution(
-    out: TensorMeta,
-    x: SSAValue,
-    filter: SSAValue,
-    strides: Ints,
-    pads: Ints,
-    dilations: Ints,
-    groups: int,
-    same: bool,
+    out: TensorMeta, x: SSAValue, filter: SSAValue, *, strides: Ints, dilations: Ints, groups: int
 ) -> SSAValue:
     if (rank := out.ndim - 2) == 2 and groups == 1:
         steps = {"strides": strides, "dilations": dilations}
@@ -272,7 +266,7 @@ _CONVERTERS: dict[str, Callable[..., SSAValue]] = {
     "take_slices": _take,
     "scatter_rows": _replace_row,
     "matmul": _matmul,
-    "convolution": _convolution,
+    "convolution": with_named_args("convolution", _convolution, leading=1),
 }
 
 

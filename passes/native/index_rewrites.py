@@ -4,7 +4,6 @@ Where a form holds only for some indices, it is made to fail on the others. A fa
 repeated on numpy, which then gives the right answer, or the right message.
 """
 
-from collections.abc import Sequence
 from functools import reduce
 from math import prod
 from typing import Any
@@ -17,13 +16,11 @@ from xdsl_pir.ops.families.interpolation import taps_of
 from xdsl_pir.ops.families.slicing import as_indexed, ends_of
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.lib.sizes import is_static
-from xdsl_pir.ops.meta import TensorMeta
+from xdsl_pir.ops.meta import Ints, TensorMeta
 from xdsl_pir.ops.value import Value, constant
 
 from .rewrites import reshaped, rewrites
 from .tensors import FLOATS
-
-Ints = Sequence[int]
 
 _LONGEST_SEARCHED_AXIS = 1 << 16
 _MOST_GATHERS = 16

@@ -13,11 +13,14 @@ from xdsl_pir.dialects.pd_op.generated import FullOp
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.lib.sizes import is_static
-from xdsl_pir.ops.meta import Shape, TensorMeta
-from xdsl_pir.ops.registry import Rule, lookup
+from xdsl_pir.ops.meta import Ints, Shape, TensorMeta
+from xdsl_pir.ops.registry import Rule, lookup, with_named_args
 from xdsl_pir.ops.value import Value
 
-REWRITES: dict[str, Callable[..., Value | list[Value] | None]] = {}
+_Rewritten = Value | list[Value] | None
+_Rewrite = Callable[..., _Rewritten]
+
+REWRITES: dict[str, _Rewrite] = {}
 
 _LONG_REDUCTION = 1 << 15
 """From this size on, a reduction of everything goes by rows, which threads can share."""
@@ -27,11 +30,13 @@ _SHORTEST_ROW = 24
 def rewrites(*names: str, computed: bool = False) -> Callable[[Rule], Rule]:
     """Unless `computed`, the rewrite is only for attributes that are numbers."""
 
-    def decorate(function: Rule) -> Rule:
-        def on_numbers(inputs: int, result: Any, *args: Any) -> Any:
-            return function(result, *args) if computed or is_static(*args[inputs:]) else None
+    def on_numbers(rule: _Rewrite, inputs: int, result: object, *args: object) -> _Rewritten:
+        return rule(result, *args) if computed or is_static(*args[inputs:]) else None
 
-        REWRITES.update({n: partial(on_numbers, len(lookup(n).spec.inputs)) for n in names})
+    def decorate(function: Rule) -> Rule:
+        for name in names:
+            rule = with_named_args(name, function, leading=1)
+            REWRITES[name] = partial(on_numbers, rule, len(lookup(name).spec.inputs))
         return function
 
     return decorate
@@ -97,11 +102,7 @@ def _reduce_as(result: TensorMeta, x: Value, target: Value) -> Value:
 
 
 def _reduction(
-    reduce: Callable[[Value, Sequence[int]], Value],
-    result: TensorMeta,
-    x: Value,
-    axis: Sequence[int],
-    keepdim: bool,
+    reduce: Callable[..., Value], result: TensorMeta, x: Value, axis: Ints, *, keepdim: bool
 ) -> Value | None:
     """To reductions that keep their axes, and reduce either the first few or the last few."""
     long = [each for each in range(x.ndim) if x.dims[each] > 1]
@@ -123,16 +124,6 @@ def _reduction(
     return reshaped(reduce(x, axes) if axes else x, result.shape)
 
 
-@rewrites("sum")
-def _sum(result: TensorMeta, x: Value, axis: Any, dtype: Any, keepdim: bool) -> Value | None:
-    return _reduction(lambda y, axes: op.sum(y, axes, y.dtype, True), result, x, axis, keepdim)
-
-
-@rewrites("max", "any")
-def _max(result: TensorMeta, x: Value, axis: Any, keepdim: bool) -> Value | None:
-    return _reduction(lambda y, axes: op.max(y, axes, True), result, x, axis, keepdim)
-
-
-@rewrites("min", "all")
-def _min(result: TensorMeta, x: Value, axis: Any, keepdim: bool) -> Value | None:
-    return _reduction(lambda y, axes: op.min(y, axes, True), result, x, axis, keepdim)
+rewrites("sum")(partial(_reduction, lambda y, axes: op.sum(y, axes, y.dtype, True)))
+rewrites("max", "any")(partial(_reduction, partial(op.max, keepdim=True)))
+rewrites("min", "all")(partial(_reduction, partial(op.min, keepdim=True)))

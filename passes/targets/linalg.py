@@ -1,13 +1,14 @@
 """What `convert-pir-to-linalg` converts."""
 
 from functools import partial
-from typing import Any
 
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.lib.network import at_least, at_most, select
-from xdsl_pir.ops.lib.primitives import COMBINERS, Ints, integer, padded, scattered, take
+from xdsl_pir.ops.lib.primitives import COMBINERS, integer, padded, scattered, take
+from xdsl_pir.ops.lib.windows import Sliding
 from xdsl_pir.ops.lowering import Values, literal, loop
 from xdsl_pir.ops.meta import TensorMeta
+from xdsl_pir.ops.registry import with_named_args
 from xdsl_pir.ops.value import Value, apply
 
 from ..linalg import scalars
@@ -15,7 +16,7 @@ from ..lowering.evaluator import as_is
 from ..lowering.target import Target
 
 
-def _elementwise(name: str, out: TensorMeta, *args: Any) -> Value | None:
+def _elementwise(name: str, out: TensorMeta, *args: object) -> Value | None:
     dtype = [x.dtype for x in args if isinstance(x, Value)][-1]
     return as_is(name, out, *args) if scalars.has_op(name, dtype) else None
 
@@ -42,11 +43,9 @@ def _scatter(out: TensorMeta, x: Value, index: Value, rows: Value, combine: str)
     return loop(literal(True), (integer(0), x), merge)[1]
 
 
-def _convolution(
-    out: TensorMeta, x: Value, filter: Value, strides: Ints, pads: Ints, *rest: Any
-) -> Value:
-    x = padded(x, pads[::2], pads[1::2])
-    return as_is("convolution", out, x, filter, strides, [0] * len(pads), *rest)
+def _convolution(out: TensorMeta, x: Value, filter: Value, how: Sliding) -> Value:
+    x = padded(x, how.paddings[::2], how.paddings[1::2])
+    return as_is("convolution", out, x, filter, *how.unpadded())
 
 
 def _remainder(out: TensorMeta, x: Value, y: Value) -> Value:
@@ -68,26 +67,17 @@ def _remainder(out: TensorMeta, x: Value, y: Value) -> Value:
     return select(is_defined, op.copysign(rest, x), float("nan"))
 
 
-_AS_THEY_ARE = (
-    "cast",
-    "reshape",
-    "expand",
-    "transpose",
-    "concat",
-    "strided_slice",
-    "pad",
-    "matmul",
-)
+_AS_THEY_ARE = ("cast", "reshape", "expand", "transpose", "concat", "strided_slice", "pad")
 
 TARGET = Target(
     "linalg",
     primitives={
-        **dict.fromkeys((*_AS_THEY_ARE, *COMBINERS)),
+        **dict.fromkeys((*_AS_THEY_ARE, "matmul", *COMBINERS)),
         **{name: partial(_elementwise, name) for name in scalars.OPS},
         "fmod": _remainder,
         "take_slices": _take,
         "scatter_rows": _scatter,
-        "convolution": _convolution,
+        "convolution": with_named_args("convolution", _convolution, leading=1),
     },
     has_foreign=True,
 )

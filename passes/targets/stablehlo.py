@@ -1,18 +1,17 @@
 """What StableHLO has. `formats/stablehlo.py` prints each of these forms as one op, or a few."""
 
-from collections.abc import Sequence
 from functools import partial
 from math import prod
-from typing import Any
 
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.families.pooling import pooling_axes
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.lib.network import along, at_least
-from xdsl_pir.ops.lib.primitives import COMBINERS, Ints, padded, scattered, take
+from xdsl_pir.ops.lib.primitives import COMBINERS, padded, scattered, take
 from xdsl_pir.ops.lib.sizes import positions
-from xdsl_pir.ops.lib.windows import slides
+from xdsl_pir.ops.lib.windows import Pooling, Sliding
 from xdsl_pir.ops.meta import TensorMeta
+from xdsl_pir.ops.registry import with_named_args
 from xdsl_pir.ops.value import Value
 
 from ..lowering.evaluator import as_is
@@ -30,7 +29,7 @@ COMPARISONS = renamed(
 )
 
 
-def _without_broadcasting(name: str, out: TensorMeta, *args: Any) -> Value:
+def _without_broadcasting(name: str, out: TensorMeta, *args: object) -> Value:
     return as_is(name, out, *(op.expand(x, out.shape) if isinstance(x, Value) else x for x in args))
 
 
@@ -50,44 +49,39 @@ def _scatter(out: TensorMeta, x: Value, index: Value, rows: Value, combine: str)
     return op.where(along(last >= 0, 0, x.ndim), take(rows, at_least(last, 0), 0), x)
 
 
-def _max_pool(
-    out: TensorMeta, x: Value, window: Ints, strides: Ints, pads: Ints, placement: str
-) -> Value | None:
-    if placement == "adaptive":
+def _max_pool(out: TensorMeta, x: Value, how: Pooling) -> Value | None:
+    if how.placement == "adaptive":
         return None
-    return as_is("max_pool", out, x, [*map(int, window)], strides, pads, placement)
+    return as_is("max_pool", out, x, *how._replace(window=[*map(int, how.window)]))
 
 
-def _average_pool(
-    out: TensorMeta,
-    x: Value,
-    window: Ints,
-    strides: Ints,
-    pads: Ints,
-    placement: str,
-    exclusive: bool,
-) -> Value | None:
+def _average_pool(out: TensorMeta, x: Value, how: Pooling, exclusive: bool) -> Value | None:
     """Only without padding, so that all windows have one area."""
-    if placement == "adaptive":
+    if how.placement == "adaptive":
         return None
-    sizes, window = x.dims[2:], [*map(int, window)]
-    axes = slides(sizes, window, strides, pads, (1,) * len(window), placement)
+    how = how._replace(window=[*map(int, how.window)])
+    axes = how.axes(x.dims[2:])
     after = [axis.padded_size - axis.size - axis.before for axis in axes]
     whole = padded(x, [axis.before for axis in axes], after)
-    result = as_is("average_pool", out, whole, window, strides, [0] * 2 * len(axes), "floor", True)
+    unpadded = how._replace(paddings=[0] * 2 * len(axes), placement="floor")
+    result = as_is("average_pool", out, whole, *unpadded, True)
     if whole is not x:
-        result = result * prod(window)
-        for axis in pooling_axes(sizes, window, strides, pads, placement, exclusive):
+        result = result * prod(how.window)
+        for axis in pooling_axes(x.dims[2:], how, exclusive):
             result = axis.averaged(result)
     return result
 
 
-def _input_adjoint(
-    out: TensorMeta, y: Value, filter: Value, size: Sequence[Any], *attributes: Any
-) -> Value:
-    return as_is("convolution_input_adjoint", out, y, filter, out.shape[2:], *attributes)
+def _input_adjoint(out: TensorMeta, y: Value, filter: Value, how: Sliding) -> Value:
+    return as_is("convolution_input_adjoint", out, y, filter, out.shape[2:], *how)
 
 
+_OVERRIDES = {
+    "convolution_input_adjoint": _input_adjoint,
+    "max_pool": _max_pool,
+    "average_pool": _average_pool,
+    "flip": partial(as_is, "flip"),
+}
 _AS_THEY_ARE = (
     *("reshape", "expand", "transpose", "concat", "strided_slice", "pad", "take_slices"),
     *("convolution", "argsort", *COMBINERS),
@@ -95,12 +89,7 @@ _AS_THEY_ARE = (
 
 TARGET = Target(
     "StableHLO",
-    overrides={
-        "convolution_input_adjoint": _input_adjoint,
-        "max_pool": _max_pool,
-        "average_pool": _average_pool,
-        "flip": partial(as_is, "flip"),
-    },
+    overrides={name: with_named_args(name, rule, leading=1) for name, rule in _OVERRIDES.items()},
     primitives={
         **dict.fromkeys(_AS_THEY_ARE),
         **{name: partial(_without_broadcasting, name) for name in ELEMENTWISE | COMPARISONS},

@@ -11,11 +11,13 @@ import numpy as np
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.lib.network import along, select
-from xdsl_pir.ops.lib.primitives import WIDER, Ints, Sizes, integer
+from xdsl_pir.ops.lib.primitives import WIDER, integer
 from xdsl_pir.ops.lib.sizes import converted
+from xdsl_pir.ops.lib.windows import Sliding
 from xdsl_pir.ops.lowering import literal, loop
-from xdsl_pir.ops.meta import DYNAMIC, ArrayMeta, TensorMeta, join
-from xdsl_pir.ops.value import Value
+from xdsl_pir.ops.meta import DYNAMIC, ArrayMeta, Ints, TensorMeta, join
+from xdsl_pir.ops.registry import with_named_args
+from xdsl_pir.ops.value import Sizes, Value
 
 from ...lowering.containers import DynamicArray
 from ...lowering.evaluator import lowerer
@@ -99,19 +101,10 @@ def _reduce(name: str, out: TensorMeta, x: Value, axes: Ints, *_: Any) -> Value:
     return result
 
 
-def _convolution(
-    out: TensorMeta,
-    x: Value,
-    filter: Value,
-    strides: Ints,
-    pads: Ints,
-    dilations: Ints,
-    groups: int,
-    same: bool,
-) -> Value | None:
+def _convolution(out: TensorMeta, x: Value, filter: Value, how: Sliding) -> Value | None:
     if x.dtype != dtypes.float32:
         return None
-    return node("Conv", out, x, filter, **sliding(filter, strides, pads, dilations, groups))
+    return node("Conv", out, x, filter, **sliding(filter, how))
 
 
 def _argsort(out: Any, x: Value, axis: int, descending: bool, stable: bool) -> tuple[Value, Value]:
@@ -145,7 +138,7 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "take_slices": lambda out, x, index, axis: node("Gather", out, x, index, axis=axis),
     "scatter_rows": _scatter,
     "matmul": lambda out, x, y, *_: node("MatMul", out, x, y),
-    "convolution": _convolution,
+    "convolution": with_named_args("convolution", _convolution, leading=1),
     "argsort": _argsort,
     "arange": lambda out, start, end, step, *_: node("Range", out, start, end, step),
 }
@@ -194,10 +187,11 @@ def _nans(x: Value) -> Value:
     return select(op.isnan(x), x, 0)
 
 
-def sliding(filter: Any, strides: Ints, pads: Ints, dilations: Ints, groups: int) -> dict[str, Any]:
+def sliding(filter: Value, how: Sliding) -> dict[str, object]:
     known = {} if DYNAMIC in filter.dims[2:] else {"kernel_shape": list(filter.dims[2:])}
-    steps = {"strides": list(strides), "dilations": list(dilations)}
-    return {**known, **steps, "pads": [*pads[::2], *pads[1::2]], "group": groups}
+    steps = {"strides": list(how.strides), "dilations": list(how.dilations)}
+    pads = [*how.paddings[::2], *how.paddings[1::2]]
+    return {**known, **steps, "pads": pads, "group": how.groups}
 
 
 def length_of(sequence: Any) -> Any:

@@ -6,14 +6,14 @@ from typing import Any
 
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import DType
-from xdsl_pir.ops.families.convolution import spatial_size, spread_margins
+from xdsl_pir.ops.families.conv_layers import ConvLayer
+from xdsl_pir.ops.families.convolution import spread_margins
 from xdsl_pir.ops.families.joining import section_sizes
 from xdsl_pir.ops.families.normalization import batch_norm, instance_norm, layer_norm
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.lib.network import has_channels_last
 from xdsl_pir.ops.lib.primitives import (
     WIDER,
-    Ints,
     integer,
     numbers,
     padded,
@@ -21,17 +21,12 @@ from xdsl_pir.ops.lib.primitives import (
     reshaped,
     take,
 )
-from xdsl_pir.ops.lib.sizes import (
-    as_tensor,
-    axis_of,
-    converted,
-    is_static,
-)
-from xdsl_pir.ops.lib.windows import paired_paddings, slides
+from xdsl_pir.ops.lib.sizes import as_tensor, axis_of, converted, is_static
+from xdsl_pir.ops.lib.windows import Pooling, Sliding, spatial_size
 from xdsl_pir.ops.lowering import primitive
-from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
+from xdsl_pir.ops.meta import DYNAMIC, Ints, TensorMeta
 from xdsl_pir.ops.registry import Rule, with_named_args
-from xdsl_pir.ops.value import Value
+from xdsl_pir.ops.value import IntArray, Sizes, Value
 
 from .primitives import node, nodes, sliding, vector
 
@@ -325,87 +320,44 @@ def _instance_norm(out: Any, x: Value, scale: Any, bias: Any, epsilon: float) ->
 
 @rule("conv2d_transpose", "depthwise_conv2d_transpose", "conv3d_transpose", float32=True)
 def _conv_transpose(
-    out: TensorMeta,
-    x: Value,
-    filter: Value,
-    *,
-    strides: Ints,
-    paddings: Ints,
-    output_padding: Ints,
-    output_size: Any,
-    padding_algorithm: str,
-    groups: int,
-    dilations: Ints,
-    data_format: str,
-) -> Any:
-    if output_size != () or padding_algorithm == "SAME" or has_channels_last(data_format):
+    out: TensorMeta, x: Value, w: Value, layer: ConvLayer, output_padding: Ints, output_size: Sizes
+) -> Value | None:
+    how = layer.sliding()
+    if output_size != () or how.same or has_channels_last(layer.data_format):
         return None
-    how = sliding(
-        filter, strides, paired_paddings(paddings, padding_algorithm, x.ndim - 2), dilations, groups
-    )
-    return node(
-        "ConvTranspose",
-        out,
-        x,
-        filter,
-        output_padding=[*(output_padding or [0] * len(strides))],
-        **how,
-    )
+    extra = [*(output_padding or [0] * len(how.strides))]
+    return node("ConvTranspose", out, x, w, output_padding=extra, **sliding(w, how))
 
 
 @rule("convolution_input_adjoint", float32=True)
-def _input_adjoint(
-    out: TensorMeta,
-    y: Value,
-    filter: Value,
-    size: Any,
-    strides: Ints,
-    pads: Ints,
-    dilations: Ints,
-    groups: int,
-    same: bool,
-) -> Value:
-    before, after = spread_margins(
-        y, spatial_size(filter), numbers(size), strides, pads, dilations, same
-    )
-    covered = TensorMeta((*out.shape[:2], *[DYNAMIC] * len(strides)), out.dtype)
-    how = sliding(filter, strides, [0] * len(pads), dilations, groups)
-    return padded(node("ConvTranspose", covered, y, filter, **how), before, after)
+def _input_adjoint(out: TensorMeta, y: Value, filter: Value, size: IntArray, how: Sliding) -> Value:
+    before, after = spread_margins(y, spatial_size(filter), numbers(size), how)
+    covered = TensorMeta((*out.shape[:2], *[DYNAMIC] * len(how.strides)), out.dtype)
+    spread = node("ConvTranspose", covered, y, filter, **sliding(filter, how.unpadded()))
+    return padded(spread, before, after)
 
 
 def _pool(
-    kind: str,
-    out: TensorMeta,
-    x: Value,
-    window: Any,
-    strides: Ints,
-    pads: Ints,
-    placement: str,
-    exclusive: bool = True,
-) -> Any:
+    kind: str, out: TensorMeta, x: Value, how: Pooling, exclusive: bool = True
+) -> Value | None:
     sizes, is_inclusive = x.dims[2:], not exclusive
-    if not is_static(window) or len(sizes) > 3:
+    if not is_static(how.window) or len(sizes) > 3:
         return None
-    if placement == "adaptive":
-        if set(window) == {1}:
-            return node(f"Global{kind}", out, x)
-        if any(size == DYNAMIC or size % count for size, count in zip(sizes, window)):
-            return None
-        window = strides = [size // count for size, count in zip(sizes, window)]
-        pads = [0] * 2 * len(sizes)
-    elif placement == "same":
-        if DYNAMIC in sizes:
-            return None
-        axes = slides(sizes, window, strides, pads, (1,) * len(sizes), placement)
-        pads = [amount for axis in axes for amount in (axis.before, axis.after)]
+    if how.placement == "adaptive" and set(how.window) == {1}:
+        return node(f"Global{kind}", out, x)
+    window, strides, pads, placement = how.evenly(sizes) or how
+    if placement == "adaptive" or (placement == "same" and DYNAMIC in sizes):
+        return None
+    if placement == "same":
+        pads = [amount for axis in how.axes(sizes) for amount in (axis.before, axis.after)]
     # ONNX has no window that is all padding, and counts padding otherwise at the far end.
     overhang = [stride - 1 if placement == "ceil" else 0 for stride in strides]
     for length, before, after, more in zip(window, pads[::2], pads[1::2], overhang):
         if max(before, after + more) >= length or (is_inclusive and (more or before != after)):
             return None
-    how = {"kernel_shape": [*window], "strides": [*strides], "pads": [*pads[::2], *pads[1::2]]}
-    how |= {"count_include_pad": 1} if is_inclusive else {}
-    return node(kind, out, x, ceil_mode=int(placement == "ceil"), **how)
+    form = {"kernel_shape": [*window], "strides": [*strides], "pads": [*pads[::2], *pads[1::2]]}
+    form |= {"count_include_pad": 1} if is_inclusive else {}
+    return node(kind, out, x, ceil_mode=int(placement == "ceil"), **form)
 
 
 rule("max_pool", float32=True)(partial(_pool, "MaxPool"))
