@@ -210,11 +210,11 @@ def _combiner(text: _Text, name: str, dtype: DType) -> _Region:
     return (number, number), lambda a, b: [_elementwise(name, text, number, a, b)]
 
 
-def _reshape(text: _Text, out: _Typed, x: _Value, *_: Any) -> _Value:
+def _reshape(text: _Text, out: _Typed, x: _Value, *_: object) -> _Value:
     return x if x.shape == out.shape else text.op("reshape", [x], out)
 
 
-def _expand(text: _Text, out: _Typed, x: _Value, *_: Any) -> _Value:
+def _expand(text: _Text, out: _Typed, x: _Value, *_: object) -> _Value:
     axes = _array(range(len(out.shape) - len(x.shape), len(out.shape)))
     return text.op("broadcast_in_dim", [x], out, broadcast_dimensions=axes)
 
@@ -276,7 +276,9 @@ def _scatter(
     return text.op("scatter", (x, index, rows), out, body, scatter_dimension_numbers=numbers)
 
 
-def _reduce(combine: str, text: _Text, out: TensorMeta, x: _Value, axes: Ints, *_: Any) -> _Value:
+def _reduce(
+    combine: str, text: _Text, out: TensorMeta, x: _Value, axes: Ints, *_: object
+) -> _Value:
     kept = TensorMeta(tuple(n for axis, n in enumerate(x.shape) if axis not in axes), x.dtype)
     inputs = x, text.constant(np.array(neutral(combine, x.dtype), x.dtype))
     body = _combiner(text, combine, x.dtype)

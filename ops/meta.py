@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NoReturn, TypeAlias
 
-from .dtypes import DType
+from .dtypes import Array, DType
 from .errors import NotStaticError, OpError
 
 DYNAMIC = -1
@@ -58,6 +58,8 @@ class ArrayMeta:
         return f"array of {self.element if self.written else self.dtype.name}"
 
 
+Shaped: TypeAlias = TensorMeta | Array
+"""What a type rule takes if its kernel calls it too, to check the actual shapes."""
 Meta: TypeAlias = "TensorMeta | ArrayMeta | list[TensorMeta] | None"
 
 

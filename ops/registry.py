@@ -109,7 +109,7 @@ def _records(rule: Callable[..., Any]) -> dict[str, Any]:
 
 def _bound(rule: Callable[..., Any], places: Mapping[str, int]) -> Callable[..., Any]:
     """A function of positional args, where `places` has the position of each name."""
-    records = _records(rule)
+    records = {key: each for key, each in _records(rule).items() if {*each._fields} <= {*places}}
     code = getattr(inspect.unwrap(getattr(rule, "func", rule)), "__code__", None)
     if not (records or (code and code.co_kwonlyargcount)):
         return rule  # As most are. `inspect.signature` of them all would slow down the start.

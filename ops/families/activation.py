@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -24,16 +23,16 @@ _GELU_CUBIC = 0.044715
 
 
 def _writes_out(*names: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Make a kernel of `fill(out, x, *attributes)`, which must allow for `out` being `x`."""
+    """Make a kernel of `fill(out, x)`, which must allow for `out` being `x`."""
 
     def decorate(fill: Callable[..., None]) -> Callable[..., None]:
-        def compute(x: Array, *attributes: Any, out: Array | None = None) -> Array:
+        def compute(x: Array, out: Array | None = None) -> Array:
             wide = widened(x)
             if wide is not x:
-                fill(wide, wide, *attributes)
+                fill(wide, wide)
                 return wide.astype(x.dtype)
             out = np.empty_like(x) if out is None else out
-            fill(out, x, *attributes)
+            fill(out, x)
             return out
 
         kernel(*names)(compute)

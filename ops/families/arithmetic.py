@@ -133,7 +133,7 @@ def _atan2(y: Value, x: Value) -> Value:
 
 
 @lowering("divide", promotes=(0, 1))
-def divide_lowering(out: TensorMeta, x: Value, y: Any) -> Value:
+def divide_lowering(out: TensorMeta, x: Value, y: Value) -> Value:
     if x.dtype not in dtypes.INTEGERS or (y.data is not None and (y.data > 0).all()):
         return elementwise("divide", x, y)
     is_zero, is_minus_one = equals(y, 0), equals(y, -1)
@@ -161,19 +161,15 @@ def remainder_lowering(out: TensorMeta, x: Value, y: Value) -> Value:
     return op.where(differs, rest + y, rest)
 
 
-def _is_zero(x: Value) -> Value:
-    return op.equal(x, constant(0, x.dtype))
-
-
 @gradient("elementwise_pow", "x")
 def power_base_grad(x: Value, y: Value, out_grad: Value) -> Value:
-    lowered = op.where(_is_zero(y) & _is_zero(x), y, y - 1)  # Keeps 0 * inf out.
+    lowered = op.where(equals(y, 0) & equals(x, 0), y, y - 1)  # Keeps 0 * inf out.
     return out_grad * conj(y * op.elementwise_pow(x, lowered))
 
 
 @gradient("elementwise_pow", "y")
 def power_exponent_grad(x: Value, y: Value, out_grad: Value) -> Value:
-    base = op.where(_is_zero(x), constant(1, x.dtype), x)
+    base = select(equals(x, 0), 1, x)
     return out_grad * conj(op.elementwise_pow(x, y) * op.log(base))
 
 
@@ -238,12 +234,12 @@ def atan2_grad(x: Value, y: Value, out_grad: Value) -> tuple[Value, Value]:
 
 @composite("heaviside")
 def heaviside(x: Value, y: Value) -> Value:
-    return op.where(_is_zero(x), y, op.cast(x > 0, x.dtype))
+    return op.where(equals(x, 0), y, op.cast(x > 0, x.dtype))
 
 
 @gradient("heaviside", "y")
 def heaviside_y_grad(x: Value, out_grad: Value) -> Value:
-    return kept(_is_zero(x), out_grad)
+    return kept(equals(x, 0), out_grad)
 
 
 @gradient("copysign", "x")
@@ -297,13 +293,13 @@ def increment(x: Value, value: float) -> Value:
     return x + value
 
 
-def _check_range(min: Any, max: Any) -> None:
-    if is_static(min, max) and min > max:
+def _check_range(min: Scalar, max: Scalar) -> None:
+    if isinstance(min, int | float) and isinstance(max, int | float) and min > max:
         raise OpError(f"'min' ({min}) is greater than 'max' ({max})")
 
 
 @type_rule("clip")
-def clip_type(x: TensorMeta, min: Any, max: Any) -> TensorMeta:
+def clip_type(x: TensorMeta, min: Number, max: Number) -> TensorMeta:
     _check_range(min, max)
     return x
 

@@ -1,7 +1,5 @@
 """Ops that pass a value on, convert it, or ask about its shape."""
 
-from typing import Any
-
 import numpy as np
 
 from .. import dtypes
@@ -10,7 +8,7 @@ from ..errors import OpError
 from ..generated import api as op
 from ..lib.checks import check_one_element
 from ..lib.numbers import convert
-from ..lib.sizes import as_tensor, converted, product
+from ..lib.sizes import Item, as_tensor, converted, product
 from ..lowering import branch, literal, primitive, require
 from ..meta import DYNAMIC, Meta, TensorMeta, join
 from ..registry import composite, gradient, kernel, lowering, type_rule
@@ -19,12 +17,12 @@ from ..value import Value, constant, zeros_like
 
 @kernel("assign", "assign_out", "share_data")
 @type_rule("assign", "assign_out", "share_data")
-def identity(x: Any, *_: Any) -> Any:
+def identity(x: Item, *_: object) -> Item:
     return x
 
 
 @lowering("assign", "assign_out", "share_data")
-def identity_lowering(out: Any, x: Value, *_: Any) -> Value:
+def identity_lowering(out: Meta, x: Value, *_: object) -> Value:
     return x
 
 

@@ -9,7 +9,7 @@ from ..generated import api as op
 from ..lib.checks import require_choice, require_rank, require_shape
 from ..lib.network import at_least, select
 from ..lib.sizes import as_tensor, converted, positions
-from ..meta import DYNAMIC
+from ..meta import DYNAMIC, Ints
 from ..registry import composite
 from ..value import Value
 
@@ -35,7 +35,7 @@ def _cells(x: Value) -> Value:
 # fmt: off
 @composite("yolo_box")
 def yolo_box(
-    x: Value, img_size: Value, anchors: Sequence[int], class_num: int, conf_thresh: float,
+    x: Value, img_size: Value, anchors: Ints, class_num: int, conf_thresh: float,
     downsample_ratio: int, clip_bbox: bool, scale_x_y: float, iou_aware: bool,
     iou_aware_factor: float,
 ) -> tuple[Value, Value]:

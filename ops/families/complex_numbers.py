@@ -6,6 +6,7 @@ from .. import dtypes
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
+from ..lib.network import select
 from ..lib.numbers import broadcast_meta, promote, real_part, same_type
 from ..lib.primitives import lower_elementwise
 from ..lib.sizes import agree, converted
@@ -81,11 +82,7 @@ def angle_grad(x: Value, out_grad: Value) -> Value | None:
     if x.dtype not in dtypes.COMPLEXES:
         return None
     squared = op.real(x * op.conj(x))
-    return (
-        x
-        * 1j
-        * converted(out_grad / op.where(squared > 0, squared, constant(1, squared.dtype)), x.dtype)
-    )
+    return x * 1j * converted(out_grad / select(squared > 0, squared, 1), x.dtype)
 
 
 @composite("as_real")

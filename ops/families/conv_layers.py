@@ -9,7 +9,7 @@ from ..lib.network import from_channels_first, static, to_channels_first
 from ..lib.windows import Sliding, paired_paddings, require_per_axis, same_padding, spatial_size
 from ..meta import Ints
 from ..registry import composite, gradient
-from ..value import IntArray, Value
+from ..value import IntArray, Size, Value
 from .convolution import convolution_filter_grad, convolution_x_grad
 
 _FORWARD = ("conv2d", "depthwise_conv2d", "conv3d")
@@ -101,7 +101,7 @@ def _is_empty(size: IntArray) -> bool:
 
 def _transposed_size(
     y: Value, filter: Value, extra: Ints, strides: Ints, paddings: Ints, dilations: Ints
-) -> tuple[int | Value, ...]:
+) -> tuple[Size, ...]:
     rank = len(strides)
     extra = extra or (0,) * rank
     require_per_axis("dilations", dilations, rank)

@@ -282,7 +282,8 @@ def input_adjoint_lowering(
             is_element = along(equals(places % stride, 0), axis, y.ndim)
             y = select(is_element, take(y, places // stride, axis), 0)
     reach = [(length - 1) * dilation for length, dilation in zip(window, how.dilations)]
-    y = padded(y, *([a + b for a, b in zip(reach, side)] for side in edges))
+    before, after = ([a + b for a, b in zip(reach, side)] for side in edges)
+    y = padded(y, before, after)
     mirrored = op.flip(_swapped_channels(filter, how.groups), tuple(axes))
     return op.convolution(y, mirrored, *how.unpadded()._replace(strides=(1,) * len(axes)))
 

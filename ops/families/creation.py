@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -11,28 +10,30 @@ from ..dtypes import Array, DType
 from ..errors import OpError
 from ..generated import api as op
 from ..lib.checks import check_one_element
-from ..lib.network import at_least, select
+from ..lib.network import at_least, known, select
 from ..lib.numbers import convert, number_as
 from ..lib.primitives import counted_positions, expanded, integer, numbers
 from ..lib.sizes import as_tensor, converted, positions
 from ..lowering import literal
-from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
+from ..meta import DYNAMIC, UNKNOWN, Ints, Shape, TensorMeta
 from ..registry import composite, gradient, kernel, lowering, type_rule
-from ..value import IntArray, Number, Scalar, Value
+from ..value import IntArray, Number, Scalar, Size, Value
+
+_Numbers = Sequence[Number]
 
 
 def _or_float32(dtype: DType | None) -> DType:
     return dtypes.float32 if dtype is None else dtype
 
 
-def _checked(shape: Sequence[Any]) -> Shape:
+def _checked(shape: Ints) -> Shape:
     if any(size is not UNKNOWN and size < 0 for size in shape):
         raise OpError("a size in 'shape' is negative")
-    return tuple(DYNAMIC if size is UNKNOWN else size for size in shape)
+    return tuple(map(known, shape))
 
 
 @type_rule("full")
-def full_type(shape: Any, value: Any, dtype: DType | None, place: str) -> TensorMeta:
+def full_type(shape: Ints, value: Number, dtype: DType | None, place: str) -> TensorMeta:
     return TensorMeta(None if shape is UNKNOWN else _checked(shape), _or_float32(dtype))
 
 
@@ -43,12 +44,12 @@ def full(shape: Shape, value: Number, dtype: DType | None, place: str) -> Array:
 
 
 @lowering("full")
-def full_lowering(out: TensorMeta, shape: Any, value: Any, *_: Any) -> Value:
+def full_lowering(out: TensorMeta, shape: IntArray, value: Scalar, *_: object) -> Value:
     return expanded(as_tensor(value, out.dtype), numbers(shape))
 
 
 @type_rule("full_like")
-def full_like_type(x: TensorMeta, value: Any, dtype: DType | None, place: str) -> TensorMeta:
+def full_like_type(x: TensorMeta, value: Number, dtype: DType | None, place: str) -> TensorMeta:
     return TensorMeta(x.dims, x.dtype if dtype is None else dtype)
 
 
@@ -83,26 +84,24 @@ def empty_like(x: Value, dtype: DType | None, place: str) -> Value:
 
 
 @type_rule("assign_value")
-def assign_value_type(shape: Shape, dtype: DType | None, values: Any, place: str) -> TensorMeta:
+def assign_value_type(shape: Shape, dtype: DType | None, values: _Numbers, *_: str) -> TensorMeta:
     if math.prod(_checked(shape)) != len(values):
         raise OpError(f"{len(values)} values do not fill the shape {list(shape)}")
     return TensorMeta(tuple(shape), _or_float32(dtype))
 
 
 @kernel("assign_value")
-def assign_value(shape: Shape, dtype: DType | None, values: Any, place: str) -> Array:
+def assign_value(shape: Shape, dtype: DType | None, values: _Numbers, *_: str) -> Array:
     return convert(np.array(values), _or_float32(dtype)).reshape(shape)
 
 
 @lowering("assign_value")
-def assign_value_lowering(
-    out: TensorMeta, shape: Any, dtype: Any, values: Any, place: str
-) -> Value:
-    return literal(assign_value(shape, dtype, values, place))
+def assign_value_lowering(out: TensorMeta, *, values: _Numbers) -> Value:
+    return literal(assign_value(out.shape, out.dtype, values))
 
 
 @composite("full_int_array")
-def full_int_array(value: Sequence[int], dtype: DType | None, place: str) -> Value:
+def full_int_array(value: Ints, dtype: DType | None, place: str) -> Value:
     return op.assign_value((len(value),), dtype, value, place)
 
 
@@ -122,13 +121,12 @@ def arange(start: Array, end: Array, step: Array, dtype: DType | None, place: st
         raise OpError(f"cannot count from {first} to {last} in steps of {stride}")
     exact = isinstance(first + last + stride, int)
     count = -((first - last) // stride) if exact else math.ceil((last - first) / stride)
-    return (first + np.arange(max(count, 0)) * stride).astype(
-        start.dtype if dtype is None else dtype
-    )
+    counted = first + np.arange(max(count, 0)) * stride
+    return counted.astype(start.dtype if dtype is None else dtype)
 
 
 @lowering("arange")
-def arange_lowering(out: TensorMeta, start: Any, end: Value, step: Any, *_: Any) -> Value:
+def arange_lowering(out: TensorMeta, start: Value, end: Value, step: Value, *_: object) -> Value:
     is_exact = all(x.dtype in dtypes.INTEGERS for x in (start, end, step))
     wide = dtypes.int64 if is_exact else dtypes.float64
     start, end, step = (as_tensor(x, wide) for x in (start, end, step))
@@ -147,7 +145,9 @@ def linspace(start: Array, stop: Array, number: Array, dtype: DType | None, plac
 
 
 @lowering("linspace")
-def linspace_lowering(out: TensorMeta, start: Value, stop: Value, number: Value, *_: Any) -> Value:
+def linspace_lowering(
+    out: TensorMeta, start: Value, stop: Value, number: Value, *_: object
+) -> Value:
     start, stop = (as_tensor(x, dtypes.float64) for x in (start, stop))
     steps, last = positions(integer(number)), at_least(integer(number) - 1, 1)
     step = (stop - start) / converted(last, dtypes.float64)
@@ -156,13 +156,12 @@ def linspace_lowering(out: TensorMeta, start: Value, stop: Value, number: Value,
 
 
 @composite("eye")
-def eye(num_rows: Any, num_columns: Any, dtype: DType | None, place: str) -> Value:
+def eye(num_rows: Size, num_columns: Size, dtype: DType | None, place: str) -> Value:
     rows, columns = (
-        as_tensor(n, dtypes.int64) if isinstance(n, Value) else int(n)
-        for n in (num_rows, num_columns)
+        integer(n) if isinstance(n, Value) else int(n) for n in (num_rows, num_columns)
     )
     if isinstance(columns, Value):
-        columns = op.where(columns < 0, as_tensor(rows, dtypes.int64), columns)
+        columns = op.where(columns < 0, integer(rows), columns)
     elif columns == -1:
         columns = rows
     if any(isinstance(n, int) and n < 0 for n in (rows, columns)):
@@ -178,6 +177,6 @@ def sequence_mask(x: Value, max_len: Scalar, out_dtype: DType | None) -> Value:
         width = max_len
     else:
         longest = op.max(op.pad(op.flatten(lengths, 0, -1), (0, 1)))
-        given = as_tensor(max_len, dtypes.int64)
+        given = integer(max_len)
         width = select(given < 0, longest, given)
     return op.cast(positions(width) < op.unsqueeze(lengths, (-1,)), out_dtype or dtypes.int64)

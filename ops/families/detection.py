@@ -1,7 +1,7 @@
 """Post-processing for object detection."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,24 +9,38 @@ from .. import dtypes
 from ..dtypes import Array
 from ..errors import OpError
 from ..lib.checks import require_rank, sizes_agree
-from ..meta import DYNAMIC, TensorMeta
+from ..meta import DYNAMIC, Shaped, TensorMeta
 from ..registry import kernel, type_rule
 
 
+class Suppression(NamedTuple):
+    """The attributes of `multiclass_nms3`."""
+
+    score_threshold: float
+    nms_top_k: int
+    keep_top_k: int
+    nms_threshold: float
+    normalized: bool
+    nms_eta: float
+    background_label: int
+
+
 @type_rule("multiclass_nms3")
-def nms_type(bboxes: Any, scores: Any, rois_num: Any, *_: Any) -> tuple[TensorMeta, ...]:
+def nms_type(
+    bboxes: Shaped, scores: Shaped, rois_num: Shaped | None, *_: object
+) -> tuple[TensorMeta, ...]:
     """Scores are [image, class, box], or else [box, class], with `rois_num` boxes an image."""
     require_rank("scores", scores, 2, 3)
     expected = (scores.shape[0], scores.shape[-1], 4)
     if not sizes_agree(bboxes.shape, expected):
         raise OpError(f"'bboxes' must have shape {list(expected)}, not {list(bboxes.shape)}")
-    if scores.ndim == 2 and (rois_num is None or rois_num.ndim != 1):
+    by_image = scores if scores.ndim == 3 else rois_num
+    if by_image is None or (scores.ndim == 2 and by_image.ndim != 1):
         raise OpError("scores of 2 dimensions need 'rois_num', the number of boxes in each image")
-    images = (scores if scores.ndim == 3 else rois_num).shape[0]
     return (
         TensorMeta((DYNAMIC, 6), bboxes.dtype),
         TensorMeta((DYNAMIC, 1), dtypes.int32),
-        TensorMeta((images,), dtypes.int32),
+        TensorMeta(by_image.shape[:1], dtypes.int32),
     )
 
 
@@ -65,16 +79,7 @@ def _suppress(boxes: Array, threshold: float, normalized: bool, eta: float, most
 
 @kernel("multiclass_nms3")
 def multiclass_nms3(
-    bboxes: Array,
-    scores: Array,
-    rois_num: Array | None,
-    score_threshold: float,
-    nms_top_k: int,
-    keep_top_k: int,
-    nms_threshold: float,
-    normalized: bool,
-    nms_eta: float,
-    background_label: int,
+    bboxes: Array, scores: Array, rois_num: Array | None, how: Suppression
 ) -> tuple[Array, Array, Array]:
     nms_type(bboxes, scores, rois_num)
     rows: list[Array] = [np.empty((0, 6))]
@@ -83,15 +88,19 @@ def multiclass_nms3(
     for boxes, image, positions in _images(bboxes, scores, rois_num):
         found = []
         for label, confidence in enumerate(image):
-            if label != background_label:
-                (likely,) = np.nonzero(confidence > score_threshold)
-                likely = likely[_best(confidence[likely], nms_top_k)]
+            if label != how.background_label:
+                (likely,) = np.nonzero(confidence > how.score_threshold)
+                likely = likely[_best(confidence[likely], how.nms_top_k)]
                 kept = _suppress(
-                    boxes[label, likely], nms_threshold, normalized, nms_eta, keep_top_k
+                    boxes[label, likely],
+                    how.nms_threshold,
+                    how.normalized,
+                    how.nms_eta,
+                    how.keep_top_k,
                 )
                 found += [(label, box) for box in likely[kept]]
         labels, chosen = np.array(found, np.intp).reshape(-1, 2).T
-        order = np.sort(_best(image[labels, chosen], keep_top_k))
+        order = np.sort(_best(image[labels, chosen], how.keep_top_k))
         if scores.ndim == 2:
             order = order[np.lexsort((chosen[order], labels[order]))]
         at = labels[order], chosen[order]
@@ -108,7 +117,7 @@ def _best(scores: Array, most: int) -> Array:
 
 
 @type_rule("nms")
-def plain_nms_type(x: Any, threshold: float) -> TensorMeta:
+def plain_nms_type(x: Shaped, threshold: float) -> TensorMeta:
     if not sizes_agree(x.shape, (DYNAMIC, 4)):
         raise OpError(f"'x' must have shape [?, 4], not {list(x.shape)}")
     return TensorMeta((DYNAMIC,), dtypes.int64)

@@ -1,7 +1,5 @@
 """Look-ups by class or id. A negative one is a mistake, and does not count from the end."""
 
-from typing import Any
-
 import numpy as np
 
 from .. import dtypes
@@ -15,7 +13,7 @@ from ..lib.sizes import converted, positions
 from ..lowering import require
 from ..meta import TensorMeta
 from ..registry import composite, gradient, kernel, lowering, type_rule
-from ..value import Value, zeros_like
+from ..value import Size, Value, zeros_like
 
 
 @type_rule("checked_index")
@@ -35,7 +33,7 @@ def checked_index(x: Array, limit: int, what: str) -> Array:
 
 
 @lowering("checked_index")
-def checked_index_lowering(out: TensorMeta, x: Value, limit: Any, what: str) -> Value:
+def checked_index_lowering(out: TensorMeta, x: Value, limit: Size, what: str) -> Value:
     index = converted(x, dtypes.int64)
     require(lambda: (index >= 0) & (index < integer(limit)))
     return index
@@ -65,7 +63,7 @@ def embedding_grad(x: Value, weight: Value, out_grad: Value, padding_idx: int) -
 
 
 @composite("one_hot")
-def one_hot(x: Value, num_classes: int | Value) -> Value:
+def one_hot(x: Value, num_classes: Size) -> Value:
     if not isinstance(num_classes, Value) and num_classes < 0:
         raise OpError(f"'num_classes' must not be negative, but is {num_classes}")
     classes = op.unsqueeze(op.checked_index(x, num_classes, "class"), (-1,))

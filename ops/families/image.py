@@ -33,9 +33,9 @@ from ..lib.windows import (
     spatial_size,
     window_taps,
 )
-from ..meta import DYNAMIC, UNKNOWN, Ints, Shape, TensorMeta
+from ..meta import DYNAMIC, UNKNOWN, Ints, Shape, Shaped, TensorMeta
 from ..registry import composite, gradient, kernel, lowering, type_rule
-from ..value import IntArray, Number, Scalar, Value
+from ..value import IntArray, Number, Scalar, Size, Value
 
 
 def _padded_shape(shape: Shape, paddings: Ints) -> Shape:
@@ -110,7 +110,7 @@ def pad3d(x: Value, paddings: IntArray, mode: str, pad_value: float, data_format
     return x
 
 
-def _sources(size: int | Value, before: int, after: int, mode: str) -> Value:
+def _sources(size: Size, before: int, after: int, mode: str) -> Value:
     """For each element of a padded axis, the one that it copies."""
     if mode == "reflect":
         (size,) = static([size])
@@ -139,7 +139,7 @@ class _Unfolding(NamedTuple):
 
 
 @type_rule("unfold")
-def unfold_type(x: TensorMeta | Array, how: _Unfolding) -> TensorMeta:
+def unfold_type(x: Shaped, how: _Unfolding) -> TensorMeta:
     require_rank("x", x, 4)
     depth, places = size_of((x.shape[1], *how.kernel_sizes)), counts(how.axes(x.shape[2:]))
     return TensorMeta((x.shape[0], depth, size_of(places)), x.dtype)
@@ -165,7 +165,7 @@ def unfold_lowering(out: TensorMeta, x: Value, how: _Unfolding) -> Value:
 
 
 @type_rule("fold")
-def fold_type(x: TensorMeta | Array, size: Shape, how: _Unfolding) -> TensorMeta:
+def fold_type(x: Shaped, size: Shape, how: _Unfolding) -> TensorMeta:
     require_rank("x", x, 3)
     batch, depth, columns = x.shape
     places, area = math.prod(counts(how.axes(size))), math.prod(how.kernel_sizes)
@@ -196,7 +196,7 @@ def fold_lowering(out: TensorMeta, x: Value, size: Ints, how: _Unfolding) -> Val
     return padded(reshaped(summed, (*leading, *whole)), [-n for n in before], [-n for n in after])
 
 
-def _divided(size: int | Value, factor: int, what: str) -> int | Value:
+def _divided(size: Size, factor: int, what: str) -> Size:
     if factor < 1 or (isinstance(size, int) and size % factor):
         raise OpError(f"the {what} must be a multiple of the positive number {factor}")
     return size // factor

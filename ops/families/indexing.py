@@ -1,7 +1,6 @@
 """Reading and writing at positions that a tensor gives. Negative indices count from the end."""
 
 import math
-from typing import Any
 
 import numpy as np
 
@@ -25,10 +24,10 @@ from ..lib.summation import add_at
 from ..lowering import require
 from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
 from ..registry import composite, gradient, kernel, lowering, type_rule
-from ..value import Scalar, Value, constant, zeros_like
+from ..value import Size, Value, constant, zeros_like
 
 
-def _axis(axis: Any, rank: int) -> int:
+def _axis(axis: Size, rank: int) -> int:
     if rank == 0:
         raise OpError("a 0-D tensor has no axis to index")
     return axis_of(int(axis), rank)
@@ -62,17 +61,6 @@ def index_select(x: Array, index: Array, axis: int) -> Array:
 @gradient("index_select", "x")
 def index_select_grad(x: Value, index: Value, out_grad: Value, axis: int) -> Value:
     return op.index_add(zeros_like(x), index, out_grad, axis)
-
-
-_SCATTERED_BY = {
-    "assign": "assign",
-    "add": "add",
-    "mean": "add",
-    "mul": "multiply",
-    "multiply": "multiply",
-    "amax": "maximum",
-    "amin": "minimum",
-}
 
 
 def _flat(x: Value) -> Value:
@@ -117,7 +105,7 @@ def index_add_lowering(out: TensorMeta, x: Value, index: Value, added: Value, ax
 
 
 @type_rule("gather")
-def gather_type(x: TensorMeta, index: TensorMeta, axis: Any) -> TensorMeta:
+def gather_type(x: TensorMeta, index: TensorMeta, axis: int) -> TensorMeta:
     sizes = [_count(index)][: index.ndim]
     if axis is UNKNOWN:
         return TensorMeta((DYNAMIC,) * (x.ndim - 1 + len(sizes)), x.dtype)
@@ -125,14 +113,14 @@ def gather_type(x: TensorMeta, index: TensorMeta, axis: Any) -> TensorMeta:
 
 
 @composite("gather")
-def gather(x: Value, index: Value, axis: Scalar) -> Value:
+def gather(x: Value, index: Value, axis: Size) -> Value:
     along = _axis(axis, x.ndim)
     selected = op.index_select(x, index, along)
     return selected if index.ndim else op.squeeze(selected, (along,))
 
 
 @gradient("gather", "x")
-def gather_grad(x: Value, index: Value, out_grad: Value, axis: Scalar) -> Value:
+def gather_grad(x: Value, index: Value, out_grad: Value, axis: Size) -> Value:
     along = _axis(axis, x.ndim)
     slices = out_grad if index.ndim else op.unsqueeze(out_grad, (along,))
     return index_select_grad(x, index, slices, along)
@@ -309,14 +297,15 @@ def index_sample(x: Value, index: Value) -> Value:
 
 
 _COMBINERS = {
-    "assign": None,
-    "add": np.add,
-    "mean": np.add,
-    "mul": np.multiply,
-    "multiply": np.multiply,
-    "amax": np.maximum,
-    "amin": np.minimum,
+    "assign": "assign",
+    "add": "add",
+    "mean": "add",
+    "mul": "multiply",
+    "multiply": "multiply",
+    "amax": "maximum",
+    "amin": "minimum",
 }
+"""For each `reduce`, how `scatter_rows` combines. All but the first are numpy's names too."""
 
 
 @type_rule("put_along_axis")
@@ -336,7 +325,7 @@ def put_along_axis(
 ) -> Array:
     flat = np.ravel_multi_index(_coordinates(arr, indices, axis), arr.shape).reshape(-1)
     values = np.broadcast_to(values, indices.shape).reshape(-1)
-    result, combiner = arr.flatten(), _COMBINERS[reduce]
+    result, combiner = arr.flatten(), getattr(np, _COMBINERS[reduce], None)
     if combiner is None or not include_self:
         neutral = None if combiner is None else combiner.identity
         result[flat] = values if neutral is None else neutral
@@ -404,7 +393,7 @@ def put_along_axis_grad(
 def put_along_axis_lowering(
     out: TensorMeta, x: Value, indices: Value, values: Value, axis: int, how: str, with_self: bool
 ) -> Value:
-    places, combine = _flat(_flat_positions(x, indices, axis)), _SCATTERED_BY[how]
+    places, combine = _flat(_flat_positions(x, indices, axis)), _COMBINERS[how]
     result, values = _flat(x), _flat(op.expand_as(values, indices))
     if combine != "assign" and not with_self:
         first = op.full_like(values, neutral(combine, x.dtype))

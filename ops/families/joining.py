@@ -1,8 +1,6 @@
 """Joining tensors, and cutting them apart."""
 
-from collections.abc import Sequence
 from itertools import accumulate
-from typing import Any
 
 import numpy as np
 
@@ -14,21 +12,21 @@ from ..lib.network import at_least
 from ..lib.primitives import integer, numbers, plain, where_known
 from ..lib.sizes import agree, axis_of, replaced
 from ..lowering import primitive
-from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
+from ..meta import DYNAMIC, UNKNOWN, Ints, Shape, TensorMeta
 from ..registry import composite, gradient, kernel, lowering, type_rule
-from ..value import Scalar, Value
+from ..value import IntArray, Size, Value
 
 _MOST_PARTS = 1 << 20
 
 
-def _existing_axis(axis: Any, rank: int) -> int:
+def _existing_axis(axis: Size, rank: int) -> int:
     if rank == 0:
         raise OpError("a 0-D tensor has no axis to join or cut along")
     return axis_of(int(axis), rank)
 
 
 @type_rule("concat")
-def concat_type(x: list[TensorMeta], axis: Any) -> TensorMeta:
+def concat_type(x: list[TensorMeta], axis: int) -> TensorMeta:
     dtype = same_dtype(x)
     if axis is UNKNOWN:
         return TensorMeta((DYNAMIC,) * x[0].ndim, dtype)
@@ -45,12 +43,12 @@ def concat(x: list[Array], axis: int) -> Array:
 
 
 @gradient("concat", "x")
-def concat_grad(x: list[Value], out_grad: Value, axis: Any) -> list[Value]:
+def concat_grad(x: list[Value], out_grad: Value, axis: Size) -> list[Value]:
     return op.split(out_grad, tuple(part.extent(int(axis)) for part in x), axis)
 
 
 @lowering("concat")
-def concat_lowering(out: TensorMeta, parts: list[Value], axis: Any) -> Value:
+def concat_lowering(out: TensorMeta, parts: list[Value], axis: Size) -> Value:
     axis = axis_of(int(axis), out.ndim)
     parts = [part for part in parts if part.dims[axis] != 0] or parts[:1]
     return parts[0] if len(parts) == 1 else primitive("concat", out, parts, axis)
@@ -77,7 +75,7 @@ def stack_grad(x: list[Value], out_grad: Value, axis: int) -> list[Value]:
     return op.unstack(out_grad, axis, len(x))
 
 
-def _section_sizes(sections: Sequence[Any], total: int) -> Shape:
+def _section_sizes(sections: Ints, total: int) -> Shape:
     known = [size for size in sections if size is not UNKNOWN]
     if known.count(-1) > 1 or any(size < -1 for size in known):
         raise OpError("one section may be -1, and no other may be negative")
@@ -90,7 +88,7 @@ def _section_sizes(sections: Sequence[Any], total: int) -> Shape:
 
 
 @type_rule("split")
-def split_type(x: TensorMeta, sections: Any, axis: Any) -> list[TensorMeta]:
+def split_type(x: TensorMeta, sections: Ints, axis: int) -> list[TensorMeta]:
     if sections is UNKNOWN:
         raise OpError("the number of sections must be known before the program runs")
     if axis is UNKNOWN or x.dims is None:
@@ -101,19 +99,19 @@ def split_type(x: TensorMeta, sections: Any, axis: Any) -> list[TensorMeta]:
 
 
 @kernel("split")
-def split_kernel(x: Array, sections: Sequence[int], axis: int) -> list[Array]:
+def split_kernel(x: Array, sections: Ints, axis: int) -> list[Array]:
     axis = _existing_axis(axis, x.ndim)
     return np.split(x, list(accumulate(_section_sizes(sections, x.shape[axis])))[:-1], axis)
 
 
-def section_sizes(x: Value, sections: Any, axis: int) -> list[Any]:
+def section_sizes(x: Value, sections: IntArray, axis: int) -> list[Size]:
     sizes = [integer(size) for size in numbers(sections)]
     rest = integer(x.extent(axis)) - sum(at_least(size, 0) for size in sizes)
     return [plain(where_known(size < 0, rest, size)) for size in sizes]
 
 
 @lowering("split")
-def split_lowering(out: list[TensorMeta], x: Value, sections: Any, axis: Any) -> list[Value]:
+def split_lowering(out: list[TensorMeta], x: Value, sections: IntArray, axis: Size) -> list[Value]:
     axis = axis_of(int(axis), x.ndim)
     parts, start = [], 0
     for size in section_sizes(x, sections, axis):
@@ -123,7 +121,7 @@ def split_lowering(out: list[TensorMeta], x: Value, sections: Any, axis: Any) ->
 
 
 @type_rule("split_with_num")
-def split_with_num_type(x: TensorMeta, num: int, axis: Any) -> list[TensorMeta]:
+def split_with_num_type(x: TensorMeta, num: int, axis: int) -> list[TensorMeta]:
     known = axis is not UNKNOWN and x.dims is not None
     total = x.shape[_existing_axis(axis, x.ndim)] if known else DYNAMIC
     if _limited(num) < 1 or (total != DYNAMIC and total % num):
@@ -132,7 +130,7 @@ def split_with_num_type(x: TensorMeta, num: int, axis: Any) -> list[TensorMeta]:
 
 
 @composite("split_with_num")
-def split_with_num(x: Value, num: int, axis: Scalar) -> list[Value]:
+def split_with_num(x: Value, num: int, axis: Size) -> list[Value]:
     along = _existing_axis(axis, x.ndim)
     return op.split(x, (x.extent(along) // num,) * num, along)
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -14,14 +13,25 @@ from ..lib.checks import check_broadcasts_to, same_dtype
 from ..lib.network import at_least
 from ..lib.numbers import broadcast_meta
 from ..lib.primitives import expanded, integer, numbers, plain, reshaped, take
-from ..lib.sizes import agree, axes_of, axis_of, is_static, positions, product, size_of, text
+from ..lib.sizes import (
+    Item,
+    agree,
+    axes_of,
+    axis_of,
+    interleaved,
+    is_static,
+    positions,
+    product,
+    size_of,
+    text,
+)
 from ..lowering import primitive
 from ..meta import DYNAMIC, UNKNOWN, Ints, Shape, TensorMeta
 from ..registry import composite, gradient, kernel, lowering, type_rule
-from ..value import IntArray, Value, constant
+from ..value import IntArray, Size, Sizes, Value, constant
 
 
-def _reshaped(given: Shape, asked: Sequence[Any]) -> Shape:
+def _reshaped(given: Shape, asked: Ints) -> Shape:
     """As in Paddle, a 0 copies the input's size, unless the input is empty."""
 
     def refusal(cause: str) -> OpError:
@@ -55,7 +65,7 @@ def _reshaped(given: Shape, asked: Sequence[Any]) -> Shape:
 
 
 @type_rule("reshape")
-def reshape_type(x: TensorMeta, shape: Any) -> TensorMeta:
+def reshape_type(x: TensorMeta, shape: Ints) -> TensorMeta:
     given = (DYNAMIC,) * (len(shape) + 1) if x.dims is None else x.dims
     return TensorMeta(_reshaped(given, shape), x.dtype)
 
@@ -93,23 +103,21 @@ def reshape_grad(x: Value, out_grad: Value) -> Value:
 
 
 @lowering("reshape")
-def reshape_lowering(out: TensorMeta, x: Value, shape: Any) -> Value:
+def reshape_lowering(out: TensorMeta, x: Value, shape: IntArray) -> Value:
     if out.shape.count(DYNAMIC) <= 1 and 0 not in out.shape:
         return x if x.meta == out and out.ndim <= 1 else reshaped(x, out.shape)
     given = [x.extent(axis) if size == 0 else size for axis, size in enumerate(numbers(shape))]
-    return reshaped(
-        x, [size if known == DYNAMIC else known for size, known in zip(given, out.shape)]
-    )
+    return reshaped(x, [size if n == DYNAMIC else n for size, n in zip(given, out.shape)])
 
 
-def _permutation(perm: Sequence[int], rank: int) -> tuple[int, ...]:
+def _permutation(perm: Ints, rank: int) -> tuple[int, ...]:
     if len(perm) != rank:
         raise OpError(f"'perm' {list(perm)} does not list the axes of a tensor of rank {rank}")
     return axes_of(perm, rank)
 
 
 @type_rule("transpose")
-def transpose_type(x: TensorMeta, perm: Sequence[int]) -> TensorMeta:
+def transpose_type(x: TensorMeta, perm: Ints) -> TensorMeta:
     dims = (DYNAMIC,) * len(perm) if x.dims is None else x.dims
     return TensorMeta(tuple(dims[axis] for axis in _permutation(perm, len(dims))), x.dtype)
 
@@ -118,7 +126,7 @@ kernel("transpose")(np.ndarray.transpose)
 
 
 @gradient("transpose", "x")
-def transpose_grad(out_grad: Value, perm: Sequence[int]) -> Value:
+def transpose_grad(out_grad: Value, perm: Ints) -> Value:
     order = _permutation(perm, len(perm))
     return op.transpose(out_grad, tuple(map(order.index, range(len(order)))))
 
@@ -129,14 +137,14 @@ def transpose_lowering(out: TensorMeta, x: Value, perm: Ints) -> Value:
     return x if list(order) == sorted(order) else primitive("transpose", out, x, order)
 
 
-def _squeezed(shape: Shape, axis: Sequence[int]) -> list[int]:
+def _squeezed(shape: Shape, axis: IntArray) -> list[int]:
     """The axes that may go: those of size 1, and those whose size is not yet known."""
     named = {axis_of(item, len(shape)) for item in axis} or range(len(shape))
     return [index for index, size in enumerate(shape) if index in named and agree(size, 1)]
 
 
 @type_rule("squeeze")
-def squeeze_type(x: TensorMeta, axis: Any) -> TensorMeta:
+def squeeze_type(x: TensorMeta, axis: Ints) -> TensorMeta:
     dropped = _squeezed(x.shape, axis)
     if any(x.shape[index] == DYNAMIC for index in dropped):
         return TensorMeta(None, x.dtype)
@@ -144,31 +152,31 @@ def squeeze_type(x: TensorMeta, axis: Any) -> TensorMeta:
 
 
 @kernel("squeeze")
-def squeeze_kernel(x: Array, axis: Sequence[int]) -> Array:
+def squeeze_kernel(x: Array, axis: Ints) -> Array:
     return x.squeeze(tuple(_squeezed(x.shape, axis)))
 
 
 @composite("squeeze")
-def squeeze(x: Value, axis: Any) -> Value:
+def squeeze(x: Value, axis: IntArray) -> Value:
     dropped = [index for index in _squeezed(x.dims, axis) if int(x.extent(index)) == 1]
     return op.reshape(x, tuple(x.extent(i) for i in range(x.ndim) if i not in dropped))
 
 
-def _unsqueezed(sizes: Sequence[Any], axis: Any) -> tuple[Any, ...]:
-    result = list(sizes)
+def _unsqueezed(sizes: Sequence[Item], axis: IntArray) -> tuple[Item | int, ...]:
+    result: list[Item | int] = list(sizes)
     for item in axis:
         result.insert(axis_of(int(item), len(result) + 1), 1)
     return tuple(result)
 
 
 @type_rule("unsqueeze")
-def unsqueeze_type(x: TensorMeta, axis: Any) -> TensorMeta:
+def unsqueeze_type(x: TensorMeta, axis: Ints) -> TensorMeta:
     dims = _unsqueezed(x.shape, axis) if is_static(axis) else (DYNAMIC,) * (x.ndim + len(axis))
     return TensorMeta(dims, x.dtype)
 
 
 @kernel("unsqueeze")
-def unsqueeze_kernel(x: Array, axis: Sequence[int]) -> Array:
+def unsqueeze_kernel(x: Array, axis: Ints) -> Array:
     return x.reshape(_unsqueezed(x.shape, axis))
 
 
@@ -188,7 +196,7 @@ def flatten(x: Value, start_axis: int, stop_axis: int) -> Value:
     return op.reshape(x, (*sizes[:start], product(sizes[start:stop]), *sizes[stop:]))
 
 
-def _expanded(given: Shape, asked: Sequence[Any]) -> Shape:
+def _expanded(given: Shape, asked: Ints) -> Shape:
     extra = len(asked) - len(given)
     if extra < 0:
         raise OpError(f"cannot expand {text(given)} to the lower rank {len(asked)}")
@@ -206,10 +214,9 @@ def _expanded(given: Shape, asked: Sequence[Any]) -> Shape:
 
 
 @type_rule("expand")
-def expand_type(x: TensorMeta, shape: Any) -> TensorMeta:
-    return TensorMeta(
-        _expanded((DYNAMIC,) * len(shape) if x.dims is None else x.dims, shape), x.dtype
-    )
+def expand_type(x: TensorMeta, shape: Ints) -> TensorMeta:
+    given = (DYNAMIC,) * len(shape) if x.dims is None else x.dims
+    return TensorMeta(_expanded(given, shape), x.dtype)
 
 
 @kernel("expand")
@@ -243,7 +250,7 @@ def expand_grad(x: Value, out_grad: Value) -> Value:
 
 
 @lowering("expand")
-def expand_lowering(out: TensorMeta, x: Value, shape: Any) -> Value:
+def expand_lowering(out: TensorMeta, x: Value, shape: IntArray) -> Value:
     sizes = []
     for axis, (size, known) in enumerate(zip(numbers(shape), out.shape), x.ndim - out.ndim):
         if known == DYNAMIC and axis >= 0:
@@ -290,7 +297,7 @@ def meshgrid(inputs: list[Value]) -> list[Value]:
     ]
 
 
-def _tiling(x: Value, repeat_times: Any) -> tuple[list[Any], list[Any]]:
+def _tiling(x: Value, repeat_times: IntArray) -> tuple[Sizes, Sizes]:
     """The number of copies and the size, for each axis of the result."""
     if isinstance(repeat_times, Value):
         repeat_times = op.unbind(op.reshape(repeat_times, (-1,)))
@@ -299,7 +306,7 @@ def _tiling(x: Value, repeat_times: Any) -> tuple[list[Any], list[Any]]:
     return [1] * (rank - len(copies)) + copies, [1] * (rank - x.ndim) + list(x.extents())
 
 
-def _count(count: int | Value) -> int | Value:
+def _count(count: Size) -> Size:
     if isinstance(count, Value):
         return op.cast(op.reshape(count, ()), np.dtype(np.int64))
     if count < 0:
@@ -307,33 +314,29 @@ def _count(count: int | Value) -> int | Value:
     return count
 
 
-def _interleaved(first: Sequence[Any], second: Sequence[Any]) -> tuple[Any, ...]:
-    return tuple(item for pair in zip(first, second) for item in pair)
-
-
 @composite("tile")
 def tile(x: Value, repeat_times: IntArray) -> Value:
     copies, sizes = _tiling(x, repeat_times)
-    spread = op.reshape(x, _interleaved([1] * len(sizes), sizes))
-    tiled = op.expand(spread, _interleaved(copies, sizes))
+    spread = op.reshape(x, interleaved([1] * len(sizes), sizes))
+    tiled = op.expand(spread, interleaved(copies, sizes))
     return op.reshape(tiled, tuple(map(product, zip(copies, sizes))))
 
 
 @gradient("tile", "x")
 def tile_grad(x: Value, out_grad: Value, repeat_times: IntArray) -> Value:
     copies, sizes = _tiling(x, repeat_times)
-    apart = op.reshape(out_grad, _interleaved(copies, sizes))
+    apart = op.reshape(out_grad, interleaved(copies, sizes))
     return op.reshape_as(op.sum(apart, tuple(range(0, apart.ndim, 2))), x)
 
 
 @type_rule("flip")
-def flip_type(x: TensorMeta, axis: Sequence[int]) -> TensorMeta:
+def flip_type(x: TensorMeta, axis: Ints) -> TensorMeta:
     axes_of(axis, x.ndim)
     return x
 
 
 @kernel("flip")
-def flip(x: Array, axis: Sequence[int]) -> Array:
+def flip(x: Array, axis: Ints) -> Array:
     axes = axes_of(axis, x.ndim)
     return np.flip(x, axes) if axes else x  # Of a 0-D array, numpy would give a copy, not a view.
 
@@ -346,7 +349,7 @@ def flip_lowering(out: TensorMeta, x: Value, axes: Ints) -> Value:
 
 
 @type_rule("roll")
-def roll_type(x: TensorMeta, shifts: Any, axis: Sequence[int]) -> TensorMeta:
+def roll_type(x: TensorMeta, shifts: Ints, axis: Ints) -> TensorMeta:
     if shifts is not UNKNOWN and len(shifts) != max(len(axis), 1):
         raise OpError(f"{len(shifts)} shifts do not go with {len(axis)} axes")
     for item in axis:
@@ -355,18 +358,18 @@ def roll_type(x: TensorMeta, shifts: Any, axis: Sequence[int]) -> TensorMeta:
 
 
 @kernel("roll")
-def roll_kernel(x: Array, shifts: Sequence[int], axis: Sequence[int]) -> Array:
+def roll_kernel(x: Array, shifts: Ints, axis: Ints) -> Array:
     return np.roll(x, shifts, tuple(axis) if axis and x.ndim else None)
 
 
 @gradient("roll", "x")
-def roll_grad(out_grad: Value, shifts: Any, axis: Sequence[int]) -> Value:
+def roll_grad(out_grad: Value, shifts: IntArray, axis: Ints) -> Value:
     back = -shifts if isinstance(shifts, Value) else tuple(-shift for shift in shifts)
     return op.roll(out_grad, back, axis)
 
 
 @lowering("roll")
-def roll_lowering(out: TensorMeta, x: Value, shifts: Any, axes: Ints) -> Value:
+def roll_lowering(out: TensorMeta, x: Value, shifts: IntArray, axes: Ints) -> Value:
     if not (axes and x.ndim):
         return op.reshape_as(op.roll(op.flatten(x, 0, -1), shifts, (0,)), x)
     for shift, axis in zip(numbers(shifts), axes):

@@ -1,7 +1,6 @@
 """Products of vectors, matrices and tensors."""
 
 import math
-from typing import Any
 
 import numpy as np
 
@@ -121,7 +120,7 @@ def matmul_double_grad(
     grad_y_grad: Value | None,
     transpose_x: bool,
     transpose_y: bool,
-) -> tuple[Any, Any, Any]:
+) -> tuple[Value | None, ...]:
     flags = (transpose_x, transpose_y)
     of_x = of_y = of_cotangent = None
     if grad_y_grad is not None:

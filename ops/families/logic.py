@@ -1,7 +1,5 @@
 """Comparisons, logic on truth values and on bits, and selection."""
 
-from typing import Any
-
 import numpy as np
 
 from .. import dtypes
@@ -117,17 +115,13 @@ def right_shift(x: Array, y: Array, is_arithmetic: bool) -> Array:
 
 @lowering("bitwise_right_shift")
 def right_shift_lowering(out: TensorMeta, x: Value, y: Value, is_arithmetic: bool) -> Value:
-    wide = converted(x, dtypes.int64)
+    name, wide = "bitwise_right_shift", converted(x, dtypes.int64)
     if is_arithmetic:
         flip = -op.cast(wide < 0, dtypes.int64)
-        shifted = op.bitwise_xor(
-            _shifted("bitwise_right_shift", op.bitwise_xor(wide, flip), y), flip
-        )
+        shifted = op.bitwise_xor(_shifted(name, op.bitwise_xor(wide, flip), y), flip)
     else:
         own_bits = constant((1 << 8 * x.dtype.itemsize) - 1, dtypes.int64)
-        shifted = _shifted(
-            "bitwise_right_shift", wide if x.dtype == dtypes.int64 else wide & own_bits, y
-        )
+        shifted = _shifted(name, wide if x.dtype == dtypes.int64 else wide & own_bits, y)
     return converted(shifted, out.dtype)
 
 
@@ -156,7 +150,7 @@ def equal_all(x: Array, y: Array) -> Array:
     return np.array(np.array_equal(x, y))
 
 
-def _shifted(name: str, x: Value, y: Any) -> Value:
+def _shifted(name: str, x: Value, y: Value) -> Value:
     """Zeros come in. Targets differ on shifts by the whole width or more."""
     y = converted(y, dtypes.int64)
     if y.data is not None and ((y.data >= 0) & (y.data < 64)).all():

@@ -26,13 +26,7 @@ def _classes(label: Value, scores: Value, axis: int, ignore_index: int) -> tuple
 @composite("cross_entropy_with_softmax")
 @in_float32
 def cross_entropy(
-    input: Value,
-    label: Value,
-    soft_label: bool,
-    use_softmax: bool,
-    numeric_stable_mode: bool,
-    ignore_index: int,
-    axis: int,
+    input: Value, label: Value, *, soft_label: bool, use_softmax: bool, ignore_index: int, axis: int
 ) -> tuple[Value, Value]:
     """Always stable. Without `use_softmax`, the input holds probabilities."""
     if not input.ndim:
@@ -60,11 +54,8 @@ def cross_entropy_grad(
     ignore_index: int,
     axis: int,
 ) -> Value:
-    axis, probabilities, loss_grad = (
-        axis_of(axis, softmax.ndim),
-        widened(softmax),
-        widened(loss_grad),
-    )
+    axis = axis_of(axis, softmax.ndim)
+    probabilities, loss_grad = widened(softmax), widened(loss_grad)
     if soft_label:
         target = converted(label, probabilities.dtype)
         expected = probabilities * op.sum(target, (axis,), None, True)

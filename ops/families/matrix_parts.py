@@ -61,8 +61,7 @@ def diagonal(x: Value, offset: int, axis1: int, axis2: int) -> Value:
 
 @lowering("diagonal")
 def diagonal_lowering(out: TensorMeta, x: Value, offset: int, first: int, second: int) -> Value:
-    pair = axes_of((first, second), x.ndim)
-    x = op.transpose(x, (*(axis for axis in range(x.ndim) if axis not in pair), *pair))
+    x = op.transpose(x, _two_axes(first, second, x.ndim))
     rows, columns = map(integer, x.extents()[-2:])
     steps = positions(at_least(op.minimum(rows + min(offset, 0), columns - max(offset, 0)), 0))
     places = (steps - min(offset, 0)) * columns + steps + max(offset, 0)

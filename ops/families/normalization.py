@@ -63,35 +63,43 @@ def _other_axes(x: Value, axis: int) -> Axes:
     return tuple(other for other in range(x.ndim) if other != axis)
 
 
-def _uses_running(is_test: bool, use_global_stats: bool, trainable_statistics: bool) -> bool:
-    return use_global_stats or (is_test and not trainable_statistics)
+class BatchNorm(NamedTuple):
+    """The attributes of `batch_norm`."""
+
+    is_test: bool
+    momentum: float
+    epsilon: float
+    data_format: str
+    use_global_stats: bool
+    trainable_statistics: bool
+
+    @property
+    def uses_running(self) -> bool:
+        return self.use_global_stats or (self.is_test and not self.trainable_statistics)
 
 
-# fmt: off
 @composite("batch_norm")
 def batch_norm(
-    x: Value, mean: Value, variance: Value, scale: Value | None, bias: Value | None,
-    is_test: bool, momentum: float, epsilon: float, data_format: str, use_global_stats: bool,
-    trainable_statistics: bool,
+    x: Value, mean: Value, variance: Value, scale: Value | None, bias: Value | None, how: BatchNorm
 ) -> tuple[Value, ...]:
-    axis, wide = channel_axis(x, data_format), widened(x)
+    axis, wide = channel_axis(x, how.data_format), widened(x)
     require_shape("mean", mean, (x.dims[axis],))
     require_shape("variance", variance, (x.dims[axis],))
-    if _uses_running(is_test, use_global_stats, trainable_statistics):
+    if how.uses_running:
         used_mean = converted(mean, wide.dtype)
-        inverse_deviation = op.rsqrt(converted(variance, wide.dtype) + epsilon)
+        inverse_deviation = op.rsqrt(converted(variance, wide.dtype) + how.epsilon)
         factor = _channel_affine(inverse_deviation, scale, None, 0)
         shift = _channel_affine(-(used_mean * factor), None, bias, 0)
         out = _channel_affine(wide, factor, shift, axis)
         running = [op.assign(mean), op.assign(variance)]
         used_mean = op.assign(used_mean)
     else:
-        batch = _standardize(wide, _other_axes(x, axis), epsilon)
+        batch = _standardize(wide, _other_axes(x, axis), how.epsilon)
         used_mean, used_variance, inverse_deviation = map(batch.squeezed, batch[2:])
         factor = _channel_affine(inverse_deviation, scale, None, 0)
         out = _channel_affine(batch.centered, factor, bias, axis)
         running = [
-            op.assign(old) if 0 in x.dims else _moving_average(old, new, momentum)
+            op.assign(old) if 0 in x.dims else _moving_average(old, new, how.momentum)
             for old, new in ((mean, used_mean), (variance, used_variance))
         ]
     reserve_space = op.full((0,), 0, dtypes.uint8)
@@ -101,21 +109,19 @@ def batch_norm(
 @gradient("batch_norm", "x", "scale")
 def batch_norm_grad(
     x: Value, scale: Value | None, saved_mean: Value, saved_variance: Value, out_grad: Value,
-    epsilon: float, data_format: str, is_test: bool, use_global_stats: bool,
-    trainable_statistics: bool,
-) -> tuple[Value, Value]:
-    axis, x, out_grad = channel_axis(x, data_format), widened(x), widened(out_grad)
+    how: BatchNorm,
+) -> tuple[Value, Value]:  # fmt: skip
+    axis, x, out_grad = channel_axis(x, how.data_format), widened(x), widened(out_grad)
     axes, cotangent = _other_axes(x, axis), _channel_affine(out_grad, scale, None, axis)
-    if _uses_running(is_test, use_global_stats, trainable_statistics):
+    if how.uses_running:
         inverse_deviation = along(saved_variance, axis, x.ndim)  # That is what Paddle saves.
         values = (x - along(saved_mean, axis, x.ndim)) * inverse_deviation
         x_grad = cotangent * inverse_deviation
     else:
-        batch = _standardize(x, axes, epsilon)
+        batch = _standardize(x, axes, how.epsilon)
         values = batch.values()
         x_grad = batch.pull_back(values, cotangent)
     return x_grad, op.sum(out_grad * values, axes)
-# fmt: on
 
 
 @gradient("batch_norm", "bias")

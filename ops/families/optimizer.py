@@ -4,8 +4,6 @@ With `multi_precision`, a half-precision parameter is a rounded copy of its mast
 what gets updated.
 """
 
-from typing import Any
-
 from .. import dtypes
 from ..errors import OpError
 from ..generated import api as op
@@ -13,8 +11,10 @@ from ..lib.checks import require_choice, require_shape
 from ..lib.network import at_least, in_float32, select
 from ..lib.numbers import widened
 from ..lib.sizes import as_tensor, converted
-from ..registry import composite, lookup
+from ..registry import composite
 from ..value import Scalar, Value
+
+_State = tuple[Value | None, ...]
 
 
 class _Step:
@@ -41,7 +41,7 @@ class _Step:
 
     def results(
         self, weights: Value, *states: tuple[Value | None, Value | None], skip: Value | None = None
-    ) -> tuple[Any, ...]:
+    ) -> _State:
         """The parameter, each (old, new) state, and the master. None for new leaves the old."""
 
         def updated(old: Value, new: Value | None) -> Value:
@@ -59,7 +59,7 @@ class _Step:
 @composite("sgd")
 def sgd(
     param: Value, learning_rate: Value, grad: Value, master: Value | None, multi_precision: bool
-) -> tuple[Any, ...]:
+) -> _State:
     step = _Step(param, master, multi_precision)
     return step.results(step.weights - step.like_weights("grad", grad) * step.number(learning_rate))
 
@@ -70,7 +70,7 @@ def momentum(
     param: Value, grad: Value, velocity: Value, learning_rate: Value, master: Value | None,
     mu: float, use_nesterov: bool, regularization_method: str, regularization_coeff: float,
     multi_precision: bool, rescale_grad: float,
-) -> tuple[Any, ...]:
+) -> _State:
     require_choice("regularization_method", regularization_method, ("", "l2_decay"))
     step = _Step(param, master, multi_precision)
     grad = step.like_weights("grad", grad)
@@ -83,22 +83,15 @@ def momentum(
     return step.results(step.weights - direction * step.number(learning_rate), (velocity, speed))
 
 
-@composite("adam")
-def adam(*args: Any) -> tuple[Any, ...]:
-    cut = lookup("adam").spec.position["lazy_mode"]
-    with_no_decay: tuple[Any, ...] = (*args[:cut], 1.0, 0.0, False, *args[cut:])
-    return adamw(*with_no_decay)
-
-
-@composite("adamw")
+@composite("adam", "adamw")
 def adamw(
     param: Value, grad: Value, learning_rate: Value, moment1: Value, moment2: Value,
     moment2_max: Value | None, beta1_pow: Value, beta2_pow: Value, master: Value | None,
-    skip_update: Value | None, beta1: Scalar, beta2: Scalar, epsilon: Scalar, lr_ratio: float,
-    coeff: float, with_decay: bool, lazy_mode: bool, min_row_size_to_use_multithread: int,
+    skip_update: Value | None, beta1: Scalar, beta2: Scalar, epsilon: Scalar, *,
     multi_precision: bool, use_global_beta_pow: bool, amsgrad: bool,
-) -> tuple[Any, ...]:
-    """`lazy_mode` and the row size concern only sparse gradients, and these are dense."""
+    lr_ratio: float = 1.0, coeff: float = 0.0, with_decay: bool = False,
+) -> _State:
+    """`adam` lacks the last three. `lazy_mode` and the row size concern only sparse gradients."""
     step = _Step(param, master, multi_precision)
     grad, decay1, decay2 = step.like_weights("grad", grad), step.number(beta1), step.number(beta2)
     mean = step.average("moment1", moment1, grad, decay1)
@@ -125,7 +118,7 @@ def adamw(
 def adagrad(
     param: Value, grad: Value, moment: Value, learning_rate: Value, master: Value | None,
     epsilon: float, multi_precision: bool,
-) -> tuple[Any, ...]:
+) -> _State:
     step = _Step(param, master, multi_precision)
     grad = step.like_weights("grad", grad)
     total = step.like_weights("moment", moment) + grad * grad
@@ -137,7 +130,7 @@ def adagrad(
 def adadelta(
     param: Value, grad: Value, squared_grad: Value, squared_update: Value, learning_rate: Value,
     master: Value | None, rho: float, epsilon: float, multi_precision: bool,
-) -> tuple[Any, ...]:
+) -> _State:
     step = _Step(param, master, multi_precision)
     grad = step.like_weights("grad", grad)
     square = step.average("avg_squared_grad", squared_grad, grad * grad, rho)
@@ -153,7 +146,7 @@ def adamax(
     param: Value, grad: Value, learning_rate: Value, moment: Value, inf_norm: Value,
     beta1_pow: Value, master: Value | None, beta1: float, beta2: float, epsilon: float,
     multi_precision: bool,
-) -> tuple[Any, ...]:
+) -> _State:
     step = _Step(param, master, multi_precision)
     grad = step.like_weights("grad", grad)
     mean = step.average("moment", moment, grad, beta1)
@@ -167,7 +160,7 @@ def rmsprop(
     param: Value, mean_square: Value, grad: Value, moment: Value, learning_rate: Value,
     mean_grad: Value | None, master: Value | None, epsilon: float, decay: float, momentum: float,
     centered: bool, multi_precision: bool,
-) -> tuple[Any, ...]:
+) -> _State:
     step = _Step(param, master, multi_precision)
     grad, mean = step.like_weights("grad", grad), None
     variance = square = step.average("mean_square", mean_square, grad * grad, decay)
@@ -188,7 +181,7 @@ def lamb(
     beta1_pow: Value, beta2_pow: Value, master: Value | None, skip_update: Value | None,
     weight_decay: float, beta1: float, beta2: float, epsilon: float, always_adapt: bool,
     multi_precision: bool,
-) -> tuple[Any, ...]:
+) -> _State:
     step = _Step(param, master, multi_precision)
     grad = step.like_weights("grad", grad)
     mean = step.average("moment1", moment1, grad, beta1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -55,6 +55,9 @@ def _unpooled_shape(y: Shape, size: Ints, how: Pooling) -> Shape:
     return shape
 
 
+_Index = tuple[slice | Array, ...]
+
+
 @dataclass(frozen=True)
 class _Windows:
     """The windows along one axis."""
@@ -67,7 +70,7 @@ class _Windows:
     slide: Slide | None
     """None where the windows are not evenly spaced."""
 
-    def members(self) -> Iterator[tuple[Any, Any]]:
+    def members(self) -> Iterator[tuple[_Index, _Index]]:
         """For each offset in a window: the windows that have an element there, and the elements."""
         leading = (slice(None),) * self.axis
         for offset in range(int((self.ends - self.starts).max())):

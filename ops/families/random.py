@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from typing import Any
 
 import numpy as np
 
@@ -19,9 +18,9 @@ from ..lib.primitives import integer, numbers, plain
 from ..lib.sizes import as_tensor, converted, is_static
 from ..lib.splitmix import SplitMix, fraction, generator_of, random_bits
 from ..lowering import UnsupportedError, literal, require
-from ..meta import UNKNOWN, Ints, TensorMeta
+from ..meta import UNKNOWN, Ints, Shaped, TensorMeta
 from ..registry import composite, gradient, kernel, lowering, type_rule
-from ..value import IntArray, Scalar, Value, constant
+from ..value import IntArray, Scalar, Size, Value, constant
 
 
 @type_rule("random_advance")
@@ -49,12 +48,12 @@ def _drawn(shape: Ints, dtype: DType | None, default: DType = dtypes.float32) ->
     return TensorMeta(tuple(map(known, shape)), dtype)
 
 
-def _precision(dtype: DType) -> Any:
+def _precision(dtype: DType) -> type[np.floating]:
     return np.float64 if dtype == dtypes.float64 else np.float32
 
 
-@type_rule("uniform")
-def uniform_type(key: Any, shape: Ints, dtype: DType | None, *_: Any) -> TensorMeta:
+@type_rule("uniform", "gaussian")
+def drawn_type(*, shape: Ints, dtype: DType | None) -> TensorMeta:
     return _drawn(shape, dtype)
 
 
@@ -76,19 +75,12 @@ def uniform(
 
 @lowering("uniform")
 def uniform_lowering(
-    out: TensorMeta,
-    key: Value,
-    shape: IntArray,
-    dtype: DType | None,
-    low: Scalar,
-    high: Scalar,
-    seed: int,
-    place: str,
+    out: TensorMeta, key: Value, shape: IntArray, *, min: Scalar, max: Scalar, seed: int
 ) -> Value:
     unit = fraction(random_bits(key, seed, numbers(shape)), out.dtype)
-    if is_static(low, high) and (low, high) == (0, 1) and unit.dtype == out.dtype:
+    if is_static(min, max) and (min, max) == (0, 1) and unit.dtype == out.dtype:
         return unit
-    start, end = as_tensor(low, unit.dtype), as_tensor(high, unit.dtype)
+    start, end = as_tensor(min, unit.dtype), as_tensor(max, unit.dtype)
     require(lambda: start <= end)
     drawn, start, end = (
         converted(x, out.dtype) for x in (unit * (end - start) + start, start, end)
@@ -96,13 +88,6 @@ def uniform_lowering(
     if start.data is None or end.data is None:
         return op.where(drawn < end, drawn, start)
     return op.minimum(drawn, literal(np.nextafter(end.data, start.data)))
-
-
-@type_rule("gaussian")
-def gaussian_type(
-    key: Any, shape: Ints, mean: float, std: float, seed: int, dtype: DType | None, place: str
-) -> TensorMeta:
-    return _drawn(shape, dtype)
 
 
 @kernel("gaussian")
@@ -116,14 +101,7 @@ def gaussian(
 
 @lowering("gaussian")
 def gaussian_lowering(
-    out: TensorMeta,
-    key: Value,
-    shape: IntArray,
-    mean: float,
-    std: float,
-    seed: int,
-    dtype: DType | None,
-    place: str,
+    out: TensorMeta, key: Value, shape: IntArray, *, mean: float, std: float, seed: int
 ) -> Value:
     a, b = (fraction(random_bits(key, seed, numbers(shape), n), out.dtype) for n in (1, 2))
     unit = op.sqrt(op.log(1 - a) * -2) * op.cos(b * (2 * math.pi))
@@ -132,7 +110,7 @@ def gaussian_lowering(
 
 @type_rule("truncated_gaussian_random")
 def truncated_gaussian_type(
-    key: Any, shape: Ints, *, std: float, a: float, b: float, dtype: DType | None
+    *, shape: Ints, std: float, a: float, b: float, dtype: DType | None
 ) -> TensorMeta:
     if not (std > 0 and a < b):
         raise OpError(f"need std > 0 and a < b, but std is {std}, a is {a} and b is {b}")
@@ -141,17 +119,9 @@ def truncated_gaussian_type(
 
 @kernel("truncated_gaussian_random")
 def truncated_gaussian(
-    key: Array,
-    shape: Ints,
-    *,
-    mean: float,
-    std: float,
-    seed: int,
-    a: float,
-    b: float,
-    dtype: DType | None,
+    key: Array, shape: Ints, mean: float, std: float, seed: int, a: float, b: float, *, dtype: DType
 ) -> Array:
-    result = truncated_gaussian_type(key, shape, std=std, a=a, b=b, dtype=dtype)
+    result = truncated_gaussian_type(shape=shape, std=std, a=a, b=b, dtype=dtype)
     generator, low, high = generator_of(key, seed), (a - mean) / std, (b - mean) / std
     unit, missing = np.empty(math.prod(shape)), np.arange(math.prod(shape))
     while missing.size:
@@ -183,7 +153,7 @@ def _propose_normal(
 
 @type_rule("randint")
 def randint_type(
-    key: Any, low: int, high: int, shape: Ints, dtype: DType | None, place: str
+    key: Shaped, low: int, high: int, shape: Ints, dtype: DType | None, place: str
 ) -> TensorMeta:
     result = _drawn(shape, dtype, dtypes.int64)
     if low >= high:
@@ -202,15 +172,7 @@ def randint(key: Array, low: int, high: int, shape: Ints, dtype: DType | None, p
 
 
 @lowering("randint")
-def randint_lowering(
-    out: TensorMeta,
-    key: Value,
-    low: int,
-    high: int,
-    shape: IntArray,
-    dtype: DType | None,
-    place: str,
-) -> Value:
+def randint_lowering(out: TensorMeta, key: Value, *, low: int, high: int, shape: IntArray) -> Value:
     if high - low > splitmix.WIDEST_RANGE:
         raise UnsupportedError("the range must hold at most 2**48 numbers")
     bits = splitmix.top_bits(random_bits(key, 0, numbers(shape)), 63)
@@ -218,7 +180,7 @@ def randint_lowering(
 
 
 @type_rule("randperm")
-def randperm_type(key: Any, n: int, dtype: DType | None, place: str) -> TensorMeta:
+def randperm_type(key: Shaped, n: int, dtype: DType | None, place: str) -> TensorMeta:
     return _drawn((n,), dtype, dtypes.int64)
 
 
@@ -229,9 +191,7 @@ def randperm(key: Array, n: int, dtype: DType | None, place: str) -> Array:
 
 
 @lowering("randperm")
-def randperm_lowering(
-    out: TensorMeta, key: Value, n: int, dtype: DType | None, place: str
-) -> Value:
+def randperm_lowering(out: TensorMeta, key: Value, *, n: int) -> Value:
     return converted(op.argsort(random_bits(key, 0, (n,)))[1], out.dtype)
 
 
@@ -256,7 +216,7 @@ def bernoulli_lowering(out: TensorMeta, x: Value, key: Value) -> Value:
 
 
 @type_rule("multinomial")
-def multinomial_type(x: TensorMeta | Array, key: Any, count: int, replacement: bool) -> TensorMeta:
+def multinomial_type(x: Shaped, key: Shaped, count: int, replacement: bool) -> TensorMeta:
     require_rank("x", x, 1, 2)
     if count is not UNKNOWN and count < 1:
         raise OpError(f"'num_samples' must be positive, not {count}")
@@ -283,7 +243,7 @@ def multinomial(x: Array, key: Array, count: int, replacement: bool) -> Array:
 
 @lowering("multinomial")
 def multinomial_lowering(
-    out: TensorMeta, x: Value, key: Value, count: Scalar, replacement: bool
+    out: TensorMeta, x: Value, key: Value, count: Size, replacement: bool
 ) -> Value:
     weights = converted(x, dtypes.float64)
     needed = 1 if replacement else integer(count)
@@ -325,7 +285,7 @@ def dropout(
     if is_test or p == 0:
         return _dropped(x, None, p, mode), op.full_like(x, 1, dtypes.uint8)
     if seed_tensor is not None:
-        key = as_tensor(seed_tensor, dtypes.int64)
+        key = integer(seed_tensor)
     elif fix_seed:
         key = constant(seed, dtypes.int64)
     elif key is None:

@@ -1,7 +1,7 @@
 """Recurrent layers. The definition unrolls the steps, so it needs to know their number."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import NamedTuple
 
 from .. import dtypes
 from ..errors import OpError
@@ -10,7 +10,7 @@ from ..gradients import through_decomposition
 from ..inference import metas_of
 from ..lib.checks import require_choice, require_rank, sizes_agree
 from ..lib.network import in_float32, select, static
-from ..meta import DYNAMIC, TensorMeta
+from ..meta import DYNAMIC, Meta, Shape, TensorMeta
 from ..registry import composite, gradient, lookup, type_rule
 from ..value import Value, constant
 
@@ -42,11 +42,28 @@ _CELLS: dict[str, tuple[Cell, int, int]] = {
 """Each mode's cell, with its number of gates and of states."""
 
 
-def _draws(dropout_prob: float, num_layers: int, is_test: bool) -> bool:
-    return dropout_prob != 0 and num_layers > 1 and not is_test
+class Recurrence(NamedTuple):
+    """The attributes of `rnn`."""
+
+    dropout_prob: float
+    is_bidirec: bool
+    input_size: int
+    hidden_size: int
+    num_layers: int
+    mode: str
+    seed: int
+    is_test: bool
+
+    @property
+    def directions(self) -> int:
+        return 2 if self.is_bidirec else 1
+
+    @property
+    def draws(self) -> bool:
+        return self.dropout_prob != 0 and self.num_layers > 1 and not self.is_test
 
 
-def _require(name: str, given: list[TensorMeta], shapes: list[tuple[int, ...]], x: Any) -> None:
+def _require(name: str, given: list[TensorMeta], shapes: list[Shape], x: TensorMeta) -> None:
     if len(given) != len(shapes):
         raise OpError(f"'{name}' must have {len(shapes)} tensors, not {len(given)}")
     for index, (meta, shape) in enumerate(zip(given, shapes)):
@@ -58,11 +75,10 @@ def _require(name: str, given: list[TensorMeta], shapes: list[tuple[int, ...]], 
 @type_rule("rnn")
 def rnn_type(
     x: TensorMeta, pre_state: list[TensorMeta], weight_list: list[TensorMeta],
-    sequence_length: TensorMeta | None, dropout_state_in: Any, key: Any, dropout_prob: float,
-    is_bidirec: bool, input_size: int, hidden_size: int, num_layers: int, mode: str, seed: int,
-    is_test: bool,
-) -> tuple[Any, ...]:
-    require_choice("mode", mode, _CELLS)
+    sequence_length: TensorMeta | None, how: Recurrence,
+) -> tuple[Meta, ...]:
+    require_choice("mode", how.mode, _CELLS)
+    num_layers, input_size, hidden_size = how.num_layers, how.input_size, how.hidden_size
     x = TensorMeta((DYNAMIC,) * 3, x.dtype) if x.dims is None else x
     require_rank("x", x, 3)
     if num_layers < 1 or x.shape[2] not in (input_size, DYNAMIC):
@@ -70,8 +86,7 @@ def rnn_type(
     lengths = None if sequence_length is None else sequence_length.dims
     if lengths is not None and not sizes_agree(lengths, x.shape[1:2]):
         raise OpError(f"'sequence_length' must have one length a sample, not be {sequence_length}")
-    _, gates, states = _CELLS[mode]
-    directions = 2 if is_bidirec else 1
+    (_, gates, states), directions = _CELLS[how.mode], how.directions
     cells, rows, width = num_layers * directions, gates * hidden_size, directions * hidden_size
     inputs = [input_size] * directions + [width] * (cells - directions)
     shapes: list[tuple[int, ...]] = [(rows, n) for size in inputs for n in (size, hidden_size)]
@@ -79,7 +94,7 @@ def rnn_type(
         shapes += [(rows,)] * len(shapes)
     _require("weight_list", weight_list, shapes, x)
     _require("pre_state", pre_state, [(cells, x.shape[1], hidden_size)] * states, x)
-    reserve = TensorMeta(() if _draws(dropout_prob, num_layers, is_test) else (0,), dtypes.int64)
+    reserve = TensorMeta(() if how.draws else (0,), dtypes.int64)
     out = TensorMeta((*x.shape[:2], width), x.dtype)
     return out, TensorMeta((0,), dtypes.uint8), list(pre_state), reserve
 
@@ -88,39 +103,34 @@ def rnn_type(
 @in_float32
 def rnn(
     x: Value, pre_state: list[Value], weight_list: list[Value], sequence_length: Value | None,
-    dropout_state_in: Value | None, key: Value | None, dropout_prob: float, is_bidirec: bool,
-    input_size: int, hidden_size: int, num_layers: int, mode: str, seed: int, is_test: bool,
-) -> tuple[Any, ...]:
+    how: Recurrence, key: Value | None,
+) -> tuple[Value, Value, State, Value]:
     """The weights of all cells, two each, come before their biases. `reserve` keeps the key."""
-    rnn_type(*metas_of((
-        x, pre_state, weight_list, sequence_length, dropout_state_in, key, dropout_prob,
-        is_bidirec, input_size, hidden_size, num_layers, mode, seed, is_test,
-    )))
+    rnn_type(*metas_of([x, pre_state, weight_list, sequence_length]), how=how)
     (steps,) = static([x.extent(0)])
-    directions = 2 if is_bidirec else 1
-    cells = num_layers * directions
-    if not _draws(dropout_prob, num_layers, is_test):
+    cells, hidden_size = how.num_layers * how.directions, how.hidden_size
+    if not how.draws:
         key = None
-    elif seed:
-        key = constant(seed, dtypes.int64)
+    elif how.seed:
+        key = constant(how.seed, dtypes.int64)
     elif key is None:
         raise OpError("rnn with dropout in training needs a key")
     lengths = None if sequence_length is None else op.unsqueeze(sequence_length, (1,))
     initial = [op.unbind(op.reshape(s, (cells, s.extent(1), hidden_size)), 0) for s in pre_state]
     finals: list[State] = []
-    for layer in range(num_layers):
+    for layer in range(how.num_layers):
         if layer and key is not None:
-            x, _ = op.dropout(x, None, key + layer, dropout_prob, False, "upscale_in_train")
+            x, _ = op.dropout(x, None, key + layer, how.dropout_prob, False, "upscale_in_train")
         halves = []
-        for direction in range(directions):
-            at = layer * directions + direction
+        for direction in range(how.directions):
+            at = layer * how.directions + direction
             weights = weight_list[2 * at : 2 * at + 2] + weight_list[2 * (cells + at) :][:2]
             order = range(steps)[:: -1 if direction else 1]
             state = [by_cell[at] for by_cell in initial]
-            out, state = _scan(_CELLS[mode][0], x, state, weights, lengths, order)
+            out, state = _scan(_CELLS[how.mode][0], x, state, weights, lengths, order)
             halves.append(out)
             finals.append(state)
-        x = op.concat(halves, 2) if is_bidirec else halves[0]
+        x = op.concat(halves, 2) if how.is_bidirec else halves[0]
     reserve = op.full((0,), 0, dtypes.int64) if key is None else op.assign(key)
     states = [op.stack(list(parts), 0) for parts in zip(*finals)]
     return x, op.full((0,), 0, dtypes.uint8), states, reserve
@@ -129,14 +139,9 @@ def rnn(
 @gradient("rnn", "x", "pre_state", "weight_list")
 def rnn_grad(
     x: Value, pre_state: list[Value], weight_list: list[Value], sequence_length: Value | None,
-    reserve: Value, out_grad: Value, state_grad: list[Value], dropout_prob: float,
-    is_bidirec: bool, input_size: int, hidden_size: int, num_layers: int, mode: str, seed: int,
-    is_test: bool,
-) -> list[Any]:
-    args = (
-        x, pre_state, weight_list, sequence_length, None, reserve, dropout_prob, is_bidirec,
-        input_size, hidden_size, num_layers, mode, seed, is_test,
-    )
+    reserve: Value, out_grad: Value, state_grad: list[Value], how: Recurrence,
+) -> list[Value | list[Value]]:
+    args = x, pre_state, weight_list, sequence_length, None, reserve, *how
     cotangents, wanted = (out_grad, None, state_grad, None), (True, True, True, False, False, False)
     return through_decomposition(lookup("rnn"), args, cotangents, wanted)[:3]
 # fmt: on

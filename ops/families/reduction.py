@@ -1,9 +1,7 @@
 """Reductions and norms. An empty list of axes means all of them."""
 
-import functools
 import math
-from collections.abc import Sequence
-from typing import Any
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -23,11 +21,11 @@ from ..registry import composite, gradient, kernel, lowering, type_rule
 from ..value import IntArray, Value, constant
 
 
-def _axes(axis: Any, rank: int, reduce_all: bool = False) -> tuple[int, ...]:
+def _axes(axis: IntArray, rank: int, reduce_all: bool = False) -> tuple[int, ...]:
     return tuple(range(rank)) if reduce_all or not len(axis) else axes_of(axis, rank)
 
 
-def _reduced(x: TensorMeta, axis: Any, keepdim: bool, dtype: DType | None = None) -> TensorMeta:
+def _reduced(x: TensorMeta, axis: Ints, keepdim: bool, dtype: DType | None = None) -> TensorMeta:
     dtype = x.dtype if dtype is None else dtype
     if x.dims is None and not keepdim and not len(axis):
         return TensorMeta((), dtype)
@@ -38,7 +36,7 @@ def _reduced(x: TensorMeta, axis: Any, keepdim: bool, dtype: DType | None = None
     return TensorMeta(tuple(sizes), dtype)
 
 
-def _restored(reduced: Value, x: Value, axis: Any, keepdim: bool, reduce_all: bool) -> Value:
+def _restored(reduced: Value, x: Value, axis: IntArray, keepdim: bool, reduce_all: bool) -> Value:
     """A reduction's result or its gradient, in a shape that broadcasts against `x`."""
     if keepdim or reduce_all or not len(axis) or reduced.ndim == 0:
         return reduced
@@ -52,7 +50,7 @@ def _sum_dtype(given: DType, asked: DType | None) -> DType:
 
 
 @type_rule("sum")
-def sum_type(x: TensorMeta, axis: Any, dtype: DType | None, keepdim: bool) -> TensorMeta:
+def sum_type(x: TensorMeta, axis: Ints, dtype: DType | None, keepdim: bool) -> TensorMeta:
     return _reduced(x, axis, keepdim, _sum_dtype(x.dtype, dtype))
 
 
@@ -63,7 +61,7 @@ def _total(x: Array, axes: tuple[int, ...], dtype: DType, keepdim: bool) -> Arra
 
 
 @kernel("sum")
-def sum_(x: Array, axis: Sequence[int], dtype: DType | None, keepdim: bool) -> Array:
+def sum_(x: Array, axis: Ints, dtype: DType | None, keepdim: bool) -> Array:
     return _total(x, _axes(axis, x.ndim), _sum_dtype(x.dtype, dtype), keepdim)
 
 
@@ -72,7 +70,7 @@ def sum_grad(x: Value, out_grad: Value, axis: IntArray, keepdim: bool, reduce_al
     return op.expand_as(_restored(out_grad, x, axis, keepdim, reduce_all), x)
 
 
-def _reduction(name: str, out: TensorMeta, x: Value, axis: IntArray) -> Value:
+def _reduction(name: str, out: TensorMeta, x: Value, axis: IntArray, *_: object) -> Value:
     wide = TensorMeta(out.dims, WIDER.get(out.dtype, out.dtype))
     x = converted(x if out.dtype in dtypes.FLOATS else converted(x, out.dtype), wide.dtype)
     if meta_of(x).dims is None and out.dims == ():
@@ -84,11 +82,8 @@ def _reduction(name: str, out: TensorMeta, x: Value, axis: IntArray) -> Value:
     return converted(x, out.dtype)
 
 
-@lowering("sum")
-def sum_lowering(
-    out: TensorMeta, x: Value, axis: IntArray, dtype: DType | None, keepdim: bool
-) -> Value:
-    return _reduction("sum", out, x, axis)
+for _name in ("sum", "max", "min"):
+    lowering(_name)(partial(_reduction, _name))
 
 
 @type_rule("reduce_as")
@@ -105,7 +100,7 @@ def reduce_as(x: Array, target: Array) -> Array:
     return _total(x, _stretched(target.shape, x.shape), x.dtype, True).reshape(target.shape)
 
 
-@functools.lru_cache(maxsize=1024)
+@lru_cache(maxsize=1024)
 def _stretched(small: tuple[int, ...], large: tuple[int, ...]) -> tuple[int, ...]:
     check_broadcasts_to(small, large)
     extra = len(large) - len(small)
@@ -124,9 +119,9 @@ def reduce_as_lowering(out: TensorMeta, x: Value, like: Value) -> Value:
     return reshaped(op.sum(x, axes, x.dtype, True) if axes else x, like.dims)
 
 
-def _divided_by_count(total: Value, x: Value, axes: Sequence[int]) -> Value:
+def _divided_by_count(total: Value, x: Value, axes: Ints) -> Value:
     """In float32 at least: a 16-bit float cannot hold a large count."""
-    wide = converted(total, dtypes.float32) if total.dtype in HALVES else total
+    wide = widened(total)
     count = as_tensor(product(x.extent(axis) for axis in axes), wide.dtype)
     return converted(wide / count, total.dtype)
 
@@ -138,7 +133,7 @@ def _mean_dtype(dtype: DType) -> DType:
 
 
 @type_rule("mean")
-def mean_type(x: TensorMeta, axis: Any, keepdim: bool) -> TensorMeta:
+def mean_type(x: TensorMeta, axis: Ints, keepdim: bool) -> TensorMeta:
     return _reduced(x, axis, keepdim)
 
 
@@ -149,7 +144,7 @@ def mean(x: Value, axis: IntArray, keepdim: bool) -> Value:
 
 
 @kernel("mean")
-def mean_kernel(x: Array, axis: Sequence[int], keepdim: bool) -> Array:
+def mean_kernel(x: Array, axis: Ints, keepdim: bool) -> Array:
     axes = _axes(axis, x.ndim)
     total = _total(x, axes, _mean_dtype(x.dtype), keepdim)
     return (total / math.prod(x.shape[i] for i in axes)).astype(x.dtype, copy=False)
@@ -172,13 +167,13 @@ def mean_all_grad(x: Value, out_grad: Value) -> Value:
 
 
 @type_rule("max", "min")
-def extreme_type(x: Any, axis: Any, keepdim: bool) -> TensorMeta:
+def extreme_type(x: TensorMeta, axis: Ints, keepdim: bool) -> TensorMeta:
     if x.dims is not None and is_static(axis):
         _check_not_empty(x.dims, _axes(axis, x.ndim))
     return _reduced(x, axis, keepdim)
 
 
-def _check_not_empty(shape: Sequence[int], axes: tuple[int, ...]) -> tuple[int, ...]:
+def _check_not_empty(shape: Ints, axes: tuple[int, ...]) -> tuple[int, ...]:
     for axis in axes:
         if shape[axis] == 0:
             raise OpError(f"axis {axis} is empty, so it has no largest or smallest element")
@@ -186,12 +181,12 @@ def _check_not_empty(shape: Sequence[int], axes: tuple[int, ...]) -> tuple[int, 
 
 
 @kernel("max")
-def max_(x: Array, axis: Sequence[int], keepdim: bool) -> Array:
+def max_(x: Array, axis: Ints, keepdim: bool) -> Array:
     return np.maximum.reduce(x, _check_not_empty(x.shape, _axes(axis, x.ndim)), keepdims=keepdim)
 
 
 @kernel("min")
-def min_(x: Array, axis: Sequence[int], keepdim: bool) -> Array:
+def min_(x: Array, axis: Ints, keepdim: bool) -> Array:
     return np.minimum.reduce(x, _check_not_empty(x.shape, _axes(axis, x.ndim)), keepdims=keepdim)
 
 
@@ -211,23 +206,13 @@ def extreme_grad(
     return kept(attains, _restored(out_grad / ties, x, axis, keepdim, reduce_all))
 
 
-@lowering("min")
-def min_lowering(out: TensorMeta, x: Value, axis: IntArray, keepdim: bool) -> Value:
-    return _reduction("min", out, x, axis)
-
-
-@lowering("max")
-def max_lowering(out: TensorMeta, x: Value, axis: IntArray, keepdim: bool) -> Value:
-    return _reduction("max", out, x, axis)
-
-
 @type_rule("prod")
-def prod_type(x: TensorMeta, axis: Any, keepdim: bool, reduce_all: bool) -> TensorMeta:
+def prod_type(x: TensorMeta, axis: Ints, keepdim: bool, reduce_all: bool) -> TensorMeta:
     return _reduced(x, () if reduce_all else axis, keepdim)
 
 
 @kernel("prod")
-def prod(x: Array, axis: Sequence[int], keepdim: bool, reduce_all: bool) -> Array:
+def prod(x: Array, axis: Ints, keepdim: bool, reduce_all: bool) -> Array:
     axes = _axes(axis, x.ndim, reduce_all)
     return np.multiply.reduce(widened(x), axes, keepdims=keepdim).astype(x.dtype, copy=False)
 
@@ -244,19 +229,17 @@ def prod_grad(x: Value, out_grad: Value, axis: IntArray, keepdim: bool, reduce_a
 
 
 @lowering("prod")
-def prod_lowering(
-    out: TensorMeta, x: Value, axis: IntArray, keepdim: bool, reduce_all: bool
-) -> Value:
+def prod_lowering(out: TensorMeta, x: Value, axis: IntArray, *, reduce_all: bool) -> Value:
     return _reduction("prod", out, x, () if reduce_all else axis)
 
 
 @type_rule("all", "any")
-def truth_type(x: TensorMeta, axis: Sequence[int], keepdim: bool) -> TensorMeta:
+def truth_type(x: TensorMeta, axis: Ints, keepdim: bool) -> TensorMeta:
     return _reduced(x, axis, keepdim, dtypes.bool_)
 
 
 @kernel("all")
-def all_(x: Array, axis: Sequence[int], keepdim: bool) -> Array:
+def all_(x: Array, axis: Ints, keepdim: bool) -> Array:
     return np.logical_and.reduce(convert(x, dtypes.bool_), _axes(axis, x.ndim), keepdims=keepdim)
 
 
@@ -267,7 +250,7 @@ def all_lowering(out: TensorMeta, x: Value, axis: Ints, keepdim: bool) -> Value:
 
 
 @kernel("any")
-def any_(x: Array, axis: Sequence[int], keepdim: bool) -> Array:
+def any_(x: Array, axis: Ints, keepdim: bool) -> Array:
     return np.logical_or.reduce(convert(x, dtypes.bool_), _axes(axis, x.ndim), keepdims=keepdim)
 
 
@@ -276,12 +259,12 @@ def any_lowering(out: TensorMeta, x: Value, axis: Ints, keepdim: bool) -> Value:
     return op.sum(converted(x, dtypes.bool_), axis, dtypes.int64, keepdim) > 0
 
 
-def _is_reduced_empty(x: Value, axis: Any) -> bool:
+def _is_reduced_empty(x: Value, axis: IntArray) -> bool:
     return any(x.dims[dim] == 0 for dim in _axes(axis, x.ndim))
 
 
 @composite("logsumexp")
-def logsumexp(x: Value, axis: Sequence[int], keepdim: bool, reduce_all: bool) -> Value:
+def logsumexp(x: Value, axis: Ints, keepdim: bool, reduce_all: bool) -> Value:
     axis = () if reduce_all else axis
     if _is_reduced_empty(x, axis):
         return op.log(op.sum(x, axis, None, keepdim))
@@ -293,13 +276,13 @@ def logsumexp(x: Value, axis: Sequence[int], keepdim: bool, reduce_all: bool) ->
 
 @gradient("logsumexp", "x")
 def logsumexp_grad(
-    x: Value, out: Value, out_grad: Value, axis: Sequence[int], keepdim: bool, reduce_all: bool
+    x: Value, out: Value, out_grad: Value, axis: Ints, keepdim: bool, reduce_all: bool
 ) -> Value:
     out, out_grad = (_restored(v, x, axis, keepdim, reduce_all) for v in (out, out_grad))
     return out_grad * op.exp(x - out)
 
 
-def _norm(x: Value, order: float, axis: Any, keepdim: bool) -> Value:
+def _norm(x: Value, order: float, axis: IntArray, keepdim: bool) -> Value:
     if order == 0:
         return op.sum(op.cast(x, dtypes.bool_), axis, x.dtype, keepdim)
     if order == 1 or (order == math.inf and _is_reduced_empty(x, axis)):
@@ -312,7 +295,7 @@ def _norm(x: Value, order: float, axis: Any, keepdim: bool) -> Value:
 
 
 def _norm_grad(
-    x: Value, out: Value, out_grad: Value, order: float, axis: Any, keepdim: bool
+    x: Value, out: Value, out_grad: Value, order: float, axis: IntArray, keepdim: bool
 ) -> Value | None:
     """Where the norm is 0 and has no derivative, this gives 0."""
     if order == 0:

@@ -5,7 +5,8 @@ Bilinear sampling on a grid is separable, so a box's result is `rows @ window @ 
 
 import math
 from collections.abc import Iterator
-from typing import Any
+from types import EllipsisType
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from ..errors import OpError
 from ..generated import api as op
 from ..lib.checks import require_rank, sizes_agree
 from ..lib.sizes import text
-from ..meta import DYNAMIC, TensorMeta
+from ..meta import DYNAMIC, Shape, Shaped, TensorMeta
 from ..registry import gradient, kernel, type_rule
 from ..value import Value
 
@@ -22,22 +23,33 @@ _MOST_SAMPLES = 1 << 20
 """Along one axis of one box."""
 
 
+class _Grid(NamedTuple):
+    """The attributes of `roi_align` and of its adjoint."""
+
+    pooled_height: int
+    pooled_width: int
+    spatial_scale: float
+    sampling_ratio: int
+    aligned: bool
+
+
 @type_rule("roi_align")
-def roi_align_type(x: Any, boxes: Any, _num: Any, height: int, width: int, *_: Any) -> TensorMeta:
+def roi_align_type(x: Shaped, boxes: Shaped, grid: _Grid) -> TensorMeta:
     require_rank("x", x, 4)
     if not sizes_agree(boxes.shape, (DYNAMIC, 4)):
         raise OpError(f"'boxes' must have shape [?, 4], not {text(boxes.shape)}")
+    height, width = grid.pooled_height, grid.pooled_width
     if min(height, width) < 1:
         raise OpError(f"the pooled size must be positive, not {height} by {width}")
     return TensorMeta((boxes.shape[0], x.shape[1], height, width), x.dtype)
 
 
 @type_rule("roi_align_adjoint")
-def roi_align_adjoint_type(pooled: TensorMeta, x: TensorMeta, *_: Any) -> TensorMeta:
+def roi_align_adjoint_type(pooled: TensorMeta, x: TensorMeta, *_: object) -> TensorMeta:
     return TensorMeta(x.shape, pooled.dtype)
 
 
-def _weights(start: Any, length: Any, cells: int, ratio: int, size: int) -> tuple[slice, Array]:
+def _weights(start: float, length: float, cells: int, ratio: int, size: int) -> tuple[slice, Array]:
     """The pixels that a box reads along one axis, and their weights in each cell."""
     count = ratio if ratio > 0 else max(math.ceil(length / cells), 0)
     if cells * count > _MOST_SAMPLES:
@@ -51,59 +63,49 @@ def _weights(start: Any, length: Any, cells: int, ratio: int, size: int) -> tupl
 
 
 def _windows(
-    shape: tuple[int, ...],
-    boxes: Array,
-    boxes_num: Array | None,
-    height: int,
-    width: int,
-    scale: float,
-    ratio: int,
-    aligned: bool,
-) -> Iterator[tuple[tuple[Any, ...], Array, Array]]:
+    shape: Shape, boxes: Array, boxes_num: Array | None, grid: _Grid
+) -> Iterator[tuple[tuple[int, EllipsisType, slice, slice], Array, Array]]:
     """For each box, the index of its window in the images, and the weights of rows and columns."""
     counts = np.array([len(boxes)]) if boxes_num is None else boxes_num
     if counts.shape != shape[:1] or (counts < 0).any() or counts.sum() != len(boxes):
         raise OpError(f"'boxes_num' must share {len(boxes)} boxes among {shape[0]} images")
     if not np.isfinite(boxes).all():
         raise OpError("a box is not finite")
+    height, width, scale, ratio, aligned = grid
     for image, box in zip(np.repeat(np.arange(shape[0]), counts), boxes * scale - 0.5 * aligned):
         sides = box[2:] - box[:2] if aligned else np.maximum(box[2:] - box[:2], 1)
         down, rows = _weights(box[1], sides[1], height, ratio, shape[2])
         across, columns = _weights(box[0], sides[0], width, ratio, shape[3])
-        yield (image, ..., down, across), rows.astype(boxes.dtype), columns.astype(boxes.dtype)
+        yield (int(image), ..., down, across), rows.astype(boxes.dtype), columns.astype(boxes.dtype)
 
 
 @kernel("roi_align")
-def roi_align(x: Array, *rest: Any) -> Array:
-    out = np.empty(roi_align_type(x, *rest).shape, x.dtype)
-    for cells, (window, rows, columns) in zip(out, _windows(x.shape, *rest), strict=True):
+def roi_align(x: Array, boxes: Array, boxes_num: Array | None, grid: _Grid) -> Array:
+    out = np.empty(roi_align_type(x, boxes, grid).shape, x.dtype)
+    windows = _windows(x.shape, boxes, boxes_num, grid)
+    for cells, (window, rows, columns) in zip(out, windows, strict=True):
         cells[...] = rows @ x[window] @ columns.T
     return out
 
 
 @kernel("roi_align_adjoint")
-def roi_align_adjoint(pooled: Array, x: Array, *rest: Any) -> Array:
+def roi_align_adjoint(
+    pooled: Array, x: Array, boxes: Array, boxes_num: Array | None, grid: _Grid
+) -> Array:
     out = np.zeros(x.shape, pooled.dtype)
-    for cells, (window, rows, columns) in zip(pooled, _windows(x.shape, *rest), strict=True):
+    windows = _windows(x.shape, boxes, boxes_num, grid)
+    for cells, (window, rows, columns) in zip(pooled, windows, strict=True):
         out[window] += rows.T @ cells @ columns
     return out
 
 
-# fmt: off
 @gradient("roi_align", "x")
 def roi_align_grad(
-    x: Value, boxes: Value, boxes_num: Value | None, out_grad: Value, pooled_height: int,
-    pooled_width: int, spatial_scale: float, sampling_ratio: int, aligned: bool,
+    x: Value, boxes: Value, boxes_num: Value | None, out_grad: Value, grid: _Grid
 ) -> Value:
-    grid = pooled_height, pooled_width, spatial_scale, sampling_ratio, aligned
     return op.roi_align_adjoint(out_grad, x, boxes, boxes_num, *grid)
 
 
 @gradient("roi_align_adjoint", "pooled")
-def roi_align_adjoint_grad(
-    boxes: Value, boxes_num: Value | None, out_grad: Value, pooled_height: int,
-    pooled_width: int, spatial_scale: float, sampling_ratio: int, aligned: bool,
-) -> Value:
-    grid = pooled_height, pooled_width, spatial_scale, sampling_ratio, aligned
+def adjoint_grad(boxes: Value, boxes_num: Value | None, out_grad: Value, grid: _Grid) -> Value:
     return op.roi_align(out_grad, boxes, boxes_num, *grid)
-# fmt: on

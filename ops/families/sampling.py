@@ -1,6 +1,5 @@
 """Sampling at computed coordinates."""
 
-from collections.abc import Sequence
 from functools import reduce
 from itertools import product
 from operator import add, and_, mul
@@ -11,9 +10,9 @@ from ..generated import api as op
 from ..lib.checks import require_choice, require_rank, require_shape
 from ..lib.network import along, in_float32, select, static
 from ..lib.sizes import as_tensor, converted, positions, size_of
-from ..meta import DYNAMIC
+from ..meta import DYNAMIC, Ints
 from ..registry import composite
-from ..value import IntArray, Value
+from ..value import IntArray, Size, Value
 
 
 def _pixel_coordinate(unit: Value, size: Value, padding_mode: str, align_corners: bool) -> Value:
@@ -85,9 +84,7 @@ def _outputs(size: int, taps: int, stride: int, padding: int, dilation: int) -> 
     return DYNAMIC if DYNAMIC in (size, taps) else (room - 1) // stride + 1
 
 
-def _tap_places(
-    taps: int | Value, outputs: int | Value, stride: int, padding: int, dilation: int
-) -> Value:
+def _tap_places(taps: Size, outputs: Size, stride: int, padding: int, dilation: int) -> Value:
     """Where each tap of each output reads along one axis, before it is moved: [tap, output]."""
     return op.unsqueeze(positions(taps) * dilation, (1,)) + (positions(outputs) * stride - padding)
 
@@ -96,8 +93,8 @@ def _tap_places(
 @composite("deformable_conv")
 @in_float32
 def deformable_conv(
-    x: Value, offset: Value, filter: Value, mask: Value | None, strides: Sequence[int],
-    paddings: Sequence[int], dilations: Sequence[int], deformable_groups: int, groups: int,
+    x: Value, offset: Value, filter: Value, mask: Value | None, strides: Ints,
+    paddings: Ints, dilations: Ints, deformable_groups: int, groups: int,
     im2col_step: int,
 ) -> Value:
     # fmt: on

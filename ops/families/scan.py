@@ -1,9 +1,8 @@
 """Running sums, products and extremes along an axis."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -18,7 +17,7 @@ from ..lib.summation import accumulator
 from ..lowering import loop
 from ..meta import DYNAMIC, UNKNOWN, TensorMeta
 from ..registry import composite, gradient, kernel, lowering, type_rule
-from ..value import Scalar, Value, apply, zeros_like
+from ..value import Scalar, Size, Value, apply, zeros_like
 
 
 def _scan(function: np.ufunc, x: Array, axis: int, exclusive: bool, reverse: bool) -> Array:
@@ -37,7 +36,7 @@ def _scan(function: np.ufunc, x: Array, axis: int, exclusive: bool, reverse: boo
 
 
 @type_rule("cumsum")
-def cumsum_type(x: TensorMeta, axis: Any, flatten: bool, *_: bool) -> TensorMeta:
+def cumsum_type(x: TensorMeta, axis: int, flatten: bool, *_: bool) -> TensorMeta:
     if flatten:
         return TensorMeta((DYNAMIC if x.dims is None else size_of(x.dims),), x.dtype)
     if axis is not UNKNOWN:
@@ -148,7 +147,7 @@ def _by_doubling(combine: Callable[[Value, Value], Value], x: Value, axis: int) 
     return loop(size > 1, (x, integer(1)), step)[0]
 
 
-def _running(name: str, x: Value, axis: Any, exclusive: bool, reverse: bool) -> Value:
+def _running(name: str, x: Value, axis: Size, exclusive: bool, reverse: bool) -> Value:
     combine, start = (operator.add, 0) if name == "cumsum" else (operator.mul, 1)
     if not x.ndim:
         return op.full_like(x, start) if exclusive else x
@@ -157,16 +156,13 @@ def _running(name: str, x: Value, axis: Any, exclusive: bool, reverse: bool) -> 
     if exclusive:
         places = positions(x.extent(axis))
         x = select(along(places > 0, axis, x.ndim), take(x, at_least(places - 1, 0), axis), start)
-    return (
-        op.flip(_by_doubling(combine, x, axis), (axis,))
-        if reverse
-        else _by_doubling(combine, x, axis)
-    )
+    x = _by_doubling(combine, x, axis)
+    return op.flip(x, (axis,)) if reverse else x
 
 
 @lowering("cumsum", promotes=(0,))
 def cumsum_lowering(
-    out: TensorMeta, x: Value, axis: Any, flatten: bool, exclusive: bool, reverse: bool
+    out: TensorMeta, x: Value, axis: Size, flatten: bool, exclusive: bool, reverse: bool
 ) -> Value:
     if flatten:
         return op.cumsum(op.reshape(x, (-1,)), 0, False, exclusive, reverse)
@@ -179,7 +175,7 @@ def cumprod_lowering(out: TensorMeta, x: Value, axis: int, exclusive: bool, reve
 
 
 def _running_extreme_lowering(
-    name: str, out: Any, x: Value, axis: int, dtype: Any
+    name: str, out: Sequence[TensorMeta], x: Value, *, axis: int
 ) -> tuple[Value, Value]:
     if not x.ndim:
         return x, op.full((), 0, out[1].dtype)
@@ -191,6 +187,4 @@ def _running_extreme_lowering(
 
 
 lowering("cummax", promotes=(0,))(partial(_running_extreme_lowering, "maximum"))
-
-
 lowering("cummin", promotes=(0,))(partial(_running_extreme_lowering, "minimum"))

@@ -1,8 +1,8 @@
 """Sorting, and finding positions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,14 +16,14 @@ from ..lib.numbers import widened
 from ..lib.primitives import NO_INDEX, integer, is_before, reshaped
 from ..lib.sizes import axis_of, converted, index_dtype, is_static, moved, positions, replaced
 from ..lowering import loop, try_primitive
-from ..meta import DYNAMIC, UNKNOWN, Ints, TensorMeta
+from ..meta import DYNAMIC, UNKNOWN, Ints, Meta, TensorMeta
 from ..registry import composite, gradient, kernel, lowering, type_rule
-from ..value import Value, zeros_like
+from ..value import Size, Value, zeros_like
 
 
 @type_rule("argmax", "argmin")
 def position_type(
-    x: TensorMeta, axis: Any, keepdims: bool, flatten: bool, dtype: DType | None
+    x: TensorMeta, axis: int, keepdims: bool, flatten: bool, dtype: DType | None
 ) -> TensorMeta:
     if flatten or x.ndim == 0:
         searched, shape = x.dims or (), (1,) * x.ndim if keepdims else ()
@@ -37,7 +37,7 @@ def position_type(
     return TensorMeta(shape, index_dtype(dtype))
 
 
-def _position(function: Callable[..., Any]) -> Callable[..., Array]:
+def _position(function: Callable[..., Array]) -> Callable[..., Array]:
     def compute(x: Array, axis: int, keepdims: bool, flatten: bool, dtype: DType | None) -> Array:
         along = None if flatten or x.ndim == 0 else axis_of(axis, x.ndim)
         return function(widened(x), along, keepdims=keepdims).astype(index_dtype(dtype))
@@ -79,7 +79,7 @@ def chosen_grad(x: Value, indices: Value, out_grad: Value, axis: int) -> Value:
 
 @lowering("argsort", promotes=(0,))
 def argsort_lowering(
-    out: Any, x: Value, axis: int, descending: bool, stable: bool
+    out: Sequence[TensorMeta], x: Value, *, axis: int, descending: bool
 ) -> tuple[Value, Value]:
     if not x.ndim or 0 in x.dims:
         return x, op.full_like(x, 0, dtypes.int64)
@@ -90,14 +90,14 @@ def argsort_lowering(
     return op.take_along_axis(x, order, axis), order
 
 
-def _check_k(k: Any, least: int, dims: tuple[int, ...], axis: int) -> None:
+def _check_k(k: Size, least: int, dims: tuple[int, ...], axis: int) -> None:
     size = dims[axis_of(axis, len(dims))] if dims else 1
     if is_static(k) and (k < least or (size != DYNAMIC and k > size)):
         raise OpError(f"'k' is {k}, which is out of range for the size of axis {axis}")
 
 
 @type_rule("topk")
-def topk_type(x: TensorMeta, k: Any, axis: int, *_: bool) -> tuple[TensorMeta, TensorMeta]:
+def topk_type(x: TensorMeta, k: int, axis: int, *_: bool) -> tuple[TensorMeta, TensorMeta]:
     _check_k(k, 0, x.shape, axis)
     size = DYNAMIC if k is UNKNOWN else int(k)
     shape = x.shape and replaced(x.shape, axis_of(axis, x.ndim), size)
@@ -105,7 +105,7 @@ def topk_type(x: TensorMeta, k: Any, axis: int, *_: bool) -> tuple[TensorMeta, T
 
 
 @composite("topk")
-def topk(x: Value, k: Any, axis: int, largest: bool, sorted: bool) -> tuple[Value, ...]:
+def topk(x: Value, k: Size, axis: int, largest: bool, sorted: bool) -> tuple[Value, ...]:
     _check_k(k, 0, x.dims, axis)
     ordered = op.argsort(x, axis, largest)
     if x.ndim == 0:
@@ -132,9 +132,8 @@ def kthvalue_grad(x: Value, indices: Value, out_grad: Value, axis: int, keepdim:
 
 @type_rule("nonzero")
 def nonzero_type(condition: TensorMeta) -> TensorMeta:
-    return TensorMeta(
-        (DYNAMIC, DYNAMIC if condition.dims is None else condition.ndim), dtypes.int64
-    )
+    rank = DYNAMIC if condition.dims is None else condition.ndim
+    return TensorMeta((DYNAMIC, rank), dtypes.int64)
 
 
 kernel("nonzero")(np.argwhere)
@@ -168,10 +167,8 @@ def searchsorted_lowering(
     """Halves the range for all values at once."""
     if ordered.dims[-1] == 0:
         return op.full_like(values, 0, out.dtype)
-    size, sought = (
-        integer(ordered.extent(-1)),
-        values if ordered.ndim > 1 else op.reshape(values, (-1,)),
-    )
+    size = integer(ordered.extent(-1))
+    sought = values if ordered.ndim > 1 else op.reshape(values, (-1,))
 
     def halved(found: Value, step: Value) -> tuple[Value, tuple[Value, Value]]:
         tried = op.take_along_axis(ordered, op.minimum(found + step, size) - 1, -1)
@@ -184,17 +181,16 @@ def searchsorted_lowering(
     return converted(op.reshape_as(found, values), out.dtype)
 
 
+class _Asked(NamedTuple):
+    """Which of its optional results `unique` gives."""
+
+    return_index: bool
+    return_inverse: bool
+    return_counts: bool
+
+
 @type_rule("unique")
-def unique_type(
-    x: TensorMeta,
-    *,
-    return_index: bool,
-    return_inverse: bool,
-    return_counts: bool,
-    axis: Ints,
-    dtype: DType | None,
-) -> tuple[TensorMeta | None, ...]:
-    asked = return_index, return_inverse, return_counts
+def unique_type(x: TensorMeta, asked: _Asked, axis: Ints, dtype: DType | None) -> tuple[Meta, ...]:
     if len(axis) > 1:
         raise OpError(f"expected one axis or none, found {list(axis)}")
     dims = replaced(x.shape, axis_of(axis[0], x.ndim), DYNAMIC) if axis else (DYNAMIC,)
@@ -203,44 +199,33 @@ def unique_type(
 
 
 @kernel("unique")
-def unique(
-    x: Array,
-    *,
-    return_index: bool,
-    return_inverse: bool,
-    return_counts: bool,
-    axis: Ints,
-    dtype: DType | None,
-) -> tuple[Array | None, ...]:
+def unique(x: Array, asked: _Asked, axis: Ints, dtype: DType | None) -> tuple[Array | None, ...]:
     """Without `is_sorted` any order will do, so it always sorts."""
-    asked = return_index, return_inverse, return_counts
     along = axis_of(axis[0], x.ndim) if axis else None
     out, *counted = np.unique(np.atleast_1d(x), True, True, True, along, equal_nan=False)
     vectors = (array.reshape(-1).astype(index_dtype(dtype)) for array in counted)
     return out, *(vector if is_asked else None for vector, is_asked in zip(vectors, asked))
 
 
-def _first_extreme(
-    extreme: Callable[..., Value],
-    out: TensorMeta,
-    x: Value,
-    axis: Any,
-    keepdims: bool,
-    flatten: bool,
-    dtype: DType | None,
-) -> Value:
-    if flatten or not x.ndim:
-        flat = _first_extreme(extreme, out, op.reshape(x, (-1,)), 0, False, False, None)
+class Search(NamedTuple):
+    """The attributes of `argmax` and `argmin`."""
+
+    axis: int
+    keepdims: bool
+    flatten: bool
+
+
+def _first_extreme(extreme: Callable[..., Value], out: TensorMeta, x: Value, how: Search) -> Value:
+    if how.flatten or not x.ndim:
+        flat = _first_extreme(extreme, out, op.reshape(x, (-1,)), Search(0, False, False))
         return reshaped(flat, out.shape)
-    axis = axis_of(int(axis), x.ndim)
+    axis = axis_of(int(how.axis), x.ndim)
     attains = op.equal(x, extreme(x, (axis,), True)) | op.isnan(x)
     places = op.where(attains, along(positions(x.extent(axis)), axis, x.ndim), integer(NO_INDEX))
-    return converted(op.min(places, (axis,), keepdims), out.dtype)
+    return converted(op.min(places, (axis,), how.keepdims), out.dtype)
 
 
 lowering("argmax", promotes=(0,))(partial(_first_extreme, op.max))
-
-
 lowering("argmin", promotes=(0,))(partial(_first_extreme, op.min))
 
 

@@ -1,7 +1,8 @@
 """Reading and replacing slices. Bounds are clamped as in Python."""
 
 from collections.abc import Sequence
-from typing import Any
+from types import EllipsisType
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,18 +22,16 @@ from ..lib.primitives import (
     take,
     where_known,
 )
-from ..lib.sizes import agree, axes_of, is_static, positions, replaced
+from ..lib.sizes import Item, agree, axes_of, is_static, positions, replaced
 from ..lowering import primitive, require
 from ..meta import DYNAMIC, UNKNOWN, Ints, Shape, TensorMeta
 from ..registry import composite, gradient, kernel, lowering, type_rule
-from ..value import IntArray, Number, Value, constant, zeros_like
-
-Axes = Sequence[int]
+from ..value import IntArray, Number, Size, Value, constant, zeros_like
 
 _PAST_ANY_END = 2**63 - 1
 
 
-def _ranges(rank: int, axes: Axes, starts: Any, ends: Any, steps: Any) -> dict[int, slice]:
+def _ranges(rank: int, axes: Ints, starts: Ints, ends: Ints, steps: Ints) -> dict[int, slice]:
     starts, ends, steps = (
         (UNKNOWN,) * len(axes) if s is UNKNOWN else s for s in (starts, ends, steps)
     )
@@ -45,12 +44,12 @@ def _ranges(rank: int, axes: Axes, starts: Any, ends: Any, steps: Any) -> dict[i
     return dict(zip(axes_of(axes, rank), map(slice, starts, ends, steps)))
 
 
-def _index(rank: int, *bounds: Any) -> tuple[Any, ...]:
+def _index(rank: int, *bounds: Ints) -> tuple[slice | EllipsisType, ...]:
     ranges = _ranges(rank, *bounds)
     return (*(ranges.get(axis, slice(None)) for axis in range(rank)), ...)
 
 
-def _sliced(shape: Shape, *bounds: Any) -> Shape:
+def _sliced(shape: Shape, *bounds: Ints) -> Shape:
     sizes = list(shape)
     for axis, part in _ranges(len(shape), *bounds).items():
         known = shape[axis] != DYNAMIC and is_static(part.start, part.stop, part.step)
@@ -58,7 +57,7 @@ def _sliced(shape: Shape, *bounds: Any) -> Shape:
     return tuple(sizes)
 
 
-def _decreased(shape: Shape, axes: Axes) -> Shape:
+def _decreased(shape: Shape, axes: Ints) -> Shape:
     dropped = axes_of(axes, len(shape))
     for axis in dropped:
         if not agree(shape[axis], 1):
@@ -70,14 +69,14 @@ def _decreased(shape: Shape, axes: Axes) -> Shape:
 
 @type_rule("slice")
 def slice_type(
-    input: TensorMeta, axes: Axes, starts: Any, ends: Any, infer_flags: Axes, decrease_axis: Axes
+    input: TensorMeta, axes: Ints, starts: Ints, ends: Ints, infer_flags: Ints, decrease_axis: Ints
 ) -> TensorMeta:
-    ends = ends_of(axes, starts, ends, decrease_axis)
+    ends = _ends_of(axes, starts, ends, decrease_axis)
     shape = _sliced(input.shape, axes, starts, ends, (1,) * len(axes))
     return TensorMeta(_decreased(shape, decrease_axis), input.dtype)
 
 
-def ends_of(axes: Axes, starts: Any, ends: Any, dropped: Axes) -> Any:
+def _ends_of(axes: Ints, starts: Ints, ends: Ints, dropped: Ints) -> Ints:
     """Paddle writes the index -1 as the range from -1 to 0."""
     if not dropped or not is_static(starts, ends) or not len(axes) == len(starts) == len(ends):
         return ends
@@ -89,16 +88,16 @@ def ends_of(axes: Axes, starts: Any, ends: Any, dropped: Axes) -> Any:
 
 @kernel("slice")
 def slice_(
-    input: Array, axes: Axes, starts: Axes, ends: Axes, infer_flags: Axes, decrease_axis: Axes
+    input: Array, axes: Ints, starts: Ints, ends: Ints, infer_flags: Ints, decrease_axis: Ints
 ) -> Array:
-    ends = ends_of(axes, starts, ends, decrease_axis)
+    ends = _ends_of(axes, starts, ends, decrease_axis)
     part = input[_index(input.ndim, axes, starts, ends, (1,) * len(axes))]
     return part.reshape(_decreased(part.shape, decrease_axis)) if decrease_axis else part
 
 
 @gradient("slice", "input")
 def slice_grad(
-    input: Value, out_grad: Value, axes: Axes, starts: IntArray, ends: IntArray, decrease_axis: Axes
+    input: Value, out_grad: Value, axes: Ints, starts: IntArray, ends: IntArray, decrease_axis: Ints
 ) -> Value:
     steps = (1,) * len(axes)
     return op.set_value_with_tensor(
@@ -106,7 +105,7 @@ def slice_grad(
     )
 
 
-def _indexed(x: Value, axes: Ints, starts: Any, ends: Any, steps: Any, dropped: Ints) -> Value:
+def _indexed(x: Value, axes: Ints, starts: Ints, ends: Ints, steps: Ints, dropped: Ints) -> Value:
     """A strided slice, less the `dropped` axes."""
     bounds = dict(zip(axes_of(axes, x.ndim), zip(*map(numbers, (starts, ends, steps)))))
     dropped = sorted(axes_of(dropped, x.ndim), reverse=True)
@@ -120,29 +119,29 @@ def _indexed(x: Value, axes: Ints, starts: Any, ends: Any, steps: Any, dropped: 
 
 @lowering("slice")
 def slice_lowering(
-    out: TensorMeta, x: Value, axes: Ints, starts: Any, ends: Any, flags: Ints, dropped: Ints
+    out: TensorMeta, x: Value, axes: Ints, starts: Ints, ends: Ints, flags: Ints, dropped: Ints
 ) -> Value:
     return _indexed(x, axes, starts, ends, (1,) * len(axes), dropped)
 
 
 @type_rule("strided_slice")
-def strided_slice_type(x: TensorMeta, *bounds: Any) -> TensorMeta:
-    return TensorMeta(_sliced(x.shape, *bounds), x.dtype)
+def slices_type(x: TensorMeta, axes: Ints, starts: Ints, ends: Ints, strides: Ints) -> TensorMeta:
+    return TensorMeta(_sliced(x.shape, axes, starts, ends, strides), x.dtype)
 
 
 @kernel("strided_slice")
-def strided_slice(x: Array, *bounds: Axes) -> Array:
-    return x[_index(x.ndim, *bounds)]
+def strided_slice(x: Array, axes: Ints, starts: Ints, ends: Ints, strides: Ints) -> Array:
+    return x[_index(x.ndim, axes, starts, ends, strides)]
 
 
 @gradient("strided_slice", "x")
 def strided_slice_grad(
-    x: Value, out_grad: Value, axes: Axes, starts: IntArray, ends: IntArray, strides: IntArray
+    x: Value, out_grad: Value, axes: Ints, starts: IntArray, ends: IntArray, strides: IntArray
 ) -> Value:
     return op.set_value_with_tensor(zeros_like(x), out_grad, starts, ends, strides, axes)
 
 
-def _span(size: Any, start: Any, end: Any, step: Any) -> tuple[Any, Any]:
+def _span(size: Size, start: Size, end: Size, step: Size) -> tuple[Size, Size]:
     """The first index and the length of a slice, with its bounds clamped as in Python."""
     size, start, end, step = map(integer, (size, start, end, step))
     low = -op.cast(step < 0, dtypes.int64)
@@ -153,7 +152,7 @@ def _span(size: Any, start: Any, end: Any, step: Any) -> tuple[Any, Any]:
     return plain(first), plain(at_least(-((first - last) // step), 0))
 
 
-def _sole_index(size: Any, start: Any, end: Any) -> Value:
+def _sole_index(size: Size, start: Size, end: Size) -> Value:
     """The index of a range that must hold one element. Paddle writes -1 as from -1 to 0."""
     is_last = equals(integer(start), -1) & equals(integer(end), 0)
     require(lambda: is_last | equals(integer(_span(size, start, end, 1)[1]), 1))
@@ -167,7 +166,10 @@ def strided_slice_lowering(
     ranges = {}
     for axis, start, end, step in zip(axes_of(axes, x.ndim), *map(numbers, (starts, ends, steps))):
         first, count = _span(x.extent(axis), start, end, step)
-        if not all(isinstance(n, int) for n in (first, count, step)) or step < 0:
+        if (
+            not (isinstance(first, int) and isinstance(count, int) and isinstance(step, int))
+            or step < 0
+        ):
             x = take(x, positions(count) * step + first, axis)
         elif count != x.dims[axis]:
             ranges[axis] = range(first, first + max((count - 1) * step + 1, 0), step)
@@ -178,94 +180,82 @@ def strided_slice_lowering(
     return primitive("strided_slice", TensorMeta(dims, x.dtype), x, tuple(ranges), *bounds)
 
 
-def as_indexed(shape: Sequence[Any], decrease_axes: Axes, none_axes: Axes) -> tuple[Any, ...]:
-    """A slice's shape as the user's index gives it: integers drop axes, and None adds them."""
-    sizes: list[Any] = list(shape)
-    for axis in decrease_axes:
-        sizes[axis] = None
-    for axis in sorted(none_axes):
-        sizes.insert(axis, 1)
-    return tuple(size for size in sizes if size is not None)
+class Subscript(NamedTuple):
+    """The part of a tensor that `set_value` replaces. Its bounds may be computed at run time."""
+
+    starts: Ints
+    ends: Ints
+    steps: Ints
+    axes: Ints
+    decrease_axes: Ints
+    none_axes: Ints
+
+    def bounds(self) -> tuple[Ints, Ints, Ints, Ints]:
+        """As `strided_slice` takes them."""
+        ends = _ends_of(self.axes, self.starts, self.ends, self.decrease_axes)
+        return self.axes, self.starts, ends, self.steps
+
+    def as_indexed(self, shape: Sequence[Item]) -> tuple[Item | int, ...]:
+        """The part's shape as the user's index gives it: integers drop axes, and None adds them."""
+        return tuple(1 if axis is None else shape[axis] for axis in self.source_axes(len(shape)))
+
+    def source_axes(self, rank: int) -> list[int | None]:
+        """For each axis of that shape, the tensor's, if any."""
+        axes: list[int | None] = list(range(rank))
+        for axis in sorted(self.none_axes):
+            axes.insert(axis, None)
+        dropped = axes_of(self.decrease_axes, rank)
+        return [axis for axis in axes if axis not in dropped]
 
 
-def _without_leading_ones(shape: Shape, rank: int) -> Shape:
-    extra = max(len(shape) - rank, 0)
-    return shape[extra:] if all(agree(size, 1) for size in shape[:extra]) else shape
+def _assigned_shape(part: Shape, values: Shape, where: Subscript) -> Shape:
+    """What the values must broadcast to. They may have more axes, if those have size 1."""
+    _decreased(part, where.decrease_axes)
+    target = where.as_indexed(part)
+    extra = max(len(values) - len(target), 0)
+    has_leading_ones = all(agree(size, 1) for size in values[:extra])
+    check_broadcasts_to(values[extra:] if has_leading_ones else values, target)
+    return target
 
 
 @type_rule("set_value_with_tensor")
-def set_value_type(
-    x: TensorMeta,
-    values: TensorMeta,
-    starts: Any,
-    ends: Any,
-    steps: Any,
-    axes: Axes,
-    decrease_axes: Axes,
-    none_axes: Axes,
-) -> TensorMeta:
+def set_value_type(x: TensorMeta, values: TensorMeta, where: Subscript) -> TensorMeta:
     same_dtype([x, values])
     if x.dims is not None and values.dims is not None:
-        part = _sliced(x.dims, axes, starts, ends_of(axes, starts, ends, decrease_axes), steps)
-        _decreased(part, decrease_axes)
-        target = as_indexed(part, decrease_axes, none_axes)
-        check_broadcasts_to(_without_leading_ones(values.dims, len(target)), target)
+        _assigned_shape(_sliced(x.dims, *where.bounds()), values.dims, where)
     return x
 
 
 @kernel("set_value_with_tensor")
-def set_value_with_tensor(
-    x: Array,
-    values: Array,
-    starts: Axes,
-    ends: Axes,
-    steps: Axes,
-    axes: Axes,
-    decrease_axes: Axes,
-    none_axes: Axes,
-) -> Array:
+def set_value_with_tensor(x: Array, values: Array, where: Subscript) -> Array:
     result = np.array(x, order="C")
-    part = result[_index(x.ndim, axes, starts, ends_of(axes, starts, ends, decrease_axes), steps)]
-    _decreased(part.shape, decrease_axes)
-    target = as_indexed(part.shape, decrease_axes, none_axes)
-    check_broadcasts_to(_without_leading_ones(values.shape, len(target)), target)
+    part = result[_index(x.ndim, *where.bounds())]
+    target = _assigned_shape(part.shape, values.shape, where)
     part.reshape(target)[...] = values  # Only axes of size 1 come and go, so this is a view.
     return result
 
 
 @composite("set_value")
-def set_value(x: Value, *attributes: Any) -> Value:
-    *where, shape, values = attributes
-    return op.set_value_with_tensor(x, _literal(x, shape, values), *where)
-
-
-def _literal(x: Value, shape: Axes, values: Sequence[Number]) -> Value:
+def set_value(x: Value, where: Subscript, shape: Ints, values: Sequence[Number]) -> Value:
     if len(values) == 1:
-        return constant(values[0], x.dtype)
-    return op.assign_value(shape, x.dtype, values)
+        return op.set_value_with_tensor(x, constant(values[0], x.dtype), *where)
+    return op.set_value_with_tensor(x, op.assign_value(shape, x.dtype, values), *where)
 
 
 @gradient("set_value", "x")
 @gradient("set_value_with_tensor", "x")
-def set_value_x_grad(
-    out_grad: Value,
-    starts: IntArray,
-    ends: IntArray,
-    steps: IntArray,
-    axes: Axes,
-    decrease_axes: Axes,
-) -> Value:
+def set_value_x_grad(out_grad: Value, where: Subscript) -> Value:
     zero = constant(0, out_grad.dtype)
-    return op.set_value_with_tensor(out_grad, zero, starts, ends, steps, axes, decrease_axes)
+    return op.set_value_with_tensor(out_grad, zero, *where._replace(none_axes=()))
 
 
-def _bound(bounds: IntArray, position: int) -> int | Value:
+def _bound(bounds: IntArray, position: int) -> Size:
     if not isinstance(bounds, Value):
         return bounds[position]
     return op.slice(op.reshape(bounds, (-1,)), (0,), (position,), (position + 1,), (), (0,))
 
 
-def _at_computed_index(x: Value, axes: Axes, bounds: Sequence[IntArray], dropped: Axes) -> Value:
+def _at_computed_index(x: Value, axes: Ints, bounds: Sequence[IntArray], dropped: Ints) -> Value:
     """The slice, with size 1 on the `dropped` axes.
 
     A range would leave that size open until the run, and could not express an index of -1.
@@ -281,41 +271,26 @@ def _at_computed_index(x: Value, axes: Axes, bounds: Sequence[IntArray], dropped
 
 
 @gradient("set_value_with_tensor", "values")
-def set_value_values_grad(
-    values: Value,
-    out_grad: Value,
-    starts: IntArray,
-    ends: Any,
-    steps: IntArray,
-    axes: Axes,
-    decrease_axes: Axes,
-    none_axes: Axes,
-) -> Value:
-    if decrease_axes and not is_static(starts, ends):
-        part = _at_computed_index(out_grad, axes, (starts, ends, steps), decrease_axes)
+def set_value_values_grad(values: Value, out_grad: Value, where: Subscript) -> Value:
+    axes, starts, ends, steps = where.bounds()
+    if where.decrease_axes and not is_static(starts, ends):
+        part = _at_computed_index(out_grad, axes, (starts, ends, steps), where.decrease_axes)
     else:
-        ends = ends_of(axes, starts, ends, decrease_axes)
         part = op.strided_slice(out_grad, axes, starts, ends, steps)
-    sizes = as_indexed(part.extents(), decrease_axes, none_axes)
+    sizes = where.as_indexed(part.extents())
     return op.reduce_as(op.reshape(part, (*[1] * (values.ndim - len(sizes)), *sizes)), values)
 
 
-def _source_axes(rank: int, dropped: Ints, added: Ints) -> list[int | None]:
-    """For each axis of a slice as the user's index gives it, that of the tensor, if any."""
-    origins = as_indexed([[axis] for axis in range(rank)], dropped, added)
-    return [origin[0] if isinstance(origin, list) else None for origin in origins]
-
-
 @lowering("set_value_with_tensor")
-def set_value_lowering(out: TensorMeta, x: Value, values: Value, *where: Any) -> Value:
+def set_value_lowering(out: TensorMeta, x: Value, values: Value, where: Subscript) -> Value:
     """Each element looks for its place in `values`."""
-    starts, ends, steps, axes, dropped, added = where
-    sizes = dict(zip(_source_axes(x.ndim, dropped, added)[::-1], values.extents()[::-1]))
+    axes, starts, ends, steps = where.bounds()
+    sizes = dict(zip(where.source_axes(x.ndim)[::-1], values.extents()[::-1]))
     values = reshaped(values, [sizes.get(axis, 1) for axis in range(x.ndim)])
     inside = constant(True, dtypes.bool_)
     for axis, start, end, step in zip(axes_of(axes, x.ndim), *map(numbers, (starts, ends, steps))):
         size = x.extent(axis)
-        if axis in axes_of(dropped, x.ndim):
+        if axis in axes_of(where.decrease_axes, x.ndim):
             covered = op.equal(positions(size), _sole_index(size, start, end))
         else:
             first, count = _span(size, start, end, step)
@@ -333,19 +308,17 @@ def set_value_lowering(out: TensorMeta, x: Value, values: Value, *where: Any) ->
 
 @type_rule("set_value_with_tensor_grad")
 def set_value_grad_type(
-    values: TensorMeta, out_grad: TensorMeta, *_: Any
+    values: TensorMeta, out_grad: TensorMeta, *_: object
 ) -> tuple[TensorMeta, TensorMeta]:
     return out_grad, values
 
 
 @lowering("set_value_with_tensor_grad")
 def set_value_grad_lowering(
-    out: Any, values: Value, gradient: Value, *where: Any
+    out: Sequence[TensorMeta], values: Value, gradient: Value, where: Subscript
 ) -> tuple[Value, Value]:
-    starts, ends, steps, axes, dropped, added = where
-    part = _indexed(gradient, axes, starts, ends, steps, dropped)
+    part = _indexed(gradient, *where.bounds(), where.decrease_axes)
     lengths = iter(part.extents())
-    sizes = [1 if a is None else next(lengths) for a in _source_axes(gradient.ndim, dropped, added)]
+    sizes = [1 if axis is None else next(lengths) for axis in where.source_axes(gradient.ndim)]
     part = reshaped(part, [1] * (values.ndim - len(sizes)) + sizes)
-    rest = op.set_value_with_tensor(gradient, constant(0, gradient.dtype), *where)
-    return rest, op.reduce_as(part, values)
+    return set_value_x_grad(gradient, where), op.reduce_as(part, values)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -42,7 +42,7 @@ def _adjoint(x: Value) -> Value:
 
 
 @type_rule("inverse", "cholesky")
-def square_type(x: TensorMeta, *_: Any) -> TensorMeta:
+def square_type(x: TensorMeta, *_: object) -> TensorMeta:
     _order(x.shape)
     return x
 
@@ -129,7 +129,7 @@ def solve_lowering(out: TensorMeta, x: Value, y: Value) -> Value:
 
 
 @type_rule("triangular_solve")
-def triangular_solve_type(x: TensorMeta, y: TensorMeta, *_: Any) -> TensorMeta:
+def triangular_solve_type(x: TensorMeta, y: TensorMeta, *_: object) -> TensorMeta:
     return _solution(x, y, has_vectors=False)
 
 
@@ -142,31 +142,33 @@ def triangular_solve(x: Array, y: Array, upper: bool, transpose: bool, unit: boo
     return _checked(np.linalg.solve, x.mT if transpose else x, y)
 
 
+class _Triangle(NamedTuple):
+    upper: bool
+    transpose: bool
+    unitriangular: bool
+
+    def of(self, x: Value) -> Value:
+        """The elements that the solver reads."""
+        skipped = int(self.unitriangular)
+        return op.triu(x, skipped) if self.upper else op.tril(x, -skipped)
+
+
 @gradient("triangular_solve", "x", "y")
 def triangular_solve_grad(
-    x: Value,
-    y: Value,
-    out: Value,
-    out_grad: Value,
-    upper: bool,
-    transpose: bool,
-    unitriangular: bool,
+    x: Value, y: Value, out: Value, out_grad: Value, part: _Triangle
 ) -> tuple[Value, Value]:
-    right = op.triangular_solve(conj(x), out_grad, upper, not transpose, unitriangular)
+    right = op.triangular_solve(conj(x), out_grad, *part._replace(transpose=not part.transpose))
     full = -op.matmul(right, conj(out), False, True)
-    full, skipped = _transposed(full) if transpose else full, int(unitriangular)
-    of_x = op.triu(full, skipped) if upper else op.tril(full, -skipped)
+    of_x = part.of(_transposed(full) if part.transpose else full)
     return op.reduce_as(of_x, x), op.reduce_as(right, y)
 
 
 @lowering("triangular_solve")
-def triangular_solve_lowering(
-    out: TensorMeta, x: Value, y: Value, upper: bool, transpose: bool, unit: bool
-) -> Value:
-    x = op.triu(x, int(unit)) if upper else op.tril(x, -int(unit))
-    if unit:
+def triangular_solve_lowering(out: TensorMeta, x: Value, y: Value, part: _Triangle) -> Value:
+    x = part.of(x)
+    if part.unitriangular:
         x = x + op.eye(x.extent(-1), x.extent(-1), x.dtype)
-    return op.matmul(op.inverse(x), y, transpose)
+    return op.matmul(op.inverse(x), y, part.transpose)
 
 
 @kernel("cholesky")

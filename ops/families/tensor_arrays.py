@@ -11,6 +11,7 @@ from ..generated import api as op
 from ..lib.checks import check_integers, check_one_element
 from ..lib.network import at_least, at_most
 from ..lib.numbers import number_as
+from ..lib.primitives import integer
 from ..lib.sizes import as_tensor, axis_of, positions, replaced
 from ..meta import DYNAMIC, ArrayMeta, Meta, TensorMeta, join
 from ..registry import composite, gradient, kernel, type_rule
@@ -204,7 +205,7 @@ def _length(array: Value) -> Value:
 
 
 def _from_front(array: Value, position: Scalar) -> Value:
-    position = as_tensor(position, dtypes.int64)
+    position = integer(position)
     return op.where(position < 0, position + _length(array), position)
 
 

@@ -9,7 +9,7 @@ from .. import dtypes
 from ..dtypes import Array
 from ..generated import api as op
 from ..lib.erf import END, NODES_PER_UNIT, coefficients, erf, erfinv
-from ..lib.network import equals, select
+from ..lib.network import at_most, equals, select
 from ..lib.numbers import conj, floating, inexact, kept, real_part, same_type, widened
 from ..lib.primitives import elementwise, lower_elementwise, meta_of, primitive_or, take
 from ..lib.sizes import converted
@@ -82,9 +82,7 @@ def erfinv_by_newton(x: Value) -> Value:
     root = op.sign(wide) * op.sqrt(ratio / (op.sqrt(shift * shift + ratio) + shift))
     for _ in range(3):
         root = root - (op.erf(root) - wide) * op.exp(root * root) * (math.sqrt(math.pi) / 2)
-    return converted(
-        op.where(op.equal(op.abs(wide), constant(1, wide.dtype)), wide * math.inf, root), x.dtype
-    )
+    return converted(op.where(equals(op.abs(wide), 1), wide * math.inf, root), x.dtype)
 
 
 @composite("rsqrt")
@@ -141,7 +139,7 @@ def abs_grad(x: Value, out_grad: Value) -> Value:
     if x.dtype not in dtypes.COMPLEXES:
         return out_grad * op.sign(x)
     size = op.abs(x)
-    return x * (out_grad / op.where(size > 0, size, constant(1, size.dtype)))
+    return x * (out_grad / select(size > 0, size, 1))
 
 
 @kernel("round")
@@ -189,7 +187,7 @@ def _cosh(x: Value) -> Value:
 
 def _erf_by_table(x: Value) -> Value:
     """The numpy kernel's Taylor series around the nearest node."""
-    offset = op.minimum(op.abs(x), constant(END, x.dtype)) * NODES_PER_UNIT
+    offset = at_most(op.abs(x), END) * NODES_PER_UNIT
     nearest = kept(offset > 0, op.round(offset))
     index, offset = converted(nearest, dtypes.int64), offset - nearest
     *rest, total = (take(literal(row), index, 0) for row in coefficients(x.dtype))

@@ -168,11 +168,12 @@ class Sliding(NamedTuple):
         placement = "same" if self.same else "floor"
         return slides(sizes, window, self.strides, self.paddings, self.dilations, placement)
 
-    def margins(self, sizes: Sizes, window: Sizes) -> tuple[Sizes, ...]:
+    def margins(self, sizes: Sizes, window: Sizes) -> tuple[Sizes, Sizes]:
         """The paddings before each axis, and those after."""
         spans = [(length - 1) * gap + 1 for length, gap in zip(window, self.dilations)]
         each = zip(sizes, spans, self.strides, zip(self.paddings[::2], self.paddings[1::2]))
-        return tuple(zip(*(axis_margins(*axis, self.same) for axis in each)))
+        before, after = zip(*(axis_margins(*axis, self.same) for axis in each))
+        return before, after
 
     def unpadded(self) -> Sliding:
         return self._replace(paddings=(0,) * len(self.paddings), same=False)
@@ -208,6 +209,8 @@ def window_taps(size: Size, window: Size, stride: int, dilation: int) -> Value:
 
 def gathered_patches(x: Value, window: Sizes, strides: Ints, dilations: Ints) -> Value:
     """[sample, channel, offset in the window..., place...] of a padded x."""
-    for axis, *sliding in reversed(list(zip(range(2, x.ndim), window, strides, dilations))):
-        x = take(x, window_taps(x.extent(axis), *sliding), axis)
+    for axis, length, stride, gap in reversed(
+        list(zip(range(2, x.ndim), window, strides, dilations))
+    ):
+        x = take(x, window_taps(x.extent(axis), length, stride, gap), axis)
     return op.transpose(x, (0, 1, *range(2, x.ndim, 2), *range(3, x.ndim, 2)))

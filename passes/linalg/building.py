@@ -141,7 +141,7 @@ def _index(number: SSAValue) -> SSAValue:
 # Each op's converter takes the type of the op's result, and the op's args.
 
 
-def _reshape(out: TensorMeta, x: Any, *_: Any) -> SSAValue:
+def _reshape(out: TensorMeta, x: Any, *_: object) -> SSAValue:
     """By way of a vector."""
     if _shape(x) == out.shape:
         return x
@@ -212,7 +212,7 @@ def _replace_row(out: TensorMeta, x: SSAValue, index: SSAValue, row: SSAValue, _
     return _insert(row, x, [builtin.DYNAMIC_INDEX, *[0] * (out.ndim - 1)], first)
 
 
-def _reduce(combine: str, out: TensorMeta, x: SSAValue, axes: Ints, *_: Any) -> SSAValue:
+def _reduce(combine: str, out: TensorMeta, x: SSAValue, axes: Ints, *_: object) -> SSAValue:
     shape = _shape(x)
     kept, loops = [axis for axis in range(len(shape)) if axis not in axes], _loops(len(shape))
     start = _fill(TensorMeta(tuple(shape[a] for a in kept), out.dtype), neutral(combine, out.dtype))

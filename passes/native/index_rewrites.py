@@ -4,20 +4,23 @@ Where a form holds only for some indices, it is made to fail on the others. A fa
 repeated on numpy, which then gives the right answer, or the right message.
 """
 
-from functools import reduce
+from collections.abc import Callable
+from functools import partial, reduce
 from math import prod
-from typing import Any
 
 import numpy as np
 
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import Array
-from xdsl_pir.ops.families.interpolation import taps_of
-from xdsl_pir.ops.families.slicing import as_indexed, ends_of
+from xdsl_pir.ops.families.interpolation import Resampling, taps_of
+from xdsl_pir.ops.families.slicing import Subscript
 from xdsl_pir.ops.generated import api as op
-from xdsl_pir.ops.lib.sizes import is_static
+from xdsl_pir.ops.lib.network import equals, select
+from xdsl_pir.ops.lib.numbers import kept
+from xdsl_pir.ops.lib.primitives import integer
+from xdsl_pir.ops.lib.sizes import is_static, replaced
 from xdsl_pir.ops.meta import Ints, TensorMeta
-from xdsl_pir.ops.value import Value, constant
+from xdsl_pir.ops.value import IntArray, Number, Value, constant
 
 from .rewrites import reshaped, rewrites
 from .tensors import FLOATS
@@ -34,26 +37,23 @@ def _positions(x: Value, axis: int) -> Value:
     return _listed(np.arange(x.dims[axis]).reshape(-1, *[1] * (x.ndim - axis - 1)), dtypes.int32)
 
 
-def _number(bounds: Any) -> Value:
+def _number(bounds: IntArray) -> Value:
     """The one element of an `IntArray`."""
-    bound = bounds if isinstance(bounds, Value) else bounds[0]
-    if not isinstance(bound, Value):
-        return constant(bound, dtypes.int64)
-    return op.cast(op.reshape(bound, ()), dtypes.int64)
+    return integer(bounds if isinstance(bounds, Value) else bounds[0])
 
 
-def _sole_index(starts: Any, ends: Any, size: int) -> Value:
+def _sole_index(starts: IntArray, ends: IntArray, size: int) -> Value:
     """The index of a range that holds one element."""
     start, end = _number(starts), _number(ends)
     first = op.where(start < 0, start + size, start)
-    is_last = op.equal(first, constant(size - 1, dtypes.int64)) & (end >= size)
-    holds_one = op.equal(end - start, constant(1, dtypes.int64)) | is_last
-    return op.checked_index(op.where(holds_one, first, constant(-1, dtypes.int64)), size, "index")
+    is_last = equals(first, size - 1) & (end >= size)
+    holds_one = equals(end - start, 1) | is_last
+    return op.checked_index(select(holds_one, first, -1), size, "index")
 
 
 @rewrites("slice", computed=True)
 def _slice(
-    result: TensorMeta, x: Value, axes: Ints, starts: Any, ends: Any, flags: Ints, dropped: Ints
+    result: TensorMeta, x: Value, axes: Ints, starts: Ints, ends: Ints, flags: Ints, dropped: Ints
 ) -> Value | None:
     if is_static(starts, ends) or len(axes) != 1 or tuple(dropped) != tuple(axes):
         return None
@@ -62,24 +62,18 @@ def _slice(
 
 
 @rewrites("set_value_with_tensor", computed=True)
-def _set_value(result: TensorMeta, x: Value, values: Value, *where: Any) -> Value | None:
-    starts, ends, steps, axes, dropped, added = where
-    if (
-        not is_static(steps)
-        or set(steps) != {1}
-        or values.ndim > x.ndim - len(dropped) + len(added)
-    ):
+def _set_value(result: TensorMeta, x: Value, values: Value, where: Subscript) -> Value | None:
+    axes, starts, ends, steps = where.bounds()
+    if not is_static(steps) or set(steps) != {1} or values.ndim > len(where.source_axes(x.ndim)):
         return None
     if is_static(starts, ends):
-        bounds = zip(axes, starts, ends_of(axes, starts, ends, dropped))
+        bounds = zip(axes, starts, ends)
         ranges = {axis % x.ndim: range(x.dims[axis])[start:end] for axis, start, end in bounds}
         part = tuple(len(ranges.get(axis, range(size))) for axis, size in enumerate(x.dims))
         if 0 in part:
             return x
-        return _spliced(
-            x, reshaped(op.expand(values, as_indexed(part, dropped, added)), part), ranges
-        )
-    if len(axes) != 1 or tuple(dropped) != tuple(axes) or added:
+        return _spliced(x, reshaped(op.expand(values, where.as_indexed(part)), part), ranges)
+    if len(axes) != 1 or tuple(where.decrease_axes) != tuple(axes) or where.none_axes:
         return None
     axis = axes[0] % x.ndim
     values = reshaped(values, (1,) * (x.ndim - 1 - values.ndim) + values.dims)
@@ -100,9 +94,9 @@ def _spliced(x: Value, part: Value, ranges: dict[int, range]) -> Value:
 
 
 def _first_extreme(
-    extreme: Any, result: TensorMeta, x: Value, axis: int, flat: bool
+    extreme: Callable[..., Value], result: TensorMeta, x: Value, *, axis: int, flatten: bool
 ) -> Value | None:
-    x, axis = (op.reshape(x, (-1,)), 0) if flat or not x.ndim else (x, axis % x.ndim)
+    x, axis = (op.reshape(x, (-1,)), 0) if flatten or not x.ndim else (x, axis % x.ndim)
     if x.dims[axis] > _LONGEST_SEARCHED_AXIS:
         return None
     attains = op.equal(x, extreme(x, (axis,), True)) | op.not_equal(x, x)
@@ -110,14 +104,8 @@ def _first_extreme(
     return reshaped(op.cast(op.min(places, (axis,), True), result.dtype), result.shape)
 
 
-@rewrites("argmax")
-def _argmax(result: TensorMeta, x: Value, axis: int, keep: bool, flat: bool, dtype: Any) -> Any:
-    return _first_extreme(op.max, result, x, axis, flat)
-
-
-@rewrites("argmin")
-def _argmin(result: TensorMeta, x: Value, axis: int, keep: bool, flat: bool, dtype: Any) -> Any:
-    return _first_extreme(op.min, result, x, axis, flat)
+rewrites("argmax")(partial(_first_extreme, op.max))
+rewrites("argmin")(partial(_first_extreme, op.min))
 
 
 @rewrites("select_input")
@@ -128,9 +116,9 @@ def _select_input(result: TensorMeta, mask: Value, x: Value, y: Value) -> Value 
 
 
 @rewrites("resample")
-def _resample(result: TensorMeta, x: Value, axis: int, *attributes: Any) -> Value:
+def _resample(result: TensorMeta, x: Value, axis: int, length: int, how: Resampling) -> Value:
     terms = []
-    for index, weights in taps_of(x.dims[axis], *attributes):
+    for index, weights in taps_of(x.dims[axis], length, how):
         term = op.index_select(x, _listed(index, dtypes.int32), axis)
         if weights is not None:
             term *= _listed(weights.reshape(-1, *[1] * (x.ndim - axis % x.ndim - 1)), x.dtype)
@@ -139,10 +127,12 @@ def _resample(result: TensorMeta, x: Value, axis: int, *attributes: Any) -> Valu
 
 
 @rewrites("resample_adjoint")
-def _resample_adjoint(result: TensorMeta, y: Value, axis: int, length: int, *rest: Any) -> Any:
+def _resample_adjoint(
+    result: TensorMeta, y: Value, axis: int, length: int, how: Resampling
+) -> Value | None:
     """Each source gathers from the first target that read it, then from the second, and so on."""
     column = (-1, *[1] * (y.ndim - axis % y.ndim - 1))
-    taps = taps_of(length, y.dims[axis], *rest)
+    taps = taps_of(length, y.dims[axis], how)
     counts = [np.bincount(index, minlength=length) for index, _ in taps]
     if sum(count.max() for count in counts) > _MOST_GATHERS:
         return None
@@ -154,7 +144,7 @@ def _resample_adjoint(result: TensorMeta, y: Value, axis: int, length: int, *res
             if weights is not None:
                 term *= _listed(weights[targets].reshape(column), y.dtype)
             exists = _listed((rank < count).reshape(column), dtypes.bool_)
-            terms.append(op.where(exists, term, constant(0, y.dtype)))
+            terms.append(kept(exists, term))
     return reduce(op.add, terms)
 
 
@@ -171,14 +161,12 @@ def _take_slices(result: TensorMeta, x: Value, index: Value, axis: int) -> Value
 
 
 @rewrites("pad")
-def _pad(result: TensorMeta, x: Value, paddings: Ints, number: Any) -> Value | None:
+def _pad(result: TensorMeta, x: Value, paddings: Ints, number: Number) -> Value | None:
     if min(paddings, default=0) < 0 or x.dtype not in FLOATS:
         return None
     for axis in range(x.ndim):
         before, after = (
-            [op.full((*x.dims[:axis], count, *x.dims[axis + 1 :]), number, x.dtype)]
-            if count
-            else []
+            [op.full(replaced(x.dims, axis, count), number, x.dtype)] if count else []
             for count in paddings[2 * axis : 2 * axis + 2]
         )
         x = op.concat([*before, x, *after], axis) if before or after else x

@@ -67,8 +67,8 @@ def _filter_adjoint(
 ) -> Value | None:
     """A small filter is too little to share among threads, so parts of the batch become groups."""
     if x.ndim == 3:
-        wide = _with_height(x), _with_height(y), (1, *size), *_as_2d(how)
-        return reshaped(op.convolution_filter_adjoint(*wide), result.shape)
+        wide = _with_height(x), _with_height(y), (1, *size)
+        return reshaped(op.convolution_filter_adjoint(*wide, *_as_2d(how)), result.shape)
     parts = gcd(x.dims[0], _MOST_PARTS)
     if x.ndim != 4 or how.groups != 1 or parts == 1 or prod(result.shape) > _SMALL_FILTER:
         return None
@@ -83,8 +83,8 @@ def _input_adjoint(
 ) -> Value | None:
     """A convolution by the mirrored filter, or with strides a product that is then folded."""
     if y.ndim == 3:
-        wide = _with_height(y), _with_height(filter), (1, *size), *_as_2d(how)
-        return reshaped(op.convolution_input_adjoint(*wide), result.shape)
+        wide = _with_height(y), _with_height(filter), (1, *size)
+        return reshaped(op.convolution_input_adjoint(*wide, *_as_2d(how)), result.shape)
     if y.ndim != 4:
         return None
     filters, channels, *window = filter.dims

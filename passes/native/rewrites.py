@@ -3,10 +3,9 @@
 A rewrite takes the type of the op's result and then the op's arguments. None leaves the op alone.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from math import prod
-from typing import Any
 
 from xdsl_pir.dialects.emitter import Symbol
 from xdsl_pir.dialects.pd_op.generated import FullOp
@@ -47,7 +46,7 @@ def reshaped(x: Value, shape: Shape) -> Value:
 
 
 @rewrites("assign", "assign_out", "share_data")
-def _identity(result: TensorMeta, x: Value, *_: Any) -> Value:
+def _identity(result: TensorMeta, x: Value, *_: object) -> Value:
     return x
 
 
@@ -62,29 +61,19 @@ def _hollow(result: TensorMeta, x: Value) -> Value:
 
 
 @rewrites("reshape", "expand")
-def _reshape_or_expand(result: TensorMeta, x: Symbol, *_: Any) -> Value | None:
+def _reshape_or_expand(result: TensorMeta, x: Symbol, *_: object) -> Value | None:
     return x if x.dims == result.shape else _view(result, x)
 
 
 @rewrites("strided_slice", "transpose")
-def _view(result: TensorMeta, x: Symbol, *_: Any) -> Value | None:
+def _view(result: TensorMeta, x: Symbol, *_: object) -> Value | None:
     if isinstance(full := x.ssa.owner, FullOp) and not full.operands:
         return op.full(result.shape, full.argument("value"), result.dtype)
     return None
 
 
-@rewrites("squeeze", "unsqueeze", "flatten", "reshape_as")
-def _reshape(result: TensorMeta, x: Value, *_: Any) -> Value:
-    return reshaped(x, result.shape)
-
-
-@rewrites("expand_as")
-def _expand_as(result: TensorMeta, x: Value, *_: Any) -> Value:
-    return op.expand(x, result.shape)
-
-
 @rewrites("split")
-def _split(result: list[TensorMeta], x: Value, sections: Sequence[int], axis: int) -> list[Value]:
+def _split(result: list[TensorMeta], x: Value, sections: Ints, axis: int) -> list[Value]:
     rest = x.dims[axis] - sum(size for size in sections if size >= 0)
     parts, start = [], 0
     for size in sections:

@@ -3,16 +3,18 @@
 from typing import Any
 
 from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.families.detection import Suppression
+from xdsl_pir.ops.families.recurrent import Recurrence, State
 from xdsl_pir.ops.generated import api as op
-from xdsl_pir.ops.lib.network import select
-from xdsl_pir.ops.lib.primitives import integer, reshaped, take
+from xdsl_pir.ops.lib.network import equals, select
+from xdsl_pir.ops.lib.primitives import integer, meta_of, reshaped, take
 from xdsl_pir.ops.lib.sizes import converted, positions
 from xdsl_pir.ops.lowering import UnsupportedError
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
 from xdsl_pir.ops.value import Value
 
 from .primitives import node, nodes
-from .whole_ops import rule
+from .whole_ops import Metas, Results, rule
 
 _CELLS: dict[str, tuple[str, tuple[int, ...], dict[str, Any]]] = {
     "LSTM": ("LSTM", (0, 3, 1, 2), {}),
@@ -25,25 +27,19 @@ _CELLS: dict[str, tuple[str, tuple[int, ...], dict[str, Any]]] = {
 
 @rule("rnn", float32=True)
 def _rnn(
-    out: Any,
+    out: Metas,
     x: Value,
-    states: list[Value],
+    states: State,
     weights: list[Value],
     lengths: Value | None,
-    *,
-    dropout_prob: float,
-    is_bidirec: bool,
-    hidden_size: int,
-    num_layers: int,
-    mode: str,
-    is_test: bool,
-) -> Any:
-    if (dropout_prob and num_layers > 1 and not is_test) or 0 in x.dims:
+    rnn: Recurrence,
+) -> Results:
+    if rnn.draws or 0 in x.dims:
         return None
-    kind, gates, how = _CELLS[mode]
-    ways = 1 + is_bidirec
+    kind, gates, how = _CELLS[rnn.mode]
+    ways, hidden_size, num_layers = rnn.directions, rnn.hidden_size, rnn.num_layers
     how = {name: given * ways if name == "activations" else given for name, given in how.items()}
-    how |= {"hidden_size": hidden_size, "direction": "bidirectional" if is_bidirec else "forward"}
+    how |= {"hidden_size": hidden_size, "direction": "bidirectional" if ways > 1 else "forward"}
     lengths = None if lengths is None else converted(lengths, dtypes.int32)
 
     def stacked(first: int) -> Value:
@@ -54,10 +50,10 @@ def _rnn(
     for first in range(0, num_layers * ways, ways):
         at, biases = 2 * first, 2 * (first + num_layers * ways)
         bias = op.concat([stacked(biases), stacked(biases + 1)], 1) if weights[biases:] else None
-        initial: list[Any] = [op.slice(s, (0,), (first,), (first + ways,)) for s in states]
+        initial = [op.slice(s, (0,), (first,), (first + ways,)) for s in states]
         steps = TensorMeta((x.dims[0], ways, x.dims[1], hidden_size), x.dtype)
         inputs = [x, stacked(at), stacked(at + 1), bias, lengths, *initial]
-        y, *final = nodes(kind, inputs, [steps, *(s.type for s in initial)], **how)
+        y, *final = nodes(kind, inputs, [steps, *map(meta_of, initial)], **how)
         x = reshaped(op.transpose(y, (0, 2, 1, 3)), (*x.extents()[:2], ways * hidden_size))
         if lengths is not None:  # ONNX gives a sample of no steps a state of zeros.
             has_steps = op.unsqueeze(lengths > 0, (1,))
@@ -73,10 +69,8 @@ def _among_best(scores: Value, most: int) -> Value:
     dims = (*scores.dims[:-1], DYNAMIC)
     metas = [TensorMeta(dims, scores.dtype), TensorMeta(dims, dtypes.int64)]
     _, best = nodes("TopK", (scores, count), metas, axis=-1)
-    none: Any = op.full_like(scores, False, dtypes.bool_)
-    return node(
-        "ScatterElements", none.type, none, best, op.full_like(best, True, none.dtype), axis=-1
-    )
+    none, marks = op.full_like(scores, False, dtypes.bool_), op.full_like(best, True, dtypes.bool_)
+    return node("ScatterElements", none.meta, none, best, marks, axis=-1)
 
 
 @rule("nms")
@@ -94,36 +88,24 @@ def _nms(out: TensorMeta, boxes: Value, overlap: float) -> Value:
 
 
 @rule("multiclass_nms3")
-def _multiclass_nms(
-    out: Any,
-    boxes: Value,
-    scores: Value,
-    rois: Any,
-    least: float,
-    per_class: int,
-    per_image: int,
-    overlap: float,
-    normalized: bool,
-    eta: float,
-    background: int,
-) -> Any:
+def _multiclass_nms(out: Metas, boxes: Value, scores: Value, how: Suppression) -> Results:
+    per_class, per_image, overlap = how.nms_top_k, how.keep_top_k, how.nms_threshold
     if scores.ndim != 3:
         raise UnsupportedError("the scores must be by image, class and box")
-    if eta < 1 and overlap > 0.5:
-        raise UnsupportedError(f"nms_eta must be 1, not {eta}")
+    if how.nms_eta < 1 and overlap > 0.5:
+        raise UnsupportedError(f"nms_eta must be 1, not {how.nms_eta}")
     if not 0 <= overlap <= 1:
         raise UnsupportedError(f"nms_threshold must be from 0 to 1, not {overlap}")
     images, classes, count = scores.extents()
     never = -float("inf")
-    is_candidate = (scores > least) & op.unsqueeze(
-        ~op.equal(positions(classes), integer(background)), (1,)
-    )
+    is_wanted = op.unsqueeze(~equals(positions(classes), how.background_label), (1,))
+    is_candidate = (scores > how.score_threshold) & is_wanted
     ranked = select(is_candidate, converted(scores, dtypes.float32), never)
     if per_class >= 0:
         ranked = select(_among_best(ranked, per_class), ranked, never)
     low, high = op.split_with_num(converted(boxes, dtypes.float32), 2, 2)
     # ONNX would turn an inverted box around, where Paddle gives it no area.
-    high = op.where(op.any(high < low, (2,), True), low, high if normalized else high + 1)
+    high = op.where(op.any(high < low, (2,), True), low, high if how.normalized else high + 1)
     most = op.full((1,), count if per_image < 0 else per_image, dtypes.int64)
     limits = (op.full((1,), n, dtypes.float32) for n in (overlap, never))
     found = TensorMeta((DYNAMIC, 3), dtypes.int64)

@@ -4,20 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.lib.network import along, select
-from xdsl_pir.ops.lib.primitives import WIDER, integer
-from xdsl_pir.ops.lib.sizes import converted
+from xdsl_pir.ops.lib.primitives import WIDER, integer, meta_of
+from xdsl_pir.ops.lib.sizes import Item, converted
 from xdsl_pir.ops.lib.windows import Sliding
-from xdsl_pir.ops.lowering import literal, loop
-from xdsl_pir.ops.meta import DYNAMIC, ArrayMeta, Ints, TensorMeta, join
+from xdsl_pir.ops.lowering import Values, literal, loop
+from xdsl_pir.ops.meta import DYNAMIC, ArrayMeta, Ints, Meta, TensorMeta, join
 from xdsl_pir.ops.registry import with_named_args
-from xdsl_pir.ops.value import Sizes, Value
+from xdsl_pir.ops.value import IntArray, Sizes, Value
 
 from ...lowering.containers import DynamicArray
 from ...lowering.evaluator import lowerer
@@ -37,15 +36,17 @@ _SCATTERS = {"assign": "none", "add": "add", "multiply": "mul", "maximum": "max"
 _COUNT = TensorMeta((), dtypes.int64)
 
 
-def node(kind: str, meta: Any, *inputs: Any, **attributes: Any) -> Any:
+def node(kind: str, meta: Meta, *inputs: Value | None, **attributes: object) -> Value:
     return nodes(kind, inputs, [meta], **attributes)[0]
 
 
-def nodes(kind: str, inputs: Sequence[Any], metas: Sequence[Any], **attributes: Any) -> list[Any]:
+def nodes(
+    kind: str, inputs: Sequence[Value | None], metas: Sequence[Meta], **attributes: object
+) -> Sequence[Value]:
     return lowerer().external(f"onnx.{kind}", inputs, metas, **attributes)
 
 
-def vector(sizes: Any) -> Any:
+def vector(sizes: IntArray) -> Value:
     """An `IntArray` as an int64 vector."""
     if isinstance(sizes, Value):
         return converted(op.reshape(sizes, (-1,)), dtypes.int64)
@@ -54,14 +55,14 @@ def vector(sizes: Any) -> Any:
     return op.concat([op.reshape(integer(size), (1,)) for size in sizes], 0)
 
 
-def _moved(kind: str, out: TensorMeta, inputs: Sequence[Any], data: Ints, **attributes: Any) -> Any:
+def _moved(kind: str, out: TensorMeta, inputs: Sequence[Value], data: Ints) -> Value:
     """An op that lacks kernels for narrow dtypes. The inputs at `data` have the result's."""
     wide = WIDER.get(out.dtype, out.dtype)
     inputs = [converted(x, wide) if index in data else x for index, x in enumerate(inputs)]
-    return converted(node(kind, TensorMeta(out.dims, wide), *inputs, **attributes), out.dtype)
+    return converted(node(kind, TensorMeta(out.dims, wide), *inputs), out.dtype)
 
 
-def _elementwise(name: str, out: TensorMeta, *args: Any) -> Value | None:
+def _elementwise(name: str, out: TensorMeta, *args: object) -> Value | None:
     operands = [x for x in args if isinstance(x, Value)]
     own = {dtypes.bool_: _LOGICAL, dtypes.float32: _ONLY_FLOAT32}.get(operands[-1].dtype, {})
     kind = own.get(name) or _ELEMENTWISE.get(name)
@@ -74,7 +75,9 @@ def _reshape(out: TensorMeta, x: Value, sizes: Sizes) -> Value:
     return node("Reshape", out, x, vector(sizes), allowzero=int(not out.is_static))
 
 
-def _slice(out: TensorMeta, x: Value, axes: Ints, starts: Any, ends: Any, steps: Any) -> Value:
+def _slice(
+    out: TensorMeta, x: Value, axes: Ints, starts: Sizes, ends: Sizes, steps: Sizes
+) -> Value:
     return node("Slice", out, x, *map(vector, (starts, ends, axes, steps)))
 
 
@@ -91,7 +94,7 @@ def _scatter(out: TensorMeta, x: Value, index: Value, rows: Value, combine: str)
     return merged
 
 
-def _reduce(name: str, out: TensorMeta, x: Value, axes: Ints, *_: Any) -> Value:
+def _reduce(name: str, out: TensorMeta, x: Value, axes: Ints, *_: object) -> Value:
     def reduced(kind: str, x: Value) -> Value:
         return node(f"Reduce{kind}", out, x, vector(axes), keepdims=int(out.ndim == x.ndim))
 
@@ -107,7 +110,7 @@ def _convolution(out: TensorMeta, x: Value, filter: Value, how: Sliding) -> Valu
     return node("Conv", out, x, filter, **sliding(filter, how))
 
 
-def _argsort(out: Any, x: Value, axis: int, descending: bool, stable: bool) -> tuple[Value, Value]:
+def _argsort(out: object, x: Value, axis: int, descending: bool, _: bool) -> tuple[Value, Value]:
     def order_by(keys: Value) -> Value:
         metas = [keys.meta, TensorMeta(x.dims, dtypes.int64)]
         inputs = [keys, vector([x.extent(axis)])]
@@ -120,7 +123,7 @@ def _argsort(out: Any, x: Value, axis: int, descending: bool, stable: bool) -> t
     return op.take_along_axis(x, order, axis), order
 
 
-PRIMITIVES: dict[str, Callable[..., Any]] = {
+PRIMITIVES: dict[str, Callable[..., object]] = {
     **{name: partial(_elementwise, name) for name in _ELEMENTWISE | _ONLY_FLOAT32},
     **{name: partial(_reduce, name) for name in _REDUCTIONS},
     "assign": lambda out, x: node("Identity", out, x),
@@ -148,21 +151,23 @@ class Sequences(StackStorage):
     """A buffer is a sequence. There are no sequences of sequences, so a stack of those holds their
     elements one after another, and has a second sequence of their lengths."""
 
-    def buffer_types(self, element: Any, capacity: int) -> tuple[Any, ...]:
+    def buffer_types(self, element: TensorMeta | ArrayMeta, capacity: int) -> tuple[Meta, ...]:
         if isinstance(element, ArrayMeta):
             return element, ArrayMeta(_COUNT)
         return (ArrayMeta(element),)
 
-    def new_buffer(self, meta: Any) -> Value:
+    def new_buffer(self, meta: TensorMeta | ArrayMeta) -> Value:
         return node("SequenceEmpty", meta, dtype=meta.dtype)
 
-    def push(self, buffers: Sequence[Any], height: Value, x: Any) -> tuple[Any, ...]:
+    def push(self, buffers: Sequence[Value], height: Value, x: Value) -> tuple[Value, ...]:
         if len(buffers) == 1:
             return (appended(buffers[0], x),)
         buffer = repeat(length_of(x), buffers[0], lambda i, buffer: appended(buffer, item_at(x, i)))
         return buffer, appended(buffers[1], length_of(x))
 
-    def pop(self, buffers: Sequence[Any], index: Value, element: Any) -> tuple[Sequence[Any], Any]:
+    def pop(
+        self, buffers: Sequence[Value], index: Value, element: ArrayMeta
+    ) -> tuple[Values, Value]:
         *elements, last = buffers
         top, rest = item_at(last, integer(-1)), _without_last(last)
         if not elements:
@@ -173,7 +178,7 @@ class Sequences(StackStorage):
         )
         return (repeat(top, buffer, lambda _, buffer: _without_last(buffer)), rest), x
 
-    def dynamic_array(self, items: Sequence[Any], element: Any) -> Any:
+    def dynamic_array(self, items: Sequence[Value | None], element: ArrayMeta) -> DynamicArray:
         """A position where nothing was written holds any tensor at all."""
         written = literal(np.array([item is not None for item in items], bool))
         if not (present := [item for item in items if item is not None]):
@@ -194,26 +199,28 @@ def sliding(filter: Value, how: Sliding) -> dict[str, object]:
     return {**known, **steps, "pads": pads, "group": how.groups}
 
 
-def length_of(sequence: Any) -> Any:
+def length_of(sequence: Value) -> Value:
     return node("SequenceLength", _COUNT, sequence)
 
 
-def item_at(sequence: Any, position: Any) -> Any:
-    return node("SequenceAt", sequence.type.element, sequence, position)
+def item_at(sequence: Value, position: Value) -> Value:
+    assert isinstance(sequence.meta, ArrayMeta)
+    return node("SequenceAt", sequence.meta.element, sequence, position)
 
 
-def appended(sequence: Any, x: Any, *position: Any) -> Any:
-    return node("SequenceInsert", join(sequence.type, ArrayMeta(x.type)), sequence, x, *position)
+def appended(sequence: Value, x: Value, *position: Value) -> Value:
+    meta = join(sequence.meta, ArrayMeta(meta_of(x)))
+    return node("SequenceInsert", meta, sequence, x, *position)
 
 
-def _without_last(sequence: Any) -> Any:
-    return node("SequenceErase", sequence.type, sequence)
+def _without_last(sequence: Value) -> Value:
+    return node("SequenceErase", sequence.meta, sequence)
 
 
-def repeat(count: Any, start: Any, step: Callable[[Any, Any], Any]) -> Any:
+def repeat(count: Value, start: Item, step: Callable[[Value, Item], Item]) -> Item:
     """`step(i, value)` for each i below `count`."""
 
-    def body(i: Any, value: Any) -> tuple[Any, tuple[Any, Any]]:
+    def body(i: Value, value: Item) -> tuple[Value, Values]:
         return i + 1 < count, (i + 1, step(i, value))
 
     return loop(count > 0, (integer(0), start), body)[1]

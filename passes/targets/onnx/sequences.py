@@ -1,7 +1,6 @@
 """Tensor arrays whose length, or a position in which, is only known at run time."""
 
 from collections.abc import Callable
-from typing import Any
 
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.generated import api as op
@@ -15,7 +14,7 @@ from xdsl_pir.ops.value import Value, zeros_like
 
 from ...lowering.containers import DynamicArray, StaticArray
 from .primitives import Sequences, appended, item_at, length_of, node, repeat
-from .whole_ops import rule
+from .whole_ops import Metas, rule
 
 
 def _on_sequences(name: str) -> Callable[[Rule], Rule]:
@@ -24,13 +23,12 @@ def _on_sequences(name: str) -> Callable[[Rule], Rule]:
     indices = [places[arg] for arg in ("i", "sources", "targets") if arg in places]
 
     def decorate(function: Rule) -> Rule:
-        def packing(out: Any, *args: Any) -> Any:
+        def packing(out: TensorMeta | ArrayMeta, *args: Value) -> object:
             is_known = all(args[at].data is not None for at in indices)
             if is_known and not any(isinstance(arg, DynamicArray) for arg in args):
                 return None
-            return function(
-                out, *(_packed(x, out) if isinstance(x, StaticArray) else x for x in args)
-            )
+            packed = (_packed(x, out) if isinstance(x, StaticArray) else x for x in args)
+            return function(out, *packed)
 
         rule(name)(packing)
         return function
@@ -38,15 +36,13 @@ def _on_sequences(name: str) -> Callable[[Rule], Rule]:
     return decorate
 
 
-def _packed(array: StaticArray, out: Any) -> DynamicArray:
+def _packed(array: StaticArray, out: TensorMeta | ArrayMeta) -> DynamicArray:
     element = out if isinstance(out, ArrayMeta) else ArrayMeta(out)
     return Sequences().dynamic_array(array.items, array.meta if array.meta.written else element)
 
 
-def _each(count: Value, meta: Any, item: Callable[[Any], Any]) -> Any:
-    return repeat(
-        count, Sequences().new_buffer(meta), lambda i, sequence: appended(sequence, item(i))
-    )
+def _each(count: Value, meta: ArrayMeta, item: Callable[[Value], Value]) -> Value:
+    return repeat(count, Sequences().new_buffer(meta), lambda i, items: appended(items, item(i)))
 
 
 def _is_written(array: DynamicArray, i: Value) -> Value:
@@ -83,7 +79,7 @@ def _write(out: ArrayMeta, array: DynamicArray, x: Value, i: Value) -> DynamicAr
     i = integer(i)
     missing = i + 1 - length_of(array.sequence)
     sequence = repeat(missing, array.sequence, lambda _, sequence: appended(sequence, x))
-    sequence = appended(node("SequenceErase", sequence.type, sequence, i), x, i)
+    sequence = appended(node("SequenceErase", sequence.meta, sequence, i), x, i)
     written = _lengthened(array.written, i + 1)
     return DynamicArray(sequence, written | op.equal(positions(written.extent(0)), i))
 
@@ -132,13 +128,12 @@ def _sizes(array: DynamicArray, axis: int, use_stack: bool) -> Value:
         return op.full((count,), 1, dtypes.int64)
     meta = ArrayMeta(TensorMeta((), dtypes.int64))
     sizes = _each(count, meta, lambda i: integer(item_at(array.sequence, i).extent(axis)))
-    return node(
-        "ConcatFromSequence", TensorMeta((DYNAMIC,), dtypes.int64), sizes, axis=0, new_axis=1
-    )
+    out = TensorMeta((DYNAMIC,), dtypes.int64)
+    return node("ConcatFromSequence", out, sizes, axis=0, new_axis=1)
 
 
 @_on_sequences("array_to_tensor")
-def _to_tensor(out: Any, array: DynamicArray, axis: int, use_stack: bool) -> tuple[Value, Value]:
+def _to_tensor(out: Metas, array: DynamicArray, axis: int, use_stack: bool) -> tuple[Value, Value]:
     whole = node("ConcatFromSequence", out[0], array.sequence, axis=axis, new_axis=int(use_stack))
     return whole, op.cast(_sizes(array, axis, use_stack), dtypes.int32)
 
@@ -149,8 +144,7 @@ def _from_tensor(
 ) -> DynamicArray:
     axis = axis_of(axis, whole.ndim)
     if use_stack:
-        return DynamicArray(
-            node("SplitToSequence", out, whole, axis=axis, keepdims=0), array.written
-        )
-    sizes = _sizes(array, axis, use_stack)
-    return DynamicArray(node("SplitToSequence", out, whole, sizes, axis=axis), array.written)
+        parts = node("SplitToSequence", out, whole, axis=axis, keepdims=0)
+    else:
+        parts = node("SplitToSequence", out, whole, _sizes(array, axis, use_stack), axis=axis)
+    return DynamicArray(parts, array.written)

@@ -2,19 +2,21 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
 
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import DType
 from xdsl_pir.ops.families.conv_layers import ConvLayer
 from xdsl_pir.ops.families.convolution import spread_margins
+from xdsl_pir.ops.families.interpolation import Resizing
 from xdsl_pir.ops.families.joining import section_sizes
-from xdsl_pir.ops.families.normalization import batch_norm, instance_norm, layer_norm
+from xdsl_pir.ops.families.normalization import BatchNorm, batch_norm, instance_norm, layer_norm
+from xdsl_pir.ops.families.search import Search
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.lib.network import has_channels_last
 from xdsl_pir.ops.lib.primitives import (
     WIDER,
     integer,
+    meta_of,
     numbers,
     padded,
     reduced_axes,
@@ -26,18 +28,24 @@ from xdsl_pir.ops.lib.windows import Pooling, Sliding, spatial_size
 from xdsl_pir.ops.lowering import primitive
 from xdsl_pir.ops.meta import DYNAMIC, Ints, TensorMeta
 from xdsl_pir.ops.registry import Rule, with_named_args
-from xdsl_pir.ops.value import IntArray, Sizes, Value
+from xdsl_pir.ops.value import IntArray, Scalar, Size, Sizes, Value
 
 from .primitives import node, nodes, sliding, vector
 
-OVERRIDES: dict[str, Callable[..., Any]] = {}
+Metas = Sequence[TensorMeta]
+Results = tuple[Value | list[Value], ...] | None
+"""Of a rule for an op with several."""
+
+OVERRIDES: dict[str, Callable[..., object]] = {}
 
 
 def rule(*names: str, float32: bool = False) -> Callable[[Rule], Rule]:
     """With `float32`, the rule is only for an op whose first operand has that dtype."""
 
     def decorate(function: Rule) -> Rule:
-        def for_float32(named: Callable[..., Any], out: Any, x: Value, *args: Any) -> Any:
+        def for_float32(
+            named: Callable[..., object], out: object, x: Value, *args: object
+        ) -> object:
             return named(out, x, *args) if x.dtype == dtypes.float32 else None
 
         for name in names:
@@ -48,7 +56,9 @@ def rule(*names: str, float32: bool = False) -> Callable[[Rule], Rule]:
     return decorate
 
 
-def _activation(kind: str, names: tuple[str, ...], out: TensorMeta, x: Value, *given: Any) -> Any:
+def _activation(
+    kind: str, names: tuple[str, ...], out: TensorMeta, x: Value, *given: float
+) -> Value:
     return node(kind, out, x, **dict(zip(names, given, strict=True)))
 
 
@@ -74,11 +84,11 @@ def _gelu(out: TensorMeta, x: Value, approximate: bool) -> Value:
 
 
 @rule("clip", float32=True)
-def _clip(out: TensorMeta, x: Value, low: Any, high: Any) -> Value:
+def _clip(out: TensorMeta, x: Value, low: Scalar, high: Scalar) -> Value:
     return node("Clip", out, x, as_tensor(low, x.dtype), as_tensor(high, x.dtype))
 
 
-def _softmax(kind: str, out: TensorMeta, x: Value, axis: int) -> Any:
+def _softmax(kind: str, out: TensorMeta, x: Value, axis: int) -> Value | None:
     return None if out.dims == () else node(kind, out, x, axis=axis)
 
 
@@ -87,7 +97,7 @@ rule("log_softmax", float32=True)(partial(_softmax, "LogSoftmax"))
 
 
 @rule("mean", float32=True)
-def _mean(out: TensorMeta, x: Value, axis: Any, keepdim: bool) -> Any:
+def _mean(out: TensorMeta, x: Value, axis: IntArray, keepdim: bool) -> Value | None:
     if not (axes := reduced_axes(x, axis)) or 0 in x.dims:
         return None
     if keepdim and axes == tuple(range(2, x.ndim)):
@@ -103,50 +113,49 @@ def _cast(out: TensorMeta, x: Value, dtype: DType) -> Value | None:
 
 
 @rule("shape64")
-def _shape(out: TensorMeta, x: Any) -> Any:
-    return None if x.type.is_static else node("Shape", out, x)
+def _shape(out: TensorMeta, x: Value) -> Value | None:
+    return None if meta_of(x).is_static else node("Shape", out, x)
 
 
 @rule("reshape")
-def _reshape(out: TensorMeta, x: Value, shape: Any) -> Any:
+def _reshape(out: TensorMeta, x: Value, shape: IntArray) -> Value | None:
     if isinstance(shape, Value) and not out.is_static:
         return node("Reshape", out, x, vector(shape))
     return None
 
 
 @rule("reshape_as")
-def _reshape_as(out: TensorMeta, x: Value, like: Value) -> Any:
+def _reshape_as(out: TensorMeta, x: Value, like: Value) -> Value | None:
     if out.dims is not None and out.dims.count(DYNAMIC) <= 1:
         return None
     return node("Reshape", out, x, op.shape64(like), allowzero=1)
 
 
 @rule("expand_as")
-def _expand_as(out: TensorMeta, x: Value, like: Value | None, shape: Ints) -> Any:
+def _expand_as(out: TensorMeta, x: Value, like: Value | None, shape: Ints) -> Value | None:
     if like is None or out.is_static:
         return None
     return primitive("expand", out, x, op.shape64(like))
 
 
 @rule("full_like")
-def _full_like(out: TensorMeta, x: Value, value: Any, *_: Any) -> Any:
+def _full_like(out: TensorMeta, x: Value, value: Scalar, *_: object) -> Value | None:
     return None if out.is_static else op.expand_as(as_tensor(value, out.dtype), x)
 
 
 @rule("unsqueeze")
-def _unsqueeze(out: TensorMeta, x: Value, axes: Any) -> Any:
+def _unsqueeze(out: TensorMeta, x: Value, axes: Ints) -> Value | None:
     if out.is_static or not is_static(axes):
         return None
     is_new = [False] * x.ndim
     for axis in axes:
         is_new.insert(axis_of(axis, len(is_new) + 1), True)
-    return (
-        node("Unsqueeze", out, x, vector([i for i, new in enumerate(is_new) if new])) if axes else x
-    )
+    added = [i for i, new in enumerate(is_new) if new]
+    return node("Unsqueeze", out, x, vector(added)) if added else x
 
 
 @rule("squeeze")
-def _squeeze(out: TensorMeta, x: Value, axes: Any) -> Any:
+def _squeeze(out: TensorMeta, x: Value, axes: Ints) -> Value | None:
     """A named axis of dynamic size is taken to be 1. The run fails if it is not."""
     if out.is_static or not is_static(axes):
         return None
@@ -159,8 +168,8 @@ def _squeeze(out: TensorMeta, x: Value, axes: Any) -> Any:
 
 @rule("strided_slice")
 def _strided_slice(
-    out: TensorMeta, x: Value, axes: Ints, starts: Any, ends: Any, steps: Any
-) -> Any:
+    out: TensorMeta, x: Value, axes: Ints, starts: IntArray, ends: IntArray, steps: Ints
+) -> Value | None:
     """ONNX clamps the start of a slice that goes down otherwise than Python does."""
     if not axes or not is_static(steps) or min(steps) < 0:
         return None
@@ -168,19 +177,20 @@ def _strided_slice(
 
 
 @rule("pad3d", float32=True)
-def _pad3d(out: TensorMeta, x: Value, paddings: Any, mode: str, fill: float, layout: str) -> Any:
-    amounts = numbers(paddings)
+def _pad3d(
+    out: TensorMeta, x: Value, pads: IntArray, mode: str, fill: float, layout: str
+) -> Value | None:
+    amounts = numbers(pads)
     if any(isinstance(amount, int) and amount < 0 for amount in amounts):
         return None
     axes = (3, 2, 1) if has_channels_last(layout) else (4, 3, 2)
     inputs = vector([*amounts[::2], *amounts[1::2]]), as_tensor(fill, x.dtype), vector(axes)
-    return node(
-        "Pad", out, x, *inputs, mode={"replicate": "edge", "circular": "wrap"}.get(mode, mode)
-    )
+    mode = {"replicate": "edge", "circular": "wrap"}.get(mode, mode)
+    return node("Pad", out, x, *inputs, mode=mode)
 
 
 @rule("split")
-def _split(out: list[TensorMeta], x: Value, sections: Any, axis: Any) -> Any:
+def _split(out: list[TensorMeta], x: Value, sections: IntArray, axis: Size) -> list[Value]:
     sizes = vector(section_sizes(x, sections, int(axis)))
     return list(nodes("Split", (x, sizes), out, axis=int(axis)))
 
@@ -195,7 +205,9 @@ def _index_select(out: TensorMeta, x: Value, index: Value, axis: int) -> Value:
 
 
 @rule("embedding")
-def _embedding(out: TensorMeta, x: Value, weight: Value, padding: int, sparse: bool) -> Any:
+def _embedding(
+    out: TensorMeta, x: Value, weight: Value, padding: int, sparse: bool
+) -> Value | None:
     return take(weight, _index(x), 0) if padding == -1 else None
 
 
@@ -214,32 +226,24 @@ def _nonzero(out: TensorMeta, x: Value) -> Value:
 
 @rule("cumsum")
 def _cumsum(
-    out: TensorMeta, x: Value, axis: Any, flatten: bool, exclusive: bool, reverse: bool
-) -> Any:
+    out: TensorMeta, x: Value, axis: Size, flatten: bool, exclusive: bool, reverse: bool
+) -> Value | None:
     if flatten or not x.ndim:
         return None
     return node("CumSum", out, x, integer(axis), exclusive=int(exclusive), reverse=int(reverse))
 
 
-def _position(
-    kind: str,
-    out: TensorMeta,
-    x: Value,
-    axis: Any,
-    keepdims: bool,
-    flatten: bool,
-    dtype: DType | None,
-) -> Any:
-    if flatten or not x.ndim:
+def _position(kind: str, out: TensorMeta, x: Value, how: Search) -> Value | None:
+    if how.flatten or not x.ndim:
         return None
 
     def first(kind: str, x: Value) -> Value:
         wide = TensorMeta(out.dims, dtypes.int64)
-        return node(kind, wide, x, axis=int(axis), keepdims=int(keepdims))
+        return node(kind, wide, x, axis=int(how.axis), keepdims=int(how.keepdims))
 
     found = first(kind, x)
     if x.dtype in dtypes.FLOATS:  # onnxruntime skips a NaN.
-        has_nan = op.any(is_nan := op.isnan(x), (int(axis),), keepdims)
+        has_nan = op.any(is_nan := op.isnan(x), (int(how.axis),), how.keepdims)
         found = op.where(has_nan, first("ArgMax", op.cast(is_nan, dtypes.int32)), found)
     return converted(found, out.dtype)
 
@@ -249,68 +253,58 @@ rule("argmin")(partial(_position, "ArgMin"))
 
 
 @rule("topk")
-def _topk(out: Any, x: Value, k: Any, axis: int, largest: bool, is_sorted: bool) -> Any:
+def _topk(out: Metas, x: Value, k: Size, *, axis: int, largest: bool) -> Results:
     if not x.ndim or x.dtype in WIDER:
         return None
     return tuple(nodes("TopK", (x, vector([k])), out, axis=axis, largest=int(largest)))
 
 
 @rule("reduce_as")
-def _reduce_as(out: TensorMeta, x: Any, like: Value) -> Any:
+def _reduce_as(out: TensorMeta, x: Value, like: Value) -> Value | None:
     """The axes to sum are those where `like` turns out to have size 1."""
     if out.is_static:
         return None
     sizes = op.shape64(like)
     extra = integer(op.shape64(x).extent(0)) - sizes.extent(0)
     ones = op.concat([op.full((extra,), True, dtypes.bool_), op.equal(sizes, integer(1))], 0)
-    kept = TensorMeta(x.type.dims and (DYNAMIC,) * x.ndim, x.dtype)
+    kept = TensorMeta(meta_of(x).dims and (DYNAMIC,) * x.ndim, x.dtype)
     total = node("ReduceSum", kept, x, vector(op.nonzero(ones)), noop_with_empty_axes=1)
     return node("Reshape", out, total, sizes, allowzero=1)
 
 
 @rule("batch_norm", float32=True)
 def _batch_norm(
-    out: Any,
-    x: Value,
-    *args: Any,
-    mean: Value,
-    variance: Value,
-    scale: Value | None,
-    bias: Value | None,
-    is_test: bool,
-    epsilon: float,
-    data_format: str,
-    use_global_stats: bool,
-    trainable_statistics: bool,
-) -> Any:
-    is_frozen = use_global_stats or (is_test and not trainable_statistics)
-    if has_channels_last(data_format) or not is_frozen:
+    out: Metas, x: Value, mean: Value, variance: Value, scale: Value, bias: Value, how: BatchNorm
+) -> Results:
+    if has_channels_last(how.data_format) or not how.uses_running:
         return None
     vectors = (*_affine(scale, bias, mean.extents()), mean, variance)
     vectors = [converted(each, x.dtype) for each in vectors]
-    return node("BatchNormalization", out[0], x, *vectors, epsilon=epsilon), *batch_norm(x, *args)[
-        1:
-    ]
+    whole = node("BatchNormalization", out[0], x, *vectors, epsilon=how.epsilon)
+    return whole, *batch_norm(x, mean, variance, scale, bias, how)[1:]
 
 
-def _affine(scale: Value | None, bias: Value | None, sizes: Any) -> list[Value]:
+def _affine(scale: Value | None, bias: Value | None, sizes: Sizes) -> list[Value]:
+    dtype = dtypes.float32
     return [
-        op.full(sizes, n, dtypes.float32)
-        if x is None
-        else reshaped(converted(x, dtypes.float32), sizes)
+        op.full(sizes, n, dtype) if x is None else reshaped(converted(x, dtype), sizes)
         for x, n in ((scale, 1), (bias, 0))
     ]
 
 
 @rule("layer_norm", float32=True)
-def _layer_norm(out: Any, x: Value, scale: Any, bias: Any, epsilon: float, axis: int) -> Any:
+def _layer_norm(
+    out: Metas, x: Value, scale: Value | None, bias: Value | None, epsilon: float, axis: int
+) -> Results:
     weights = _affine(scale, bias, x.extents()[axis:])
     whole = node("LayerNormalization", out[0], x, *weights, axis=axis, epsilon=epsilon)
     return whole, *layer_norm(x, scale, bias, epsilon, axis)[1:]
 
 
 @rule("instance_norm", float32=True)
-def _instance_norm(out: Any, x: Value, scale: Any, bias: Any, epsilon: float) -> Any:
+def _instance_norm(
+    out: Metas, x: Value, scale: Value | None, bias: Value | None, epsilon: float
+) -> Results:
     if x.ndim < 3:
         return None
     weights = _affine(scale, bias, (x.extent(1),))
@@ -364,47 +358,31 @@ rule("max_pool", float32=True)(partial(_pool, "MaxPool"))
 rule("average_pool", float32=True)(partial(_pool, "AveragePool"))
 
 
+_TRANSFORMATIONS = {
+    "corners": "align_corners",
+    "origin": "asymmetric",
+    "centers": "pytorch_half_pixel",
+}
+
+
 @rule("nearest_interp", "bilinear_interp", float32=True)
-def _resize(
-    out: TensorMeta,
-    x: Value,
-    *,
-    out_size: Value | None,
-    size_tensor: list[Value] | None,
-    scale_tensor: Value | None,
-    data_format: str,
-    out_h: int,
-    out_w: int,
-    scale: Sequence[float],
-    interp_method: str,
-    align_corners: bool,
-    align_mode: int,
-) -> Any:
+def _resize(out: TensorMeta, x: Value, how: Resizing) -> Value | None:
     """Only where Resize is sure to read the same pixels: it rounds coordinates in its own way."""
-    if x.ndim != 4 or has_channels_last(data_format) or scale_tensor is not None:
+    if x.ndim != 4 or has_channels_last(how.data_format) or how.scale_tensor is not None:
         return None
-    how = (
-        {"mode": "nearest", "nearest_mode": "floor"}
-        if interp_method == "nearest"
-        else {"mode": "linear"}
-    )
-    is_plain = interp_method == "nearest" or align_mode == 1
-    alignment = (
-        "align_corners" if align_corners else "asymmetric" if is_plain else "pytorch_half_pixel"
-    )
-    how["coordinate_transformation_mode"] = alignment
-    if scale and out_size is None and not size_tensor:
-        if any(factor not in (2, 4, 8, 16, 32) for factor in scale) or (
-            align_corners and interp_method == "nearest"
-        ):
+    is_nearest = how.interp_method == "nearest"
+    form = {"mode": "nearest", "nearest_mode": "floor"} if is_nearest else {"mode": "linear"}
+    form["coordinate_transformation_mode"] = _TRANSFORMATIONS[how.alignment(form["mode"])]
+    if how.scale and how.out_size is None and not how.size_tensor:
+        is_exact = all(factor in (2, 4, 8, 16, 32) for factor in how.scale)
+        if not is_exact or (how.align_corners and is_nearest):
             return None
-        factors = op.assign_value((4,), dtypes.float32, (1, 1, scale[0], scale[-1]))
-        return node("Resize", out, x, None, factors, **how)
-    if interp_method == "nearest":
+        factors = op.assign_value((4,), dtypes.float32, (1, 1, how.scale[0], how.scale[-1]))
+        return node("Resize", out, x, None, factors, **form)
+    if is_nearest:
         return None
-    sizes = size_tensor or (
-        (out_h, out_w) if out_size is None else op.expand(vector(out_size), (2,))
+    sizes = how.size_tensor or (
+        (how.out_h, how.out_w) if how.out_size is None else op.expand(vector(how.out_size), (2,))
     )
-    return node(
-        "Resize", out, x, None, None, op.concat([vector(x.extents()[:2]), vector(sizes)], 0), **how
-    )
+    shape = op.concat([vector(x.extents()[:2]), vector(sizes)], 0)
+    return node("Resize", out, x, None, None, shape, **form)
