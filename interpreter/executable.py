@@ -24,10 +24,10 @@ from xdsl_pir.ops.errors import PirError, did_you_mean
 from xdsl_pir.passes.eager_deletion import mark_deaths
 from xdsl_pir.passes.pd_op_to_kernel import PdOpToKernel, lift
 
-from .instructions import Builder, Run, can_run
+from .instructions import Builder, can_run
 from .placement import Placement, place_all
 from .profile import Profile
-from .scope import Data
+from .scope import Data, Run
 
 _COMPILERS = {"llvm": ".native.pipeline", "xla": ".xla"}
 """For each back end in a function's key, the module whose `compile_functions` serves it."""

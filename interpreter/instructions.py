@@ -16,7 +16,7 @@ from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.kernel_regions import NativeOp
 from xdsl_pir.dialects.locations import error_at
 from xdsl_pir.dialects.pd_kernel import CallOp, FreeOp
-from xdsl_pir.dialects.pd_op.boundary import DenseOp, InputOp, OutputOp
+from xdsl_pir.dialects.pd_op.boundary import DenseOp, ExternalOp, InputOp, OutputOp
 from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.types import is_none, is_tensor, tensor_meta
 from xdsl_pir.dialects.walking import blocks_of, captured_by
@@ -25,11 +25,9 @@ from xdsl_pir.ops.folding import fold, is_worthwhile
 
 from .kernel_calls import kernel_call
 from .profile import Profile
-from .scope import NO_VARIABLE, Data, Layout, Scope
+from .scope import NO_VARIABLE, Layout, Run, Scope
 
 Instruction: TypeAlias = Callable[[Scope], None]
-Run: TypeAlias = Callable[[Sequence[Data]], list[Data]]
-"""A compiled function or a whole program: from its arguments to its results."""
 
 _NEVER_POPPED: deque[object] = deque(maxlen=0)
 """A layer's own stack. Only autodiff reads a backward region, so what is pushed is dropped."""
@@ -130,6 +128,8 @@ def instruction(op: Operation, builder: Builder) -> Instruction | None:
 
 
 def can_run(op: Operation) -> bool:
+    if isinstance(op, ExternalOp):
+        return op.key.data.startswith("onnx.") and not op.regions
     return instruction.dispatch(type(op)) is not instruction.dispatch(object)
 
 
@@ -180,7 +180,17 @@ def _kernel(op: CallOp, builder: Builder) -> Instruction | None:
 
 @instruction.register
 def _function(op: NativeOp, builder: Builder) -> Instruction:
-    function = builder.functions[op]
+    return _call(op, builder.functions[op], builder)
+
+
+@instruction.register
+def _external(op: ExternalOp, builder: Builder) -> Instruction:
+    from .onnx_ops import onnx_function  # It needs an optional package.
+
+    return _call(op, onnx_function(op), builder)
+
+
+def _call(op: Operation, function: Run, builder: Builder) -> Instruction:
     operands, results = builder.layout.slots(op.operands), builder.layout.slots(op.results)
 
     def run(scope: Scope) -> None:

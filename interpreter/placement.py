@@ -8,6 +8,7 @@ from xdsl.ir import Operation
 
 from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.locations import label_of, place_of
+from xdsl_pir.dialects.pd_op.boundary import ExternalOp
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.pir.pylayer import ops_that_run
 from xdsl_pir.passes.native.tensors import has_entry_trait, name_of
@@ -50,7 +51,7 @@ def working_ops(module: ModuleOp) -> Iterator[Operation]:
     """Those that compute or branch, and not those that only name or pass on values."""
     for op in ops_that_run(module.body.block):
         is_constant = not op.operands and (has_entry_trait(op, "literal") or name_of(op) == "full")
-        if isinstance(op, OpCall | pir.IfOp | pir.WhileOp) and not is_constant:
+        if isinstance(op, OpCall | ExternalOp | pir.IfOp | pir.WhileOp) and not is_constant:
             yield op
 
 

@@ -1,6 +1,6 @@
 """Maps values to variables. A variable is a numbered slot, and a run's scope is a list."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeAlias
 
 from xdsl.ir import SSAValue
@@ -11,6 +11,8 @@ Data: TypeAlias = Any
 """What a value is at run time, as its IR type says: an array, None, a list, a `TensorArray` or a
 stack. The verifier has checked which, so instructions do not ask again."""
 Scope: TypeAlias = list[Data]
+Run: TypeAlias = Callable[[Sequence[Data]], list[Data]]
+"""A compiled function or a whole program: from its arguments to its results."""
 
 NO_VARIABLE = 0
 """The slot that every None reads from. Nothing writes to it."""

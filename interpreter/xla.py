@@ -29,9 +29,8 @@ from xdsl_pir.passes.pd_op_to_kernel import lift
 from xdsl_pir.passes.targets.stablehlo import TARGET
 
 from .executable import Options, sinks_of, sources_of
-from .instructions import Run
 from .resident import ResidentArrays
-from .scope import Data
+from .scope import Data, Run
 from .shape_cache import ShapeCache
 
 with needs_extra("xla", "the xla back end"):

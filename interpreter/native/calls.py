@@ -14,8 +14,7 @@ from xdsl_pir.dialects.pir.stacks import held_by, users_of
 from xdsl_pir.dialects.types import is_tensor, tensor_meta
 from xdsl_pir.ops.errors import OpError
 
-from ..instructions import Run
-from ..scope import Data
+from ..scope import Data, Run
 from .compiler import Library
 from .functions import Signature, Status
 from .memory import Arena, Results

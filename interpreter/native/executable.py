@@ -26,9 +26,8 @@ from xdsl_pir.ops.meta import Shape, TensorMeta
 from xdsl_pir.passes.pd_op_to_kernel import check_kernels
 
 from ..executable import Options, sources_of
-from ..instructions import Run
 from ..placement import CompilerWarning, Placement, place_all
-from ..scope import Data
+from ..scope import Data, Run
 from ..shape_cache import ShapeCache
 from .stacks import PackedStack
 

@@ -15,8 +15,8 @@ from xdsl_pir.passes.native.codegen.machine import host
 from xdsl_pir.passes.native.pipeline import LowerNative
 
 from ..executable import Options, prepare, simplify
-from ..instructions import Run
 from ..placement import Placement
+from ..scope import Run
 from .calls import bind
 from .compiler import load
 from .functions import Signature, emit_function

@@ -4,6 +4,7 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 
 from xdsl_pir.dialects.kernel_regions import function_around
+from xdsl_pir.dialects.pd_op.boundary import ExternalOp
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.types import ListType, is_none, is_tensor, tensor_meta
 from xdsl_pir.passes.native.codegen.elementwise import GENERATORS
@@ -20,6 +21,8 @@ def placement_of(module: ModuleOp) -> Placement:
 
 
 def _why(op: Operation) -> str:
+    if isinstance(op, ExternalOp):
+        return "ONNX's reference evaluator runs it"
     if not isinstance(op, OpCall):
         return "the interpreter runs it, for not all that it holds or carries is in one function"
     used = [result for result in op.results if result.first_use is not None]
