@@ -43,7 +43,7 @@ def parse_program(text: str, name: str, index: int | None = None) -> tuple[Modul
     if kind == "mlir":
         module = parse_mlir(make_context(), text, name)
     else:
-        module = read_paddle(text, name, index)
+        module = read_paddle(text, kind, name, index)
     saved_with_weights = kind == "paddle-json" or take_header(module, name)
     verify(module)
     _check_signature(module)
@@ -107,8 +107,8 @@ def format_of(text: str) -> Format:
     return "paddle-text" if is_paddle or text.lstrip().startswith("{\n") else "mlir"
 
 
-def read_paddle(text: str, name: str, index: int | None) -> ModuleOp:
-    if format_of(text) == "paddle-json":
+def read_paddle(text: str, kind: Format, name: str, index: int | None) -> ModuleOp:
+    if kind == "paddle-json":
         return import_program(read_json(text, name))
     dumps = read_dumps(text, name)
     if index is None and len(dumps) > 1:

@@ -36,8 +36,8 @@ def onnx_function(op: ExternalOp) -> Run:
         for name, value in zip(op.attributes, map(decode, op.attributes.values())):
             value = helper.np_dtype_to_tensor_dtype(value) if isinstance(value, np.dtype) else value
             node.attribute.append(helper.make_attribute(name, value))
-        declared = [[*map(helper.make_empty_tensor_value_info, x)] for x in (inputs, outputs)]
-        evaluator = ReferenceEvaluator(helper.make_graph([node], kind, *declared), {"": OPSET})
+        fed, fetched = ([*map(helper.make_empty_tensor_value_info, x)] for x in (inputs, outputs))
+        evaluator = ReferenceEvaluator(helper.make_graph([node], kind, fed, fetched), {"": OPSET})
     except Exception as error:
         raise error_at(op, f"ONNX's evaluator refuses it: {error}") from None
 
@@ -45,7 +45,7 @@ def onnx_function(op: ExternalOp) -> Run:
         return evaluator.run(None, dict(zip(inputs, given)))
 
     def run(arguments: Sequence[Data]) -> list[Data]:
-        given = [x.items() if isinstance(x, TensorArray) else x for x in arguments]
+        given: list[Data] = [x.items() if isinstance(x, TensorArray) else x for x in arguments]
         match kind, given:
             case "BitShift", _:  # ONNX shifts only unsigned integers; the IR has none of 64 bits.
                 unsigned = (np.asarray(x, np.uint64) for x in given)

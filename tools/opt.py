@@ -86,11 +86,11 @@ class PirOpt(xDSLOptMain):
             return super().parse_chunk(chunk, file_extension, start_offset)
         text, name = chunk.read().decode(), display_name(self._file)
         try:
-            if format_of(text) == "mlir":
+            if (kind := format_of(text)) == "mlir":
                 parser = LocatingParser(self.ctx, text, name, start_offset + 1)
                 module = parser.parse_module(not self.args.no_implicit_module)
             else:
-                module = read_paddle("\n" * start_offset + text, name, self.args.program)
+                module = read_paddle("\n" * start_offset + text, kind, name, self.args.program)
             take_header(module, name)
         except PirError as error:
             if not (self.args.parsing_diagnostics or self.args.verify_diagnostics):

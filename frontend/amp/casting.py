@@ -96,7 +96,7 @@ def decorate(
     """At O2, convert the parameters to `dtype`, except those of normalization layers."""
     half = _checked(level, dtype)
     if level.upper() == "O2":
-        for model in models if isinstance(models, list | tuple) else [models]:
+        for model in nest.as_list(models):
             for layer in model.sublayers(include_self=True):
                 if not isinstance(layer, _Norm):
                     layer._convert_own(half)

@@ -71,7 +71,7 @@ def gradcheck(
     float32 the defaults are a step of 1e-3 and tolerances of 1e-2. The inputs are not changed.
     """
     refuse_if_recording("gradcheck()", "call it outside the compiled function")
-    given = list(inputs) if isinstance(inputs, list | tuple) else [inputs]
+    given = nest.as_list(inputs)
     args = nest.map_leaves(given, Tensor, lambda x: wrap(x.numpy()))
     variables = {}
     for index, (x, copy) in enumerate(zip(nest.leaves(given, Tensor), nest.leaves(args, Tensor))):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import ml_dtypes
@@ -23,7 +23,7 @@ _MOST_RECORDED_ROWS = 64
 """A program that builds a Jacobian row by row holds a backward for each."""
 
 
-def as_list(given: Any) -> list[Tensor]:
+def as_list(given: Tensor | Iterable[Tensor]) -> list[Tensor]:
     return [given] if isinstance(given, Tensor) else list(given)
 
 

@@ -11,6 +11,7 @@ from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.ops.meta import TensorMeta, compatible
 
+from ..core import nest
 from ..core.tensor import Tensor
 
 
@@ -79,7 +80,7 @@ class PyLayerCall:
         return [t for _, value in self._in_signature_order(args, kwargs) for t in tensors_in(value)]
 
     def tensor_outputs(self, returned: Any) -> list[Tensor]:
-        items = returned if isinstance(returned, list | tuple) else [returned]
+        items = nest.as_list(returned)
         groups = [(item, tensors) for item in items if (tensors := tensors_in(item))]
         if not groups:
             raise self.error("forward", "must return at least one Tensor")
@@ -103,7 +104,7 @@ class PyLayerCall:
 
     def input_gradients(self, returned: Any, wanted: Sequence[bool]) -> list[Tensor | None]:
         """Check what the backward returned. A gradient that no one wants is ignored."""
-        given = list(returned) if isinstance(returned, list | tuple) else [returned]
+        given = nest.as_list(returned)
         if len(given) == len(self._input_groups):
             given = [
                 part

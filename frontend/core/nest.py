@@ -10,6 +10,11 @@ from typing import Any, TypeVar
 _Leaf = TypeVar("_Leaf")
 
 
+def as_list(value: Any) -> list[Any]:
+    """For where one item may stand in place of a list or a tuple of them."""
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
 def children(value: Any) -> dict[Any, Any] | None:
     """A container's items by key. None for anything else."""
     if isinstance(value, list | tuple):

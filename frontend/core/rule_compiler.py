@@ -15,7 +15,8 @@ import numpy as np
 from xdsl_pir.ops.compute import as_data, attribute_value
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import NotStaticError, OpError
-from xdsl_pir.ops.gradients import as_results, decompose
+from xdsl_pir.ops.folding import fold
+from xdsl_pir.ops.gradients import decompose
 from xdsl_pir.ops.inference import infer, metas_of
 from xdsl_pir.ops.meta import TensorMeta
 from xdsl_pir.ops.registry import lookup
@@ -25,6 +26,7 @@ from . import nest
 from .blas import tuned
 
 _LARGEST_FOLDED = 64
+"""Less than a pass would fold, for each entry of the dispatch cache keeps its own constants."""
 
 
 class Slot(Value):
@@ -96,8 +98,7 @@ class RuleCompiler:
         if all(slot.data is not None for slot in read) and all(
             math.prod(slot.dims) <= _LARGEST_FOLDED for slot in made
         ):
-            found = as_results(op, op.kernel(*_map(inputs, _constant_data), *attributes))
-            results = _map(as_data(found), self.constant)
+            results = _map(fold(op, [*_map(inputs, _constant_data), *attributes]), self.constant)
         else:
             operands = ", ".join([*map(self._source, inputs), *map(self._global, attributes)])
             computed = f"{self._global(tuned(op, op.kernel, metas_of(inputs)))}({operands})"

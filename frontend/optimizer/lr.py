@@ -106,35 +106,25 @@ class PiecewiseDecay(LRScheduler):
         return self.values[bisect.bisect(self.boundaries, self.last_epoch)]
 
 
-class ExponentialDecay(LRScheduler):
+class _GammaDecay(LRScheduler):
     def __init__(
         self, learning_rate: float, gamma: float, last_epoch: int = -1, verbose: bool = False
     ) -> None:
         self.gamma = gamma
         super().__init__(learning_rate, last_epoch, verbose)
 
+
+class ExponentialDecay(_GammaDecay):
     def get_lr(self) -> float:
         return self.base_lr * self.gamma**self.last_epoch
 
 
-class NaturalExpDecay(LRScheduler):
-    def __init__(
-        self, learning_rate: float, gamma: float, last_epoch: int = -1, verbose: bool = False
-    ) -> None:
-        self.gamma = gamma
-        super().__init__(learning_rate, last_epoch, verbose)
-
+class NaturalExpDecay(_GammaDecay):
     def get_lr(self) -> float:
         return self.base_lr * math.exp(-self.gamma * self.last_epoch)
 
 
-class InverseTimeDecay(LRScheduler):
-    def __init__(
-        self, learning_rate: float, gamma: float, last_epoch: int = -1, verbose: bool = False
-    ) -> None:
-        self.gamma = gamma
-        super().__init__(learning_rate, last_epoch, verbose)
-
+class InverseTimeDecay(_GammaDecay):
     def get_lr(self) -> float:
         return self.base_lr / (1 + self.gamma * self.last_epoch)
 

@@ -24,15 +24,12 @@ from xdsl_pir.passes.entry import Entry
 from xdsl_pir.passes.prune import prune
 from xdsl_pir.passes.prune_backward import prune_backward
 
+from ..autograd.functional import as_list
 from ..core import generator
 from ..core.tensor import Tensor, wrap
 from ..nn.parameter import Parameter
 from .mode import default_main_program
 from .program import Program
-
-
-def _listed(values: Tensor | Sequence[Tensor]) -> list[Tensor]:
-    return [values] if isinstance(values, Tensor) else list(values)
 
 
 def _opened(module: ModuleOp, weights: dict[str, Tensor]) -> tuple[Program, dict[Any, Any]]:
@@ -59,13 +56,13 @@ def normalize_program(
     **kwargs: Any,
 ) -> Program:
     """What leads from the feeds to the fetches, in test mode, with every backward stripped."""
-    module, mapping = program._closed(_listed(fetch_vars), updates=False)
+    module, mapping = program._closed(as_list(fetch_vars), updates=False)
     entry, recorder = Entry(module.body.block), program._recorder
     names = {value: name for name, value in reversed(named_values(entry.block).items())}
     inputs = {tensor.name for tensor in recorder.inputs}
     feeds = [
         tensor.name if tensor.name in inputs else names[mapping[program._value_of(tensor)]]
-        for tensor in _listed(feed_vars)
+        for tensor in as_list(feed_vars)
     ]
     prune(entry, feeds, ())
     prune_backward(entry, test=True)

@@ -58,7 +58,7 @@ def while_loop(
 
     def trip() -> None:
         returned = body(*carried)
-        following = list(returned) if isinstance(returned, list | tuple) else [returned]
+        following = nest.as_list(returned)
         if len(following) != len(carried):
             raise OpError(f"body gives {len(following)} values for {len(carried)} loop_vars")
         carried[:] = following

@@ -188,10 +188,15 @@ def promoted(x: Any, y: Any) -> tuple[Tensor, Tensor]:
     return converted(x, common), scalar(y, common)
 
 
-def named_like(function: _Function, op: Callable[..., Any], suffix: str = "") -> _Function:
-    function.__name__ = function.__qualname__ = op.__name__ + suffix
-    function.__doc__ = op.__doc__
+def named(function: _Function, name: str) -> _Function:
+    """For what a factory makes: messages and `help` go by the name."""
+    function.__name__ = function.__qualname__ = name
     return function
+
+
+def named_like(function: _Function, op: Callable[..., Any], suffix: str = "") -> _Function:
+    function.__doc__ = op.__doc__
+    return named(function, op.__name__ + suffix)
 
 
 def unary(op: Callable[[Tensor], Tensor]):  # noqa: ANN202  A type checker infers the signature.

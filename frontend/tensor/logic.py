@@ -40,26 +40,22 @@ def bitwise_right_shift(
     return into(out, _C_ops.bitwise_right_shift(*promoted(x, y), is_arithmetic))
 
 
-def isclose(
-    x: Tensor,
-    y: Tensor,
-    rtol: float = 1e-05,
-    atol: float = 1e-08,
-    equal_nan: bool = False,
-    name: Name = None,
-) -> Tensor:
-    return _C_ops.isclose(*promoted(x, y), rtol, atol, equal_nan)
+def _closeness(op: Callable[..., Tensor]):  # noqa: ANN202
+    def function(
+        x: Tensor,
+        y: Tensor,
+        rtol: float = 1e-05,
+        atol: float = 1e-08,
+        equal_nan: bool = False,
+        name: Name = None,
+    ) -> Tensor:
+        return op(*promoted(x, y), rtol, atol, equal_nan)
+
+    return named_like(function, op)
 
 
-def allclose(
-    x: Tensor,
-    y: Tensor,
-    rtol: float = 1e-05,
-    atol: float = 1e-08,
-    equal_nan: bool = False,
-    name: Name = None,
-) -> Tensor:
-    return _C_ops.allclose(*promoted(x, y), rtol, atol, equal_nan)
+isclose = _closeness(_C_ops.isclose)
+allclose = _closeness(_C_ops.allclose)
 
 
 def is_tensor(x: Any) -> bool:

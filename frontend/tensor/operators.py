@@ -34,6 +34,10 @@ def _operator(function: Callable[[Any, Any], Tensor], *, reflected: bool = False
     return method
 
 
+def _both_ways(function: Callable[[Any, Any], Tensor]):  # noqa: ANN202
+    return _operator(function), _operator(function, reflected=True)
+
+
 def _affine(op: str, scale_and_bias: Callable[[Any], tuple[Any, Any]], *, reflected: bool = False):  # noqa: ANN202
     """With a real number, the operator is one `scale`."""
 
@@ -72,26 +76,16 @@ class Operators:
     __sub__ = _affine("subtract", lambda number: (1, -number))
     __mul__ = __rmul__ = _affine("multiply", lambda number: (number, 0))
     __rsub__ = _affine("subtract", lambda number: (-1, number), reflected=True)
-    __truediv__ = _operator(math.divide)
-    __rtruediv__ = _operator(math.divide, reflected=True)
-    __floordiv__ = _operator(functions.floor_divide)
-    __rfloordiv__ = _operator(functions.floor_divide, reflected=True)
-    __mod__ = _operator(functions.remainder)
-    __rmod__ = _operator(functions.remainder, reflected=True)
-    __pow__ = _operator(math.pow)
-    __rpow__ = _operator(math.pow, reflected=True)
-    __matmul__ = _operator(_matmul)
-    __rmatmul__ = _operator(_matmul, reflected=True)
-    __and__ = _operator(logic.bitwise_and)
-    __rand__ = _operator(logic.bitwise_and, reflected=True)
-    __or__ = _operator(logic.bitwise_or)
-    __ror__ = _operator(logic.bitwise_or, reflected=True)
-    __xor__ = _operator(logic.bitwise_xor)
-    __rxor__ = _operator(logic.bitwise_xor, reflected=True)
-    __lshift__ = _operator(logic.bitwise_left_shift)
-    __rlshift__ = _operator(logic.bitwise_left_shift, reflected=True)
-    __rshift__ = _operator(logic.bitwise_right_shift)
-    __rrshift__ = _operator(logic.bitwise_right_shift, reflected=True)
+    __truediv__, __rtruediv__ = _both_ways(math.divide)
+    __floordiv__, __rfloordiv__ = _both_ways(functions.floor_divide)
+    __mod__, __rmod__ = _both_ways(functions.remainder)
+    __pow__, __rpow__ = _both_ways(math.pow)
+    __matmul__, __rmatmul__ = _both_ways(_matmul)
+    __and__, __rand__ = _both_ways(logic.bitwise_and)
+    __or__, __ror__ = _both_ways(logic.bitwise_or)
+    __xor__, __rxor__ = _both_ways(logic.bitwise_xor)
+    __lshift__, __rlshift__ = _both_ways(logic.bitwise_left_shift)
+    __rshift__, __rrshift__ = _both_ways(logic.bitwise_right_shift)
     __lt__ = _operator(functions.less_than)
     __le__ = _operator(functions.less_equal)
     __gt__ = _operator(functions.greater_than)

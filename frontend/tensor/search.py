@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,28 +13,25 @@ from xdsl_pir.ops.errors import OpError
 from .. import _C_ops
 from ..core.tensor import Tensor, array_of, wrap
 from ..framework.dtype import DTypeLike, as_dtype
-from ._arguments import Name, Operand, Size, promoted
+from ._arguments import Name, Operand, Size, named_like, promoted
 from ._marks import not_a_method
 
 
-def argmax(
-    x: Tensor,
-    axis: int | None = None,
-    keepdim: bool = False,
-    dtype: DTypeLike = "int64",
-    name: Name = None,
-) -> Tensor:
-    return _C_ops.argmax(x, 0 if axis is None else axis, keepdim, axis is None, as_dtype(dtype))
+def _position_of(op: Callable[..., Tensor]):  # noqa: ANN202
+    def function(
+        x: Tensor,
+        axis: int | None = None,
+        keepdim: bool = False,
+        dtype: DTypeLike = "int64",
+        name: Name = None,
+    ) -> Tensor:
+        return op(x, 0 if axis is None else axis, keepdim, axis is None, as_dtype(dtype))
+
+    return named_like(function, op)
 
 
-def argmin(
-    x: Tensor,
-    axis: int | None = None,
-    keepdim: bool = False,
-    dtype: DTypeLike = "int64",
-    name: Name = None,
-) -> Tensor:
-    return _C_ops.argmin(x, 0 if axis is None else axis, keepdim, axis is None, as_dtype(dtype))
+argmax = _position_of(_C_ops.argmax)
+argmin = _position_of(_C_ops.argmin)
 
 
 def argsort(

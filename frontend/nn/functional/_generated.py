@@ -63,8 +63,8 @@ from .convolution import conv1d
 from .convolution import conv2d
 from .convolution import conv3d
 from .convolution import conv1d_transpose
-from .convolution import conv2d_transpose
 from .convolution import conv3d_transpose
+from .convolution import conv2d_transpose
 from .loss import square_error_cost
 from .loss import mse_loss
 from .loss import l1_loss
@@ -89,15 +89,15 @@ from .normalization import rms_norm
 from .pooling import max_pool1d
 from .pooling import avg_pool1d
 from .pooling import adaptive_avg_pool1d
-from .pooling import adaptive_max_pool1d
 from .pooling import max_pool2d
-from .pooling import avg_pool2d
-from .pooling import adaptive_avg_pool2d
-from .pooling import adaptive_max_pool2d
 from .pooling import max_pool3d
+from .pooling import avg_pool2d
 from .pooling import avg_pool3d
-from .pooling import adaptive_avg_pool3d
+from .pooling import adaptive_max_pool1d
+from .pooling import adaptive_max_pool2d
 from .pooling import adaptive_max_pool3d
+from .pooling import adaptive_avg_pool2d
+from .pooling import adaptive_avg_pool3d
 
 __all__ = [
     "adaptive_avg_pool1d",

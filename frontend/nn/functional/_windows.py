@@ -12,7 +12,8 @@ from xdsl_pir.ops.errors import OpError
 Sizes: TypeAlias = int | Sequence[int]
 Padding: TypeAlias = int | str | Sequence[int] | Sequence[Sequence[int]]
 
-_LAYOUTS = {1: ("NCL", "NLC"), 2: ("NCHW", "NHWC"), 3: ("NCDHW", "NDHWC")}
+LAYOUTS = {1: ("NCL", "NLC"), 2: ("NCHW", "NHWC"), 3: ("NCDHW", "NDHWC")}
+"""By the number of spatial axes: with the channels first, which is the default, and last."""
 
 
 def per_axis(given: Any, rank: int) -> list[Any]:
@@ -23,15 +24,15 @@ def per_axis(given: Any, rank: int) -> list[Any]:
 
 
 def is_channels_last(data_format: str, rank: int) -> bool:
-    if data_format not in _LAYOUTS[rank]:
-        raise OpError(f"data_format must be {' or '.join(_LAYOUTS[rank])}, not {data_format!r}")
+    if data_format not in LAYOUTS[rank]:
+        raise OpError(f"data_format must be {' or '.join(LAYOUTS[rank])}, not {data_format!r}")
     return data_format[-1] == "C"
 
 
 class Window:
     def __init__(self, rank: int, data_format: str, padding: Padding = 0) -> None:
         self.rank, self.channels_last = rank, is_channels_last(data_format, rank)
-        self.layout = _LAYOUTS[max(rank, 2)][self.channels_last]
+        self.layout = LAYOUTS[max(rank, 2)][self.channels_last]
         self.algorithm = padding.upper() if isinstance(padding, str) else "EXPLICIT"
         pairs = self.pairs(0 if isinstance(padding, str) else padding)
         pairs = [[0, 0], *pairs] if rank == 1 else pairs

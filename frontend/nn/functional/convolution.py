@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable
 
 from ... import _C_ops
 from ...core.tensor import Tensor
-from ...tensor._arguments import Name
-from ._windows import Padding, Sizes, Window
+from ...tensor._arguments import Name, named
+from ._windows import LAYOUTS, Padding, Sizes, Window
 
 
 def _convolve(
-    op: Any,
+    op: Callable[..., Tensor],
     window: Window,
     x: Tensor,
     weight: Tensor,
@@ -19,7 +19,7 @@ def _convolve(
     stride: Sizes,
     dilation: Sizes,
     groups: int,
-    **more: Any,
+    **more: Sizes,
 ) -> Tensor:
     out = op(
         window.widened(x),
@@ -40,73 +40,56 @@ def _convolve(
 
 def _enlargement(
     window: Window, output_padding: Sizes, output_size: Sizes | None
-) -> dict[str, Any]:
+) -> dict[str, Sizes]:
     if output_size is not None:
         return {"output_size": window.sizes(output_size)}
     return {"output_padding": window.sizes(output_padding, 0) if output_padding else ()}
 
 
-def conv1d(
-    x: Tensor,
-    weight: Tensor,
-    bias: Tensor | None = None,
-    stride: Sizes = 1,
-    padding: Padding = 0,
-    dilation: Sizes = 1,
-    groups: int = 1,
-    data_format: str = "NCL",
-    name: Name = None,
-) -> Tensor:
-    window = Window(1, data_format, padding)
-    return _convolve(_C_ops.conv2d, window, x, weight, bias, stride, dilation, groups)
+def _conv(rank: int, op: Callable[..., Tensor]):  # noqa: ANN202
+    def function(
+        x: Tensor,
+        weight: Tensor,
+        bias: Tensor | None = None,
+        stride: Sizes = 1,
+        padding: Padding = 0,
+        dilation: Sizes = 1,
+        groups: int = 1,
+        data_format: str = LAYOUTS[rank][0],
+        name: Name = None,
+    ) -> Tensor:
+        window = Window(rank, data_format, padding)
+        return _convolve(op, window, x, weight, bias, stride, dilation, groups)
+
+    return named(function, f"conv{rank}d")
 
 
-def conv2d(
-    x: Tensor,
-    weight: Tensor,
-    bias: Tensor | None = None,
-    stride: Sizes = 1,
-    padding: Padding = 0,
-    dilation: Sizes = 1,
-    groups: int = 1,
-    data_format: str = "NCHW",
-    name: Name = None,
-) -> Tensor:
-    window = Window(2, data_format, padding)
-    return _convolve(_C_ops.conv2d, window, x, weight, bias, stride, dilation, groups)
+def _conv_transpose(rank: int, op: Callable[..., Tensor]):  # noqa: ANN202
+    def function(
+        x: Tensor,
+        weight: Tensor,
+        bias: Tensor | None = None,
+        stride: Sizes = 1,
+        padding: Padding = 0,
+        output_padding: Sizes = 0,
+        groups: int = 1,
+        dilation: Sizes = 1,
+        output_size: Sizes | None = None,
+        data_format: str = LAYOUTS[rank][0],
+        name: Name = None,
+    ) -> Tensor:
+        window = Window(rank, data_format, padding)
+        more = _enlargement(window, output_padding, output_size)
+        return _convolve(op, window, x, weight, bias, stride, dilation, groups, **more)
+
+    return named(function, f"conv{rank}d_transpose")
 
 
-def conv3d(
-    x: Tensor,
-    weight: Tensor,
-    bias: Tensor | None = None,
-    stride: Sizes = 1,
-    padding: Padding = 0,
-    dilation: Sizes = 1,
-    groups: int = 1,
-    data_format: str = "NCDHW",
-    name: Name = None,
-) -> Tensor:
-    window = Window(3, data_format, padding)
-    return _convolve(_C_ops.conv3d, window, x, weight, bias, stride, dilation, groups)
-
-
-def conv1d_transpose(
-    x: Tensor,
-    weight: Tensor,
-    bias: Tensor | None = None,
-    stride: Sizes = 1,
-    padding: Padding = 0,
-    output_padding: Sizes = 0,
-    groups: int = 1,
-    dilation: Sizes = 1,
-    output_size: Sizes | None = None,
-    data_format: str = "NCL",
-    name: Name = None,
-) -> Tensor:
-    window, op = Window(1, data_format, padding), _C_ops.conv2d_transpose
-    more = _enlargement(window, output_padding, output_size)
-    return _convolve(op, window, x, weight, bias, stride, dilation, groups, **more)
+conv1d = _conv(1, _C_ops.conv2d)
+conv2d = _conv(2, _C_ops.conv2d)
+conv3d = _conv(3, _C_ops.conv3d)
+conv1d_transpose = _conv_transpose(1, _C_ops.conv2d_transpose)
+conv3d_transpose = _conv_transpose(3, _C_ops.conv3d_transpose)
 
 
 def conv2d_transpose(
@@ -122,24 +105,7 @@ def conv2d_transpose(
     data_format: str = "NCHW",
     name: Name = None,
 ) -> Tensor:
+    """In two dimensions alone, Paddle has `dilation` before `groups`."""
     window, op = Window(2, data_format, padding), _C_ops.conv2d_transpose
-    more = _enlargement(window, output_padding, output_size)
-    return _convolve(op, window, x, weight, bias, stride, dilation, groups, **more)
-
-
-def conv3d_transpose(
-    x: Tensor,
-    weight: Tensor,
-    bias: Tensor | None = None,
-    stride: Sizes = 1,
-    padding: Padding = 0,
-    output_padding: Sizes = 0,
-    groups: int = 1,
-    dilation: Sizes = 1,
-    output_size: Sizes | None = None,
-    data_format: str = "NCDHW",
-    name: Name = None,
-) -> Tensor:
-    window, op = Window(3, data_format, padding), _C_ops.conv3d_transpose
     more = _enlargement(window, output_padding, output_size)
     return _convolve(op, window, x, weight, bias, stride, dilation, groups, **more)

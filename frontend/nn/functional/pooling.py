@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 from xdsl_pir.ops.errors import OpError
 
 from ... import _C_ops
 from ...core.tensor import Tensor
-from ...tensor._arguments import Name
-from ._windows import Padding, Sizes, Window, per_axis
+from ...tensor._arguments import Name, named
+from ._windows import LAYOUTS, Padding, Sizes, Window, per_axis
+
+_OutputSize = int | Sequence[int | None]
+"""None keeps the size of an axis."""
 
 
 def _pool(
     kind: str,
     window: Window,
     x: Tensor,
-    size: Any,
+    size: Sizes,
     stride: Sizes | None = 1,
     ceil_mode: bool = False,
     *,
@@ -48,20 +52,9 @@ def _pool(
     return tuple(map(window.narrowed, op(x, *shared, False, adaptive, ceil_mode)))
 
 
-def _average(
-    window: Window,
-    x: Tensor,
-    size: Sizes,
-    stride: Sizes | None,
-    ceil_mode: bool,
-    exclusive: bool,
-    divisor: float | None,
-) -> Tensor:
-    means = _pool("avg", window, x, size, stride, ceil_mode, exclusive=exclusive)
-    return means if divisor is None else means * (math.prod(window.sizes(size)) / divisor)
-
-
-def _adaptive(kind: str, window: Window, x: Tensor, size: Any, return_mask: bool = False) -> Any:
+def _adaptive(
+    kind: str, window: Window, x: Tensor, size: _OutputSize, return_mask: bool = False
+) -> Any:
     own = x.shape[1:-1] if window.channels_last else x.shape[2:]
     sizes = [old if new is None else new for old, new in zip(own, per_axis(size, window.rank))]
     return _pool(kind, window, x, sizes, return_mask=return_mask, adaptive=True)
@@ -93,93 +86,73 @@ def avg_pool1d(
     return _pool("avg", window, x, kernel_size, stride, ceil_mode, exclusive=exclusive)
 
 
-def adaptive_avg_pool1d(x: Tensor, output_size: Any, name: Name = None) -> Tensor:
+def adaptive_avg_pool1d(x: Tensor, output_size: _OutputSize, name: Name = None) -> Tensor:
     return _adaptive("avg", Window(1, "NCL"), x, output_size)
 
 
-def adaptive_max_pool1d(
-    x: Tensor, output_size: Any, return_mask: bool = False, name: Name = None
-) -> Any:
-    return _adaptive("max", Window(1, "NCL"), x, output_size, return_mask)
+def _max_pool(rank: int):  # noqa: ANN202
+    def function(
+        x: Tensor,
+        kernel_size: Sizes,
+        stride: Sizes | None = None,
+        padding: Padding = 0,
+        return_mask: bool = False,
+        ceil_mode: bool = False,
+        data_format: str = LAYOUTS[rank][0],
+        name: Name = None,
+    ) -> Any:
+        window = Window(rank, data_format, padding)
+        return _pool("max", window, x, kernel_size, stride, ceil_mode, return_mask=return_mask)
+
+    return named(function, f"max_pool{rank}d")
 
 
-def max_pool2d(
-    x: Tensor,
-    kernel_size: Sizes,
-    stride: Sizes | None = None,
-    padding: Padding = 0,
-    return_mask: bool = False,
-    ceil_mode: bool = False,
-    data_format: str = "NCHW",
-    name: Name = None,
-) -> Any:
-    window = Window(2, data_format, padding)
-    return _pool("max", window, x, kernel_size, stride, ceil_mode, return_mask=return_mask)
+def _avg_pool(rank: int):  # noqa: ANN202
+    def function(
+        x: Tensor,
+        kernel_size: Sizes,
+        stride: Sizes | None = None,
+        padding: Padding = 0,
+        ceil_mode: bool = False,
+        exclusive: bool = True,
+        divisor_override: float | None = None,
+        data_format: str = LAYOUTS[rank][0],
+        name: Name = None,
+    ) -> Tensor:
+        window = Window(rank, data_format, padding)
+        means = _pool("avg", window, x, kernel_size, stride, ceil_mode, exclusive=exclusive)
+        if divisor_override is None:
+            return means
+        return means * (math.prod(window.sizes(kernel_size)) / divisor_override)
+
+    return named(function, f"avg_pool{rank}d")
 
 
-def avg_pool2d(
-    x: Tensor,
-    kernel_size: Sizes,
-    stride: Sizes | None = None,
-    padding: Padding = 0,
-    ceil_mode: bool = False,
-    exclusive: bool = True,
-    divisor_override: float | None = None,
-    data_format: str = "NCHW",
-    name: Name = None,
-) -> Tensor:
-    window = Window(2, data_format, padding)
-    return _average(window, x, kernel_size, stride, ceil_mode, exclusive, divisor_override)
+def _adaptive_max_pool(rank: int):  # noqa: ANN202
+    def function(
+        x: Tensor, output_size: _OutputSize, return_mask: bool = False, name: Name = None
+    ) -> Any:
+        return _adaptive("max", Window(rank, LAYOUTS[rank][0]), x, output_size, return_mask)
+
+    return named(function, f"adaptive_max_pool{rank}d")
+
+
+max_pool2d = _max_pool(2)
+max_pool3d = _max_pool(3)
+avg_pool2d = _avg_pool(2)
+avg_pool3d = _avg_pool(3)
+adaptive_max_pool1d = _adaptive_max_pool(1)
+adaptive_max_pool2d = _adaptive_max_pool(2)
+adaptive_max_pool3d = _adaptive_max_pool(3)
 
 
 def adaptive_avg_pool2d(
-    x: Tensor, output_size: Any, data_format: str = "NCHW", name: Name = None
+    x: Tensor, output_size: _OutputSize, data_format: str = "NCHW", name: Name = None
 ) -> Tensor:
     return _adaptive("avg", Window(2, data_format), x, output_size)
 
 
-def adaptive_max_pool2d(
-    x: Tensor, output_size: Any, return_mask: bool = False, name: Name = None
-) -> Any:
-    return _adaptive("max", Window(2, "NCHW"), x, output_size, return_mask)
-
-
-def max_pool3d(
-    x: Tensor,
-    kernel_size: Sizes,
-    stride: Sizes | None = None,
-    padding: Padding = 0,
-    return_mask: bool = False,
-    ceil_mode: bool = False,
-    data_format: str = "NCDHW",
-    name: Name = None,
-) -> Any:
-    window = Window(3, data_format, padding)
-    return _pool("max", window, x, kernel_size, stride, ceil_mode, return_mask=return_mask)
-
-
-def avg_pool3d(
-    x: Tensor,
-    kernel_size: Sizes,
-    stride: Sizes | None = None,
-    padding: Padding = 0,
-    ceil_mode: bool = False,
-    exclusive: bool = True,
-    divisor_override: float | None = None,
-    data_format: str = "NCDHW",
-    name: Name = None,
-) -> Tensor:
-    window = Window(3, data_format, padding)
-    return _average(window, x, kernel_size, stride, ceil_mode, exclusive, divisor_override)
-
-
 def adaptive_avg_pool3d(
-    x: Tensor, output_size: Any, data_format: str = "NCDHW", name: Name = None
+    x: Tensor, output_size: _OutputSize, data_format: str = "NCDHW", name: Name = None
 ) -> Tensor:
     return _adaptive("avg", Window(3, data_format), x, output_size)
-
-
-def adaptive_max_pool3d(
-    x: Tensor, output_size: Any, return_mask: bool = False, name: Name = None
-) -> Any:
-    return _adaptive("max", Window(3, "NCDHW"), x, output_size, return_mask)

@@ -9,7 +9,7 @@ from xdsl_pir.ops.errors import OpError
 
 from ...core.tensor import Tensor
 from .. import functional as F
-from ..functional._windows import Padding, Sizes, Window, per_axis
+from ..functional._windows import LAYOUTS, Padding, Sizes, Window, per_axis
 from ..initializer import Normal
 from ..layer import Layer
 
@@ -32,7 +32,7 @@ class _Convolution(Layer):
             )
         self._in_channels, self._out_channels = in_channels, out_channels
         self._kernel_size = per_axis(kernel_size, self._rank)
-        self._data_format = data_format or ("NCL", "NCHW", "NCDHW")[self._rank - 1]
+        self._data_format = data_format or LAYOUTS[self._rank][0]
         self._options = {**options, "data_format": self._data_format}
 
     def extra_repr(self) -> str:

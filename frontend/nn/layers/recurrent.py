@@ -8,6 +8,7 @@ from xdsl_pir.ops.errors import OpError
 
 from ... import _C_ops
 from ..._lacking import refuse_options
+from ...autograd.functional import as_list
 from ...core import nest
 from ...core.draws import next_key
 from ...core.tensor import Tensor
@@ -42,7 +43,7 @@ def _run(
     key = next_key() if dropout and layers > 1 else None
     out, _, final, _ = _C_ops.rnn(
         inputs,
-        _listed(states),
+        as_list(states),
         weights,
         lengths,
         None,
@@ -55,10 +56,6 @@ def _run(
         first._mode,
     )
     return out, final
-
-
-def _listed(states: Any) -> list[Tensor]:
-    return [states] if isinstance(states, Tensor) else list(states)
 
 
 def _packed(states: list[Tensor]) -> Any:
@@ -91,7 +88,7 @@ class _Cell(Layer):
 
     def forward(self, inputs: Tensor, states: Any = None) -> tuple[Tensor, Any]:
         """One step: the output, and the next state."""
-        given = None if states is None else [state.unsqueeze(0) for state in _listed(states)]
+        given = None if states is None else [state.unsqueeze(0) for state in as_list(states)]
         final = [state[0] for state in _run([self], inputs.unsqueeze(0), given)[1]]
         return final[0], _packed(final)
 
