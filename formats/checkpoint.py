@@ -10,7 +10,7 @@ import io
 import pickle
 import pickletools
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, BinaryIO
 
@@ -44,7 +44,7 @@ class _Dtype:
         self.dtype = self.dtype.newbyteorder(state[1])
 
 
-def _array(data: Any, dtype: _Dtype, shape: Any, order: Any = "C") -> Array:
+def _array(data: bytes, dtype: _Dtype, shape: Sequence[int], order: Any = "C") -> Array:
     array = np.frombuffer(data, dtype.dtype).reshape(shape, order=order)
     return array.astype(dtype.dtype.newbyteorder("="), order="C")
 
@@ -106,7 +106,7 @@ def _mapped(value: Any, change: Callable[[Any], Any], done: dict[int, Any]) -> A
     return done[id(value)][1]
 
 
-def _tensor(array: Array, name: str | None, convert: Callable[[Stored], Any]) -> Any:
+def _tensor(array: Array, name: str | None, convert: Callable[[Stored], object]) -> Any:
     array = array.view(dtypes.bfloat16) if array.dtype == np.uint16 else array
     if array.dtype not in dtypes.ALL:
         return array
@@ -117,7 +117,7 @@ def _is_named(value: Any) -> bool:
     return type(value) is tuple and [*map(type, value)] == [str, _Array]
 
 
-def _decoded(content: Any, convert: Callable[[Stored], Any]) -> Any:
+def _decoded(content: Any, convert: Callable[[Stored], object]) -> Any:
     """Bare arrays are tensors at the top of a state dict, or if the file names no tensor."""
     has_names = False
 
@@ -153,7 +153,7 @@ def _check_sizes(data: bytes) -> None:
             raise ValueError(f"it refers to object {argument}")
 
 
-def read_checkpoint(data: bytes, name: str, convert: Callable[[Stored], Any]) -> Any:
+def read_checkpoint(data: bytes, name: str, convert: Callable[[Stored], object]) -> Any:
     """The saved object, with what `convert` makes of each tensor."""
     if data[:1] != pickle.PROTO:
         raise PirError(f"{name}: this is not a checkpoint, as paddle.save writes them")

@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import ContextDecorator
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from xdsl_pir.formats.files import PathLike, explaining, write_atomically
 from xdsl_pir.ops.errors import OpError
@@ -77,7 +77,7 @@ class Profiler:
         *,
         targets: Iterable[ProfilerTarget] | None = None,
         scheduler: tuple[int, int] | None = None,
-        on_trace_ready: Callable[[Profiler], Any] | None = None,
+        on_trace_ready: Callable[[Profiler], object] | None = None,
         timer_only: bool = False,
     ) -> None:
         self._steps = range(0) if timer_only else range(*(scheduler or (2**62,)))

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable, Collection
-from typing import Any
 
 import numpy as np
 from xdsl.ir import SSAValue
@@ -12,7 +11,7 @@ from xdsl_pir.dialects.types import is_none, is_tensor, tensor_meta
 from xdsl_pir.ops.compute import as_data, attribute_value, kernel_of, takes_out
 from xdsl_pir.ops.dtypes import Array
 
-from .scope import NO_VARIABLE, Layout, Scope
+from .scope import NO_VARIABLE, Data, Layout, Scope
 
 _SMALLEST_REUSED_BYTES = 1 << 15
 """Below this, the checks cost more than a new buffer."""
@@ -32,7 +31,7 @@ def kernel_call(op: OpCall, layout: Layout, dying: Collection[SSAValue]) -> Call
     donors = layout.clearable(_donors(op, dying))
     input_slots = [slot for _, slot in inputs if slot != NO_VARIABLE]
 
-    def gather(scope: Scope) -> list[Any]:
+    def gather(scope: Scope) -> list[Data]:
         args = arguments.copy()
         for position, slot in inputs:
             args[position] = scope[slot]

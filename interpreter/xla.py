@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import SSAValue
 
 from xdsl_pir.dialects.kernel_regions import NativeOp
 from xdsl_pir.dialects.types import StackType, is_tensor, tensor_meta
@@ -136,7 +137,7 @@ class _XlaFunction(ShapeCache[_Variant]):
             raise PirError("an op was given data that it refuses, in another process")
         return results
 
-    def _placed(self, index: int, tree: Any) -> Any:
+    def _placed(self, index: int, tree: Data) -> Data:
         """Each process gives its own part of a sharded input, and the whole of any other."""
         is_sharded, devices = index in self._options.shard, len(self._mesh.local_devices)
         if is_sharded and not (
@@ -154,7 +155,7 @@ class _XlaFunction(ShapeCache[_Variant]):
             return self._resident.on_device(index, tree, put)
         return mapped(put, tree)
 
-    def _variant(self, trees: Sequence[Any], placed: Sequence[Any]) -> tuple[int, _Variant]:
+    def _variant(self, trees: Sequence[Data], placed: Sequence[Data]) -> tuple[int, _Variant]:
         metas = mapped(lambda x: TensorMeta(x.shape, np.dtype(x.dtype)), tuple(placed))
 
         def compiled() -> tuple[int, _Variant]:
@@ -170,7 +171,7 @@ class _XlaFunction(ShapeCache[_Variant]):
             self._fixed = self._needed_values(metas, trees)
             return compiled()
 
-    def _needed_values(self, metas: Any, trees: Sequence[Any]) -> list[int]:
+    def _needed_values(self, metas: Any, trees: Sequence[Data]) -> list[int]:
         """As few of the small integer inputs as make every shape known."""
         fixed = [
             index
@@ -190,10 +191,10 @@ class _XlaFunction(ShapeCache[_Variant]):
                 fixed = fewer
         return fixed
 
-    def _staged(self, metas: Any, trees: Sequence[Any], fixed: Collection[int]) -> _Variant:
+    def _staged(self, metas: Any, trees: Sequence[Data], fixed: Collection[int]) -> _Variant:
         with building(walk := PartialEvaluator(TARGET, self._trips, (FITS, VALID))):
             inputs = mapped(walk.input, metas)
-            values: dict[Any, Any] = {
+            values: dict[SSAValue, Any] = {
                 op.value: walk.constant(trees[index]) if index in fixed else inputs[index]
                 for index, op in enumerate(self._sources)
             }

@@ -27,12 +27,16 @@ def as_list(given: Tensor | Iterable[Tensor]) -> list[Tensor]:
     return [given] if isinstance(given, Tensor) else list(given)
 
 
-def _like(given: Any, items: Sequence[Any]) -> Any:
+def _like(given: Tensors, items: Sequence[Any]) -> Any:
     return items[0] if isinstance(given, Tensor) else tuple(items)
 
 
 def pulled(
-    ys: Sequence[Tensor], xs: Sequence[Tensor], seeds: Any, *, create_graph: bool
+    ys: Sequence[Tensor],
+    xs: Sequence[Tensor],
+    seeds: Sequence[Tensor] | None,
+    *,
+    create_graph: bool,
 ) -> list[Tensor]:
     """As `grad`, with zeros for an input that is not used. The graph stays."""
     if state.recorder is None:
@@ -45,7 +49,7 @@ def pulled(
     ]
 
 
-def _variables(xs: Any) -> list[Tensor]:
+def _variables(xs: Tensors) -> list[Tensor]:
     """Tensors of their own, which need a gradient and keep any history."""
     variables = [_C_ops.assign(x) for x in as_list(xs)]
     for variable in variables:

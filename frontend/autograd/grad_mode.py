@@ -9,6 +9,7 @@ from contextlib import AbstractContextManager
 from typing import Any, TypeVar
 
 from ..core.state import modes, recordable, refuse_if_recording, state
+from ..core.tensor import Tensor
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -78,7 +79,7 @@ def is_grad_enabled() -> bool:
 
 
 def saved_tensors_hooks(
-    pack_hook: Callable[[Any], Any], unpack_hook: Callable[[Any], Any]
+    pack_hook: Callable[[Tensor], object], unpack_hook: Callable[[Any], Tensor]
 ) -> AbstractContextManager[None]:
     """Each tensor that is saved for a backward is packed, and unpacked when it is read."""
     refuse_if_recording("saved_tensors_hooks", "enter it outside the compiled function")

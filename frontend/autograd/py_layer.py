@@ -194,7 +194,7 @@ class _PyLayerNode(Node):
             )
         return self.call
 
-    def keep(self, saved: Any, origins: dict[int, Any]) -> None:
+    def keep(self, saved: Any, origins: dict[int, Edge | int | None]) -> None:
         self.kept, tensors = [], saved
         for item in saved:
             if not isinstance(item, Tensor):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 from xdsl_pir.ops import compute, dtypes
@@ -96,8 +96,8 @@ class Backward:
         read = [*read_inputs, *(len(self.inputs) + index for index in read_results)]
         self.read: list[int] = flattened([slots[index] for index in sorted(read)])
         """Those whose data the gradient reads. Of the rest it needs only the type."""
-        self.compiled: dict[Any, Callable[..., Any] | None] = {}
-        self._uses = Counter[Any]()
+        self.compiled: dict[Hashable, Callable[..., Any] | None] = {}
+        self._uses = Counter[Hashable]()
 
     def _by_slot(self, wanted: Sequence[bool]) -> tuple[bool, ...]:
         return tuple(any(items(slot)) for slot in regrouped(self.inputs, wanted))
@@ -110,7 +110,7 @@ class Backward:
         ]
 
     def apply(
-        self, values: Sequence[Value], gradients: Sequence[Any], wanted: Sequence[bool]
+        self, values: Sequence[Value], gradients: Sequence[Value | None], wanted: Sequence[bool]
     ) -> list[Any]:
         """From the results' gradients to the inputs', under the current evaluator."""
         slots, count = regrouped([*self.inputs, *self.results], values), len(self.inputs)
@@ -126,7 +126,7 @@ class Backward:
         self,
         by: Evaluator,
         values: Sequence[Value],
-        gradients: Sequence[Any],
+        gradients: Sequence[Value | None],
         wanted: Sequence[bool],
     ) -> list[Any]:
         token = evaluator.set(by)
@@ -138,7 +138,11 @@ class Backward:
             evaluator.reset(token)
 
     def on_arrays(
-        self, key: Any, saved: Sequence[Array], gradients: Sequence[Any], wanted: Sequence[bool]
+        self,
+        key: Hashable,
+        saved: Sequence[Array],
+        gradients: Sequence[Array | None],
+        wanted: Sequence[bool],
     ) -> list[Any]:
         """`key` tells which gradients are given and which wanted."""
         self._uses[key] += 1
@@ -150,7 +154,7 @@ class Backward:
         return [None if gradient is None else gradient.data for gradient in found]
 
     def _compile(
-        self, gradients: Sequence[Any], wanted: Sequence[bool]
+        self, gradients: Sequence[Array | None], wanted: Sequence[bool]
     ) -> Callable[..., Any] | None:
         compiler = RuleCompiler()
         saved = [compiler.variable(self.metas[index]) for index in self.read]

@@ -4,7 +4,7 @@ from typing import Any
 
 
 class RemovableHandle:
-    def __init__(self, hooks: dict[Any, Any], hook: Any) -> None:
+    def __init__(self, hooks: dict[object, Any], hook: object) -> None:
         self._hooks, self._key = hooks, object()
         hooks[self._key] = hook
 

@@ -50,7 +50,7 @@ class _State(threading.local):
     recorder: Recorder | None = None
     autocast: Callable[[OpDef, Sequence[Any]], Sequence[Any]] | None = None
     """Casts an op's args under `amp.auto_cast`."""
-    saved_hooks: tuple[Callable[[Any], Any], Callable[[Any], Any]] | None = None
+    saved_hooks: tuple[Callable[[Tensor], object], Callable[[Any], Tensor]] | None = None
 
 
 state = _State()

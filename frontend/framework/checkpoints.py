@@ -49,7 +49,7 @@ def _write(content: Any, path: PathLike | BinaryIO, protocol: int) -> None:
 
 def load(path: PathLike | BinaryIO, *, return_numpy: bool = False) -> Any:
     """Read what `save`, or Paddle's, wrote. No code from the file runs."""
-    convert: Any = (lambda stored: stored.array) if return_numpy else _tensor
+    convert = (lambda stored: stored.array) if return_numpy else _tensor
     if isinstance(path, str | os.PathLike):
         return read_checkpoint(bytes(read_whole(path)), str(path), convert)
     return read_checkpoint(path.read(), "the stream", convert)

@@ -1,6 +1,6 @@
 """Places. Everything runs on the CPU."""
 
-from typing import Any
+from typing import TypeAlias
 
 from xdsl_pir.ops.errors import OpError
 
@@ -22,7 +22,10 @@ class CPUPlace:
         return False
 
 
-def set_device(device: Any) -> CPUPlace:
+PlaceLike: TypeAlias = CPUPlace | str | None
+
+
+def set_device(device: PlaceLike) -> CPUPlace:
     if device not in (None, "cpu", CPUPlace()):
         raise OpError(f"xdsl_pir runs on the CPU only, not on {device!r}")
     return CPUPlace()

@@ -15,11 +15,10 @@ from xdsl_pir.ops.errors import OpError
 from xdsl_pir.ops.meta import TensorMeta, compatible
 
 from ..core import nest
-from ..core.state import state
 from ..core.tensor import Tensor, array_of, wrap
 from ..nn.layer import Layer
 from ..static.input_spec import InputSpec
-from .numbers import Number
+from .numbers import Number, active_recorder
 from .origins import is_users, user_line
 from .watching.places import PLAIN, UNBOUND, same_plain, traits_of
 
@@ -145,10 +144,6 @@ def objects_in(value: Any) -> list[Any]:
     return [type(value), *items, *extras_of(value).values(), *parts]
 
 
-def _recorder() -> Any:
-    return state.recorder
-
-
 class Questions:
     """What the code asked of its tensor arguments beyond their types, with the answers."""
 
@@ -189,7 +184,9 @@ class Input(Tensor):
         if (found := self._ask(name, lambda tensor: getattr(tensor, name, UNBOUND))) is UNBOUND:
             return object.__getattribute__(self, name)
         if not isinstance(found, PLAIN):
-            raise _recorder().refuse(f"the attribute {name!r} of an argument", "pass it in too")
+            raise active_recorder().refuse(
+                f"the attribute {name!r} of an argument", "pass it in too"
+            )
         return found
 
     def __hash__(self) -> int:
@@ -218,7 +215,7 @@ class ArrayValue(Tensor):
     """
 
     def _warn(self, use: str) -> None:
-        _recorder().warn(f"a numpy argument arrives as a tensor, so {use} is not numpy's")
+        active_recorder().warn(f"a numpy argument arrives as a tensor, so {use} is not numpy's")
 
 
 class ArrayInput(Input, ArrayValue):

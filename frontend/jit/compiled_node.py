@@ -12,6 +12,7 @@ import numpy as np
 from xdsl.ir import Attribute
 
 from xdsl_pir.dialects.types import is_tensor, tensor_meta
+from xdsl_pir.ops.dtypes import Array
 
 from ..core.graph import AutogradError, Node, connect, running
 from ..core.state import state
@@ -42,7 +43,7 @@ class BackwardPredictor:
             len(metas) == sum(reached) == 1 and metas[0].is_static and set(metas[0].shape) <= {1}
         )
         seed = np.ones(metas[0].shape, metas[0].dtype) if is_loss else None
-        self.expected: tuple[Mask, Any, bool] = reached, seed, is_loss
+        self.expected: tuple[Mask, Array | None, bool] = reached, seed, is_loss
         """The outputs that had a seed; that seed, if it was a single number; and whether the next
         call is to count on it. Threads share a predictor, so the three change as one."""
 
@@ -66,11 +67,11 @@ def _by_input(results: list[Any], flags: Flags, wanted: Mask) -> list[Any]:
     return [next(found) if want else None for want in wanted]
 
 
-def _is_same(a: Any, b: Any) -> bool:
+def _is_same(a: Array, b: Array) -> bool:
     return a.tobytes() == b.tobytes()
 
 
-def _arrays_in(saved: Any) -> Iterator[Any]:
+def _arrays_in(saved: Any) -> Iterator[Array]:
     if isinstance(saved, np.ndarray):
         yield saved
     for item in saved if isinstance(saved, list | tuple) else ():
@@ -86,7 +87,7 @@ class CompiledNode(Node):
     """The outputs whose gradients the call prepared for."""
     results: list[Any]
     """The outputs, and then what was saved. Or, if there is a `seed`, the gradients for that."""
-    seed: Any = None
+    seed: Array | None = None
     flags: Flags
     """Of the gradients in `results`."""
     call: object = None

@@ -7,10 +7,10 @@ a tensor in place, is found by comparing with a snapshot, and becomes a result o
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 from xdsl.ir import Block, SSAValue
 
@@ -29,6 +29,9 @@ from .origins import CaptureError, is_users_raise, line_of, refusal, user_line
 from .recorder import Recorder, Scope
 from .watching.places import UNBOUND, Change, Place
 from .watching.snapshot import Snapshot
+
+Body: TypeAlias = Callable[[], Any]
+"""The user's code for a branch, a test or a trip, which may give anything."""
 
 _MOST_PASSES = 20
 
@@ -77,13 +80,13 @@ class _Path:
 
     scope: Scope
     result: Any
-    changes: dict[Any, tuple[_Target, Any]]
+    changes: dict[Hashable, tuple[_Target, Any]]
 
 
 class _ListsGrewError(Exception):
     """A body appended tensors to lists. It is recorded again, with tensor arrays for them."""
 
-    def __init__(self, grown: list[tuple[list[Any], Any, list[Place]]]) -> None:
+    def __init__(self, grown: list[tuple[list[Any], dtypes.DType, list[Place]]]) -> None:
         self.grown = grown
 
     def replace_lists(self) -> None:
@@ -134,7 +137,7 @@ def _record(
     recorder: Recorder,
     snapshot: Snapshot,
     scope: Scope,
-    body: Callable[[], Any],
+    body: Body,
     may_raise: bool = False,
 ) -> _Path:
     guard = undoing(recorder, snapshot, "under a condition on a tensor", may_raise=may_raise)
@@ -184,9 +187,7 @@ def _assign(
         target.set(UNBOUND if form is _LOST else unflattened(recorder, form, values))
 
 
-def branch(
-    recorder: Recorder, condition: Any, then: Callable[[], Any], otherwise: Callable[[], Any]
-) -> Any:
+def branch(recorder: Recorder, condition: Any, then: Body, otherwise: Body) -> Any:
     result = recorder.observer.unseen(_branch, recorder, condition, then, otherwise)
     return result.body() if isinstance(result, _Unconditional) else result
 
@@ -195,12 +196,10 @@ def branch(
 class _Unconditional:
     """The other path raises, so this one is simply the rest of the program."""
 
-    body: Callable[[], Any]
+    body: Body
 
 
-def _branch(
-    recorder: Recorder, condition: Any, then: Callable[[], Any], otherwise: Callable[[], Any]
-) -> Any:
+def _branch(recorder: Recorder, condition: Any, then: Body, otherwise: Body) -> Any:
     test = recorder.value_of(holds := truth(condition))
     snapshot = Snapshot([then, otherwise])
     scopes, paths = [recorder.block(), recorder.block()], []
@@ -240,7 +239,7 @@ def _branch(
     return unflattened(recorder, result, results)
 
 
-def loop(recorder: Recorder, condition: Any, trip: Callable[[], Any], roots: Sequence[Any]) -> None:
+def loop(recorder: Recorder, condition: Any, trip: Body, roots: Sequence[Any]) -> None:
     """`trip` runs the body and gives the next condition. It is recorded until the types settle.
 
     What it changes is looked for from `roots` on.
@@ -248,13 +247,11 @@ def loop(recorder: Recorder, condition: Any, trip: Callable[[], Any], roots: Seq
     recorder.observer.unseen(_loop, recorder, condition, trip, roots)
 
 
-def _loop(
-    recorder: Recorder, condition: Any, trip: Callable[[], Any], roots: Sequence[Any]
-) -> None:
+def _loop(recorder: Recorder, condition: Any, trip: Body, roots: Sequence[Any]) -> None:
     test = recorder.value_of(truth(condition))
     snapshot = Snapshot(roots)
-    targets: dict[Any, _Target] = {}
-    forms: dict[Any, Any] = {}
+    targets: dict[Hashable, _Target] = {}
+    forms: dict[Hashable, Any] = {}
     # Which variables a loop carries, and in what types, shows only once its body has run. So:
     # record the body with the variables known so far as its arguments, join each variable's form
     # with what the body left in it, and start again until no form widens and no variable is new.

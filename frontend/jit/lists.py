@@ -5,22 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, NoReturn
 
+from xdsl_pir.ops.dtypes import DType
+
 from ..core.dispatch import call
 from ..core.state import modes, state
 from ..core.tensor import Tensor, wrap
 from ..tensor._arguments import tensor_of
 from . import spans
-from .numbers import Number, as_number, is_number
+from .numbers import Number, active_recorder, as_number, is_number
 
 INSTEAD = "only append to it, index it, loop over it, and stack or concat it"
 
 
-def _recorder() -> Any:
-    return state.recorder
-
-
 def _refuse(*_: Any) -> NoReturn:
-    raise _recorder().refuse("this use of a list that grows under a condition on a tensor", INSTEAD)
+    raise active_recorder().refuse(
+        "this use of a list that grows under a condition on a tensor", INSTEAD
+    )
 
 
 class TensorList(Tensor):
@@ -36,7 +36,7 @@ class TensorList(Tensor):
     def append(self, item: Any) -> None:
         if not can_hold([item], self.dtype):
             _refuse()
-        recorder, kept = _recorder(), item if state.grad_enabled else item.detach()
+        recorder, kept = active_recorder(), item if state.grad_enabled else item.detach()
         with modes(grad_enabled=True, autocast=None):
             longer = call("array_write", self, kept, call("array_length", self))
         recorder.rebind(self, recorder.value_of(longer), recorder.stops(longer))
@@ -47,7 +47,7 @@ class TensorList(Tensor):
         for item in items:
             self.append(item)
 
-    def __iadd__(self, items: Any) -> TensorList:
+    def __iadd__(self, items: Iterable[Any]) -> TensorList:
         self.extend(items)
         return self
 
@@ -56,7 +56,7 @@ class TensorList(Tensor):
             _refuse()
         position = index + (index < 0) * self.length()
         item = call("array_read", self, tensor_of(position).reshape([1]).astype("int64"))
-        _recorder().may_be_same(self, item)
+        active_recorder().may_be_same(self, item)
         return item
 
 
@@ -64,14 +64,14 @@ class Moved(Tensor):
     """Ends a Python list that a `TensorList` replaced, for which another name may remain."""
 
     _symbol = property(_refuse, lambda *_: None)  # type: ignore[assignment]
-    item_dtype: Any
+    item_dtype: DType
 
     @property
-    def dtype(self) -> Any:
+    def dtype(self) -> DType:
         return self.item_dtype
 
 
-def can_hold(items: Iterable[Any], dtype: Any) -> bool:
+def can_hold(items: Iterable[Any], dtype: DType) -> bool:
     return all(
         isinstance(item, Tensor) and not (item._is_number or item._is_list) and item.dtype == dtype
         for item in items
@@ -83,7 +83,7 @@ def check_not_moved(value: Any) -> None:
         _refuse()
 
 
-def moved_out(items: list[Any], dtype: Any) -> TensorList:
+def moved_out(items: list[Any], dtype: DType) -> TensorList:
     made: TensorList = call("create_array", dtype)
     with modes(grad_enabled=True):
         made.extend(items)

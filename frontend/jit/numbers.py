@@ -28,7 +28,8 @@ _ALMOST_2_TO_THE_63 = 2.0**63 * (1 - 1e-12)
 """Floats tell whether integers overflow, and their rounding must not hide that."""
 
 
-def _recorder() -> Any:
+def active_recorder() -> Any:
+    """The `jit.Recorder`, which cannot be named here: its module builds on this one."""
     return state.recorder
 
 
@@ -42,7 +43,7 @@ class Number(Tensor):
 
     def __hash__(self) -> int:
         what = "a number that depends on a tensor, as a key or a member of a set,"
-        raise _recorder().refuse(what, "compare it with ==, or index a tensor with it")
+        raise active_recorder().refuse(what, "compare it with ==, or index a tensor with it")
 
     def __neg__(self) -> Tensor:
         return self * -1
@@ -74,7 +75,7 @@ class Number(Tensor):
 
     def __round__(self, ndigits: None = None) -> Tensor:
         if ndigits is not None:
-            raise _recorder().refuse(
+            raise active_recorder().refuse(
                 "round() to digits of a number that depends on a tensor", "scale it"
             )
         return to_integer(self, _C_ops.round)
@@ -165,7 +166,7 @@ def to_integer(value: Number, rounding: Callable[[Tensor], Tensor] | None = None
 
 def check_fits(real: Callable[[], Tensor], *, warns: bool) -> None:
     """`real` gives an integer's true value, as a float."""
-    _recorder().checks.add(
+    active_recorder().checks.add(
         lambda: ~(real().abs() < _ALMOST_2_TO_THE_63),
         "an integer of more than 64 bits",
         warns=warns,
@@ -174,7 +175,9 @@ def check_fits(real: Callable[[], Tensor], *, warns: bool) -> None:
 
 def check_finite(result: Tensor, what: str) -> None:
     """Python raises where a program gives infinity or NaN."""
-    _recorder().checks.add(lambda: ~_C_ops.isfinite(result), f"{what} without a finite result")
+    active_recorder().checks.add(
+        lambda: ~_C_ops.isfinite(result), f"{what} without a finite result"
+    )
 
 
 def _require_integers(name: str, *values: Any) -> None:
@@ -192,7 +195,7 @@ def _shifted_one(value: Any, places: Any) -> Any:
 
 
 def _arithmetic(name: str, a: Any, b: Any, least: type, *, is_shift: bool = False) -> Number:
-    apply, checks = getattr(operator, f"__{name}__"), _recorder().checks
+    apply, checks = getattr(operator, f"__{name}__"), active_recorder().checks
     kind, left, right = widest(a, b, least()), span_of(a), span_of(b)
     span = spans.OF_OPERATORS[name](left, right)
     if name == "pow" and kind is int and right.low < 0:
@@ -232,7 +235,7 @@ def _operator(name: str, least: type, *, reflected: bool) -> Callable[[Number, A
                 return method(self, int(other) if isinstance(other, int) else float(other))
             if name in ("eq", "ne") and hasattr(type(other), "__complex__"):
                 what = f"comparing a number that depends on a tensor with a {type(other).__name__}"
-                raise _recorder().refuse(what, "convert that to a float")
+                raise active_recorder().refuse(what, "convert that to a float")
             return NotImplemented
         own = as_tensor(self, dtype_with(other.dtype, _KINDS[self.dtype]))
         return apply(other, own) if reflected else apply(own, other)

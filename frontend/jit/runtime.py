@@ -18,6 +18,7 @@ from ..core.tensor import Tensor
 from . import control, spans
 from .arguments import Input
 from .checks import Lack
+from .control import Body
 from .lists import TensorList, check_not_moved
 from .numbers import Number, as_kind, as_number, is_number, kinds_of, span_of, widest
 from .recorder import Recorder
@@ -43,17 +44,17 @@ def not_(value: Any) -> Any:
     return value == 0 if isinstance(value, Number) else not value
 
 
-def if_(condition: Any, then: Callable[[], Any], otherwise: Callable[[], Any]) -> Any:
+def if_(condition: Any, then: Body, otherwise: Body) -> Any:
     if recorder := _recorder(condition):
         return control.branch(recorder, condition, then, otherwise)
     return then() if condition else otherwise()
 
 
-def and_(first: Any, second: Callable[[], Any]) -> Any:
+def and_(first: Any, second: Body) -> Any:
     return if_(first, second, lambda: False if _is_truth(first) else first)
 
 
-def or_(first: Any, second: Callable[[], Any]) -> Any:
+def or_(first: Any, second: Body) -> Any:
     return if_(first, lambda: True if _is_truth(first) else first, second)
 
 
@@ -123,7 +124,7 @@ def holds_numbers(*values: Any) -> bool:
     return bool(nest.leaves(values, Number))
 
 
-def while_(test: Callable[[], Any], body: Callable[[], Any], roots: Sequence[Any] = ()) -> None:
+def while_(test: Body, body: Body, roots: Sequence[Any] = ()) -> None:
     while not (recorder := _recorder(condition := test())):
         if not condition:
             return
@@ -170,7 +171,7 @@ def _span(start: Any, stop: Any, step: Any) -> _Items:
     return _Items(-((start - stop) // step), at)
 
 
-def for_(items: Any, body: Callable[[Any], Any], stopped: Callable[[], Any]) -> None:
+def for_(items: Any, body: Callable[[Any], Any], stopped: Body) -> None:
     if _has_dynamic_length(items):
         return _record_for(_as_items(items), body, stopped)
     is_endless = not hasattr(items, "__len__")
@@ -190,7 +191,7 @@ def for_(items: Any, body: Callable[[Any], Any], stopped: Callable[[], Any]) -> 
 
 
 def _record_for(
-    items: _Items, body: Callable[[Any], Any], stopped: Callable[[], Any], roots: Sequence[Any] = ()
+    items: _Items, body: Callable[[Any], Any], stopped: Body, roots: Sequence[Any] = ()
 ) -> None:
     position: list[Any] = [as_number(as_kind(0, int), spans.COUNT)]
 

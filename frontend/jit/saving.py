@@ -56,7 +56,7 @@ def _files(prefix: PathLike) -> tuple[Path, Path, Path, Path]:
     return tuple(Path(f"{prefix}{suffix}") for suffix in suffixes)  # type: ignore[return-value]
 
 
-def _digest(data: Any) -> str:
+def _digest(data: bytes | memoryview) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
@@ -164,7 +164,7 @@ def _share_parameters(programs: Sequence[Program]) -> None:
 def _write(prefix: PathLike, programs: Sequence[Program], description: Description) -> None:
     json_file, weights_file, own_file, train_file = _files(prefix)
     text, weights = paddle_files(programs[0].module, json_file)
-    contents: dict[Path, Any] = {json_file: text}
+    contents: dict[Path, bytes | memoryview] = {json_file: text}
     if weights:
         write_pdiparams(packed := io.BytesIO(), weights)
         contents[weights_file] = packed.getbuffer()

@@ -17,10 +17,10 @@ from ..core.journal import being_kept
 from ..core.names import unique_name
 from ..core.state import modes, recordable, refuse_if_recording
 from ..core.tensor import Tensor
-from ..framework.device import set_device
+from ..framework.device import PlaceLike, set_device
 from ..framework.dtype import DTypeLike, as_dtype
 from ..tensor._arguments import converted
-from .parameter import Parameter, make_parameter
+from .parameter import AttrLike, Initialize, Parameter, make_parameter
 
 _Item = TypeVar("_Item")
 _TABLES = ("_parameters", "_sub_layers", "_buffers")
@@ -130,10 +130,10 @@ class Layer:
     def create_parameter(
         self,
         shape: Sequence[int],
-        attr: Any = None,
+        attr: AttrLike = None,
         dtype: DTypeLike = None,
         is_bias: bool = False,
-        default_initializer: Callable[[Tensor], Any] | None = None,
+        default_initializer: Initialize | None = None,
     ) -> Any:
         """It belongs to the layer once it is set as an attribute. `attr=False` gives None."""
         dtype = self._dtype if dtype is None else dtype
@@ -213,7 +213,7 @@ class Layer:
         Layer.train(self, False)  # A subclass's `train` may take no mode.
         return self
 
-    def apply(self, fn: Callable[[Layer], Any]) -> Self:
+    def apply(self, fn: Callable[[Layer], object]) -> Self:
         """Call `fn` on each sublayer, and then on this one."""
         for layer in self.children():
             layer.apply(fn)
@@ -224,7 +224,9 @@ class Layer:
         for parameter in self.parameters():
             parameter.clear_gradient(set_to_zero)
 
-    def to(self, device: Any = None, dtype: DTypeLike = None, blocking: bool | None = None) -> Self:
+    def to(
+        self, device: PlaceLike = None, dtype: DTypeLike = None, blocking: bool | None = None
+    ) -> Self:
         set_device(device)
         return self if dtype is None else self.astype(dtype)
 
@@ -288,7 +290,7 @@ class Layer:
         return f"{type(self).__name__}(\n{body}\n)"
 
 
-def _checked(name: str, value: Any, kind: type) -> Any:
+def _checked(name: str, value: _Item, kind: type) -> _Item:
     if value is not None and not isinstance(value, kind):
         raise TypeError(f"{name!r} must be a {kind.__name__} or None, not {type(value).__name__}")
     return value

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any, TypeAlias, cast
 
 from xdsl_pir.ops import dtypes
 
@@ -16,23 +16,29 @@ from ..framework.dtype import DTypeLike, as_dtype
 from ..tensor._arguments import listed
 from .initializer import Constant, XavierUniform
 
+Initialize: TypeAlias = Callable[[Tensor], object]
+
 
 @dataclass
 class ParamAttr:
     """How to make and train one parameter."""
 
     name: str | None = None
-    initializer: Callable[[Tensor], Any] | None = None
+    initializer: Initialize | None = None
     learning_rate: float = 1.0
-    regularizer: Any = None
+    regularizer: Callable[[Tensor], Tensor] | None = None
     trainable: bool = True
     do_model_average: bool = True
     need_clip: bool = True
 
 
+AttrLike: TypeAlias = ParamAttr | str | Initialize | bool | None
+"""A text is a name, and with False there is no parameter."""
+
+
 class Parameter(Tensor):
     persistable = True
-    regularizer: Any = None
+    regularizer: Callable[[Tensor], Tensor] | None = None
     need_clip = True
 
     def __init__(self, data: Any = (), requires_grad: bool = True) -> None:
@@ -42,7 +48,7 @@ class Parameter(Tensor):
         self.name = unique_name("parameter")
 
     @property
-    def optimize_attr(self) -> dict[str, Any]:
+    def optimize_attr(self) -> dict[str, float]:
         """Its `learning_rate` scales the optimizer's."""
         return vars(self).setdefault("_optimize_attr", {"learning_rate": 1.0})
 
@@ -62,9 +68,9 @@ def create_parameter(
     shape: Sequence[int],
     dtype: DTypeLike,
     name: str | None = None,
-    attr: Any = None,
+    attr: AttrLike = None,
     is_bias: bool = False,
-    default_initializer: Callable[[Tensor], Any] | None = None,
+    default_initializer: Initialize | None = None,
 ) -> Any:
     """`attr` is a `ParamAttr`, a name or an initializer. With False there is no parameter."""
     return make_parameter(
@@ -76,9 +82,9 @@ def make_parameter(
     owner: str,
     shape: Sequence[int],
     dtype: DTypeLike,
-    attr: Any,
+    attr: AttrLike,
     is_bias: bool,
-    default_initializer: Callable[[Tensor], Any] | None,
+    default_initializer: Initialize | None,
 ) -> Parameter | None:
     if attr is False:
         return None

@@ -6,7 +6,7 @@ import bisect
 import math
 import weakref
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, SupportsFloat
 
 from .._lacking import refuse_unknown_names
 
@@ -270,7 +270,7 @@ class ReduceOnPlateau(LRScheduler):
         margin = self.threshold * (abs(self.best) if self.threshold_mode == "rel" else 1)
         return metric < self.best - margin if self.mode == "min" else metric > self.best + margin
 
-    def step(self, metrics: Any, epoch: int | None = None) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
+    def step(self, metrics: SupportsFloat, epoch: int | None = None) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
         if self.cooldown_counter > 0:
             self.cooldown_counter -= 1
         elif self._improves(float(metrics)):

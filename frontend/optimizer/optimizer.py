@@ -6,7 +6,7 @@ import copy
 import importlib
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -22,6 +22,13 @@ from ..nn.clip import ParamsGrads
 from ..regularizer import L2Decay
 from ..tensor._arguments import Name, converted
 from .lr import LRScheduler
+
+Penalty: TypeAlias = Callable[[Tensor], Tensor]
+Decay: TypeAlias = float | Penalty | None
+Clip: TypeAlias = Callable[[ParamsGrads], ParamsGrads] | None
+Options: TypeAlias = dict[str, Any]
+"""Those of a group of parameters, by the names of the optimizer's arguments."""
+Parameters: TypeAlias = Iterable[Tensor | Options] | None
 
 _SCHEDULER, _MASTERS = "LR_Scheduler", "master_weights"
 _NOTHING_TO_TRAIN = "minimize: no gradient of the loss reaches any parameter that is trained"
@@ -42,9 +49,9 @@ class Optimizer:
     def __init__(
         self,
         learning_rate: float | LRScheduler,
-        parameters: Iterable[Any] | None = None,
-        weight_decay: Any = None,
-        grad_clip: Any = None,
+        parameters: Parameters = None,
+        weight_decay: Decay = None,
+        grad_clip: Clip = None,
         name: Name = None,
         multi_precision: bool = False,
         **options: Any,
@@ -63,7 +70,7 @@ class Optimizer:
         }
         self._multi_precision = multi_precision
         self._parameter_list: list[Tensor] | None = None if parameters is None else []
-        self._options_by_id: dict[int, dict[str, Any]] = {}
+        self._options_by_id: dict[int, Options] = {}
         for item in parameters or ():
             self._add_group(item if isinstance(item, dict) else {"params": [item]})
         self._accumulators: dict[tuple[int, str], Tensor] = {}
@@ -79,7 +86,7 @@ class Optimizer:
         else:
             self.set_lr(learning_rate)
 
-    def _add_group(self, group: dict[str, Any]) -> None:
+    def _add_group(self, group: Options) -> None:
         options = self._defaults | {key: value for key, value in group.items() if key != "params"}
         for parameter in (
             [group["params"]] if isinstance(group["params"], Tensor) else group["params"]
@@ -133,7 +140,7 @@ class Optimizer:
         loss: Tensor,
         startup_program: Any = None,
         parameters: Sequence[Tensor] | None = None,
-        no_grad_set: Iterable[Any] | None = None,
+        no_grad_set: Iterable[Tensor | str] | None = None,
     ) -> tuple[list[Any], ParamsGrads]:
         """In static mode, add the backward and the step to the program.
 
@@ -171,7 +178,7 @@ class Optimizer:
     def _apply(self, params_grads: ParamsGrads) -> None:
         """Clip, add the weight decay, and update."""
         self._refresh_rate()
-        by_clip: dict[Callable[[ParamsGrads], ParamsGrads] | None, list[tuple[Tensor, Tensor]]] = {}
+        by_clip: dict[Clip, list[tuple[Tensor, Tensor]]] = {}
         for pair in params_grads:
             by_clip.setdefault(self._options(pair[0])["grad_clip"], []).append(pair)
         with modes(grad_enabled=False, autocast=None):
@@ -185,18 +192,14 @@ class Optimizer:
                     rate = self._rate if factor == 1 else self._rate * factor
                     self._update(parameter, gradient, rate, options)
 
-    def _options(self, parameter: Tensor) -> dict[str, Any]:
+    def _options(self, parameter: Tensor) -> Options:
         return self._options_by_id.get(id(parameter), self._defaults)
 
-    def _penalty(
-        self, parameter: Tensor, options: dict[str, Any]
-    ) -> Callable[[Tensor], Any] | None:
-        decay = vars(parameter).get("regularizer") or options["weight_decay"] or None
+    def _penalty(self, parameter: Tensor, options: Options) -> Penalty | None:
+        decay: Decay = vars(parameter).get("regularizer") or options["weight_decay"] or None
         return decay if decay is None or callable(decay) else L2Decay(decay)
 
-    def _update(
-        self, parameter: Tensor, gradient: Tensor, rate: Tensor, options: dict[str, Any]
-    ) -> None:
+    def _update(self, parameter: Tensor, gradient: Tensor, rate: Tensor, options: Options) -> None:
         raise NotImplementedError
 
     def _master(self, parameter: Tensor) -> Tensor | None:

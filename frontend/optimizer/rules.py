@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable
 
 from .. import _C_ops
 from .._lacking import refuse_options
 from ..core.tensor import Tensor
 from ..tensor._arguments import Name, converted
 from .lr import LRScheduler
-from .optimizer import Optimizer
+from .optimizer import Clip, Decay, Optimizer, Options, Parameters, Penalty
 
 Rate = float | LRScheduler
-Parameters = Iterable[Any] | None
-Options = dict[str, Any]
 
 
 class SGD(Optimizer):
@@ -22,8 +19,8 @@ class SGD(Optimizer):
         self,
         learning_rate: Rate = 0.001,
         parameters: Parameters = None,
-        weight_decay: Any = None,
-        grad_clip: Any = None,
+        weight_decay: Decay = None,
+        grad_clip: Clip = None,
         multi_precision: bool = False,
         name: Name = None,
     ) -> None:
@@ -41,8 +38,8 @@ class Momentum(Optimizer):
         momentum: float = 0.9,
         parameters: Parameters = None,
         use_nesterov: bool = False,
-        weight_decay: Any = None,
-        grad_clip: Any = None,
+        weight_decay: Decay = None,
+        grad_clip: Clip = None,
         multi_precision: bool = False,
         rescale_grad: float = 1.0,
         use_multi_tensor: bool = False,
@@ -83,8 +80,8 @@ class Adam(Optimizer):
         beta2: float = 0.999,
         epsilon: float = 1e-08,
         parameters: Parameters = None,
-        weight_decay: Any = None,
-        grad_clip: Any = None,
+        weight_decay: Decay = None,
+        grad_clip: Clip = None,
         lazy_mode: bool = False,
         multi_precision: bool = False,
         use_multi_tensor: bool = False,
@@ -111,12 +108,12 @@ class Adam(Optimizer):
 
     def _step(
         self,
-        op: Callable[..., Any],
+        op: Callable[..., object],
         parameter: Tensor,
         gradient: Tensor,
         rate: Tensor,
         options: Options,
-        **more: Any,
+        **more: float,
     ) -> None:
         moments = [self._accumulator(f"moment{order}", parameter) for order in (1, 2)]
         peak = self._accumulator("moment2_max", parameter) if options["amsgrad"] else None
@@ -153,7 +150,7 @@ class AdamW(Adam):
         use_lowprecision_moment: bool = False,
         lr_ratio: Callable[[Tensor], float] | None = None,
         apply_decay_param_fun: Callable[[str], bool] | None = None,
-        grad_clip: Any = None,
+        grad_clip: Clip = None,
         lazy_mode: bool = False,
         multi_precision: bool = False,
         amsgrad: bool = False,
@@ -173,7 +170,7 @@ class AdamW(Adam):
         )
         self._lr_ratio, self._decays = lr_ratio, apply_decay_param_fun
 
-    def _penalty(self, parameter: Tensor, options: Options) -> Callable[[Tensor], Tensor] | None:
+    def _penalty(self, parameter: Tensor, options: Options) -> Penalty | None:
         return vars(parameter).get("regularizer")
 
     def _update(self, parameter: Tensor, gradient: Tensor, rate: Tensor, options: Options) -> None:
@@ -195,8 +192,8 @@ class Adagrad(Optimizer):
         learning_rate: Rate,
         epsilon: float = 1e-06,
         parameters: Parameters = None,
-        weight_decay: Any = None,
-        grad_clip: Any = None,
+        weight_decay: Decay = None,
+        grad_clip: Clip = None,
         name: Name = None,
         initial_accumulator_value: float = 0.0,
     ) -> None:
@@ -225,8 +222,8 @@ class RMSProp(Optimizer):
         momentum: float = 0.0,
         centered: bool = False,
         parameters: Parameters = None,
-        weight_decay: Any = None,
-        grad_clip: Any = None,
+        weight_decay: Decay = None,
+        grad_clip: Clip = None,
         name: Name = None,
     ) -> None:
         super().__init__(

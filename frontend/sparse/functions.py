@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,13 +12,13 @@ from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import OpError, needs_extra
 
 from .. import _C_ops
-from ..autograd import PyLayer
+from ..autograd import PyLayer, PyLayerContext
 from ..core.tensor import Tensor, wrap
 from ..tensor._arguments import Name
 from .tensor import SparseTensor, _refuse_if_recording, coalesced
 
 
-def _matrix(values: Array, coordinates: Array, shape: Any) -> Any:
+def _matrix(values: Array, coordinates: Array, shape: Sequence[int]) -> Any:
     with needs_extra("sparse", "a sparse product"):
         scipy_sparse = importlib.import_module("scipy.sparse")
     return scipy_sparse.csr_array((values, tuple(coordinates)), shape=tuple(shape))
@@ -45,14 +46,16 @@ def subtract(x: SparseTensor, y: SparseTensor | Tensor, name: Name = None) -> An
 
 class _TimesDense(PyLayer):
     @staticmethod
-    def forward(ctx: Any, values: Tensor, dense: Tensor, coordinates: Array, rows: int) -> Tensor:
+    def forward(
+        ctx: PyLayerContext, values: Tensor, dense: Tensor, coordinates: Array, rows: int
+    ) -> Tensor:
         ctx.save_for_backward(values, dense)
         ctx.coordinates = coordinates
         product = _matrix(values._data, coordinates, (rows, dense.shape[0])) @ dense._data
         return wrap(product.astype(dense.dtype, copy=False))
 
     @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, Tensor | None]:  # pyright: ignore[reportIncompatibleMethodOverride]
+    def backward(ctx: PyLayerContext, gradient: Tensor) -> tuple[Tensor | None, Tensor | None]:  # pyright: ignore[reportIncompatibleMethodOverride]
         (values, dense), (rows, columns) = ctx.saved_tensor(), ctx.coordinates
         of_values = of_dense = None
         if not values.stop_gradient:

@@ -14,6 +14,7 @@ from xdsl_pir.ops.errors import OpError
 from .. import _C_ops
 from ..core.state import refuse_if_recording
 from ..core.tensor import Tensor, wrap
+from ..framework.device import PlaceLike
 from ..framework.dtype import DTypeLike
 from ..tensor.creation import to_tensor
 from ..tensor.manipulation import scatter_nd
@@ -177,7 +178,7 @@ def sparse_coo_tensor(
     values: Any,
     shape: Sequence[int] | None = None,
     dtype: DTypeLike = None,
-    place: Any = None,
+    place: PlaceLike = None,
     stop_gradient: bool = True,
 ) -> SparseTensor:
     return _made(_integers(indices), values, shape, dtype, stop_gradient, is_csr=False)
@@ -189,7 +190,7 @@ def sparse_csr_tensor(
     values: Any,
     shape: Sequence[int],
     dtype: DTypeLike = None,
-    place: Any = None,
+    place: PlaceLike = None,
     stop_gradient: bool = True,
 ) -> SparseTensor:
     starts, columns = _integers(crows), _integers(cols)

@@ -11,7 +11,10 @@ from .mode import static_recorder
 
 
 def gradients(
-    targets: Tensors, inputs: Tensors, target_gradients: Any = None, no_grad_set: Any = None
+    targets: Tensors,
+    inputs: Tensors,
+    target_gradients: Tensor | Sequence[Tensor | None] | None = None,
+    no_grad_set: Tensors | set[Tensor] | None = None,
 ) -> list[Any]:
     """The gradient of the sum of `targets` for each input: None where there is none."""
     return grad(

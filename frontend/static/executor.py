@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from xdsl_pir.dialects import pir
+from xdsl_pir.dialects.pd_op.boundary import InputOp
 from xdsl_pir.dialects.types import describe_type
 from xdsl_pir.interpreter.executable import sinks_of, sources_of
 from xdsl_pir.interpreter.feeds import accept
@@ -18,6 +19,7 @@ from .._lacking import refuse_options
 from .._name_check import check_name
 from ..core.state import modes
 from ..core.tensor import Tensor, wrap
+from ..framework.device import PlaceLike
 from ..jit.compiled import CompiledProgram
 from ..jit.trace import write_back
 from .mode import default_main_program
@@ -25,7 +27,7 @@ from .program import Program
 
 
 class _Prepared:
-    def __init__(self, program: Program, fetches: Sequence[Any]) -> None:
+    def __init__(self, program: Program, fetches: Sequence[Tensor | str]) -> None:
         module, _ = program._closed(fetches, updates=True)
         prune(Entry(module.body.block), (), ())
         self.sources, self.externals = sources_of(module), program._recorder.externals
@@ -33,7 +35,7 @@ class _Prepared:
         self.updated = [self.externals[op.key.data] for op in updates]
         self.compiled = CompiledProgram(module, "native", "Executor.run")
 
-    def source(self, op: Any, feed: Mapping[str, Any]) -> Tensor:
+    def source(self, op: InputOp | pir.ParameterOp, feed: Mapping[str, Any]) -> Tensor:
         if (name := op.key.data) in feed:
             data = feed[name]._data if isinstance(feed[name], Tensor) else feed[name]
             return wrap(accept(f"the input {name!r}", data, op.value.type))
@@ -42,14 +44,14 @@ class _Prepared:
         return self.externals[name]
 
 
-def _flat(fetches: Any) -> list[Any]:
+def _flat(fetches: Any) -> list[Tensor | str]:
     is_list = isinstance(fetches, list | tuple)
     return [item for part in fetches for item in _flat(part)] if is_list else [fetches]
 
 
 class Executor:
-    def __init__(self, place: Any = None) -> None:
-        self._prepared: WeakKeyDictionary[Program, dict[Any, _Prepared]] = WeakKeyDictionary()
+    def __init__(self, place: PlaceLike = None) -> None:
+        self._prepared: WeakKeyDictionary[Program, dict[Hashable, _Prepared]] = WeakKeyDictionary()
 
     def run(
         self,

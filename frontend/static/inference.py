@@ -28,6 +28,7 @@ from ..autograd.functional import as_list
 from ..core import generator
 from ..core.tensor import Tensor, wrap
 from ..nn.parameter import Parameter
+from .executor import Executor
 from .mode import default_main_program
 from .program import Program
 
@@ -77,7 +78,7 @@ def save_inference_model(
     path_prefix: PathLike,
     feed_vars: Tensor | Sequence[Tensor],
     fetch_vars: Tensor | Sequence[Tensor],
-    executor: Any = None,
+    executor: Executor | None = None,
     *,
     program: Program | None = None,
     **kwargs: Any,
@@ -92,7 +93,9 @@ def save_inference_model(
     save_json(normal.module, path)
 
 
-def load_inference_model(path_prefix: PathLike, executor: Any = None, **kwargs: Any) -> list[Any]:
+def load_inference_model(
+    path_prefix: PathLike, executor: Executor | None = None, **kwargs: Any
+) -> list[Any]:
     """The program, the names of its inputs, and its outputs for a `fetch_list`."""
     beside = Path(f"{path_prefix}.json")
     loaded = load_program(beside if beside.is_file() else path_prefix)

@@ -16,11 +16,13 @@ from ..jit import runtime
 
 __all__ = ["case", "cond", "static_pylayer", "switch_case", "while_loop"]
 
+_Branch = Callable[[], object]
+
 
 def cond(
-    pred: Any,
-    true_fn: Callable[[], Any] | None = None,
-    false_fn: Callable[[], Any] | None = None,
+    pred: Tensor | bool,
+    true_fn: _Branch | None = None,
+    false_fn: _Branch | None = None,
     name: str | None = None,
     return_names: Any = None,
 ) -> Any:
@@ -28,8 +30,8 @@ def cond(
 
 
 def case(
-    pred_fn_pairs: Sequence[tuple[Any, Callable[[], Any]]],
-    default: Callable[[], Any] | None = None,
+    pred_fn_pairs: Sequence[tuple[Tensor | bool, _Branch]],
+    default: _Branch | None = None,
     name: str | None = None,
 ) -> Any:
     """The first function whose condition holds; else `default`, or the last function."""
@@ -40,7 +42,7 @@ def case(
 
 
 def switch_case(
-    branch_index: Tensor, branch_fns: Any, default: Any = None, name: str | None = None
+    branch_index: Tensor, branch_fns: Any, default: _Branch | None = None, name: str | None = None
 ) -> Any:
     if not isinstance(branch_fns, dict) and all(map(callable, branch_fns)):
         branch_fns = enumerate(branch_fns)

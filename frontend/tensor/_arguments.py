@@ -24,7 +24,7 @@ Name: TypeAlias = str | None
 Axes: TypeAlias = int | Sequence[int] | Tensor | None
 Size: TypeAlias = int | Tensor
 ShapeLike: TypeAlias = Sequence[int | Tensor] | Tensor | int
-Operand: TypeAlias = Tensor | complex | np.ndarray[Any, Any]
+Operand: TypeAlias = Tensor | complex | np.ndarray
 
 NUMBERS = (bool, int, float, complex)
 _Function = TypeVar("_Function", bound=Callable[..., Any])

@@ -13,7 +13,7 @@ from .. import _C_ops
 from ..core.dispatch import write
 from ..core.state import modes
 from ..core.tensor import Tensor, from_array
-from ..framework.device import set_device
+from ..framework.device import PlaceLike, set_device
 from ..framework.dtype import DTypeLike, as_dtype
 from ._arguments import (
     Name,
@@ -29,7 +29,7 @@ from ._marks import also_in_place, not_a_method
 
 
 def to_tensor(
-    data: Any, dtype: DTypeLike = None, place: Any = None, stop_gradient: bool = True
+    data: Any, dtype: DTypeLike = None, place: PlaceLike = None, stop_gradient: bool = True
 ) -> Tensor:
     """A copy of `data`, with no history. Python floats get the default dtype."""
     set_device(place)

@@ -6,7 +6,8 @@ Integers, slices and None apply first, and give a view. Index arrays then pick f
 from __future__ import annotations
 
 import operator
-from typing import Any
+from collections.abc import Collection
+from typing import Any, SupportsIndex
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from xdsl_pir.ops.meta import DYNAMIC
 from .. import _C_ops
 from ..core.state import state
 from ..core.tensor import Tensor
-from ._arguments import converted, scalar, tensor_of
+from ._arguments import Size, converted, scalar, tensor_of
 from .manipulation import moveaxis
 
 _END = 2**63 - 1
@@ -27,14 +28,14 @@ class IndexingError(PirError, IndexError):
     pass
 
 
-def _number(given: Any) -> Any:
+def _number(given: SupportsIndex) -> Size:
     """An integer, which stays a tensor while a program is recorded."""
     if isinstance(given, Tensor) and state.recorder is not None and given.dtype in dtypes.INTEGERS:
         return converted(_C_ops.reshape(given, ()) if given.ndim else given, dtypes.int64)
     return max(-_END, min(operator.index(given), _END))
 
 
-def _choose(condition: Any, if_true: Any, if_false: Any) -> Any:
+def _choose(condition: bool | Tensor, if_true: Size, if_false: Size) -> Size:
     if not isinstance(condition, Tensor):
         return if_true if condition else if_false
     return _C_ops.where(condition, *(tensor_of(x, dtypes.int64) for x in (if_true, if_false)))
@@ -68,9 +69,9 @@ def _axes_taken(item: Any) -> int:
 class _Index:
     def __init__(self, x: Tensor, index: Any) -> None:
         self.axes: list[int] = []
-        self.starts: list[Any] = []
-        self.ends: list[Any] = []
-        self.steps: list[Any] = []
+        self.starts: list[Size] = []
+        self.ends: list[Size] = []
+        self.steps: list[Size] = []
         self.dropped: list[int] = []
         self.added: list[int] = []
         """Where None stands, among the axes of `x` and the other Nones."""
@@ -123,7 +124,7 @@ class _Index:
         end = _choose(step > 0, _END, -_END) if item.stop is None else _number(item.stop)
         self._add_range(axis, start, end, step)
 
-    def _add_range(self, axis: int, start: Any, end: Any, step: Any) -> None:
+    def _add_range(self, axis: int, start: Size, end: Size, step: Size) -> None:
         self.axes.append(axis)
         self.starts.append(start)
         self.ends.append(end)
@@ -144,7 +145,7 @@ class _Index:
         return axes[0] if axes[-1] - axes[0] == len(axes) - 1 else 0
 
 
-def _moved(x: Tensor, sources: Any, places: Any) -> Tensor:
+def _moved(x: Tensor, sources: Collection[int], places: Collection[int]) -> Tensor:
     return x if list(sources) == list(places) else moveaxis(x, list(sources), list(places))
 
 

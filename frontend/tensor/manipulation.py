@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -146,7 +146,7 @@ def roll(x: Tensor, shifts: ShapeLike, axis: Axes = None, name: Name = None) -> 
     return _C_ops.roll(x, listed(shifts), listed(axis))
 
 
-def _joinable(tensors: Any) -> list[Tensor]:
+def _joinable(tensors: Iterable[Size]) -> list[Tensor]:
     """A tensor's size is a number in eager mode and may be a tensor in a program: both join."""
     return [tensor_of(tensor) for tensor in tensors]
 
@@ -282,7 +282,7 @@ def scatter_nd(index: Tensor, updates: Tensor, shape: ShapeLike, name: Name = No
 
 def _across(arr: Tensor, indices: Tensor, axis: int) -> Tensor:
     """The indices, broadcast against `arr` on every other axis."""
-    sizes: list[Any] = list(arr.shape)
+    sizes = list(arr.shape)
     sizes[axis] = 1
     return (
         indices + _C_ops.full(sizes, 0, indices.dtype)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from math import inf, pi
-from typing import Any
 
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import OpError
@@ -151,7 +150,7 @@ def nan_to_num(
     if x.dtype not in dtypes.FLOATS:
         return _C_ops.assign(x)
     largest = float(finfo(x.dtype).max)
-    replacements: Any = (
+    replacements = (
         (_C_ops.isnan(x), nan),
         (x == inf, largest if posinf is None else posinf),
         (x == -inf, -largest if neginf is None else neginf),

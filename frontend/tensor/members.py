@@ -23,7 +23,7 @@ from ..core.handles import RemovableHandle
 from ..core.names import unique_name
 from ..core.state import modes, refuse_if_recording, state
 from ..core.tensor import Tensor, array_of, wrap
-from ..framework.device import CPUPlace, set_device
+from ..framework.device import CPUPlace, PlaceLike, set_device
 from ..framework.dtype import DTypeLike, as_dtype
 from . import creation, manipulation
 from ._arguments import Name, converted, spread, tensor_of
@@ -35,7 +35,9 @@ if TYPE_CHECKING:
 _USE_GRAD = "use paddle.grad(), or do it outside the compiled function"
 
 
-def _restored(kind: type[Tensor], data: dtypes.Array, stops: bool, attributes: Any) -> Tensor:
+def _restored(
+    kind: type[Tensor], data: dtypes.Array, stops: bool, attributes: dict[str, object]
+) -> Tensor:
     tensor = wrap(data, kind)
     tensor._stop_gradient = stops
     vars(tensor).update(attributes)
@@ -51,7 +53,7 @@ def _shape_in(arguments: tuple[Any, ...]) -> Any:
 class Members:
     persistable = False
 
-    def __init__(self: Tensor, value: Any = (), place: Any = None) -> None:
+    def __init__(self: Tensor, value: Any = (), place: PlaceLike = None) -> None:
         made = creation.to_tensor(value, place=place)
         for slot in Tensor.__slots__:
             if not slot.startswith("__"):

@@ -19,13 +19,13 @@ from ..core.dispatch import call
 from ..core.state import state
 from ..core.tensor import Tensor, array_of
 from . import indexing, logic, math, printing
-from ._arguments import NUMBERS, converted, dtype_with, promoted, tensor_of
+from ._arguments import NUMBERS, Operand, converted, dtype_with, promoted, tensor_of
 from .generated import functions
 
 _OPERANDS: tuple[Any, ...] = (Tensor, *NUMBERS, np.ndarray, np.generic, list, tuple)
 
 
-def _operator(function: Callable[[Any, Any], Tensor], *, reflected: bool = False):  # noqa: ANN202
+def _operator(function: Callable[..., Tensor], *, reflected: bool = False):  # noqa: ANN202
     def method(self: Tensor, other: Any) -> Tensor:
         if not isinstance(other, _OPERANDS):
             return NotImplemented
@@ -34,11 +34,13 @@ def _operator(function: Callable[[Any, Any], Tensor], *, reflected: bool = False
     return method
 
 
-def _both_ways(function: Callable[[Any, Any], Tensor]):  # noqa: ANN202
+def _both_ways(function: Callable[..., Tensor]):  # noqa: ANN202
     return _operator(function), _operator(function, reflected=True)
 
 
-def _affine(op: str, scale_and_bias: Callable[[Any], tuple[Any, Any]], *, reflected: bool = False):  # noqa: ANN202
+def _affine(  # noqa: ANN202
+    op: str, scale_and_bias: Callable[[float], tuple[float, float]], *, reflected: bool = False
+):
     """With a real number, the operator is one `scale`."""
 
     def method(self: Tensor, other: Any) -> Tensor:
@@ -58,7 +60,7 @@ def _affine(op: str, scale_and_bias: Callable[[Any], tuple[Any, Any]], *, reflec
     return method
 
 
-def _matmul(x: Any, y: Any) -> Tensor:
+def _matmul(x: Operand, y: Operand) -> Tensor:
     return _C_ops.matmul(tensor_of(x), tensor_of(y))
 
 
@@ -147,7 +149,9 @@ class Operators:
     def __contains__(self: Tensor, element: Any) -> bool:
         return bool(_C_ops.any(self == element))
 
-    def __array__(self: Tensor, dtype: Any = None, copy: bool | None = None) -> dtypes.Array:
+    def __array__(
+        self: Tensor, dtype: dtypes.DType | None = None, copy: bool | None = None
+    ) -> dtypes.Array:
         return np.array(array_of(self, "converting a tensor to numpy").view(), dtype, copy=copy)
 
     def __dlpack__(self: Tensor, **options: Any) -> Any:

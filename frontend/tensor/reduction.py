@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import builtins
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from xdsl_pir.ops import dtypes
@@ -182,7 +182,7 @@ def logcumsumexp(
 
 def quantile(
     x: Tensor,
-    q: Any,
+    q: float | Sequence[float] | Tensor,
     axis: Axes = None,
     keepdim: bool = False,
     interpolation: str = "linear",

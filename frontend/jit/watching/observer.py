@@ -20,7 +20,7 @@ import numpy as np
 from xdsl_pir.dialects.collector import collector_paused
 
 from ...core import generator
-from ...core.state import state
+from ...core.state import Recorder, state
 from ...core.tensor import Tensor, wrap
 from ...nn.layer import Layer
 from ...nn.parameter import Parameter
@@ -76,7 +76,7 @@ class Observer:
         self._asked: dict[tuple[int, ...], Any] = {}
         self._is_on = False
         self._skipped: FrameType | None = None
-        self._recorder_outside_import: Any = None
+        self._recorder_outside_import: Recorder | None = None
 
     @contextmanager
     def watching(self, snapshot: Snapshot) -> Iterator[None]:
@@ -135,7 +135,12 @@ class Observer:
         for snapshot in self.snapshots:
             snapshot.writes.note_place(place)
 
-    def guard(self, ask: Callable[[], Any], what: str, same: Any = operator.eq) -> None:
+    def guard(
+        self,
+        ask: Callable[[], Any],
+        what: str,
+        same: Callable[[object, object], bool] = operator.eq,
+    ) -> None:
         """The program is valid only while `ask` gives the same answer."""
         parts = (ask.func, *ask.args, *ask.keywords.items()) if isinstance(ask, partial) else (ask,)
         if self.snapshots and (key := tuple(map(id, parts))) not in self._asked:

@@ -54,7 +54,7 @@ def _comparable(state: Any) -> Any:
     return state.tobytes() if isinstance(state, np.ndarray) else state
 
 
-def watch_array(value: np.ndarray[Any, Any]) -> Opaque:
+def watch_array(value: np.ndarray) -> Opaque:
     array = np.asarray(value)
     if array.flags.c_contiguous and array.dtype.kind in "biufc":
         # A bytearray compares with any buffer at the speed of `memcmp`, and copies nothing.

@@ -9,6 +9,8 @@ import numpy as np
 
 from xdsl_pir.ops.errors import OpError
 
+from ...core.tensor import Tensor
+
 Sizes: TypeAlias = int | Sequence[int]
 Padding: TypeAlias = int | str | Sequence[int] | Sequence[Sequence[int]]
 
@@ -40,7 +42,7 @@ class Window:
         self.paddings = [size for pair in pairs for size in pair[: 1 if is_even else 2]]
         self._extra_axis = (1 if self.channels_last else 2,)
 
-    def pairs(self, padding: Any) -> list[list[int]]:
+    def pairs(self, padding: Padding) -> list[list[int]]:
         """The padding before and after each axis."""
         given = np.asarray(padding)
         if given.shape == (self.rank + 2, 2):
@@ -52,8 +54,8 @@ class Window:
     def sizes(self, given: Any, neutral: int = 1) -> list[Any]:
         return [neutral] * (self.rank == 1) + per_axis(given, self.rank)
 
-    def widened(self, x: Any) -> Any:
+    def widened(self, x: Tensor) -> Tensor:
         return x.unsqueeze(self._extra_axis) if self.rank == 1 else x
 
-    def narrowed(self, x: Any) -> Any:
+    def narrowed(self, x: Tensor) -> Tensor:
         return x.squeeze(self._extra_axis) if self.rank == 1 else x

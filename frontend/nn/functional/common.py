@@ -15,9 +15,21 @@ from ...core.dispatch import call
 from ...core.draws import next_key
 from ...core.tensor import Tensor
 from ...framework.dtype import DTypeLike
-from ...tensor._arguments import Name, Size, axis_in, converted, into, listed, scalar, tensor_of
+from ...tensor._arguments import (
+    Name,
+    ShapeLike,
+    Size,
+    axis_in,
+    converted,
+    into,
+    listed,
+    scalar,
+    tensor_of,
+)
 from ...tensor.creation import arange
 from ._windows import Sizes, is_channels_last, per_axis
+
+_Factors = float | Tensor | Sequence[float | Tensor]
 
 
 def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None, name: Name = None) -> Tensor:
@@ -134,8 +146,8 @@ def pad(
 
 def interpolate(
     x: Tensor,
-    size: Any = None,
-    scale_factor: Any = None,
+    size: ShapeLike | None = None,
+    scale_factor: _Factors | None = None,
     mode: str = "nearest",
     align_corners: bool = False,
     align_mode: int = 0,
@@ -183,15 +195,15 @@ def interpolate(
     )
 
 
-def _scaled(length: Size, factor: Any) -> Size:
+def _scaled(length: Size, factor: float | Tensor) -> Size:
     product = length * factor
     return product.astype(dtypes.int64) if isinstance(product, Tensor) else int(product)
 
 
 def upsample(
     x: Tensor,
-    size: Any = None,
-    scale_factor: Any = None,
+    size: ShapeLike | None = None,
+    scale_factor: _Factors | None = None,
     mode: str = "nearest",
     align_corners: bool = False,
     align_mode: int = 0,
@@ -226,7 +238,9 @@ def fold(
     )
 
 
-def _patches(size: Sizes, strides: Sizes, paddings: Sizes, dilations: Sizes) -> tuple[Any, ...]:
+def _patches(
+    size: Sizes, strides: Sizes, paddings: Sizes, dilations: Sizes
+) -> tuple[list[int], ...]:
     sides = list(listed(paddings))
     return (
         per_axis(size, 2),
@@ -312,7 +326,9 @@ def channel_shuffle(x: Tensor, groups: int, data_format: str = "NCHW", name: Nam
     return _C_ops.channel_shuffle(x, groups, data_format)
 
 
-def zeropad2d(x: Tensor, padding: Any, data_format: str = "NCHW", name: Name = None) -> Tensor:
+def zeropad2d(
+    x: Tensor, padding: int | Sequence[Size] | Tensor, data_format: str = "NCHW", name: Name = None
+) -> Tensor:
     return pad(x, [padding] * 4 if isinstance(padding, int) else padding, data_format=data_format)
 
 

@@ -9,6 +9,7 @@ from ...tensor._arguments import Name
 from .. import functional as F
 from ..initializer import Constant
 from ..layer import Layer
+from ..parameter import AttrLike
 from ._function import FunctionLayer
 
 
@@ -97,7 +98,7 @@ class PReLU(Layer):
         self,
         num_parameters: int = 1,
         init: float = 0.25,
-        weight_attr: Any = None,
+        weight_attr: AttrLike = None,
         data_format: str = "NCHW",
         name: Name = None,
     ) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -12,6 +13,7 @@ from ...tensor._arguments import Name
 from ...tensor.manipulation import unflatten
 from .. import functional as F
 from ..layer import Layer
+from ..parameter import AttrLike
 from ._function import FunctionLayer
 
 
@@ -30,8 +32,8 @@ class Linear(Layer):
         self,
         in_features: int,
         out_features: int,
-        weight_attr: Any = None,
-        bias_attr: Any = None,
+        weight_attr: AttrLike = None,
+        bias_attr: AttrLike = None,
         name: Name = None,
     ) -> None:
         super().__init__()
@@ -55,7 +57,7 @@ class Embedding(Layer):
         norm_type: float = 2.0,
         *,
         sparse: bool = False,
-        weight_attr: Any = None,
+        weight_attr: AttrLike = None,
         name: Name = None,
     ) -> None:
         refuse_options("Embedding", max_norm=max_norm is not None)
@@ -85,7 +87,7 @@ class Flatten(Layer):
 class _Pad(FunctionLayer, function=F.pad, order="pad mode value data_format name"):
     _rank: int
 
-    def __init__(self, padding: Any, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, padding: int | Sequence[int] | Tensor, *args: Any, **kwargs: Any) -> None:
         amounts = [padding] * 2 * self._rank if isinstance(padding, int) else padding
         super().__init__(amounts, *args, **kwargs)
 

@@ -8,6 +8,8 @@ from typing import Any, Self
 from ..layer import Layer
 from ..parameter import Parameter
 
+_Named = Mapping[str, Layer] | Iterable[tuple[str, Layer]]
+
 
 class _Numbered(Layer):
     """Holds its items under the names 0, 1, 2 and so on."""
@@ -36,7 +38,7 @@ class _Numbered(Layer):
             return self._like(list(self)[index])
         return self._table()[self._key(index)]
 
-    def _like(self, items: list[Any]) -> Any:
+    def _like(self, items: list[Any]) -> _Numbered:
         raise NotImplementedError
 
     def __setitem__(self, index: int | str, item: Any) -> None:
@@ -105,7 +107,7 @@ class Sequential(_Numbered):
 
 
 class LayerDict(Layer):
-    def __init__(self, sublayers: Any = None) -> None:
+    def __init__(self, sublayers: _Named | None = None) -> None:
         super().__init__()
         self.update(sublayers or {})
 
@@ -136,6 +138,6 @@ class LayerDict(Layer):
     def pop(self, key: str) -> Any:
         return self._sub_layers.pop(key)
 
-    def update(self, sublayers: Any) -> None:
+    def update(self, sublayers: _Named) -> None:
         for key, sublayer in dict(sublayers).items():
             self[key] = sublayer

@@ -12,6 +12,7 @@ from .. import functional as F
 from ..functional._windows import LAYOUTS, Padding, Sizes, Window, per_axis
 from ..initializer import Normal
 from ..layer import Layer
+from ..parameter import AttrLike
 
 
 class _Convolution(Layer):
@@ -53,8 +54,8 @@ class _Conv(_Convolution):
         dilation: Sizes = 1,
         groups: int = 1,
         padding_mode: str = "zeros",
-        weight_attr: Any = None,
-        bias_attr: Any = None,
+        weight_attr: AttrLike = None,
+        bias_attr: AttrLike = None,
         data_format: str | None = None,
     ) -> None:
         super().__init__()
@@ -94,8 +95,8 @@ class _ConvTranspose(_Convolution):
         output_padding: Sizes = 0,
         dilation: Sizes = 1,
         groups: int = 1,
-        weight_attr: Any = None,
-        bias_attr: Any = None,
+        weight_attr: AttrLike = None,
+        bias_attr: AttrLike = None,
         data_format: str | None = None,
     ) -> None:
         super().__init__()

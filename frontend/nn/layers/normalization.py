@@ -15,11 +15,13 @@ from ...tensor._arguments import Name, listed
 from .. import functional as F
 from ..initializer import Constant
 from ..layer import Layer
-from ..parameter import ParamAttr
+from ..parameter import AttrLike, ParamAttr
 
 
 class _Norm(Layer):
-    def _scale_and_shift(self, size: int, weight_attr: Any, bias_attr: Any) -> tuple[Any, Any]:
+    def _scale_and_shift(
+        self, size: int, weight_attr: AttrLike, bias_attr: AttrLike
+    ) -> tuple[Any, Any]:
         return (
             self.create_parameter([size], weight_attr, default_initializer=Constant(1.0)),
             self.create_parameter([size], bias_attr, is_bias=True),
@@ -31,8 +33,8 @@ class LayerNorm(_Norm):
         self,
         normalized_shape: int | Sequence[int],
         epsilon: float = 1e-05,
-        weight_attr: Any = None,
-        bias_attr: Any = None,
+        weight_attr: AttrLike = None,
+        bias_attr: AttrLike = None,
         name: Name = None,
     ) -> None:
         super().__init__()
@@ -53,8 +55,8 @@ class GroupNorm(_Norm):
         num_groups: int,
         num_channels: int,
         epsilon: float = 1e-05,
-        weight_attr: Any = None,
-        bias_attr: Any = None,
+        weight_attr: AttrLike = None,
+        bias_attr: AttrLike = None,
         data_format: str = "NCHW",
         name: Name = None,
     ) -> None:
@@ -86,8 +88,8 @@ class _BatchNorm(_ChannelNorm):
         num_features: int,
         momentum: float = 0.9,
         epsilon: float = 1e-05,
-        weight_attr: Any = None,
-        bias_attr: Any = None,
+        weight_attr: AttrLike = None,
+        bias_attr: AttrLike = None,
         data_format: str = "NCHW",
         use_global_stats: bool | None = None,
         name: Name = None,
@@ -129,8 +131,8 @@ class _InstanceNorm(_ChannelNorm):
         num_features: int,
         epsilon: float = 1e-05,
         momentum: float = 0.9,
-        weight_attr: Any = None,
-        bias_attr: Any = None,
+        weight_attr: AttrLike = None,
+        bias_attr: AttrLike = None,
         data_format: str = "NCHW",
         name: Name = None,
     ) -> None:
@@ -184,8 +186,8 @@ class BatchNorm(_BatchNorm):
         is_test: bool = False,
         momentum: float = 0.9,
         epsilon: float = 1e-05,
-        param_attr: Any = None,
-        bias_attr: Any = None,
+        param_attr: AttrLike = None,
+        bias_attr: AttrLike = None,
         dtype: DTypeLike = "float32",
         data_layout: str = "NCHW",
         in_place: bool = False,
@@ -225,8 +227,8 @@ class SyncBatchNorm(_BatchNorm):
         num_features: int,
         momentum: float = 0.9,
         epsilon: float = 1e-05,
-        weight_attr: Any = None,
-        bias_attr: Any = None,
+        weight_attr: AttrLike = None,
+        bias_attr: AttrLike = None,
         data_format: str = "NCHW",
         name: Name = None,
         *,

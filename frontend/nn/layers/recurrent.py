@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from xdsl_pir.ops.errors import OpError
@@ -15,15 +16,18 @@ from ...core.tensor import Tensor
 from ...tensor._arguments import Name
 from ..initializer import Uniform
 from ..layer import Layer
+from ..parameter import AttrLike
 from .containers import LayerList
 
+_States = Tensor | Sequence[Tensor]
+"""The hidden state, and for an LSTM the cell's too."""
 _WEIGHTS = ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
 
 
 def _run(
     cells: list[_Cell],
     inputs: Tensor,
-    states: Any,
+    states: _States | None,
     lengths: Tensor | None = None,
     directions: int = 1,
     dropout: float = 0.0,
@@ -58,7 +62,7 @@ def _run(
     return out, final
 
 
-def _packed(states: list[Tensor]) -> Any:
+def _packed(states: list[Tensor]) -> _States:
     return states[0] if len(states) == 1 else tuple(states)
 
 
@@ -70,10 +74,10 @@ class _Cell(Layer):
         self,
         input_size: int,
         hidden_size: int,
-        weight_ih_attr: Any = None,
-        weight_hh_attr: Any = None,
-        bias_ih_attr: Any = None,
-        bias_hh_attr: Any = None,
+        weight_ih_attr: AttrLike = None,
+        weight_hh_attr: AttrLike = None,
+        bias_ih_attr: AttrLike = None,
+        bias_hh_attr: AttrLike = None,
         name: Name = None,
     ) -> None:
         super().__init__()
@@ -86,7 +90,7 @@ class _Cell(Layer):
                 key, self.create_parameter(shape, attr, None, len(shape) == 1, usual)
             )
 
-    def forward(self, inputs: Tensor, states: Any = None) -> tuple[Tensor, Any]:
+    def forward(self, inputs: Tensor, states: _States | None = None) -> tuple[Tensor, Any]:
         """One step: the output, and the next state."""
         given = None if states is None else [state.unsqueeze(0) for state in as_list(states)]
         final = [state[0] for state in _run([self], inputs.unsqueeze(0), given)[1]]
@@ -100,10 +104,10 @@ class LSTMCell(_Cell):
         self,
         input_size: int,
         hidden_size: int,
-        weight_ih_attr: Any = None,
-        weight_hh_attr: Any = None,
-        bias_ih_attr: Any = None,
-        bias_hh_attr: Any = None,
+        weight_ih_attr: AttrLike = None,
+        weight_hh_attr: AttrLike = None,
+        bias_ih_attr: AttrLike = None,
+        bias_hh_attr: AttrLike = None,
         proj_size: int = 0,
         name: Name = None,
     ) -> None:
@@ -162,7 +166,10 @@ class _Stack(LayerList):
                     self.add_parameter(f"{key}_l{depth}{suffix}", getattr(cell, key))
 
     def forward(
-        self, inputs: Tensor, initial_states: Any = None, sequence_length: Tensor | None = None
+        self,
+        inputs: Tensor,
+        initial_states: _States | None = None,
+        sequence_length: Tensor | None = None,
     ) -> tuple[Tensor, Any]:
         cells: list[Any] = [cell for level in self for cell in level.children()]
         steps = inputs if self.time_major else inputs.swapaxes(0, 1)

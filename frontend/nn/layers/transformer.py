@@ -13,6 +13,7 @@ from ...core.tensor import Tensor
 from ...tensor.creation import full
 from .. import functional as F
 from ..layer import Layer
+from ..parameter import AttrLike
 from .common import Dropout, Linear
 from .containers import LayerList
 from .normalization import LayerNorm
@@ -29,8 +30,8 @@ class MultiHeadAttention(Layer):
         kdim: int | None = None,
         vdim: int | None = None,
         need_weights: bool = False,
-        weight_attr: Any = None,
-        bias_attr: Any = None,
+        weight_attr: AttrLike = None,
+        bias_attr: AttrLike = None,
     ) -> None:
         super().__init__()
         if embed_dim % num_heads:
@@ -87,13 +88,13 @@ class _Block(Layer):
         attn_dropout: float | None = None,
         act_dropout: float | None = None,
         normalize_before: bool = False,
-        weight_attr: Any = None,
-        bias_attr: Any = None,
+        weight_attr: AttrLike = None,
+        bias_attr: AttrLike = None,
         layer_norm_eps: float = 1e-5,
     ) -> None:
         super().__init__()
         self.normalize_before, self.activation = normalize_before, getattr(F, activation)
-        attrs = {"weight_attr": weight_attr, "bias_attr": bias_attr}
+        attrs: dict[str, Any] = {"weight_attr": weight_attr, "bias_attr": bias_attr}
         for name in self._attentions:
             rate = dropout if attn_dropout is None else attn_dropout
             self.add_sublayer(name, MultiHeadAttention(d_model, nhead, rate, **attrs))
@@ -195,8 +196,8 @@ class Transformer(Layer):
         attn_dropout: float | None = None,
         act_dropout: float | None = None,
         normalize_before: bool = False,
-        weight_attr: Any = None,
-        bias_attr: Any = None,
+        weight_attr: AttrLike = None,
+        bias_attr: AttrLike = None,
         custom_encoder: Layer | None = None,
         custom_decoder: Layer | None = None,
         *,
