@@ -113,15 +113,15 @@ def _tensor(array: Array, name: str | None, convert: Callable[[Stored], object])
     return convert(Stored(array.view(dtypes.BY_NAME[array.dtype.name]), name))
 
 
-def _is_named(value: Any) -> bool:
+def _is_named(value: object) -> bool:
     return type(value) is tuple and [*map(type, value)] == [str, _Array]
 
 
-def _decoded(content: Any, convert: Callable[[Stored], object]) -> Any:
+def _decoded(content: object, convert: Callable[[Stored], object]) -> Any:
     """Bare arrays are tensors at the top of a state dict, or if the file names no tensor."""
     has_names = False
 
-    def look(value: Any) -> Any:
+    def look(value: object) -> Any:
         nonlocal has_names
         has_names |= _is_named(value)
         return NotImplemented if isinstance(value, _CONTAINERS) else value
@@ -165,7 +165,7 @@ def read_checkpoint(data: bytes, name: str, convert: Callable[[Stored], object])
         raise PirError(f"{name}: cannot read the checkpoint: {cause}") from None
 
 
-def write_checkpoint(content: Any, stream: BinaryIO, protocol: int = 4) -> None:
+def write_checkpoint(content: object, stream: BinaryIO, protocol: int = 4) -> None:
     """First it is read back with one element for each array, so that no load will refuse it."""
     outline = pickle.dumps(_encoded(content, lambda array: np.zeros(1, array.dtype)), protocol)
     read_checkpoint(outline, "not saved, for it could not be loaded", lambda stored: stored)
@@ -175,12 +175,12 @@ def write_checkpoint(content: Any, stream: BinaryIO, protocol: int = 4) -> None:
         raise PirError(f"cannot save with protocol {protocol}: {error}") from None
 
 
-def _encoded(content: Any, elements_of: Callable[[Array], Array]) -> Any:
+def _encoded(content: object, elements_of: Callable[[Array], Array]) -> Any:
     def bits(array: Array) -> Array:
         array = elements_of(array)
         return array.view(np.uint16) if array.dtype == dtypes.bfloat16 else array
 
-    def encode(value: Any) -> Any:
+    def encode(value: object) -> Any:
         if isinstance(value, Stored):
             return (value.name or "", bits(value.array))
         if isinstance(value, _CONTAINERS):
@@ -204,7 +204,7 @@ def _encoded(content: Any, elements_of: Callable[[Array], Array]) -> Any:
     return encoded
 
 
-def _holds_tensors(value: Any) -> bool:
+def _holds_tensors(value: object) -> bool:
     if isinstance(value, _CONTAINERS):
         return any(map(_holds_tensors, value.values() if isinstance(value, dict) else value))
     return isinstance(value, Stored)

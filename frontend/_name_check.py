@@ -29,7 +29,7 @@ def check_name(owner: str, name: object, parameter: str = "name") -> None:
         )
 
 
-def with_name_checked(function: Any, module: str, path: str) -> Any:
+def with_name_checked(function: object, module: str, path: str) -> Any:
     """`function`, wrapped if it has an optional `name`. Pickle finds it by `module` and `path`."""
     if not isinstance(function, FunctionType) or hasattr(function, _CHECKED):
         return function

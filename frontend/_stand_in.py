@@ -6,7 +6,6 @@ import importlib.util
 import sys
 from importlib.machinery import ModuleSpec
 from types import ModuleType
-from typing import Any
 
 from xdsl_pir.ops.errors import PirError
 
@@ -27,7 +26,9 @@ def _ours(name: str) -> ModuleType:
 class _Alias(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     """Each `paddle.X` is the very module `xdsl_pir.X`, so that no class is defined twice."""
 
-    def find_spec(self, fullname: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+    def find_spec(
+        self, fullname: str, path: object = None, target: object = None
+    ) -> ModuleSpec | None:
         is_paddle = fullname.partition(".")[0] == _THEIRS
         return importlib.util.spec_from_loader(fullname, self) if is_paddle else None
 

@@ -10,7 +10,6 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
-from typing import Any
 
 from xdsl_pir.ops.errors import PirError
 
@@ -104,7 +103,7 @@ def progress(step: str) -> Iterator[None]:
 def run_command(name: str, command: Callable[[], object]) -> int:
     """The exit status: a refusal is one line on standard error, and a closed pipe is quiet."""
 
-    def show_warning(message: Warning | str, *_: Any) -> None:
+    def show_warning(message: Warning | str, *_: object) -> None:
         print(f"{name}: warning: {message}", file=sys.stderr)
 
     try:

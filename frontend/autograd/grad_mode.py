@@ -19,11 +19,11 @@ class _GradMode:
 
     _enabled: bool
 
-    def __new__(cls, function: Any = None) -> Any:
+    def __new__(cls, function: object = None) -> Any:
         self = super().__new__(cls)
         return self(function) if callable(function) else self
 
-    def __init__(self, function: Any = None) -> None:
+    def __init__(self, function: object = None) -> None:
         self._outer: list[bool] = []
 
     def __enter__(self) -> None:

@@ -15,7 +15,7 @@ Tensors = Tensor | Sequence[Tensor]
 _COLLECTIONS = (list, tuple, set)
 
 
-def _listed(given: Any, name: str, *, may_be_none: bool = False) -> list[Any]:
+def _listed(given: object, name: str, *, may_be_none: bool = False) -> list[Any]:
     items = list(given) if isinstance(given, _COLLECTIONS) else [given]
     for item in items:
         if not isinstance(item, Tensor) and not (may_be_none and item is None):
@@ -23,7 +23,7 @@ def _listed(given: Any, name: str, *, may_be_none: bool = False) -> list[Any]:
     return items
 
 
-def seeds_for(given: Any, outputs: Sequence[Tensor], name: str) -> list[Tensor | None]:
+def seeds_for(given: object, outputs: Sequence[Tensor], name: str) -> list[Tensor | None]:
     seeds = [] if given is None else _listed(given, name, may_be_none=True)
     if seeds and len(seeds) != len(outputs):
         raise OpError(f"{name} has {len(seeds)} items for {len(outputs)} outputs")

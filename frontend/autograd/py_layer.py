@@ -34,7 +34,7 @@ class PyLayerContext:
     _non_differentiable: Sequence[Tensor] = ()
     _materialize_grads = True
 
-    def save_for_backward(self, *tensors: Any) -> None:
+    def save_for_backward(self, *tensors: object) -> None:
         """Save tensors, which may stand in lists, tuples and dicts among other values."""
         self._saved = tensors
 
@@ -56,7 +56,7 @@ class PyLayerContext:
     if TYPE_CHECKING:
 
         def __getattr__(self, name: str) -> Any: ...
-        def __setattr__(self, name: str, value: Any) -> None: ...
+        def __setattr__(self, name: str, value: object) -> None: ...
 
 
 class PyLayer:
@@ -99,7 +99,7 @@ def warn_if_never_run(
         )
 
 
-def _apply(layer: type[PyLayer], args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
+def _apply(layer: type[PyLayer], args: Sequence[object], kwargs: dict[str, Any]) -> Any:
     node, context, records = _new(_PyLayerNode), PyLayerContext(), state.grad_enabled
     node.layer, node.call, inputs = layer, None, []
     for arg in args:

@@ -19,7 +19,7 @@ class PyLayerError(PirError, ValueError):
     pass
 
 
-def _is_tensor_list(value: Any) -> bool:
+def _is_tensor_list(value: object) -> bool:
     return isinstance(value, list | tuple) and any(isinstance(item, Tensor) for item in value)
 
 
@@ -50,7 +50,7 @@ def _parameter_names(forward: Callable[..., Any]) -> tuple[list[str], dict[str, 
 class PyLayerCall:
     """Holds no tensor, only how they were arranged."""
 
-    def __init__(self, layer: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> None:
+    def __init__(self, layer: Any, args: Sequence[object], kwargs: dict[str, Any]) -> None:
         self.layer = layer
         self.inputs: list[tuple[str, TensorMeta]] = []
         self._input_groups: list[int | None] = []
@@ -66,7 +66,7 @@ class PyLayerCall:
                 ]
 
     def _in_signature_order(
-        self, args: Sequence[Any], kwargs: dict[str, Any]
+        self, args: Sequence[object], kwargs: dict[str, Any]
     ) -> list[tuple[str, Any]]:
         positional, ranks = _parameter_names(self.layer.forward)
         named = [
@@ -75,11 +75,11 @@ class PyLayerCall:
         ]
         return named + sorted(kwargs.items(), key=lambda item: ranks.get(item[0], len(ranks)))
 
-    def tensor_inputs(self, args: Sequence[Any], kwargs: dict[str, Any]) -> list[Tensor]:
+    def tensor_inputs(self, args: Sequence[object], kwargs: dict[str, Any]) -> list[Tensor]:
         """In the order of the forward's signature, whatever that of the keywords."""
         return [t for _, value in self._in_signature_order(args, kwargs) for t in tensors_in(value)]
 
-    def tensor_outputs(self, returned: Any) -> list[Tensor]:
+    def tensor_outputs(self, returned: object) -> list[Tensor]:
         items = nest.as_list(returned)
         groups = [(item, tensors) for item in items if (tensors := tensors_in(item))]
         if not groups:
@@ -88,7 +88,7 @@ class PyLayerCall:
         return [tensor for _, tensors in groups for tensor in tensors]
 
     @staticmethod
-    def with_outputs(returned: Any, outputs: Sequence[Tensor]) -> Any:
+    def with_outputs(returned: object, outputs: Sequence[Tensor]) -> Any:
         pending = iter(outputs)
         if not isinstance(returned, list | tuple):
             return next(pending)
@@ -102,7 +102,7 @@ class PyLayerCall:
             for size in self._output_groups
         ]
 
-    def input_gradients(self, returned: Any, wanted: Sequence[bool]) -> list[Tensor | None]:
+    def input_gradients(self, returned: object, wanted: Sequence[bool]) -> list[Tensor | None]:
         """Check what the backward returned. A gradient that no one wants is ignored."""
         given = nest.as_list(returned)
         if len(given) == len(self._input_groups):

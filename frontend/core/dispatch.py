@@ -60,7 +60,7 @@ def call(name: str, *args: Any) -> Any:
         return _call_in_modes(name, args)
 
 
-def _call_in_modes(name: str, args: Sequence[Any]) -> Any:
+def _call_in_modes(name: str, args: Sequence[object]) -> Any:
     op = lookup(name)
     if state.autocast is not None:
         args = state.autocast(op, args)
@@ -145,7 +145,7 @@ def _rebase(target: Tensor, value: Tensor) -> None:
         target._node.retain(target)
 
 
-def _run(name: str, args: Sequence[Any]) -> Any:
+def _run(name: str, args: Sequence[object]) -> Any:
     """Every eager op passes through here, so it is written for speed."""
     signature: list[Any] = [name]
     tensors, arrays = [], []
@@ -194,7 +194,7 @@ def _run(name: str, args: Sequence[Any]) -> Any:
     return result
 
 
-def _signature(arg: Any, tensors: list[Tensor], arrays: list[Array]) -> Any:
+def _signature(arg: object, tensors: list[Tensor], arrays: list[Array]) -> Any:
     if type(arg) in _PLAIN:
         return arg
     if isinstance(arg, list | tuple):
@@ -207,13 +207,13 @@ def _signature(arg: Any, tensors: list[Tensor], arrays: list[Array]) -> Any:
     return (type(arg), repr(arg) if isinstance(arg, float | complex) else None)
 
 
-def _is_plain(attribute: Any) -> bool:
+def _is_plain(attribute: object) -> bool:
     if isinstance(attribute, list | tuple):
         return all(map(_is_plain, attribute))
     return type(attribute) in _PLAIN or type(attribute) in (float, complex)
 
 
-def _checked(op: OpDef, args: Sequence[Any]) -> tuple[Sequence[Any], list[Any]]:
+def _checked(op: OpDef, args: Sequence[object]) -> tuple[Sequence[Any], list[Any]]:
     inputs = args[: len(op.spec.inputs)]
     for declared, arg in zip(op.spec.inputs, inputs):
         check_input(declared, arg)
@@ -236,7 +236,7 @@ def _finish(entry: CacheEntry, inputs: list[Tensor], arrays: Sequence[Any]) -> A
     return results[0] if len(results) == 1 else tuple(results)
 
 
-def check_input(declared: Arg, arg: Any) -> None:
+def check_input(declared: Arg, arg: object) -> None:
     if arg is None and declared.optional:
         return
     is_list, given = declared.type == "Tensor[]", items(arg) or [None]
@@ -245,7 +245,7 @@ def check_input(declared: Arg, arg: Any) -> None:
         raise OpError(f"'{declared.name}' must be {expected}, not {type(arg).__name__}")
 
 
-def _attribute(declared: Arg, value: Any) -> Any:
+def _attribute(declared: Arg, value: object) -> Any:
     if isinstance(value, Tensor):
         value = array_of(value, f"'{declared.name}'")
         value = attribute_value(declared, value) if declared.may_be_operand else value.tolist()
@@ -310,7 +310,7 @@ class Recorded(Value):
         return self.tensor._meta
 
 
-def _evaluate_recorded(name: str, args: Sequence[Any]) -> Any:
+def _evaluate_recorded(name: str, args: Sequence[object]) -> Any:
     tensors = nest.map_leaves(list(args), Recorded, lambda value: value.tensor)
     return nest.map_leaves(call(name, *tensors), Tensor, Recorded)
 

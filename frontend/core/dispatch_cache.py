@@ -32,7 +32,7 @@ def flattened(slots: Sequence[Any]) -> list[Any]:
     return [item for slot in slots for item in items(slot)]
 
 
-def regrouped(layout: Sequence[Any], flat: Sequence[Any]) -> list[Any]:
+def regrouped(layout: Sequence[Any], flat: Sequence[object]) -> list[Any]:
     """Undoes `flattened`."""
     pending = iter(flat)
     return [
@@ -49,7 +49,7 @@ def metas(slots: Sequence[Any]) -> list[Any]:
 
 
 class CacheEntry:
-    def __init__(self, op: OpDef, inputs: Sequence[Any], attributes: Sequence[Any]) -> None:
+    def __init__(self, op: OpDef, inputs: Sequence[object], attributes: Sequence[object]) -> None:
         self.op, self.attributes, self.inputs = op, tuple(attributes), metas(inputs)
         # Kernels rely on their type rule to have refused bad shapes.
         self.results = list(infer(op, [*self.inputs, *attributes]))

@@ -10,12 +10,12 @@ from typing import Any, TypeVar
 _Leaf = TypeVar("_Leaf")
 
 
-def as_list(value: Any) -> list[Any]:
+def as_list(value: object) -> list[Any]:
     """For where one item may stand in place of a list or a tuple of them."""
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
-def children(value: Any) -> dict[Any, Any] | None:
+def children(value: object) -> dict[Any, Any] | None:
     """A container's items by key. None for anything else."""
     if isinstance(value, list | tuple):
         return dict(enumerate(value))
@@ -45,13 +45,13 @@ def rebuilt(container: Any, items: dict[Any, Any]) -> Any:
     return result
 
 
-def leaves(value: Any, kind: type[_Leaf]) -> list[_Leaf]:
+def leaves(value: object, kind: type[_Leaf]) -> list[_Leaf]:
     if isinstance(value, kind):
         return [value]
     return [leaf for item in (children(value) or {}).values() for leaf in leaves(item, kind)]
 
 
-def map_leaves(value: Any, kind: type[_Leaf], change: Callable[[_Leaf], Any]) -> Any:
+def map_leaves(value: object, kind: type[_Leaf], change: Callable[[_Leaf], Any]) -> Any:
     if isinstance(value, kind):
         return change(value)
     if (items := children(value)) is None:
@@ -59,6 +59,6 @@ def map_leaves(value: Any, kind: type[_Leaf], change: Callable[[_Leaf], Any]) ->
     return rebuilt(value, {key: map_leaves(item, kind, change) for key, item in items.items()})
 
 
-def with_leaves(value: Any, kind: type, replacements: Iterable[Any]) -> Any:
+def with_leaves(value: object, kind: type, replacements: Iterable[object]) -> Any:
     pending = iter(replacements)
     return map_leaves(value, kind, lambda _: next(pending))

@@ -38,7 +38,7 @@ class _Slot:
 
 class Recomputation:
     def __init__(
-        self, function: Callable[..., Any], args: Sequence[Any], kwargs: dict[str, Any]
+        self, function: Callable[..., Any], args: Sequence[object], kwargs: dict[str, Any]
     ) -> None:
         self._function = function
         self._name = getattr(function, "__qualname__", type(function).__name__)
@@ -133,7 +133,7 @@ def is_recomputed() -> bool:
     return isinstance(getattr(hooks[0], "__self__", None), Recomputation | _Collector)
 
 
-def _samples_of(returned: Any) -> list[Array]:
+def _samples_of(returned: object) -> list[Array]:
     """A few elements of each result: enough to notice that a run has computed something else."""
     arrays = (tensor._data for tensor in nest.leaves(returned, Tensor))
     return [

@@ -59,7 +59,7 @@ class RuleCompiler:
         self._count += 1
         return f"v{self._count}"
 
-    def _global(self, value: Any) -> str:
+    def _global(self, value: object) -> str:
         self._globals[name := self._name()] = value
         return name
 
@@ -108,7 +108,7 @@ class RuleCompiler:
             self._steps.append((f"{target} = {computed}", read, made))
         return tuple(results) if len(results) > 1 else results[0]
 
-    def function(self, parameters: Any, rule: Callable[[], Any]) -> Callable[..., Any] | None:
+    def function(self, parameters: object, rule: Callable[[], Any]) -> Callable[..., Any] | None:
         """From the arrays of `parameters` to those of the rule's result. None if data decides."""
         try:
             with evaluating(self._evaluate), np.errstate(all="ignore"):
@@ -128,7 +128,7 @@ class RuleCompiler:
         return self._globals["compiled"]
 
 
-def _map(value: Any, change: Callable[[Any], Any]) -> Any:
+def _map(value: object, change: Callable[[Any], Any]) -> Any:
     if isinstance(value, list | tuple):
         return [_map(item, change) for item in value]
     return None if value is None else change(value)

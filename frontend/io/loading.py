@@ -114,8 +114,8 @@ class DataLoader:
     def __init__(
         self,
         dataset: Any,
-        feed_list: Any = None,
-        places: Any = None,
+        feed_list: object = None,
+        places: object = None,
         return_list: bool = True,
         batch_sampler: Any = None,
         batch_size: int | None = 1,
@@ -128,7 +128,7 @@ class DataLoader:
         prefetch_factor: int = 2,
         use_shared_memory: bool = True,
         timeout: int = 0,
-        worker_init_fn: Any = None,
+        worker_init_fn: object = None,
         persistent_workers: bool = False,
     ) -> None:
         self.dataset, self.batch_size, self.drop_last = dataset, batch_size, drop_last

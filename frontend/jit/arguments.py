@@ -37,7 +37,7 @@ class Argument:
 class _Identity:
     """A key that is equal only for the same object, and keeps it alive."""
 
-    def __init__(self, held: Any) -> None:
+    def __init__(self, held: object) -> None:
         self.held = held
 
     def __hash__(self) -> int:
@@ -47,12 +47,12 @@ class _Identity:
         return isinstance(other, _Identity) and other.held is self.held
 
 
-def items_of(value: Any) -> dict[Any, Any] | None:
+def items_of(value: object) -> dict[Any, Any] | None:
     """What a container holds. A layer that is a dataclass too is no container."""
     return None if isinstance(value, Layer) else nest.children(value)
 
 
-def extras_of(container: Any) -> dict[str, Any]:
+def extras_of(container: object) -> dict[str, Any]:
     """A container's attributes besides its items, such as what `__post_init__` adds."""
     if not (own := getattr(container, "__dict__", None)):
         return {}
@@ -67,7 +67,9 @@ def extras_of(container: Any) -> dict[str, Any]:
     }
 
 
-def signature_of(value: Any, spec: Any, tensors: list[Tensor], seen: dict[int, int]) -> Hashable:
+def signature_of(
+    value: object, spec: object, tensors: list[Tensor], seen: dict[int, int]
+) -> Hashable:
     """What of an argument a program depends on. Its tensors are added to `tensors`."""
     if isinstance(value, Tensor | np.ndarray):
         if id(value) in seen:
@@ -98,7 +100,7 @@ def signature_of(value: Any, spec: Any, tensors: list[Tensor], seen: dict[int, i
     return type(value), *parts
 
 
-def plain_signature(args: Sequence[Any]) -> Hashable | None:
+def plain_signature(args: Sequence[object]) -> Hashable | None:
     """The quick way, if the arguments are all distinct tensors."""
     try:
         return tuple(map(traits_of, args)) if len(set(map(id, args))) == len(args) else None
@@ -106,7 +108,7 @@ def plain_signature(args: Sequence[Any]) -> Hashable | None:
         return None
 
 
-def declared(value: Any, spec: Any, name: str, found: dict[int, Argument]) -> Any:
+def declared(value: object, spec: object, name: str, found: dict[int, Argument]) -> Any:
     """The argument with an `Argument` for each tensor, or for each `InputSpec`, in it."""
     if isinstance(value, Tensor | np.ndarray | InputSpec):
         if id(value) not in found or isinstance(value, InputSpec):
@@ -129,12 +131,12 @@ def declared(value: Any, spec: Any, name: str, found: dict[int, Argument]) -> An
     return nest.rebuilt(value, parts)
 
 
-def containers_in(value: Any) -> list[Any]:
+def containers_in(value: object) -> list[Any]:
     items = None if isinstance(value, Argument) else items_of(value)
     return [] if items is None else [value, *(c for x in items.values() for c in containers_in(x))]
 
 
-def objects_in(value: Any) -> list[Any]:
+def objects_in(value: object) -> list[Any]:
     """The outer state in the arguments: all but their tensors, plain values and containers."""
     if isinstance(value, (Argument, *PLAIN)):
         return []
@@ -153,7 +155,7 @@ class Questions:
         self.identified: dict[int, tuple[str, int] | None] = {}
         """The arguments that were told apart from outer tensors, and at which line."""
 
-    def ask(self, index: int, topic: Any, question: Callable[[Tensor], Any]) -> Any:
+    def ask(self, index: int, topic: object, question: Callable[[Tensor], Any]) -> Any:
         answer = question(self.tensors[index])
         self.answers[index, topic] = index, question, answer
         return answer
@@ -172,7 +174,7 @@ class Input(Tensor):
     _position: int
     _questions: Questions
 
-    def _ask(self, topic: Any, question: Callable[[Tensor], Any]) -> Any:
+    def _ask(self, topic: object, question: Callable[[Tensor], Any]) -> Any:
         return self._questions.ask(self._position, topic, question)
 
     def _identify(self) -> None:

@@ -71,7 +71,7 @@ def _is_same(a: Array, b: Array) -> bool:
     return a.tobytes() == b.tobytes()
 
 
-def _arrays_in(saved: Any) -> Iterator[Array]:
+def _arrays_in(saved: object) -> Iterator[Array]:
     if isinstance(saved, np.ndarray):
         yield saved
     for item in saved if isinstance(saved, list | tuple) else ():

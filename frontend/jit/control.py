@@ -36,7 +36,7 @@ Body: TypeAlias = Callable[[], Any]
 _MOST_PASSES = 20
 
 
-def truth(value: Any) -> Any:
+def truth(value: object) -> Any:
     """What `bool(value)` gives, as a `Number` if it is only known at run time."""
     if not isinstance(value, Tensor):
         return bool(value)
@@ -156,7 +156,7 @@ def _abandon(block: Block) -> None:
 
 
 def _merged_at(
-    recorder: Recorder, target: _Target | None, a: Any, b: Any, *, is_loop: bool = False
+    recorder: Recorder, target: _Target | None, a: object, b: object, *, is_loop: bool = False
 ) -> Any:
     """A variable that has no common form becomes unbound, which matters only if it is used."""
     try:
@@ -179,7 +179,10 @@ _LOST = object()
 
 
 def _assign(
-    recorder: Recorder, targets: Sequence[_Target], forms: Sequence[Any], values: Iterator[SSAValue]
+    recorder: Recorder,
+    targets: Sequence[_Target],
+    forms: Sequence[object],
+    values: Iterator[SSAValue],
 ) -> None:
     for target, form in zip(targets, forms):
         if isinstance(target, Place):
@@ -187,7 +190,7 @@ def _assign(
         target.set(UNBOUND if form is _LOST else unflattened(recorder, form, values))
 
 
-def branch(recorder: Recorder, condition: Any, then: Body, otherwise: Body) -> Any:
+def branch(recorder: Recorder, condition: object, then: Body, otherwise: Body) -> Any:
     result = recorder.observer.unseen(_branch, recorder, condition, then, otherwise)
     return result.body() if isinstance(result, _Unconditional) else result
 
@@ -199,7 +202,7 @@ class _Unconditional:
     body: Body
 
 
-def _branch(recorder: Recorder, condition: Any, then: Body, otherwise: Body) -> Any:
+def _branch(recorder: Recorder, condition: object, then: Body, otherwise: Body) -> Any:
     test = recorder.value_of(holds := truth(condition))
     snapshot = Snapshot([then, otherwise])
     scopes, paths = [recorder.block(), recorder.block()], []
@@ -239,7 +242,7 @@ def _branch(recorder: Recorder, condition: Any, then: Body, otherwise: Body) -> 
     return unflattened(recorder, result, results)
 
 
-def loop(recorder: Recorder, condition: Any, trip: Body, roots: Sequence[Any]) -> None:
+def loop(recorder: Recorder, condition: object, trip: Body, roots: Sequence[object]) -> None:
     """`trip` runs the body and gives the next condition. It is recorded until the types settle.
 
     What it changes is looked for from `roots` on.
@@ -247,7 +250,7 @@ def loop(recorder: Recorder, condition: Any, trip: Body, roots: Sequence[Any]) -
     recorder.observer.unseen(_loop, recorder, condition, trip, roots)
 
 
-def _loop(recorder: Recorder, condition: Any, trip: Body, roots: Sequence[Any]) -> None:
+def _loop(recorder: Recorder, condition: object, trip: Body, roots: Sequence[object]) -> None:
     test = recorder.value_of(truth(condition))
     snapshot = Snapshot(roots)
     targets: dict[Hashable, _Target] = {}

@@ -16,7 +16,7 @@ from .sources import FUTURE_FLAGS, definition_of, nested_in
 NOT_TO_CONVERT = "_pir_not_to_static"
 
 
-def recordable(function: Any, support: ModuleType) -> Any:
+def recordable(function: object, support: ModuleType) -> Any:
     """Anything without readable source comes back as it is, and is simply traced.
 
     Rewritten code calls the module `support` for each branch, loop, call and store.

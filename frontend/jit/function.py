@@ -46,7 +46,7 @@ class StaticFunction:
     def __init__(
         self,
         function: Callable[..., Any],
-        input_spec: Sequence[Any] | None,
+        input_spec: Sequence[object] | None,
         backend: str,
         full_graph: bool,
         shard: Sequence[str] = (),
@@ -68,7 +68,7 @@ class StaticFunction:
         self._lock = threading.RLock()
         sources.remember(function)
 
-    def __get__(self, instance: Any, owner: type | None = None) -> Any:
+    def __get__(self, instance: object, owner: type | None = None) -> Any:
         """Each object gets programs of its own."""
         if instance is None:
             return self
@@ -85,7 +85,7 @@ class StaticFunction:
             function, self.input_spec, self._backend, self._full_graph, self._shard
         )
 
-    def _in_copy(self, original: Any, copy: Any) -> StaticFunction:
+    def _in_copy(self, original: object, copy: object) -> StaticFunction:
         """What a shallow copy of a layer holds in this one's place."""
         method = self.dygraph_function
         if isinstance(method, MethodType) and method.__self__ is original:
@@ -146,7 +146,7 @@ class StaticFunction:
             self._warn(f"runs eagerly for some inputs: {result.cause} cannot be compiled")
         return returned
 
-    def arguments_for(self, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
+    def arguments_for(self, args: Sequence[object], kwargs: dict[str, Any]) -> Any:
         try:
             parameters = inspect.signature(self.dygraph_function).parameters.values()
             names = [
@@ -163,7 +163,7 @@ class StaticFunction:
     def _first_call(
         self,
         key: Hashable,
-        args: Sequence[Any],
+        args: Sequence[object],
         kwargs: dict[str, Any],
         tensors: list[Tensor],
         arrays: Sequence[int],
@@ -236,7 +236,7 @@ class StaticFunction:
 class _Methods(dict[StaticFunction, StaticFunction]):
     """An object's compiled methods. A deep copy starts without them."""
 
-    def __init__(self, instance: Any = None) -> None:
+    def __init__(self, instance: object = None) -> None:
         self.instance = instance
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -246,8 +246,8 @@ class _Methods(dict[StaticFunction, StaticFunction]):
 @overload
 def to_static(
     function: _Target,
-    input_spec: Sequence[Any] | None = None,
-    build_strategy: Any = None,
+    input_spec: Sequence[object] | None = None,
+    build_strategy: object = None,
     backend: str | None = None,
     *,
     full_graph: bool | None = None,
@@ -256,16 +256,16 @@ def to_static(
 @overload
 def to_static(
     *,
-    input_spec: Sequence[Any] | None = None,
-    build_strategy: Any = None,
+    input_spec: Sequence[object] | None = None,
+    build_strategy: object = None,
     backend: str | None = None,
     full_graph: bool | None = None,
     shard: Sequence[str] = (),
 ) -> Callable[[_Target], _Target]: ...
 def to_static(
-    function: Any = None,
-    input_spec: Sequence[Any] | None = None,
-    build_strategy: Any = None,
+    function: object = None,
+    input_spec: Sequence[object] | None = None,
+    build_strategy: object = None,
     backend: str | None = None,
     *,
     full_graph: bool | None = None,
@@ -282,7 +282,7 @@ def to_static(
     if chosen not in BACKENDS:
         raise OpError(f"there is no back end {backend!r}; there are: {', '.join(BACKENDS)}")
 
-    def decorate(target: Any) -> Any:
+    def decorate(target: object) -> Any:
         inner = target.forward if isinstance(target, Layer) else target
         spec = input_spec or getattr(inner, "input_spec", None)
         inner = inner.dygraph_function if isinstance(inner, StaticFunction) else inner
@@ -297,7 +297,7 @@ def to_static(
     return decorate if function is None else decorate(function)
 
 
-def not_to_static(func: Any = None) -> Any:
+def not_to_static(func: object = None) -> Any:
     """The function's own control flow stays Python's: it is traced as it stands."""
     if func is None:
         return not_to_static

@@ -17,7 +17,7 @@ from .numbers import Number, active_recorder, as_number, is_number
 INSTEAD = "only append to it, index it, loop over it, and stack or concat it"
 
 
-def _refuse(*_: Any) -> NoReturn:
+def _refuse(*_: object) -> NoReturn:
     raise active_recorder().refuse(
         "this use of a list that grows under a condition on a tensor", INSTEAD
     )
@@ -43,11 +43,11 @@ class TensorList(Tensor):
         # Python's list would see a later change of the item in place, so that must be refused.
         recorder.may_be_same(self, item)
 
-    def extend(self, items: Iterable[Any]) -> None:
+    def extend(self, items: Iterable[object]) -> None:
         for item in items:
             self.append(item)
 
-    def __iadd__(self, items: Iterable[Any]) -> TensorList:
+    def __iadd__(self, items: Iterable[object]) -> TensorList:
         self.extend(items)
         return self
 
@@ -71,14 +71,14 @@ class Moved(Tensor):
         return self.item_dtype
 
 
-def can_hold(items: Iterable[Any], dtype: DType) -> bool:
+def can_hold(items: Iterable[object], dtype: DType) -> bool:
     return all(
         isinstance(item, Tensor) and not (item._is_number or item._is_list) and item.dtype == dtype
         for item in items
     )
 
 
-def check_not_moved(value: Any) -> None:
+def check_not_moved(value: object) -> None:
     if type(value) is list and value and isinstance(value[-1], Moved):
         _refuse()
 

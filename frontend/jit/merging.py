@@ -44,7 +44,7 @@ class Slot:
     """Whether it is the caller's own tensor on some path. An integer that tells goes with it."""
 
 
-def _slot(recorder: Recorder, value: Any) -> Slot | None:
+def _slot(recorder: Recorder, value: object) -> Slot | None:
     if isinstance(value, Slot):
         return value
     if is_number(value):
@@ -67,7 +67,7 @@ def _lack(recorder: Recorder, tensor: Tensor) -> Lack | None:
     return doubt.lack if (doubt := _doubt(recorder, tensor)) else None
 
 
-def _describe(value: Any) -> str:
+def _describe(value: object) -> str:
     if isinstance(value, Slot | Tensor):
         return f"a tensor of {value.meta if isinstance(value, Slot) else value._meta}"
     return (
@@ -78,7 +78,12 @@ def _describe(value: Any) -> str:
 
 
 def merged(
-    recorder: Recorder, a: Any, b: Any, *, is_loop: bool = False, may_be_read_unbound: bool = True
+    recorder: Recorder,
+    a: object,
+    b: object,
+    *,
+    is_loop: bool = False,
+    may_be_read_unbound: bool = True,
 ) -> Any:
     """The common form: a `Slot` where the two differ. `a` may be such a form already.
 
@@ -133,7 +138,7 @@ def _rank(meta: TensorMeta | ArrayMeta) -> int:
     return len(meta.dims or ()) if isinstance(meta, TensorMeta) else 0
 
 
-def types_of(form: Any) -> list[Attribute]:
+def types_of(form: object) -> list[Attribute]:
     """Those of the values that `flattened` gives."""
     flag, choice = TensorMeta((), dtypes.bool_), TensorMeta((), dtypes.int64)
     return [
@@ -143,7 +148,7 @@ def types_of(form: Any) -> list[Attribute]:
     ]
 
 
-def flattened(recorder: Recorder, form: Any, value: Any) -> list[SSAValue]:
+def flattened(recorder: Recorder, form: object, value: object) -> list[SSAValue]:
     """A value for each slot of the form, emitted in the current block."""
     if isinstance(form, Slot):
         flags = [_flag_for(recorder, form, value)] if form.lack else []
@@ -158,7 +163,7 @@ def flattened(recorder: Recorder, form: Any, value: Any) -> list[SSAValue]:
     ]
 
 
-def _flag_for(recorder: Recorder, slot: Slot, value: Any) -> SSAValue:
+def _flag_for(recorder: Recorder, slot: Slot, value: object) -> SSAValue:
     """Whether, on this path, the slot holds a stand-in."""
     is_genuine = isinstance(value, Tensor) and not value._is_number
     is_genuine |= slot.is_number and is_number(value)
@@ -167,7 +172,7 @@ def _flag_for(recorder: Recorder, slot: Slot, value: Any) -> SSAValue:
     return recorder.emitter.number(not is_genuine, dtypes.bool_)
 
 
-def _value_for(recorder: Recorder, slot: Slot, value: Any) -> SSAValue:
+def _value_for(recorder: Recorder, slot: Slot, value: object) -> SSAValue:
     if isinstance(value, Tensor) and (not value._is_number or value._meta == slot.meta):
         return recorder.value_of(value, is_use=False)
     if isinstance(slot.meta, ArrayMeta):
@@ -177,7 +182,7 @@ def _value_for(recorder: Recorder, slot: Slot, value: Any) -> SSAValue:
     return recorder.emitter.call("expand", (scalar, shape)).results[0] if shape else scalar
 
 
-def unflattened(recorder: Recorder, form: Any, values: Iterator[SSAValue]) -> Any:
+def unflattened(recorder: Recorder, form: object, values: Iterator[SSAValue]) -> Any:
     def fill(slot: Slot) -> Tensor:
         tensor = recorder.tensor(next(values), slot.stops, Number if slot.is_number else Tensor)
         if isinstance(tensor, Number):
@@ -193,5 +198,5 @@ def unflattened(recorder: Recorder, form: Any, values: Iterator[SSAValue]) -> An
     return nest.map_leaves(form, Slot, fill) if nest.leaves(form, Slot) else form
 
 
-def same_form(a: Any, b: Any) -> bool:
+def same_form(a: object, b: object) -> bool:
     return nest.leaves(a, Slot) == nest.leaves(b, Slot)

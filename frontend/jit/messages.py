@@ -50,7 +50,7 @@ class Message(NamedTuple):
     """Makes the call as if from the user's line, which a log record names."""
 
 
-def is_message(function: Any) -> bool:
+def is_message(function: object) -> bool:
     plain = getattr(function, "__func__", function)
     is_write = getattr(function, "__name__", "") in ("write", "flush")
     if is_write and is_console(getattr(function, "__self__", None)):
@@ -71,11 +71,11 @@ class Messages:
         meta = str(tensor._meta).replace(" ", "")
         return f"Tensor({meta}, value #{len(self.texts) - 1} of a program)"
 
-    def texts_in(self, value: Any) -> list[Text]:
+    def texts_in(self, value: object) -> list[Text]:
         numbers = [int(n) for string in nest.leaves(value, str) for n in _MARK.findall(string)]
         return [self.texts[number] for number in numbers if number < len(self.texts)]
 
-    def note_shown(self, value: Any) -> None:
+    def note_shown(self, value: object) -> None:
         for text in self.texts_in(value):
             text.is_shown = True
 
@@ -146,7 +146,7 @@ class Repeated:
             for text in messages.texts_in(message.args)
         }
 
-    def __call__(self, run: Any) -> None:
+    def __call__(self, run: object) -> None:
         def text(mark: re.Match[str]) -> str:
             if int(mark[1]) not in self._texts:
                 return mark[0]

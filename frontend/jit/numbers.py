@@ -55,22 +55,22 @@ class Number(Tensor):
         _require_integers("~", self)
         return -1 - self
 
-    def __divmod__(self, other: Any) -> tuple[Tensor, Tensor]:
+    def __divmod__(self, other: object) -> tuple[Tensor, Tensor]:
         return self // other, self % other
 
-    def __rdivmod__(self, other: Any) -> tuple[Tensor, Tensor]:
+    def __rdivmod__(self, other: object) -> tuple[Tensor, Tensor]:
         return other // self, other % self
 
-    def __lshift__(self, other: Any) -> Any:
+    def __lshift__(self, other: object) -> Any:
         return self * _shifted_one(self, other) if is_number(other) else NotImplemented
 
-    def __rlshift__(self, other: Any) -> Any:
+    def __rlshift__(self, other: object) -> Any:
         return other * _shifted_one(other, self) if is_number(other) else NotImplemented
 
-    def __rshift__(self, other: Any) -> Any:
+    def __rshift__(self, other: object) -> Any:
         return self // _shifted_one(self, other) if is_number(other) else NotImplemented
 
-    def __rrshift__(self, other: Any) -> Any:
+    def __rrshift__(self, other: object) -> Any:
         return other // _shifted_one(other, self) if is_number(other) else NotImplemented
 
     def __round__(self, ndigits: None = None) -> Tensor:
@@ -95,28 +95,28 @@ class Number(Tensor):
         return derived(_C_ops.abs(as_kind(self, widest(self, 0))), size, self)
 
 
-def is_number(value: Any) -> bool:
+def is_number(value: object) -> bool:
     return isinstance(value, Number) or kind_of(value) is not None
 
 
-def kind_of(value: Any) -> type | None:
+def kind_of(value: object) -> type | None:
     if isinstance(value, Number):
         return _KINDS[value.dtype]
     plain = value.item() if isinstance(value, np.generic) else value
     return type(plain) if type(plain) in DTYPES else None
 
 
-def kinds_of(value: Any) -> frozenset[type]:
+def kinds_of(value: object) -> frozenset[type]:
     """Each type that eager code may hold in its place."""
     return frozenset({widest(value), *(value._narrower if isinstance(value, Number) else ())})
 
 
-def widest(*values: Any) -> type:
+def widest(*values: object) -> type:
     kinds = {kind_of(value) for value in values}
     return next(kind for kind in (float, int, bool) if kind in kinds)
 
 
-def span_of(value: Any) -> Span:
+def span_of(value: object) -> Span:
     if not isinstance(value, Number):
         return spans.point(value.item() if isinstance(value, np.generic) else value)
     limits = {bool: spans.BOOL, int: spans.INT64, float: spans.ANY}[widest(value)]
@@ -135,7 +135,7 @@ def as_number(tensor: Tensor, span: Span = spans.ANY) -> Number:
     return made
 
 
-def derived(tensor: Tensor, span: Span, *operands: Any) -> Number:
+def derived(tensor: Tensor, span: Span, *operands: object) -> Number:
     """A result that is an integer in eager mode if the operands all are."""
     made = as_number(tensor, span)
     if tensor.dtype == dtypes.float64 and all(kinds_of(each) - {float} for each in operands):
@@ -143,7 +143,7 @@ def derived(tensor: Tensor, span: Span, *operands: Any) -> Number:
     return made
 
 
-def as_kind(value: Any, kind: type) -> Tensor:
+def as_kind(value: object, kind: type) -> Tensor:
     """An ordinary 0-D tensor."""
     return as_tensor(value, DTYPES[kind])
 
@@ -180,12 +180,12 @@ def check_finite(result: Tensor, what: str) -> None:
     )
 
 
-def _require_integers(name: str, *values: Any) -> None:
+def _require_integers(name: str, *values: object) -> None:
     if widest(*values) is float:
         raise TypeError(f"{name} takes integers, not floats")
 
 
-def _shifted_one(value: Any, places: Any) -> Any:
+def _shifted_one(value: object, places: Any) -> Any:
     _require_integers("a shift", value, places)
     return (
         _arithmetic("pow", 2, places, int, is_shift=True)
@@ -194,7 +194,7 @@ def _shifted_one(value: Any, places: Any) -> Any:
     )
 
 
-def _arithmetic(name: str, a: Any, b: Any, least: type, *, is_shift: bool = False) -> Number:
+def _arithmetic(name: str, a: object, b: object, least: type, *, is_shift: bool = False) -> Number:
     apply, checks = getattr(operator, f"__{name}__"), active_recorder().checks
     kind, left, right = widest(a, b, least()), span_of(a), span_of(b)
     span = spans.OF_OPERATORS[name](left, right)

@@ -8,7 +8,7 @@ Unless the tensor is given out, that integer is dead code.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from xdsl.ir import SSAValue
 
@@ -44,7 +44,7 @@ class Originals:
             return id(tensor) not in self._recorder.observer.new_tensors
         return isinstance(tensor, Input) and not isinstance(tensor, ArrayValue)
 
-    def choice_for(self, value: Any) -> SSAValue:
+    def choice_for(self, value: object) -> SSAValue:
         """Emitted in the current block."""
         code = -1 if isinstance(value, Tensor) and self._recorder.stops(value) else 0
         if isinstance(value, Tensor) and self._is_one(value):

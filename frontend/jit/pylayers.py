@@ -32,7 +32,7 @@ _MOST_OPTIONAL_GRADIENTS = 5
 
 
 class _Context(PyLayerContext):
-    def __setattr__(self, name: str, value: Any) -> None:
+    def __setattr__(self, name: str, value: object) -> None:
         if isinstance(value, Tensor) and not isinstance(value, Number):
             raise AttributeError(
                 f"under to_static a tensor cannot be kept as ctx.{name}. In forward, write "
@@ -54,7 +54,7 @@ class _BackwardScope(Scope):
 
 
 def record_pylayer(
-    recorder: Recorder, layer: Any, args: Sequence[Any], kwargs: dict[str, Any]
+    recorder: Recorder, layer: Any, args: Sequence[object], kwargs: dict[str, Any]
 ) -> Any:
     # To the layer, a number that is only known at run time is no tensor.
     seen = nest.map_leaves((args, kwargs), Number, lambda _: 0)
@@ -269,5 +269,5 @@ class _Backward:
         return self.call.input_gradients(returned, self.wanted)
 
 
-def _is_tensor(value: Any) -> bool:
+def _is_tensor(value: object) -> bool:
     return isinstance(value, Tensor)

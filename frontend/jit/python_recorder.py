@@ -15,8 +15,8 @@ from .recorder import Recorder
 
 
 class PythonRecorder(Recorder):
-    def recordable(self, function: Any) -> Any:
+    def recordable(self, function: object) -> Any:
         return recordable(function, support)
 
-    def pylayer(self, layer: type[PyLayer], args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
+    def pylayer(self, layer: type[PyLayer], args: Sequence[object], kwargs: dict[str, Any]) -> Any:
         return record_pylayer(self, layer, args, kwargs)

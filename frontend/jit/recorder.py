@@ -188,7 +188,7 @@ class Recorder:
     def stops(self, tensor: Tensor) -> bool:
         return self.state_of(tensor)[1]
 
-    def _set(self, tensor: Tensor, symbol: Any, stops: bool) -> None:
+    def _set(self, tensor: Tensor, symbol: Symbol, stops: bool) -> None:
         if tensor._data is None:
             tensor._symbol, tensor._stop_gradient = symbol, stops
         else:
@@ -244,10 +244,10 @@ class Recorder:
         outer = self.scopes[-1]
         return Scope(outer.emitter.inside(block or Block()), marks_stops=outer.marks_stops)
 
-    def call(self, op: OpDef, args: Sequence[Any]) -> tuple[Any, ...]:
+    def call(self, op: OpDef, args: Sequence[object]) -> tuple[Any, ...]:
         return self.observer.unseen(self._call, op, args)
 
-    def _call(self, op: OpDef, args: Sequence[Any]) -> tuple[Any, ...]:
+    def _call(self, op: OpDef, args: Sequence[object]) -> tuple[Any, ...]:
         emitter, is_elementwise = self.emitter, "elementwise" in op.spec.traits
         for declared, given in zip(op.spec.args, args):
             if not (declared.is_tensor or declared.may_be_operand) and nest.leaves(given, Tensor):
@@ -286,7 +286,7 @@ class Recorder:
 
         return tuple(result(emitter.wrap(value)) for value in built.results)
 
-    def _symbols(self, arg: Any, is_use: bool) -> Any:
+    def _symbols(self, arg: object, is_use: bool) -> Any:
         if isinstance(arg, list | tuple):
             return [self._symbols(item, is_use) for item in arg]
         return Symbol(self.value_of(arg, is_use=is_use)) if isinstance(arg, Tensor) else arg
@@ -379,14 +379,14 @@ class Recorder:
         self.rebind(generator.STATE, self.emitter.call("random_advance", [key]).results[0], True)
         return self.tensor(key)
 
-    def recordable(self, function: Any) -> Any:
+    def recordable(self, function: object) -> Any:
         """The version of a function whose control flow is recorded. See `PythonRecorder`."""
         raise NotImplementedError
 
-    def pylayer(self, layer: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
+    def pylayer(self, layer: Any, args: Sequence[object], kwargs: dict[str, Any]) -> Any:
         raise NotImplementedError
 
-    def convert(self, function: Any) -> Any:
+    def convert(self, function: object) -> Any:
         return self.observer.unseen(self.recordable, function)
 
     def gradients(

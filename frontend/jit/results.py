@@ -81,12 +81,12 @@ class Results:
             self._outputs[id(tensor)] = Result(self.count), tensor
         return self._outputs[id(tensor)][0]
 
-    def fetch_all(self, value: Any) -> Any:
+    def fetch_all(self, value: object) -> Any:
         """The value with a `Result` for each tensor, which becomes an output of the program."""
         self._refuse_hidden_tensors(value)
         return nest.map_leaves(value, Tensor, self.fetch) if nest.leaves(value, Tensor) else value
 
-    def _refuse_hidden_tensors(self, value: Any) -> None:
+    def _refuse_hidden_tensors(self, value: object) -> None:
         if isinstance(value, (Tensor, *PLAIN)) or self._is_outer(value):
             return
         if (items := items_of(value)) is None:
@@ -107,15 +107,15 @@ class Results:
         inside.add(values)
         return inside
 
-    def _is_outer(self, value: Any) -> bool:
+    def _is_outer(self, value: object) -> bool:
         return id(value) in self._snapshot.objects
 
-    def recipe(self, value: Any) -> Recipe:
+    def recipe(self, value: object) -> Recipe:
         if id(value) not in self._recipes:
             self._recipes[id(value)] = self._new_recipe(value), value
         return self._recipes[id(value)][0]
 
-    def detached_recipe(self, value: Any) -> Recipe:
+    def detached_recipe(self, value: object) -> Recipe:
         """For a message: no gradient passes, so the program's backward stays the same."""
 
         def detached(tensor: Tensor) -> Tensor:
@@ -143,7 +143,7 @@ class Results:
 
         return make
 
-    def _new_recipe(self, value: Any) -> Recipe:
+    def _new_recipe(self, value: object) -> Recipe:
         if isinstance(value, Tensor):
             return self._tensor_recipe(value)
         if isinstance(value, PLAIN) or value is UNBOUND or self._is_outer(value):
@@ -163,7 +163,7 @@ class Results:
 
         return _once(value, container)
 
-    def _object_recipe(self, value: Any) -> Recipe:
+    def _object_recipe(self, value: object) -> Recipe:
         if isinstance(value, np.ndarray):
             base = value
             while isinstance(base.base, np.ndarray) and not self._is_outer(base):
@@ -269,7 +269,7 @@ def _cut(tensor: Tensor) -> Tensor:
     return tensor
 
 
-def _once(twin: Any, make: Recipe) -> Recipe:
+def _once(twin: object, make: Recipe) -> Recipe:
     """An object that is both returned and stored is one object."""
     key = id(twin)
 

@@ -29,36 +29,36 @@ _MOST_COMPARED = 256
 """Of the members of a set or the keys of a dict that `in` compares a number with."""
 
 
-def _recorder(*values: Any) -> Recorder | None:
+def _recorder(*values: object) -> Recorder | None:
     for value in values:
         check_not_moved(value)
     is_dynamic = any(isinstance(value, Tensor) for value in values)
     return state.recorder if is_dynamic and isinstance(state.recorder, Recorder) else None
 
 
-def truth(value: Any) -> Any:
+def truth(value: object) -> Any:
     return control.truth(value) if _recorder(value) else bool(value)
 
 
-def not_(value: Any) -> Any:
+def not_(value: object) -> Any:
     return value == 0 if isinstance(value, Number) else not value
 
 
-def if_(condition: Any, then: Body, otherwise: Body) -> Any:
+def if_(condition: object, then: Body, otherwise: Body) -> Any:
     if recorder := _recorder(condition):
         return control.branch(recorder, condition, then, otherwise)
     return then() if condition else otherwise()
 
 
-def and_(first: Any, second: Body) -> Any:
+def and_(first: object, second: Body) -> Any:
     return if_(first, second, lambda: False if _is_truth(first) else first)
 
 
-def or_(first: Any, second: Body) -> Any:
+def or_(first: object, second: Body) -> Any:
     return if_(first, lambda: True if _is_truth(first) else first, second)
 
 
-def _is_truth(value: Any) -> bool:
+def _is_truth(value: object) -> bool:
     return isinstance(value, Number) and value.dtype == bool
 
 
@@ -113,18 +113,18 @@ def _is_recorded(value: Any) -> bool:
     return issubclass(type(value), Tensor) and value._data is None
 
 
-def subject(value: Any) -> Any:
+def subject(value: object) -> Any:
     """That of a `match` whose patterns ask for types or for bools."""
     if holds_numbers(value):
         refuse_if_recording("matching a number that depends on a tensor", "use if and ==")
     return value
 
 
-def holds_numbers(*values: Any) -> bool:
+def holds_numbers(*values: object) -> bool:
     return bool(nest.leaves(values, Number))
 
 
-def while_(test: Body, body: Body, roots: Sequence[Any] = ()) -> None:
+def while_(test: Body, body: Body, roots: Sequence[object] = ()) -> None:
     while not (recorder := _recorder(condition := test())):
         if not condition:
             return
@@ -144,7 +144,7 @@ class _Items:
         refuse_if_recording(what, "write a for loop or a list comprehension over it")
 
 
-def _has_dynamic_length(items: Any) -> bool:
+def _has_dynamic_length(items: object) -> bool:
     if isinstance(items, _Items | TensorList):
         return True
     return isinstance(items, Tensor) and items.ndim > 0 and not isinstance(items.shape[0], int)
@@ -164,7 +164,7 @@ def _span(start: Any, stop: Any, step: Any) -> _Items:
     if span_of(step).low > 0:
         bounds = spans.Span(span_of(start).low, bounds.high)
 
-    def at(position: Any) -> Any:
+    def at(position: object) -> Any:
         """It lies between the bounds, so it needs no check for overflow."""
         return as_number(as_kind(start, int) + as_kind(position, int) * as_kind(step, int), bounds)
 
@@ -191,7 +191,7 @@ def for_(items: Any, body: Callable[[Any], Any], stopped: Body) -> None:
 
 
 def _record_for(
-    items: _Items, body: Callable[[Any], Any], stopped: Body, roots: Sequence[Any] = ()
+    items: _Items, body: Callable[[Any], Any], stopped: Body, roots: Sequence[object] = ()
 ) -> None:
     position: list[Any] = [as_number(as_kind(0, int), spans.COUNT)]
 
@@ -217,7 +217,7 @@ def list_of(items: Any, part: Callable[[Any], list[Any]]) -> Any:
     return made[0]
 
 
-def _integer(value: Any) -> Any:
+def _integer(value: object) -> Any:
     if not isinstance(value, Tensor) or isinstance(value, Number):
         return value
     if value.dtype.kind not in "iu":
@@ -248,7 +248,7 @@ def reversed_(items: Any) -> Any:
     return _Items(rows.length, lambda position: rows.at(rows.length - 1 - position))
 
 
-def zip_(*sequences: Any, strict: bool = False) -> Any:
+def zip_(*sequences: object, strict: bool = False) -> Any:
     can_index = all(isinstance(each, _Items | Tensor | range) for each in sequences)
     if strict or not (can_index and any(map(_has_dynamic_length, sequences))):
         return zip(*sequences, strict=strict)

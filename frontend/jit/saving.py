@@ -94,7 +94,7 @@ def _traced(target: Any, input_spec: Sequence[Any] | None) -> Callable[[], Trace
     return lambda: Trace(function, needing, keeps_backwards=True)
 
 
-def _outline(template: Any) -> Any:
+def _outline(template: object) -> Any:
     """The structure of a call's result, as JSON."""
     if isinstance(template, Result):
         return template.index
@@ -107,7 +107,7 @@ def _outline(template: Any) -> Any:
 
 
 def save(
-    layer: Any, path: PathLike, input_spec: Sequence[Any] | None = None, **configs: Any
+    layer: Any, path: PathLike, input_spec: Sequence[object] | None = None, **configs: object
 ) -> None:
     """Save a Layer or a function under the prefix `path`, for us and for Paddle."""
     if configs.get("output_spec") is not None:
@@ -187,7 +187,7 @@ def _write(prefix: PathLike, programs: Sequence[Program], description: Descripti
     write_together(json_file, writers.pop(json_file), writers)
 
 
-def load(path: PathLike, **configs: Any) -> TranslatedLayer:
+def load(path: PathLike, **configs: object) -> TranslatedLayer:
     """A saved model as a Layer, in eval mode. `path` is its prefix, folder or file."""
     if given := [key for key, value in configs.items() if value is not None]:
         raise OpError(f"jit.load: {given[0]} is not supported")

@@ -131,7 +131,7 @@ def _the_one(answers: set[Any] | frozenset[Any]) -> Any:
     return next(iter(answers))
 
 
-def _guard_registrations(kind: type, bases: Any) -> None:
+def _guard_registrations(kind: type, bases: object) -> None:
     """An abstract class's `register` changes `isinstance`, and none of Python's objects."""
     for base in nest.leaves(getattr(bases, "__args__", bases), abc.ABCMeta):
         is_users = Origin.USER in map(origin_of_class, (kind, base))
@@ -159,7 +159,7 @@ def _type(*args: Any, **kwargs: Any) -> Any:
     return type(*args, **kwargs)
 
 
-def _id(value: Any) -> int:
+def _id(value: object) -> int:
     if isinstance(value, Input):
         value._identify()
     return id(value)
@@ -199,21 +199,21 @@ def _by_names(make: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _of_all_attributes(function: Callable[..., Any]) -> Callable[..., Any]:
-    def read(owner: Any, /) -> Any:
+    def read(owner: object, /) -> Any:
         _recorder().observer.each(Snapshot.add_attributes, owner)
         return function(owner)
 
     return read
 
 
-def attributes_of(owner: Any) -> Any:
+def attributes_of(owner: object) -> Any:
     """`owner.__dict__`."""
     if isinstance(state.recorder, Recorder):
         state.recorder.observer.each(Snapshot.add_attributes, owner)
     return owner.__dict__
 
 
-def whole(value: Any) -> Any:
+def whole(value: object) -> Any:
     """C code is about to print or compare the value, which reads all of a plain namespace."""
     if isinstance(state.recorder, Recorder) and not isinstance(value, (Tensor, *PLAIN)):
         for namespace in nest.leaves(value, SimpleNamespace):
@@ -307,7 +307,7 @@ _STAND_INS: dict[int, Callable[..., Any]] = {
 }
 
 
-def callee(function: Any) -> Any:
+def callee(function: object) -> Any:
     """What to call in place of `function`, so that its control flow is recorded too."""
     if not isinstance(recorder := state.recorder, Recorder):
         return function

@@ -14,7 +14,7 @@ def _snapshots() -> list[Snapshot]:
     return observer.snapshots if observer else []
 
 
-def changing(value: Any) -> Any:
+def changing(value: object) -> Any:
     """The code may be about to change the value in place."""
     for snapshot in _snapshots():
         snapshot.writes.note_owner(value, user_line)
@@ -38,7 +38,7 @@ class Items:
         self._note(key)
         del self._owner[key]
 
-    def _note(self, key: Any) -> None:
+    def _note(self, key: object) -> None:
         for snapshot in _snapshots():
             snapshot.writes.note_item(self._owner, key, user_line)
 
@@ -46,13 +46,13 @@ class Items:
 class Attributes:
     """`owner.name += value` becomes `Attributes(owner).name += value`."""
 
-    def __init__(self, owner: Any) -> None:
+    def __init__(self, owner: object) -> None:
         object.__setattr__(self, "owner", owner)
 
     def __getattribute__(self, name: str) -> Any:
         return changing(getattr(object.__getattribute__(self, "owner"), name))
 
-    def __setattr__(self, name: str, value: Any) -> None:
+    def __setattr__(self, name: str, value: object) -> None:
         setattr(object.__getattribute__(self, "owner"), name, value)
 
 
@@ -69,7 +69,7 @@ class Globals:
     def get(self, name: Any, default: Any = None) -> Any:
         return self._for(name).get(name, default)
 
-    def __contains__(self, name: Any) -> bool:
+    def __contains__(self, name: object) -> bool:
         return name in self._for(name)
 
     def __getitem__(self, name: Any) -> Any:

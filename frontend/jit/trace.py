@@ -175,7 +175,7 @@ class Trace:
         return keeps
 
     def _add_outputs(
-        self, recorder: Recorder, results: Results, returned: Any, changes: list[Change]
+        self, recorder: Recorder, results: Results, returned: object, changes: list[Change]
     ) -> None:
         self.result = results.fetch_all(returned)
         for place, _, new in changes:
@@ -193,7 +193,7 @@ class Trace:
         self._public_count = results.count
 
     def _add_private_outputs(
-        self, recorder: Recorder, results: Results, returned: Any, changes: list[Change]
+        self, recorder: Recorder, results: Results, returned: object, changes: list[Change]
     ) -> None:
         """What only a call from Python needs. `program` leaves these outputs out."""
         is_called = self._questions is not None
@@ -359,13 +359,13 @@ class Trace:
         return self._returned(run)
 
 
-def _first_line(function: Any) -> tuple[str, int] | None:
+def _first_line(function: object) -> tuple[str, int] | None:
     code, namespace = getattr(function, "__code__", None), getattr(function, "__globals__", {})
     is_users = origin_of(namespace) is Origin.USER
     return (code.co_filename, code.co_firstlineno) if code and is_users else None
 
 
-def _contents(container: Any) -> list[Any]:
+def _contents(container: object) -> list[Any]:
     items = (nest.children(container) or {}) | extras_of(container)
     return [*(items if isinstance(container, dict) else ()), *items.values()]
 

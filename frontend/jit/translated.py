@@ -44,7 +44,7 @@ class Description(TypedDict):
     """The weights that are not buffers, in order."""
 
 
-def _nested(outline: Any, outputs: Sequence[Any]) -> Any:
+def _nested(outline: Any, outputs: Sequence[object]) -> Any:
     if isinstance(outline, int):
         return outputs[outline]
     ((kind, content),) = outline.items()
@@ -65,12 +65,12 @@ class _Loaded:
 
     __slots__ = ("compiled", "outline", "program", "sinks", "sources")
 
-    def __init__(self, program: Program, outline: Any) -> None:
+    def __init__(self, program: Program, outline: object) -> None:
         self.program, self.outline = program, outline
         self.sources, self.sinks = sources_of(program.module), sinks_of(program.module)
         self.compiled = CompiledProgram(program.module, "native", "TranslatedLayer")
 
-    def __deepcopy__(self, memo: Any) -> _Loaded:
+    def __deepcopy__(self, memo: object) -> _Loaded:
         return self
 
 

@@ -24,7 +24,7 @@ refuse_unknown_names(__name__)
 class Initializer:
     """Call it on a parameter to overwrite that."""
 
-    def __call__(self, param: Tensor, block: Any = None) -> None:
+    def __call__(self, param: Tensor, block: object = None) -> None:
         param.set_value(self._value(param.shape, param.dtype))
 
     def _value(self, shape: Sequence[int], dtype: DType) -> Tensor:

@@ -138,7 +138,7 @@ class Optimizer:
     def minimize(
         self,
         loss: Tensor,
-        startup_program: Any = None,
+        startup_program: object = None,
         parameters: Sequence[Tensor] | None = None,
         no_grad_set: Iterable[Tensor | str] | None = None,
     ) -> tuple[list[Any], ParamsGrads]:

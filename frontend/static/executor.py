@@ -60,7 +60,7 @@ class Executor:
         fetch_list: Any = None,
         feed_var_name: str = "feed",
         fetch_var_name: str = "fetch",
-        scope: Any = None,
+        scope: object = None,
         return_numpy: bool = True,
         use_program_cache: bool = False,
         use_prune: bool = False,

@@ -24,7 +24,7 @@ def cond(
     true_fn: _Branch | None = None,
     false_fn: _Branch | None = None,
     name: str | None = None,
-    return_names: Any = None,
+    return_names: object = None,
 ) -> Any:
     return runtime.if_(pred, true_fn or (lambda: None), false_fn or (lambda: None))
 

@@ -44,7 +44,7 @@ def spread(given: Sequence[Any]) -> Any:
     return listed(given[0]) if len(given) == 1 else given
 
 
-def is_size(given: Any) -> bool:
+def is_size(given: object) -> bool:
     """Whether it is one integer. In a program, a size may be a 0-D tensor."""
     if isinstance(given, Tensor):
         return given.ndim == 0 and given.dtype in dtypes.INTEGERS

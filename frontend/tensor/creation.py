@@ -112,7 +112,7 @@ def empty_like(x: Tensor, dtype: DTypeLike = None, name: Name = None) -> Tensor:
     return full_like(x, 0, dtype)
 
 
-def _is_float(number: Any) -> bool:
+def _is_float(number: object) -> bool:
     if isinstance(number, Tensor):
         return number.dtype in dtypes.FLOATS
     return isinstance(number, float | np.floating)

@@ -60,7 +60,7 @@ def _normalized(item: Any) -> Any:
     )
 
 
-def _axes_taken(item: Any) -> int:
+def _axes_taken(item: object) -> int:
     if isinstance(item, Tensor) and item.dtype == dtypes.bool_:
         return item.ndim
     return 0 if item is None or item is ... else 1

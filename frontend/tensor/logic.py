@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
 from xdsl_pir.ops import dtypes
 
@@ -58,7 +57,7 @@ isclose = _closeness(_C_ops.isclose)
 allclose = _closeness(_C_ops.allclose)
 
 
-def is_tensor(x: Any) -> bool:
+def is_tensor(x: object) -> bool:
     return isinstance(x, Tensor)
 
 

@@ -48,7 +48,7 @@ class Writes:
     def note_place(self, place: Place) -> None:
         self._items.add(place.identity)
 
-    def note_item(self, owner: Any, key: Any, line: Callable[[], Line] | None = None) -> None:
+    def note_item(self, owner: object, key: object, line: Callable[[], Line] | None = None) -> None:
         if not isinstance(owner, dict):
             return self.note_owner(owner, line)
         if any(tensor._data is None for tensor in nest.leaves(key, Tensor)):
@@ -56,7 +56,7 @@ class Writes:
         with suppress(TypeError):  # The store itself will complain of a key without a hash.
             self._items.add((id(owner), key))
 
-    def note_owner(self, owner: Any, line: Callable[[], Line] | None = None) -> None:
+    def note_owner(self, owner: object, line: Callable[[], Line] | None = None) -> None:
         """Any of its items."""
         if issubclass(type(owner), (Tensor, *PLAIN)):
             return
@@ -67,7 +67,7 @@ class Writes:
             owner = owner.obj if isinstance(owner, memoryview) else owner.base
             self._owners[id(owner)] = owner
 
-    def note_suspects(self, values: Iterable[Any]) -> None:
+    def note_suspects(self, values: Iterable[object]) -> None:
         """Any item of whatever they hold, at any depth."""
         self._suspects += values
 
@@ -85,7 +85,7 @@ class Writes:
             or self.may_have_changed(place.owner)
         )
 
-    def may_have_changed(self, owner: Any) -> bool:
+    def may_have_changed(self, owner: object) -> bool:
         if self.is_only_writer or (self.shared is not None and not self.shared.has(owner)):
             return True
         while self._suspects:
@@ -100,5 +100,5 @@ class Writes:
                 return False
         return True
 
-    def may_have_reordered(self, owner: Any) -> bool:
+    def may_have_reordered(self, owner: object) -> bool:
         return self.may_have_changed(owner) or any(key == id(owner) for key, _ in self._items)

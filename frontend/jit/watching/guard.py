@@ -46,16 +46,16 @@ class Guard:
         ]
         self.holds: Callable[[], bool] = FunctionType(_compiled("\n".join(lines)), self._globals)
 
-    def expect(self, table: Table, key: Any) -> None:
+    def expect(self, table: Table, key: object) -> None:
         """Take over the table's new entry."""
         if name := self._holders.get((id(table), key)):
             self._globals[name] = table.entries[key]
 
-    def _name(self, value: Any) -> str:
+    def _name(self, value: object) -> str:
         self._globals[name := f"v{len(self._globals)}"] = value
         return name
 
-    def _expected(self, table: Table, key: Any) -> str:
+    def _expected(self, table: Table, key: object) -> str:
         name = self._holders[id(table), key] = self._name(table.entries[key])
         return name
 

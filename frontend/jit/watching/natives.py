@@ -69,12 +69,12 @@ _SILENT_READS = frozenset(
 """Python calls these without an event that an observer could see."""
 
 
-def is_ambient(function: Any) -> bool:
+def is_ambient(function: object) -> bool:
     is_subclasses = getattr(function, "__name__", "") == "__subclasses__" and receiver_of(function)
     return bool(is_subclasses) or any(function is each for each in _AMBIENT)
 
 
-def is_native(function: Any) -> bool:
+def is_native(function: object) -> bool:
     if isinstance(function, types.MethodType):
         return is_native(function.__func__)
     if isinstance(function, type):
@@ -90,7 +90,7 @@ def receiver_of(function: Any) -> Any:
     return None if isinstance(receiver, types.ModuleType) else receiver
 
 
-def _class_of(function: Any) -> type | None:
+def _class_of(function: object) -> type | None:
     """The C class that it makes, or whose method it is."""
     receiver = function if isinstance(function, type) else receiver_of(function)
     if receiver is None:
@@ -99,13 +99,13 @@ def _class_of(function: Any) -> type | None:
     return next(base for base in kind.__mro__ if is_native_class(base))
 
 
-def module_of(function: Any) -> str:
+def module_of(function: object) -> str:
     home = _class_of(function) or function
     module = getattr(home, "__module__", None) or type(home).__module__
     return str(module).partition(".")[0].lstrip("_")
 
 
-def is_stateless(function: Any) -> bool:
+def is_stateless(function: object) -> bool:
     """Whether a C function's result, and all that it changes, lie in its arguments."""
     name, kind = getattr(function, "__name__", ""), _class_of(function)
     if name in _STATELESS or isinstance(function, np.ufunc):
@@ -115,7 +115,7 @@ def is_stateless(function: Any) -> bool:
     return module_of(function) in _STATELESS_MODULES and name not in _STATEFUL
 
 
-def hidden_base(value: Any) -> type | None:
+def hidden_base(value: object) -> type | None:
     """The C class that gives the object state beyond what a snapshot can see, if any does."""
     if isinstance(value, _CONSTANT + LOCKS) or callable(value):
         return None

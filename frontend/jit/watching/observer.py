@@ -126,7 +126,7 @@ class Observer:
         except _Abort as abort:
             raise abort.args[0] from None
 
-    def is_outer(self, value: Any) -> bool:
+    def is_outer(self, value: object) -> bool:
         """Whether it was there before the function, or the innermost branch or loop, began."""
         return any(id(value) in snapshot.objects for snapshot in self.snapshots)
 
@@ -318,7 +318,7 @@ class Observer:
             self.listener.warn(f"this {what} happens only while the function is compiled")
 
 
-def is_console(stream: Any) -> bool:
+def is_console(stream: object) -> bool:
     consoles = (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__)
     return stream is not None and any(stream is each for each in consoles)
 
@@ -331,7 +331,7 @@ def _install(hook: Any) -> None:
         hook.enable()
 
 
-def _describe(value: Any) -> str:
+def _describe(value: object) -> str:
     if isinstance(value, GeneratorType):
         return f"the generator {value.__name__}"
     if isinstance(value, io.IOBase):

@@ -30,12 +30,12 @@ def global_generators() -> list[Any]:
     return [random.random.__self__, np.random.rand.__self__]  # type: ignore[attr-defined]
 
 
-def drawing_from(generator: Any) -> str:
+def drawing_from(generator: object) -> str:
     owner = "Python's" if isinstance(generator, random.Random) else "numpy's"
     return f"drawing from {owner} random numbers"
 
 
-def watch_generator(value: Any) -> Opaque:
+def watch_generator(value: object) -> Opaque:
     if isinstance(value, random.Random):
         get, put = partial(random.Random.getstate, value), partial(random.Random.setstate, value)
     elif isinstance(value, np.random.RandomState):
@@ -48,7 +48,7 @@ def watch_generator(value: Any) -> Opaque:
     return Opaque(value, drawing_from(value), is_unchanged, partial(put, before))
 
 
-def _comparable(state: Any) -> Any:
+def _comparable(state: object) -> Any:
     if isinstance(state, dict):
         return [_comparable(item) for item in state.values()]
     return state.tobytes() if isinstance(state, np.ndarray) else state

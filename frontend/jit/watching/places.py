@@ -27,19 +27,19 @@ PLAIN = (type(None), bool, int, float, complex, str, bytes, range, np.dtype, np.
 traits_of = attrgetter("_data.shape", "_data.dtype", "_stop_gradient")
 
 
-def same_plain(a: Any, b: Any) -> bool:
+def same_plain(a: object, b: object) -> bool:
     """`repr` tells 0.0 from -0.0, and lets NaN equal itself."""
     if a is b or not (isinstance(a, PLAIN) and type(a) is type(b)):
         return a is b
     return a == b if type(a) in (int, str, bytes) else repr(a) == repr(b)
 
 
-def same_items(a: Collection[Any], b: Collection[Any]) -> bool:
+def same_items(a: Collection[object], b: Collection[object]) -> bool:
     """Without `==`, which on tensors and arrays gives no bool."""
     return len(a) == len(b) and all(map(is_, a, b))
 
 
-def has_same_type(old: Any, new: Any) -> bool:
+def has_same_type(old: object, new: object) -> bool:
     are_tensors = isinstance(old, Tensor) and type(new) is type(old) and new._data is not None
     return are_tensors and traits_of(old) == traits_of(new)
 
@@ -79,7 +79,7 @@ class Place(NamedTuple):
         except (LookupError, ValueError, AttributeError):
             return UNBOUND
 
-    def set(self, value: Any) -> None:
+    def set(self, value: object) -> None:
         owner, key, is_descriptor = self
         where: tuple[Any, ...]
         put: Callable[..., Any]
@@ -123,7 +123,7 @@ class Table:
     names: list[Container[str]] = field(default_factory=list)
     """The names that count in this namespace. These sets grow as more code runs."""
 
-    def place(self, key: Any) -> Place:
+    def place(self, key: object) -> Place:
         return Place(self.owner, key, self.is_descriptor)
 
     def counts(self, key: Any) -> bool:

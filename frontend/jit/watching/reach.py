@@ -90,13 +90,13 @@ class Reach:
         self._has_run: set[Any] = set()
         self._pending: list[Any] = []
 
-    def has(self, owner: Any) -> bool:
+    def has(self, owner: object) -> bool:
         """Whether it is an object that was reached, or a namespace or a cell of one."""
         return id(owner) in self.objects or (id(owner), False) in self.tables
 
     # What makes more count. Each of these walks on at once, before the code can change anything.
 
-    def add(self, values: Iterable[Any]) -> None:
+    def add(self, values: Iterable[object]) -> None:
         self._pending += [value for value in values if id(value) not in self.objects]
         self._walk()
 
@@ -134,13 +134,13 @@ class Reach:
         """From now on a function's closure counts even if it never runs."""
         self._counts_any_closure = True
 
-    def add_attributes(self, value: Any, names: Container[str] | None = None) -> None:
+    def add_attributes(self, value: object, names: Container[str] | None = None) -> None:
         """More of one object's names count, present or not. By default, all do."""
         for table in self._namespaces.get(id(value), ()):
             self._widen(table, _ANY_NAME if names is None else names)
         self._walk()
 
-    def hand_to_library(self, value: Any) -> None:
+    def hand_to_library(self, value: object) -> None:
         self.add_attributes(value, self._library_names)
 
     def add_every_attribute(self) -> None:
@@ -164,12 +164,12 @@ class Reach:
 
     # Places.
 
-    def _table(self, owner: Any, *, is_descriptor: bool = False) -> Table:
+    def _table(self, owner: object, *, is_descriptor: bool = False) -> Table:
         if (key := (id(owner), is_descriptor)) not in self.tables:
             self.tables[key] = Table(owner, is_descriptor)
         return self.tables[key]
 
-    def _watch(self, table: Table, key: Any, *, was_absent: bool = False) -> None:
+    def _watch(self, table: Table, key: object, *, was_absent: bool = False) -> None:
         if key not in table.entries:
             table.entries[key] = value = UNBOUND if was_absent else table.place(key).get()
             self._pending.append(value)
@@ -273,7 +273,7 @@ class Reach:
             return False
         return True
 
-    def _visit_container(self, value: Any) -> None:
+    def _visit_container(self, value: object) -> None:
         table = self._table(value)
         table.is_whole = table.guards_keys = True
         if isinstance(value, list):
@@ -338,7 +338,7 @@ class Reach:
             ):
                 self._watch(table, name)
 
-    def _offer_names(self, value: Any, kind: type) -> None:
+    def _offer_names(self, value: object, kind: type) -> None:
         table = self._table(value, is_descriptor=True)
         table.names.append(self.user_names)
         for descriptor in _NAMES_OF[kind]:
@@ -350,7 +350,7 @@ class Reach:
         if is_users and "__getattr__" in namespace:
             self._watch(table, "__getattr__")
 
-    def _visit_instance(self, value: Any, *, is_understood: bool) -> None:
+    def _visit_instance(self, value: object, *, is_understood: bool) -> None:
         kind = type(value)
         hidden = None if is_understood else natives.hidden_base(value)
         if hidden is not None and natives.is_read_silently(hidden) and not _is_spent(value):
@@ -375,7 +375,7 @@ class Reach:
             self._count_in(value, self._table(value, is_descriptor=True), descriptors)
 
     def _visit_namespace(
-        self, value: Any, owner: Any, *, guards_keys: bool = True, is_trusted: bool = False
+        self, value: object, owner: object, *, guards_keys: bool = True, is_trusted: bool = False
     ) -> Table:
         table = self._table(owner)
         keys = table.current_keys() if table.keys is None else table.keys
@@ -389,7 +389,7 @@ class Reach:
         self._count_in(value, table, keys)
         return table
 
-    def _count_in(self, value: Any, table: Table, candidates: list[Any]) -> None:
+    def _count_in(self, value: object, table: Table, candidates: list[Any]) -> None:
         self._namespaces.setdefault(id(value), []).append(table)
         table.candidates = candidates
         table.names.append(self.user_names)
@@ -402,7 +402,7 @@ class Reach:
             self._offer(table, key)
 
 
-def _own_dict(value: Any) -> Any:
+def _own_dict(value: object) -> Any:
     try:
         return object.__getattribute__(value, "__dict__")
     except (AttributeError, TypeError):
@@ -433,12 +433,12 @@ def _is_searchable(value: Any) -> bool:
     return not issubclass(type(value), Tensor)
 
 
-def _draws_from_system(generator: Any) -> bool:
+def _draws_from_system(generator: object) -> bool:
     """It has no state: each draw is a call that the observer refuses."""
     return isinstance(generator, random.SystemRandom)
 
 
-def _is_spent(value: Any) -> bool:
+def _is_spent(value: object) -> bool:
     return isinstance(value, GeneratorType) and value.gi_frame is None
 
 
@@ -450,7 +450,7 @@ def _has_buffer(value: Any) -> bool:
     return True
 
 
-def _referent_of(proxy: Any) -> Any:
+def _referent_of(proxy: object) -> Any:
     try:
         return proxy.__repr__.__self__
     except (ReferenceError, AttributeError):

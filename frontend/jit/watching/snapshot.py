@@ -41,7 +41,7 @@ class Snapshot(Reach):
     """
 
     def __init__(
-        self, roots: Iterable[Any], *, every_name: bool = False, is_of_function: bool = False
+        self, roots: Iterable[object], *, every_name: bool = False, is_of_function: bool = False
     ) -> None:
         super().__init__()
         self.is_of_function = is_of_function
@@ -87,7 +87,7 @@ class Snapshot(Reach):
             other = f"{other} ({places[0].name!r})"
         return Undone(changes, other, self.writes.lines.get(id(culprit)))
 
-    def places_of(self, value: Any) -> list[Place]:
+    def places_of(self, value: object) -> list[Place]:
         tables = self.tables.values()
         return [t.place(key) for t in tables for key, held in t.entries.items() if held is value]
 
