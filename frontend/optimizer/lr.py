@@ -6,7 +6,7 @@ import bisect
 import math
 import weakref
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, SupportsFloat
 
 from .._lacking import refuse_unknown_names
 
@@ -106,35 +106,25 @@ class PiecewiseDecay(LRScheduler):
         return self.values[bisect.bisect(self.boundaries, self.last_epoch)]
 
 
-class ExponentialDecay(LRScheduler):
+class _GammaDecay(LRScheduler):
     def __init__(
         self, learning_rate: float, gamma: float, last_epoch: int = -1, verbose: bool = False
     ) -> None:
         self.gamma = gamma
         super().__init__(learning_rate, last_epoch, verbose)
 
+
+class ExponentialDecay(_GammaDecay):
     def get_lr(self) -> float:
         return self.base_lr * self.gamma**self.last_epoch
 
 
-class NaturalExpDecay(LRScheduler):
-    def __init__(
-        self, learning_rate: float, gamma: float, last_epoch: int = -1, verbose: bool = False
-    ) -> None:
-        self.gamma = gamma
-        super().__init__(learning_rate, last_epoch, verbose)
-
+class NaturalExpDecay(_GammaDecay):
     def get_lr(self) -> float:
         return self.base_lr * math.exp(-self.gamma * self.last_epoch)
 
 
-class InverseTimeDecay(LRScheduler):
-    def __init__(
-        self, learning_rate: float, gamma: float, last_epoch: int = -1, verbose: bool = False
-    ) -> None:
-        self.gamma = gamma
-        super().__init__(learning_rate, last_epoch, verbose)
-
+class InverseTimeDecay(_GammaDecay):
     def get_lr(self) -> float:
         return self.base_lr / (1 + self.gamma * self.last_epoch)
 
@@ -280,7 +270,7 @@ class ReduceOnPlateau(LRScheduler):
         margin = self.threshold * (abs(self.best) if self.threshold_mode == "rel" else 1)
         return metric < self.best - margin if self.mode == "min" else metric > self.best + margin
 
-    def step(self, metrics: Any, epoch: int | None = None) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
+    def step(self, metrics: SupportsFloat, epoch: int | None = None) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
         if self.cooldown_counter > 0:
             self.cooldown_counter -= 1
         elif self._improves(float(metrics)):

@@ -16,20 +16,22 @@ from ..jit import runtime
 
 __all__ = ["case", "cond", "static_pylayer", "switch_case", "while_loop"]
 
+_Branch = Callable[[], object]
+
 
 def cond(
-    pred: Any,
-    true_fn: Callable[[], Any] | None = None,
-    false_fn: Callable[[], Any] | None = None,
+    pred: Tensor | bool,
+    true_fn: _Branch | None = None,
+    false_fn: _Branch | None = None,
     name: str | None = None,
-    return_names: Any = None,
+    return_names: object = None,
 ) -> Any:
     return runtime.if_(pred, true_fn or (lambda: None), false_fn or (lambda: None))
 
 
 def case(
-    pred_fn_pairs: Sequence[tuple[Any, Callable[[], Any]]],
-    default: Callable[[], Any] | None = None,
+    pred_fn_pairs: Sequence[tuple[Tensor | bool, _Branch]],
+    default: _Branch | None = None,
     name: str | None = None,
 ) -> Any:
     """The first function whose condition holds; else `default`, or the last function."""
@@ -40,7 +42,7 @@ def case(
 
 
 def switch_case(
-    branch_index: Tensor, branch_fns: Any, default: Any = None, name: str | None = None
+    branch_index: Tensor, branch_fns: Any, default: _Branch | None = None, name: str | None = None
 ) -> Any:
     if not isinstance(branch_fns, dict) and all(map(callable, branch_fns)):
         branch_fns = enumerate(branch_fns)
@@ -58,7 +60,7 @@ def while_loop(
 
     def trip() -> None:
         returned = body(*carried)
-        following = list(returned) if isinstance(returned, list | tuple) else [returned]
+        following = nest.as_list(returned)
         if len(following) != len(carried):
             raise OpError(f"body gives {len(following)} values for {len(carried)} loop_vars")
         carried[:] = following

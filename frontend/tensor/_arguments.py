@@ -24,7 +24,7 @@ Name: TypeAlias = str | None
 Axes: TypeAlias = int | Sequence[int] | Tensor | None
 Size: TypeAlias = int | Tensor
 ShapeLike: TypeAlias = Sequence[int | Tensor] | Tensor | int
-Operand: TypeAlias = Tensor | complex | np.ndarray[Any, Any]
+Operand: TypeAlias = Tensor | complex | np.ndarray
 
 NUMBERS = (bool, int, float, complex)
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -44,7 +44,7 @@ def spread(given: Sequence[Any]) -> Any:
     return listed(given[0]) if len(given) == 1 else given
 
 
-def is_size(given: Any) -> bool:
+def is_size(given: object) -> bool:
     """Whether it is one integer. In a program, a size may be a 0-D tensor."""
     if isinstance(given, Tensor):
         return given.ndim == 0 and given.dtype in dtypes.INTEGERS
@@ -188,10 +188,15 @@ def promoted(x: Any, y: Any) -> tuple[Tensor, Tensor]:
     return converted(x, common), scalar(y, common)
 
 
-def named_like(function: _Function, op: Callable[..., Any], suffix: str = "") -> _Function:
-    function.__name__ = function.__qualname__ = op.__name__ + suffix
-    function.__doc__ = op.__doc__
+def named(function: _Function, name: str) -> _Function:
+    """For what a factory makes: messages and `help` go by the name."""
+    function.__name__ = function.__qualname__ = name
     return function
+
+
+def named_like(function: _Function, op: Callable[..., Any], suffix: str = "") -> _Function:
+    function.__doc__ = op.__doc__
+    return named(function, op.__name__ + suffix)
 
 
 def unary(op: Callable[[Tensor], Tensor]):  # noqa: ANN202  A type checker infers the signature.
