@@ -2,24 +2,15 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
-from ..lib.network import (
-    along,
-    at_least,
-    at_most,
-    channel_axis,
-    in_float32,
-    require_choice,
-    select,
-    widened,
-)
-from ..lib.numbers import same_type
+from ..lib.checks import require_choice
+from ..lib.network import along, at_least, at_most, channel_axis, in_float32, select
+from ..lib.numbers import same_type, widened
 from ..lib.sizes import as_tensor, axis_of
 from ..meta import DYNAMIC
 from ..registry import composite, gradient, kernel, type_rule
@@ -32,16 +23,16 @@ _GELU_CUBIC = 0.044715
 
 
 def _writes_out(*names: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Make a kernel of `fill(out, x, *attributes)`, which must allow for `out` being `x`."""
+    """Make a kernel of `fill(out, x)`, which must allow for `out` being `x`."""
 
     def decorate(fill: Callable[..., None]) -> Callable[..., None]:
-        def compute(x: Array, *attributes: Any, out: Array | None = None) -> Array:
+        def compute(x: Array, out: Array | None = None) -> Array:
             wide = widened(x)
             if wide is not x:
-                fill(wide, wide, *attributes)
+                fill(wide, wide)
                 return wide.astype(x.dtype)
             out = np.empty_like(x) if out is None else out
-            fill(out, x, *attributes)
+            fill(out, x)
             return out
 
         kernel(*names)(compute)
@@ -357,3 +348,10 @@ def maxout(x: Value, groups: int, axis: int) -> Value:
         raise OpError(f"{groups} groups do not divide {sizes[axis]} channels")
     sizes[axis : axis + 1] = int(sizes[axis]) // groups, groups
     return op.amax(op.reshape(x, sizes), (axis + 1,))
+
+
+@composite("swiglu")
+@in_float32
+def swiglu(x: Value, y: Value | None) -> Value:
+    gate, y = op.split_with_num(x, 2, -1) if y is None else (x, y)
+    return op.silu(gate) * y

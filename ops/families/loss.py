@@ -3,16 +3,9 @@
 from .. import dtypes
 from ..errors import OpError
 from ..generated import api as op
-from ..lib.network import (
-    along,
-    at_least,
-    equals,
-    in_float32,
-    require_choice,
-    require_shape,
-    select,
-    widened,
-)
+from ..lib.checks import require_choice, require_shape
+from ..lib.network import along, at_least, equals, in_float32, select
+from ..lib.numbers import widened
 from ..lib.sizes import as_tensor, axis_of, converted, positions
 from ..registry import composite, gradient
 from ..value import Value, accumulate
@@ -33,13 +26,7 @@ def _classes(label: Value, scores: Value, axis: int, ignore_index: int) -> tuple
 @composite("cross_entropy_with_softmax")
 @in_float32
 def cross_entropy(
-    input: Value,
-    label: Value,
-    soft_label: bool,
-    use_softmax: bool,
-    numeric_stable_mode: bool,
-    ignore_index: int,
-    axis: int,
+    input: Value, label: Value, *, soft_label: bool, use_softmax: bool, ignore_index: int, axis: int
 ) -> tuple[Value, Value]:
     """Always stable. Without `use_softmax`, the input holds probabilities."""
     if not input.ndim:
@@ -67,11 +54,8 @@ def cross_entropy_grad(
     ignore_index: int,
     axis: int,
 ) -> Value:
-    axis, probabilities, loss_grad = (
-        axis_of(axis, softmax.ndim),
-        widened(softmax),
-        widened(loss_grad),
-    )
+    axis = axis_of(axis, softmax.ndim)
+    probabilities, loss_grad = widened(softmax), widened(loss_grad)
     if soft_label:
         target = converted(label, probabilities.dtype)
         expected = probabilities * op.sum(target, (axis,), None, True)

@@ -3,21 +3,23 @@
 A rewrite takes the type of the op's result and then the op's arguments. None leaves the op alone.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from math import prod
-from typing import Any
 
 from xdsl_pir.dialects.emitter import Symbol
 from xdsl_pir.dialects.pd_op.generated import FullOp
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.lib.sizes import is_static
-from xdsl_pir.ops.meta import Shape, TensorMeta
-from xdsl_pir.ops.registry import Rule, lookup
+from xdsl_pir.ops.meta import Ints, Shape, TensorMeta
+from xdsl_pir.ops.registry import Rule, lookup, with_named_args
 from xdsl_pir.ops.value import Value
 
-REWRITES: dict[str, Callable[..., Value | list[Value] | None]] = {}
+_Rewritten = Value | list[Value] | None
+_Rewrite = Callable[..., _Rewritten]
+
+REWRITES: dict[str, _Rewrite] = {}
 
 _LONG_REDUCTION = 1 << 15
 """From this size on, a reduction of everything goes by rows, which threads can share."""
@@ -27,11 +29,13 @@ _SHORTEST_ROW = 24
 def rewrites(*names: str, computed: bool = False) -> Callable[[Rule], Rule]:
     """Unless `computed`, the rewrite is only for attributes that are numbers."""
 
-    def decorate(function: Rule) -> Rule:
-        def on_numbers(inputs: int, result: Any, *args: Any) -> Any:
-            return function(result, *args) if computed or is_static(*args[inputs:]) else None
+    def on_numbers(rule: _Rewrite, inputs: int, result: object, *args: object) -> _Rewritten:
+        return rule(result, *args) if computed or is_static(*args[inputs:]) else None
 
-        REWRITES.update({n: partial(on_numbers, len(lookup(n).spec.inputs)) for n in names})
+    def decorate(function: Rule) -> Rule:
+        for name in names:
+            rule = with_named_args(name, function, leading=1)
+            REWRITES[name] = partial(on_numbers, rule, len(lookup(name).spec.inputs))
         return function
 
     return decorate
@@ -42,7 +46,7 @@ def reshaped(x: Value, shape: Shape) -> Value:
 
 
 @rewrites("assign", "assign_out", "share_data")
-def _identity(result: TensorMeta, x: Value, *_: Any) -> Value:
+def _identity(result: TensorMeta, x: Value, *_: object) -> Value:
     return x
 
 
@@ -57,29 +61,19 @@ def _hollow(result: TensorMeta, x: Value) -> Value:
 
 
 @rewrites("reshape", "expand")
-def _reshape_or_expand(result: TensorMeta, x: Symbol, *_: Any) -> Value | None:
+def _reshape_or_expand(result: TensorMeta, x: Symbol, *_: object) -> Value | None:
     return x if x.dims == result.shape else _view(result, x)
 
 
 @rewrites("strided_slice", "transpose")
-def _view(result: TensorMeta, x: Symbol, *_: Any) -> Value | None:
+def _view(result: TensorMeta, x: Symbol, *_: object) -> Value | None:
     if isinstance(full := x.ssa.owner, FullOp) and not full.operands:
         return op.full(result.shape, full.argument("value"), result.dtype)
     return None
 
 
-@rewrites("squeeze", "unsqueeze", "flatten", "reshape_as")
-def _reshape(result: TensorMeta, x: Value, *_: Any) -> Value:
-    return reshaped(x, result.shape)
-
-
-@rewrites("expand_as")
-def _expand_as(result: TensorMeta, x: Value, *_: Any) -> Value:
-    return op.expand(x, result.shape)
-
-
 @rewrites("split")
-def _split(result: list[TensorMeta], x: Value, sections: Sequence[int], axis: int) -> list[Value]:
+def _split(result: list[TensorMeta], x: Value, sections: Ints, axis: int) -> list[Value]:
     rest = x.dims[axis] - sum(size for size in sections if size >= 0)
     parts, start = [], 0
     for size in sections:
@@ -97,11 +91,7 @@ def _reduce_as(result: TensorMeta, x: Value, target: Value) -> Value:
 
 
 def _reduction(
-    reduce: Callable[[Value, Sequence[int]], Value],
-    result: TensorMeta,
-    x: Value,
-    axis: Sequence[int],
-    keepdim: bool,
+    reduce: Callable[..., Value], result: TensorMeta, x: Value, axis: Ints, *, keepdim: bool
 ) -> Value | None:
     """To reductions that keep their axes, and reduce either the first few or the last few."""
     long = [each for each in range(x.ndim) if x.dims[each] > 1]
@@ -123,16 +113,6 @@ def _reduction(
     return reshaped(reduce(x, axes) if axes else x, result.shape)
 
 
-@rewrites("sum")
-def _sum(result: TensorMeta, x: Value, axis: Any, dtype: Any, keepdim: bool) -> Value | None:
-    return _reduction(lambda y, axes: op.sum(y, axes, y.dtype, True), result, x, axis, keepdim)
-
-
-@rewrites("max", "any")
-def _max(result: TensorMeta, x: Value, axis: Any, keepdim: bool) -> Value | None:
-    return _reduction(lambda y, axes: op.max(y, axes, True), result, x, axis, keepdim)
-
-
-@rewrites("min", "all")
-def _min(result: TensorMeta, x: Value, axis: Any, keepdim: bool) -> Value | None:
-    return _reduction(lambda y, axes: op.min(y, axes, True), result, x, axis, keepdim)
+rewrites("sum")(partial(_reduction, lambda y, axes: op.sum(y, axes, y.dtype, True)))
+rewrites("max", "any")(partial(_reduction, partial(op.max, keepdim=True)))
+rewrites("min", "all")(partial(_reduction, partial(op.min, keepdim=True)))

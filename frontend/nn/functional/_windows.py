@@ -9,10 +9,13 @@ import numpy as np
 
 from xdsl_pir.ops.errors import OpError
 
+from ...core.tensor import Tensor
+
 Sizes: TypeAlias = int | Sequence[int]
 Padding: TypeAlias = int | str | Sequence[int] | Sequence[Sequence[int]]
 
-_LAYOUTS = {1: ("NCL", "NLC"), 2: ("NCHW", "NHWC"), 3: ("NCDHW", "NDHWC")}
+LAYOUTS = {1: ("NCL", "NLC"), 2: ("NCHW", "NHWC"), 3: ("NCDHW", "NDHWC")}
+"""By the number of spatial axes: with the channels first, which is the default, and last."""
 
 
 def per_axis(given: Any, rank: int) -> list[Any]:
@@ -23,15 +26,15 @@ def per_axis(given: Any, rank: int) -> list[Any]:
 
 
 def is_channels_last(data_format: str, rank: int) -> bool:
-    if data_format not in _LAYOUTS[rank]:
-        raise OpError(f"data_format must be {' or '.join(_LAYOUTS[rank])}, not {data_format!r}")
+    if data_format not in LAYOUTS[rank]:
+        raise OpError(f"data_format must be {' or '.join(LAYOUTS[rank])}, not {data_format!r}")
     return data_format[-1] == "C"
 
 
 class Window:
     def __init__(self, rank: int, data_format: str, padding: Padding = 0) -> None:
         self.rank, self.channels_last = rank, is_channels_last(data_format, rank)
-        self.layout = _LAYOUTS[max(rank, 2)][self.channels_last]
+        self.layout = LAYOUTS[max(rank, 2)][self.channels_last]
         self.algorithm = padding.upper() if isinstance(padding, str) else "EXPLICIT"
         pairs = self.pairs(0 if isinstance(padding, str) else padding)
         pairs = [[0, 0], *pairs] if rank == 1 else pairs
@@ -39,7 +42,7 @@ class Window:
         self.paddings = [size for pair in pairs for size in pair[: 1 if is_even else 2]]
         self._extra_axis = (1 if self.channels_last else 2,)
 
-    def pairs(self, padding: Any) -> list[list[int]]:
+    def pairs(self, padding: Padding) -> list[list[int]]:
         """The padding before and after each axis."""
         given = np.asarray(padding)
         if given.shape == (self.rank + 2, 2):
@@ -51,8 +54,8 @@ class Window:
     def sizes(self, given: Any, neutral: int = 1) -> list[Any]:
         return [neutral] * (self.rank == 1) + per_axis(given, self.rank)
 
-    def widened(self, x: Any) -> Any:
+    def widened(self, x: Tensor) -> Tensor:
         return x.unsqueeze(self._extra_axis) if self.rank == 1 else x
 
-    def narrowed(self, x: Any) -> Any:
+    def narrowed(self, x: Tensor) -> Tensor:
         return x.squeeze(self._extra_axis) if self.rank == 1 else x

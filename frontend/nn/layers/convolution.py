@@ -9,9 +9,10 @@ from xdsl_pir.ops.errors import OpError
 
 from ...core.tensor import Tensor
 from .. import functional as F
-from ..functional._windows import Padding, Sizes, Window, per_axis
+from ..functional._windows import LAYOUTS, Padding, Sizes, Window, per_axis
 from ..initializer import Normal
 from ..layer import Layer
+from ..parameter import AttrLike
 
 
 class _Convolution(Layer):
@@ -32,7 +33,7 @@ class _Convolution(Layer):
             )
         self._in_channels, self._out_channels = in_channels, out_channels
         self._kernel_size = per_axis(kernel_size, self._rank)
-        self._data_format = data_format or ("NCL", "NCHW", "NCDHW")[self._rank - 1]
+        self._data_format = data_format or LAYOUTS[self._rank][0]
         self._options = {**options, "data_format": self._data_format}
 
     def extra_repr(self) -> str:
@@ -53,8 +54,8 @@ class _Conv(_Convolution):
         dilation: Sizes = 1,
         groups: int = 1,
         padding_mode: str = "zeros",
-        weight_attr: Any = None,
-        bias_attr: Any = None,
+        weight_attr: AttrLike = None,
+        bias_attr: AttrLike = None,
         data_format: str | None = None,
     ) -> None:
         super().__init__()
@@ -94,8 +95,8 @@ class _ConvTranspose(_Convolution):
         output_padding: Sizes = 0,
         dilation: Sizes = 1,
         groups: int = 1,
-        weight_attr: Any = None,
-        bias_attr: Any = None,
+        weight_attr: AttrLike = None,
+        bias_attr: AttrLike = None,
         data_format: str | None = None,
     ) -> None:
         super().__init__()
