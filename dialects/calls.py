@@ -21,10 +21,10 @@ def calls_in(root: Operation | Block) -> list[func.CallOp]:
     return [op for op in root.walk() if isinstance(op, func.CallOp)]
 
 
-def reached_from(root: Operation | Block) -> list[func.FuncOp]:
-    """The functions that it calls, those that they call, and so on."""
+def reached_from(*roots: Operation | Block) -> list[func.FuncOp]:
+    """The functions that these call, those that they call, and so on."""
     found: dict[func.FuncOp, None] = {}
-    pending = [root]
+    pending = list(roots)
     while pending:
         for call in calls_in(pending.pop()):
             if (callee := callee_of(call)) is not None and callee not in found:

@@ -135,12 +135,25 @@ def take_header(module: ModuleOp, name: str) -> bool | None:
     return has_weights if has_weights or version is not None else None
 
 
+class LocatingPrinter(Printer):
+    """xDSL's puts a location behind any op's type, even in the middle of an `scf.while`."""
+
+    def print_operation_type(self, op: Operation) -> None:
+        self.print_function_type(op.operand_types, op.result_types)
+
+    def print_op_with_default_format(self, op: Operation) -> None:
+        super().print_op_with_default_format(op)
+        if self.print_debuginfo:
+            self.print_string(" ")
+            self.print_attribute(op.location)
+
+
 def stored_text(module: ModuleOp, *, has_weights: bool) -> str:
     text = StringIO()
     header = {**module.attributes, _VERSION: IntegerAttr(FORMAT_VERSION, 64)}
     if has_weights:
         header[_HAS_WEIGHTS] = UnitAttr()
-    printer = Printer(text, print_debuginfo=True)
+    printer = LocatingPrinter(text, print_debuginfo=True)
     printer.print_string("builtin.module")
     if module.sym_name is not None:
         printer.print_string(" ")

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import importlib
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Protocol
 
 import numpy as np
@@ -41,6 +41,8 @@ class Options:
     """There will be one run, so compiling pays only if that run is long."""
     shard: tuple[int, ...] = ()
     """The positions of the sources that are split among devices, along their first axis."""
+    functions: Mapping[str, Run] = field(default_factory=dict)
+    """The recursive functions, under the keys of the `pd_op.external` ops that call them."""
 
 
 class Executable(Protocol):
@@ -77,16 +79,16 @@ def positions_of(
     return tuple(index for index, name in enumerate(known) if name in names)
 
 
-def missing_ops(module: ModuleOp) -> list[Operation]:
+def missing_ops(module: ModuleOp, functions: Container[str] = ()) -> list[Operation]:
     return [
         op
         for op in ops_that_run(module.body.block)
-        if not (isinstance(op, pd_op.TableOp | FusedOp) or can_run(op))
+        if not (isinstance(op, pd_op.TableOp | FusedOp) or can_run(op) or label_of(op) in functions)
     ]
 
 
-def check_runnable(module: ModuleOp) -> None:
-    if missing := missing_ops(module):
+def check_runnable(module: ModuleOp, functions: Container[str] = ()) -> None:
+    if missing := missing_ops(module, functions):
         counts = Counter(map(label_of, missing))
         listed = ", ".join(name if n == 1 else f"{name} ({n} times)" for name, n in counts.items())
         place = place_of(missing[0])
@@ -131,7 +133,7 @@ def prepare(module: ModuleOp, options: Options) -> Run:
 def _instruction_list(module: ModuleOp, options: Options, functions: dict[NativeOp, Run]) -> Run:
     if options.eager_deletion:
         mark_deaths(module)
-    builder = Builder(functions, options.profile)
+    builder = Builder({**functions, **options.functions}, options.profile)
     run_block, layout = builder.block(module.body.block), builder.layout
     sources = layout.slots(op.value for op in sources_of(module))
     sinks = [builder.exits[op] for op in sinks_of(module)]

@@ -13,6 +13,7 @@ import numpy as np
 from xdsl.ir import Block, Operation, SSAValue
 
 from xdsl_pir.dialects import pir
+from xdsl_pir.dialects.interfaces import flow_of
 from xdsl_pir.dialects.kernel_regions import NativeOp
 from xdsl_pir.dialects.locations import error_at
 from xdsl_pir.dialects.pd_kernel import CallOp, FreeOp
@@ -34,7 +35,7 @@ _NEVER_POPPED: deque[object] = deque(maxlen=0)
 
 
 class Builder:
-    def __init__(self, functions: Mapping[NativeOp, Run], profile: Profile | None) -> None:
+    def __init__(self, functions: Mapping[NativeOp | str, Run], profile: Profile | None) -> None:
         self.layout = Layout()
         self.functions, self.profile = functions, profile
         self.exits: dict[Operation, int] = {}
@@ -96,7 +97,8 @@ class Builder:
 
 
 def _has_nested_steps(op: Operation) -> bool:
-    return isinstance(op, pir.IfOp | pir.WhileOp | pir.PyLayerOp)
+    is_call = isinstance(op, ExternalOp) and op.key.data.startswith("@")
+    return is_call or flow_of(op) is not None
 
 
 def _nothing(scope: Scope) -> None:
@@ -185,6 +187,8 @@ def _function(op: NativeOp, builder: Builder) -> Instruction:
 
 @instruction.register
 def _external(op: ExternalOp, builder: Builder) -> Instruction:
+    if (function := builder.functions.get(op.key.data)) is not None:
+        return _call(op, function, builder)
     from .onnx_ops import onnx_function  # It needs an optional package.
 
     return _call(op, onnx_function(op), builder)

@@ -9,15 +9,15 @@ from dataclasses import dataclass
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Attribute, Operation
 
-from xdsl_pir.dialects import pd_op, pir
+from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.locations import error_at
 from xdsl_pir.dialects.marks import DEFAULTS_TO_ONES, SAVED, TRANSIENT
-from xdsl_pir.dialects.names import find_value, named_values
 from xdsl_pir.dialects.types import describe_type
 from xdsl_pir.formats.program import Program
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import PirError, did_you_mean
+from xdsl_pir.passes.raise_to_pir import raise_to_pir
 
 from .backends import make_executable
 from .executable import Options, positions_of, sinks_of, sources_of
@@ -65,10 +65,8 @@ class Interpreter:
         self._weights = program.weights
         self._profile = profile
         module = program.module.clone()
+        raise_to_pir(module, keep)
         _check_state_is_outermost(module)
-        names = named_values(module.body.block) if keep else {}
-        for name in keep:
-            module.body.block.add_op(pd_op.FetchOp(name, find_value(names, name)))
         self._sources = [
             _Source(
                 op.key.data,

@@ -11,6 +11,7 @@ func.func @main(%x: f64, %y_GRAD: f64) -> (f64, f64) attributes {
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 
 from xdsl.dialects import func
@@ -22,7 +23,7 @@ from xdsl.dialects.builtin import (
     SymbolRefAttr,
     UnitAttr,
 )
-from xdsl.ir import Attribute, Block, Operation, SSAValue
+from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.calls import is_private, reached_from, references_to, unused_symbol
@@ -36,6 +37,7 @@ from xdsl_pir.ops.errors import PirError
 NAME = "pir.name"
 """In an export to MLIR, the attribute that names an argument or a result."""
 _INPUTS, _OUTPUTS, _SEEDS = "pir.inputs", "pir.outputs", "pir.seeds"
+_GRADIENT = re.compile(r".*@GRAD\d*", re.DOTALL)
 
 
 class Entry:
@@ -58,6 +60,14 @@ class Entry:
         """The inputs that are ones unless they are fed."""
         ports = (op for op in self.block.ops if isinstance(op, InputOp))
         return [op.key.data for op in ports if DEFAULTS_TO_ONES in op.attributes]
+
+    def is_gradient(self, output: str) -> bool:
+        """Whether `autodiff` added this result to a function. A port has a role instead."""
+        return False
+
+    def backward_inputs(self) -> list[SSAValue]:
+        """The arguments that `autodiff` added to a function."""
+        return []
 
     def parameters(self) -> list[pir.ParameterOp]:
         return [op for op in self.block.walk() if isinstance(op, pir.ParameterOp)]
@@ -120,6 +130,19 @@ class FunctionEntry(Entry):
     def seeds(self) -> list[str]:
         listed = _strings(self.function.attributes.get(_SEEDS))
         return [name for name in self.inputs() if name in listed]
+
+    def is_gradient(self, output: str) -> bool:
+        return _OUTPUTS in self.function.attributes and bool(_GRADIENT.fullmatch(output))
+
+    def backward_inputs(self) -> list[SSAValue]:
+        is_listed = _INPUTS in self.function.attributes
+        return [x for name, x in self.inputs().items() if is_listed and _GRADIENT.fullmatch(name)]
+
+    def name_ports(
+        self, inputs: Iterable[str], outputs: Iterable[str], seeds: Iterable[str]
+    ) -> None:
+        for key, names in ((_INPUTS, inputs), (_OUTPUTS, outputs), (_SEEDS, seeds)):
+            self._list(key, names)
 
     def emitter(self, role: Role = Role.FORWARD) -> Emitter:
         return Emitter(self.block, self.returns, role)
@@ -204,6 +227,18 @@ def program_of(module: ModuleOp, function: str | None = None) -> Entry:
     if function not in functions:
         raise PirError(f"there is no function {function!r}; there are: {', '.join(functions)}")
     return FunctionEntry(functions[function])
+
+
+def concerns_us(root: Operation) -> bool:
+    """Whether it holds an op or a mark of ours. Unasked, a pass changes nothing else."""
+    return any(is_ours(op) or _OUTPUTS in op.attributes for op in root.walk())
+
+
+def our_regions(module: ModuleOp) -> list[Region]:
+    """The module's body if the program is there, and else those of the ops that concern us."""
+    if any(map(is_ours, module.ops)):
+        return [module.body]
+    return [region for op in module.ops if concerns_us(op) for region in op.regions]
 
 
 def entry_of(module: ModuleOp, function: str | None = None, hint: str = "") -> Entry:

@@ -22,6 +22,7 @@ from xdsl_pir.dialects.types import is_none
 from xdsl_pir.ops.dtypes import Array
 
 from .eager_deletion import remove_frees
+from .entry import our_regions
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,8 @@ class FoldBatchNorm(ModulePass):
         remove_frees(op)
         for norm in [each for each in op.walk() if isinstance(each, BatchNormOp)]:
             _fold(norm)
-        region_dce(op.body)
+        for region in our_regions(op):
+            region_dce(region)
 
 
 def _constant(value: SSAValue, default: float | None = None) -> Array | None:

@@ -37,6 +37,7 @@ from xdsl_pir.ops.errors import OpError
 from xdsl_pir.ops.folding import fold, is_worthwhile
 
 from .eager_deletion import remove_frees
+from .entry import our_regions
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,10 @@ class FoldConstants(ModulePass):
 
 def fold_constants(module: ModuleOp) -> None:
     remove_frees(module)
+    regions = our_regions(module)
     _fold_block(module.body.block, {})
-    region_dce(module.body)
+    for region in regions:
+        region_dce(region)
 
 
 def evaluate(op: OpCall, known: Mapping[SSAValue, Any]) -> list[Any]:

@@ -18,7 +18,7 @@ from xdsl_pir.dialects.types import is_data, is_differentiable
 from xdsl_pir.dialects.verification import is_ours
 
 from .autodiff.activity import GradientPaths
-from .entry import program_of
+from .entry import concerns_us, program_of
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,8 @@ class InferStopGradient(ModulePass):
     func: str | None = None
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
+        if not (self.func or concerns_us(op)):
+            return
         entry = program_of(op, self.func)
         paths = GradientPaths(entry.block)
         for layer in entry.block.walk():

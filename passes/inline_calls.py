@@ -49,11 +49,12 @@ class InlineCalls(ModulePass):
         drop_uncalled(filter(is_private, called))
 
 
-def inline_calls(root: Operation | Block) -> None:
-    if not (pending := calls_in(root)):
+def inline_calls(root: Operation | Block, calls: Iterable[func.CallOp] | None = None) -> None:
+    """These of its calls, or else all; and those that they bring with them."""
+    if not (pending := list(calls_in(root) if calls is None else calls)):
         return
     remove_frees(root)
-    sizes = {each: len(list(each.walk())) for each in reached_from(root) if can_inline(each)}
+    sizes = {each: len(list(each.walk())) for each in reached_from(*pending) if can_inline(each)}
     room = _MOST_OPS
     for call in pending:
         # A stopped gradient needs an op to stand on.

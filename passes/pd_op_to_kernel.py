@@ -58,6 +58,8 @@ class PdOpToKernel(ModulePass):
             raise PirError(
                 f"{self.name}: backend is one of {', '.join(PLACES)}, not {self.backend!r}"
             )
+        if not any(map(is_ours, op.walk())):
+            return
         if self.backend != "llvm":
             lift(op)
         if self.backend == "xla":

@@ -13,22 +13,26 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from xdsl.context import Context
+from xdsl.dialects import func
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation, SSAValue
 from xdsl.passes import ModulePass
 from xdsl.traits import IsTerminator
 
 from xdsl_pir.dialects import pd_op, pir
+from xdsl_pir.dialects.calls import is_private
 from xdsl_pir.dialects.emitter import Emitter
+from xdsl_pir.dialects.marks import Role, role_of
 from xdsl_pir.dialects.names import find_value
 from xdsl_pir.dialects.pd_op.boundary import InputOp, OutputOp
 from xdsl_pir.dialects.pir.values import RANDOM_STATE
-from xdsl_pir.dialects.types import is_data
+from xdsl_pir.dialects.types import HandleType
 from xdsl_pir.dialects.weights import drop_unused_weights
 from xdsl_pir.ops.errors import PirError
 
 from .eager_deletion import remove_frees
-from .entry import Entry, entry_of
+from .entry import Entry, concerns_us, entry_of, program_of
+from .inline_calls import drop_uncalled
 from .liveness import Liveness, has_own_effect
 
 
@@ -43,7 +47,11 @@ class Prune(ModulePass):
     func: str | None = None
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        prune(entry_of(op, self.func), self.feed, self.fetch)
+        if self.feed or self.fetch:
+            prune(entry_of(op, self.func), self.feed, self.fetch)
+        elif self.func or concerns_us(op):
+            prune(program_of(op, self.func), (), ())
+        drop_unused_derivatives(op)
         drop_unused_weights(op)
 
 
@@ -58,6 +66,7 @@ def prune(entry: Entry, feed: Sequence[str], fetch: Sequence[str]) -> None:
         for name, value in fetched.items():
             entry.add_output(name, value)
     inputs = [_cut(entry, name, value) for name, value in reversed(fed.items())]
+    inputs += () if feed or fetch else entry.block.args  # Nothing asked for another signature.
     live = mark(entry, inputs, effects, keeps_updates=not (feed or fetch))
     missing = [
         name
@@ -72,8 +81,14 @@ def prune(entry: Entry, feed: Sequence[str], fetch: Sequence[str]) -> None:
     remove_dead(entry, live)
 
 
+def drop_unused_derivatives(module: ModuleOp) -> None:
+    """The functions that `autodiff` added for calls that are gone."""
+    functions = (op for op in module.ops if isinstance(op, func.FuncOp))
+    drop_uncalled(op for op in functions if is_private(op) and role_of(op) == Role.BACKWARD)
+
+
 def _tensor(names: dict[str, SSAValue], name: str) -> SSAValue:
-    if not is_data((value := find_value(names, name)).type):
+    if isinstance((value := find_value(names, name)).type, HandleType):
         raise PirError(f"prune: {name!r} is {value.type}, which cannot be fed or fetched")
     return value
 

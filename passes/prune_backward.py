@@ -10,6 +10,7 @@ from xdsl.passes import ModulePass
 from xdsl.traits import IsTerminator
 
 from xdsl_pir.dialects import pd_op, pir
+from xdsl_pir.dialects.calls import reached_from
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.marks import Role
 from xdsl_pir.dialects.pd_op.literals import encode
@@ -18,9 +19,9 @@ from xdsl_pir.dialects.walking import discard
 from xdsl_pir.dialects.weights import drop_unused_weights
 
 from .eager_deletion import remove_frees
-from .entry import Entry, entry_of
+from .entry import Entry, concerns_us, entry_of, program_of
 from .inline_pylayer import strip_backward
-from .prune import remove_unneeded
+from .prune import drop_unused_derivatives, remove_unneeded
 from .roles import roles_of
 
 
@@ -33,7 +34,13 @@ class PruneBackward(ModulePass):
     func: str | None = None
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        prune_backward(entry_of(op, self.func), test=self.test)
+        if not (self.func or concerns_us(op)):
+            return
+        entry = program_of(op, self.func)
+        if entry.backward_inputs() or any(map(entry.is_gradient, entry.outputs())):
+            entry = entry_of(op, self.func)
+        prune_backward(entry, test=self.test)
+        drop_unused_derivatives(op)
         drop_unused_weights(op)
 
 
@@ -44,8 +51,10 @@ def prune_backward(entry: Entry, *, test: bool = False, keep: Sequence[SSAValue]
     later = {op for op, role in roles.items() if role != Role.FORWARD}
     # An input that was never used is part of the signature, not something the backward needed.
     idle = [v for v in entry.inputs().values() if v.first_use is None and v.owner not in later]
+    idle = [value for value in (*idle, *entry.block.args) if value not in entry.backward_inputs()]
     idle += [value for value in keep if value.owner not in later]
-    entry.drop_outputs([name for name, value in entry.outputs().items() if value.owner in later])
+    outputs = entry.outputs().items()
+    entry.drop_outputs([name for name, x in outputs if x.owner in later or entry.is_gradient(name)])
     for op in reversed(roles):
         is_dropped = op in later or (test and isinstance(op, pir.UpdateOp))
         if (
@@ -54,7 +63,8 @@ def prune_backward(entry: Entry, *, test: bool = False, keep: Sequence[SSAValue]
             and not op.has_trait(IsTerminator, value_if_unregistered=False)
         ):
             discard(op)
-    for op in list(entry.block.walk(region_first=True)):
+    blocks = [entry.block, *(each.body for each in reached_from(entry.block))]
+    for op in [op for each in blocks for op in each.walk(region_first=True)]:
         if isinstance(op, pir.PyLayerOp) and op.parent is not None:
             strip_backward(op)
         elif test and isinstance(op, pd_op.TableOp):

@@ -24,7 +24,7 @@ from xdsl_pir.dialects.pd_op.generated import PowOp
 
 from .autodiff.saving import is_constant, redirect, uses_from
 from .eager_deletion import remove_frees
-from .entry import Entry
+from .entry import concerns_us, program_of
 from .native.tensors import bytes_of, has_entry_trait, is_native_tensor
 from .roles import roles_of
 
@@ -36,22 +36,25 @@ _FREE_BYTES = 1 << 14
 class Recompute(ModulePass):
     name = "recompute"
 
+    func: str | None = None
+
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        recompute(op)
+        if concerns_us(op):
+            recompute(op, self.func)
 
 
-def recompute(module: ModuleOp) -> None:
+def recompute(module: ModuleOp, function: str | None = None) -> None:
     remove_frees(module)
-    block = module.body.block
-    roles = roles_of(Entry(block))
-    later = [op for op in block.ops if roles[op] != Role.FORWARD]
+    block = (entry := program_of(module, function)).block
+    roles, end = roles_of(entry), entry.emitter()
+    later = [op for op in block.ops if roles[op] != Role.FORWARD and op is not end.before]
     uses = {v: found for v, found in uses_from(block, later).items() if _is_forward(v, roles)}
     needed = {
         value
         for value, found in uses.items()
         if any(not isinstance(op, pd_op.TableOp) or op.reads_data_of(i) for op, i in found)
     }
-    at_hand: set[SSAValue] = set()
+    at_hand: set[SSAValue] = set(block.args)
     """What the backward has anyway."""
     leaves: dict[SSAValue, set[SSAValue]] = {}
     """For each elementwise value, what else would have to be saved to compute it."""
@@ -78,13 +81,13 @@ def recompute(module: ModuleOp) -> None:
     for op in [op for op in block.ops if op.results and op.results[0] in again]:
         copy = op.clone(copies)
         set_role(copy, Role.BACKWARD)
-        block.add_op(copy)
+        end.insert(copy)
         redirect(uses.get(op.results[0], []), copy.results[0])
     if copies:
         # The backward follows the copies, which follow the whole forward.
         for op in later:
             op.detach()
-        block.add_ops(later)
+            end.insert(op)
 
 
 def _is_forward(value: SSAValue, roles: dict[Operation, Role]) -> bool:

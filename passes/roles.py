@@ -23,8 +23,11 @@ def roles_of(entry: Entry) -> dict[Operation, Role]:
     is_marked = any(ROLE in op.attributes for op in entry.block.ops)
     seeds = {name + suffix for name in entry.outputs() for suffix in ("_grad", "@GRAD")}
     roles: dict[Operation, Role] = {}
+    arguments = set(entry.backward_inputs())
     for op in entry.block.ops:
-        found = [role_of(op), *(roles.get(value.owner, Role.FORWARD) for value in used_by(op))]  # type: ignore[arg-type]
+        used = used_by(op)
+        found = [role_of(op), *(roles.get(value.owner, Role.FORWARD) for value in used)]  # type: ignore[arg-type]
+        found += [Role.BACKWARD] * (not arguments.isdisjoint(used))
         found.append(_by_content(op, is_marked))
         if not is_marked and isinstance(op, InputOp) and op.key.data in seeds:
             found.append(Role.BACKWARD)

@@ -10,8 +10,9 @@ from itertools import count
 from typing import Literal
 
 from xdsl.context import Context
+from xdsl.dialects import func
 from xdsl.dialects.builtin import ModuleOp, UnitAttr
-from xdsl.ir import Operation, SSAValue
+from xdsl.ir import Operation, Region, SSAValue
 from xdsl.passes import ModulePass
 
 from xdsl_pir.dialects import pd_op, pir
@@ -25,9 +26,10 @@ from xdsl_pir.ops.errors import PirError
 
 from .autodiff.saving import is_constant, redirect, remade, shrink_to_shape, uses_from
 from .eager_deletion import remove_frees
-from .entry import Entry
+from .entry import Entry, FunctionEntry, entry_of
 from .inline_pylayer import inline_pylayers
-from .prune import remove_unneeded
+from .ports import port_attributes, with_ports, without_ports
+from .prune import drop_unused_derivatives, remove_unneeded
 from .recompute import recompute
 from .roles import roles_of
 
@@ -38,13 +40,35 @@ class SplitTraining(ModulePass):
 
     part: Literal["forward", "backward"]
     """Which of the two to keep."""
+    func: str | None = None
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        backward = split_off_backward(op)
-        if self.part == "backward":
-            op.body.erase_block(0, safe_erase=False)
-            backward.body.move_blocks(op.body)
+        if isinstance(entry := entry_of(op, self.func), FunctionEntry):
+            self._split_function(entry)
+        else:
+            backward = split_off_backward(op)
+            if self.part == "backward":
+                functions = [each for each in op.ops if isinstance(each, func.FuncOp)]
+                for function in functions:
+                    function.detach()
+                op.body.erase_block(0, safe_erase=False)
+                backward.body.move_blocks(op.body)
+                op.body.block.insert_ops_before(functions, next(iter(op.ops)))
+        drop_unused_derivatives(op)
         drop_unused_weights(op)
+
+    def _split_function(self, entry: FunctionEntry) -> None:
+        """The parts are made in a module's body, once it is known which calls may be dropped."""
+        remove_frees(entry.block)
+        remove_unneeded(entry, entry.block.args)
+        attributes = port_attributes(entry)
+        forward = ModuleOp(Region(with_ports(entry)))
+        parts = {"forward": forward, "backward": split_off_backward(forward)}
+        for name, part in parts.items():
+            if name == self.part:
+                without_ports(part.body.detach_block(0), entry.function, attributes)
+            else:
+                part.drop_all_references()
 
 
 def split_off_backward(module: ModuleOp) -> ModuleOp:

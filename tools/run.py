@@ -27,7 +27,8 @@ from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import PirError, did_you_mean
 from xdsl_pir.ops.meta import Meta
 from xdsl_pir.passes.autodiff import add_gradients
-from xdsl_pir.passes.entry import Entry
+from xdsl_pir.passes.entry import entry_of
+from xdsl_pir.passes.raise_to_pir import raise_to_pir
 
 from . import cli
 
@@ -201,15 +202,15 @@ def _run(options: argparse.Namespace) -> None:
         if options.passes:
             program = program.apply(options.passes)
         if options.grad:
-            add_gradients(Entry(program.module.body.block), cli.split_names(options.grad))
+            add_gradients(entry_of(program.module), cli.split_names(options.grad))
         if not (program.outputs or options.keep):
             raise PirError(f"{options.file}: the program has no outputs; name values with --keep")
+        raise_to_pir(program.module, cli.split_names(options.keep))
         feeds = _feeds(options, program)
         profile = Profile() if options.profile else None
         interpreter = Interpreter(
             program,
             options.backend,
-            keep=cli.split_names(options.keep),
             eager_deletion=not options.no_eager_deletion,
             profile=profile,
             once=True,

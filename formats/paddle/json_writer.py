@@ -38,6 +38,7 @@ from xdsl_pir.ops.spec import Arg
 from xdsl_pir.passes.eager_deletion import remove_frees
 from xdsl_pir.passes.inline_pylayer import strip_backward
 from xdsl_pir.passes.lowering.legalize import legalize
+from xdsl_pir.passes.raise_to_pir import raise_without_calls
 from xdsl_pir.passes.targets import paddle
 
 from ..files import write_together
@@ -106,7 +107,7 @@ def _passed_in(value: SSAValue, user: Operation) -> SSAValue:
 def paddle_files(module: ModuleOp, path: Path) -> tuple[bytes, dict[str, Array]]:
     """The JSON, and the weights that go beside it."""
     check_nesting(module, path)
-    module = module.clone()
+    raise_without_calls(module := module.clone(), "Paddle's format")
     remove_frees(module)
     for op in list(module.walk(region_first=True)):
         if isinstance(op, pir.PyLayerOp):

@@ -13,6 +13,7 @@ from xdsl_pir.ops.errors import PirError
 from xdsl_pir.passes.native.codegen.code import Module
 from xdsl_pir.passes.native.codegen.machine import host
 from xdsl_pir.passes.native.pipeline import LowerNative
+from xdsl_pir.passes.raise_to_pir import raise_to_pir
 
 from ..executable import Options, prepare, simplify
 from ..placement import Placement
@@ -59,11 +60,12 @@ class LlvmTarget(Target):
     name = "native-llvm"
 
     def emit(self, ctx: Context, module: ModuleOp, output: IO[str]) -> None:
+        raise_to_pir(module)
         simplify(module)
         LowerNative().apply(ctx, module)
         if not (functions := functions_in(module)):
             raise PirError(
-                "native-llvm: nothing here has generated code. That takes ops in the module's own "
-                "body, and static shapes, which -p 'lower-native{shape=\"x=2,3\"}' can give"
+                "native-llvm: nothing here has generated code. That takes static shapes, "
+                "which -p 'lower-native{shape=\"x=2,3\"}' can give"
             )
         print(_generate(functions)[0], file=output)

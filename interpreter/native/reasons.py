@@ -22,7 +22,8 @@ def placement_of(module: ModuleOp) -> Placement:
 
 def _why(op: Operation) -> str:
     if isinstance(op, ExternalOp):
-        return "ONNX's reference evaluator runs it"
+        is_call = op.key.data.startswith("@")
+        return "a recursive function runs on numpy" if is_call else "ONNX's evaluator runs it"
     if not isinstance(op, OpCall):
         return "the interpreter runs it, for not all that it holds or carries is in one function"
     used = [result for result in op.results if result.first_use is not None]

@@ -19,7 +19,7 @@ from itertools import count
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import AnyFloat, ModuleOp
-from xdsl.ir import Operation, SSAValue
+from xdsl.ir import SSAValue
 from xdsl.passes import ModulePass
 
 from xdsl_pir.dialects import pir
@@ -28,8 +28,8 @@ from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.interfaces import Additive, interface_of
 from xdsl_pir.dialects.locations import error_at
-from xdsl_pir.dialects.marks import DEFAULTS_TO_ONES, Role
-from xdsl_pir.dialects.names import find_value, named_values
+from xdsl_pir.dialects.marks import Role
+from xdsl_pir.dialects.names import find_value
 from xdsl_pir.dialects.types import is_data, is_differentiable, is_tensor, tensor_meta
 from xdsl_pir.ops.errors import PirError
 

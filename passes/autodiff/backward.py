@@ -1,5 +1,7 @@
 """Emits the backward of a block: what the `autodiff` pass and `to_static` both call."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from typing import NamedTuple
 

@@ -281,6 +281,16 @@ def _elementwise(op: pd_op.TableOp, out: TensorMeta, operands: Sequence[SSAValue
     return _map(out, body, [(x, _broadcast(_shape(x), out.shape)) for x in operands])
 
 
+def _moved(op: Operation, mapping: dict[SSAValue, SSAValue]) -> Operation:
+    """A copy that takes over the op's regions: the implicit builder would take each cloned op."""
+    made = op.clone_without_regions(mapping)
+    for old, new in zip(op.regions, made.regions):
+        old.move_blocks(new)
+        for nested in new.walk():
+            nested.operands = [mapping.get(value, value) for value in nested.operands]
+    return made
+
+
 class Conversion:
     def __init__(self, lowered: ModuleOp) -> None:
         self._lowered = lowered
@@ -342,6 +352,6 @@ class Conversion:
                     [_number(operands[0]), *operands[1:]], types, [test], [body]
                 ).results
             case _ if not is_ours(op):
-                return op.clone({value: self._values[value] for value in used_by(op)}).results
+                return _moved(op, {value: self._values[value] for value in used_by(op)}).results
             case _:
                 return ()

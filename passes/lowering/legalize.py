@@ -33,6 +33,7 @@ from xdsl_pir.ops.gradients import as_results, can_decompose, decompose
 from xdsl_pir.ops.lowering import UnsupportedError
 from xdsl_pir.ops.value import evaluating
 
+from ..entry import concerns_us
 from ..pd_op_to_kernel import lift
 from ..targets import target_named
 from .builder import Tensor
@@ -54,6 +55,8 @@ class Legalize(ModulePass):
     """native, paddle, onnx, stablehlo or linalg."""
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
+        if not concerns_us(op):
+            return
         lift(op)
         if (target := target_named(self.target)).is_legal is not None:
             op.attributes[LEGALIZED] = UnitAttr()

@@ -43,11 +43,12 @@ from xdsl_pir.ops.registry import all_ops
 from xdsl_pir.ops.value import evaluating
 
 from ..autodiff.saving import is_constant, remade
-from ..entry import Entry, entry_of
+from ..entry import Entry, concerns_us
 from ..freeze import Freeze
 from ..inline_pylayer import inline_pylayers
 from ..pd_op_to_kernel import lift
 from ..prune import remove_unneeded
+from ..raise_to_pir import raise_without_calls
 from ..targets import target_named
 from .builder import Tensor, values_in
 from .containers import DynamicStack, StaticArray, StaticStack
@@ -102,8 +103,9 @@ class Specialize(ModulePass):
         target = _WHOLE_OPS if self.target is None else target_named(self.target)
         if target.is_legal is not None:
             raise PirError(f"specialize without a target, and then legalize for {self.target}")
-        if entry_of(op).block is not op.body.block:
-            raise PirError("the program must be the module's body, not a function")
+        if not concerns_us(op) and not (self.shape or self.fix):
+            return
+        raise_without_calls(op, target.title)
         options = ExportOptions.parse(self.shape, self.fix, self.max_trips)
         new = specialized(op, target, options)
         Freeze().apply(ctx, new)  # What followed from a weight has been folded already.
@@ -192,6 +194,7 @@ def _remade(value: SSAValue, emitter: Emitter) -> SSAValue:
 def specialized(module: ModuleOp, target: Target, options: ExportOptions) -> ModuleOp:
     """The module stays as it is."""
     lift(clone := module.clone())
+    raise_without_calls(clone, target.title)
     simplify(entry := Entry(clone.body.block))
     return specialized_entry(entry, weights_of(module), target, options)
 

@@ -9,9 +9,10 @@ from xdsl.passes import ModulePass, PassPipeline
 from xdsl_pir.dialects.type_inference import infer_types
 from xdsl_pir.dialects.types import is_data, meta_of, set_type, type_of
 
-from ..entry import Entry
+from ..entry import Entry, concerns_us
 from ..lowering.options import ExportOptions, with_shape
 from ..pd_op_to_kernel import PdOpToKernel, lift
+from ..raise_to_pir import raise_to_pir
 from .buffers import PlanBuffers
 from .fusion import FuseKernels
 from .outlining import OutlineNative
@@ -30,6 +31,9 @@ class LowerNative(ModulePass):
     """As for `plan-buffers`."""
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
+        if not (self.shape or concerns_us(op)):
+            return
+        raise_to_pir(op)
         lift(op)
         inputs = Entry(op.body.block).inputs()
         (options := ExportOptions.parse(self.shape)).check_names(inputs)

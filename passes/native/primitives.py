@@ -32,7 +32,7 @@ from xdsl_pir.dialects.walking import ancestor_in, discard
 from xdsl_pir.ops.lib.splitmix import uses_pcg64
 from xdsl_pir.ops.registry import all_ops
 
-from ..entry import Entry
+from ..entry import Entry, concerns_us
 from ..fold_constants import evaluate, fold_constants, forward_items
 from ..inline_pylayer import inline_pylayers
 from ..lowering.legalize import decompose_op, legalize
@@ -54,6 +54,8 @@ class NativePrimitives(ModulePass):
     name = "native-primitives"
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
+        if not concerns_us(op):
+            return
         op.attributes[LEGALIZED] = UnitAttr()
         inline_pylayers(op)
         for child in op.walk():

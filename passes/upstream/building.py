@@ -61,7 +61,7 @@ class Build:
         return self.emitter.insert(op).results[0]
 
     def inside(self, block: Block) -> Build:
-        return Build(self.emitter.inside(block))
+        return type(self)(self.emitter.inside(block))
 
     def number(self, number: float, type_: Attribute) -> SSAValue:
         if isinstance(type_, builtin.AnyFloat):
@@ -86,13 +86,15 @@ class Build:
             return a * b
         return b if a == 1 else a if b == 1 else self(arith.MuliOp(self.index(a), self.index(b)))
 
+    def beside(self, value: SSAValue) -> Build:
+        """Emits right after the value's definition."""
+        if isinstance(owner := value.owner, Block):
+            return Build(Emitter(owner, owner.first_op))
+        return Build(Emitter(cast(Block, owner.parent), owner.next_op, role_of(owner)))
+
     def sizes(self, value: SSAValue) -> list[Size]:
         """A dynamic one is read where the tensor is defined, so that only it need be saved."""
-        owner, shape = value.owner, static_shape(value)
-        if isinstance(owner, Block):
-            there = Build(Emitter(owner, owner.first_op))
-        else:
-            there = Build(Emitter(cast(Block, owner.parent), owner.next_op, role_of(owner)))
+        there, shape = self.beside(value), static_shape(value)
         return [
             there(tensor.DimOp(value, there.index(axis))) if size == DYNAMIC_INDEX else size
             for axis, size in enumerate(shape)
@@ -170,6 +172,13 @@ class Build:
         body.add_op(scf.YieldOp(*step(self.inside(body), body.args[0], body.args[1:])))
         start, end, stride = map(self.index, (0, count, 1))
         return self.emitter.insert(scf.ForOp(start, end, stride, initial, body)).results
+
+
+class BuildHere(Build):
+    """Emits nowhere but at its own place."""
+
+    def beside(self, value: SSAValue) -> Build:
+        return self
 
 
 Window: TypeAlias = tuple[Sequence[Size], Sequence[Size], Sequence[Size]]

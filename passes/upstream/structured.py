@@ -95,7 +95,7 @@ def structure_of(op: Operation) -> Structure:
     is_mixed = not isinstance(op, _TYPED_BODIES) and len(set(elements)) > 1
     if tuple(body.arg_types) != elements or given != elements[first:] or is_mixed:
         raise OpError("its element types differ from its body's; cast them with arith first")
-    if not all(map(only_reads, body.ops)):
+    if not only_reads(op):
         raise OpError("its body has effects")
     return Structure(accesses[:first], accesses[first:], body)
 

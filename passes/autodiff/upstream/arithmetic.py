@@ -1,7 +1,7 @@
 """The gradients of arith and math, on scalars, vectors and tensors alike.
 
-A formula takes the result's gradient g, the result y, and the operands. Where a function has a kink,
-the gradient is the mean of those on its two sides.
+A formula takes the result's gradient g, the result y, and the operands. At a kink, the gradient
+is the mean of those on its two sides.
 """
 
 from __future__ import annotations

@@ -9,6 +9,7 @@ from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.interfaces import Additive, attach
 from xdsl_pir.dialects.types import is_tensor
+from xdsl_pir.dialects.walking import terminator_of
 
 from ...upstream.building import INDEX, Build, known_number, window_of
 from ..emitter import BackwardEmitter, additive
@@ -76,7 +77,7 @@ class ScfEmitter(BackwardEmitter):
         return self.insert(scf.IfOp(condition, types, Region(then), Region(otherwise))).results
 
     def _yield_exactly(self, block: Block, types: Sequence[Attribute]) -> None:
-        assert (end := block.last_op) is not None
+        end = terminator_of(block)
         end.operands = [*map(self.ahead_of(end, self.role).cast, end.operands, types)]
 
     def count(self, number: int) -> SSAValue:

@@ -1,4 +1,4 @@
-"""The gradients of the tensor dialect. Its ops move elements, and their gradients move them back."""
+"""The gradients of the tensor dialect. Its ops move elements, and these move them back."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
