@@ -13,6 +13,7 @@ import numpy as np
 from xdsl.ir import Block, Operation, SSAValue
 
 from xdsl_pir.dialects import pir
+from xdsl_pir.dialects.interfaces import flow_of
 from xdsl_pir.dialects.kernel_regions import NativeOp
 from xdsl_pir.dialects.locations import error_at
 from xdsl_pir.dialects.pd_kernel import CallOp, FreeOp
@@ -96,7 +97,7 @@ class Builder:
 
 
 def _has_nested_steps(op: Operation) -> bool:
-    return isinstance(op, pir.IfOp | pir.WhileOp | pir.PyLayerOp)
+    return flow_of(op) is not None
 
 
 def _nothing(scope: Scope) -> None:

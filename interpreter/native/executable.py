@@ -17,7 +17,8 @@ from math import prod
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Attribute, Block
 
-from xdsl_pir.dialects import pd_op, pir
+from xdsl_pir.dialects import pd_op
+from xdsl_pir.dialects.interfaces import is_loop
 from xdsl_pir.dialects.type_inference import infer_types
 from xdsl_pir.dialects.types import StackType, is_tensor, set_type, tensor_meta, type_of
 from xdsl_pir.dialects.walking import blocks_of
@@ -164,7 +165,7 @@ def _seconds_saved(block: Block) -> float:
     """A guess at how much sooner one run ends if it is compiled."""
     seconds = 0.0
     for op in block.ops:
-        trips = _ASSUMED_TRIPS if isinstance(op, pir.WhileOp) else 1
+        trips = _ASSUMED_TRIPS if is_loop(op) else 1
         seconds += trips * sum(map(_seconds_saved, blocks_of(op)))
         if isinstance(op, pd_op.TableOp):
             metas = [tensor_meta(type_) for type_ in op.result_types if is_tensor(type_)]

@@ -191,7 +191,7 @@ def average_pool_adjoint(y: Array, size: Ints, how: Pooling, exclusive: bool) ->
         spread = windows.filled(y, windows.size, 0)
         for places, elements in windows.members():
             if windows.slide is None:
-                np.add.at(spread, elements, y[places])
+                np.add.at(spread, elements, y[places])  # type: ignore[arg-type]
             else:
                 spread[elements] += y[places]
         y = spread
