@@ -35,6 +35,8 @@ class Role(StrEnum):
 
 
 _ROLES = {role: StringAttr(role.value) for role in Role}
+_UNMARKED = ("linalg.", "tensor.reshape", "tensor.concat", "tensor.pad")
+"""xDSL prints their attributes where MLIR does not read them. Their operands tell their role."""
 
 
 def role_of(op: Operation) -> Role:
@@ -46,7 +48,7 @@ def role_of(op: Operation) -> Role:
 def set_role(op: Operation, role: Role) -> None:
     if role == Role.FORWARD:
         op.attributes.pop(ROLE, None)
-    else:
+    elif op.name == "linalg.generic" or not op.name.startswith(_UNMARKED):
         op.attributes[ROLE] = _ROLES[role]
 
 

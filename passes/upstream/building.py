@@ -3,10 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from math import prod
 from typing import TypeAlias, cast
 
 from xdsl.dialects import arith, builtin, scf, tensor
-from xdsl.dialects.builtin import DYNAMIC_INDEX, IndexType, TensorType, VectorType
+from xdsl.dialects.builtin import (
+    DYNAMIC_INDEX,
+    ArrayAttr,
+    IndexType,
+    IntegerAttr,
+    TensorType,
+    VectorType,
+)
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 
 from xdsl_pir.dialects.emitter import Emitter
@@ -51,6 +59,10 @@ def known_number(value: SSAValue) -> float | None:
         op.value, builtin.IntegerAttr | builtin.FloatAttr
     )
     return op.value.value.data if is_number else None  # type: ignore[union-attr]
+
+
+def _group(rank: int) -> ArrayAttr[ArrayAttr[IntegerAttr]]:
+    return ArrayAttr([ArrayAttr(IntegerAttr(axis, 64) for axis in range(rank))])
 
 
 class Build:
@@ -147,8 +159,27 @@ class Build:
         if not sizes or not static_shape(source):
             only = self.extract(source, [0] * len(static_shape(source)))
             return self.splat(only, sizes)
-        shape = self(tensor.FromElementsOp(*map(self.index, sizes)))
-        return self(tensor.ReshapeOp(source, shape, type_))
+        # By way of a vector: xDSL's `tensor.reshape` needs as many dynamic sizes after as before.
+        if (rank := len(shape := static_shape(source))) > 1:
+            length = DYNAMIC_INDEX if DYNAMIC_INDEX in shape else prod(shape)
+            flat, groups = TensorType(type_.element_type, [length]), {"reassociation": _group(rank)}
+            made = tensor.CollapseShapeOp.create
+            source = self(made(operands=[source], result_types=[flat], properties=groups))
+        length = DYNAMIC_INDEX if dynamic(sizes) else prod(type_.get_shape())
+        source = self.cast(source, TensorType(type_.element_type, [length]))
+        if len(sizes) == 1:
+            return source
+        if len(dynamic(sizes)) < 2:
+            return self._expanded(source, sizes)
+        # MLIR 19 cannot expand one axis into two dynamic ones.
+        unknown = TensorType(type_.element_type, [DYNAMIC_INDEX] * len(sizes))
+        column = self._expanded(source, [*self.sizes(source), *[1] * (len(sizes) - 1)])
+        listed = self(tensor.FromElementsOp(*map(self.index, sizes)))
+        return self.cast(self(tensor.ReshapeOp(self.cast(column, unknown), listed, unknown)), type_)
+
+    def _expanded(self, vector: SSAValue, sizes: Sequence[Size]) -> SSAValue:
+        type_, groups = tensor_type(element_of(vector.type), sizes), _group(len(sizes))
+        return self(tensor.ExpandShapeOp(vector, dynamic(sizes), groups, type_.get_shape(), type_))
 
     def branch(
         self, condition: SSAValue, *sides: Callable[[Build], Sequence[SSAValue]]

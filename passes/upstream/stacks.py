@@ -48,7 +48,7 @@ from .building import (
     window_at,
 )
 
-_FIRST_ROWS = 16
+_FIRST_ROWS = 4
 _ELEMENTS = (
     builtin.AnyFloat | builtin.IntegerType | builtin.IndexType | builtin.ComplexType
 ) | builtin.VectorType
@@ -173,9 +173,9 @@ def _lower_op(op: Operation, states: dict[SSAValue, State], build: BuildHere) ->
         case pir.StackCreateOp() if op.source is not None:
             states[op.stack] = states[stack_of(op.source)]
         case pir.StackCreateOp():
-            zero = build.index(0)
+            zero, rows = build.index(0), _first_rows(build)
             states[op.stack] = [
-                build.empty(x.element_type, [zero, *x.get_shape()[1:]])
+                build.empty(x.element_type, [rows, *x.get_shape()[1:]])
                 if isinstance(x, TensorType)
                 else zero
                 for x in _state_types(held_by(op.stack))
@@ -201,6 +201,18 @@ def _lower_op(op: Operation, states: dict[SSAValue, State], build: BuildHere) ->
             replace_op(op, [build.splat(answer, static_shape(op.answer)) if is_tensor else answer])
         case _:
             raise OpError("it passes a stack on")
+
+
+def _first_rows(build: BuildHere) -> SSAValue:
+    """A number that nothing folds. Given a constant, MLIR's `canonicalize` would take a tape's
+    first size for that in every trip of a loop."""
+    test, body = Block(arg_types=[INDEX]), Block(arg_types=[INDEX])
+    rows = build.index(_FIRST_ROWS)
+    test.add_ops(
+        [less := arith.CmpiOp(test.args[0], rows, "slt"), scf.ConditionOp(less, *test.args)]
+    )
+    body.add_ops([more := arith.AddiOp(body.args[0], rows), scf.YieldOp(more)])
+    return build(scf.WhileOp([build.index(0)], [INDEX], [test], [body]))
 
 
 def _taken_apart(
@@ -243,9 +255,7 @@ def _with_room(tape: SSAValue, rows: SSAValue, build: BuildHere) -> SSAValue:
     length, *row = sizes = build.sizes(tape)
 
     def grown(inner: BuildHere) -> list[SSAValue]:
-        larger = inner.empty(
-            element_of(tape.type), [inner.plus(inner.times(rows, 2), _FIRST_ROWS), *row]
-        )
+        larger = inner.empty(element_of(tape.type), [inner.times(rows, 2), *row])
         return [inner.insert_slice(tape, larger, window_at([0] * len(sizes), sizes))]
 
     is_full = build(arith.CmpiOp(rows, build.index(length), "sgt"))

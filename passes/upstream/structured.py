@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from xdsl.dialects import arith
@@ -129,6 +129,20 @@ def generic(
 
 def body_for(operands: Sequence[Access]) -> Block:
     return Block(arg_types=[element_of(each.value.type) for each in operands])
+
+
+def mapped(
+    build: Build, operands: Sequence[SSAValue], compute: Callable[..., Operation]
+) -> SSAValue:
+    """A scalar op, on each element of the tensors among its operands."""
+    like = next(value for value in operands if isinstance(value.type, TensorType))
+    whole = AffineMap.identity(len(static_shape(like)))
+    inputs = [Access(x, whole if _rank(x) else AffineMap(whole.num_dims, 0, ())) for x in operands]
+    body = body_for(inputs)
+    body.add_ops([made := compute(*body.args), linalg.YieldOp(made)])
+    body.insert_arg(element := made.results[0].type, len(inputs))
+    output = Access(build.empty(element, build.sizes(like)), whole)
+    return generic(build, inputs, output, body).results[0]
 
 
 def total(build: Build, value: SSAValue) -> SSAValue:

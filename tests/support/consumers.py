@@ -161,9 +161,9 @@ def _linalg(path):
             *(_printing(n, *type_) for n, (_, *type_) in enumerate(outputs)),
             "return }}",
         ]
-        lowered = _call([opt, *LOWERING], text.rstrip()[:-1] + "\n".join(lines))
+        lowered = call_tool([opt, *LOWERING], text.rstrip()[:-1] + "\n".join(lines))
         loaded = f"--shared-libs={','.join(map(str, libraries))}"
-        printed = _call([runner, "-e", "run", "--entry-point-result=void", loaded], lowered)
+        printed = call_tool([runner, "-e", "run", "--entry-point-result=void", loaded], lowered)
         results = {}
         for (name, shape, element), part in zip(
             outputs, printed.split("Unranked")[1:], strict=True
@@ -179,7 +179,7 @@ def _linalg(path):
     return run
 
 
-def _call(command, text):
+def call_tool(command, text):
     done = subprocess.run(command, input=text, capture_output=True, text=True, timeout=120)
     assert done.returncode == 0, done.stderr[:2000]
     return done.stdout

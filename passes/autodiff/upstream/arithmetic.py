@@ -11,12 +11,16 @@ from dataclasses import dataclass
 from math import log, pi, sqrt
 
 from xdsl.dialects import arith, math
+from xdsl.dialects.builtin import VectorType
 from xdsl.ir import Operation, SSAValue
 
 from xdsl_pir.dialects.emitter import Emitter
-from xdsl_pir.dialects.interfaces import Differentiable, attach
+from xdsl_pir.dialects.interfaces import Differentiable, Expandable, attach
+from xdsl_pir.dialects.types import is_tensor
+from xdsl_pir.ops.errors import OpError
 
-from ...upstream.building import Build
+from ...upstream.building import Build, element_of
+from ...upstream.structured import mapped
 
 
 @dataclass(frozen=True)
@@ -34,17 +38,33 @@ class Term:
     def apply(self, kind: Callable[..., Operation], *others: Term | float) -> Term:
         return Term(self.build(kind(self.ssa, *(self.like(x).ssa for x in others))), self.build)
 
+    def by_element(self, kind: Callable[..., Operation], *others: Term | float) -> Term:
+        """As `apply`, for an op that xDSL has only on scalars."""
+        if isinstance(self.ssa.type, VectorType):
+            raise OpError("its gradient needs a comparison, which xDSL lacks for vectors")
+        if not is_tensor(self.ssa.type):
+            return self.apply(kind, *others)
+        element = next(element_of(x.ssa.type) for x in (*others, self) if isinstance(x, Term))
+        given = (x.ssa if isinstance(x, Term) else self.build.number(x, element) for x in others)
+        return Term(mapped(self.build, [self.ssa, *given], kind), self.build)
+
     def compare(self, how: str, other: Term | float) -> Term:
-        return self.apply(lambda a, b: arith.CmpfOp(a, b, how), other)
+        return self.by_element(lambda a, b: arith.CmpfOp(a, b, how), other)
 
     def only_if(self, condition: Term, otherwise: Term | float = 0) -> Term:
-        return condition.apply(arith.SelectOp, self, self.like(otherwise))
+        return self._chosen(condition, self, otherwise)
 
     def unless(self, condition: Term, instead: Term | float = 0) -> Term:
-        return self.like(instead).only_if(condition, self)
+        return self._chosen(condition, instead, self)
+
+    def _chosen(self, condition: Term, *sides: Term | float) -> Term:
+        if is_tensor(condition.ssa.type):
+            return condition.by_element(arith.SelectOp, *sides)
+        return condition.apply(arith.SelectOp, *map(self.like, sides))
 
     def converted(self, kind: type[Operation], like: Term) -> Term:
-        return self.apply(lambda x: kind.build(operands=[x], result_types=[like.ssa.type]))
+        element = element_of(like.ssa.type)
+        return self.by_element(lambda x: kind.build(operands=[x], result_types=[element]))
 
     def __neg__(self) -> Term:
         return self.apply(arith.NegfOp)
@@ -90,7 +110,7 @@ def _power(g: Term, y: Term, a: Term, b: Term) -> Gradients:
 
 
 def _integer_power(g: Term, y: Term, x: Term, n: Term) -> Gradients:
-    is_constant = n.apply(lambda a, b: arith.CmpiOp(a, b, "eq"), 0)
+    is_constant = n.by_element(lambda a, b: arith.CmpiOp(a, b, "eq"), 0)
     lower = x.apply(math.FPowIOp, n.apply(arith.SubiOp, 1).unless(is_constant))
     return g * n.converted(arith.SIToFPOp, x) * lower, None
 
@@ -165,5 +185,18 @@ class _Formula(Differentiable):
         return [gradient and gradient.ssa for gradient in _FORMULAS[op.name](*terms)]
 
 
+class _SelectByElement(Expandable):
+    """xDSL takes a comparison of tensors for one `i1`, so its result cannot be saved."""
+
+    def expand(self, op: Operation, emitter: Emitter) -> Sequence[SSAValue] | None:
+        test = op.operands[0].owner
+        if not (isinstance(test, arith.CmpfOp | arith.CmpiOp) and is_tensor(test.lhs.type)):
+            return None
+        build = Build(emitter)
+        mask = mapped(build, test.operands, lambda *x: test.clone(dict(zip(test.operands, x))))
+        return [mapped(build, [mask, *op.operands[1:]], arith.SelectOp)]
+
+
+attach(arith.SelectOp.name, _SelectByElement())
 for _name in _FORMULAS:
     attach(_name, _Formula())

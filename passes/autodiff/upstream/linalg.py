@@ -86,7 +86,7 @@ class _Reversal:
     ) -> None:
         self.structure = structure = structure_of(op)
         self.loops = structure.outputs[0].map.num_dims
-        self._emitter, self._build = emitter, Build(emitter)
+        self._op, self._emitter, self._build = op, emitter, Build(emitter)
         self._kinds = _kinds(structure)
         self._seeds: dict[int, list[Access]] = {}
         """For each output with a gradient, what the bodies read of it."""
@@ -164,7 +164,8 @@ class _Reversal:
         """Reads the forward's operands and `more`. `step` goes on after a copy of the body."""
         inputs = [*self.structure.operands, *more]
         block = body_for([*inputs, output])
-        draft = generic(self._build, inputs, output, block)  # A call in it needs its module.
+        # A call in it needs its module, which the backward may not have joined yet.
+        draft = generic(Build(Emitter.ahead_of(self._op)), inputs, output, block)
         inner = ScfEmitter.like(self._emitter).inside(block)
         inner.role = Role.FORWARD
         following = inner.copy(self.structure.body, block.args[: len(self.structure.operands)])

@@ -90,6 +90,8 @@ def _reshape(op: tensor.ReshapeOp, g: SSAValue, build: Build) -> Sequence[SSAVal
 @_reverses(tensor.CollapseShapeOp)
 def _collapse(op: tensor.CollapseShapeOp, g: SSAValue, build: Build) -> Sequence[SSAValue]:
     sizes, shape = dynamic(build.sizes(op.src)), static_shape(op.src)
+    if len(sizes) > 1 or not static_shape(g):
+        return [build.reshape(g, build.sizes(op.src))]
     return [build(tensor.ExpandShapeOp(g, sizes, op.reassociation, shape, op.src.type))]  # type: ignore[arg-type]
 
 

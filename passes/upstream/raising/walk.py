@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from typing import Any, Self, TypeVar
 
-from xdsl.dialects import builtin, func, scf
+from xdsl.dialects import arith, builtin, func, scf
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 
 from xdsl_pir.dialects import pir
@@ -104,7 +104,10 @@ class Raiser:
 
     def _bind(self, old: Sequence[SSAValue], new: Iterable[SSAValue | Value]) -> None:
         for value, given in zip(old, new, strict=True):
-            self.values[value] = made = self.typed(self.emitter.unwrap(given), value.type)
+            made = self.emitter.unwrap(given)
+            if not _is_mistyped(value):
+                made = self.typed(made, value.type)
+            self.values[value] = made
             made.name_hint = made.name_hint or value.name_hint
 
     def typed(self, value: SSAValue, declared: Attribute) -> SSAValue:
@@ -162,6 +165,18 @@ class Raiser:
     def loop(self, condition: Value, initial: Sequence[Any], body: Block) -> Sequence[Symbol]:
         first, *values = map(self.emitter.unwrap, (condition, *initial))
         return [*map(Symbol, self.emitter.insert(pir.WhileOp(first, values, body)).results)]
+
+
+def _is_mistyped(value: SSAValue) -> bool:
+    """xDSL gives a comparison of tensors the type `i1`. Only a `select` may take it for a mask."""
+    test = value.owner
+    if not isinstance(test, arith.CmpfOp | arith.CmpiOp) or is_tensor(value.type):
+        return False
+    if not isinstance(test.lhs.type, builtin.ContainerType):
+        return False
+    if not all(isinstance(use.operation, arith.SelectOp) and not use.index for use in value.uses):
+        raise OpError("xDSL has no type for a comparison of tensors; compare in a linalg.generic")
+    return True
 
 
 def _has_kernels(type_: Attribute) -> bool:
