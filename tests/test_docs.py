@@ -48,4 +48,5 @@ def test_snippets_and_links(page, tmp_path, monkeypatch, capsys):
 
 def test_the_toy_compiler_gets_its_gradient():
     printed = subprocess.check_output([sys.executable, ROOT / "examples/embedding/toy_compiler.py"])
-    assert printed.decode().strip().endswith("y [0. 1. 1.] dx [ 0.  3. 12.]")
+    # The end is 1.5^3 * (1, 2), which snaps to (3, 7). The gradient passes straight through that.
+    assert printed.decode().strip().endswith("y 17.0 by start [ 6.375 13.75 ] by rate 33.75")

@@ -10,7 +10,6 @@ from xdsl.dialects.builtin import NameLoc
 from xdsl.ir import Operation, SSAValue
 
 from xdsl_pir.dialects.locations import label_of
-from xdsl_pir.dialects.names import named_values
 from xdsl_pir.dialects.types import describe_type, tensor_meta
 from xdsl_pir.formats import loading, reading
 from xdsl_pir.formats.paddle.text_reader import read_dumps
@@ -19,8 +18,9 @@ from xdsl_pir.formats.saving import WRITERS
 from xdsl_pir.formats.weight_files import parameters_of, persistent
 from xdsl_pir.interpreter.executable import missing_ops
 from xdsl_pir.ops.errors import PirError
-from xdsl_pir.passes.entry import Entry
+from xdsl_pir.passes.entry import program_of
 from xdsl_pir.passes.lowering.options import parse_shapes, parse_values
+from xdsl_pir.passes.raise_to_pir import raise_to_pir
 
 from . import cli
 
@@ -56,7 +56,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _summarize(program: Program) -> None:
-    entry = Entry(program.module.body.block)
+    entry = program_of(program.module)
     for title, values in (("inputs", entry.inputs()), ("outputs", entry.outputs())):
         print(f"{title}:")
         cli.print_table([("", name, describe_type(value.type)) for name, value in values.items()])
@@ -69,8 +69,17 @@ def _summarize(program: Program) -> None:
     counts = Counter(map(label_of, program.module.body.walk()))
     print(f"ops: {counts.total()}")
     cli.print_table([("", name, str(number)) for name, number in counts.most_common()])
-    if missing := dict.fromkeys(map(label_of, missing_ops(program.module))):
+    if missing := _obstacles(program):
         print(f"cannot run: {cli.printable(', '.join(missing))}")
+
+
+def _obstacles(program: Program) -> list[str]:
+    try:
+        raise_to_pir(module := program.module.clone())
+    except PirError as error:
+        return [str(error).replace("cannot run: ", "")]
+    labels = dict.fromkeys(map(label_of, missing_ops(module)))
+    return [label for label in labels if not label.startswith("func.")]
 
 
 def _origin(value: SSAValue) -> tuple[str, str]:
@@ -114,7 +123,7 @@ def _translate(options: argparse.Namespace) -> None:
     if options.summary:
         _summarize(program)
     if options.values:
-        values = named_values(program.module.body.block).items()
+        values = program_of(program.module).names().items()
         rows = [(name, describe_type(value.type), *_origin(value)) for name, value in values]
         cli.print_table([("name", "type", "op", "layer"), *rows])
 

@@ -19,6 +19,7 @@ from xdsl_pir.interpreter.executable import sinks_of, sources_of
 from xdsl_pir.interpreter.feeds import filled
 from xdsl_pir.ops.errors import OpError, PirError
 from xdsl_pir.ops.meta import compatible
+from xdsl_pir.passes.raise_to_pir import raise_without_calls
 
 from ..core import generator
 from ..core.dispatch import snapshot
@@ -66,6 +67,7 @@ class _Loaded:
     __slots__ = ("compiled", "outline", "program", "sinks", "sources")
 
     def __init__(self, program: Program, outline: object) -> None:
+        raise_without_calls(program.module, "a loaded layer")
         self.program, self.outline = program, outline
         self.sources, self.sinks = sources_of(program.module), sinks_of(program.module)
         self.compiled = CompiledProgram(program.module, "native", "TranslatedLayer")

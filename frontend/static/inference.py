@@ -23,6 +23,7 @@ from xdsl_pir.interpreter.feeds import filled
 from xdsl_pir.passes.entry import Entry
 from xdsl_pir.passes.prune import prune
 from xdsl_pir.passes.prune_backward import prune_backward
+from xdsl_pir.passes.raise_to_pir import raise_without_calls
 
 from ..autograd.functional import as_list
 from ..core import generator
@@ -99,6 +100,7 @@ def load_inference_model(
     """The program, the names of its inputs, and its outputs for a `fetch_list`."""
     beside = Path(f"{path_prefix}.json")
     loaded = load_program(beside if beside.is_file() else path_prefix)
+    raise_without_calls(loaded.module, "a static program")
     weights = {RANDOM_STATE: generator.STATE}
     for op in sources_of(loaded.module):
         if isinstance(op, pir.ParameterOp) and (name := op.key.data) not in weights:

@@ -60,7 +60,9 @@ def _clear_the_way(block: Block) -> None:
     for each in pending:
         for op in each.ops:
             is_input = isinstance(op, InputOp | pir.ParameterOp)
-            if is_input or (op.results and is_constant(op.results[0]) and _cannot_fail(op)):
+            if is_input or (
+                is_ours(op) and op.results and is_constant(op.results[0]) and _cannot_fail(op)
+            ):
                 first.append(op)
             elif isinstance(op, OutputOp | pir.UpdateOp):
                 last.append(op)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from xdsl.dialects import arith
-from xdsl.dialects.builtin import AffineMapAttr, TensorType
+from xdsl.dialects.builtin import AffineMapAttr, AnyFloat, TensorType
 from xdsl.dialects.linalg import ops as linalg
 from xdsl.dialects.linalg.abstract_ops import LinalgStructuredOperation
 from xdsl.dialects.linalg.attrs import IteratorTypeAttr
@@ -84,6 +84,8 @@ def structure_of(op: Operation) -> Structure:
     else:
         raise OpError("it is no structured op")
     accesses, body = [*map(Access, op.operands, maps)], op.regions[0].block
+    if isinstance(op, linalg.PoolingNchwMaxOp):
+        body = _pooling_body(body)
     first = len(op.operands) - len(op.results)
     if not op.results or len(maps) != len(op.operands) or any(m.num_symbols for m in maps):
         raise OpError("it needs a result, and for each operand a map without symbols")
@@ -98,6 +100,14 @@ def structure_of(op: Operation) -> Structure:
     if not only_reads(op):
         raise OpError("its body has effects")
     return Structure(accesses[:first], accesses[first:], body)
+
+
+def _pooling_body(given: Block) -> Block:
+    """xDSL's compares the input with the window, which gives only sizes, and not with the output."""
+    body = Block(arg_types=given.arg_types)
+    kind = arith.MaximumfOp if isinstance(body.args[0].type, AnyFloat) else arith.MaxSIOp
+    body.add_ops([larger := kind(body.args[2], body.args[0]), linalg.YieldOp(larger)])
+    return body
 
 
 _TYPED_BODIES = (

@@ -12,11 +12,11 @@ _MAPS = "indexing_maps = [{}], iterator_types = [{}]"
 class Writer:
     """Values are kept by kind: S is a scalar, V a vector and M a matrix. All stay bounded."""
 
-    def __init__(self, seed, *, dynamic=False, mixed=False, for_mlir=False):
+    def __init__(self, seed, *, dynamic=False, mixed=False, for_mlir=False, recursive=True):
         self.random, self.numbers, self.functions = Random(seed), count(), []
         size = "?" if dynamic else SIZE
         self.types = {"S": "f64", "V": f"tensor<{size}xf64>", "M": f"tensor<{size}x{size}xf64>"}
-        self.dynamic, self.mixed = dynamic, mixed
+        self.dynamic, self.mixed, self.recursive = dynamic, mixed, recursive
         self.for_mlir = for_mlir
         """MLIR 19 bufferizes neither `tensor.concat` nor a recursion on tensors."""
         self.lines, self.scope, self.depth, self.is_scalar = [], {}, 0, False
@@ -70,7 +70,8 @@ class Writer:
         if not self.is_scalar:
             plain += [self.element, self.slices, self.shapes, self.named, self.window, self.fold]
             plain += [self.table_op] * 3 * self.mixed
-            nested += [self.for_loop, self.for_loop, self.while_loop, self.generic, self.recursion]
+            nested += [self.for_loop, self.for_loop, self.while_loop, self.generic]
+            nested += [self.recursion] * self.recursive
         for _ in range(self.random.randint((most + 1) // 2, most)):
             nests = self.depth < 3 and self.random.random() < 0.4
             self.random.choice(nested if nests else plain)()

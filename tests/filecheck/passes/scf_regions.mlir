@@ -1,7 +1,7 @@
-// RUN: %python %S/scf_opt.py %s -p prune | filecheck %s --check-prefix PRUNE
-// RUN: %python %S/scf_opt.py %s -p 'prune,autodiff{wrt=x}' | filecheck %s --check-prefix GRAD
+// RUN: pir-opt %s -p prune | filecheck %s --check-prefix PRUNE
+// RUN: pir-opt %s -p 'prune,autodiff{wrt=x}' | filecheck %s --check-prefix GRAD
 // With its loop unrolled and its branch folded, the gradient runs: y = x^4 at x = 2.
-// RUN: %python %S/scf_opt.py %s -p 'autodiff{wrt=x},scf-for-loop-unroll,canonicalize,prune' -o %t.mlir
+// RUN: pir-opt %s -p 'autodiff{wrt=x},scf-for-loop-unroll,canonicalize,prune' -o %t.mlir
 // RUN: pir-run %t.mlir | filecheck %s --check-prefix VALUES
 // VALUES: y {{.*}} 16{{$}}
 // VALUES: x@GRAD {{.*}} 32{{$}}
