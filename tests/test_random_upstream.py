@@ -31,7 +31,9 @@ def check_slope(primal, derivative, feeds, of, suffix):
     """Along a random direction, and for a random weighting of the outputs."""
     generator, runner = np.random.default_rng(0), pir.Interpreter(primal, "numpy")
     direction = {name: generator.normal(size=feeds[name].shape) for name in "xvm"}
-    sides = [runner.run(feeds | {k: feeds[k] + h * direction[k] for k in "xvm"}) for h in (STEP, -STEP)]  # fmt: skip
+    sides = [
+        runner.run(feeds | {k: feeds[k] + h * direction[k] for k in "xvm"}) for h in (STEP, -STEP)
+    ]
     weights = {name: generator.normal(size=sides[0][name].shape) for name in of}
     expected = sum((weights[k] * (sides[0][k] - sides[1][k])).sum() for k in of) / (2 * STEP)
     found = run(derivative, feeds | {f"{name}@GRAD": x for name, x in weights.items()})
@@ -52,7 +54,11 @@ def test_first_order(seed, dynamic, mixed):
 def test_second_order(seed, dynamic, mixed):
     text, feeds = case(seed, dynamic=dynamic, mixed=mixed)
     first = parse(text).apply(FIRST)
-    of = [name for name in ("x@GRAD", "v@GRAD") if pir.Interpreter(first, "numpy").run(feeds)[name] is not None]  # fmt: skip
+    of = [
+        name
+        for name in ("x@GRAD", "v@GRAD")
+        if pir.Interpreter(first, "numpy").run(feeds)[name] is not None
+    ]
     if of:
         second = parse(str(first)).apply(f"autodiff{{wrt=x,v,m of={','.join(of)}}}")
         check_slope(first, second, feeds, of, "@GRAD2")
@@ -69,7 +75,9 @@ def test_back_ends_and_passes_agree(seed, dynamic, mixed):
     for passes in ("inline-calls,prune,cse", "eager-deletion,pd-op-to-kernel", "raise-to-pir"):
         assert_same(run(parse(str(program.apply(passes))), feeds), expected)
 
-    forward, backward = (program.apply(f"split-training{{part={x}}}") for x in ("forward", "backward"))  # fmt: skip
+    forward, backward = (
+        program.apply(f"split-training{{part={x}}}") for x in ("forward", "backward")
+    )
     found = feeds | pir.Interpreter(forward, "numpy").run({k: feeds[k] for k in forward.inputs})
     found |= pir.Interpreter(backward, "numpy").run({k: found[k] for k in backward.inputs})
     assert_same({k: 0 if found[k] is None else found[k] for k in expected}, expected)

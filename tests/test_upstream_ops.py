@@ -1,5 +1,6 @@
 """Each op of arith, math and linalg: its value against Python or numpy, and its gradient."""
 
+# ruff: noqa: E501  The tables have a row a line.
 import math
 import operator
 from itertools import product
@@ -42,7 +43,9 @@ def check_gradients(program, feeds, orders=2):
     floats = [name for name, x in feeds.items() if np.asarray(x).dtype.kind == "f"]
     for suffix in ("@GRAD", "@GRAD2")[:orders]:
         way = {name: generator.normal(size=np.shape(feeds[name])) for name in floats}
-        up, down = (run(program, **feeds | {k: feeds[k] + h * way[k] for k in way}) for h in (1e-6, -1e-6))  # fmt: skip
+        up, down = (
+            run(program, **feeds | {k: feeds[k] + h * way[k] for k in way}) for h in (1e-6, -1e-6)
+        )
         seeds = {name: generator.normal(size=up[name].shape) for name in of}
         expected = sum((seeds[name] * (up[name] - down[name])).sum() for name in of) / 2e-6
         program = program.apply(f"autodiff{{wrt={','.join(floats)} of={','.join(of)}}}")
@@ -53,7 +56,7 @@ def check_gradients(program, feeds, orders=2):
 
 
 FLOAT_FUNCTIONS = {
-    **{f"math.{name}": getattr(math, name) for name in "acos asin asinh atan atanh cbrt ceil cos cosh erf exp exp2 expm1 floor log log10 log1p log2 sin sinh sqrt tan tanh trunc atan2 copysign".split()},  # noqa: E501, SIM905
+    **{f"math.{name}": getattr(math, name) for name in "acos asin asinh atan atanh cbrt ceil cos cosh erf exp exp2 expm1 floor log log10 log1p log2 sin sinh sqrt tan tanh trunc atan2 copysign".split()},  # noqa: SIM905
     "math.acosh": math.acosh,
     "math.absf": abs,
     "math.rsqrt": lambda x: x**-0.5,
@@ -90,7 +93,9 @@ def test_float_functions(name, shape):
 @pytest.mark.parametrize("type_", ["f64", "tensor<f64>"])
 def test_fma_and_integer_powers(type_):
     feeds = {"a": 1.5, "b": -0.75, "c": 0.25}
-    program = function([type_] * 3, type_, f'%y = "math.fma"(%a, %b, %c) : ({type_}, {type_}, {type_}) -> {type_}')  # fmt: skip
+    program = function(
+        [type_] * 3, type_, f'%y = "math.fma"(%a, %b, %c) : ({type_}, {type_}, {type_}) -> {type_}'
+    )
     assert run(program, **feeds)["y"] == -0.875
     check_gradients(program, feeds)
     whole = type_.replace("f64", "i32")
@@ -102,7 +107,13 @@ def test_fma_and_integer_powers(type_):
 
 def test_halves_and_kinks():
     halves = np.array([-2.5, -0.5, 0.49999999999999994, 0.5, 1.5])
-    assert run(mapped(["f64"], "f64", "%r = math.round %p : f64"), a=halves)["y"].tolist() == [-3, -1, 0, 1, 2]  # fmt: skip
+    assert run(mapped(["f64"], "f64", "%r = math.round %p : f64"), a=halves)["y"].tolist() == [
+        -3,
+        -1,
+        0,
+        1,
+        2,
+    ]
     extreme = function(["f64"] * 2, "f64", "%y = arith.maximumf %a, %b : f64")
     found = run(extreme.apply("autodiff{wrt=a,b}"), a=1.0, b=1.0)
     assert (found["a@GRAD"], found["b@GRAD"]) == (0.5, 0.5)
@@ -196,8 +207,8 @@ def windows(x, axes):
 
 STEPS = "{dilations = dense<1> : tensor<2xi64>, strides = dense<2> : tensor<2xi64>}"
 NAMED = {
-    **{name: ([(2, 3)] * 3, lambda a, b, c, f=f: f(a, b)) for name, f in [("add", np.add), ("sub", np.subtract), ("mul", np.multiply), ("max", np.maximum), ("min", np.minimum)]},  # noqa: E501
-    **{name: ([(2, 3)] * 2, lambda a, b, f=f: f(a)) for name, f in [("exp", np.exp), ("log", np.log), ("sqrt", np.sqrt), ("copy", np.copy)]},  # noqa: E501
+    **{name: ([(2, 3)] * 3, lambda a, b, c, f=f: f(a, b)) for name, f in [("add", np.add), ("sub", np.subtract), ("mul", np.multiply), ("max", np.maximum), ("min", np.minimum)]},
+    **{name: ([(2, 3)] * 2, lambda a, b, f=f: f(a)) for name, f in [("exp", np.exp), ("log", np.log), ("sqrt", np.sqrt), ("copy", np.copy)]},
     "matmul": ([(2, 3), (3, 4), (2, 4)], lambda a, b, c: c + a @ b),
     f"pooling_nchw_max {STEPS}": (
         [(1, 2, 4, 4), (2, 2), (1, 2, 2, 2)],

@@ -20,6 +20,7 @@ from xdsl.traits import SymbolOpInterface
 
 from xdsl_pir.dialects.calls import calls_in, reached_from, references_to, unused_symbol
 from xdsl_pir.dialects.locations import error_at
+from xdsl_pir.dialects.names import as_hint
 from xdsl_pir.dialects.types import HandleType, has_foreign_elements, is_foreign
 from xdsl_pir.dialects.verification import is_ours
 from xdsl_pir.dialects.walking import terminator_of
@@ -92,9 +93,12 @@ def _convert_function(
         function.arg_attrs = function.res_attrs = None
         if references_to(function):
             raise error_at(function, f"it is called, and cannot become {function.function_type}")
+    ports, entry = Entry(lowered.body.block), FunctionEntry(function)
+    values = (*entry.block.args, *entry.returns.operands)
+    for name, value in reversed(list(zip((*ports.inputs(), *ports.outputs()), values))):
+        value.name_hint = as_hint(name)
     if concerns_us(function):  # It lists its ports.
-        ports = Entry(lowered.body.block)
-        FunctionEntry(function).name_ports(ports.inputs(), ports.outputs(), seeds)
+        entry.name_ports(ports.inputs(), ports.outputs(), seeds)
 
 
 def _is_mixed(function: func.FuncOp) -> bool:

@@ -103,7 +103,7 @@ def structure_of(op: Operation) -> Structure:
 
 
 def _pooling_body(given: Block) -> Block:
-    """xDSL's compares the input with the window, which gives only sizes, and not with the output."""
+    """xDSL's compares the input with the window, a mere shape, and not with the output."""
     body = Block(arg_types=given.arg_types)
     kind = arith.MaximumfOp if isinstance(body.args[0].type, AnyFloat) else arith.MaxSIOp
     body.add_ops([larger := kind(body.args[2], body.args[0]), linalg.YieldOp(larger)])

@@ -158,7 +158,10 @@ class Writer:
         v, long = self.pick("V"), lambda n: f"tensor<{'?' if self.dynamic else n}xf64>"
         match self.random.randrange(4):
             case 0:
-                self.add(kind := self.random.choice("VM"), f"math.sin {self.splat(self.pick('S'), kind)} : {self.types[kind]}")  # fmt: skip
+                self.add(
+                    kind := self.random.choice("VM"),
+                    f"math.sin {self.splat(self.pick('S'), kind)} : {self.types[kind]}",
+                )
                 return
             case 1:
                 type_ = long(16)
@@ -177,7 +180,9 @@ class Writer:
         a, b, c = (self.pick("M") for _ in range(3))
         match self.random.choice(["matmul", "mul", "sub", "transpose", "broadcast", "fill"]):
             case "transpose":
-                self.add("M", f"linalg.transpose ins({a} : {M}) outs({c} : {M}) permutation = [1, 0]")  # fmt: skip
+                self.add(
+                    "M", f"linalg.transpose ins({a} : {M}) outs({c} : {M}) permutation = [1, 0]"
+                )
             case "broadcast":
                 axis = f"dimensions = [{self.random.randrange(2)}]"
                 self.add(
@@ -203,7 +208,7 @@ class Writer:
         )
 
     def combining(self, name, term, so_far):
-        return f"{(result := self.name())} = arith.{name} {so_far}, {term} : f64 linalg.yield {result} : f64"  # fmt: skip
+        return f"{(result := self.name())} = arith.{name} {so_far}, {term} : f64 linalg.yield {result} : f64"
 
     def total(self):
         start = self.emit("arith.constant dense<0.0> : tensor<f64>")
@@ -256,7 +261,9 @@ class Writer:
 
     def for_loop(self):
         (kinds, names, initial), index = self.carried(), self.name()
-        end = self.random.choice(["%c0", "%c2", "%c3", *self.scope["I"], *["%n"] * ("%x" in self.scope["S"])])  # fmt: skip
+        end = self.random.choice(
+            ["%c0", "%c2", "%c3", *self.scope["I"], *["%n"] * ("%x" in self.scope["S"])]
+        )
         body = self.nested([("I", index), *zip(kinds, names)], kinds, self.yielding(kinds))
         head = f"scf.for {index} = %c0 to {end} step %c{self.random.choice('112')}"
         self.results(kinds, f"{head} iter_args({initial}) -> ({self.listed(kinds)}) {{\n{body}\n}}")

@@ -59,7 +59,7 @@ func.func @apart(%x: !t, %given: memref<2xf32>) -> !t {
 // -----
 
 // A layer's backward has no gradient to give for an operand that is no tensor.
-// CHECK: pir.pylayer: cannot be differentiated: its backward takes and gives only tensors, and not f32
+// CHECK: pir.pylayer: cannot be differentiated: its backward has no place for the gradient of its f32
 !t = tensor<f32>
 func.func @main(%x: !t) -> !t {
   %s = tensor.extract %x[] : !t
