@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from xdsl.ir import Attribute, Block, Operation, OpResult, SSAValue, SSAValues
 from xdsl.traits import IsTerminator
 
+from .marks import set_stop_gradient, stops_gradient
 from .verification import only_reads
 
 
@@ -61,8 +62,10 @@ def append_result(op: Operation, type_: Attribute) -> OpResult:
 def drop_results(op: Operation, indices: Collection[int]) -> None:
     """Remove unused results. The others stay the same objects, under their new indices."""
     op.results = SSAValues(result for result in op.results if result.index not in indices)
+    stopped = [index for index, result in enumerate(op.results) if stops_gradient(result)]
     for index, result in enumerate(op.results):
         result.index = index
+    set_stop_gradient(op, stopped)
 
 
 def drop_operands(op: Operation, indices: Collection[int]) -> None:
