@@ -1,8 +1,17 @@
 """Where an op came from, for messages."""
 
 from functools import lru_cache
+from typing import cast
 
-from xdsl.dialects.builtin import FileLineColLoc, IntAttr, NameLoc, StringAttr
+from xdsl.dialects.builtin import (
+    ArrayAttr,
+    CallSiteLoc,
+    FileLineColLoc,
+    FusedLoc,
+    IntAttr,
+    NameLoc,
+    StringAttr,
+)
 from xdsl.ir import Attribute, Operation
 
 from xdsl_pir.ops.errors import PirError
@@ -15,12 +24,21 @@ def file_location(file: str, line: int, column: int) -> FileLineColLoc:
     return FileLineColLoc(_string(file), _integer(line), _integer(column))
 
 
+def _in_file(location: Attribute) -> FileLineColLoc | None:
+    """MLIR's passes wrap locations: its inliner in call sites, and its rewrites in fusions."""
+    match location:
+        case NameLoc():
+            return _in_file(location.location)
+        case CallSiteLoc():
+            return _in_file(location.callee) or _in_file(location.caller)
+        case FusedLoc():
+            return next(filter(None, map(_in_file, cast(ArrayAttr, location.locations))), None)
+    return location if isinstance(location, FileLineColLoc) else None
+
+
 def place_of(op: Operation) -> str | None:
     """`file:line:column` of the op, or else of the nearest op around it that has a place."""
-    location: Attribute = op.location
-    while isinstance(location, NameLoc):
-        location = location.location
-    if isinstance(location, FileLineColLoc):
+    if (location := _in_file(op.location)) is not None:
         column = f":{location.column.data}" if location.column.data else ""
         return f"{location.filename.data}:{location.line.data}{column}"
     parent = op.parent_op()

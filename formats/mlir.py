@@ -13,7 +13,6 @@ from typing import Any, cast
 from xdsl.context import Context
 from xdsl.dialects.builtin import IntegerAttr, ModuleOp, NameLoc, StringAttr, UnitAttr, UnknownLoc
 from xdsl.ir import Operation, Region
-from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import ParseError, VerifyException
 from xdsl.utils.lexer import Token
@@ -25,6 +24,7 @@ from xdsl_pir.dialects.pd_op.boundary import LARGEST_SPLAT
 from xdsl_pir.ops.errors import PirError
 
 from .limits import MAX_NESTING
+from .mlir_parser import MlirParser
 
 FORMAT_VERSION = 1
 _VERSION = "pir.format_version"
@@ -45,14 +45,14 @@ class _Lexer(MLIRLexer):
         return token
 
 
-class LocatingParser(Parser):
+class LocatingParser(MlirParser):
     """Gives each op without a written `loc(...)` its place in the file."""
 
     def __init__(self, context: Context, text: str, name: str, first_line: int = 1) -> None:
         super().__init__(context, text, name)
         lexer = _Lexer(self.lexer.input)
         lexer.pos, self._parser_state.lexer = self.lexer.pos, lexer
-        self._text, self._name = text, name
+        self._name = name
         self._line, self._scanned, self._depth = first_line, 0, 0
         self._bound: list[str] = []
 
