@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import StrEnum
 
-from xdsl.dialects.builtin import ArrayAttr, IntegerAttr, StringAttr, UnitAttr
-from xdsl.ir import Operation, OpResult, SSAValue
+from xdsl.dialects.builtin import ArrayAttr, IntegerAttr, StringAttr, UnitAttr, i1
+from xdsl.ir import Attribute, Operation, OpResult, SSAValue
+
+from .signature import Declares
 
 STOP_GRADIENT = "stop_gradient"
 """On its own it covers every result; `stop_gradient = [1, 2]` lists some."""
@@ -35,6 +37,47 @@ class Role(StrEnum):
 
 
 _ROLES = {role: StringAttr(role.value) for role in Role}
+
+_FLAGS: dict[str, tuple[str, ...]] = {
+    DEFAULTS_TO_ONES: ("input", "parameter"),
+    TRANSIENT: ("parameter", "input"),
+    SAVED: ("output",),
+    ABSENT: (),
+}
+"""The marks without a value, and the kinds of declaration on which each is read."""
+
+
+def fault_in_marks(op: Operation) -> str | None:
+    """Why a mark of the op would be ignored or misread, if one would."""
+    for name, mark in op.attributes.items():
+        if name == ROLE:
+            if not (isinstance(mark, StringAttr) and mark.data in _ROLES):
+                return f"the role is {mark}, but must be one of: {', '.join(Role)}"
+        elif name == STOP_GRADIENT:
+            if cause := _fault_in_stops(op, mark):
+                return cause
+        elif name in _FLAGS:
+            if not (isinstance(mark, UnitAttr) or mark == IntegerAttr.from_bool(True)):
+                return f"'{name}' takes no value: it holds wherever it is written"
+            declares, kinds = op.get_trait(Declares), _FLAGS[name]
+            if kinds and (declares is None or declares.kind not in kinds):
+                return f"'{name}' means nothing here: it marks {kinds[0]}s"
+    return None
+
+
+def _fault_in_stops(op: Operation, mark: Attribute) -> str | None:
+    if isinstance(mark, UnitAttr) or (isinstance(mark, IntegerAttr) and mark.type == i1):
+        return None
+    if not isinstance(mark, ArrayAttr) or not all(
+        isinstance(index, IntegerAttr) and index.type != i1 for index in mark.data
+    ):
+        return f"'{STOP_GRADIENT}' stands alone or lists results by index, but is {mark}"
+    # In files of earlier releases, `prune` took results from these ops and left the list as it was.
+    may_be_stale = bool(op.regions) or op.name == "pir.tuple_pop"
+    for index in (each.value.data for each in mark.data):
+        if index < 0 or (index >= len(op.results) and not may_be_stale):
+            return f"'{STOP_GRADIENT}' lists result {index}, which the op does not have"
+    return None
 
 
 def role_of(op: Operation) -> Role:

@@ -6,8 +6,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from xdsl.dialects.builtin import NameLoc
-from xdsl.ir import Block, Operation, SSAValue
+from xdsl.dialects.builtin import LocationAttr, NameLoc, StringAttr
+from xdsl.ir import Block, Operation, OpResult, SSAValue
 
 from xdsl_pir.ops.errors import PirError, did_you_mean
 
@@ -66,6 +66,15 @@ def _written_names(op: Operation) -> Iterable[str]:
         if [re.sub(r"_\d+$", "", name) or None for name in written] == hints:
             return written
     return [""] * len(op.results)
+
+
+def location_of(result: OpResult) -> LocationAttr:
+    """For an op that takes over this one result: the place of its op, with its written name."""
+    location = result.op.location
+    if isinstance(location, NameLoc) and location.desc.data.startswith(WRITTEN_NAMES):
+        written = location.desc.data[1:].split(",")[result.index :][:1]
+        return NameLoc(StringAttr(WRITTEN_NAMES + "".join(written)), location.location)
+    return location
 
 
 def find_value(names: dict[str, SSAValue], name: str) -> SSAValue:

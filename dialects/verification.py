@@ -11,6 +11,8 @@ from xdsl.traits import MemoryEffectKind, OpTrait, get_effects
 from xdsl.utils.exceptions import VerifyException
 
 from .locations import error_at, label_of
+from .marks import fault_in_marks
+from .signature import clashes_in
 from .types import fits
 
 
@@ -47,20 +49,34 @@ class Frees(OpTrait):
     """The op ends the life of its operands."""
 
 
+def is_freed(value: SSAValue) -> bool:
+    return any(use.operation.has_trait(Frees, value_if_unregistered=False) for use in value.uses)
+
+
 class DefinedBeforeUse(OpTrait):
     """Carried by all our ops. The last of them in an outermost block checks that whole block."""
 
     def verify(self, op: Operation) -> None:
         if op.attributes and isinstance(op, IRDLOperation):
             _check_braces(op)
-        following = op.next_op
-        while following is not None:
-            if is_ours(following):
-                return
-            following = following.next_op
-        parent = op.parent_op()
-        if op.parent is not None and not (parent and is_ours(parent)):
-            _check_order(op.parent, op.parent, set(), set())
+        check_in_place(op)
+
+
+def check_in_place(op: Operation) -> None:
+    """What holds for every op of ours: its marks, and its relations to the others."""
+    is_marked = op.attributes and not getattr(op, "has_foreign_attributes", False)
+    if is_marked and (cause := fault_in_marks(op)):
+        refuse(op, cause)
+    following = op.next_op
+    while following is not None:
+        if is_ours(following):
+            return
+        following = following.next_op
+    parent = op.parent_op()
+    if op.parent is not None and not (parent and is_ours(parent)):
+        _check_order(op.parent, op.parent, set(), set())
+        for culprit, cause in clashes_in(op.parent):
+            refuse(culprit, cause)
 
 
 def _check_braces(op: IRDLOperation) -> None:
@@ -90,7 +106,10 @@ def _check_order(root: Block, block: Block, defined: set[SSAValue], freed: set[S
                 freed_inside |= log
         freed |= freed_inside
         if op.has_trait(Frees, value_if_unregistered=False):
-            freed.update(op.operands)
+            for operand in op.operands:
+                if operand in freed:
+                    refuse(op, f"frees a value{_named(operand)} twice")
+                freed.add(operand)
         local += op.results
         defined.update(op.results)
     defined.difference_update(local)

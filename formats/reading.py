@@ -11,7 +11,6 @@ from xdsl.ir import Operation
 
 from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.locations import error_at
-from xdsl_pir.dialects.pd_op.boundary import InputOp, OutputOp
 from xdsl_pir.dialects.verification import verify
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.passes.pipeline import make_context
@@ -46,7 +45,6 @@ def parse_program(text: str, name: str, index: int | None = None) -> tuple[Modul
         module = read_paddle(text, kind, name, index)
     saved_with_weights = kind == "paddle-json" or take_header(module, name)
     verify(module)
-    _check_signature(module)
     return module, saved_with_weights
 
 
@@ -126,12 +124,3 @@ def describe_dumps(dumps: list[Dump]) -> str:
         f"{index}: line {dump.line}, {len(dump.block.ops)} ops  {dump.title}".rstrip()
         for index, dump in enumerate(dumps)
     )
-
-
-def _check_signature(module: ModuleOp) -> None:
-    seen: set[tuple[bool, str]] = set()
-    for op in module.ops:
-        if isinstance(op, InputOp | OutputOp):
-            if (key := (isinstance(op, InputOp), op.key.data)) in seen:
-                raise error_at(op, f"the name {op.key.data!r} is given twice")
-            seen.add(key)

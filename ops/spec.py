@@ -1,5 +1,7 @@
 """An entry of the op table, parsed. Everything that is generated is generated from these."""
 
+import keyword
+from collections.abc import Collection
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
@@ -18,7 +20,14 @@ TRAITS = (
     *("elementwise", "broadcast", "random", "optimizer", "own", "view", "stepwise"),
     *("amp_half", "amp_float32", "amp_exempt", "blas", "to_shape", "in_place_only", "public"),
     *("complex", "sized_by_data", "strided", "literal", "summing", "expensive"),
+    *("commutative", "total", "dividing", "fill", "reshaping", "expanding"),
 )
+
+
+def identifier(name: str, reserved: Collection[str] = ()) -> str:
+    """A name from the table, as Python code can spell it."""
+    name = name.replace(".", "_")
+    return f"{name}_" if keyword.iskeyword(name) or name in reserved else name
 
 
 @dataclass(frozen=True)
@@ -129,6 +138,12 @@ class OpSpec:
     - `literal`: the attributes list the result's elements.
     - `summing`: adds up its input along axes, so a fused kernel need not store that input.
     - `expensive`: an element costs more than a trip to memory, so a backward does not recompute it.
+    - `commutative`: its two inputs may change places, even where they are zeros of either sign.
+    - `total`: no data makes it fail, if the type rule accepts its inputs' shapes.
+    - `dividing`: the exception to `total`: it fails on an integer divisor of 0.
+    - `fill`: each element of its result is its attribute `value`.
+    - `reshaping`: gives the elements of its first input, in their order, in some shape.
+    - `expanding`: broadcasts its first input to some shape.
     - `own`: Paddle has no such op.
     - `amp_half`: fast and safe in 16 bits, so `auto_cast` runs it there.
     - `amp_float32`: overflows or loses too much in 16 bits, so `auto_cast` runs it in 32.
@@ -139,6 +154,8 @@ class OpSpec:
     - `public`: Paddle's function is just the op. `paddle.NAME` and `Tensor.NAME` are generated,
       and with `inplace` also `NAME_`.
     """
+    neutral: float | None = None
+    """The second input with which the op gives its first, bit for bit, if that is real."""
     backward: str | None = None
     forward: ForwardSignature | None = None
     invoke: Invoke | None = None
@@ -156,3 +173,13 @@ class OpSpec:
     def position(self) -> dict[str, int]:
         """The index in `args` of each argument."""
         return {arg.name: index for index, arg in enumerate(self.args)}
+
+    def field_names(self, reserved: Collection[str]) -> list[str]:
+        """What the op's class calls each arg, and then each output."""
+        names: list[str] = []
+        for slot in (*self.args, *self.outputs):
+            name = slot.name
+            while (free := identifier(name, reserved)) != name or name in names:
+                name = free if free != name else f"{name}_"
+            names.append(name)
+        return names

@@ -41,5 +41,8 @@ PASSES: dict[str, Callable[[], type[ModulePass]]] = {
     name: partial(_load, path) for name, path in _CLASSES.items()
 }
 
-OVERRIDES = {"cse": partial(_load, "eager_deletion.CseWithoutFrees")}
+OVERRIDES = {
+    "cse": partial(_load, "eager_deletion.CseWithoutFrees"),
+    "licm": partial(_load, "licm.Licm"),
+}
 """What our own drivers run under the names of xDSL's passes."""

@@ -198,7 +198,10 @@ def nested_ifs(depth):
 
 
 def twice_the_same_output():
-    return parse('%x = pd_op.data "x" : tensor<f32>' + '\npd_op.fetch "y" = %x : tensor<f32>' * 2)
+    program = parse('%x = pd_op.data "x" : tensor<f32>\npd_op.fetch "y" = %x : tensor<f32>')
+    block = program.module.body.block
+    block.add_op(block.last_op.clone())
+    return program
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ def _checked(table: Table, backwards_given: bool = True) -> Table:
 
 def generated_files(root: Path) -> Iterator[tuple[Path, str]]:
     """The text that each generated file of the checkout at `root` should have."""
-    from xdsl.ir import Operation  # Slow to import, and `check` does without.
+    from xdsl_pir.dialects.fields import RESERVED  # Slow to import, and `check` does without.
 
     folder = root / "ops" / "families"
     if not folder.is_dir():
@@ -38,10 +38,9 @@ def generated_files(root: Path) -> Iterator[tuple[Path, str]]:
     families: dict[str, list[OpSpec]] = {}
     for entry in _checked(read_table([folder])).entries:
         families.setdefault(entry.path.stem, []).append(entry.spec)
-    inherited = [*dir(Operation), *Operation.__dataclass_fields__, "name", "traits"]
     yield root / "ops/generated/specs.py", emit.specs_module(families)
     yield root / "ops/generated/api.py", emit.api_module(families)
-    yield root / "dialects/pd_op/generated.py", emit.dialect_module(families, inherited)
+    yield root / "dialects/pd_op/generated.py", emit.dialect_module(families, RESERVED)
     yield root / "frontend/_C_ops.py", emit.eager_module(families)
     yield from public_modules(families, root / "frontend")
     from xdsl_pir.formats.exports import exported_ops  # It loads the files above.

@@ -21,12 +21,14 @@ from xdsl.irdl import (
 )
 from xdsl.parser import Parser
 from xdsl.printer import Printer
-from xdsl.traits import Pure
+from xdsl.traits import ConstantLike, Pure
 
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.meta import TensorMeta
 
+from ..canonicalization import Folds
+from ..signature import Declares
 from ..syntax import parse_call, print_call
 from ..types import InletType, OutletType, fits, is_data, meta_of, tensor_meta, type_of
 from ..verification import DefinedBeforeUse, is_ours, refuse
@@ -52,6 +54,7 @@ class _Port(IRDLOperation):
 
 class InputOp(_Port):
     value = result_def()
+    traits = traits_def(Declares("input"))
     assembly_format = "$name attr-dict `:` type($value)"
 
     def verify_(self) -> None:
@@ -65,6 +68,7 @@ class InputOp(_Port):
 
 class OutputOp(_Port):
     value = operand_def()
+    traits = traits_def(Declares("output"))
     assembly_format = "$name `=` $value attr-dict `:` type($value)"
 
     def __init__(self, name: str, value: SSAValue) -> None:
@@ -81,25 +85,43 @@ class FetchOp(OutputOp):
     name = "pd_op.fetch"
 
 
+def elements_of(array: Array) -> DenseIntOrFPElementsAttr:
+    type_: Any = type_of(TensorMeta(array.shape, array.dtype))
+    return DenseIntOrFPElementsAttr(type_, BytesAttr(array.tobytes()))
+
+
+def array_of(elements: DenseIntOrFPElementsAttr) -> Array:
+    """A read-only view of the attribute's bytes."""
+    meta = tensor_meta(elements.type)
+    flat = np.frombuffer(elements.data.data, meta.dtype)
+    # xDSL stores a true i1 as 0xFF, where numpy wants 1.
+    if meta.dtype == bool:
+        flat = np.frombuffer((flat.view(np.uint8) != 0).tobytes(), bool)
+    return flat.reshape(meta.shape)
+
+
+def splat_in(array: Array) -> Array | None:
+    """As a 0-D array, the number whose bits all the elements have."""
+    if not array.size:
+        return None
+    first = np.array(array.flat[0], array.dtype)
+    if array.flat[-1:].tobytes() != first.tobytes():  # Most large arrays are told apart here.
+        return None
+    return first if array.tobytes() == first.tobytes() * array.size else None
+
+
 class DenseOp(IRDLOperation):
     elements = prop_def(DenseIntOrFPElementsAttr)
     value = result_def()
     traits = traits_def(Pure(), DefinedBeforeUse())
 
     def __init__(self, array: Array) -> None:
-        type_: Any = type_of(TensorMeta(array.shape, array.dtype))
-        elements = DenseIntOrFPElementsAttr(type_, BytesAttr(array.tobytes()))
-        super().__init__(result_types=[type_], properties={"elements": elements})
+        elements = elements_of(array)
+        super().__init__(result_types=[elements.type], properties={"elements": elements})
 
     @property
     def array(self) -> Array:
-        """A read-only view of the attribute's bytes."""
-        meta = tensor_meta(self.elements.type)
-        flat = np.frombuffer(self.elements.data.data, meta.dtype)
-        # xDSL stores a true i1 as 0xFF, where numpy wants 1.
-        if meta.dtype == bool:
-            flat = np.frombuffer((flat.view(np.uint8) != 0).tobytes(), bool)
-        return flat.reshape(meta.shape)
+        return array_of(self.elements)
 
     def print_elements(self, printer: Printer) -> None:
         printer.print_string(" ")
@@ -129,6 +151,7 @@ class ConstantOp(DenseOp):
     """A tensor whose elements are part of the program, as after `freeze`."""
 
     name = "pd_op.constant"
+    traits = traits_def(ConstantLike(), Folds())
 
     def print(self, printer: Printer) -> None:
         printer.print_op_attributes(self.attributes)

@@ -3,13 +3,34 @@
 Written by `pir-opgen generate` from `ops/families/*.yaml`. Do not edit.
 """
 
-from .table_op import TableOp, attribute, operand, result
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..fields import attribute, operand, result
+from .table_op import TableOp
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from xdsl.ir import Attribute, Operation, SSAValue
+
+    from xdsl_pir.ops import dtypes
+    from xdsl_pir.ops.dtypes import DType
+    from xdsl_pir.ops.value import Number
+
+    Value = SSAValue | Operation
+    Scalar = Number | Value
+    IntArray = Sequence[int] | Value
+    Types = Sequence[Attribute] | None
 
 class ReluOp(TableOp):
     """The larger of x and 0."""
     name = "pd_op.relu"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class ReluGradOp(TableOp):
     """The gradient of `relu`."""
@@ -17,12 +38,16 @@ class ReluGradOp(TableOp):
     out = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class Relu6Op(TableOp):
     """x limited to the range from 0 to 6."""
     name = "pd_op.relu6"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class Relu6GradOp(TableOp):
     """The gradient of `relu6`."""
@@ -30,6 +55,8 @@ class Relu6GradOp(TableOp):
     out = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class LeakyReluOp(TableOp):
     """x where it is positive, else x times a slope."""
@@ -37,6 +64,8 @@ class LeakyReluOp(TableOp):
     x = operand(0)
     negative_slope = attribute("negative_slope")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, negative_slope: float = 0.02, *, result_types: Types = None) -> None: ...
 
 class LeakyReluGradOp(TableOp):
     """The gradient of `leaky_relu`."""
@@ -45,6 +74,8 @@ class LeakyReluGradOp(TableOp):
     out_grad = operand(1)
     negative_slope = attribute("negative_slope")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, negative_slope: float = 0.02, *, result_types: Types = None) -> None: ...
 
 class ThresholdedReluOp(TableOp):
     """x where it exceeds a threshold, else a constant."""
@@ -53,6 +84,8 @@ class ThresholdedReluOp(TableOp):
     threshold = attribute("threshold")
     value = attribute("value")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, threshold: float = 1.0, value: float = 0.0, *, result_types: Types = None) -> None: ...
 
 class ThresholdedReluGradOp(TableOp):
     """The gradient of `thresholded_relu`."""
@@ -62,6 +95,8 @@ class ThresholdedReluGradOp(TableOp):
     threshold = attribute("threshold")
     value = attribute("value")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, threshold: float = 1.0, value: float = 0.0, *, result_types: Types = None) -> None: ...
 
 class EluOp(TableOp):
     """x where it is positive, else alpha (exp(x) - 1)."""
@@ -69,6 +104,8 @@ class EluOp(TableOp):
     x = operand(0)
     alpha = attribute("alpha")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, alpha: float = 1.0, *, result_types: Types = None) -> None: ...
 
 class EluGradOp(TableOp):
     """The gradient of `elu`."""
@@ -78,6 +115,8 @@ class EluGradOp(TableOp):
     out_grad = operand(2)
     alpha = attribute("alpha")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out: Value, out_grad: Value, alpha: float = 1.0, *, result_types: Types = None) -> None: ...
 
 class SeluOp(TableOp):
     """elu times a scale."""
@@ -86,6 +125,8 @@ class SeluOp(TableOp):
     scale = attribute("scale")
     alpha = attribute("alpha")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, scale: float = 1.0507009873554805, alpha: float = 1.6732632423543772, *, result_types: Types = None) -> None: ...
 
 class SeluGradOp(TableOp):
     """The gradient of `selu`."""
@@ -95,6 +136,8 @@ class SeluGradOp(TableOp):
     scale = attribute("scale")
     alpha = attribute("alpha")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out: Value, out_grad: Value, scale: float = 1.0507009873554805, alpha: float = 1.6732632423543772, *, result_types: Types = None) -> None: ...
 
 class CeluOp(TableOp):
     """x where it is positive, else alpha (exp(x / alpha) - 1)."""
@@ -102,6 +145,8 @@ class CeluOp(TableOp):
     x = operand(0)
     alpha = attribute("alpha")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, alpha: float = 1.0, *, result_types: Types = None) -> None: ...
 
 class CeluGradOp(TableOp):
     """The gradient of `celu`."""
@@ -110,12 +155,16 @@ class CeluGradOp(TableOp):
     out_grad = operand(1)
     alpha = attribute("alpha")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, alpha: float = 1.0, *, result_types: Types = None) -> None: ...
 
 class SigmoidOp(TableOp):
     """The logistic function, 1 / (1 + exp(-x))."""
     name = "pd_op.sigmoid"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class SigmoidGradOp(TableOp):
     """The gradient of `sigmoid`."""
@@ -123,12 +172,16 @@ class SigmoidGradOp(TableOp):
     out = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class LogsigmoidOp(TableOp):
     """The logarithm of sigmoid(x)."""
     name = "pd_op.logsigmoid"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class LogsigmoidGradOp(TableOp):
     """The gradient of `logsigmoid`."""
@@ -136,12 +189,16 @@ class LogsigmoidGradOp(TableOp):
     x = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class SiluOp(TableOp):
     """x times sigmoid(x)."""
     name = "pd_op.silu"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class SiluGradOp(TableOp):
     """The gradient of `silu`."""
@@ -150,12 +207,16 @@ class SiluGradOp(TableOp):
     out = operand(1)
     out_grad = operand(2)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class SwishOp(TableOp):
     """Another name for silu."""
     name = "pd_op.swish"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class SwishGradOp(TableOp):
     """The gradient of `swish`."""
@@ -163,6 +224,8 @@ class SwishGradOp(TableOp):
     x = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class GeluOp(TableOp):
     """x times the normal distribution function, or its approximation by tanh."""
@@ -170,6 +233,8 @@ class GeluOp(TableOp):
     x = operand(0)
     approximate = attribute("approximate")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, approximate: bool = False, *, result_types: Types = None) -> None: ...
 
 class GeluGradOp(TableOp):
     """The gradient of `gelu`."""
@@ -178,6 +243,8 @@ class GeluGradOp(TableOp):
     out_grad = operand(1)
     approximate = attribute("approximate")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, approximate: bool = False, *, result_types: Types = None) -> None: ...
 
 class SoftplusOp(TableOp):
     """log(1 + exp(beta x)) / beta, or x itself where beta x exceeds the threshold."""
@@ -186,6 +253,8 @@ class SoftplusOp(TableOp):
     beta = attribute("beta")
     threshold = attribute("threshold")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, beta: float = 1.0, threshold: float = 20.0, *, result_types: Types = None) -> None: ...
 
 class SoftplusGradOp(TableOp):
     """The gradient of `softplus`."""
@@ -195,6 +264,8 @@ class SoftplusGradOp(TableOp):
     beta = attribute("beta")
     threshold = attribute("threshold")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, beta: float = 1.0, threshold: float = 20.0, *, result_types: Types = None) -> None: ...
 
 class MishOp(TableOp):
     """x times tanh(softplus(x)), where lambda is the threshold of softplus."""
@@ -202,6 +273,8 @@ class MishOp(TableOp):
     x = operand(0)
     lambda_ = attribute("lambda")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, lambda_: float = 20.0, *, result_types: Types = None) -> None: ...
 
 class MishGradOp(TableOp):
     """The gradient of `mish`."""
@@ -210,12 +283,16 @@ class MishGradOp(TableOp):
     out_grad = operand(1)
     lambda_ = attribute("lambda")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, lambda_: float = 20.0, *, result_types: Types = None) -> None: ...
 
 class SoftsignOp(TableOp):
     """x / (1 + abs(x))."""
     name = "pd_op.softsign"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class SoftsignGradOp(TableOp):
     """The gradient of `softsign`."""
@@ -223,6 +300,8 @@ class SoftsignGradOp(TableOp):
     x = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class StanhOp(TableOp):
     """scale_b tanh(scale_a x)."""
@@ -231,6 +310,8 @@ class StanhOp(TableOp):
     scale_a = attribute("scale_a")
     scale_b = attribute("scale_b")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, scale_a: float = 0.67, scale_b: float = 1.7159, *, result_types: Types = None) -> None: ...
 
 class StanhGradOp(TableOp):
     """The gradient of `stanh`."""
@@ -240,6 +321,8 @@ class StanhGradOp(TableOp):
     scale_a = attribute("scale_a")
     scale_b = attribute("scale_b")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, scale_a: float = 0.67, scale_b: float = 1.7159, *, result_types: Types = None) -> None: ...
 
 class HardtanhOp(TableOp):
     """x limited to the range from t_min to t_max."""
@@ -248,6 +331,8 @@ class HardtanhOp(TableOp):
     t_min = attribute("t_min")
     t_max = attribute("t_max")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, t_min: float = 0.0, t_max: float = 24.0, *, result_types: Types = None) -> None: ...
 
 class HardtanhGradOp(TableOp):
     """The gradient of `hardtanh`."""
@@ -257,6 +342,8 @@ class HardtanhGradOp(TableOp):
     t_min = attribute("t_min")
     t_max = attribute("t_max")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, t_min: float = 0.0, t_max: float = 24.0, *, result_types: Types = None) -> None: ...
 
 class HardsigmoidOp(TableOp):
     """slope x + offset, limited to the range from 0 to 1."""
@@ -265,6 +352,8 @@ class HardsigmoidOp(TableOp):
     slope = attribute("slope")
     offset = attribute("offset")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, slope: float = 0.2, offset: float = 0.5, *, result_types: Types = None) -> None: ...
 
 class HardsigmoidGradOp(TableOp):
     """The gradient of `hardsigmoid`."""
@@ -274,12 +363,16 @@ class HardsigmoidGradOp(TableOp):
     slope = attribute("slope")
     offset = attribute("offset")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out: Value, out_grad: Value, slope: float = 0.2, offset: float = 0.5, *, result_types: Types = None) -> None: ...
 
 class HardswishOp(TableOp):
     """x relu6(x + 3) / 6."""
     name = "pd_op.hardswish"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class HardswishGradOp(TableOp):
     """The gradient of `hardswish`."""
@@ -287,6 +380,8 @@ class HardswishGradOp(TableOp):
     x = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class HardshrinkOp(TableOp):
     """x, with 0 where its magnitude is below the threshold."""
@@ -294,6 +389,8 @@ class HardshrinkOp(TableOp):
     x = operand(0)
     threshold = attribute("threshold")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, threshold: float = 0.5, *, result_types: Types = None) -> None: ...
 
 class HardshrinkGradOp(TableOp):
     """The gradient of `hardshrink`."""
@@ -302,6 +399,8 @@ class HardshrinkGradOp(TableOp):
     out_grad = operand(1)
     threshold = attribute("threshold")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, threshold: float = 0.5, *, result_types: Types = None) -> None: ...
 
 class SoftshrinkOp(TableOp):
     """x moved towards 0 by the threshold, and no further."""
@@ -309,6 +408,8 @@ class SoftshrinkOp(TableOp):
     x = operand(0)
     threshold = attribute("threshold")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, threshold: float = 0.5, *, result_types: Types = None) -> None: ...
 
 class SoftshrinkGradOp(TableOp):
     """The gradient of `softshrink`."""
@@ -317,12 +418,16 @@ class SoftshrinkGradOp(TableOp):
     out_grad = operand(1)
     threshold = attribute("threshold")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, threshold: float = 0.5, *, result_types: Types = None) -> None: ...
 
 class TanhShrinkOp(TableOp):
     """x - tanh(x)."""
     name = "pd_op.tanh_shrink"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class TanhShrinkGradOp(TableOp):
     """The gradient of `tanh_shrink`."""
@@ -330,6 +435,8 @@ class TanhShrinkGradOp(TableOp):
     x = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class PreluOp(TableOp):
     """leaky_relu with learned slopes, one in all, per channel or per element."""
@@ -339,6 +446,8 @@ class PreluOp(TableOp):
     data_format = attribute("data_format")
     mode = attribute("mode")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, alpha: Value, data_format: str = "NCHW", mode: str = "all", *, result_types: Types = None) -> None: ...
 
 class PreluGradOp(TableOp):
     """The gradient of `prelu`."""
@@ -350,6 +459,8 @@ class PreluGradOp(TableOp):
     mode = attribute("mode")
     x_grad = result(0)
     alpha_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, alpha: Value, out_grad: Value, data_format: str = "NCHW", mode: str = "all", *, result_types: Types = None) -> None: ...
 
 class MaxoutOp(TableOp):
     """The largest of each `groups` neighbouring channels."""
@@ -358,6 +469,8 @@ class MaxoutOp(TableOp):
     groups = attribute("groups")
     axis = attribute("axis")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, groups: int, axis: int = 1, *, result_types: Types = None) -> None: ...
 
 class MaxoutGradOp(TableOp):
     """The gradient of `maxout`."""
@@ -368,6 +481,8 @@ class MaxoutGradOp(TableOp):
     groups = attribute("groups")
     axis = attribute("axis")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out: Value, out_grad: Value, groups: int, axis: int = 1, *, result_types: Types = None) -> None: ...
 
 class SwigluOp(TableOp):
     """Gives `silu(x) * y`. Without `y`, they are the halves of the last axis."""
@@ -375,6 +490,8 @@ class SwigluOp(TableOp):
     x = operand(0)
     y = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value | None = None, *, result_types: Types = None) -> None: ...
 
 class SwigluGradOp(TableOp):
     """The gradient of `swiglu`."""
@@ -384,6 +501,8 @@ class SwigluGradOp(TableOp):
     out_grad = operand(2)
     x_grad = result(0)
     y_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value | None = ..., out_grad: Value = ..., *, result_types: Types = None) -> None: ...
 
 class AddOp(TableOp):
     """The sum."""
@@ -391,6 +510,8 @@ class AddOp(TableOp):
     x = operand(0)
     y = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class AddGradOp(TableOp):
     """The gradient of `add`."""
@@ -401,6 +522,8 @@ class AddGradOp(TableOp):
     axis = attribute("axis")
     x_grad = result(0)
     y_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, out_grad: Value, axis: int = -1, *, result_types: Types = None) -> None: ...
 
 class SubtractOp(TableOp):
     """The difference."""
@@ -408,6 +531,8 @@ class SubtractOp(TableOp):
     x = operand(0)
     y = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class SubtractGradOp(TableOp):
     """The gradient of `subtract`."""
@@ -418,6 +543,8 @@ class SubtractGradOp(TableOp):
     axis = attribute("axis")
     x_grad = result(0)
     y_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, out_grad: Value, axis: int = -1, *, result_types: Types = None) -> None: ...
 
 class MultiplyOp(TableOp):
     """The product."""
@@ -425,6 +552,8 @@ class MultiplyOp(TableOp):
     x = operand(0)
     y = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class MultiplyGradOp(TableOp):
     """The gradient of `multiply`."""
@@ -435,6 +564,8 @@ class MultiplyGradOp(TableOp):
     axis = attribute("axis")
     x_grad = result(0)
     y_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, out_grad: Value, axis: int = -1, *, result_types: Types = None) -> None: ...
 
 class MultiplyDoubleGradOp(TableOp):
     """The gradient of `multiply_grad`."""
@@ -448,6 +579,8 @@ class MultiplyDoubleGradOp(TableOp):
     x_grad = result(0)
     y_grad = result(1)
     grad_out_grad = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, grad_out: Value, grad_x_grad: Value | None = None, grad_y_grad: Value | None = None, axis: int = -1, *, result_types: Types = None) -> None: ...
 
 class DivideOp(TableOp):
     """The quotient. That of integers rounds toward zero."""
@@ -455,6 +588,8 @@ class DivideOp(TableOp):
     x = operand(0)
     y = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class DivideGradOp(TableOp):
     """The gradient of `divide`."""
@@ -466,6 +601,8 @@ class DivideGradOp(TableOp):
     axis = attribute("axis")
     x_grad = result(0)
     y_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, out: Value, out_grad: Value, axis: int = -1, *, result_types: Types = None) -> None: ...
 
 class FloorDivideOp(TableOp):
     """The quotient, rounded down."""
@@ -473,6 +610,8 @@ class FloorDivideOp(TableOp):
     x = operand(0)
     y = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class RemainderOp(TableOp):
     """What `floor_divide` leaves, with the sign of `y`."""
@@ -480,6 +619,8 @@ class RemainderOp(TableOp):
     x = operand(0)
     y = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class RemainderGradOp(TableOp):
     """The gradient of `remainder`."""
@@ -489,6 +630,8 @@ class RemainderGradOp(TableOp):
     out_grad = operand(2)
     x_grad = result(0)
     y_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class ElementwisePowOp(TableOp):
     """Raises `x` to the power `y`."""
@@ -496,6 +639,8 @@ class ElementwisePowOp(TableOp):
     x = operand(0)
     y = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class ElementwisePowGradOp(TableOp):
     """The gradient of `elementwise_pow`."""
@@ -505,6 +650,8 @@ class ElementwisePowGradOp(TableOp):
     out_grad = operand(2)
     x_grad = result(0)
     y_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class MaximumOp(TableOp):
     """The larger one; NaN if either is."""
@@ -512,6 +659,8 @@ class MaximumOp(TableOp):
     x = operand(0)
     y = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class MaximumGradOp(TableOp):
     """The gradient of `maximum`."""
@@ -521,6 +670,8 @@ class MaximumGradOp(TableOp):
     out_grad = operand(2)
     x_grad = result(0)
     y_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class MinimumOp(TableOp):
     """The smaller one; NaN if either is."""
@@ -528,6 +679,8 @@ class MinimumOp(TableOp):
     x = operand(0)
     y = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class MinimumGradOp(TableOp):
     """The gradient of `minimum`."""
@@ -537,6 +690,8 @@ class MinimumGradOp(TableOp):
     out_grad = operand(2)
     x_grad = result(0)
     y_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class FmaxOp(TableOp):
     """The larger one; NaN only if both are."""
@@ -544,6 +699,8 @@ class FmaxOp(TableOp):
     x = operand(0)
     y = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class FmaxGradOp(TableOp):
     """The gradient of `fmax`."""
@@ -553,6 +710,8 @@ class FmaxGradOp(TableOp):
     out_grad = operand(2)
     x_grad = result(0)
     y_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class FminOp(TableOp):
     """The smaller one; NaN only if both are."""
@@ -560,6 +719,8 @@ class FminOp(TableOp):
     x = operand(0)
     y = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class FminGradOp(TableOp):
     """The gradient of `fmin`."""
@@ -569,6 +730,8 @@ class FminGradOp(TableOp):
     out_grad = operand(2)
     x_grad = result(0)
     y_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class Atan2Op(TableOp):
     """The angle of the point with ordinate `x` and abscissa `y`."""
@@ -576,6 +739,8 @@ class Atan2Op(TableOp):
     x = operand(0)
     y = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class Atan2GradOp(TableOp):
     """The gradient of `atan2`."""
@@ -585,6 +750,8 @@ class Atan2GradOp(TableOp):
     out_grad = operand(2)
     x_grad = result(0)
     y_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class HeavisideOp(TableOp):
     """Gives 0 where `x` is negative, 1 where it is positive, and `y` where it is 0."""
@@ -592,6 +759,8 @@ class HeavisideOp(TableOp):
     x = operand(0)
     y = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class HeavisideGradOp(TableOp):
     """The gradient of `heaviside`."""
@@ -601,6 +770,8 @@ class HeavisideGradOp(TableOp):
     out_grad = operand(2)
     x_grad = result(0)
     y_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class CopysignOp(TableOp):
     """The magnitude of `x` with the sign of `y`."""
@@ -608,6 +779,8 @@ class CopysignOp(TableOp):
     x = operand(0)
     y = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class CopysignGradOp(TableOp):
     """The gradient of `copysign`."""
@@ -617,6 +790,8 @@ class CopysignGradOp(TableOp):
     out_grad = operand(2)
     x_grad = result(0)
     y_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class PowOp(TableOp):
     """Raises to the power of one number."""
@@ -624,6 +799,8 @@ class PowOp(TableOp):
     x = operand(0)
     y = attribute("y")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Scalar = 1.0, *, result_types: Types = None) -> None: ...
 
 class PowGradOp(TableOp):
     """The gradient of `pow`."""
@@ -632,6 +809,8 @@ class PowGradOp(TableOp):
     out_grad = operand(1)
     y = attribute("y")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, y: Scalar = 1.0, *, result_types: Types = None) -> None: ...
 
 class ScaleOp(TableOp):
     """Gives `x * scale + bias`, or `(x + bias) * scale`."""
@@ -641,6 +820,8 @@ class ScaleOp(TableOp):
     bias = attribute("bias")
     bias_after_scale = attribute("bias_after_scale")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, scale: Scalar = 1.0, bias: Scalar = 0.0, bias_after_scale: bool = True, *, result_types: Types = None) -> None: ...
 
 class ScaleGradOp(TableOp):
     """The gradient of `scale`."""
@@ -648,6 +829,8 @@ class ScaleGradOp(TableOp):
     out_grad = operand(0)
     scale = attribute("scale")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, scale: Scalar = 1.0, *, result_types: Types = None) -> None: ...
 
 class IncrementOp(TableOp):
     """Adds one number."""
@@ -655,6 +838,8 @@ class IncrementOp(TableOp):
     x = operand(0)
     value = attribute("value")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, value: float = 1.0, *, result_types: Types = None) -> None: ...
 
 class ClipOp(TableOp):
     """Limits to the range from `min` to `max`."""
@@ -663,6 +848,8 @@ class ClipOp(TableOp):
     min = attribute("min")
     max = attribute("max")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, min: Scalar, max: Scalar, *, result_types: Types = None) -> None: ...
 
 class ClipGradOp(TableOp):
     """The gradient of `clip`."""
@@ -672,6 +859,8 @@ class ClipGradOp(TableOp):
     min = attribute("min")
     max = attribute("max")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, min: Scalar, max: Scalar, *, result_types: Types = None) -> None: ...
 
 class LerpOp(TableOp):
     """Gives `x + weight * (y - x)`."""
@@ -680,6 +869,8 @@ class LerpOp(TableOp):
     y = operand(1)
     weight = operand(2)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, weight: Value, *, result_types: Types = None) -> None: ...
 
 class LerpGradOp(TableOp):
     """The gradient of `lerp`."""
@@ -691,12 +882,16 @@ class LerpGradOp(TableOp):
     out_grad = operand(4)
     x_grad = result(0)
     y_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, weight: Value, out: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class AddNOp(TableOp):
     """The sum of tensors of one shape."""
     name = "pd_op.add_n"
     inputs = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, inputs: Value, *, result_types: Types = None) -> None: ...
 
 class AddNGradOp(TableOp):
     """The gradient of `add_n`."""
@@ -704,6 +899,8 @@ class AddNGradOp(TableOp):
     inputs = operand(0)
     out_grad = operand(1)
     inputs_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, inputs: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class FmodOp(TableOp):
     """The remainder of x / y that has the sign of x."""
@@ -711,18 +908,24 @@ class FmodOp(TableOp):
     x = operand(0)
     y = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class AssignOp(TableOp):
     """The same value."""
     name = "pd_op.assign"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class AssignGradOp(TableOp):
     """The gradient of `assign`."""
     name = "pd_op.assign_grad"
     out_grad = operand(0)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class AssignOutOp(TableOp):
     """The value of `x`, which the in-place form stores in `output`."""
@@ -730,24 +933,32 @@ class AssignOutOp(TableOp):
     x = operand(0)
     output = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, output: Value, *, result_types: Types = None) -> None: ...
 
 class AssignOutGradOp(TableOp):
     """The gradient of `assign_out`."""
     name = "pd_op.assign_out_grad"
     out_grad = operand(0)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class ShareDataOp(TableOp):
     """The same value, through which no gradient passes."""
     name = "pd_op.share_data"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class HollowOp(TableOp):
     """A tensor of the type of `x` that holds no data."""
     name = "pd_op.hollow"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class CastOp(TableOp):
     """Converts to another dtype. Floats round toward zero; complex numbers lose their imaginary part."""
@@ -755,6 +966,8 @@ class CastOp(TableOp):
     x = operand(0)
     dtype = attribute("dtype")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, dtype: DType | None, *, result_types: Types = None) -> None: ...
 
 class CastGradOp(TableOp):
     """The gradient of `cast`."""
@@ -762,24 +975,32 @@ class CastGradOp(TableOp):
     x = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class ShapeOp(TableOp):
     """The shape, as int32."""
     name = "pd_op.shape"
     input = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, *, result_types: Types = None) -> None: ...
 
 class Shape64Op(TableOp):
     """The shape, as int64."""
     name = "pd_op.shape64"
     input = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, *, result_types: Types = None) -> None: ...
 
 class NumelOp(TableOp):
     """The number of elements."""
     name = "pd_op.numel"
     x = operand(0)
     size = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class SelectInputOp(TableOp):
     """Gives `x` if the one element of `mask` is 0, and `y` if it is 1."""
@@ -788,6 +1009,8 @@ class SelectInputOp(TableOp):
     x = operand(1)
     y = operand(2)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, mask: Value, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class SelectInputGradOp(TableOp):
     """The gradient of `select_input`."""
@@ -798,12 +1021,16 @@ class SelectInputGradOp(TableOp):
     out_grad = operand(3)
     x_grad = result(0)
     y_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, mask: Value, x: Value, y: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class IsEmptyOp(TableOp):
     """Whether there are no elements."""
     name = "pd_op.is_empty"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class YoloBoxOp(TableOp):
     """Decodes a YOLO head into boxes in pixels, and scores by class. Both are zero below `conf_thresh`."""
@@ -820,6 +1047,8 @@ class YoloBoxOp(TableOp):
     iou_aware_factor = attribute("iou_aware_factor")
     boxes = result(0)
     scores = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, img_size: Value, anchors: Sequence[int] = (), class_num: int = 1, conf_thresh: float = 0.01, downsample_ratio: int = 32, clip_bbox: bool = True, scale_x_y: float = 1.0, iou_aware: bool = False, iou_aware_factor: float = 0.5, *, result_types: Types = None) -> None: ...
 
 class PriorBoxOp(TableOp):
     """The anchor boxes of SSD for each cell of `input`, as fractions of `image`, and their variances."""
@@ -838,6 +1067,8 @@ class PriorBoxOp(TableOp):
     min_max_aspect_ratios_order = attribute("min_max_aspect_ratios_order")
     out = result(0)
     var = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, image: Value, min_sizes: Sequence[float], max_sizes: Sequence[float] = (), aspect_ratios: Sequence[float] = (), variances: Sequence[float] = (), flip: bool = True, clip: bool = True, step_w: float = 0.0, step_h: float = 0.0, offset: float = 0.5, min_max_aspect_ratios_order: bool = False, *, result_types: Types = None) -> None: ...
 
 class BoxCoderOp(TableOp):
     """Encodes boxes as offsets from anchors, or decodes them."""
@@ -850,42 +1081,56 @@ class BoxCoderOp(TableOp):
     axis = attribute("axis")
     variance = attribute("variance")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, prior_box: Value, prior_box_var: Value | None = ..., target_box: Value = ..., code_type: str = "encode_center_size", box_normalized: bool = True, axis: int = 0, variance: Sequence[float] = (), *, result_types: Types = None) -> None: ...
 
 class RealOp(TableOp):
     """The real part."""
     name = "pd_op.real"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class RealGradOp(TableOp):
     """The gradient of `real`."""
     name = "pd_op.real_grad"
     out_grad = operand(0)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class ImagOp(TableOp):
     """The imaginary part."""
     name = "pd_op.imag"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class ImagGradOp(TableOp):
     """The gradient of `imag`."""
     name = "pd_op.imag_grad"
     out_grad = operand(0)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class ConjOp(TableOp):
     """The complex conjugate."""
     name = "pd_op.conj"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class ConjGradOp(TableOp):
     """The gradient of `conj`."""
     name = "pd_op.conj_grad"
     out_grad = operand(0)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class ComplexOp(TableOp):
     """Complex numbers from their two parts."""
@@ -893,6 +1138,8 @@ class ComplexOp(TableOp):
     real = operand(0)
     imag = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, real: Value, imag: Value, *, result_types: Types = None) -> None: ...
 
 class ComplexGradOp(TableOp):
     """The gradient of `complex`."""
@@ -902,12 +1149,16 @@ class ComplexGradOp(TableOp):
     out_grad = operand(2)
     real_grad = result(0)
     imag_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, real: Value, imag: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class AngleOp(TableOp):
     """The argument, from -pi to pi."""
     name = "pd_op.angle"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class AngleGradOp(TableOp):
     """The gradient of `angle`."""
@@ -915,30 +1166,40 @@ class AngleGradOp(TableOp):
     x = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class AsRealOp(TableOp):
     """Puts the two parts along a new last axis."""
     name = "pd_op.as_real"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class AsRealGradOp(TableOp):
     """The gradient of `as_real`."""
     name = "pd_op.as_real_grad"
     out_grad = operand(0)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class AsComplexOp(TableOp):
     """Takes the two parts from a last axis of size 2."""
     name = "pd_op.as_complex"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class AsComplexGradOp(TableOp):
     """The gradient of `as_complex`."""
     name = "pd_op.as_complex_grad"
     out_grad = operand(0)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class Conv2dOp(TableOp):
     """Cross-correlation of images with a bank of filters."""
@@ -952,6 +1213,8 @@ class Conv2dOp(TableOp):
     groups = attribute("groups")
     data_format = attribute("data_format")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, filter: Value, strides: Sequence[int] = (1, 1), paddings: Sequence[int] = (0, 0), padding_algorithm: str = "EXPLICIT", dilations: Sequence[int] = (1, 1), groups: int = 1, data_format: str = "NCHW", *, result_types: Types = None) -> None: ...
 
 class Conv2dGradOp(TableOp):
     """The gradient of `conv2d`."""
@@ -967,6 +1230,8 @@ class Conv2dGradOp(TableOp):
     data_format = attribute("data_format")
     input_grad = result(0)
     filter_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, filter: Value, out_grad: Value, strides: Sequence[int] = (1, 1), paddings: Sequence[int] = (0, 0), padding_algorithm: str = "EXPLICIT", dilations: Sequence[int] = (1, 1), groups: int = 1, data_format: str = "NCHW", *, result_types: Types = None) -> None: ...
 
 class DepthwiseConv2dOp(TableOp):
     """conv2d with a group for each input channel."""
@@ -980,6 +1245,8 @@ class DepthwiseConv2dOp(TableOp):
     dilations = attribute("dilations")
     data_format = attribute("data_format")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, filter: Value, strides: Sequence[int] = (1, 1), paddings: Sequence[int] = (0, 0), padding_algorithm: str = "EXPLICIT", groups: int = 1, dilations: Sequence[int] = (1, 1), data_format: str = "NCHW", *, result_types: Types = None) -> None: ...
 
 class DepthwiseConv2dGradOp(TableOp):
     """The gradient of `depthwise_conv2d`."""
@@ -995,6 +1262,8 @@ class DepthwiseConv2dGradOp(TableOp):
     data_format = attribute("data_format")
     input_grad = result(0)
     filter_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, filter: Value, out_grad: Value, strides: Sequence[int] = (1, 1), paddings: Sequence[int] = (0, 0), padding_algorithm: str = "EXPLICIT", groups: int = 1, dilations: Sequence[int] = (1, 1), data_format: str = "NCHW", *, result_types: Types = None) -> None: ...
 
 class Conv3dOp(TableOp):
     """Cross-correlation of volumes with a bank of filters."""
@@ -1008,6 +1277,8 @@ class Conv3dOp(TableOp):
     dilations = attribute("dilations")
     data_format = attribute("data_format")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, filter: Value, strides: Sequence[int] = (1, 1, 1), paddings: Sequence[int] = (0, 0, 0), padding_algorithm: str = "EXPLICIT", groups: int = 1, dilations: Sequence[int] = (1, 1, 1), data_format: str = "NCDHW", *, result_types: Types = None) -> None: ...
 
 class Conv3dGradOp(TableOp):
     """The gradient of `conv3d`."""
@@ -1023,6 +1294,8 @@ class Conv3dGradOp(TableOp):
     data_format = attribute("data_format")
     input_grad = result(0)
     filter_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, filter: Value, out_grad: Value, strides: Sequence[int] = (1, 1, 1), paddings: Sequence[int] = (0, 0, 0), padding_algorithm: str = "EXPLICIT", groups: int = 1, dilations: Sequence[int] = (1, 1, 1), data_format: str = "NCDHW", *, result_types: Types = None) -> None: ...
 
 class Conv2dTransposeOp(TableOp):
     """The adjoint of conv2d, which enlarges images."""
@@ -1038,6 +1311,8 @@ class Conv2dTransposeOp(TableOp):
     dilations = attribute("dilations")
     data_format = attribute("data_format")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, filter: Value, strides: Sequence[int] = (1, 1), paddings: Sequence[int] = (0, 0), output_padding: Sequence[int] = (), output_size: IntArray = (), padding_algorithm: str = "EXPLICIT", groups: int = 1, dilations: Sequence[int] = (1, 1), data_format: str = "NCHW", *, result_types: Types = None) -> None: ...
 
 class Conv2dTransposeGradOp(TableOp):
     """The gradient of `conv2d_transpose`."""
@@ -1055,6 +1330,8 @@ class Conv2dTransposeGradOp(TableOp):
     data_format = attribute("data_format")
     x_grad = result(0)
     filter_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, filter: Value, out_grad: Value, strides: Sequence[int] = (1, 1), paddings: Sequence[int] = (0, 0), output_padding: Sequence[int] = (), output_size: IntArray = (), padding_algorithm: str = "EXPLICIT", groups: int = 1, dilations: Sequence[int] = (1, 1), data_format: str = "NCHW", *, result_types: Types = None) -> None: ...
 
 class DepthwiseConv2dTransposeOp(TableOp):
     """conv2d_transpose with a group for each input channel."""
@@ -1070,6 +1347,8 @@ class DepthwiseConv2dTransposeOp(TableOp):
     dilations = attribute("dilations")
     data_format = attribute("data_format")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, filter: Value, strides: Sequence[int] = (1, 1), paddings: Sequence[int] = (0, 0), output_padding: Sequence[int] = (), output_size: IntArray = (), padding_algorithm: str = "EXPLICIT", groups: int = 1, dilations: Sequence[int] = (1, 1), data_format: str = "NCHW", *, result_types: Types = None) -> None: ...
 
 class DepthwiseConv2dTransposeGradOp(TableOp):
     """The gradient of `depthwise_conv2d_transpose`."""
@@ -1087,6 +1366,8 @@ class DepthwiseConv2dTransposeGradOp(TableOp):
     data_format = attribute("data_format")
     x_grad = result(0)
     filter_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, filter: Value, out_grad: Value, strides: Sequence[int] = (1, 1), paddings: Sequence[int] = (0, 0), output_padding: Sequence[int] = (), output_size: IntArray = (), padding_algorithm: str = "EXPLICIT", groups: int = 1, dilations: Sequence[int] = (1, 1), data_format: str = "NCHW", *, result_types: Types = None) -> None: ...
 
 class Conv3dTransposeOp(TableOp):
     """The adjoint of conv3d, which enlarges volumes."""
@@ -1102,6 +1383,8 @@ class Conv3dTransposeOp(TableOp):
     dilations = attribute("dilations")
     data_format = attribute("data_format")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, filter: Value, strides: Sequence[int] = (1, 1, 1), paddings: Sequence[int] = (0, 0, 0), output_padding: Sequence[int] = (), output_size: Sequence[int] = (), padding_algorithm: str = "EXPLICIT", groups: int = 1, dilations: Sequence[int] = (1, 1, 1), data_format: str = "NCHW", *, result_types: Types = None) -> None: ...
 
 class Conv3dTransposeGradOp(TableOp):
     """The gradient of `conv3d_transpose`."""
@@ -1119,6 +1402,8 @@ class Conv3dTransposeGradOp(TableOp):
     data_format = attribute("data_format")
     x_grad = result(0)
     filter_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, filter: Value, out_grad: Value, strides: Sequence[int] = (1, 1, 1), paddings: Sequence[int] = (0, 0, 0), output_padding: Sequence[int] = (), output_size: Sequence[int] = (), padding_algorithm: str = "EXPLICIT", groups: int = 1, dilations: Sequence[int] = (1, 1, 1), data_format: str = "NCHW", *, result_types: Types = None) -> None: ...
 
 class ConvolutionOp(TableOp):
     """Grouped cross-correlation of any rank, channels first. Paddings come in pairs, unless `same` derives them."""
@@ -1131,6 +1416,8 @@ class ConvolutionOp(TableOp):
     groups = attribute("groups")
     same = attribute("same")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, filter: Value, strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int], groups: int, same: bool, *, result_types: Types = None) -> None: ...
 
 class ConvolutionGradOp(TableOp):
     """The gradient of `convolution`."""
@@ -1145,6 +1432,8 @@ class ConvolutionGradOp(TableOp):
     same = attribute("same")
     x_grad = result(0)
     filter_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, filter: Value, out_grad: Value, strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int], groups: int, same: bool, *, result_types: Types = None) -> None: ...
 
 class ConvolutionInputAdjointOp(TableOp):
     """The adjoint of convolution in its input, whose spatial size is `size`."""
@@ -1158,6 +1447,8 @@ class ConvolutionInputAdjointOp(TableOp):
     groups = attribute("groups")
     same = attribute("same")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, y: Value, filter: Value, size: IntArray, strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int], groups: int, same: bool, *, result_types: Types = None) -> None: ...
 
 class ConvolutionInputAdjointGradOp(TableOp):
     """The gradient of `convolution_input_adjoint`."""
@@ -1173,6 +1464,8 @@ class ConvolutionInputAdjointGradOp(TableOp):
     same = attribute("same")
     y_grad = result(0)
     filter_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, y: Value, filter: Value, out_grad: Value, size: IntArray, strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int], groups: int, same: bool, *, result_types: Types = None) -> None: ...
 
 class ConvolutionFilterAdjointOp(TableOp):
     """The adjoint of convolution in its filter, whose spatial size is `size`."""
@@ -1186,6 +1479,8 @@ class ConvolutionFilterAdjointOp(TableOp):
     groups = attribute("groups")
     same = attribute("same")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, size: IntArray, strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int], groups: int, same: bool, *, result_types: Types = None) -> None: ...
 
 class ConvolutionFilterAdjointGradOp(TableOp):
     """The gradient of `convolution_filter_adjoint`."""
@@ -1201,6 +1496,8 @@ class ConvolutionFilterAdjointGradOp(TableOp):
     same = attribute("same")
     x_grad = result(0)
     y_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, out_grad: Value, size: IntArray, strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int], groups: int, same: bool, *, result_types: Types = None) -> None: ...
 
 class FullOp(TableOp):
     """A tensor filled with one number."""
@@ -1210,6 +1507,8 @@ class FullOp(TableOp):
     dtype = attribute("dtype")
     place = attribute("place")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, shape: IntArray, value: Scalar, dtype: DType | None = dtypes.float32, place: str = "cpu", *, result_types: Types = None) -> None: ...
 
 class FullLikeOp(TableOp):
     """A tensor of the shape of `x`, filled with one number."""
@@ -1219,6 +1518,8 @@ class FullLikeOp(TableOp):
     dtype = attribute("dtype")
     place = attribute("place")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, value: Scalar, dtype: DType | None = None, place: str = "cpu", *, result_types: Types = None) -> None: ...
 
 class FullWithTensorOp(TableOp):
     """A tensor filled with the one element of `value`."""
@@ -1227,6 +1528,8 @@ class FullWithTensorOp(TableOp):
     shape = attribute("shape")
     dtype = attribute("dtype")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, value: Value, shape: IntArray, dtype: DType | None = dtypes.float32, *, result_types: Types = None) -> None: ...
 
 class FullWithTensorGradOp(TableOp):
     """The gradient of `full_with_tensor`."""
@@ -1235,6 +1538,8 @@ class FullWithTensorGradOp(TableOp):
     out_grad = operand(1)
     shape = attribute("shape")
     value_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, value: Value, out_grad: Value, shape: IntArray, *, result_types: Types = None) -> None: ...
 
 class FullIntArrayOp(TableOp):
     """A vector of the given integers."""
@@ -1243,6 +1548,8 @@ class FullIntArrayOp(TableOp):
     dtype = attribute("dtype")
     place = attribute("place")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, value: Sequence[int], dtype: DType | None = dtypes.int64, place: str = "cpu", *, result_types: Types = None) -> None: ...
 
 class AssignValueOp(TableOp):
     """A tensor of the given numbers, in row-major order."""
@@ -1252,6 +1559,8 @@ class AssignValueOp(TableOp):
     values = attribute("values")
     place = attribute("place")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, shape: Sequence[int], dtype: DType | None, values: Sequence[Number], place: str = "cpu", *, result_types: Types = None) -> None: ...
 
 class EmptyOp(TableOp):
     """A tensor whose values do not matter. They are zeros."""
@@ -1260,6 +1569,8 @@ class EmptyOp(TableOp):
     dtype = attribute("dtype")
     place = attribute("place")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, shape: IntArray, dtype: DType | None = dtypes.float32, place: str = "cpu", *, result_types: Types = None) -> None: ...
 
 class EmptyLikeOp(TableOp):
     """As `empty`, with the shape of `x`."""
@@ -1268,6 +1579,8 @@ class EmptyLikeOp(TableOp):
     dtype = attribute("dtype")
     place = attribute("place")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, dtype: DType | None = None, place: str = "cpu", *, result_types: Types = None) -> None: ...
 
 class ArangeOp(TableOp):
     """The numbers from `start` up to but without `end`, `step` apart."""
@@ -1278,6 +1591,8 @@ class ArangeOp(TableOp):
     dtype = attribute("dtype")
     place = attribute("place")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, start: Value, end: Value, step: Value, dtype: DType | None, place: str = "cpu", *, result_types: Types = None) -> None: ...
 
 class LinspaceOp(TableOp):
     """Evenly spaced numbers from `start` to `stop`, both included."""
@@ -1288,6 +1603,8 @@ class LinspaceOp(TableOp):
     dtype = attribute("dtype")
     place = attribute("place")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, start: Value, stop: Value, number: Value, dtype: DType | None, place: str = "cpu", *, result_types: Types = None) -> None: ...
 
 class EyeOp(TableOp):
     """A matrix with ones on its diagonal. It is square if `num_columns` is -1."""
@@ -1297,6 +1614,8 @@ class EyeOp(TableOp):
     dtype = attribute("dtype")
     place = attribute("place")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, num_rows: Scalar, num_columns: Scalar, dtype: DType | None = dtypes.float32, place: str = "cpu", *, result_types: Types = None) -> None: ...
 
 class SequenceMaskOp(TableOp):
     """For each length, which of `max_len` positions lie before it. A negative `max_len` means the longest."""
@@ -1305,6 +1624,8 @@ class SequenceMaskOp(TableOp):
     max_len = attribute("max_len")
     out_dtype = attribute("out_dtype")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, max_len: Scalar, out_dtype: DType | None, *, result_types: Types = None) -> None: ...
 
 class MulticlassNms3Op(TableOp):
     """Non-maximum suppression for each class. Gives rows of class, score and box, their positions, and their number in each image."""
@@ -1322,6 +1643,8 @@ class MulticlassNms3Op(TableOp):
     out = result(0)
     index = result(1)
     nms_rois_num = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, bboxes: Value, scores: Value, rois_num: Value | None = ..., score_threshold: float = ..., nms_top_k: int = ..., keep_top_k: int = ..., nms_threshold: float = 0.3, normalized: bool = True, nms_eta: float = 1.0, background_label: int = 0, *, result_types: Types = None) -> None: ...
 
 class NmsOp(TableOp):
     """The positions of the boxes that overlap no earlier survivor by more than the threshold."""
@@ -1329,6 +1652,8 @@ class NmsOp(TableOp):
     x = operand(0)
     threshold = attribute("threshold")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, threshold: float = 1.0, *, result_types: Types = None) -> None: ...
 
 class CheckedIndexOp(TableOp):
     """x as int64, once each element is found to be at least 0 and below `limit`. `what` names an element in the error."""
@@ -1337,6 +1662,8 @@ class CheckedIndexOp(TableOp):
     limit = attribute("limit")
     what = attribute("what")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, limit: Scalar, what: str, *, result_types: Types = None) -> None: ...
 
 class EmbeddingOp(TableOp):
     """The rows of a table, by id. The row padding_idx reads as zeros, unless that is -1."""
@@ -1346,6 +1673,8 @@ class EmbeddingOp(TableOp):
     padding_idx = attribute("padding_idx")
     sparse = attribute("sparse")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, weight: Value, padding_idx: int = -1, sparse: bool = False, *, result_types: Types = None) -> None: ...
 
 class EmbeddingGradOp(TableOp):
     """The gradient of `embedding`."""
@@ -1355,6 +1684,8 @@ class EmbeddingGradOp(TableOp):
     out_grad = operand(2)
     padding_idx = attribute("padding_idx")
     weight_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, weight: Value, out_grad: Value, padding_idx: int = -1, *, result_types: Types = None) -> None: ...
 
 class OneHotOp(TableOp):
     """A new last axis, with 1 at each class and 0 elsewhere."""
@@ -1362,6 +1693,8 @@ class OneHotOp(TableOp):
     x = operand(0)
     num_classes = attribute("num_classes")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, num_classes: Scalar, *, result_types: Types = None) -> None: ...
 
 class PadOp(TableOp):
     """Adds a constant before and after each axis. A negative amount crops."""
@@ -1370,6 +1703,8 @@ class PadOp(TableOp):
     paddings = attribute("paddings")
     pad_value = attribute("pad_value")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, paddings: Sequence[int], pad_value: Scalar = 0.0, *, result_types: Types = None) -> None: ...
 
 class PadGradOp(TableOp):
     """The gradient of `pad`."""
@@ -1379,6 +1714,8 @@ class PadGradOp(TableOp):
     paddings = attribute("paddings")
     pad_value = attribute("pad_value")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, paddings: Sequence[int], pad_value: Scalar = 0.0, *, result_types: Types = None) -> None: ...
 
 class Pad3dOp(TableOp):
     """Pads the spatial axes of volumes, last axis first, in constant, reflect, replicate or circular mode."""
@@ -1389,6 +1726,8 @@ class Pad3dOp(TableOp):
     pad_value = attribute("pad_value")
     data_format = attribute("data_format")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, paddings: IntArray, mode: str = "constant", pad_value: float = 0.0, data_format: str = "NCDHW", *, result_types: Types = None) -> None: ...
 
 class Pad3dGradOp(TableOp):
     """The gradient of `pad3d`."""
@@ -1400,6 +1739,8 @@ class Pad3dGradOp(TableOp):
     pad_value = attribute("pad_value")
     data_format = attribute("data_format")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, paddings: IntArray, mode: str = "constant", pad_value: float = 0.0, data_format: str = "NCDHW", *, result_types: Types = None) -> None: ...
 
 class UnfoldOp(TableOp):
     """Lays each window of an image out as a column."""
@@ -1410,6 +1751,8 @@ class UnfoldOp(TableOp):
     paddings = attribute("paddings")
     dilations = attribute("dilations")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, kernel_sizes: Sequence[int], strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int], *, result_types: Types = None) -> None: ...
 
 class UnfoldGradOp(TableOp):
     """The gradient of `unfold`."""
@@ -1421,6 +1764,8 @@ class UnfoldGradOp(TableOp):
     paddings = attribute("paddings")
     dilations = attribute("dilations")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, kernel_sizes: Sequence[int], strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int], *, result_types: Types = None) -> None: ...
 
 class FoldOp(TableOp):
     """The adjoint of unfold, which adds columns back into an image."""
@@ -1432,6 +1777,8 @@ class FoldOp(TableOp):
     paddings = attribute("paddings")
     dilations = attribute("dilations")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, output_sizes: Sequence[int], kernel_sizes: Sequence[int], strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int], *, result_types: Types = None) -> None: ...
 
 class FoldGradOp(TableOp):
     """The gradient of `fold`."""
@@ -1444,6 +1791,8 @@ class FoldGradOp(TableOp):
     paddings = attribute("paddings")
     dilations = attribute("dilations")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, output_sizes: Sequence[int], kernel_sizes: Sequence[int], strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int], *, result_types: Types = None) -> None: ...
 
 class PixelShuffleOp(TableOp):
     """Moves channels into square blocks of pixels."""
@@ -1452,6 +1801,8 @@ class PixelShuffleOp(TableOp):
     upscale_factor = attribute("upscale_factor")
     data_format = attribute("data_format")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, upscale_factor: int = 1, data_format: str = "NCHW", *, result_types: Types = None) -> None: ...
 
 class PixelShuffleGradOp(TableOp):
     """The gradient of `pixel_shuffle`."""
@@ -1460,6 +1811,8 @@ class PixelShuffleGradOp(TableOp):
     upscale_factor = attribute("upscale_factor")
     data_format = attribute("data_format")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, upscale_factor: int = 1, data_format: str = "NCHW", *, result_types: Types = None) -> None: ...
 
 class PixelUnshuffleOp(TableOp):
     """Moves square blocks of pixels into channels."""
@@ -1468,6 +1821,8 @@ class PixelUnshuffleOp(TableOp):
     downscale_factor = attribute("downscale_factor")
     data_format = attribute("data_format")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, downscale_factor: int = 1, data_format: str = "NCHW", *, result_types: Types = None) -> None: ...
 
 class PixelUnshuffleGradOp(TableOp):
     """The gradient of `pixel_unshuffle`."""
@@ -1476,6 +1831,8 @@ class PixelUnshuffleGradOp(TableOp):
     downscale_factor = attribute("downscale_factor")
     data_format = attribute("data_format")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, downscale_factor: int = 1, data_format: str = "NCHW", *, result_types: Types = None) -> None: ...
 
 class ChannelShuffleOp(TableOp):
     """Interleaves groups of channels."""
@@ -1484,6 +1841,8 @@ class ChannelShuffleOp(TableOp):
     groups = attribute("groups")
     data_format = attribute("data_format")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, groups: int, data_format: str = "NCHW", *, result_types: Types = None) -> None: ...
 
 class ChannelShuffleGradOp(TableOp):
     """The gradient of `channel_shuffle`."""
@@ -1492,6 +1851,8 @@ class ChannelShuffleGradOp(TableOp):
     groups = attribute("groups")
     data_format = attribute("data_format")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, groups: int, data_format: str = "NCHW", *, result_types: Types = None) -> None: ...
 
 class TemporalShiftOp(TableOp):
     """In each clip of `seg_num` frames, delays one share of the channels by a frame and advances the next."""
@@ -1501,6 +1862,8 @@ class TemporalShiftOp(TableOp):
     shift_ratio = attribute("shift_ratio")
     data_format = attribute("data_format")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, seg_num: int, shift_ratio: float = 0.25, data_format: str = "NCHW", *, result_types: Types = None) -> None: ...
 
 class TemporalShiftGradOp(TableOp):
     """The gradient of `temporal_shift`."""
@@ -1510,6 +1873,8 @@ class TemporalShiftGradOp(TableOp):
     shift_ratio = attribute("shift_ratio")
     data_format = attribute("data_format")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, seg_num: int, shift_ratio: float = 0.25, data_format: str = "NCHW", *, result_types: Types = None) -> None: ...
 
 class IndexSelectOp(TableOp):
     """The slices along an axis that a vector of indices names."""
@@ -1518,6 +1883,8 @@ class IndexSelectOp(TableOp):
     index = operand(1)
     axis = attribute("axis")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, index: Value, axis: int = 0, *, result_types: Types = None) -> None: ...
 
 class IndexSelectGradOp(TableOp):
     """The gradient of `index_select`."""
@@ -1527,6 +1894,8 @@ class IndexSelectGradOp(TableOp):
     out_grad = operand(2)
     axis = attribute("axis")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, index: Value, out_grad: Value, axis: int = 0, *, result_types: Types = None) -> None: ...
 
 class IndexAddOp(TableOp):
     """Adds to the slices that `index_select` would give."""
@@ -1536,6 +1905,8 @@ class IndexAddOp(TableOp):
     add_value = operand(2)
     axis = attribute("axis")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, index: Value, add_value: Value, axis: int = 0, *, result_types: Types = None) -> None: ...
 
 class IndexAddGradOp(TableOp):
     """The gradient of `index_add`."""
@@ -1546,6 +1917,8 @@ class IndexAddGradOp(TableOp):
     axis = attribute("axis")
     x_grad = result(0)
     add_value_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, index: Value, add_value: Value, out_grad: Value, axis: int = 0, *, result_types: Types = None) -> None: ...
 
 class GatherOp(TableOp):
     """As `index_select`. A 0-D index drops the axis."""
@@ -1554,6 +1927,8 @@ class GatherOp(TableOp):
     index = operand(1)
     axis = attribute("axis")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, index: Value, axis: Scalar = 0, *, result_types: Types = None) -> None: ...
 
 class GatherGradOp(TableOp):
     """The gradient of `gather`."""
@@ -1563,6 +1938,8 @@ class GatherGradOp(TableOp):
     out_grad = operand(2)
     axis = attribute("axis")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, index: Value, out_grad: Value, axis: Scalar = 0, *, result_types: Types = None) -> None: ...
 
 class ScatterOp(TableOp):
     """Replaces rows: by the last update of each, or without `overwrite` by their sum."""
@@ -1572,6 +1949,8 @@ class ScatterOp(TableOp):
     updates = operand(2)
     overwrite = attribute("overwrite")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, index: Value, updates: Value, overwrite: bool = True, *, result_types: Types = None) -> None: ...
 
 class ScatterGradOp(TableOp):
     """The gradient of `scatter`."""
@@ -1582,6 +1961,8 @@ class ScatterGradOp(TableOp):
     overwrite = attribute("overwrite")
     x_grad = result(0)
     updates_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, index: Value, updates: Value, out_grad: Value, overwrite: bool = True, *, result_types: Types = None) -> None: ...
 
 class GatherNdOp(TableOp):
     """The slices whose leading coordinates lie along the last axis of `index`."""
@@ -1589,6 +1970,8 @@ class GatherNdOp(TableOp):
     x = operand(0)
     index = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, index: Value, *, result_types: Types = None) -> None: ...
 
 class GatherNdGradOp(TableOp):
     """The gradient of `gather_nd`."""
@@ -1597,6 +1980,8 @@ class GatherNdGradOp(TableOp):
     index = operand(1)
     out_grad = operand(2)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, index: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class ScatterNdAddOp(TableOp):
     """Adds to the slices that `gather_nd` would give."""
@@ -1605,6 +1990,8 @@ class ScatterNdAddOp(TableOp):
     index = operand(1)
     updates = operand(2)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, index: Value, updates: Value, *, result_types: Types = None) -> None: ...
 
 class ScatterNdAddGradOp(TableOp):
     """The gradient of `scatter_nd_add`."""
@@ -1614,6 +2001,8 @@ class ScatterNdAddGradOp(TableOp):
     out_grad = operand(2)
     x_grad = result(0)
     updates_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, index: Value, updates: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class TakeAlongAxisOp(TableOp):
     """For each index, the element at that position along the axis."""
@@ -1622,6 +2011,8 @@ class TakeAlongAxisOp(TableOp):
     indices = operand(1)
     axis = attribute("axis")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, arr: Value, indices: Value, axis: int, *, result_types: Types = None) -> None: ...
 
 class TakeAlongAxisGradOp(TableOp):
     """The gradient of `take_along_axis`."""
@@ -1631,6 +2022,8 @@ class TakeAlongAxisGradOp(TableOp):
     out_grad = operand(2)
     axis = attribute("axis")
     arr_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, arr: Value, indices: Value, out_grad: Value, axis: int, *, result_types: Types = None) -> None: ...
 
 class PutAlongAxisOp(TableOp):
     """Writes where `take_along_axis` reads, by assign, add, mul, mean, amax or amin."""
@@ -1642,6 +2035,8 @@ class PutAlongAxisOp(TableOp):
     reduce = attribute("reduce")
     include_self = attribute("include_self")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, arr: Value, indices: Value, values: Value, axis: int, reduce: str = "assign", include_self: bool = True, *, result_types: Types = None) -> None: ...
 
 class PutAlongAxisGradOp(TableOp):
     """The gradient of `put_along_axis`."""
@@ -1656,6 +2051,8 @@ class PutAlongAxisGradOp(TableOp):
     include_self = attribute("include_self")
     arr_grad = result(0)
     values_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, arr: Value, indices: Value, values: Value, out: Value, out_grad: Value, axis: int, reduce: str = "assign", include_self: bool = True, *, result_types: Types = None) -> None: ...
 
 class IndexSampleOp(TableOp):
     """For each row, the elements that its row of indices names."""
@@ -1663,6 +2060,8 @@ class IndexSampleOp(TableOp):
     x = operand(0)
     index = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, index: Value, *, result_types: Types = None) -> None: ...
 
 class IndexSampleGradOp(TableOp):
     """The gradient of `index_sample`."""
@@ -1671,6 +2070,8 @@ class IndexSampleGradOp(TableOp):
     index = operand(1)
     out_grad = operand(2)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, index: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class IndexPutOp(TableOp):
     """As numpy's `x[indices] = value`, or adds the values if `accumulate`."""
@@ -1680,6 +2081,8 @@ class IndexPutOp(TableOp):
     value = operand(2)
     accumulate = attribute("accumulate")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, indices: Value, value: Value, accumulate: bool = False, *, result_types: Types = None) -> None: ...
 
 class IndexPutGradOp(TableOp):
     """The gradient of `index_put`."""
@@ -1691,6 +2094,8 @@ class IndexPutGradOp(TableOp):
     accumulate = attribute("accumulate")
     x_grad = result(0)
     value_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, indices: Value, value: Value, out_grad: Value, accumulate: bool = False, *, result_types: Types = None) -> None: ...
 
 class MaskedSelectOp(TableOp):
     """A vector of the elements where `mask` holds."""
@@ -1698,6 +2103,8 @@ class MaskedSelectOp(TableOp):
     x = operand(0)
     mask = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, mask: Value, *, result_types: Types = None) -> None: ...
 
 class MaskedSelectGradOp(TableOp):
     """The gradient of `masked_select`."""
@@ -1706,6 +2113,8 @@ class MaskedSelectGradOp(TableOp):
     mask = operand(1)
     out_grad = operand(2)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, mask: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class RepeatInterleaveOp(TableOp):
     """Repeats each slice along an axis."""
@@ -1715,6 +2124,8 @@ class RepeatInterleaveOp(TableOp):
     axis = attribute("axis")
     output_size = attribute("output_size")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, repeats: int, axis: int, output_size: int = -1, *, result_types: Types = None) -> None: ...
 
 class RepeatInterleaveGradOp(TableOp):
     """The gradient of `repeat_interleave`."""
@@ -1725,6 +2136,8 @@ class RepeatInterleaveGradOp(TableOp):
     axis = attribute("axis")
     output_size = attribute("output_size")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, repeats: int, axis: int, output_size: int = -1, *, result_types: Types = None) -> None: ...
 
 class RepeatInterleaveWithTensorIndexOp(TableOp):
     """Repeats each slice along an axis its own number of times."""
@@ -1734,6 +2147,8 @@ class RepeatInterleaveWithTensorIndexOp(TableOp):
     axis = attribute("axis")
     output_size = attribute("output_size")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, repeats: Value, axis: int, output_size: int = -1, *, result_types: Types = None) -> None: ...
 
 class RepeatInterleaveWithTensorIndexGradOp(TableOp):
     """The gradient of `repeat_interleave_with_tensor_index`."""
@@ -1744,6 +2159,8 @@ class RepeatInterleaveWithTensorIndexGradOp(TableOp):
     axis = attribute("axis")
     output_size = attribute("output_size")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, repeats: Value, out_grad: Value, axis: int, output_size: int = -1, *, result_types: Types = None) -> None: ...
 
 class TakeSlicesOp(TableOp):
     """As `numpy.take`, for indices of any shape that are known to be in range and not negative."""
@@ -1752,6 +2169,8 @@ class TakeSlicesOp(TableOp):
     index = operand(1)
     axis = attribute("axis")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, index: Value, axis: int, *, result_types: Types = None) -> None: ...
 
 class ScatterRowsOp(TableOp):
     """Merges rows[i] into x[index[i]], by assign, add, multiply, maximum or minimum. The indices are as for `take_slices`."""
@@ -1761,6 +2180,8 @@ class ScatterRowsOp(TableOp):
     rows = operand(2)
     combine = attribute("combine")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, index: Value, rows: Value, combine: str, *, result_types: Types = None) -> None: ...
 
 class NearestInterpOp(TableOp):
     """Resizes by taking the nearest element."""
@@ -1778,6 +2199,8 @@ class NearestInterpOp(TableOp):
     align_corners = attribute("align_corners")
     align_mode = attribute("align_mode")
     output = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_size: Value | None = None, size_tensor: Value | None = None, scale_tensor: Value | None = None, data_format: str = "NCHW", out_d: int = 0, out_h: int = 0, out_w: int = 0, scale: Sequence[float] = (), interp_method: str = "nearest", align_corners: bool = True, align_mode: int = 1, *, result_types: Types = None) -> None: ...
 
 class NearestInterpGradOp(TableOp):
     """The gradient of `nearest_interp`."""
@@ -1796,6 +2219,8 @@ class NearestInterpGradOp(TableOp):
     align_corners = attribute("align_corners")
     align_mode = attribute("align_mode")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_size: Value | None = ..., size_tensor: Value | None = ..., scale_tensor: Value | None = ..., output_grad: Value = ..., data_format: str = "NCHW", out_d: int = 0, out_h: int = 0, out_w: int = 0, scale: Sequence[float] = (), interp_method: str = "nearest", align_corners: bool = True, align_mode: int = 1, *, result_types: Types = None) -> None: ...
 
 class LinearInterpOp(TableOp):
     """Resizes one axis by linear interpolation."""
@@ -1813,6 +2238,8 @@ class LinearInterpOp(TableOp):
     align_corners = attribute("align_corners")
     align_mode = attribute("align_mode")
     output = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_size: Value | None = None, size_tensor: Value | None = None, scale_tensor: Value | None = None, data_format: str = "NCHW", out_d: int = 0, out_h: int = 0, out_w: int = 0, scale: Sequence[float] = (), interp_method: str = "linear", align_corners: bool = True, align_mode: int = 1, *, result_types: Types = None) -> None: ...
 
 class LinearInterpGradOp(TableOp):
     """The gradient of `linear_interp`."""
@@ -1831,6 +2258,8 @@ class LinearInterpGradOp(TableOp):
     align_corners = attribute("align_corners")
     align_mode = attribute("align_mode")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_size: Value | None = ..., size_tensor: Value | None = ..., scale_tensor: Value | None = ..., output_grad: Value = ..., data_format: str = "NCHW", out_d: int = 0, out_h: int = 0, out_w: int = 0, scale: Sequence[float] = (), interp_method: str = "linear", align_corners: bool = True, align_mode: int = 1, *, result_types: Types = None) -> None: ...
 
 class BilinearInterpOp(TableOp):
     """Resizes two axes by linear interpolation."""
@@ -1848,6 +2277,8 @@ class BilinearInterpOp(TableOp):
     align_corners = attribute("align_corners")
     align_mode = attribute("align_mode")
     output = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_size: Value | None = None, size_tensor: Value | None = None, scale_tensor: Value | None = None, data_format: str = "NCHW", out_d: int = 0, out_h: int = 0, out_w: int = 0, scale: Sequence[float] = (), interp_method: str = "bilinear", align_corners: bool = True, align_mode: int = 1, *, result_types: Types = None) -> None: ...
 
 class BilinearInterpGradOp(TableOp):
     """The gradient of `bilinear_interp`."""
@@ -1866,6 +2297,8 @@ class BilinearInterpGradOp(TableOp):
     align_corners = attribute("align_corners")
     align_mode = attribute("align_mode")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_size: Value | None = ..., size_tensor: Value | None = ..., scale_tensor: Value | None = ..., output_grad: Value = ..., data_format: str = "NCHW", out_d: int = 0, out_h: int = 0, out_w: int = 0, scale: Sequence[float] = (), interp_method: str = "bilinear", align_corners: bool = True, align_mode: int = 1, *, result_types: Types = None) -> None: ...
 
 class TrilinearInterpOp(TableOp):
     """Resizes three axes by linear interpolation."""
@@ -1883,6 +2316,8 @@ class TrilinearInterpOp(TableOp):
     align_corners = attribute("align_corners")
     align_mode = attribute("align_mode")
     output = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_size: Value | None = None, size_tensor: Value | None = None, scale_tensor: Value | None = None, data_format: str = "NCHW", out_d: int = 0, out_h: int = 0, out_w: int = 0, scale: Sequence[float] = (), interp_method: str = "trilinear", align_corners: bool = True, align_mode: int = 1, *, result_types: Types = None) -> None: ...
 
 class TrilinearInterpGradOp(TableOp):
     """The gradient of `trilinear_interp`."""
@@ -1901,6 +2336,8 @@ class TrilinearInterpGradOp(TableOp):
     align_corners = attribute("align_corners")
     align_mode = attribute("align_mode")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_size: Value | None = ..., size_tensor: Value | None = ..., scale_tensor: Value | None = ..., output_grad: Value = ..., data_format: str = "NCHW", out_d: int = 0, out_h: int = 0, out_w: int = 0, scale: Sequence[float] = (), interp_method: str = "trilinear", align_corners: bool = True, align_mode: int = 1, *, result_types: Types = None) -> None: ...
 
 class BicubicInterpOp(TableOp):
     """Resizes two axes by cubic convolution."""
@@ -1918,6 +2355,8 @@ class BicubicInterpOp(TableOp):
     align_corners = attribute("align_corners")
     align_mode = attribute("align_mode")
     output = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_size: Value | None = None, size_tensor: Value | None = None, scale_tensor: Value | None = None, data_format: str = "NCHW", out_d: int = 0, out_h: int = 0, out_w: int = 0, scale: Sequence[float] = (), interp_method: str = "bicubic", align_corners: bool = True, align_mode: int = 1, *, result_types: Types = None) -> None: ...
 
 class BicubicInterpGradOp(TableOp):
     """The gradient of `bicubic_interp`."""
@@ -1936,6 +2375,8 @@ class BicubicInterpGradOp(TableOp):
     align_corners = attribute("align_corners")
     align_mode = attribute("align_mode")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_size: Value | None = ..., size_tensor: Value | None = ..., scale_tensor: Value | None = ..., output_grad: Value = ..., data_format: str = "NCHW", out_d: int = 0, out_h: int = 0, out_w: int = 0, scale: Sequence[float] = (), interp_method: str = "bicubic", align_corners: bool = True, align_mode: int = 1, *, result_types: Types = None) -> None: ...
 
 class ResampleOp(TableOp):
     """Resizes one axis to `length`. A `scale` of 0 is the ratio of the lengths. `alignment` is corners, centers or origin."""
@@ -1947,6 +2388,8 @@ class ResampleOp(TableOp):
     method = attribute("method")
     alignment = attribute("alignment")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, axis: int, length: Scalar, scale: Scalar, method: str, alignment: str, *, result_types: Types = None) -> None: ...
 
 class ResampleGradOp(TableOp):
     """The gradient of `resample`."""
@@ -1959,6 +2402,8 @@ class ResampleGradOp(TableOp):
     method = attribute("method")
     alignment = attribute("alignment")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, axis: int, length: Scalar, scale: Scalar, method: str, alignment: str, *, result_types: Types = None) -> None: ...
 
 class ResampleAdjointOp(TableOp):
     """The adjoint of resample, for an input of that `length`."""
@@ -1970,6 +2415,8 @@ class ResampleAdjointOp(TableOp):
     method = attribute("method")
     alignment = attribute("alignment")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, y: Value, axis: int, length: Scalar, scale: Scalar, method: str, alignment: str, *, result_types: Types = None) -> None: ...
 
 class ResampleAdjointGradOp(TableOp):
     """The gradient of `resample_adjoint`."""
@@ -1982,6 +2429,8 @@ class ResampleAdjointGradOp(TableOp):
     method = attribute("method")
     alignment = attribute("alignment")
     y_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, y: Value, out_grad: Value, axis: int, length: Scalar, scale: Scalar, method: str, alignment: str, *, result_types: Types = None) -> None: ...
 
 class ConcatOp(TableOp):
     """Joins tensors along an axis."""
@@ -1989,6 +2438,8 @@ class ConcatOp(TableOp):
     x = operand(0)
     axis = attribute("axis")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, axis: Scalar = 0, *, result_types: Types = None) -> None: ...
 
 class ConcatGradOp(TableOp):
     """The gradient of `concat`."""
@@ -1997,6 +2448,8 @@ class ConcatGradOp(TableOp):
     out_grad = operand(1)
     axis = attribute("axis")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, axis: Scalar = 0, *, result_types: Types = None) -> None: ...
 
 class StackOp(TableOp):
     """Joins tensors along a new axis."""
@@ -2004,6 +2457,8 @@ class StackOp(TableOp):
     x = operand(0)
     axis = attribute("axis")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, axis: int = 0, *, result_types: Types = None) -> None: ...
 
 class StackGradOp(TableOp):
     """The gradient of `stack`."""
@@ -2012,6 +2467,8 @@ class StackGradOp(TableOp):
     out_grad = operand(1)
     axis = attribute("axis")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, axis: int = 0, *, result_types: Types = None) -> None: ...
 
 class SplitOp(TableOp):
     """Cuts an axis into parts of the given sizes, one of which may be -1."""
@@ -2020,6 +2477,8 @@ class SplitOp(TableOp):
     sections = attribute("sections")
     axis = attribute("axis")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, sections: IntArray, axis: Scalar, *, result_types: Types = None) -> None: ...
 
 class SplitGradOp(TableOp):
     """The gradient of `split`."""
@@ -2027,6 +2486,8 @@ class SplitGradOp(TableOp):
     out_grad = operand(0)
     axis = attribute("axis")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, axis: Scalar, *, result_types: Types = None) -> None: ...
 
 class SplitWithNumOp(TableOp):
     """Cuts an axis into equal parts."""
@@ -2035,6 +2496,8 @@ class SplitWithNumOp(TableOp):
     num = attribute("num")
     axis = attribute("axis")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, num: int, axis: Scalar, *, result_types: Types = None) -> None: ...
 
 class SplitWithNumGradOp(TableOp):
     """The gradient of `split_with_num`."""
@@ -2042,6 +2505,8 @@ class SplitWithNumGradOp(TableOp):
     out_grad = operand(0)
     axis = attribute("axis")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, axis: Scalar, *, result_types: Types = None) -> None: ...
 
 class UnbindOp(TableOp):
     """The slices along an axis, without that axis."""
@@ -2049,6 +2514,8 @@ class UnbindOp(TableOp):
     input = operand(0)
     axis = attribute("axis")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, axis: int = 0, *, result_types: Types = None) -> None: ...
 
 class UnbindGradOp(TableOp):
     """The gradient of `unbind`."""
@@ -2056,6 +2523,8 @@ class UnbindGradOp(TableOp):
     out_grad = operand(0)
     axis = attribute("axis")
     input_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, axis: int = 0, *, result_types: Types = None) -> None: ...
 
 class UnstackOp(TableOp):
     """As `unbind`. `num`, unless 0, states the size of the axis."""
@@ -2064,6 +2533,8 @@ class UnstackOp(TableOp):
     axis = attribute("axis")
     num = attribute("num")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, axis: int = 0, num: int = 0, *, result_types: Types = None) -> None: ...
 
 class UnstackGradOp(TableOp):
     """The gradient of `unstack`."""
@@ -2071,6 +2542,8 @@ class UnstackGradOp(TableOp):
     out_grad = operand(0)
     axis = attribute("axis")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, axis: int = 0, *, result_types: Types = None) -> None: ...
 
 class ReshapeOp(TableOp):
     """The same elements in another shape. A size of -1 is worked out, and 0 copies that of `x`."""
@@ -2078,6 +2551,8 @@ class ReshapeOp(TableOp):
     x = operand(0)
     shape = attribute("shape")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, shape: IntArray, *, result_types: Types = None) -> None: ...
 
 class ReshapeGradOp(TableOp):
     """The gradient of `reshape`."""
@@ -2085,6 +2560,8 @@ class ReshapeGradOp(TableOp):
     x = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class ReshapeAsOp(TableOp):
     """The same elements in the shape of `target`."""
@@ -2092,6 +2569,8 @@ class ReshapeAsOp(TableOp):
     x = operand(0)
     target = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, target: Value, *, result_types: Types = None) -> None: ...
 
 class ReshapeAsGradOp(TableOp):
     """The gradient of `reshape_as`."""
@@ -2099,6 +2578,8 @@ class ReshapeAsGradOp(TableOp):
     x = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class TransposeOp(TableOp):
     """Reorders the axes."""
@@ -2106,6 +2587,8 @@ class TransposeOp(TableOp):
     x = operand(0)
     perm = attribute("perm")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, perm: Sequence[int], *, result_types: Types = None) -> None: ...
 
 class TransposeGradOp(TableOp):
     """The gradient of `transpose`."""
@@ -2113,6 +2596,8 @@ class TransposeGradOp(TableOp):
     out_grad = operand(0)
     perm = attribute("perm")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, perm: Sequence[int], *, result_types: Types = None) -> None: ...
 
 class SqueezeOp(TableOp):
     """Drops those of the given axes, or of all, whose size is 1."""
@@ -2120,6 +2605,8 @@ class SqueezeOp(TableOp):
     x = operand(0)
     axis = attribute("axis")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, axis: IntArray = (), *, result_types: Types = None) -> None: ...
 
 class SqueezeGradOp(TableOp):
     """The gradient of `squeeze`."""
@@ -2128,6 +2615,8 @@ class SqueezeGradOp(TableOp):
     out_grad = operand(1)
     axis = attribute("axis")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, axis: IntArray = (), *, result_types: Types = None) -> None: ...
 
 class UnsqueezeOp(TableOp):
     """Inserts axes of size 1, one after another."""
@@ -2135,6 +2624,8 @@ class UnsqueezeOp(TableOp):
     x = operand(0)
     axis = attribute("axis")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, axis: IntArray = (), *, result_types: Types = None) -> None: ...
 
 class UnsqueezeGradOp(TableOp):
     """The gradient of `unsqueeze`."""
@@ -2143,6 +2634,8 @@ class UnsqueezeGradOp(TableOp):
     out_grad = operand(1)
     axis = attribute("axis")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, axis: IntArray = (), *, result_types: Types = None) -> None: ...
 
 class FlattenOp(TableOp):
     """Merges a range of axes, both ends included."""
@@ -2151,6 +2644,8 @@ class FlattenOp(TableOp):
     start_axis = attribute("start_axis")
     stop_axis = attribute("stop_axis")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, start_axis: int = 1, stop_axis: int = 1, *, result_types: Types = None) -> None: ...
 
 class FlattenGradOp(TableOp):
     """The gradient of `flatten`."""
@@ -2158,6 +2653,8 @@ class FlattenGradOp(TableOp):
     x = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class ExpandOp(TableOp):
     """Broadcasts to a shape, in which -1 keeps a size."""
@@ -2165,6 +2662,8 @@ class ExpandOp(TableOp):
     x = operand(0)
     shape = attribute("shape")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, shape: IntArray = (), *, result_types: Types = None) -> None: ...
 
 class ExpandGradOp(TableOp):
     """The gradient of `expand`."""
@@ -2173,6 +2672,8 @@ class ExpandGradOp(TableOp):
     out_grad = operand(1)
     shape = attribute("shape")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, shape: IntArray = (), *, result_types: Types = None) -> None: ...
 
 class ExpandAsOp(TableOp):
     """Broadcasts to the shape of `y`, or without it to `target_shape`."""
@@ -2181,6 +2682,8 @@ class ExpandAsOp(TableOp):
     y = operand(1)
     target_shape = attribute("target_shape")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value | None = None, target_shape: Sequence[int] = (), *, result_types: Types = None) -> None: ...
 
 class ExpandAsGradOp(TableOp):
     """The gradient of `expand_as`."""
@@ -2189,12 +2692,16 @@ class ExpandAsGradOp(TableOp):
     out_grad = operand(1)
     target_shape = attribute("target_shape")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, target_shape: Sequence[int] = (), *, result_types: Types = None) -> None: ...
 
 class BroadcastTensorsOp(TableOp):
     """Broadcasts tensors against each other."""
     name = "pd_op.broadcast_tensors"
     input = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, *, result_types: Types = None) -> None: ...
 
 class BroadcastTensorsGradOp(TableOp):
     """The gradient of `broadcast_tensors`."""
@@ -2202,12 +2709,16 @@ class BroadcastTensorsGradOp(TableOp):
     input = operand(0)
     out_grad = operand(1)
     input_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class MeshgridOp(TableOp):
     """Spreads each vector along its own axis of a common grid."""
     name = "pd_op.meshgrid"
     inputs = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, inputs: Value, *, result_types: Types = None) -> None: ...
 
 class MeshgridGradOp(TableOp):
     """The gradient of `meshgrid`."""
@@ -2215,6 +2726,8 @@ class MeshgridGradOp(TableOp):
     inputs = operand(0)
     out_grad = operand(1)
     inputs_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, inputs: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class TileOp(TableOp):
     """Repeats the whole tensor along each axis."""
@@ -2222,6 +2735,8 @@ class TileOp(TableOp):
     x = operand(0)
     repeat_times = attribute("repeat_times")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, repeat_times: IntArray = (), *, result_types: Types = None) -> None: ...
 
 class TileGradOp(TableOp):
     """The gradient of `tile`."""
@@ -2230,6 +2745,8 @@ class TileGradOp(TableOp):
     out_grad = operand(1)
     repeat_times = attribute("repeat_times")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, repeat_times: IntArray = (), *, result_types: Types = None) -> None: ...
 
 class FlipOp(TableOp):
     """Reverses some axes."""
@@ -2237,6 +2754,8 @@ class FlipOp(TableOp):
     x = operand(0)
     axis = attribute("axis")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, axis: Sequence[int], *, result_types: Types = None) -> None: ...
 
 class FlipGradOp(TableOp):
     """The gradient of `flip`."""
@@ -2244,6 +2763,8 @@ class FlipGradOp(TableOp):
     out_grad = operand(0)
     axis = attribute("axis")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, axis: Sequence[int], *, result_types: Types = None) -> None: ...
 
 class RollOp(TableOp):
     """Rotates along some axes, or the flattened tensor if none is given."""
@@ -2252,6 +2773,8 @@ class RollOp(TableOp):
     shifts = attribute("shifts")
     axis = attribute("axis")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, shifts: IntArray = (), axis: Sequence[int] = (), *, result_types: Types = None) -> None: ...
 
 class RollGradOp(TableOp):
     """The gradient of `roll`."""
@@ -2261,6 +2784,8 @@ class RollGradOp(TableOp):
     shifts = attribute("shifts")
     axis = attribute("axis")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, shifts: IntArray = (), axis: Sequence[int] = (), *, result_types: Types = None) -> None: ...
 
 class MatmulOp(TableOp):
     """The matrix product. Leading axes broadcast, and either side may be a vector."""
@@ -2270,6 +2795,8 @@ class MatmulOp(TableOp):
     transpose_x = attribute("transpose_x")
     transpose_y = attribute("transpose_y")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, transpose_x: bool = False, transpose_y: bool = False, *, result_types: Types = None) -> None: ...
 
 class MatmulGradOp(TableOp):
     """The gradient of `matmul`."""
@@ -2281,6 +2808,8 @@ class MatmulGradOp(TableOp):
     transpose_y = attribute("transpose_y")
     x_grad = result(0)
     y_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, out_grad: Value, transpose_x: bool = False, transpose_y: bool = False, *, result_types: Types = None) -> None: ...
 
 class MatmulDoubleGradOp(TableOp):
     """The gradient of `matmul_grad`."""
@@ -2295,6 +2824,8 @@ class MatmulDoubleGradOp(TableOp):
     x_grad = result(0)
     y_grad = result(1)
     grad_out_grad = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, grad_out: Value, grad_x_grad: Value | None = None, grad_y_grad: Value | None = None, transpose_x: bool = False, transpose_y: bool = False, *, result_types: Types = None) -> None: ...
 
 class BmmOp(TableOp):
     """The products of two equally long batches of matrices."""
@@ -2302,6 +2833,8 @@ class BmmOp(TableOp):
     x = operand(0)
     y = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class BmmGradOp(TableOp):
     """The gradient of `bmm`."""
@@ -2311,6 +2844,8 @@ class BmmGradOp(TableOp):
     out_grad = operand(2)
     x_grad = result(0)
     y_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class MvOp(TableOp):
     """The product of a matrix and a vector."""
@@ -2318,6 +2853,8 @@ class MvOp(TableOp):
     x = operand(0)
     vec = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, vec: Value, *, result_types: Types = None) -> None: ...
 
 class MvGradOp(TableOp):
     """The gradient of `mv`."""
@@ -2327,6 +2864,8 @@ class MvGradOp(TableOp):
     out_grad = operand(2)
     x_grad = result(0)
     vec_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, vec: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class DotOp(TableOp):
     """The inner product of two vectors, or of each pair of rows."""
@@ -2334,6 +2873,8 @@ class DotOp(TableOp):
     x = operand(0)
     y = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class DotGradOp(TableOp):
     """The gradient of `dot`."""
@@ -2343,6 +2884,8 @@ class DotGradOp(TableOp):
     out_grad = operand(2)
     x_grad = result(0)
     y_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class AddmmOp(TableOp):
     """Gives `beta * input + alpha * matmul(x, y)`."""
@@ -2353,6 +2896,8 @@ class AddmmOp(TableOp):
     beta = attribute("beta")
     alpha = attribute("alpha")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, x: Value, y: Value, beta: float = 1.0, alpha: float = 1.0, *, result_types: Types = None) -> None: ...
 
 class AddmmGradOp(TableOp):
     """The gradient of `addmm`."""
@@ -2366,6 +2911,8 @@ class AddmmGradOp(TableOp):
     input_grad = result(0)
     x_grad = result(1)
     y_grad = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, x: Value, y: Value, out_grad: Value, alpha: float = 1.0, beta: float = 1.0, *, result_types: Types = None) -> None: ...
 
 class EinsumOp(TableOp):
     """A sum of products in Einstein's notation. `xshape` repeats the inputs; `inner_cache` is empty."""
@@ -2375,6 +2922,8 @@ class EinsumOp(TableOp):
     out = result(0)
     inner_cache = result(1)
     xshape = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, equation: str, *, result_types: Types = None) -> None: ...
 
 class EinsumGradOp(TableOp):
     """The gradient of `einsum`."""
@@ -2384,6 +2933,8 @@ class EinsumGradOp(TableOp):
     out_grad = operand(2)
     equation = attribute("equation")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, inner_cache: Value, out_grad: Value, equation: str, *, result_types: Types = None) -> None: ...
 
 class KronOp(TableOp):
     """The Kronecker product."""
@@ -2391,6 +2942,8 @@ class KronOp(TableOp):
     x = operand(0)
     y = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class KronGradOp(TableOp):
     """The gradient of `kron`."""
@@ -2400,6 +2953,8 @@ class KronGradOp(TableOp):
     out_grad = operand(2)
     x_grad = result(0)
     y_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class CrossOp(TableOp):
     """The cross product along an axis of size 3. Axis 9 means the first such."""
@@ -2408,6 +2963,8 @@ class CrossOp(TableOp):
     y = operand(1)
     axis = attribute("axis")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, axis: int = 9, *, result_types: Types = None) -> None: ...
 
 class CrossGradOp(TableOp):
     """The gradient of `cross`."""
@@ -2418,6 +2975,8 @@ class CrossGradOp(TableOp):
     axis = attribute("axis")
     x_grad = result(0)
     y_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, out_grad: Value, axis: int = 9, *, result_types: Types = None) -> None: ...
 
 class BilinearOp(TableOp):
     """Gives `x @ weight[k] @ y + bias[k]` for each row and each `k`."""
@@ -2427,6 +2986,8 @@ class BilinearOp(TableOp):
     weight = operand(2)
     bias = operand(3)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, weight: Value, bias: Value | None = None, *, result_types: Types = None) -> None: ...
 
 class BilinearGradOp(TableOp):
     """The gradient of `bilinear`."""
@@ -2439,6 +3000,8 @@ class BilinearGradOp(TableOp):
     y_grad = result(1)
     weight_grad = result(2)
     bias_grad = result(3)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, weight: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class EqualOp(TableOp):
     """Whether `x == y`."""
@@ -2446,6 +3009,8 @@ class EqualOp(TableOp):
     x = operand(0)
     y = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class NotEqualOp(TableOp):
     """Whether `x != y`."""
@@ -2453,6 +3018,8 @@ class NotEqualOp(TableOp):
     x = operand(0)
     y = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class LessThanOp(TableOp):
     """Whether `x < y`."""
@@ -2460,6 +3027,8 @@ class LessThanOp(TableOp):
     x = operand(0)
     y = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class LessEqualOp(TableOp):
     """Whether `x <= y`."""
@@ -2467,6 +3036,8 @@ class LessEqualOp(TableOp):
     x = operand(0)
     y = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class GreaterThanOp(TableOp):
     """Whether `x > y`."""
@@ -2474,6 +3045,8 @@ class GreaterThanOp(TableOp):
     x = operand(0)
     y = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class GreaterEqualOp(TableOp):
     """Whether `x >= y`."""
@@ -2481,6 +3054,8 @@ class GreaterEqualOp(TableOp):
     x = operand(0)
     y = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class LogicalAndOp(TableOp):
     """Whether both are nonzero."""
@@ -2488,6 +3063,8 @@ class LogicalAndOp(TableOp):
     x = operand(0)
     y = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class LogicalOrOp(TableOp):
     """Whether either is nonzero."""
@@ -2495,6 +3072,8 @@ class LogicalOrOp(TableOp):
     x = operand(0)
     y = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class LogicalXorOp(TableOp):
     """Whether exactly one is nonzero."""
@@ -2502,12 +3081,16 @@ class LogicalXorOp(TableOp):
     x = operand(0)
     y = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class LogicalNotOp(TableOp):
     """Whether it is zero."""
     name = "pd_op.logical_not"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class BitwiseAndOp(TableOp):
     """The bits that are set in both."""
@@ -2515,6 +3098,8 @@ class BitwiseAndOp(TableOp):
     x = operand(0)
     y = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class BitwiseOrOp(TableOp):
     """The bits that are set in either."""
@@ -2522,6 +3107,8 @@ class BitwiseOrOp(TableOp):
     x = operand(0)
     y = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class BitwiseXorOp(TableOp):
     """The bits that are set in exactly one."""
@@ -2529,12 +3116,16 @@ class BitwiseXorOp(TableOp):
     x = operand(0)
     y = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class BitwiseNotOp(TableOp):
     """Flips every bit."""
     name = "pd_op.bitwise_not"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class BitwiseLeftShiftOp(TableOp):
     """Shifts left by `y` bits."""
@@ -2543,6 +3134,8 @@ class BitwiseLeftShiftOp(TableOp):
     y = operand(1)
     is_arithmetic = attribute("is_arithmetic")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, is_arithmetic: bool = True, *, result_types: Types = None) -> None: ...
 
 class BitwiseRightShiftOp(TableOp):
     """Shifts right by `y` bits, keeping the sign if `is_arithmetic`."""
@@ -2551,24 +3144,32 @@ class BitwiseRightShiftOp(TableOp):
     y = operand(1)
     is_arithmetic = attribute("is_arithmetic")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, is_arithmetic: bool = True, *, result_types: Types = None) -> None: ...
 
 class IsnanOp(TableOp):
     """Whether it is NaN."""
     name = "pd_op.isnan"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class IsinfOp(TableOp):
     """Whether it is infinite."""
     name = "pd_op.isinf"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class IsfiniteOp(TableOp):
     """Whether it is neither infinite nor NaN."""
     name = "pd_op.isfinite"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class IscloseOp(TableOp):
     """Whether `abs(x - y) <= atol + rtol * abs(y)`."""
@@ -2579,6 +3180,8 @@ class IscloseOp(TableOp):
     atol = attribute("atol")
     equal_nan = attribute("equal_nan")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, rtol: Scalar = 1e-05, atol: Scalar = 1e-08, equal_nan: bool = False, *, result_types: Types = None) -> None: ...
 
 class AllcloseOp(TableOp):
     """Whether `isclose` holds everywhere."""
@@ -2589,6 +3192,8 @@ class AllcloseOp(TableOp):
     atol = attribute("atol")
     equal_nan = attribute("equal_nan")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, rtol: Scalar = 1e-05, atol: Scalar = 1e-08, equal_nan: bool = False, *, result_types: Types = None) -> None: ...
 
 class EqualAllOp(TableOp):
     """Whether the shapes and all elements are equal."""
@@ -2596,6 +3201,8 @@ class EqualAllOp(TableOp):
     x = operand(0)
     y = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class WhereOp(TableOp):
     """Gives `x` where the condition holds, and `y` elsewhere."""
@@ -2604,6 +3211,8 @@ class WhereOp(TableOp):
     x = operand(1)
     y = operand(2)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, condition: Value, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class WhereGradOp(TableOp):
     """The gradient of `where`."""
@@ -2614,6 +3223,8 @@ class WhereGradOp(TableOp):
     out_grad = operand(3)
     x_grad = result(0)
     y_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, condition: Value, x: Value, y: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class MaskedFillOp(TableOp):
     """Gives `value` where `mask` holds, and `x` elsewhere."""
@@ -2622,6 +3233,8 @@ class MaskedFillOp(TableOp):
     mask = operand(1)
     value = operand(2)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, mask: Value, value: Value, *, result_types: Types = None) -> None: ...
 
 class MaskedFillGradOp(TableOp):
     """The gradient of `masked_fill`."""
@@ -2632,6 +3245,8 @@ class MaskedFillGradOp(TableOp):
     out_grad = operand(3)
     x_grad = result(0)
     value_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, mask: Value, value: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class CrossEntropyWithSoftmaxOp(TableOp):
     """The softmax of logits, and its cross entropy with classes or distributions."""
@@ -2645,6 +3260,8 @@ class CrossEntropyWithSoftmaxOp(TableOp):
     axis = attribute("axis")
     softmax = result(0)
     loss = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, label: Value, soft_label: bool = False, use_softmax: bool = True, numeric_stable_mode: bool = True, ignore_index: int = -100, axis: int = -1, *, result_types: Types = None) -> None: ...
 
 class CrossEntropyWithSoftmaxGradOp(TableOp):
     """The gradient of `cross_entropy_with_softmax`."""
@@ -2658,6 +3275,8 @@ class CrossEntropyWithSoftmaxGradOp(TableOp):
     ignore_index = attribute("ignore_index")
     axis = attribute("axis")
     input_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, label: Value, softmax: Value, loss_grad: Value, soft_label: bool = False, use_softmax: bool = True, numeric_stable_mode: bool = True, ignore_index: int = -100, axis: int = -1, *, result_types: Types = None) -> None: ...
 
 class NllLossOp(TableOp):
     """Minus the weighted log-probability of each label."""
@@ -2669,6 +3288,8 @@ class NllLossOp(TableOp):
     reduction = attribute("reduction")
     out = result(0)
     total_weight = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, label: Value, weight: Value | None = None, ignore_index: int = -100, reduction: str = "mean", *, result_types: Types = None) -> None: ...
 
 class NllLossGradOp(TableOp):
     """The gradient of `nll_loss`."""
@@ -2681,6 +3302,8 @@ class NllLossGradOp(TableOp):
     ignore_index = attribute("ignore_index")
     reduction = attribute("reduction")
     input_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, label: Value, weight: Value | None = ..., total_weight: Value = ..., out_grad: Value = ..., ignore_index: int = -100, reduction: str = "mean", *, result_types: Types = None) -> None: ...
 
 class BceLossOp(TableOp):
     """Binary cross entropy of probabilities, with logarithms kept above -100."""
@@ -2688,6 +3311,8 @@ class BceLossOp(TableOp):
     input = operand(0)
     label = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, label: Value, *, result_types: Types = None) -> None: ...
 
 class BceLossGradOp(TableOp):
     """The gradient of `bce_loss`."""
@@ -2696,6 +3321,8 @@ class BceLossGradOp(TableOp):
     label = operand(1)
     out_grad = operand(2)
     input_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, label: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class LogLossOp(TableOp):
     """Binary cross entropy of probabilities, with epsilon added under the logarithms."""
@@ -2704,6 +3331,8 @@ class LogLossOp(TableOp):
     label = operand(1)
     epsilon = attribute("epsilon")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, label: Value, epsilon: float = 0.0001, *, result_types: Types = None) -> None: ...
 
 class LogLossGradOp(TableOp):
     """The gradient of `log_loss`."""
@@ -2713,6 +3342,8 @@ class LogLossGradOp(TableOp):
     out_grad = operand(2)
     epsilon = attribute("epsilon")
     input_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, label: Value, out_grad: Value, epsilon: float = 0.0001, *, result_types: Types = None) -> None: ...
 
 class SigmoidCrossEntropyWithLogitsOp(TableOp):
     """Binary cross entropy of logits."""
@@ -2723,6 +3354,8 @@ class SigmoidCrossEntropyWithLogitsOp(TableOp):
     normalize = attribute("normalize")
     ignore_index = attribute("ignore_index")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, label: Value, pos_weight: Value | None = None, normalize: bool = False, ignore_index: int = -100, *, result_types: Types = None) -> None: ...
 
 class SigmoidCrossEntropyWithLogitsGradOp(TableOp):
     """The gradient of `sigmoid_cross_entropy_with_logits`."""
@@ -2734,6 +3367,8 @@ class SigmoidCrossEntropyWithLogitsGradOp(TableOp):
     normalize = attribute("normalize")
     ignore_index = attribute("ignore_index")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, label: Value, pos_weight: Value | None = ..., out_grad: Value = ..., normalize: bool = False, ignore_index: int = -100, *, result_types: Types = None) -> None: ...
 
 class HuberLossOp(TableOp):
     """Half the squared error up to delta, and linear beyond."""
@@ -2743,6 +3378,8 @@ class HuberLossOp(TableOp):
     delta = attribute("delta")
     out = result(0)
     residual = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, label: Value, delta: float = 1.0, *, result_types: Types = None) -> None: ...
 
 class HuberLossGradOp(TableOp):
     """The gradient of `huber_loss`."""
@@ -2752,6 +3389,8 @@ class HuberLossGradOp(TableOp):
     delta = attribute("delta")
     input_grad = result(0)
     label_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, residual: Value, out_grad: Value, delta: float = 1.0, *, result_types: Types = None) -> None: ...
 
 class KldivLossOp(TableOp):
     """The Kullback-Leibler divergence of log-probabilities x from a target."""
@@ -2761,6 +3400,8 @@ class KldivLossOp(TableOp):
     reduction = attribute("reduction")
     log_target = attribute("log_target")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, label: Value, reduction: str = "mean", log_target: bool = False, *, result_types: Types = None) -> None: ...
 
 class KldivLossGradOp(TableOp):
     """The gradient of `kldiv_loss`."""
@@ -2771,6 +3412,8 @@ class KldivLossGradOp(TableOp):
     reduction = attribute("reduction")
     log_target = attribute("log_target")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, label: Value, out_grad: Value, reduction: str = "mean", log_target: bool = False, *, result_types: Types = None) -> None: ...
 
 class LabelSmoothOp(TableOp):
     """Mixes labels with a prior distribution, by default the uniform one."""
@@ -2779,6 +3422,8 @@ class LabelSmoothOp(TableOp):
     prior_dist = operand(1)
     epsilon = attribute("epsilon")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, label: Value, prior_dist: Value | None = None, epsilon: float = 0.0, *, result_types: Types = None) -> None: ...
 
 class LabelSmoothGradOp(TableOp):
     """The gradient of `label_smooth`."""
@@ -2786,6 +3431,8 @@ class LabelSmoothGradOp(TableOp):
     out_grad = operand(0)
     epsilon = attribute("epsilon")
     label_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, epsilon: float = 0.0, *, result_types: Types = None) -> None: ...
 
 class TrilOp(TableOp):
     """Zeros what lies above a diagonal."""
@@ -2793,6 +3440,8 @@ class TrilOp(TableOp):
     x = operand(0)
     diagonal = attribute("diagonal")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, diagonal: int = 0, *, result_types: Types = None) -> None: ...
 
 class TrilGradOp(TableOp):
     """The gradient of `tril`."""
@@ -2800,6 +3449,8 @@ class TrilGradOp(TableOp):
     out_grad = operand(0)
     diagonal = attribute("diagonal")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, diagonal: int = 0, *, result_types: Types = None) -> None: ...
 
 class TriuOp(TableOp):
     """Zeros what lies below a diagonal."""
@@ -2807,6 +3458,8 @@ class TriuOp(TableOp):
     x = operand(0)
     diagonal = attribute("diagonal")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, diagonal: int = 0, *, result_types: Types = None) -> None: ...
 
 class TriuGradOp(TableOp):
     """The gradient of `triu`."""
@@ -2814,6 +3467,8 @@ class TriuGradOp(TableOp):
     out_grad = operand(0)
     diagonal = attribute("diagonal")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, diagonal: int = 0, *, result_types: Types = None) -> None: ...
 
 class DiagonalOp(TableOp):
     """A diagonal of two axes, as a new last axis."""
@@ -2823,6 +3478,8 @@ class DiagonalOp(TableOp):
     axis1 = attribute("axis1")
     axis2 = attribute("axis2")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, offset: int = 0, axis1: int = 0, axis2: int = 1, *, result_types: Types = None) -> None: ...
 
 class DiagonalGradOp(TableOp):
     """The gradient of `diagonal`."""
@@ -2833,6 +3490,8 @@ class DiagonalGradOp(TableOp):
     axis1 = attribute("axis1")
     axis2 = attribute("axis2")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, offset: int = 0, axis1: int = 0, axis2: int = 1, *, result_types: Types = None) -> None: ...
 
 class TraceOp(TableOp):
     """The sum of a diagonal."""
@@ -2842,6 +3501,8 @@ class TraceOp(TableOp):
     axis1 = attribute("axis1")
     axis2 = attribute("axis2")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, offset: int = 0, axis1: int = 0, axis2: int = 1, *, result_types: Types = None) -> None: ...
 
 class TraceGradOp(TableOp):
     """The gradient of `trace`."""
@@ -2852,6 +3513,8 @@ class TraceGradOp(TableOp):
     axis1 = attribute("axis1")
     axis2 = attribute("axis2")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, offset: int = 0, axis1: int = 0, axis2: int = 1, *, result_types: Types = None) -> None: ...
 
 class DiagEmbedOp(TableOp):
     """Matrices of zeros with the last axis as a diagonal."""
@@ -2861,6 +3524,8 @@ class DiagEmbedOp(TableOp):
     dim1 = attribute("dim1")
     dim2 = attribute("dim2")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, offset: int = 0, dim1: int = -2, dim2: int = -1, *, result_types: Types = None) -> None: ...
 
 class DiagEmbedGradOp(TableOp):
     """The gradient of `diag_embed`."""
@@ -2870,6 +3535,8 @@ class DiagEmbedGradOp(TableOp):
     dim1 = attribute("dim1")
     dim2 = attribute("dim2")
     input_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, offset: int = 0, dim1: int = -2, dim2: int = -1, *, result_types: Types = None) -> None: ...
 
 class DiagOp(TableOp):
     """A matrix from its diagonal, or a diagonal from its matrix."""
@@ -2878,6 +3545,8 @@ class DiagOp(TableOp):
     offset = attribute("offset")
     padding_value = attribute("padding_value")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, offset: int = 0, padding_value: float = 0.0, *, result_types: Types = None) -> None: ...
 
 class DiagGradOp(TableOp):
     """The gradient of `diag`."""
@@ -2886,6 +3555,8 @@ class DiagGradOp(TableOp):
     out_grad = operand(1)
     offset = attribute("offset")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, offset: int = 0, *, result_types: Types = None) -> None: ...
 
 class BatchNormOp(TableOp):
     """Standardizes each channel by the statistics of the batch, which also update the running ones, or by the running ones."""
@@ -2907,6 +3578,8 @@ class BatchNormOp(TableOp):
     saved_mean = result(3)
     saved_variance = result(4)
     reserve_space = result(5)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, mean: Value, variance: Value, scale: Value | None = None, bias: Value | None = None, is_test: bool = False, momentum: float = 0.9, epsilon: float = 1e-05, data_format: str = "NCHW", use_global_stats: bool = False, trainable_statistics: bool = False, *, result_types: Types = None) -> None: ...
 
 class BatchNormGradOp(TableOp):
     """The gradient of `batch_norm`."""
@@ -2929,6 +3602,8 @@ class BatchNormGradOp(TableOp):
     x_grad = result(0)
     scale_grad = result(1)
     bias_grad = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, scale: Value | None = ..., bias: Value | None = ..., mean_out: Value | None = ..., variance_out: Value | None = ..., saved_mean: Value = ..., saved_variance: Value = ..., reserve_space: Value | None = ..., out_grad: Value = ..., momentum: float = 0.9, epsilon: float = 1e-05, data_format: str = "NCHW", is_test: bool = False, use_global_stats: bool = False, trainable_statistics: bool = False, *, result_types: Types = None) -> None: ...
 
 class LayerNormOp(TableOp):
     """Standardizes over the axes from begin_norm_axis on."""
@@ -2941,6 +3616,8 @@ class LayerNormOp(TableOp):
     out = result(0)
     mean = result(1)
     variance = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, scale: Value | None = None, bias: Value | None = None, epsilon: float = 1e-05, begin_norm_axis: int = 1, *, result_types: Types = None) -> None: ...
 
 class LayerNormGradOp(TableOp):
     """The gradient of `layer_norm`."""
@@ -2956,6 +3633,8 @@ class LayerNormGradOp(TableOp):
     x_grad = result(0)
     scale_grad = result(1)
     bias_grad = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, scale: Value | None = ..., bias: Value | None = ..., mean: Value = ..., variance: Value = ..., out_grad: Value = ..., epsilon: float = 1e-05, begin_norm_axis: int = 1, *, result_types: Types = None) -> None: ...
 
 class GroupNormOp(TableOp):
     """Standardizes each group of channels of each sample."""
@@ -2969,6 +3648,8 @@ class GroupNormOp(TableOp):
     y = result(0)
     mean = result(1)
     variance = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, scale: Value | None = None, bias: Value | None = None, epsilon: float = 1e-05, groups: int = -1, data_format: str = "NCHW", *, result_types: Types = None) -> None: ...
 
 class GroupNormGradOp(TableOp):
     """The gradient of `group_norm`."""
@@ -2986,6 +3667,8 @@ class GroupNormGradOp(TableOp):
     x_grad = result(0)
     scale_grad = result(1)
     bias_grad = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, scale: Value | None = ..., bias: Value | None = ..., y: Value = ..., mean: Value = ..., variance: Value = ..., y_grad: Value = ..., epsilon: float = 1e-05, groups: int = -1, data_format: str = "NCHW", *, result_types: Types = None) -> None: ...
 
 class InstanceNormOp(TableOp):
     """Standardizes each channel of each sample."""
@@ -2997,6 +3680,8 @@ class InstanceNormOp(TableOp):
     y = result(0)
     saved_mean = result(1)
     saved_variance = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, scale: Value | None = None, bias: Value | None = None, epsilon: float = 1e-05, *, result_types: Types = None) -> None: ...
 
 class InstanceNormGradOp(TableOp):
     """The gradient of `instance_norm`."""
@@ -3011,6 +3696,8 @@ class InstanceNormGradOp(TableOp):
     x_grad = result(0)
     scale_grad = result(1)
     bias_grad = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, scale: Value | None = ..., bias: Value | None = ..., saved_mean: Value = ..., saved_variance: Value = ..., y_grad: Value = ..., epsilon: float = 1e-05, *, result_types: Types = None) -> None: ...
 
 class SgdOp(TableOp):
     """A step of gradient descent."""
@@ -3022,6 +3709,8 @@ class SgdOp(TableOp):
     multi_precision = attribute("multi_precision")
     param_out = result(0)
     master_param_out = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, param: Value, learning_rate: Value, grad: Value, master_param: Value | None = None, multi_precision: bool = False, *, result_types: Types = None) -> None: ...
 
 class MomentumOp(TableOp):
     """A step of gradient descent with momentum."""
@@ -3040,6 +3729,8 @@ class MomentumOp(TableOp):
     param_out = result(0)
     velocity_out = result(1)
     master_param_out = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, param: Value, grad: Value, velocity: Value, learning_rate: Value, master_param: Value | None = ..., mu: float = ..., use_nesterov: bool = False, regularization_method: str = "", regularization_coeff: float = 0.0, multi_precision: bool = False, rescale_grad: float = 1.0, *, result_types: Types = None) -> None: ...
 
 class AdamOp(TableOp):
     """A step of Adam."""
@@ -3069,6 +3760,8 @@ class AdamOp(TableOp):
     beta1_pow_out = result(4)
     beta2_pow_out = result(5)
     master_param_out = result(6)
+    if TYPE_CHECKING:
+        def __init__(self, param: Value, grad: Value, learning_rate: Value, moment1: Value, moment2: Value, moment2_max: Value | None = ..., beta1_pow: Value = ..., beta2_pow: Value = ..., master_param: Value | None = None, skip_update: Value | None = None, beta1: Scalar = 0.9, beta2: Scalar = 0.999, epsilon: Scalar = 1e-08, lazy_mode: bool = False, min_row_size_to_use_multithread: int = 1000, multi_precision: bool = False, use_global_beta_pow: bool = False, amsgrad: bool = False, *, result_types: Types = None) -> None: ...
 
 class AdamwOp(TableOp):
     """A step of Adam with decoupled weight decay."""
@@ -3101,6 +3794,8 @@ class AdamwOp(TableOp):
     beta1_pow_out = result(4)
     beta2_pow_out = result(5)
     master_param_out = result(6)
+    if TYPE_CHECKING:
+        def __init__(self, param: Value, grad: Value, learning_rate: Value, moment1: Value, moment2: Value, moment2_max: Value | None = ..., beta1_pow: Value = ..., beta2_pow: Value = ..., master_param: Value | None = None, skip_update: Value | None = None, beta1: Scalar = 0.9, beta2: Scalar = 0.999, epsilon: Scalar = 1e-08, lr_ratio: float = 1.0, coeff: float = 0.01, with_decay: bool = False, lazy_mode: bool = False, min_row_size_to_use_multithread: int = 1000, multi_precision: bool = False, use_global_beta_pow: bool = False, amsgrad: bool = False, *, result_types: Types = None) -> None: ...
 
 class AdagradOp(TableOp):
     """A step of Adagrad."""
@@ -3115,6 +3810,8 @@ class AdagradOp(TableOp):
     param_out = result(0)
     moment_out = result(1)
     master_param_out = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, param: Value, grad: Value, moment: Value, learning_rate: Value, master_param: Value | None = None, epsilon: float = 1e-06, multi_precision: bool = False, *, result_types: Types = None) -> None: ...
 
 class AdadeltaOp(TableOp):
     """A step of Adadelta."""
@@ -3132,6 +3829,8 @@ class AdadeltaOp(TableOp):
     avg_squared_grad_out = result(1)
     avg_squared_update_out = result(2)
     master_param_out = result(3)
+    if TYPE_CHECKING:
+        def __init__(self, param: Value, grad: Value, avg_squared_grad: Value, avg_squared_update: Value, learning_rate: Value, master_param: Value | None = None, rho: float = 0.95, epsilon: float = 1e-06, multi_precision: bool = False, *, result_types: Types = None) -> None: ...
 
 class AdamaxOp(TableOp):
     """A step of Adamax. The caller advances `beta1_pow`."""
@@ -3151,6 +3850,8 @@ class AdamaxOp(TableOp):
     moment_out = result(1)
     inf_norm_out = result(2)
     master_param_out = result(3)
+    if TYPE_CHECKING:
+        def __init__(self, param: Value, grad: Value, learning_rate: Value, moment: Value, inf_norm: Value, beta1_pow: Value, master_param: Value | None = None, beta1: float = 0.9, beta2: float = 0.999, epsilon: float = 1e-08, multi_precision: bool = False, *, result_types: Types = None) -> None: ...
 
 class RmspropOp(TableOp):
     """A step of RMSProp."""
@@ -3172,6 +3873,8 @@ class RmspropOp(TableOp):
     mean_square_out = result(2)
     mean_grad_out = result(3)
     master_param_out = result(4)
+    if TYPE_CHECKING:
+        def __init__(self, param: Value, mean_square: Value, grad: Value, moment: Value, learning_rate: Value, mean_grad: Value | None = None, master_param: Value | None = None, epsilon: float = 1e-10, decay: float = 0.9, momentum: float = 0.0, centered: bool = False, multi_precision: bool = False, *, result_types: Types = None) -> None: ...
 
 class LambOp(TableOp):
     """A step of LAMB."""
@@ -3197,6 +3900,8 @@ class LambOp(TableOp):
     beta1_pow_out = result(3)
     beta2_pow_out = result(4)
     master_param_out = result(5)
+    if TYPE_CHECKING:
+        def __init__(self, param: Value, grad: Value, learning_rate: Value, moment1: Value, moment2: Value, beta1_pow: Value, beta2_pow: Value, master_param: Value | None = ..., skip_update: Value | None = ..., weight_decay: float = ..., beta1: float = 0.9, beta2: float = 0.999, epsilon: float = 1e-06, always_adapt: bool = False, multi_precision: bool = False, *, result_types: Types = None) -> None: ...
 
 class ClipByNormOp(TableOp):
     """Scales `x` down to a Euclidean norm of at most `max_norm`."""
@@ -3204,6 +3909,8 @@ class ClipByNormOp(TableOp):
     x = operand(0)
     max_norm = attribute("max_norm")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, max_norm: float, *, result_types: Types = None) -> None: ...
 
 class Pool2dOp(TableOp):
     """The maximum or the average of each window of an image."""
@@ -3220,6 +3927,8 @@ class Pool2dOp(TableOp):
     adaptive = attribute("adaptive")
     padding_algorithm = attribute("padding_algorithm")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, kernel_size: IntArray, strides: Sequence[int] = (1, 1), paddings: Sequence[int] = (0, 0), ceil_mode: bool = False, exclusive: bool = True, data_format: str = "NCHW", pooling_type: str = "max", global_pooling: bool = False, adaptive: bool = False, padding_algorithm: str = "EXPLICIT", *, result_types: Types = None) -> None: ...
 
 class Pool2dGradOp(TableOp):
     """The gradient of `pool2d`."""
@@ -3238,6 +3947,8 @@ class Pool2dGradOp(TableOp):
     adaptive = attribute("adaptive")
     padding_algorithm = attribute("padding_algorithm")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out: Value, out_grad: Value, kernel_size: IntArray, strides: Sequence[int] = (1, 1), paddings: Sequence[int] = (0, 0), ceil_mode: bool = False, exclusive: bool = True, data_format: str = "NCHW", pooling_type: str = "max", global_pooling: bool = False, adaptive: bool = False, padding_algorithm: str = "EXPLICIT", *, result_types: Types = None) -> None: ...
 
 class MaxPool2dWithIndexOp(TableOp):
     """The maximum of each window of an image, and its flat position in its channel."""
@@ -3251,6 +3962,8 @@ class MaxPool2dWithIndexOp(TableOp):
     ceil_mode = attribute("ceil_mode")
     out = result(0)
     mask = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, kernel_size: Sequence[int], strides: Sequence[int] = (1, 1), paddings: Sequence[int] = (0, 0), global_pooling: bool = False, adaptive: bool = False, ceil_mode: bool = False, *, result_types: Types = None) -> None: ...
 
 class MaxPool2dWithIndexGradOp(TableOp):
     """The gradient of `max_pool2d_with_index`."""
@@ -3265,6 +3978,8 @@ class MaxPool2dWithIndexGradOp(TableOp):
     adaptive = attribute("adaptive")
     ceil_mode = attribute("ceil_mode")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, mask: Value, out_grad: Value, kernel_size: Sequence[int], strides: Sequence[int] = (1, 1), paddings: Sequence[int] = (0, 0), global_pooling: bool = False, adaptive: bool = False, ceil_mode: bool = False, *, result_types: Types = None) -> None: ...
 
 class Pool3dOp(TableOp):
     """The maximum or the average of each window of a volume."""
@@ -3281,6 +3996,8 @@ class Pool3dOp(TableOp):
     adaptive = attribute("adaptive")
     padding_algorithm = attribute("padding_algorithm")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, kernel_size: Sequence[int], strides: Sequence[int] = (1, 1, 1), paddings: Sequence[int] = (0, 0, 0), ceil_mode: bool = False, exclusive: bool = True, data_format: str = "NCDHW", pooling_type: str = "max", global_pooling: bool = False, adaptive: bool = False, padding_algorithm: str = "EXPLICIT", *, result_types: Types = None) -> None: ...
 
 class Pool3dGradOp(TableOp):
     """The gradient of `pool3d`."""
@@ -3299,6 +4016,8 @@ class Pool3dGradOp(TableOp):
     adaptive = attribute("adaptive")
     padding_algorithm = attribute("padding_algorithm")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out: Value, out_grad: Value, kernel_size: Sequence[int], strides: Sequence[int] = (1, 1, 1), paddings: Sequence[int] = (0, 0, 0), ceil_mode: bool = False, exclusive: bool = True, data_format: str = "NCDHW", pooling_type: str = "max", global_pooling: bool = False, adaptive: bool = False, padding_algorithm: str = "EXPLICIT", *, result_types: Types = None) -> None: ...
 
 class MaxPool3dWithIndexOp(TableOp):
     """The maximum of each window of a volume, and its flat position in its channel."""
@@ -3312,6 +4031,8 @@ class MaxPool3dWithIndexOp(TableOp):
     ceil_mode = attribute("ceil_mode")
     out = result(0)
     mask = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, kernel_size: Sequence[int], strides: Sequence[int] = (1, 1, 1), paddings: Sequence[int] = (0, 0, 0), global_pooling: bool = False, adaptive: bool = False, ceil_mode: bool = False, *, result_types: Types = None) -> None: ...
 
 class MaxPool3dWithIndexGradOp(TableOp):
     """The gradient of `max_pool3d_with_index`."""
@@ -3326,6 +4047,8 @@ class MaxPool3dWithIndexGradOp(TableOp):
     adaptive = attribute("adaptive")
     ceil_mode = attribute("ceil_mode")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, mask: Value, out_grad: Value, kernel_size: Sequence[int], strides: Sequence[int] = (1, 1, 1), paddings: Sequence[int] = (0, 0, 0), global_pooling: bool = False, adaptive: bool = False, ceil_mode: bool = False, *, result_types: Types = None) -> None: ...
 
 class MaxPoolOp(TableOp):
     """The maximum of each window, channels first. `placement` is floor, ceil, same or adaptive."""
@@ -3336,6 +4059,8 @@ class MaxPoolOp(TableOp):
     paddings = attribute("paddings")
     placement = attribute("placement")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, window: IntArray, strides: Sequence[int], paddings: Sequence[int], placement: str, *, result_types: Types = None) -> None: ...
 
 class MaxPoolGradOp(TableOp):
     """The gradient of `max_pool`."""
@@ -3347,6 +4072,8 @@ class MaxPoolGradOp(TableOp):
     paddings = attribute("paddings")
     placement = attribute("placement")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, window: IntArray, strides: Sequence[int], paddings: Sequence[int], placement: str, *, result_types: Types = None) -> None: ...
 
 class MaxPoolIndexOp(TableOp):
     """The flat position in its channel of the first maximum of each window, or -1 if it is empty."""
@@ -3357,6 +4084,8 @@ class MaxPoolIndexOp(TableOp):
     paddings = attribute("paddings")
     placement = attribute("placement")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, window: IntArray, strides: Sequence[int], paddings: Sequence[int], placement: str, *, result_types: Types = None) -> None: ...
 
 class AveragePoolOp(TableOp):
     """The average of each window, channels first. `exclusive` leaves padding out of the count."""
@@ -3368,6 +4097,8 @@ class AveragePoolOp(TableOp):
     placement = attribute("placement")
     exclusive = attribute("exclusive")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, window: IntArray, strides: Sequence[int], paddings: Sequence[int], placement: str, exclusive: bool, *, result_types: Types = None) -> None: ...
 
 class AveragePoolGradOp(TableOp):
     """The gradient of `average_pool`."""
@@ -3380,6 +4111,8 @@ class AveragePoolGradOp(TableOp):
     placement = attribute("placement")
     exclusive = attribute("exclusive")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, window: IntArray, strides: Sequence[int], paddings: Sequence[int], placement: str, exclusive: bool, *, result_types: Types = None) -> None: ...
 
 class AveragePoolAdjointOp(TableOp):
     """The adjoint of average_pool, for an input of spatial size `size`."""
@@ -3392,6 +4125,8 @@ class AveragePoolAdjointOp(TableOp):
     placement = attribute("placement")
     exclusive = attribute("exclusive")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, y: Value, size: IntArray, window: IntArray, strides: Sequence[int], paddings: Sequence[int], placement: str, exclusive: bool, *, result_types: Types = None) -> None: ...
 
 class AveragePoolAdjointGradOp(TableOp):
     """The gradient of `average_pool_adjoint`."""
@@ -3404,12 +4139,16 @@ class AveragePoolAdjointGradOp(TableOp):
     placement = attribute("placement")
     exclusive = attribute("exclusive")
     y_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, size: IntArray, window: IntArray, strides: Sequence[int], paddings: Sequence[int], placement: str, exclusive: bool, *, result_types: Types = None) -> None: ...
 
 class RandomAdvanceOp(TableOp):
     """The random state that follows `key`."""
     name = "pd_op.random_advance"
     key = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, key: Value, *, result_types: Types = None) -> None: ...
 
 class UniformOp(TableOp):
     """Draws evenly from min up to max."""
@@ -3422,6 +4161,8 @@ class UniformOp(TableOp):
     seed = attribute("seed")
     place = attribute("place")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, key: Value, shape: IntArray, dtype: DType | None = dtypes.float32, min: Scalar = -1.0, max: Scalar = 1.0, seed: int = 0, place: str = "cpu", *, result_types: Types = None) -> None: ...
 
 class GaussianOp(TableOp):
     """Draws from a normal distribution."""
@@ -3434,6 +4175,8 @@ class GaussianOp(TableOp):
     dtype = attribute("dtype")
     place = attribute("place")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, key: Value, shape: IntArray, mean: float = 0.0, std: float = 1.0, seed: int = 0, dtype: DType | None = dtypes.float32, place: str = "cpu", *, result_types: Types = None) -> None: ...
 
 class TruncatedGaussianRandomOp(TableOp):
     """Draws from the part of a normal distribution between a and b."""
@@ -3448,6 +4191,8 @@ class TruncatedGaussianRandomOp(TableOp):
     dtype = attribute("dtype")
     place = attribute("place")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, key: Value, shape: Sequence[int], mean: float = 0.0, std: float = 1.0, seed: int = 0, a: float = -2.0, b: float = 2.0, dtype: DType | None = dtypes.float32, place: str = "cpu", *, result_types: Types = None) -> None: ...
 
 class RandintOp(TableOp):
     """Draws integers evenly from low up to, but without, high."""
@@ -3459,6 +4204,8 @@ class RandintOp(TableOp):
     dtype = attribute("dtype")
     place = attribute("place")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, key: Value, low: int, high: int, shape: IntArray, dtype: DType | None = dtypes.int64, place: str = "cpu", *, result_types: Types = None) -> None: ...
 
 class RandpermOp(TableOp):
     """The numbers below n in random order."""
@@ -3468,6 +4215,8 @@ class RandpermOp(TableOp):
     dtype = attribute("dtype")
     place = attribute("place")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, key: Value, n: int, dtype: DType | None = dtypes.int64, place: str = "cpu", *, result_types: Types = None) -> None: ...
 
 class BernoulliOp(TableOp):
     """1 with probability x, else 0."""
@@ -3475,6 +4224,8 @@ class BernoulliOp(TableOp):
     x = operand(0)
     key = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, key: Value, *, result_types: Types = None) -> None: ...
 
 class MultinomialOp(TableOp):
     """Draws classes in proportion to the weights along the last axis."""
@@ -3484,6 +4235,8 @@ class MultinomialOp(TableOp):
     num_samples = attribute("num_samples")
     replacement = attribute("replacement")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, key: Value, num_samples: Scalar = 1, replacement: bool = False, *, result_types: Types = None) -> None: ...
 
 class DropoutOp(TableOp):
     """Zeroes each element with probability p, and scales so that training and test agree on average."""
@@ -3498,6 +4251,8 @@ class DropoutOp(TableOp):
     fix_seed = attribute("fix_seed")
     out = result(0)
     mask = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, seed_tensor: Value | None = None, key: Value | None = None, p: Scalar = 0.5, is_test: bool = False, mode: str = "downgrade_in_infer", seed: int = 0, fix_seed: bool = False, *, result_types: Types = None) -> None: ...
 
 class DropoutGradOp(TableOp):
     """The gradient of `dropout`."""
@@ -3508,6 +4263,8 @@ class DropoutGradOp(TableOp):
     is_test = attribute("is_test")
     mode = attribute("mode")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, mask: Value, out_grad: Value, p: Scalar = 0.5, is_test: bool = False, mode: str = "downgrade_in_infer", *, result_types: Types = None) -> None: ...
 
 class RnnOp(TableOp):
     """Layers of LSTM, GRU or plain recurrent cells over a time-major sequence."""
@@ -3530,6 +4287,8 @@ class RnnOp(TableOp):
     dropout_state_out = result(1)
     state = result(2)
     reserve = result(3)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, pre_state: Value, weight_list: Value, sequence_length: Value | None = None, dropout_state_in: Value | None = None, key: Value | None = None, dropout_prob: float = 0.0, is_bidirec: bool = False, input_size: int = 10, hidden_size: int = 100, num_layers: int = 1, mode: str = "RNN_TANH", seed: int = 0, is_test: bool = False, *, result_types: Types = None) -> None: ...
 
 class RnnGradOp(TableOp):
     """The gradient of `rnn`."""
@@ -3554,6 +4313,8 @@ class RnnGradOp(TableOp):
     x_grad = result(0)
     pre_state_grad = result(1)
     weight_list_grad = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, pre_state: Value, weight_list: Value, sequence_length: Value | None = ..., out: Value = ..., dropout_state_out: Value = ..., reserve: Value = ..., out_grad: Value = ..., state_grad: Value = ..., dropout_prob: float = 0.0, is_bidirec: bool = False, input_size: int = 10, hidden_size: int = 100, num_layers: int = 1, mode: str = "RNN_TANH", seed: int = 0, is_test: bool = False, *, result_types: Types = None) -> None: ...
 
 class SumOp(TableOp):
     """The sum over some axes, or all if none is given. That of bool or int32 is int64."""
@@ -3563,6 +4324,8 @@ class SumOp(TableOp):
     dtype = attribute("dtype")
     keepdim = attribute("keepdim")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, axis: IntArray = (), dtype: DType | None = None, keepdim: bool = False, *, result_types: Types = None) -> None: ...
 
 class SumGradOp(TableOp):
     """The gradient of `sum`."""
@@ -3573,6 +4336,8 @@ class SumGradOp(TableOp):
     keepdim = attribute("keepdim")
     reduce_all = attribute("reduce_all")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, axis: IntArray = (), keepdim: bool = False, reduce_all: bool = False, *, result_types: Types = None) -> None: ...
 
 class ReduceAsOp(TableOp):
     """Sums over the axes along which `target` broadcasts to the shape of `x`."""
@@ -3580,6 +4345,8 @@ class ReduceAsOp(TableOp):
     x = operand(0)
     target = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, target: Value, *, result_types: Types = None) -> None: ...
 
 class ReduceAsGradOp(TableOp):
     """The gradient of `reduce_as`."""
@@ -3588,6 +4355,8 @@ class ReduceAsGradOp(TableOp):
     target = operand(1)
     out_grad = operand(2)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, target: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class MeanOp(TableOp):
     """The mean over some axes."""
@@ -3596,6 +4365,8 @@ class MeanOp(TableOp):
     axis = attribute("axis")
     keepdim = attribute("keepdim")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, axis: IntArray = (), keepdim: bool = False, *, result_types: Types = None) -> None: ...
 
 class MeanGradOp(TableOp):
     """The gradient of `mean`."""
@@ -3606,12 +4377,16 @@ class MeanGradOp(TableOp):
     keepdim = attribute("keepdim")
     reduce_all = attribute("reduce_all")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, axis: IntArray = (), keepdim: bool = False, reduce_all: bool = False, *, result_types: Types = None) -> None: ...
 
 class MeanAllOp(TableOp):
     """The mean of all elements."""
     name = "pd_op.mean_all"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class MeanAllGradOp(TableOp):
     """The gradient of `mean_all`."""
@@ -3619,6 +4394,8 @@ class MeanAllGradOp(TableOp):
     x = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class MaxOp(TableOp):
     """The largest element. Ties share the gradient."""
@@ -3627,6 +4404,8 @@ class MaxOp(TableOp):
     axis = attribute("axis")
     keepdim = attribute("keepdim")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, axis: IntArray = (), keepdim: bool = False, *, result_types: Types = None) -> None: ...
 
 class MaxGradOp(TableOp):
     """The gradient of `max`."""
@@ -3638,6 +4417,8 @@ class MaxGradOp(TableOp):
     keepdim = attribute("keepdim")
     reduce_all = attribute("reduce_all")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out: Value, out_grad: Value, axis: IntArray = (), keepdim: bool = False, reduce_all: bool = False, *, result_types: Types = None) -> None: ...
 
 class AmaxOp(TableOp):
     """The largest element. Ties share the gradient."""
@@ -3646,6 +4427,8 @@ class AmaxOp(TableOp):
     axis = attribute("axis")
     keepdim = attribute("keepdim")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, axis: Sequence[int] = (), keepdim: bool = False, *, result_types: Types = None) -> None: ...
 
 class AmaxGradOp(TableOp):
     """The gradient of `amax`."""
@@ -3657,6 +4440,8 @@ class AmaxGradOp(TableOp):
     keepdim = attribute("keepdim")
     reduce_all = attribute("reduce_all")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out: Value, out_grad: Value, axis: Sequence[int] = (), keepdim: bool = False, reduce_all: bool = False, *, result_types: Types = None) -> None: ...
 
 class MinOp(TableOp):
     """The smallest element. Ties share the gradient."""
@@ -3665,6 +4450,8 @@ class MinOp(TableOp):
     axis = attribute("axis")
     keepdim = attribute("keepdim")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, axis: IntArray = (), keepdim: bool = False, *, result_types: Types = None) -> None: ...
 
 class MinGradOp(TableOp):
     """The gradient of `min`."""
@@ -3676,6 +4463,8 @@ class MinGradOp(TableOp):
     keepdim = attribute("keepdim")
     reduce_all = attribute("reduce_all")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out: Value, out_grad: Value, axis: IntArray = (), keepdim: bool = False, reduce_all: bool = False, *, result_types: Types = None) -> None: ...
 
 class AminOp(TableOp):
     """The smallest element. Ties share the gradient."""
@@ -3684,6 +4473,8 @@ class AminOp(TableOp):
     axis = attribute("axis")
     keepdim = attribute("keepdim")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, axis: Sequence[int] = (), keepdim: bool = False, *, result_types: Types = None) -> None: ...
 
 class AminGradOp(TableOp):
     """The gradient of `amin`."""
@@ -3695,6 +4486,8 @@ class AminGradOp(TableOp):
     keepdim = attribute("keepdim")
     reduce_all = attribute("reduce_all")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out: Value, out_grad: Value, axis: Sequence[int] = (), keepdim: bool = False, reduce_all: bool = False, *, result_types: Types = None) -> None: ...
 
 class ProdOp(TableOp):
     """The product over some axes."""
@@ -3704,6 +4497,8 @@ class ProdOp(TableOp):
     keepdim = attribute("keepdim")
     reduce_all = attribute("reduce_all")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, axis: IntArray = (), keepdim: bool = False, reduce_all: bool = False, *, result_types: Types = None) -> None: ...
 
 class ProdGradOp(TableOp):
     """The gradient of `prod`."""
@@ -3715,6 +4510,8 @@ class ProdGradOp(TableOp):
     keepdim = attribute("keepdim")
     reduce_all = attribute("reduce_all")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out: Value, out_grad: Value, axis: IntArray = (), keepdim: bool = False, reduce_all: bool = False, *, result_types: Types = None) -> None: ...
 
 class AllOp(TableOp):
     """Whether every element is nonzero."""
@@ -3723,6 +4520,8 @@ class AllOp(TableOp):
     axis = attribute("axis")
     keepdim = attribute("keepdim")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, axis: Sequence[int] = (), keepdim: bool = False, *, result_types: Types = None) -> None: ...
 
 class AnyOp(TableOp):
     """Whether some element is nonzero."""
@@ -3731,6 +4530,8 @@ class AnyOp(TableOp):
     axis = attribute("axis")
     keepdim = attribute("keepdim")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, axis: Sequence[int] = (), keepdim: bool = False, *, result_types: Types = None) -> None: ...
 
 class LogsumexpOp(TableOp):
     """Gives `log(sum(exp(x)))`, without overflow."""
@@ -3740,6 +4541,8 @@ class LogsumexpOp(TableOp):
     keepdim = attribute("keepdim")
     reduce_all = attribute("reduce_all")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, axis: Sequence[int] = (), keepdim: bool = False, reduce_all: bool = False, *, result_types: Types = None) -> None: ...
 
 class LogsumexpGradOp(TableOp):
     """The gradient of `logsumexp`."""
@@ -3751,6 +4554,8 @@ class LogsumexpGradOp(TableOp):
     keepdim = attribute("keepdim")
     reduce_all = attribute("reduce_all")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out: Value, out_grad: Value, axis: Sequence[int] = (), keepdim: bool = False, reduce_all: bool = False, *, result_types: Types = None) -> None: ...
 
 class PNormOp(TableOp):
     """The vector norm along an axis, or of all elements if `asvector`."""
@@ -3762,6 +4567,8 @@ class PNormOp(TableOp):
     keepdim = attribute("keepdim")
     asvector = attribute("asvector")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, porder: float = 2.0, axis: int = -1, epsilon: float = 1e-12, keepdim: bool = False, asvector: bool = False, *, result_types: Types = None) -> None: ...
 
 class PNormGradOp(TableOp):
     """The gradient of `p_norm`."""
@@ -3775,6 +4582,8 @@ class PNormGradOp(TableOp):
     keepdim = attribute("keepdim")
     asvector = attribute("asvector")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out: Value, out_grad: Value, porder: float = 2.0, axis: int = -1, epsilon: float = 1e-12, keepdim: bool = False, asvector: bool = False, *, result_types: Types = None) -> None: ...
 
 class FrobeniusNormOp(TableOp):
     """The root of the sum of squares over some axes."""
@@ -3784,6 +4593,8 @@ class FrobeniusNormOp(TableOp):
     keep_dim = attribute("keep_dim")
     reduce_all = attribute("reduce_all")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, axis: IntArray, keep_dim: bool, reduce_all: bool, *, result_types: Types = None) -> None: ...
 
 class FrobeniusNormGradOp(TableOp):
     """The gradient of `frobenius_norm`."""
@@ -3795,12 +4606,16 @@ class FrobeniusNormGradOp(TableOp):
     keep_dim = attribute("keep_dim")
     reduce_all = attribute("reduce_all")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out: Value, out_grad: Value, axis: IntArray, keep_dim: bool, reduce_all: bool, *, result_types: Types = None) -> None: ...
 
 class SquaredL2NormOp(TableOp):
     """The sum of all squares, with shape [1]."""
     name = "pd_op.squared_l2_norm"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class SquaredL2NormGradOp(TableOp):
     """The gradient of `squared_l2_norm`."""
@@ -3808,6 +4623,8 @@ class SquaredL2NormGradOp(TableOp):
     x = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class DistOp(TableOp):
     """The p-norm of all of `x - y`."""
@@ -3816,6 +4633,8 @@ class DistOp(TableOp):
     y = operand(1)
     p = attribute("p")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, p: float = 2.0, *, result_types: Types = None) -> None: ...
 
 class DistGradOp(TableOp):
     """The gradient of `dist`."""
@@ -3827,6 +4646,8 @@ class DistGradOp(TableOp):
     p = attribute("p")
     x_grad = result(0)
     y_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, out: Value, out_grad: Value, p: float = 2.0, *, result_types: Types = None) -> None: ...
 
 class RoiAlignOp(TableOp):
     """Averages bilinear samples over a grid of cells in each box. `boxes_num` counts the boxes of each image."""
@@ -3840,6 +4661,8 @@ class RoiAlignOp(TableOp):
     sampling_ratio = attribute("sampling_ratio")
     aligned = attribute("aligned")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, boxes: Value, boxes_num: Value | None = None, pooled_height: int = 1, pooled_width: int = 1, spatial_scale: float = 1.0, sampling_ratio: int = -1, aligned: bool = False, *, result_types: Types = None) -> None: ...
 
 class RoiAlignGradOp(TableOp):
     """The gradient of `roi_align`."""
@@ -3854,6 +4677,8 @@ class RoiAlignGradOp(TableOp):
     sampling_ratio = attribute("sampling_ratio")
     aligned = attribute("aligned")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, boxes: Value, boxes_num: Value | None = ..., out_grad: Value = ..., pooled_height: int = 1, pooled_width: int = 1, spatial_scale: float = 1.0, sampling_ratio: int = -1, aligned: bool = False, *, result_types: Types = None) -> None: ...
 
 class RoiAlignAdjointOp(TableOp):
     """Spreads `pooled` back over images shaped as `x`."""
@@ -3868,6 +4693,8 @@ class RoiAlignAdjointOp(TableOp):
     sampling_ratio = attribute("sampling_ratio")
     aligned = attribute("aligned")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, pooled: Value, x: Value, boxes: Value, boxes_num: Value | None = None, pooled_height: int = 1, pooled_width: int = 1, spatial_scale: float = 1.0, sampling_ratio: int = -1, aligned: bool = False, *, result_types: Types = None) -> None: ...
 
 class RoiAlignAdjointGradOp(TableOp):
     """The gradient of `roi_align_adjoint`."""
@@ -3881,6 +4708,8 @@ class RoiAlignAdjointGradOp(TableOp):
     sampling_ratio = attribute("sampling_ratio")
     aligned = attribute("aligned")
     pooled_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, boxes: Value, boxes_num: Value | None = ..., out_grad: Value = ..., pooled_height: int = 1, pooled_width: int = 1, spatial_scale: float = 1.0, sampling_ratio: int = -1, aligned: bool = False, *, result_types: Types = None) -> None: ...
 
 class GridSampleOp(TableOp):
     """Samples images or volumes at coordinates that run from -1 to 1."""
@@ -3891,6 +4720,8 @@ class GridSampleOp(TableOp):
     padding_mode = attribute("padding_mode")
     align_corners = attribute("align_corners")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, grid: Value, mode: str = "bilinear", padding_mode: str = "zeros", align_corners: bool = True, *, result_types: Types = None) -> None: ...
 
 class GridSampleGradOp(TableOp):
     """The gradient of `grid_sample`."""
@@ -3903,6 +4734,8 @@ class GridSampleGradOp(TableOp):
     align_corners = attribute("align_corners")
     x_grad = result(0)
     grid_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, grid: Value, out_grad: Value, mode: str = "bilinear", padding_mode: str = "zeros", align_corners: bool = True, *, result_types: Types = None) -> None: ...
 
 class AffineGridOp(TableOp):
     """The coordinates for grid_sample that apply a batch of affine maps."""
@@ -3911,6 +4744,8 @@ class AffineGridOp(TableOp):
     output_shape = attribute("output_shape")
     align_corners = attribute("align_corners")
     output = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, output_shape: IntArray = (), align_corners: bool = True, *, result_types: Types = None) -> None: ...
 
 class AffineGridGradOp(TableOp):
     """The gradient of `affine_grid`."""
@@ -3920,6 +4755,8 @@ class AffineGridGradOp(TableOp):
     output_shape = attribute("output_shape")
     align_corners = attribute("align_corners")
     input_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, output_grad: Value, output_shape: IntArray = (), align_corners: bool = True, *, result_types: Types = None) -> None: ...
 
 class DeformableConvOp(TableOp):
     """A convolution whose taps are moved by `offset` and weighted by `mask`."""
@@ -3935,6 +4772,8 @@ class DeformableConvOp(TableOp):
     groups = attribute("groups")
     im2col_step = attribute("im2col_step")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, offset: Value, filter: Value, mask: Value | None = ..., strides: Sequence[int] = ..., paddings: Sequence[int] = ..., dilations: Sequence[int] = ..., deformable_groups: int = ..., groups: int = ..., im2col_step: int = ..., *, result_types: Types = None) -> None: ...
 
 class DeformableConvGradOp(TableOp):
     """The gradient of `deformable_conv`."""
@@ -3954,6 +4793,8 @@ class DeformableConvGradOp(TableOp):
     offset_grad = result(1)
     filter_grad = result(2)
     mask_grad = result(3)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, offset: Value, filter: Value, mask: Value | None = ..., out_grad: Value = ..., strides: Sequence[int] = ..., paddings: Sequence[int] = ..., dilations: Sequence[int] = ..., deformable_groups: int = ..., groups: int = ..., im2col_step: int = ..., *, result_types: Types = None) -> None: ...
 
 class CumsumOp(TableOp):
     """The running sum along an axis."""
@@ -3964,6 +4805,8 @@ class CumsumOp(TableOp):
     exclusive = attribute("exclusive")
     reverse = attribute("reverse")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, axis: Scalar = -1, flatten: bool = False, exclusive: bool = False, reverse: bool = False, *, result_types: Types = None) -> None: ...
 
 class CumsumGradOp(TableOp):
     """The gradient of `cumsum`."""
@@ -3975,6 +4818,8 @@ class CumsumGradOp(TableOp):
     exclusive = attribute("exclusive")
     reverse = attribute("reverse")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, axis: Scalar = -1, flatten: bool = False, exclusive: bool = False, reverse: bool = False, *, result_types: Types = None) -> None: ...
 
 class CumprodOp(TableOp):
     """The running product along an axis."""
@@ -3984,6 +4829,8 @@ class CumprodOp(TableOp):
     exclusive = attribute("exclusive")
     reverse = attribute("reverse")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, dim: int, exclusive: bool = False, reverse: bool = False, *, result_types: Types = None) -> None: ...
 
 class CumprodGradOp(TableOp):
     """The gradient of `cumprod`."""
@@ -3995,6 +4842,8 @@ class CumprodGradOp(TableOp):
     exclusive = attribute("exclusive")
     reverse = attribute("reverse")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out: Value, out_grad: Value, dim: int, exclusive: bool = False, reverse: bool = False, *, result_types: Types = None) -> None: ...
 
 class LogcumsumexpOp(TableOp):
     """The logarithm of the running sum of `exp(x)`, without overflow."""
@@ -4005,6 +4854,8 @@ class LogcumsumexpOp(TableOp):
     exclusive = attribute("exclusive")
     reverse = attribute("reverse")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, axis: int = -1, flatten: bool = False, exclusive: bool = False, reverse: bool = False, *, result_types: Types = None) -> None: ...
 
 class LogcumsumexpGradOp(TableOp):
     """The gradient of `logcumsumexp`."""
@@ -4017,6 +4868,8 @@ class LogcumsumexpGradOp(TableOp):
     exclusive = attribute("exclusive")
     reverse = attribute("reverse")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out: Value, out_grad: Value, axis: int = -1, flatten: bool = False, exclusive: bool = False, reverse: bool = False, *, result_types: Types = None) -> None: ...
 
 class CummaxOp(TableOp):
     """The largest element so far along an axis, and its last position."""
@@ -4026,6 +4879,8 @@ class CummaxOp(TableOp):
     dtype = attribute("dtype")
     out = result(0)
     indices = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, axis: int = -1, dtype: DType | None = dtypes.int64, *, result_types: Types = None) -> None: ...
 
 class CummaxGradOp(TableOp):
     """The gradient of `cummax`."""
@@ -4036,6 +4891,8 @@ class CummaxGradOp(TableOp):
     axis = attribute("axis")
     dtype = attribute("dtype")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, indices: Value, out_grad: Value, axis: int = -1, dtype: DType | None = dtypes.int64, *, result_types: Types = None) -> None: ...
 
 class CumminOp(TableOp):
     """The smallest element so far along an axis, and its last position."""
@@ -4045,6 +4902,8 @@ class CumminOp(TableOp):
     dtype = attribute("dtype")
     out = result(0)
     indices = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, axis: int = -1, dtype: DType | None = dtypes.int64, *, result_types: Types = None) -> None: ...
 
 class CumminGradOp(TableOp):
     """The gradient of `cummin`."""
@@ -4055,6 +4914,8 @@ class CumminGradOp(TableOp):
     axis = attribute("axis")
     dtype = attribute("dtype")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, indices: Value, out_grad: Value, axis: int = -1, dtype: DType | None = dtypes.int64, *, result_types: Types = None) -> None: ...
 
 class ArgmaxOp(TableOp):
     """The first position of the largest element."""
@@ -4065,6 +4926,8 @@ class ArgmaxOp(TableOp):
     flatten = attribute("flatten")
     dtype = attribute("dtype")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, axis: Scalar, keepdims: bool = False, flatten: bool = False, dtype: DType | None = dtypes.int64, *, result_types: Types = None) -> None: ...
 
 class ArgminOp(TableOp):
     """The first position of the smallest element."""
@@ -4075,6 +4938,8 @@ class ArgminOp(TableOp):
     flatten = attribute("flatten")
     dtype = attribute("dtype")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, axis: Scalar, keepdims: bool = False, flatten: bool = False, dtype: DType | None = dtypes.int64, *, result_types: Types = None) -> None: ...
 
 class ArgsortOp(TableOp):
     """Sorts along an axis, always stably. NaN counts as largest."""
@@ -4085,6 +4950,8 @@ class ArgsortOp(TableOp):
     stable = attribute("stable")
     out = result(0)
     indices = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, axis: int = -1, descending: bool = False, stable: bool = False, *, result_types: Types = None) -> None: ...
 
 class ArgsortGradOp(TableOp):
     """The gradient of `argsort`."""
@@ -4096,6 +4963,8 @@ class ArgsortGradOp(TableOp):
     descending = attribute("descending")
     stable = attribute("stable")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, indices: Value, x: Value, out_grad: Value, axis: int = -1, descending: bool = False, stable: bool = False, *, result_types: Types = None) -> None: ...
 
 class TopkOp(TableOp):
     """The `k` largest or smallest elements along an axis, always sorted."""
@@ -4107,6 +4976,8 @@ class TopkOp(TableOp):
     sorted = attribute("sorted")
     out = result(0)
     indices = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, k: Scalar = 1, axis: int = -1, largest: bool = True, sorted: bool = True, *, result_types: Types = None) -> None: ...
 
 class TopkGradOp(TableOp):
     """The gradient of `topk`."""
@@ -4119,6 +4990,8 @@ class TopkGradOp(TableOp):
     largest = attribute("largest")
     sorted = attribute("sorted")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, indices: Value, out_grad: Value, k: Scalar = 1, axis: int = -1, largest: bool = True, sorted: bool = True, *, result_types: Types = None) -> None: ...
 
 class KthvalueOp(TableOp):
     """The `k`-th smallest element along an axis, counting from 1."""
@@ -4129,6 +5002,8 @@ class KthvalueOp(TableOp):
     keepdim = attribute("keepdim")
     out = result(0)
     indices = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, k: int = 1, axis: int = -1, keepdim: bool = False, *, result_types: Types = None) -> None: ...
 
 class KthvalueGradOp(TableOp):
     """The gradient of `kthvalue`."""
@@ -4140,12 +5015,16 @@ class KthvalueGradOp(TableOp):
     axis = attribute("axis")
     keepdim = attribute("keepdim")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, indices: Value, out_grad: Value, k: int = 1, axis: int = -1, keepdim: bool = False, *, result_types: Types = None) -> None: ...
 
 class NonzeroOp(TableOp):
     """The coordinates of the nonzero elements, one a row."""
     name = "pd_op.nonzero"
     condition = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, condition: Value, *, result_types: Types = None) -> None: ...
 
 class SearchsortedOp(TableOp):
     """Where each value would go in a sorted last axis."""
@@ -4155,6 +5034,8 @@ class SearchsortedOp(TableOp):
     out_int32 = attribute("out_int32")
     right = attribute("right")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, sorted_sequence: Value, values: Value, out_int32: bool = False, right: bool = False, *, result_types: Types = None) -> None: ...
 
 class UniqueOp(TableOp):
     """The sorted distinct elements, or slices along `axis`; where each first occurs; which each input is; and their counts."""
@@ -4170,6 +5051,8 @@ class UniqueOp(TableOp):
     indices = result(1)
     inverse = result(2)
     counts = result(3)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, return_index: bool = False, return_inverse: bool = False, return_counts: bool = False, axis: Sequence[int] = (), dtype: DType | None = dtypes.int64, is_sorted: bool = False, *, result_types: Types = None) -> None: ...
 
 class SliceOp(TableOp):
     """A range of each of `axes`, clamped as in Python. Then drops the axes in `decrease_axis`."""
@@ -4181,6 +5064,8 @@ class SliceOp(TableOp):
     infer_flags = attribute("infer_flags")
     decrease_axis = attribute("decrease_axis")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, axes: Sequence[int], starts: IntArray, ends: IntArray, infer_flags: Sequence[int] = (), decrease_axis: Sequence[int] = (), *, result_types: Types = None) -> None: ...
 
 class SliceGradOp(TableOp):
     """The gradient of `slice`."""
@@ -4193,6 +5078,8 @@ class SliceGradOp(TableOp):
     infer_flags = attribute("infer_flags")
     decrease_axis = attribute("decrease_axis")
     input_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, out_grad: Value, axes: Sequence[int], starts: IntArray, ends: IntArray, infer_flags: Sequence[int] = (), decrease_axis: Sequence[int] = (), *, result_types: Types = None) -> None: ...
 
 class StridedSliceOp(TableOp):
     """A range of each of `axes`, with a step."""
@@ -4203,6 +5090,8 @@ class StridedSliceOp(TableOp):
     ends = attribute("ends")
     strides = attribute("strides")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, axes: Sequence[int], starts: IntArray, ends: IntArray, strides: IntArray, *, result_types: Types = None) -> None: ...
 
 class StridedSliceGradOp(TableOp):
     """The gradient of `strided_slice`."""
@@ -4214,6 +5103,8 @@ class StridedSliceGradOp(TableOp):
     ends = attribute("ends")
     strides = attribute("strides")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, axes: Sequence[int], starts: IntArray, ends: IntArray, strides: IntArray, *, result_types: Types = None) -> None: ...
 
 class SetValueWithTensorOp(TableOp):
     """Replaces a strided slice by `values`, broadcast."""
@@ -4227,6 +5118,8 @@ class SetValueWithTensorOp(TableOp):
     decrease_axes = attribute("decrease_axes")
     none_axes = attribute("none_axes")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, values: Value, starts: IntArray, ends: IntArray, steps: IntArray, axes: Sequence[int], decrease_axes: Sequence[int] = (), none_axes: Sequence[int] = (), *, result_types: Types = None) -> None: ...
 
 class SetValueWithTensorGradOp(TableOp):
     """The gradient of `set_value_with_tensor`."""
@@ -4241,6 +5134,8 @@ class SetValueWithTensorGradOp(TableOp):
     none_axes = attribute("none_axes")
     x_grad = result(0)
     values_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, values: Value, out_grad: Value, starts: IntArray, ends: IntArray, steps: IntArray, axes: Sequence[int], decrease_axes: Sequence[int] = (), none_axes: Sequence[int] = (), *, result_types: Types = None) -> None: ...
 
 class SetValueOp(TableOp):
     """Replaces a strided slice by the given numbers, broadcast."""
@@ -4255,6 +5150,8 @@ class SetValueOp(TableOp):
     shape = attribute("shape")
     values = attribute("values")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, starts: IntArray, ends: IntArray, steps: IntArray, axes: Sequence[int], decrease_axes: Sequence[int] = (), none_axes: Sequence[int] = (), shape: Sequence[int] = (), values: Sequence[Number] = (), *, result_types: Types = None) -> None: ...
 
 class SetValueGradOp(TableOp):
     """The gradient of `set_value`."""
@@ -4267,6 +5164,8 @@ class SetValueGradOp(TableOp):
     decrease_axes = attribute("decrease_axes")
     none_axes = attribute("none_axes")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, starts: IntArray, ends: IntArray, steps: IntArray, axes: Sequence[int], decrease_axes: Sequence[int] = (), none_axes: Sequence[int] = (), *, result_types: Types = None) -> None: ...
 
 class SoftmaxOp(TableOp):
     """exp(x), scaled to sum to 1 along an axis."""
@@ -4274,6 +5173,8 @@ class SoftmaxOp(TableOp):
     x = operand(0)
     axis = attribute("axis")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, axis: int = -1, *, result_types: Types = None) -> None: ...
 
 class SoftmaxGradOp(TableOp):
     """The gradient of `softmax`."""
@@ -4282,6 +5183,8 @@ class SoftmaxGradOp(TableOp):
     out_grad = operand(1)
     axis = attribute("axis")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out: Value, out_grad: Value, axis: int = -1, *, result_types: Types = None) -> None: ...
 
 class LogSoftmaxOp(TableOp):
     """The logarithm of softmax(x)."""
@@ -4289,6 +5192,8 @@ class LogSoftmaxOp(TableOp):
     x = operand(0)
     axis = attribute("axis")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, axis: int = -1, *, result_types: Types = None) -> None: ...
 
 class LogSoftmaxGradOp(TableOp):
     """The gradient of `log_softmax`."""
@@ -4297,12 +5202,16 @@ class LogSoftmaxGradOp(TableOp):
     out_grad = operand(1)
     axis = attribute("axis")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out: Value, out_grad: Value, axis: int = -1, *, result_types: Types = None) -> None: ...
 
 class InverseOp(TableOp):
     """The inverse of each matrix."""
     name = "pd_op.inverse"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class InverseGradOp(TableOp):
     """The gradient of `inverse`."""
@@ -4310,6 +5219,8 @@ class InverseGradOp(TableOp):
     out = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class SolveOp(TableOp):
     """Solves `x @ out = y`. Leading axes broadcast, and `y` may be a vector, or one for each matrix."""
@@ -4317,6 +5228,8 @@ class SolveOp(TableOp):
     x = operand(0)
     y = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class SolveGradOp(TableOp):
     """The gradient of `solve`."""
@@ -4327,6 +5240,8 @@ class SolveGradOp(TableOp):
     out_grad = operand(3)
     x_grad = result(0)
     y_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, out: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class TriangularSolveOp(TableOp):
     """Solves `x @ out = y`, reading one triangle of `x`."""
@@ -4337,6 +5252,8 @@ class TriangularSolveOp(TableOp):
     transpose = attribute("transpose")
     unitriangular = attribute("unitriangular")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, upper: bool = True, transpose: bool = False, unitriangular: bool = False, *, result_types: Types = None) -> None: ...
 
 class TriangularSolveGradOp(TableOp):
     """The gradient of `triangular_solve`."""
@@ -4350,6 +5267,8 @@ class TriangularSolveGradOp(TableOp):
     unitriangular = attribute("unitriangular")
     x_grad = result(0)
     y_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, out: Value, out_grad: Value, upper: bool = True, transpose: bool = False, unitriangular: bool = False, *, result_types: Types = None) -> None: ...
 
 class CholeskyOp(TableOp):
     """The triangular factor of each positive definite matrix. Reads one triangle; the gradient is symmetric."""
@@ -4357,6 +5276,8 @@ class CholeskyOp(TableOp):
     x = operand(0)
     upper = attribute("upper")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, upper: bool = False, *, result_types: Types = None) -> None: ...
 
 class CholeskyGradOp(TableOp):
     """The gradient of `cholesky`."""
@@ -4365,12 +5286,16 @@ class CholeskyGradOp(TableOp):
     out_grad = operand(1)
     upper = attribute("upper")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out: Value, out_grad: Value, upper: bool = False, *, result_types: Types = None) -> None: ...
 
 class DetOp(TableOp):
     """The determinant of each matrix. A singular one has no gradient."""
     name = "pd_op.det"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class DetGradOp(TableOp):
     """The gradient of `det`."""
@@ -4379,12 +5304,16 @@ class DetGradOp(TableOp):
     out = operand(1)
     out_grad = operand(2)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class SlogdetOp(TableOp):
     """The signs of the determinants, stacked on the logarithms of their magnitudes."""
     name = "pd_op.slogdet"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class SlogdetGradOp(TableOp):
     """The gradient of `slogdet`."""
@@ -4393,6 +5322,8 @@ class SlogdetGradOp(TableOp):
     out = operand(1)
     out_grad = operand(2)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class MatrixPowerOp(TableOp):
     """Each matrix to a whole power."""
@@ -4400,6 +5331,8 @@ class MatrixPowerOp(TableOp):
     x = operand(0)
     n = attribute("n")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, n: int, *, result_types: Types = None) -> None: ...
 
 class MatrixPowerGradOp(TableOp):
     """The gradient of `matrix_power`."""
@@ -4409,12 +5342,16 @@ class MatrixPowerGradOp(TableOp):
     out_grad = operand(2)
     n = attribute("n")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out: Value, out_grad: Value, n: int, *, result_types: Types = None) -> None: ...
 
 class LgammaOp(TableOp):
     """The logarithm of the magnitude of the gamma function. Infinite at its poles."""
     name = "pd_op.lgamma"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class LgammaGradOp(TableOp):
     """The gradient of `lgamma`."""
@@ -4422,12 +5359,16 @@ class LgammaGradOp(TableOp):
     x = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class DigammaOp(TableOp):
     """The derivative of `lgamma`. NaN at its poles, which are 0, -1, -2, ..."""
     name = "pd_op.digamma"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class DigammaGradOp(TableOp):
     """The gradient of `digamma`."""
@@ -4435,12 +5376,16 @@ class DigammaGradOp(TableOp):
     x = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class CreateArrayOp(TableOp):
     """An empty tensor array."""
     name = "pd_op.create_array"
     dtype = attribute("dtype")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, dtype: DType | None, *, result_types: Types = None) -> None: ...
 
 class CreateArrayLikeOp(TableOp):
     """An array of tensors of the same shapes, filled with one number."""
@@ -4448,12 +5393,16 @@ class CreateArrayLikeOp(TableOp):
     input = operand(0)
     val = attribute("val")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, val: float = 0.0, *, result_types: Types = None) -> None: ...
 
 class ArrayLengthOp(TableOp):
     """The length, with shape [1]."""
     name = "pd_op.array_length"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class ArrayReadOp(TableOp):
     """The tensor at a position."""
@@ -4461,6 +5410,8 @@ class ArrayReadOp(TableOp):
     array = operand(0)
     i = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, array: Value, i: Value, *, result_types: Types = None) -> None: ...
 
 class ArrayReadGradOp(TableOp):
     """The gradient of `array_read`."""
@@ -4468,6 +5419,8 @@ class ArrayReadGradOp(TableOp):
     i = operand(0)
     out_grad = operand(1)
     array_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, i: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class ArrayWriteOp(TableOp):
     """The array with `x` at a position. It grows as needed."""
@@ -4476,6 +5429,8 @@ class ArrayWriteOp(TableOp):
     x = operand(1)
     i = operand(2)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, array: Value, x: Value, i: Value, *, result_types: Types = None) -> None: ...
 
 class ArrayWriteGradOp(TableOp):
     """The gradient of `array_write`."""
@@ -4485,6 +5440,8 @@ class ArrayWriteGradOp(TableOp):
     out_grad = operand(2)
     array_grad = result(0)
     x_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, i: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class ArrayToTensorOp(TableOp):
     """Joins an array's tensors, and gives the size of each along the axis."""
@@ -4494,6 +5451,8 @@ class ArrayToTensorOp(TableOp):
     use_stack = attribute("use_stack")
     out = result(0)
     out_index = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, axis: int = 0, use_stack: bool = False, *, result_types: Types = None) -> None: ...
 
 class ArrayToTensorGradOp(TableOp):
     """The gradient of `array_to_tensor`."""
@@ -4503,6 +5462,8 @@ class ArrayToTensorGradOp(TableOp):
     axis = attribute("axis")
     use_stack = attribute("use_stack")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, axis: int = 0, use_stack: bool = False, *, result_types: Types = None) -> None: ...
 
 class TensorToArrayOp(TableOp):
     """Undoes `array_to_tensor`: cuts `joined` into the shapes of the tensors of `x`."""
@@ -4512,6 +5473,8 @@ class TensorToArrayOp(TableOp):
     axis = attribute("axis")
     use_stack = attribute("use_stack")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, joined: Value, axis: int = 0, use_stack: bool = False, *, result_types: Types = None) -> None: ...
 
 class TensorToArrayGradOp(TableOp):
     """The gradient of `tensor_to_array`."""
@@ -4521,6 +5484,8 @@ class TensorToArrayGradOp(TableOp):
     axis = attribute("axis")
     use_stack = attribute("use_stack")
     joined_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, axis: int = 0, use_stack: bool = False, *, result_types: Types = None) -> None: ...
 
 class ArrayAddOp(TableOp):
     """The sum of two arrays, in which a missing entry is zero."""
@@ -4528,6 +5493,8 @@ class ArrayAddOp(TableOp):
     x = operand(0)
     y = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
 class ArrayAddGradOp(TableOp):
     """The gradient of `array_add`."""
@@ -4535,6 +5502,8 @@ class ArrayAddGradOp(TableOp):
     out_grad = operand(0)
     x_grad = result(0)
     y_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class ArrayEraseOp(TableOp):
     """The array with the entry at a position missing."""
@@ -4542,6 +5511,8 @@ class ArrayEraseOp(TableOp):
     array = operand(0)
     i = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, array: Value, i: Value, *, result_types: Types = None) -> None: ...
 
 class ArrayEraseGradOp(TableOp):
     """The gradient of `array_erase`."""
@@ -4549,6 +5520,8 @@ class ArrayEraseGradOp(TableOp):
     i = operand(0)
     out_grad = operand(1)
     array_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, i: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class ArrayReadLikeOp(TableOp):
     """The tensor at a position, or zeros shaped as `like` if it is missing."""
@@ -4557,6 +5530,8 @@ class ArrayReadLikeOp(TableOp):
     like = operand(1)
     i = operand(2)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, array: Value, like: Value, i: Value, *, result_types: Types = None) -> None: ...
 
 class ArrayReadLikeGradOp(TableOp):
     """The gradient of `array_read_like`."""
@@ -4564,6 +5539,8 @@ class ArrayReadLikeGradOp(TableOp):
     i = operand(0)
     out_grad = operand(1)
     array_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, i: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class ArrayHoldsOp(TableOp):
     """Whether there is a tensor at a position."""
@@ -4571,6 +5548,8 @@ class ArrayHoldsOp(TableOp):
     array = operand(0)
     i = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, array: Value, i: Value, *, result_types: Types = None) -> None: ...
 
 class ArrayMoveOp(TableOp):
     """A new array, in which each of `targets` holds the entry at the matching one of `sources`."""
@@ -4579,6 +5558,8 @@ class ArrayMoveOp(TableOp):
     sources = operand(1)
     targets = operand(2)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, array: Value, sources: Value, targets: Value, *, result_types: Types = None) -> None: ...
 
 class ArrayMoveGradOp(TableOp):
     """The gradient of `array_move`."""
@@ -4587,6 +5568,8 @@ class ArrayMoveGradOp(TableOp):
     targets = operand(1)
     out_grad = operand(2)
     array_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, sources: Value, targets: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class SliceArrayDenseOp(TableOp):
     """The tensor at a position, which may count from the end."""
@@ -4594,6 +5577,8 @@ class SliceArrayDenseOp(TableOp):
     input = operand(0)
     starts = operand(1)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, starts: Value, *, result_types: Types = None) -> None: ...
 
 class SliceArrayDenseGradOp(TableOp):
     """The gradient of `slice_array_dense`."""
@@ -4602,6 +5587,8 @@ class SliceArrayDenseGradOp(TableOp):
     starts = operand(1)
     out_grad = operand(2)
     input_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, starts: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class SliceArrayOp(TableOp):
     """A range of an array, clamped as in Python."""
@@ -4610,6 +5597,8 @@ class SliceArrayOp(TableOp):
     starts = operand(1)
     ends = operand(2)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, starts: Value, ends: Value, *, result_types: Types = None) -> None: ...
 
 class SliceArrayGradOp(TableOp):
     """The gradient of `slice_array`."""
@@ -4619,6 +5608,8 @@ class SliceArrayGradOp(TableOp):
     ends = operand(2)
     out_grad = operand(3)
     input_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, starts: Value, ends: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class ArrayPopOp(TableOp):
     """The array without the tensor at a position, and that tensor."""
@@ -4627,6 +5618,8 @@ class ArrayPopOp(TableOp):
     index = attribute("index")
     array_out = result(0)
     out = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, index: int = -1, *, result_types: Types = None) -> None: ...
 
 class ArrayPopGradOp(TableOp):
     """The gradient of `array_pop`."""
@@ -4636,12 +5629,16 @@ class ArrayPopGradOp(TableOp):
     out_grad = operand(2)
     index = attribute("index")
     input_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, array_out_grad: Value, out_grad: Value, index: int = -1, *, result_types: Types = None) -> None: ...
 
 class AbsOp(TableOp):
     """The magnitude."""
     name = "pd_op.abs"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class AbsGradOp(TableOp):
     """The gradient of `abs`."""
@@ -4649,24 +5646,32 @@ class AbsGradOp(TableOp):
     x = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class SignOp(TableOp):
     """Gives -1, 0 or 1."""
     name = "pd_op.sign"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class SignGradOp(TableOp):
     """The gradient of `sign`."""
     name = "pd_op.sign_grad"
     out_grad = operand(0)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class ExpOp(TableOp):
     """The exponential."""
     name = "pd_op.exp"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class ExpGradOp(TableOp):
     """The gradient of `exp`."""
@@ -4674,12 +5679,16 @@ class ExpGradOp(TableOp):
     out = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class Expm1Op(TableOp):
     """Gives `exp(x) - 1`, accurate near 0."""
     name = "pd_op.expm1"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class Expm1GradOp(TableOp):
     """The gradient of `expm1`."""
@@ -4687,12 +5696,16 @@ class Expm1GradOp(TableOp):
     out = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class LogOp(TableOp):
     """The natural logarithm."""
     name = "pd_op.log"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class LogGradOp(TableOp):
     """The gradient of `log`."""
@@ -4700,12 +5713,16 @@ class LogGradOp(TableOp):
     x = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class Log2Op(TableOp):
     """The logarithm to base 2."""
     name = "pd_op.log2"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class Log2GradOp(TableOp):
     """The gradient of `log2`."""
@@ -4713,12 +5730,16 @@ class Log2GradOp(TableOp):
     x = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class Log10Op(TableOp):
     """The logarithm to base 10."""
     name = "pd_op.log10"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class Log10GradOp(TableOp):
     """The gradient of `log10`."""
@@ -4726,12 +5747,16 @@ class Log10GradOp(TableOp):
     x = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class Log1pOp(TableOp):
     """Gives `log(1 + x)`, accurate near 0."""
     name = "pd_op.log1p"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class Log1pGradOp(TableOp):
     """The gradient of `log1p`."""
@@ -4739,12 +5764,16 @@ class Log1pGradOp(TableOp):
     x = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class SqrtOp(TableOp):
     """The square root."""
     name = "pd_op.sqrt"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class SqrtGradOp(TableOp):
     """The gradient of `sqrt`."""
@@ -4752,12 +5781,16 @@ class SqrtGradOp(TableOp):
     out = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class RsqrtOp(TableOp):
     """Gives `1 / sqrt(x)`."""
     name = "pd_op.rsqrt"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class RsqrtGradOp(TableOp):
     """The gradient of `rsqrt`."""
@@ -4765,12 +5798,16 @@ class RsqrtGradOp(TableOp):
     out = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class SquareOp(TableOp):
     """Gives `x * x`."""
     name = "pd_op.square"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class SquareGradOp(TableOp):
     """The gradient of `square`."""
@@ -4778,12 +5815,16 @@ class SquareGradOp(TableOp):
     x = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class ReciprocalOp(TableOp):
     """Gives `1 / x`."""
     name = "pd_op.reciprocal"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class ReciprocalGradOp(TableOp):
     """The gradient of `reciprocal`."""
@@ -4791,12 +5832,16 @@ class ReciprocalGradOp(TableOp):
     out = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class SinOp(TableOp):
     """The sine."""
     name = "pd_op.sin"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class SinGradOp(TableOp):
     """The gradient of `sin`."""
@@ -4804,12 +5849,16 @@ class SinGradOp(TableOp):
     x = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class CosOp(TableOp):
     """The cosine."""
     name = "pd_op.cos"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class CosGradOp(TableOp):
     """The gradient of `cos`."""
@@ -4817,12 +5866,16 @@ class CosGradOp(TableOp):
     x = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class TanOp(TableOp):
     """The tangent."""
     name = "pd_op.tan"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class TanGradOp(TableOp):
     """The gradient of `tan`."""
@@ -4830,12 +5883,16 @@ class TanGradOp(TableOp):
     x = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class AsinOp(TableOp):
     """The inverse sine."""
     name = "pd_op.asin"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class AsinGradOp(TableOp):
     """The gradient of `asin`."""
@@ -4843,12 +5900,16 @@ class AsinGradOp(TableOp):
     x = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class AcosOp(TableOp):
     """The inverse cosine."""
     name = "pd_op.acos"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class AcosGradOp(TableOp):
     """The gradient of `acos`."""
@@ -4856,12 +5917,16 @@ class AcosGradOp(TableOp):
     x = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class AtanOp(TableOp):
     """The inverse tangent."""
     name = "pd_op.atan"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class AtanGradOp(TableOp):
     """The gradient of `atan`."""
@@ -4869,12 +5934,16 @@ class AtanGradOp(TableOp):
     x = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class SinhOp(TableOp):
     """The hyperbolic sine."""
     name = "pd_op.sinh"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class SinhGradOp(TableOp):
     """The gradient of `sinh`."""
@@ -4882,12 +5951,16 @@ class SinhGradOp(TableOp):
     x = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class CoshOp(TableOp):
     """The hyperbolic cosine."""
     name = "pd_op.cosh"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class CoshGradOp(TableOp):
     """The gradient of `cosh`."""
@@ -4895,12 +5968,16 @@ class CoshGradOp(TableOp):
     x = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class TanhOp(TableOp):
     """The hyperbolic tangent."""
     name = "pd_op.tanh"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class TanhGradOp(TableOp):
     """The gradient of `tanh`."""
@@ -4908,6 +5985,8 @@ class TanhGradOp(TableOp):
     out = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class TanhDoubleGradOp(TableOp):
     """The gradient of `tanh_grad`."""
@@ -4917,6 +5996,8 @@ class TanhDoubleGradOp(TableOp):
     grad_x_grad = operand(2)
     out_grad = result(0)
     grad_out_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, out: Value, grad_out: Value, grad_x_grad: Value, *, result_types: Types = None) -> None: ...
 
 class TanhTripleGradOp(TableOp):
     """The gradient of `tanh_double_grad`."""
@@ -4929,12 +6010,16 @@ class TanhTripleGradOp(TableOp):
     out_grad = result(0)
     grad_out_forward_grad = result(1)
     grad_x_grad_forward_grad = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, out: Value, grad_out_forward: Value, grad_x_grad_forward: Value, grad_out_new_grad: Value | None = None, grad_out_grad_grad: Value | None = None, *, result_types: Types = None) -> None: ...
 
 class AsinhOp(TableOp):
     """The inverse hyperbolic sine."""
     name = "pd_op.asinh"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class AsinhGradOp(TableOp):
     """The gradient of `asinh`."""
@@ -4942,12 +6027,16 @@ class AsinhGradOp(TableOp):
     x = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class AcoshOp(TableOp):
     """The inverse hyperbolic cosine."""
     name = "pd_op.acosh"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class AcoshGradOp(TableOp):
     """The gradient of `acosh`."""
@@ -4955,12 +6044,16 @@ class AcoshGradOp(TableOp):
     x = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class AtanhOp(TableOp):
     """The inverse hyperbolic tangent."""
     name = "pd_op.atanh"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class AtanhGradOp(TableOp):
     """The gradient of `atanh`."""
@@ -4968,12 +6061,16 @@ class AtanhGradOp(TableOp):
     x = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class ErfOp(TableOp):
     """The error function."""
     name = "pd_op.erf"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class ErfGradOp(TableOp):
     """The gradient of `erf`."""
@@ -4981,12 +6078,16 @@ class ErfGradOp(TableOp):
     x = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class ErfinvOp(TableOp):
     """The inverse of the error function."""
     name = "pd_op.erfinv"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class ErfinvGradOp(TableOp):
     """The gradient of `erfinv`."""
@@ -4994,6 +6095,8 @@ class ErfinvGradOp(TableOp):
     out = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class LogitOp(TableOp):
     """Gives `log(x / (1 - x))`, with `x` kept `eps` away from 0 and 1."""
@@ -5001,6 +6104,8 @@ class LogitOp(TableOp):
     x = operand(0)
     eps = attribute("eps")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, eps: float = 1e-06, *, result_types: Types = None) -> None: ...
 
 class LogitGradOp(TableOp):
     """The gradient of `logit`."""
@@ -5009,42 +6114,56 @@ class LogitGradOp(TableOp):
     out_grad = operand(1)
     eps = attribute("eps")
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, eps: float = 1e-06, *, result_types: Types = None) -> None: ...
 
 class FloorOp(TableOp):
     """Rounds down."""
     name = "pd_op.floor"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class FloorGradOp(TableOp):
     """The gradient of `floor`."""
     name = "pd_op.floor_grad"
     out_grad = operand(0)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class CeilOp(TableOp):
     """Rounds up."""
     name = "pd_op.ceil"
     x = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
 class CeilGradOp(TableOp):
     """The gradient of `ceil`."""
     name = "pd_op.ceil_grad"
     out_grad = operand(0)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class TruncOp(TableOp):
     """Rounds toward zero."""
     name = "pd_op.trunc"
     input = operand(0)
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, *, result_types: Types = None) -> None: ...
 
 class TruncGradOp(TableOp):
     """The gradient of `trunc`."""
     name = "pd_op.trunc_grad"
     out_grad = operand(0)
     input_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class RoundOp(TableOp):
     """Rounds to the nearest, and a tie to the even neighbour."""
@@ -5052,12 +6171,16 @@ class RoundOp(TableOp):
     x = operand(0)
     decimals = attribute("decimals")
     out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, decimals: int = 0, *, result_types: Types = None) -> None: ...
 
 class RoundGradOp(TableOp):
     """The gradient of `round`."""
     name = "pd_op.round_grad"
     out_grad = operand(0)
     x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 OPS: tuple[type[TableOp], ...] = (
     ReluOp,

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from xdsl.dialects.builtin import (
     ArrayAttr,
+    DenseArrayBase,
     FloatAttr,
     IntegerAttr,
     NoneType,
@@ -62,6 +63,8 @@ def decode(attribute: Any) -> Any:
         return bool(number) if attribute.type == i1 else number
     if isinstance(attribute, ArrayAttr):
         return tuple(map(decode, attribute.data))
+    if isinstance(attribute, DenseArrayBase):
+        return tuple(attribute.iter_values())
     if isinstance(attribute, FloatAttr):
         return attribute.value.data
     if isinstance(attribute, StringAttr):

@@ -1,22 +1,34 @@
 """The base of the generated ops: builds, verifies, prints and parses any entry of the table.
 
 Operands are the entry's inputs, with a None value for an absent optional one, and then each
-`Scalar` or `IntArray` that is not among the properties. These classes are no IRDL ops, because
-defining hundreds of those would take most of a second at every start.
+`Scalar` or `IntArray` that is not among the properties. `irdl_op_definition` on hundreds of classes
+would take most of a second at every start, so a class makes its IRDL definition and its traits when
+they are first asked for.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
-from xdsl.ir import Attribute, Operation, OpResult, SSAValue
-from xdsl.irdl import traits_def
+from xdsl.ir import Attribute, Operation, SSAValue
+from xdsl.irdl import (
+    AnyAttr,
+    IRDLOperation,
+    OperandDef,
+    OptPropertyDef,
+    PropertyDef,
+    ResultDef,
+    VarOperandDef,
+    lazy_traits_def,
+    traits_def,
+)
+from xdsl.irdl import OpDef as IrdlDefinition
 from xdsl.parser import Parser, UnresolvedOperand
-from xdsl.pattern_rewriter import PatternRewriter, RewritePattern
 from xdsl.printer import Printer
-from xdsl.traits import HasCanonicalizationPatternsTrait, NoMemoryEffect
+from xdsl.traits import NoMemoryEffect
 
 from xdsl_pir.ops.attributes import coerce
 from xdsl_pir.ops.compute import attribute_value
@@ -27,32 +39,18 @@ from xdsl_pir.ops.meta import Meta, compatible, describe
 from xdsl_pir.ops.registry import OpDef, lookup
 from xdsl_pir.ops.spec import REQUIRED, Arg
 
+from ..canonicalization import Canonicalizes, Folds
+from ..fields import RESERVED
 from ..pir import CombineOp
 from ..syntax import parse_signature, print_signature
-from ..types import ArrayType, ListType, is_none, is_tensor, meta_of, tensor_meta, type_of
-from ..verification import DefinedBeforeUse, count, refuse
+from ..types import is_none, is_tensor, meta_of, tensor_meta, type_of
+from ..verification import DefinedBeforeUse, check_in_place, count, refuse
+from .arguments import bind, check_operand, checked_argument, default_of, naming, none_beside
 from .boundary import DenseOp
 from .literals import decode, encode, parse_literal, print_literal
+from .traits import is_constant, traits_of
 
-_ORDER = DefinedBeforeUse()
 _LARGEST_FOLDED_OPERAND = 64
-
-
-def operand(index: int) -> SSAValue:
-    return _field(lambda op: op.operands[index])
-
-
-def result(index: int) -> OpResult:
-    return _field(lambda op: op.results[index])
-
-
-def attribute(name: str) -> Any:
-    """The attribute's plain value, or the operand that computes it."""
-    return _field(lambda op: op.argument(name))
-
-
-def _field(getter: Any) -> Any:
-    return property(getter)
 
 
 class OpCall(Operation):
@@ -75,6 +73,16 @@ class OpCall(Operation):
     def argument(self, name: str) -> Any:
         return self.arguments()[self.definition.spec.position[name]]
 
+    def set_argument(self, name: str, value: object) -> None:
+        """As with any xDSL op, the result types stay as they are."""
+        definition, arguments = self.definition, self.arguments()
+        position = definition.spec.position[name]
+        with naming(definition):
+            arguments[position] = checked_argument(definition.spec.args[position], value)
+            self.operands, properties = split_arguments(definition, arguments)
+        self.properties.pop(name, None)
+        self.properties.update(properties)
+
     def reads_data_of(self, index: int) -> bool:
         """False for an operand of which the op reads only the shape and dtype."""
         spec = self.definition.spec
@@ -94,7 +102,7 @@ class OpCall(Operation):
             self._verify_results()
         except OpError as error:
             refuse(self, str(error))
-        _ORDER.verify(self)
+        check_in_place(self)
 
     def verify_arguments(self, extra_properties: Sequence[str] = ()) -> None:
         spec = self.definition.spec
@@ -110,7 +118,7 @@ class OpCall(Operation):
             wanted = ", ".join(arg.name for arg in expected)
             raise OpError(f"takes operands ({wanted}), but has {len(self.operands)}")
         for arg, value in zip(expected, self.operands):
-            _check_operand(arg, value.type)
+            check_operand(arg, value.type)
         for arg in spec.attributes:
             if arg.name in self.properties:
                 coerce(arg, decode(self.properties[arg.name]))
@@ -201,21 +209,6 @@ def _is_default(arg: Arg, value: Any) -> bool:
     return arg.default is not REQUIRED and repr(coerce(arg, arg.default)) == repr(value)
 
 
-def _check_operand(arg: Arg, type_: Attribute) -> None:
-    if is_none(type_):
-        if not arg.optional:
-            raise OpError(f"'{arg.name}' needs a tensor, but is None")
-    elif arg.type == "TensorArray":
-        if not isinstance(type_, ArrayType):
-            raise OpError(f"'{arg.name}' must be a tensor array, not {type_}")
-    elif isinstance(type_, ListType):
-        if arg.type not in ("Tensor[]", "IntArray"):
-            raise OpError(f"'{arg.name}' must be a tensor, not {type_}")
-    elif arg.type == "Tensor[]" or not is_tensor(type_):
-        kind = "a list of tensors" if arg.type == "Tensor[]" else "a tensor"
-        raise OpError(f"'{arg.name}' must be {kind}, not {type_}")
-
-
 def small_constant(value: SSAValue) -> np.ndarray[Any, Any] | None:
     """The elements of a value that a constant op of a few elements defines."""
     op = value.owner
@@ -227,9 +220,7 @@ def small_constant(value: SSAValue) -> np.ndarray[Any, Any] | None:
     if isinstance(op, DenseOp):
         return op.array
     definition = op.definition
-    if definition.name not in ("full", "full_int_array", "assign_value"):
-        return None
-    return fold(definition, op.arguments())[0]
+    return fold(definition, op.arguments())[0] if is_constant(definition.spec) else None
 
 
 def _type_only(value: SSAValue) -> Meta:
@@ -290,45 +281,108 @@ def fold_attribute_operands(op: OpCall) -> list[SSAValue]:
     return folded
 
 
-class _FoldAttributeOperands(RewritePattern):
-    def match_and_rewrite(self, op: Operation, rewriter: PatternRewriter, /) -> None:
-        if isinstance(op, OpCall) and fold_attribute_operands(op):
-            rewriter.notify_op_modified(op)
+@cache
+def _entry_of(kind: type[Operation]) -> OpDef:
+    return lookup(kind.name[len("pd_op.") :])
 
 
-class _Canonicalizes(HasCanonicalizationPatternsTrait):
-    @classmethod
-    def get_canonicalization_patterns(cls) -> tuple[RewritePattern, ...]:
-        return (_FoldAttributeOperands(),)
+def _parts(
+    definition: OpDef, arguments: Sequence[Any], types: Sequence[Attribute] | None
+) -> dict[str, Any]:
+    """What `Operation.create` takes. Result types default to the inferred."""
+    operands, properties = split_arguments(definition, arguments)
+    if types is None:
+        plain = [
+            value if isinstance(value, SSAValue) else decode(properties[arg.name])
+            for arg, value in zip(definition.spec.args, arguments)
+        ]
+        types = [type_of(meta) for meta in infer_results(definition, plain)]
+    return {"operands": operands, "result_types": types, "properties": properties}
 
 
-class TableOp(OpCall):
-    # Not speculatable: a kernel may refuse its data, as with an index out of range.
-    traits = traits_def(NoMemoryEffect(), _Canonicalizes(), _ORDER)
+@cache
+def _irdl_definition(kind: type[TableOp]) -> IrdlDefinition:
+    """The names of the op's parts, for PDL and xDSL's parser. The entry's rules verify them."""
+    spec, anything = _entry_of(kind).spec, AnyAttr()
+    fields = spec.field_names(RESERVED)
+    operands = [(name, OperandDef(anything)) for name in fields[: len(spec.inputs)]]
+    if any(arg.may_be_operand for arg in spec.attributes):
+        operands.append(("computed_attributes", VarOperandDef(anything)))
+    return IrdlDefinition(
+        kind.name,
+        operands=operands,
+        results=[(name, ResultDef(anything)) for name in fields[len(spec.args) :]],
+        properties={
+            arg.name: (OptPropertyDef if arg.may_be_operand else PropertyDef)(anything)
+            for arg in spec.attributes
+        },
+        traits=kind.traits,
+    )
+
+
+class TableOp(OpCall, IRDLOperation):
+    traits = traits_def(NoMemoryEffect(), Canonicalizes(), Folds(), DefinedBeforeUse())
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.traits = lazy_traits_def(lambda: (*TableOp.traits, *traits_of(_entry_of(cls).spec)))
+
+    def __init__(
+        self, *args: object, result_types: Sequence[Attribute] | None = None, **named: object
+    ) -> None:
+        """Takes the entry's args, by position or name: `ScaleOp(x, bias=1.0)`.
+
+        An optional input that is left out becomes a `pir.none`, at the start of an operand's block.
+        """
+        definition = self.definition
+        with naming(definition):
+            values = bind(definition.spec, args, named)
+            if absent := [i for i in range(len(definition.spec.inputs)) if values[i] is None]:
+                none = none_beside(values)
+                values = [none if i in absent else value for i, value in enumerate(values)]
+            Operation.__init__(self, **_parts(definition, values, result_types))
+
+    def __post_init__(self) -> None:
+        """An attribute that is left out, as by PDL or in generic syntax, gets its default."""
+        spec = self.definition.spec
+        if len(self.properties) < len(spec.attributes):
+            missing = [arg for arg in spec.attributes if arg.name not in self.properties]
+            # Operands beyond the inputs compute attributes: first those that have no default.
+            computable = [arg for arg in missing if arg.may_be_operand]
+            computable.sort(key=lambda arg: arg.default is not REQUIRED)
+            computed = computable[: max(0, len(self.operands) - len(spec.inputs))]
+            for arg in missing:
+                if arg not in computed and (default := default_of(arg)) is not REQUIRED:
+                    self.properties[arg.name] = encode(coerce(arg, default))
+        Operation.__post_init__(self)
+
+    def clone_without_regions(self, *args: Any, **options: Any) -> Self:
+        """xDSL gives a clone its operands later, so a computed attribute would seem left out."""
+        clone = super().clone_without_regions(*args, **options)
+        if len(clone.properties) != len(self.properties):
+            clone.properties = dict(self.properties)
+        return clone
 
     @property
     def definition(self) -> OpDef:
-        return lookup(self.name[len("pd_op.") :])
+        return _entry_of(type(self))
 
     @classmethod
-    def build(
+    def get_irdl_definition(cls) -> IrdlDefinition:
+        return _irdl_definition(cls)
+
+    @classmethod
+    def build(  # pyright: ignore[reportIncompatibleMethodOverride]
         cls,
         arguments: Sequence[Any],
         types: Sequence[Attribute] | None = None,
         attributes: Mapping[str, Attribute] = {},
     ) -> Self:
-        """From an operand or a plain value for each arg. Result types default to the inferred."""
-        definition = lookup(cls.name[len("pd_op.") :])
-        operands, properties = split_arguments(definition, arguments)
-        if types is None:
-            plain = [
-                value if isinstance(value, SSAValue) else decode(properties[arg.name])
-                for arg, value in zip(definition.spec.args, arguments)
-            ]
-            types = [type_of(meta) for meta in infer_results(definition, plain)]
-        return cls.create(
-            operands=operands, result_types=types, properties=properties, attributes=attributes
-        )
+        """The constructor without its checks: from an operand or a plain value for every arg."""
+        definition = _entry_of(cls)
+        if len(arguments) != len(definition.spec.args):
+            raise OpError(f"{cls.name}: takes all of ({', '.join(definition.spec.position)})")
+        return cls.create(**_parts(definition, arguments, types), attributes=attributes)
 
     def print(self, printer: Printer) -> None:
         self.print_arguments(printer)
@@ -336,7 +390,7 @@ class TableOp(OpCall):
 
     @classmethod
     def parse(cls, parser: Parser) -> Self:
-        unresolved, properties = cls.parse_arguments(parser, lookup(cls.name[len("pd_op.") :]))
+        unresolved, properties = cls.parse_arguments(parser, _entry_of(cls))
         operands, types, attributes = parse_signature(parser, unresolved)
         return cls.create(
             operands=operands, result_types=types, properties=properties, attributes=attributes

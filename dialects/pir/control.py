@@ -20,10 +20,12 @@ from xdsl.irdl import (
 from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.traits import (
+    CallableOpInterface,
     EffectInstance,
     IsTerminator,
     MemoryEffect,
     MemoryEffectKind,
+    NoTerminator,
     Pure,
     get_effects,
 )
@@ -31,6 +33,7 @@ from xdsl.traits import (
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.meta import DYNAMIC
 
+from ..canonicalization import Canonicalizes
 from ..interfaces import Flow, RegionFlow, Route, Runs, Sender
 from ..marks import Role, role_of, set_role
 from ..syntax import parse_call, parse_call_with_body, print_call, print_call_with_body
@@ -53,6 +56,14 @@ class YieldOp(IRDLOperation):
     def verify_(self) -> None:
         if any(isinstance(value.type, InletType | OutletType) for value in self.operands):
             refuse(self, "an inlet or outlet cannot leave its region; yield the !pir.stack")
+        if (parent := self.parent_op()) is not None and _has_own_ending(parent):
+            refuse(self, f"cannot end a {parent.name}")
+
+
+def _has_own_ending(op: Operation) -> bool:
+    """A function ends in its dialect's return, and a module in nothing."""
+    traits = CallableOpInterface, NoTerminator
+    return any(op.has_trait(trait, value_if_unregistered=False) for trait in traits)
 
 
 def terminator_of(block: Block) -> Operation:
@@ -155,7 +166,7 @@ class IfOp(IRDLOperation):
     outputs = var_result_def()
     then_region = region_def()
     else_region = region_def()
-    traits = traits_def(_BranchFlow(), _RegionEffects(), DefinedBeforeUse())
+    traits = traits_def(_BranchFlow(), _RegionEffects(), Canonicalizes(), DefinedBeforeUse())
 
     def __init__(
         self, condition: SSAValue, types: Sequence[Attribute], then: Block, otherwise: Block
@@ -198,7 +209,7 @@ class WhileOp(IRDLOperation):
     initial = var_operand_def()
     outputs = var_result_def()
     body = region_def()
-    traits = traits_def(_LoopFlow(), _RegionEffects(), DefinedBeforeUse())
+    traits = traits_def(_LoopFlow(), _RegionEffects(), Canonicalizes(), DefinedBeforeUse())
 
     def __init__(self, condition: SSAValue, initial: Sequence[SSAValue], body: Block) -> None:
         super().__init__(

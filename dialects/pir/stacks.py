@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Self, cast
 
-from xdsl.ir import Attribute, BlockArgument, Operation, OpResult, SSAValue
+from xdsl.ir import Attribute, Block, BlockArgument, Operation, OpResult, SSAValue
 from xdsl.irdl import (
     IRDLOperation,
     irdl_op_definition,
@@ -26,7 +26,8 @@ from xdsl_pir.ops.meta import TensorMeta
 from ..syntax import parse_defined
 from ..types import HandleType, InletType, OutletType, StackType, fits, set_type, type_of
 from ..verification import DefinedBeforeUse, check_types, refuse
-from .control import own_results
+from ..walking import home_of
+from .control import IfOp, own_results
 from .pylayer import PyLayerOp
 
 BOOL = type_of(TensorMeta((), dtypes.bool_))
@@ -178,6 +179,36 @@ class TuplePopOp(_Query):
     def verify_(self) -> None:
         slots = held_by(self.outlet)
         check_types(self, self.result_types, "popped value", slots, "stack slot", _holds)
+        # One pop checks for all, so that many take linear time.
+        users = (use.operation for use in self.outlet.uses)
+        if next(user for user in users if isinstance(user, TuplePopOp)) is self:
+            _check_pops(self.outlet)
+
+
+def _check_pops(outlet: SSAValue) -> None:
+    """Refuse a pop that runs whenever its stack exists, if too few pushes can have run by then."""
+    stack = stack_of(outlet)
+    if isinstance(stack.owner, StackCreateOp):
+        if stack.owner.source is not None:
+            return
+        inlet, cause = stack.owner.inlet, "more tuples are popped than pushed"
+    elif isinstance(layer := stack.owner.parent_op(), PyLayerOp) and stack is layer.inlet:
+        inlet, cause = stack, "the backward pops more tuples than the forward pushes"
+    else:
+        return
+    pushes = [use.operation for use in inlet.uses]
+    if all(isinstance(push, TuplePushOp) and _runs_once(push, home_of(inlet)) for push in pushes):
+        users = (use.operation for use in outlet.uses)
+        pops = [op for op in users if isinstance(op, TuplePopOp) and op.parent is home_of(outlet)]
+        if len(pops) > len(pushes) and (block := home_of(outlet)) is not None:
+            refuse(sorted(pops, key=block.get_operation_index)[len(pushes)], cause)
+
+
+def _runs_once(op: Operation, block: Block | None) -> bool:
+    """At most once in each run of `block`."""
+    while op.parent is not block and isinstance(parent := op.parent_op(), IfOp):
+        op = parent
+    return op.parent is block
 
 
 def _holds(popped: Attribute, slot: Attribute) -> bool:

@@ -18,6 +18,8 @@ from xdsl.irdl import (
 )
 from xdsl.traits import Pure
 
+from ..canonicalization import Canonicalizes
+from ..signature import Declares
 from ..types import NONE, ListType, fits, is_none, is_tensor, meta_of
 from ..verification import DefinedBeforeUse, check_types, refuse
 from .stacks import BOOL
@@ -26,6 +28,7 @@ RANDOM_STATE = "@random_state"
 """The parameter that random ops draw from: a transient 0-D int64."""
 
 _PURE = traits_def(Pure(), DefinedBeforeUse())
+_OF_LISTS = traits_def(*_PURE, Canonicalizes())
 
 
 @irdl_op_definition
@@ -61,7 +64,7 @@ class CombineOp(IRDLOperation):
     name = "pir.combine"
     items = var_operand_def()
     combined = result_def(ListType)
-    traits = _PURE
+    traits = _OF_LISTS
     assembly_format = "`(` $items `)` attr-dict `:` functional-type($items, $combined)"
 
     def __init__(self, items: Sequence[SSAValue]) -> None:
@@ -84,7 +87,7 @@ class SplitOp(IRDLOperation):
     name = "pir.split"
     combined = operand_def(ListType)
     items = var_result_def()
-    traits = _PURE
+    traits = _OF_LISTS
     assembly_format = "`(` $combined `)` attr-dict `:` functional-type($combined, $items)"
 
     def __init__(self, combined: SSAValue) -> None:
@@ -100,7 +103,7 @@ class SliceOp(IRDLOperation):
     combined = operand_def(ListType)
     position = prop_def(IntegerAttr.constr(IntegerAttr(0, 64).type), prop_name="index")
     item = result_def()
-    traits = _PURE
+    traits = _OF_LISTS
     assembly_format = "$combined `[` $index `]` attr-dict `:` functional-type($combined, $item)"
 
     def __init__(self, combined: SSAValue, index: int, type_: Attribute | None = None) -> None:
@@ -129,7 +132,7 @@ class ParameterOp(IRDLOperation):
     name = "pir.parameter"
     key = prop_def(StringAttr, prop_name="name")
     value = result_def()
-    traits = _PURE
+    traits = traits_def(*_PURE, Declares("parameter"))
     assembly_format = "$name attr-dict `:` type($value)"
 
     def __init__(self, name: str, type_: Attribute) -> None:
@@ -148,7 +151,7 @@ class UpdateOp(IRDLOperation):
     name = "pir.update"
     key = prop_def(StringAttr, prop_name="name")
     value = operand_def()
-    traits = traits_def(DefinedBeforeUse())
+    traits = traits_def(DefinedBeforeUse(), Declares("update"))
     assembly_format = "$name `=` $value attr-dict `:` type($value)"
 
     def __init__(self, name: str, value: SSAValue) -> None:

@@ -17,8 +17,8 @@ class SquareOfProduct(RewritePattern):
     @op_type_rewrite_pattern
     def match_and_rewrite(self, op: MultiplyOp, rewriter):
         if op.x is op.y:
-            square = SquareOp.build([op.x], attributes=op.attributes)
-            square.location = op.location
+            square = SquareOp(op.x)
+            square.attributes, square.location = op.attributes, op.location
             rewriter.replace(op, square)
 
 

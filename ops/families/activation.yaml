@@ -3,7 +3,7 @@
   args: (Tensor x)
   output: Tensor(out)
   dtypes: float
-  traits: elementwise
+  traits : elementwise, total
   inplace: (x -> out)
   backward: relu_grad
 
@@ -17,7 +17,7 @@
   args: (Tensor x)
   output: Tensor(out)
   dtypes: float
-  traits: elementwise
+  traits : elementwise, total
   backward: relu6_grad
 
 - backward_op: relu6_grad
@@ -30,7 +30,7 @@
   args: (Tensor x, double negative_slope = 0.02)
   output: Tensor(out)
   dtypes: float
-  traits: elementwise
+  traits : elementwise, total
   inplace: (x -> out)
   backward: leaky_relu_grad
 
@@ -44,7 +44,7 @@
   args: (Tensor x, float threshold = 1.0, float value = 0.0)
   output: Tensor(out)
   dtypes: float
-  traits: elementwise
+  traits : elementwise, total
   inplace: (x -> out)
   backward: thresholded_relu_grad
 
@@ -58,7 +58,7 @@
   args: (Tensor x, float alpha = 1.0)
   output: Tensor(out)
   dtypes: float
-  traits: elementwise
+  traits : elementwise, total
   inplace: (x -> out)
   backward: elu_grad
 
@@ -72,7 +72,7 @@
   args: (Tensor x, float scale = 1.0507009873554805, float alpha = 1.6732632423543772)
   output: Tensor(out)
   dtypes: float
-  traits: elementwise
+  traits : elementwise, total
   backward: selu_grad
 
 - backward_op: selu_grad
@@ -85,7 +85,7 @@
   args: (Tensor x, float alpha = 1.0)
   output: Tensor(out)
   dtypes: float
-  traits: elementwise
+  traits : elementwise, total
   backward: celu_grad
 
 - backward_op: celu_grad
@@ -98,7 +98,7 @@
   args: (Tensor x)
   output: Tensor(out)
   dtypes: float
-  traits: elementwise, public
+  traits : elementwise, public, total
   inplace: (x -> out)
   backward: sigmoid_grad
 
@@ -112,7 +112,7 @@
   args: (Tensor x)
   output: Tensor(out)
   dtypes: float
-  traits: elementwise
+  traits : elementwise, total
   backward: logsigmoid_grad
 
 - backward_op: logsigmoid_grad
@@ -125,7 +125,7 @@
   args: (Tensor x)
   output: Tensor(out)
   dtypes: float
-  traits: elementwise
+  traits : elementwise, total
   backward: silu_grad
 
 - backward_op: silu_grad
@@ -138,7 +138,7 @@
   args: (Tensor x)
   output: Tensor(out)
   dtypes: float
-  traits: elementwise
+  traits : elementwise, total
   backward: swish_grad
 
 - backward_op: swish_grad
@@ -151,7 +151,7 @@
   args: (Tensor x, bool approximate = false)
   output: Tensor(out)
   dtypes: float
-  traits: elementwise
+  traits : elementwise, total
   backward: gelu_grad
 
 - backward_op: gelu_grad
@@ -164,7 +164,7 @@
   args: (Tensor x, double beta = 1.0, double threshold = 20.0)
   output: Tensor(out)
   dtypes: float
-  traits: elementwise, amp_float32
+  traits : elementwise, amp_float32, total
   backward: softplus_grad
 
 - backward_op: softplus_grad
@@ -177,7 +177,7 @@
   args: (Tensor x, float lambda = 20.0)
   output: Tensor(out)
   dtypes: float
-  traits: elementwise
+  traits : elementwise, total
   backward: mish_grad
 
 - backward_op: mish_grad
@@ -190,7 +190,7 @@
   args: (Tensor x)
   output: Tensor(out)
   dtypes: float
-  traits: elementwise
+  traits : elementwise, total
   backward: softsign_grad
 
 - backward_op: softsign_grad
@@ -203,7 +203,7 @@
   args: (Tensor x, float scale_a = 0.67, float scale_b = 1.7159)
   output: Tensor(out)
   dtypes: float
-  traits: elementwise, public
+  traits : elementwise, public, total
   backward: stanh_grad
 
 - backward_op: stanh_grad
@@ -216,7 +216,7 @@
   args: (Tensor x, float t_min = 0.0, float t_max = 24.0)
   output: Tensor(out)
   dtypes: float
-  traits: elementwise
+  traits : elementwise, total
   inplace: (x -> out)
   backward: hardtanh_grad
 
@@ -230,7 +230,7 @@
   args: (Tensor x, float slope = 0.2, float offset = 0.5)
   output: Tensor(out)
   dtypes: float
-  traits: elementwise
+  traits : elementwise, total
   backward: hardsigmoid_grad
 
 - backward_op: hardsigmoid_grad
@@ -243,7 +243,7 @@
   args: (Tensor x)
   output: Tensor(out)
   dtypes: float
-  traits: elementwise
+  traits : elementwise, total
   backward: hardswish_grad
 
 - backward_op: hardswish_grad
@@ -256,7 +256,7 @@
   args: (Tensor x, float threshold = 0.5)
   output: Tensor(out)
   dtypes: float
-  traits: elementwise
+  traits : elementwise, total
   backward: hardshrink_grad
 
 - backward_op: hardshrink_grad
@@ -269,7 +269,7 @@
   args: (Tensor x, float threshold = 0.5)
   output: Tensor(out)
   dtypes: float
-  traits: elementwise
+  traits : elementwise, total
   backward: softshrink_grad
 
 - backward_op: softshrink_grad
@@ -282,7 +282,7 @@
   args: (Tensor x)
   output: Tensor(out)
   dtypes: float
-  traits: elementwise
+  traits : elementwise, total
   backward: tanh_shrink_grad
 
 - backward_op: tanh_shrink_grad

@@ -3,7 +3,8 @@
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   inplace : (x -> out)
-  traits : elementwise, broadcast, public
+  traits : elementwise, broadcast, public, commutative, total
+  neutral : -0.0
   backward : add_grad
 
 - backward_op : add_grad
@@ -18,7 +19,8 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, broadcast, public
+  traits : elementwise, broadcast, public, total
+  neutral : 0
   backward : subtract_grad
 
 - backward_op : subtract_grad
@@ -32,7 +34,8 @@
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   inplace : (x -> out)
-  traits : elementwise, broadcast, public
+  traits : elementwise, broadcast, public, commutative, total
+  neutral : 1
   backward : multiply_grad
 
 - backward_op : multiply_grad
@@ -53,7 +56,8 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, dividing, total
+  neutral : 1
   backward : divide_grad
 
 - backward_op : divide_grad
@@ -68,7 +72,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float
-  traits : elementwise, broadcast, public
+  traits : elementwise, broadcast, public, dividing, total
 
 - op : remainder
   doc : What `floor_divide` leaves, with the sign of `y`.
@@ -76,7 +80,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float
-  traits : elementwise, broadcast, stepwise, public
+  traits : elementwise, broadcast, stepwise, public, dividing, total
   backward : remainder_grad
 
 - backward_op : remainder_grad
@@ -89,7 +93,8 @@
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   dtypes : int, float, complex
-  traits : elementwise, broadcast, amp_float32, expensive
+  traits : elementwise, broadcast, amp_float32, expensive, total
+  neutral : 1
   backward : elementwise_pow_grad
 
 - backward_op : elementwise_pow_grad
@@ -102,7 +107,7 @@
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   dtypes : bool, int, float
-  traits : elementwise, broadcast, public
+  traits : elementwise, broadcast, public, total
   backward : maximum_grad
 
 - backward_op : maximum_grad
@@ -115,7 +120,7 @@
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   dtypes : bool, int, float
-  traits : elementwise, broadcast, public
+  traits : elementwise, broadcast, public, total
   backward : minimum_grad
 
 - backward_op : minimum_grad
@@ -128,7 +133,7 @@
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   dtypes : bool, int, float
-  traits : elementwise, broadcast, public
+  traits : elementwise, broadcast, public, total
   backward : fmax_grad
 
 - backward_op : fmax_grad
@@ -141,7 +146,7 @@
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   dtypes : bool, int, float
-  traits : elementwise, broadcast, public
+  traits : elementwise, broadcast, public, total
   backward : fmin_grad
 
 - backward_op : fmin_grad
@@ -154,7 +159,7 @@
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   dtypes : int, float
-  traits : elementwise, broadcast, public, expensive
+  traits : elementwise, broadcast, public, expensive, total
   backward : atan2_grad
 
 - backward_op : atan2_grad
@@ -167,7 +172,7 @@
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   dtypes : int, float
-  traits : elementwise, broadcast, stepwise, public
+  traits : elementwise, broadcast, stepwise, public, total
   backward : heaviside_grad
 
 - backward_op : heaviside_grad
@@ -182,7 +187,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : float
-  traits : elementwise, broadcast, public
+  traits : elementwise, broadcast, public, total
   backward : copysign_grad
 
 - backward_op : copysign_grad
@@ -196,7 +201,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, amp_float32
+  traits : elementwise, amp_float32, total
   backward : pow_grad
 
 - backward_op : pow_grad
@@ -209,7 +214,7 @@
   args : (Tensor x, Scalar scale = 1.0, Scalar bias = 0.0, bool bias_after_scale = true)
   output : Tensor(out)
   inplace : (x -> out)
-  traits : elementwise
+  traits : elementwise, total
   backward : scale_grad
 
 - backward_op : scale_grad
@@ -224,6 +229,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float
+  traits : total
 
 - op : clip
   doc : Limits to the range from `min` to `max`.
@@ -231,7 +237,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float
-  traits : elementwise
+  traits : elementwise, total
   backward : clip_grad
 
 - backward_op : clip_grad
@@ -245,7 +251,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : float
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, total
   backward : lerp_grad
 
 - backward_op : lerp_grad
@@ -258,6 +264,7 @@
   doc : The sum of tensors of one shape.
   args : (Tensor[] inputs)
   output : Tensor(out)
+  traits : total
   backward : add_n_grad
 
 - backward_op : add_n_grad
@@ -271,4 +278,4 @@
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   dtypes : float
-  traits : elementwise, broadcast, own
+  traits : elementwise, broadcast, own, total

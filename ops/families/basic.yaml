@@ -15,7 +15,7 @@
   args : (Tensor x)
   output : Tensor(out)
   inplace : (x -> out)
-  traits : amp_exempt
+  traits : amp_exempt, total
   backward : assign_grad
 
 - backward_op : assign_grad
@@ -44,7 +44,7 @@
   args : (Tensor x)
   output : Tensor(out)
   inplace : (x -> out)
-  traits: view
+  traits : view, total
 
 - op : hollow
   doc : A tensor of the type of `x` that holds no data.
@@ -58,7 +58,7 @@
   args : (Tensor x, DataType dtype)
   output : Tensor(out)
   inplace : (x -> out)
-  traits : elementwise, amp_exempt
+  traits : elementwise, amp_exempt, total
   backward : cast_grad
 
 - backward_op : cast_grad
@@ -72,19 +72,21 @@
   args : (Tensor input)
   output : Tensor(out)
   no_need_buffer : input
+  traits : total
 
 - op : shape64
   doc : The shape, as int64.
   args : (Tensor input)
   output : Tensor(out)
   no_need_buffer : input
+  traits : total
 
 - op : numel
   doc : The number of elements.
   args : (Tensor x)
   output : Tensor(size)
   no_need_buffer : x
-  traits : public
+  traits : public, total
 
 - op : select_input
   doc : Gives `x` if the one element of `mask` is 0, and `y` if it is 1.

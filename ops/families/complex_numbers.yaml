@@ -3,7 +3,7 @@
   args : (Tensor x)
   output : Tensor(out)
   dtypes : complex
-  traits : elementwise, complex
+  traits : elementwise, complex, total
   backward : real_grad
 
 - backward_op : real_grad
@@ -16,7 +16,7 @@
   args : (Tensor x)
   output : Tensor(out)
   dtypes : complex
-  traits : elementwise, complex, public
+  traits : elementwise, complex, public, total
   backward : imag_grad
 
 - backward_op : imag_grad
@@ -28,7 +28,7 @@
   doc : The complex conjugate.
   args : (Tensor x)
   output : Tensor(out)
-  traits : elementwise, public
+  traits : elementwise, public, total
   backward : conj_grad
 
 - backward_op : conj_grad
@@ -42,7 +42,7 @@
   args : (Tensor real, Tensor imag)
   output : Tensor(out)
   dtypes : float32, float64
-  traits : elementwise, broadcast, complex
+  traits : elementwise, broadcast, complex, total
   backward : complex_grad
 
 - backward_op : complex_grad
@@ -56,7 +56,7 @@
   args : (Tensor x)
   output : Tensor(out)
   dtypes : float, complex
-  traits : elementwise, public
+  traits : elementwise, public, total
   backward : angle_grad
 
 - backward_op : angle_grad

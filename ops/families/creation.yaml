@@ -2,12 +2,14 @@
   doc : A tensor filled with one number.
   args : (IntArray shape, Scalar(double) value, DataType dtype = DataType::FLOAT32, Place place = CPUPlace())
   output : Tensor(out)
+  traits : fill, total
 
 - op : full_like
   doc : A tensor of the shape of `x`, filled with one number.
   args : (Tensor x, Scalar value, DataType dtype = DataType::UNDEFINED, Place place = CPUPlace())
   output : Tensor(out)
   no_need_buffer : x
+  traits : fill, total
 
 - op : full_with_tensor
   doc : A tensor filled with the one element of `value`.
@@ -25,13 +27,13 @@
   doc : A vector of the given integers.
   args : (int64_t[] value, DataType dtype = DataType::INT64, Place place = CPUPlace())
   output : Tensor(out)
-  traits : literal
+  traits : literal, total
 
 - op : assign_value
   doc : A tensor of the given numbers, in row-major order.
   args : (int[] shape, DataType dtype, Scalar[] values, Place place = CPUPlace())
   output : Tensor(out)
-  traits : literal
+  traits : literal, total
 
 - op : empty
   doc : A tensor whose values do not matter. They are zeros.

@@ -2,6 +2,7 @@
   doc : Joins tensors along an axis.
   args : (Tensor[] x, Scalar axis = 0)
   output : Tensor(out)
+  traits : total
   backward : concat_grad
 
 - backward_op : concat_grad
@@ -14,6 +15,7 @@
   doc : Joins tensors along a new axis.
   args : (Tensor[] x, int axis = 0)
   output : Tensor(out)
+  traits : total
   backward : stack_grad
 
 - backward_op : stack_grad
@@ -27,7 +29,7 @@
   args : (Tensor x, IntArray sections, Scalar(int) axis)
   output : Tensor[](out)
   backward : split_grad
-  traits: view
+  traits : view, total
 
 - backward_op : split_grad
   forward : split (Tensor x, IntArray sections, Scalar(int) axis) -> Tensor[](out)
@@ -40,7 +42,7 @@
   args : (Tensor x, int num, Scalar(int) axis)
   output : Tensor[](out)
   backward : split_with_num_grad
-  traits: view
+  traits : view, total
 
 - backward_op : split_with_num_grad
   forward : split_with_num (Tensor x, int num, Scalar(int) axis) -> Tensor[](out)

@@ -4,7 +4,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   backward : reshape_grad
-  traits: view, strided
+  traits : view, strided, reshaping, total
 
 - backward_op : reshape_grad
   forward : reshape (Tensor x, IntArray shape) -> Tensor(out)
@@ -17,7 +17,7 @@
   args : (Tensor x, Tensor target)
   output : Tensor(out)
   no_need_buffer : target
-  traits : own, to_shape
+  traits : own, to_shape, reshaping, total
   backward : reshape_as_grad
 
 - backward_op : reshape_as_grad
@@ -33,7 +33,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   backward : transpose_grad
-  traits: view, strided
+  traits : view, strided, total
 
 - backward_op : transpose_grad
   forward : transpose (Tensor x, int[] perm) -> Tensor(out)
@@ -46,7 +46,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   backward : squeeze_grad
-  traits: view
+  traits : view, reshaping, total
 
 - backward_op : squeeze_grad
   forward : squeeze (Tensor x, IntArray axis = {}) -> Tensor(out)
@@ -60,7 +60,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   backward : unsqueeze_grad
-  traits: view
+  traits : view, reshaping, total
 
 - backward_op : unsqueeze_grad
   forward : unsqueeze (Tensor x, IntArray axis = {}) -> Tensor(out)
@@ -74,7 +74,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   backward : flatten_grad
-  traits: view
+  traits : view, reshaping, total
 
 - backward_op : flatten_grad
   forward : flatten (Tensor x, int start_axis = 1, int stop_axis = 1) -> Tensor(out)
@@ -86,7 +86,7 @@
   doc : Broadcasts to a shape, in which -1 keeps a size.
   args : (Tensor x, IntArray shape = {})
   output : Tensor(out)
-  traits : strided
+  traits : strided, expanding, total
   backward : expand_grad
 
 - backward_op : expand_grad
@@ -101,7 +101,7 @@
   output : Tensor(out)
   optional : y
   no_need_buffer : y
-  traits : to_shape
+  traits : to_shape, expanding, total
   backward : expand_as_grad
 
 - backward_op : expand_as_grad
@@ -138,6 +138,7 @@
   doc : Repeats the whole tensor along each axis.
   args : (Tensor x, IntArray repeat_times = {})
   output : Tensor(out)
+  traits : total
   backward : tile_grad
 
 - backward_op : tile_grad
@@ -150,7 +151,7 @@
   doc : Reverses some axes.
   args : (Tensor x, int[] axis)
   output : Tensor(out)
-  traits : strided
+  traits : strided, total
   backward : flip_grad
 
 - backward_op : flip_grad

@@ -3,7 +3,7 @@
   args : (Tensor x, Tensor y, bool transpose_x = false, bool transpose_y = false)
   output : Tensor(out)
   dtypes : int, float, complex
-  traits : amp_half, blas
+  traits : amp_half, blas, total
   backward : matmul_grad
 
 - backward_op : matmul_grad

@@ -3,14 +3,14 @@
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   inplace : (x -> out)
-  traits : elementwise, broadcast, public
+  traits : elementwise, broadcast, public, commutative, total
 
 - op : not_equal
   doc : Whether `x != y`.
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   inplace : (x -> out)
-  traits : elementwise, broadcast, public
+  traits : elementwise, broadcast, public, commutative, total
 
 - op : less_than
   doc : Whether `x < y`.
@@ -18,7 +18,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : bool, int, float
-  traits : elementwise, broadcast, public
+  traits : elementwise, broadcast, public, total
 
 - op : less_equal
   doc : Whether `x <= y`.
@@ -26,7 +26,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : bool, int, float
-  traits : elementwise, broadcast, public
+  traits : elementwise, broadcast, public, total
 
 - op : greater_than
   doc : Whether `x > y`.
@@ -34,7 +34,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : bool, int, float
-  traits : elementwise, broadcast, public
+  traits : elementwise, broadcast, public, total
 
 - op : greater_equal
   doc : Whether `x >= y`.
@@ -42,35 +42,38 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : bool, int, float
-  traits : elementwise, broadcast, public
+  traits : elementwise, broadcast, public, total
 
 - op : logical_and
   doc : Whether both are nonzero.
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   inplace : (x -> out)
-  traits : elementwise, broadcast, public
+  traits : elementwise, broadcast, public, commutative, total
+  neutral : 1
 
 - op : logical_or
   doc : Whether either is nonzero.
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   inplace : (x -> out)
-  traits : elementwise, broadcast, public
+  traits : elementwise, broadcast, public, commutative, total
+  neutral : 0
 
 - op : logical_xor
   doc : Whether exactly one is nonzero.
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   inplace : (x -> out)
-  traits : elementwise, broadcast, public
+  traits : elementwise, broadcast, public, commutative, total
+  neutral : 0
 
 - op : logical_not
   doc : Whether it is zero.
   args : (Tensor x)
   output : Tensor(out)
   inplace : (x -> out)
-  traits : elementwise, public
+  traits : elementwise, public, total
 
 - op : bitwise_and
   doc : The bits that are set in both.
@@ -78,7 +81,8 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : bool, int
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, commutative, total
+  neutral : -1
 
 - op : bitwise_or
   doc : The bits that are set in either.
@@ -86,7 +90,8 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : bool, int
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, commutative, total
+  neutral : 0
 
 - op : bitwise_xor
   doc : The bits that are set in exactly one.
@@ -94,7 +99,8 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : bool, int
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, commutative, total
+  neutral : 0
 
 - op : bitwise_not
   doc : Flips every bit.
@@ -102,7 +108,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : bool, int
-  traits : elementwise
+  traits : elementwise, total
 
 - op : bitwise_left_shift
   doc : Shifts left by `y` bits.
@@ -110,7 +116,8 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, total
+  neutral : 0
 
 - op : bitwise_right_shift
   doc : Shifts right by `y` bits, keeping the sign if `is_arithmetic`.
@@ -118,31 +125,32 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, total
+  neutral : 0
 
 - op : isnan
   doc : Whether it is NaN.
   args : (Tensor x)
   output : Tensor(out)
-  traits : elementwise, public
+  traits : elementwise, public, total
 
 - op : isinf
   doc : Whether it is infinite.
   args : (Tensor x)
   output : Tensor(out)
-  traits : elementwise, public
+  traits : elementwise, public, total
 
 - op : isfinite
   doc : Whether it is neither infinite nor NaN.
   args : (Tensor x)
   output : Tensor(out)
-  traits : elementwise, public
+  traits : elementwise, public, total
 
 - op : isclose
   doc : Whether `abs(x - y) <= atol + rtol * abs(y)`.
   args : (Tensor x, Tensor y, Scalar(double) rtol = 1e-5, Scalar(double) atol = 1e-8, bool equal_nan = false)
   output : Tensor(out)
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, total
 
 - op : allclose
   doc : Whether `isclose` holds everywhere.
@@ -161,7 +169,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   data_type : x
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, total
   backward : where_grad
 
 - backward_op : where_grad
@@ -175,7 +183,7 @@
   args : (Tensor x, Tensor mask, Tensor value)
   output : Tensor(out)
   inplace : (x -> out)
-  traits : elementwise, broadcast
+  traits : elementwise, broadcast, total
   backward : masked_fill_grad
 
 - backward_op : masked_fill_grad

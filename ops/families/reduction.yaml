@@ -3,7 +3,7 @@
   args : (Tensor x, IntArray axis = {}, DataType dtype = DataType::UNDEFINED, bool keepdim = false)
   output : Tensor(out)
   output_dtypes : out = summed(x)
-  traits : amp_float32, summing
+  traits : amp_float32, summing, total
   backward : sum_grad
 
 - backward_op : sum_grad
@@ -17,7 +17,7 @@
   args : (Tensor x, Tensor target)
   output : Tensor(out)
   no_need_buffer : target
-  traits : to_shape
+  traits : to_shape, total
   backward : reduce_as_grad
 
 - backward_op : reduce_as_grad
@@ -30,7 +30,7 @@
   doc : The mean over some axes.
   args : (Tensor x, IntArray axis = {}, bool keepdim = false)
   output : Tensor(out)
-  traits : amp_float32, summing
+  traits : amp_float32, summing, total
   backward : mean_grad
 
 - backward_op : mean_grad

@@ -3,7 +3,7 @@
   args : (Tensor input, int64_t[] axes, IntArray starts, IntArray ends, int64_t[] infer_flags = {}, int64_t[] decrease_axis = {})
   output : Tensor(out)
   backward : slice_grad
-  traits: view, strided
+  traits : view, strided, total
 
 - backward_op : slice_grad
   forward : slice (Tensor input, int64_t[] axes, IntArray starts, IntArray ends, int64_t[] infer_flags = {}, int64_t[] decrease_axis = {}) -> Tensor(out)

@@ -4,7 +4,7 @@
   output: Tensor(out)
   dtypes: float
   inplace: (x -> out)
-  traits: amp_float32
+  traits : amp_float32, total
   backward: softmax_grad
 
 - backward_op: softmax_grad
@@ -17,7 +17,7 @@
   args: (Tensor x, int axis = -1)
   output: Tensor(out)
   dtypes: float
-  traits: amp_float32
+  traits : amp_float32, total
   backward: log_softmax_grad
 
 - backward_op: log_softmax_grad

@@ -4,7 +4,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float
-  traits : elementwise, expensive, public
+  traits : elementwise, expensive, public, total
   backward : lgamma_grad
 
 - backward_op : lgamma_grad
@@ -18,7 +18,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float
-  traits : elementwise, expensive, public
+  traits : elementwise, expensive, public, total
   backward : digamma_grad
 
 - backward_op : digamma_grad

@@ -4,7 +4,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, public
+  traits : elementwise, public, total
   backward : abs_grad
 
 - backward_op : abs_grad
@@ -17,7 +17,7 @@
   args : (Tensor x)
   output : Tensor(out)
   dtypes : int, float
-  traits : elementwise, stepwise, public
+  traits : elementwise, stepwise, public, total
   backward : sign_grad
 
 - backward_op : sign_grad
@@ -33,7 +33,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, amp_float32, public
+  traits : elementwise, amp_float32, public, total
   backward : exp_grad
 
 - backward_op : exp_grad
@@ -47,7 +47,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, amp_float32, public
+  traits : elementwise, amp_float32, public, total
   backward : expm1_grad
 
 - backward_op : expm1_grad
@@ -61,7 +61,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, amp_float32, public
+  traits : elementwise, amp_float32, public, total
   backward : log_grad
 
 - backward_op : log_grad
@@ -75,7 +75,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, amp_float32, public
+  traits : elementwise, amp_float32, public, total
   backward : log2_grad
 
 - backward_op : log2_grad
@@ -89,7 +89,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, amp_float32, public
+  traits : elementwise, amp_float32, public, total
   backward : log10_grad
 
 - backward_op : log10_grad
@@ -103,7 +103,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, amp_float32, public
+  traits : elementwise, amp_float32, public, total
   backward : log1p_grad
 
 - backward_op : log1p_grad
@@ -117,7 +117,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, public
+  traits : elementwise, public, total
   backward : sqrt_grad
 
 - backward_op : sqrt_grad
@@ -131,7 +131,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, amp_float32, public
+  traits : elementwise, amp_float32, public, total
   backward : rsqrt_grad
 
 - backward_op : rsqrt_grad
@@ -145,7 +145,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, amp_float32, public
+  traits : elementwise, amp_float32, public, total
   backward : square_grad
 
 - backward_op : square_grad
@@ -159,7 +159,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, amp_float32, public
+  traits : elementwise, amp_float32, public, total
   backward : reciprocal_grad
 
 - backward_op : reciprocal_grad
@@ -173,7 +173,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, public, expensive
+  traits : elementwise, public, expensive, total
   backward : sin_grad
 
 - backward_op : sin_grad
@@ -187,7 +187,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, public, expensive
+  traits : elementwise, public, expensive, total
   backward : cos_grad
 
 - backward_op : cos_grad
@@ -201,7 +201,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, amp_float32, public, expensive
+  traits : elementwise, amp_float32, public, expensive, total
   backward : tan_grad
 
 - backward_op : tan_grad
@@ -215,7 +215,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, public, expensive
+  traits : elementwise, public, expensive, total
   backward : asin_grad
 
 - backward_op : asin_grad
@@ -229,7 +229,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, public, expensive
+  traits : elementwise, public, expensive, total
   backward : acos_grad
 
 - backward_op : acos_grad
@@ -243,7 +243,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, public, expensive
+  traits : elementwise, public, expensive, total
   backward : atan_grad
 
 - backward_op : atan_grad
@@ -257,7 +257,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, public, expensive
+  traits : elementwise, public, expensive, total
   backward : sinh_grad
 
 - backward_op : sinh_grad
@@ -271,7 +271,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, public, expensive
+  traits : elementwise, public, expensive, total
   backward : cosh_grad
 
 - backward_op : cosh_grad
@@ -285,7 +285,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, public
+  traits : elementwise, public, total
   backward : tanh_grad
 
 - backward_op : tanh_grad
@@ -312,7 +312,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, public, expensive
+  traits : elementwise, public, expensive, total
   backward : asinh_grad
 
 - backward_op : asinh_grad
@@ -326,7 +326,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, public, expensive
+  traits : elementwise, public, expensive, total
   backward : acosh_grad
 
 - backward_op : acosh_grad
@@ -340,7 +340,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, public, expensive
+  traits : elementwise, public, expensive, total
   backward : atanh_grad
 
 - backward_op : atanh_grad
@@ -354,7 +354,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float
-  traits : elementwise, public, expensive
+  traits : elementwise, public, expensive, total
   backward : erf_grad
 
 - backward_op : erf_grad
@@ -368,7 +368,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : float
-  traits : elementwise, public
+  traits : elementwise, public, total
   backward : erfinv_grad
 
 - backward_op : erfinv_grad
@@ -382,7 +382,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : float
-  traits : elementwise
+  traits : elementwise, total
   backward : logit_grad
 
 - backward_op : logit_grad
@@ -396,7 +396,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float
-  traits : elementwise, stepwise, public
+  traits : elementwise, stepwise, public, total
   backward : floor_grad
 
 - backward_op : floor_grad
@@ -412,7 +412,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float
-  traits : elementwise, stepwise, public
+  traits : elementwise, stepwise, public, total
   backward : ceil_grad
 
 - backward_op : ceil_grad
@@ -428,7 +428,7 @@
   output : Tensor(out)
   inplace : (input -> out)
   dtypes : int, float
-  traits : elementwise, stepwise
+  traits : elementwise, stepwise, total
   backward : trunc_grad
 
 - backward_op : trunc_grad
@@ -444,7 +444,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, stepwise
+  traits : elementwise, stepwise, total
   backward : round_grad
 
 - backward_op : round_grad

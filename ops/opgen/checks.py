@@ -24,7 +24,7 @@ def check(table: Table, backwards_given: bool = True) -> list[Fault]:
     specs = {name: entry.spec for name, entry in first.items()}
     for entry in table.entries:
         spec = entry.spec
-        problems = [*_order(spec), *_names(entry), *_invoke(spec, specs)]
+        problems = [*_order(spec), *_names(entry), *_algebra(spec), *_invoke(spec, specs)]
         if backwards_given and spec.backward and spec.backward not in table.unreadable:
             problems += _backward_exists(spec, specs)
         if spec.forward is not None:
@@ -90,6 +90,20 @@ def _names(entry: Entry) -> Problems:
         for name in names:
             if name not in known:
                 yield key, f"'{key}' names '{name}', which is not {kind}{did_you_mean(name, known)}"
+
+
+def _algebra(spec: OpSpec) -> Problems:
+    """What `canonicalize` takes for granted of an op with these traits."""
+    is_binary = [arg.type for arg in spec.inputs] == ["Tensor"] * 2 and len(spec.outputs) == 1
+    if "commutative" in spec.traits and not is_binary:
+        yield "traits", "a commutative op has two tensor inputs and one output"
+    if spec.neutral is not None and not (is_binary and "elementwise" in spec.traits):
+        yield "neutral", "an op with a neutral input is elementwise, and has two tensor inputs"
+    if "fill" in spec.traits and all(arg.name != "value" for arg in spec.attributes):
+        yield "traits", "a fill has an attribute 'value'"
+    for trait in {"reshaping", "expanding"} & set(spec.traits):
+        if [slot.type for slot in (*spec.inputs[:1], *spec.outputs)] != ["Tensor"] * 2:
+            yield "traits", f"a {trait} op takes a tensor first, and gives one"
 
 
 def _invoke(spec: OpSpec, specs: Mapping[str, OpSpec]) -> Problems:

@@ -1,7 +1,6 @@
 """Writes the generated modules and the op reference from checked specs."""
 
 import json
-import keyword
 import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import MISSING, fields, is_dataclass
@@ -9,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..spec import REQUIRED, Arg, OpSpec, Output
+from ..spec import REQUIRED, Arg, OpSpec, Output, identifier
 
 Families = Mapping[str, Sequence[OpSpec]]
 
@@ -82,24 +81,24 @@ def _annotation(slot: Arg | Output) -> str:
     return f"{text} | None" if slot.optional else text
 
 
-def _identifier(name: str, reserved: Sequence[str] = ()) -> str:
-    name = name.replace(".", "_")
-    return f"{name}_" if keyword.iskeyword(name) or name in reserved else name
-
-
-def signature(spec: OpSpec, args: Sequence[Arg], suffix: str = "") -> str:
+def _parameters(args: Sequence[Arg]) -> list[str]:
     required = [i for i, arg in enumerate(args) if arg.default is REQUIRED and not arg.optional]
     parameters = [f"{parameter_name(arg)}: {_annotation(arg)}" for arg in args]
     for index in range(max(required, default=-1) + 1, len(parameters)):
         default = args[index].default
         parameters[index] += f" = {source_of(None if default is REQUIRED else default)}"
+    return parameters
+
+
+def signature(spec: OpSpec, args: Sequence[Arg], suffix: str = "") -> str:
+    parameters = _parameters(args)
     results = ", ".join(map(_annotation, spec.outputs))
     returns = results if len(spec.outputs) == 1 else f"tuple[{results or '()'}]"
-    return f"def {_identifier(spec.name)}{suffix}({', '.join(parameters)}) -> {returns}:"
+    return f"def {identifier(spec.name)}{suffix}({', '.join(parameters)}) -> {returns}:"
 
 
 def parameter_name(arg: Arg) -> str:
-    return _identifier(arg.name, ("apply", "call"))
+    return identifier(arg.name, ("apply", "call"))
 
 
 def _function(spec: OpSpec) -> str:
@@ -171,30 +170,56 @@ def class_name(spec: OpSpec) -> str:
     return "".join(word.capitalize() for word in spec.name.replace(".", "_").split("_")) + "Op"
 
 
-def _class(spec: OpSpec, reserved: Sequence[str]) -> str:
-    slots = [
-        *((arg.name, f"operand({index})") for index, arg in enumerate(spec.inputs)),
-        *((arg.name, f'attribute("{arg.name}")') for arg in spec.attributes),
-        *((output.name, f"result({index})") for index, output in enumerate(spec.outputs)),
+def _constructor(spec: OpSpec) -> str:
+    """For editors and type checkers. At run time `TableOp.__init__` reads the spec."""
+    parameters = [text.replace("list[Value]", "Value") for text in _parameters(spec.args)]
+    for index, arg in enumerate(spec.args):
+        # Python has no required parameter after one with a default.
+        follows_default = any("=" in text for text in parameters[:index])
+        may_be_left_out = arg.optional or arg.default is not REQUIRED or follows_default
+        if may_be_left_out and "=" not in parameters[index]:
+            parameters[index] += " = ..."
+    listed = ", ".join(["self", *parameters, "*", "result_types: Types = None"])
+    return f"    if TYPE_CHECKING:\n        def __init__({listed}) -> None: ..."
+
+
+def _class(spec: OpSpec, reserved: Collection[str]) -> str:
+    definitions = [
+        *(f"operand({index})" for index in range(len(spec.inputs))),
+        *(f'attribute("{arg.name}")' for arg in spec.attributes),
+        *(f"result({index})" for index in range(len(spec.outputs))),
     ]
     lines = [f"\nclass {class_name(spec)}(TableOp):", docstring(spec)]
     lines.append(f'    name = "pd_op.{spec.name}"')
-    taken = list(reserved)
-    for name, definition in slots:
-        while (free := _identifier(name, taken)) != name:
-            name = free
-        taken.append(name)
-        lines.append(f"    {name} = {definition}")
-    return "\n".join(lines)
+    lines += [f"    {a} = {b}" for a, b in zip(spec.field_names(reserved), definitions)]
+    return "\n".join([*lines, _constructor(spec)])
 
 
-def dialect_module(families: Families, reserved: Sequence[str]) -> str:
+def dialect_module(families: Families, reserved: Collection[str]) -> str:
     """`reserved` are the names that an op class inherits, which a field must not hide."""
     specs = _generated(families)
-    reserved = [*reserved, "operand", "attribute", "result", "spec"]
     return _module(
         "One IR op for each entry of the op table.",
-        "from .table_op import TableOp, attribute, operand, result",
+        "from __future__ import annotations",
+        "",
+        "from typing import TYPE_CHECKING",
+        "",
+        "from ..fields import attribute, operand, result",
+        "from .table_op import TableOp",
+        "",
+        "if TYPE_CHECKING:",
+        "    from collections.abc import Sequence",
+        "",
+        "    from xdsl.ir import Attribute, Operation, SSAValue",
+        "",
+        "    from xdsl_pir.ops import dtypes",
+        "    from xdsl_pir.ops.dtypes import DType",
+        "    from xdsl_pir.ops.value import Number",
+        "",
+        "    Value = SSAValue | Operation",
+        "    Scalar = Number | Value",
+        "    IntArray = Sequence[int] | Value",
+        "    Types = Sequence[Attribute] | None",
         *(_class(spec, reserved) for spec in specs),
         "",
         "OPS: tuple[type[TableOp], ...] = (",
@@ -256,6 +281,9 @@ attribute, or an operand if it is computed at run time.
 | literal | The attributes list the result's elements |
 | summing | Adds up its input along axes |
 | expensive | An element costs more than a trip to memory |
+| commutative | The two inputs may change places |
+| total | No data makes it fail, so `licm` may move it |
+| dividing | It does fail on an integer divisor of 0 |
 | own | Paddle has no such op |
 | amp_half | `auto_cast` runs the op in 16 bits |
 | amp_float32 | `auto_cast` runs the op in float32 |

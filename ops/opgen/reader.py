@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -65,6 +66,13 @@ def _parse_flag(text: str) -> bool:
     return text.lower() == "true"
 
 
+def _parse_number(text: str) -> float:
+    for kind in (int, float):
+        with suppress(ValueError):
+            return kind(text)
+    raise GrammarError(f"expected a number, found {text!r}")
+
+
 def _parse_traits(text: str) -> tuple[str, ...]:
     """Paddle's C++ traits, which are qualified names, mean nothing here."""
     return tuple(name for name in grammar.split(text) if "::" not in name)
@@ -86,6 +94,7 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "dtypes": grammar.parse_names,
     "output_dtypes": grammar.parse_output_dtypes,
     "traits": _parse_traits,
+    "neutral": _parse_number,
     "data_type": grammar.parse_op_name,
     "doc": lambda text: " ".join(text.split()),
     "hand_written": _parse_flag,
@@ -184,6 +193,7 @@ def _spec(name: str, forward: Signature | None, values: dict[str, Any]) -> OpSpe
         "inplace",
         "no_need_buffer",
         "traits",
+        "neutral",
     )
     return OpSpec(
         name,

@@ -206,10 +206,10 @@ pir.if(%x) : (!t) -> () {
 
 // -----
 
-// CHECK: pd_op.softmax: the attribute 'axis' is missing
+// CHECK: pd_op.transpose: the attribute 'perm' is missing
 !t = tensor<2xf32>
 %x = pd_op.data "x" : !t
-%y = "pd_op.softmax"(%x) : (!t) -> !t
+%y = "pd_op.transpose"(%x) : (!t) -> !t
 
 // -----
 
