@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 
 from xdsl.ir import Attribute, Block, Operation, OpResult, SSAValue, SSAValues
 
+from .marks import set_stop_gradient, stops_gradient
+
 
 def home_of(value: SSAValue) -> Block | None:
     owner = value.owner
@@ -63,8 +65,10 @@ def append_result(op: Operation, type_: Attribute) -> OpResult:
 def drop_results(op: Operation, indices: Collection[int]) -> None:
     """Remove unused results. The others stay the same objects, under their new indices."""
     op.results = SSAValues(result for result in op.results if result.index not in indices)
+    stopped = [index for index, result in enumerate(op.results) if stops_gradient(result)]
     for index, result in enumerate(op.results):
         result.index = index
+    set_stop_gradient(op, stopped)
 
 
 def drop_operands(op: Operation, indices: Collection[int]) -> None:
