@@ -13,12 +13,12 @@ from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.pir.stacks import held_by, users_of
 from xdsl_pir.dialects.types import is_tensor, tensor_meta
 from xdsl_pir.ops.errors import OpError
+from xdsl_pir.passes.native.codegen.functions import Signature, Status
 
 from ..scope import Data, Run
 from .compiler import Library
-from .functions import Signature, Status
 from .memory import Arena, Results
-from .stacks import PackedStack, TupleLayout
+from .stacks import ByteArrayLayout, PackedStack
 from .threads import NO_POOL, started_pool
 
 _PROTOTYPE = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.py_object, ctypes.c_void_p, ctypes.c_void_p)
@@ -50,7 +50,7 @@ class _Function:
         arguments, results = list(op.body.block.args), list(yielded(op.body.block))
         self._stacks = [
             (
-                TupleLayout(held_by(each.stack)),
+                ByteArrayLayout(held_by(each.stack)),
                 None if each.source is None else arguments.index(each.source),  # type: ignore[arg-type]
                 results.index(each.stack) if each.stack in results else None,
                 any(isinstance(user, pir.TuplePushOp) for user in users_of(each.stack)),

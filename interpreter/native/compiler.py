@@ -4,9 +4,7 @@ import contextlib
 import ctypes
 import hashlib
 import os
-import threading
-from collections.abc import Callable, Iterable
-from concurrent.futures import Future
+from collections.abc import Iterable
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -20,12 +18,12 @@ from xdsl_pir.formats.files import write_atomically
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.passes.native.codegen.code import Module
 from xdsl_pir.passes.native.codegen.machine import Machine
+from xdsl_pir.passes.native.codegen.objects import in_llvm, object_code
 
 _CACHE_VERSION = 2
-"""Covers the file's layout and the options below. All else that shapes the code is in the IR."""
+"""Covers the file's layout and LLVM's options. All else that shapes the code is in the IR."""
 _MOST_CACHED_BYTES = 256 << 20
 _DIGEST_BYTES = 32
-_LLVM_STACK_BYTES = 16 << 20
 
 ARRAY_TYPE = "numpy_ndarray"
 """A symbol whose address is that of the class."""
@@ -38,11 +36,6 @@ code has 64-bit addresses."""
 _T = TypeVar("_T")
 
 _library_numbers = count()
-_lock = threading.RLock()
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(
-        before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
-    )
 
 
 class Library(Protocol):
@@ -52,37 +45,14 @@ class Library(Protocol):
 
 
 def load(module: Module, exports: Iterable[str]) -> Library:
-    with _lock:
-        return _on_large_stack(lambda: _link(_image_of(module), module.declared, exports))
-
-
-def _on_large_stack(work: Callable[[], Library]) -> Library:
-    """LLVM recurses deeply, and any thread but the main one may have a stack of a few pages."""
-    if threading.current_thread() is threading.main_thread():
-        return work()
-    outcome: Future[Library] = Future()
-
-    def run() -> None:
-        try:
-            outcome.set_result(work())
-        except BaseException as error:
-            outcome.set_exception(error)
-
-    usual = threading.stack_size(_LLVM_STACK_BYTES)
-    try:
-        threading.Thread(target=run).start()
-    except RuntimeError:  # No thread can start while Python shuts down.
-        run()
-    finally:
-        threading.stack_size(usual)
-    return outcome.result()
+    return in_llvm(lambda: _link(_image_of(module), module.declared, exports))
 
 
 def _image_of(module: Module) -> bytes:
     text, machine = str(module), module.machine
     key = hashlib.sha256(repr((_CACHE_VERSION, llvmlite.__version__, machine, text)).encode())
     if (image := _read_cached(key.hexdigest())) is None:
-        image = _compile(text, machine)
+        image = object_code(text, _target(machine))
         _write_cached(key.hexdigest(), image)
     return image
 
@@ -125,20 +95,6 @@ def _target(machine: Machine) -> llvm.TargetMachine:
     return llvm.Target.from_triple(machine.triple).create_target_machine(
         machine.cpu, machine.features, opt=2, reloc=reloc, codemodel=codemodel, jit=True
     )
-
-
-def _compile(text: str, machine: Machine) -> bytes:
-    """The IR is vectorised already, so a few passes do, and take a fraction of the usual time."""
-    target = _target(machine)
-    with llvm.create_context() as context, llvm.parse_assembly(text, context) as module:
-        module.triple, module.data_layout = machine.triple, str(target.target_data)
-        module.verify()
-        with llvm.create_new_module_pass_manager() as passes:
-            passes.add_sroa_pass()
-            passes.add_loop_rotate_pass()
-            passes.add_simplify_cfg_pass()
-            passes.run(module, llvm.create_pass_builder(target, llvm.PipelineTuningOptions(2)))
-        return target.emit_object(module)
 
 
 def _cache_folder() -> Path | None:

@@ -8,25 +8,28 @@ from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.utils.target import Target
 
-from xdsl_pir.dialects.kernel_regions import NativeOp, functions_in
+from xdsl_pir.dialects.kernel_regions import NativeOp, function_around, functions_in
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.passes.native.codegen.code import Module
+from xdsl_pir.passes.native.codegen.functions import Signature, emit_function
 from xdsl_pir.passes.native.codegen.machine import host
 from xdsl_pir.passes.native.pipeline import LowerNative
+from xdsl_pir.passes.native.reasons import why_not_compiled
 
 from ..executable import Options, prepare, simplify
-from ..placement import Placement
+from ..placement import Placement, place_ops
 from ..scope import Run
 from .calls import bind
 from .compiler import load
-from .functions import Signature, emit_function
-from .reasons import placement_of
+from .python_caller import PythonCaller
 from .threads import thread_count
 
 
 def _generate(functions: Sequence[NativeOp]) -> tuple[Module, dict[NativeOp, Signature]]:
     code = Module(host())
-    return code, {op: emit_function(code, op, f"run{n}") for n, op in enumerate(functions)}
+    return code, {
+        op: emit_function(code, op, f"run{n}", PythonCaller) for n, op in enumerate(functions)
+    }
 
 
 def compile_functions(functions: Sequence[NativeOp], options: Options) -> dict[NativeOp, Run]:
@@ -39,6 +42,13 @@ def check_settings() -> None:
     """A bad one is the user's to mend, and so no failure of the compiler."""
     host()
     thread_count()
+
+
+def placement_of(module: ModuleOp) -> Placement:
+    compiled = "native", "it has generated code"
+    return place_ops(
+        module, lambda op: compiled if function_around(op) else ("numpy", why_not_compiled(op))
+    )
 
 
 def compile_module(module: ModuleOp, options: Options) -> tuple[Run | None, Placement]:

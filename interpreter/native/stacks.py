@@ -3,27 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from math import prod
 
 import numpy as np
-from xdsl.ir import Attribute
 
-from xdsl_pir.dialects.types import is_none, tensor_meta
 from xdsl_pir.ops.dtypes import Array
+from xdsl_pir.passes.native.codegen.tuples import TupleLayout
 
-_SLOT_ALIGNMENT = 16
 
-
-class TupleLayout:
-    def __init__(self, types: Sequence[Attribute]) -> None:
-        self.metas = [None if is_none(type_) else tensor_meta(type_) for type_ in types]
-        self.offsets, end = list[int](), 0
-        for meta in self.metas:
-            self.offsets.append(end)
-            size = 0 if meta is None else prod(meta.shape) * meta.dtype.itemsize
-            end += size + -size % _SLOT_ALIGNMENT
-        self.size = max(end, 1)
-
+class ByteArrayLayout(TupleLayout):
     def views(self, data: bytearray, index: int) -> tuple[Array | None, ...]:
         return tuple(
             meta and np.ndarray(meta.shape, meta.dtype, data, index * self.size + offset)
@@ -44,7 +31,7 @@ class TupleLayout:
 class PackedStack:
     """Reads like the interpreter's list of tuples."""
 
-    def __init__(self, layout: TupleLayout, data: bytearray) -> None:
+    def __init__(self, layout: ByteArrayLayout, data: bytearray) -> None:
         self.layout, self.data = layout, data
 
     def __len__(self) -> int:

@@ -12,7 +12,7 @@ from support import parse
 
 import xdsl_pir as pir
 from xdsl_pir.interpreter.native import calls, pipeline
-from xdsl_pir.interpreter.native.reasons import placement_of
+from xdsl_pir.interpreter.native.pipeline import placement_of
 from xdsl_pir.ops.errors import OpError
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.value import apply

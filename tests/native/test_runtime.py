@@ -245,7 +245,7 @@ def test_a_profile_times_each_kernel():
 
 
 def test_the_cache_is_used_and_does_no_harm(tmp_path, monkeypatch):
-    compiled = spy(monkeypatch, compiler, "_compile")
+    compiled = spy(monkeypatch, compiler, "object_code")
 
     def compiles(folder):
         monkeypatch.setenv("XDSL_PIR_CACHE", str(folder))

@@ -95,6 +95,9 @@ class Register:
     below = _operator("", "icmp ult")
     """Whether it lies from 0 up to the other."""
 
+    def is_null(self) -> Register:
+        return self.equals(self.code.null)
+
     def __invert__(self) -> Register:
         return self ^ -1
 
@@ -303,6 +306,10 @@ class Function:
         if isinstance(a, int) and isinstance(b, int):
             return min(a, b)
         return self.index(a).apply("smin", b)
+
+    @property
+    def null(self) -> Register:
+        return Register(self, POINTER, "null")
 
     def symbol(self, name: str) -> Register:
         return Register(self, POINTER, f"@{name}")

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from xdsl_pir.dialects.pd_op.table_op import OpCall
-from xdsl_pir.passes.native.geometry import is_depthwise
-from xdsl_pir.passes.native.kinds import Kind
-from xdsl_pir.passes.native.tensors import name_of
 
+from ..geometry import is_depthwise
+from ..kinds import Kind
+from ..tensors import name_of
 from .convolutions import Convolution, FilterAdjoint
 from .indexing import emit_gather, emit_scatter
 from .kernel import Kernel, Launch

@@ -17,7 +17,9 @@ from math import prod
 from typing import NamedTuple
 
 from xdsl_pir.dialects.pd_op.table_op import OpCall
-from xdsl_pir.passes.native.codegen.code import (
+
+from ..tensors import dtype_of, shape_of
+from .code import (
     VOID,
     Index,
     Pointer,
@@ -25,8 +27,6 @@ from xdsl_pir.passes.native.codegen.code import (
     Type,
     stored_type,
 )
-from xdsl_pir.passes.native.tensors import dtype_of, shape_of
-
 from .kernel import Kernel, Launch, Row, Strided, load_vector, offset_of
 from .micro_kernels import MicroKernel, define_micro_kernel, define_transpose
 

@@ -1,18 +1,16 @@
 """The code of a `pd_kernel.native`: it launches kernels, and runs branches, loops and stacks.
 
-The function is `i32 (ptr objects, ptr arena, ptr pool)`, and is called with Python's lock held.
-`objects` is a list: an array for each operand and then for each result, and last a byte array
-for each stack. What stands there for a None or for a stack's handle is not looked at, nor is the
-content of the byte array of a stack that starts empty.
+The function is `i32 (ptr objects, ptr arena, ptr pool)`, and gives a `Status`. `objects` has an
+item for each operand, then for each result, and last for each stack. What an item is depends on who
+calls, Python or C, and a `Caller` writes the code that knows.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
 
 from xdsl.dialects.builtin import DenseArrayBase
 from xdsl.ir import Block, Operation, SSAValue
@@ -23,16 +21,17 @@ from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.pir.stacks import held_by, stack_of
 from xdsl_pir.dialects.types import is_tensor
-from xdsl_pir.passes.native.buffers import (
+
+from ..buffers import (
     ALIGNMENT,
     CARRIED,
     aligned,
     root_of,
 )
-from xdsl_pir.passes.native.codegen.code import (
+from ..tensors import bytes_of, size_of
+from .code import (
     I8,
     I32,
-    I64,
     POINTER,
     VOID,
     Function,
@@ -41,20 +40,13 @@ from xdsl_pir.passes.native.codegen.code import (
     Register,
     Variable,
 )
-from xdsl_pir.passes.native.tensors import bytes_of, size_of
-
-from .compiler import ARRAY_TYPE
 from .dispatch import emit_kernel
 from .kernel import Kernel
-from .stacks import TupleLayout
-from .threads import emit_share
+from .pool import emit_share
+from .tuples import TupleLayout
 
 _CYCLES_BETWEEN_SIGNAL_CHECKS = 50_000_000
 _FIRST_STACK_BYTES = 4096
-
-# The fields of numpy's array object, in words after Python's header. They are part of its C ABI.
-_DATA, _RANK, _SHAPE, _FLAGS = 0, 1, 2, 6
-_CONTIGUOUS_AND_ALIGNED = 0x101
 
 
 class Status(IntEnum):
@@ -63,6 +55,8 @@ class Status(IntEnum):
     """An op refused its data, or Python has an exception to raise."""
     UNFIT = 2
     """An operand is no contiguous array of its size. Nothing has run."""
+    NO_MEMORY = 3
+    """A stack could not grow."""
 
 
 @dataclass
@@ -78,25 +72,61 @@ class Signature:
 
 
 @dataclass
-class _Stack:
+class Stack:
     layout: TupleLayout
-    array: Register
+    owner: Register
+    """The caller's object that holds the memory."""
     data: Variable
     height: Variable
     capacity: Variable
 
 
-def emit_function(module: Module, op: NativeOp, symbol: str) -> Signature:
-    return _Writer(module, op).write(symbol)
+class Caller(ABC):
+    """Writes the parts of a function that depend on who calls it."""
+
+    is_exported: bool
+    """False if the call comes from the same module."""
+
+    def __init__(self, code: Function) -> None:
+        self.code, self.objects = code, code.parameters[0]
+
+    @abstractmethod
+    def tensor(self, index: int, size: int) -> Register:
+        """The address of this item's `size` elements."""
+
+    @abstractmethod
+    def stack(self, index: int) -> tuple[Register, Register, Register]:
+        """This item as the owner of a stack, and the address and the size of its memory."""
+
+    @abstractmethod
+    def resize(self, owner: Register, size: Register) -> Register:
+        """The new address of a stack's memory. The function fails if there is not enough."""
+
+    def begin(self) -> None:
+        """All items were read, and the work begins."""
+        return
+
+    def end(self, results: Sequence[Stack] = ()) -> None:
+        """The work is over. These stacks are among the function's results."""
+        return
+
+    def check_signals(self) -> None:
+        """A chance to stop a long run."""
+        return
+
+
+def emit_function(module: Module, op: NativeOp, name: str, caller: type[Caller]) -> Signature:
+    return _Writer(module, op, caller).write(name)
 
 
 class _Writer:
-    def __init__(self, module: Module, op: NativeOp) -> None:
+    def __init__(self, module: Module, op: NativeOp, caller: type[Caller]) -> None:
         self._module, self._op = module, op
         self._code = code = Function(module, (POINTER, POINTER, POINTER), I32)
+        self._caller = caller(code)
         if not any(isinstance(child, pir.WhileOp) for child in op.body.block.ops):
             code.attributes = "nounwind noinline optnone"  # It is long, and only calls.
-        self._objects, arena, self._pool = code.parameters
+        _, arena, self._pool = code.parameters
         self._arena = Pointer(arena, I8)
         self._planned: int = op.attributes[ARENA_BYTES].value.data  # type: ignore[attr-defined]
         self._workspace = self._arena + self._planned
@@ -108,19 +138,19 @@ class _Writer:
         most = max((len(each.operands) + len(each.results) for each in kernels), default=1)
         self._arguments = code.allocate(POINTER, most + 1)
         self._places: dict[SSAValue, Pointer] = {}
-        self._stacks: dict[SSAValue, _Stack] = {}
+        self._stacks: dict[SSAValue, Stack] = {}
         self._uses_threads = False
         self._cycles = 0
         """A rough count of the work that has been written so far."""
         self._unchecked_cycles = 0
         """The most work that can have run since the last look for signals, loops aside."""
 
-    def write(self, symbol: str) -> Signature:
+    def write(self, name: str) -> Signature:
         code, block = self._code, self._op.body.block
         ports = [*block.args, *yielded(block)]
-        # 1. With Python's lock: find the memory of each array and each stack.
+        # 1. Find the memory of each array and each stack.
         arrays = {
-            index: self._array(index, value)
+            index: Pointer(self._caller.tensor(index, size_of(value)), I8)
             for index, value in enumerate(ports)
             if is_tensor(value.type)
         }
@@ -131,50 +161,27 @@ class _Writer:
             self._open_stack(op, index)
         self._workspace.store(0)
         self._budget = Variable(code.index(_CYCLES_BETWEEN_SIGNAL_CHECKS))
-        # 2. Without it: run the body, and copy the results that were not written in place.
-        self._thread = code.call_external(POINTER, "PyEval_SaveThread")
+        # 2. Run the body, and copy the results that were not written in place.
+        self._caller.begin()
         self._block(block)
         for index, place in arrays.items():
             if self._place(ports[index]) is not place:
                 code.copy(place, self._place(ports[index]), bytes_of(ports[index]))
-        # 3. With it again: cut each stack that is a result to its height.
-        code.call_external(VOID, "PyEval_RestoreThread", self._thread)
-        for op in creates:
-            if op.stack in ports:
-                stack = self._stacks[op.stack]
-                code.call_external(I32, "PyByteArray_Resize", stack.array, stack.height.get())
+        self._caller.end([self._stacks[op.stack] for op in creates if op.stack in ports])
         code.leave(self._workspace.load().cast("zext", "i32"))
         size = aligned(self._planned + ALIGNMENT + self._scratch_bytes)
         code.settle(self._locals_offset, size)
         code.settle(self._local_stride, self._local_bytes)
-        self._module.define(code, symbol, exported=True)
+        symbol = self._module.define(code, name, exported=self._caller.is_exported)
         return Signature(symbol, size, self._local_bytes, creates, self._uses_threads)
-
-    def _array(self, index: int, value: SSAValue) -> Pointer:
-        code = self._code
-        address = code.call(POINTER, self._data, self._objects, index, size_of(value))
-        with code.when(code.value(I8.of("i1"), f"icmp eq {address}, null")):
-            code.leave(code.constant(I32, Status.UNFIT))
-        return Pointer(address, I8)
-
-    @cached_property
-    def _data(self) -> str:
-        return _define_data(self._module)
 
     def _place(self, value: SSAValue) -> Pointer:
         return self._places[root_of(value)]
 
-    def _fail_if(self, condition: Register, *, holds_lock: bool = False) -> None:
+    def _fail_if(self, condition: Register) -> None:
         with self._code.when(condition):
-            if not holds_lock:
-                self._code.call_external(VOID, "PyEval_RestoreThread", self._thread)
+            self._caller.end()
             self._code.leave(self._code.constant(I32, Status.REFUSED))
-
-    @contextmanager
-    def _in_python(self) -> Iterator[None]:
-        self._code.call_external(VOID, "PyEval_RestoreThread", self._thread)
-        yield
-        self._code.call_external(POINTER, "PyEval_SaveThread")
 
     def _block(self, block: Block) -> None:
         for op in block.ops:
@@ -223,7 +230,7 @@ class _Writer:
             self._scratch_bytes = max(self._scratch_bytes, launch.scratch_bytes)
             self._local_bytes = max(self._local_bytes, launch.local_bytes)
             if self._unchecked_cycles > _CYCLES_BETWEEN_SIGNAL_CHECKS:
-                self._check_signals()
+                self._caller.check_signals()
                 self._unchecked_cycles = 0
             self._cycles += launch.cycles
             self._unchecked_cycles += launch.cycles
@@ -271,38 +278,27 @@ class _Writer:
             self._budget.set(left := self._budget.get() - (self._cycles - before + 50))
             with code.when(left < 0):
                 self._budget.set(code.index(_CYCLES_BETWEEN_SIGNAL_CHECKS))
-                self._check_signals()
-
-    def _check_signals(self) -> None:
-        """Run Python's handlers, and leave if one raises, as that of Ctrl-C does."""
-        with self._in_python():
-            raised = self._code.call_external(I32, "PyErr_CheckSignals") < 0
-            self._fail_if(raised, holds_lock=True)
+                self._caller.check_signals()
 
     def _open_stack(self, op: pir.StackCreateOp, index: int) -> None:
-        code = self._code
-        array = code.call_external(POINTER, "PyList_GetItem", self._objects, index)
-        data = code.call_external(POINTER, "PyByteArray_AsString", array)
-        size = code.call_external(I64, "PyByteArray_Size", array)
-        height = Variable(code.index(0) if op.source is None else size)
+        owner, data, size = self._caller.stack(index)
+        height = Variable(self._code.index(0) if op.source is None else size)
         layout = TupleLayout(held_by(op.stack))
-        self._stacks[op.stack] = _Stack(layout, array, Variable(data), height, Variable(size))
+        self._stacks[op.stack] = Stack(layout, owner, Variable(data), height, Variable(size))
 
-    def _push(self, stack: _Stack, values: Sequence[SSAValue]) -> None:
+    def _push(self, stack: Stack, values: Sequence[SSAValue]) -> None:
         code, height = self._code, stack.height.get()
         stack.height.set(needed := height + stack.layout.size)
-        with code.when(needed > stack.capacity.get()), self._in_python():
+        with code.when(needed > stack.capacity.get()):
             stack.capacity.set(capacity := needed + (height >> 1) + _FIRST_STACK_BYTES)
-            failed = code.call_external(I32, "PyByteArray_Resize", stack.array, capacity) < 0
-            self._fail_if(failed, holds_lock=True)
-            stack.data.set(code.call_external(POINTER, "PyByteArray_AsString", stack.array))
+            stack.data.set(self._caller.resize(stack.owner, capacity))
         top = Pointer(stack.data.get(), I8) + height
         for value, offset in zip(values, stack.layout.offsets):
             if is_tensor(value.type):
                 code.copy(top + offset, self._place(value), bytes_of(value))
         self._cycles += stack.layout.size // 8
 
-    def _pop(self, stack: _Stack, values: Sequence[SSAValue]) -> None:
+    def _pop(self, stack: Stack, values: Sequence[SSAValue]) -> None:
         stack.height.set(height := stack.height.get() - stack.layout.size)
         self._fail_if(height < 0)
         top = Pointer(stack.data.get(), I8) + height
@@ -311,22 +307,3 @@ class _Writer:
                 self._code.copy(self._place(value), top + offset, bytes_of(value))
             elif is_tensor(value.type):
                 self._places[value] = top + offset
-
-
-def _define_data(module: Module) -> str:
-    """`data(list, index, size)`: where the elements of that array lie, or null if it is unfit."""
-    code = Function(module, (POINTER, I64, I64), POINTER)
-    objects, index, size = code.parameters
-    null = Register(code, POINTER, "null")
-    item = code.call_external(POINTER, "PyList_GetItem", objects, index)
-    fields = (Pointer(item, I8) + object.__basicsize__).to(POINTER)
-    module.declared[ARRAY_TYPE] = f"@{ARRAY_TYPE} = external global i8"
-    with code.when((fields + -1).load().differs(code.symbol(ARRAY_TYPE))):
-        code.leave(null)
-    count, shape = Variable(code.index(1)), Pointer((fields + _SHAPE).load(), I64)
-    with code.loop(0, (fields + _RANK).to(I32).load().cast("sext", "i64")) as axis:
-        count.set(count.get() * (shape + axis).load())
-    flags = (fields + _FLAGS).to(I32).load() & _CONTIGUOUS_AND_ALIGNED
-    fit = flags.equals(_CONTIGUOUS_AND_ALIGNED) & count.get().equals(size)
-    code.leave(fit.select((fields + _DATA).load(), null))
-    return module.define(code, "data")

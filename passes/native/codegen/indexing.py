@@ -6,10 +6,10 @@ from math import prod
 
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.ops import dtypes
-from xdsl_pir.passes.native.codegen.code import Index, Register
-from xdsl_pir.passes.native.codegen.elementwise import convert
-from xdsl_pir.passes.native.tensors import dtype_of, name_of, shape_of
 
+from ..tensors import dtype_of, name_of, shape_of
+from .code import Index, Register
+from .elementwise import convert
 from .kernel import Kernel, Launch, Row, Strided, from_memory, load_vector, offset_of, widest_split
 
 

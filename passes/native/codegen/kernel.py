@@ -22,8 +22,12 @@ from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.compute import kernel_of
 from xdsl_pir.ops.meta import Shape
-from xdsl_pir.passes.native.buffers import ALIGNMENT, aligned
-from xdsl_pir.passes.native.codegen.code import (
+
+from ..buffers import ALIGNMENT, aligned
+from ..kinds import Kind, kind_in_kernel
+from ..tensors import dtype_of, name_of, shape_of
+from ..views import view_of
+from .code import (
     I8,
     I64,
     POINTER,
@@ -35,10 +39,7 @@ from xdsl_pir.passes.native.codegen.code import (
     Type,
     stored_type,
 )
-from xdsl_pir.passes.native.codegen.elementwise import GENERATORS, compute, register_type
-from xdsl_pir.passes.native.kinds import Kind, kind_in_kernel
-from xdsl_pir.passes.native.tensors import dtype_of, name_of, shape_of
-from xdsl_pir.passes.native.views import view_of
+from .elementwise import GENERATORS, compute, register_type
 
 _CYCLES_PER_TASK = 12_000
 """Less work than this is not worth handing to another thread."""

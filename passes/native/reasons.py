@@ -1,26 +1,18 @@
 """Tells, after the native passes, why an op is not in compiled code."""
 
-from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 
-from xdsl_pir.dialects.kernel_regions import function_around
 from xdsl_pir.dialects.pd_op.boundary import ExternalOp
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.types import ListType, is_none, is_tensor, tensor_meta
-from xdsl_pir.passes.native.codegen.elementwise import GENERATORS
-from xdsl_pir.passes.native.kinds import Kind, kind_of, support_of
-from xdsl_pir.passes.native.primitives import is_long_recurrence
-from xdsl_pir.passes.native.tensors import dtype_of, is_native_tensor, name_of
 
-from ..placement import Placement, place_ops
-
-
-def placement_of(module: ModuleOp) -> Placement:
-    compiled = "native", "it has generated code"
-    return place_ops(module, lambda op: compiled if function_around(op) else ("numpy", _why(op)))
+from .codegen.elementwise import GENERATORS
+from .kinds import Kind, kind_of, support_of
+from .primitives import is_long_recurrence
+from .tensors import dtype_of, is_native_tensor, name_of
 
 
-def _why(op: Operation) -> str:
+def why_not_compiled(op: Operation) -> str:
     if isinstance(op, ExternalOp):
         return "ONNX's reference evaluator runs it"
     if not isinstance(op, OpCall):

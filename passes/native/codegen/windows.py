@@ -12,7 +12,10 @@ from math import inf
 
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.ops.lib.windows import Slide
-from xdsl_pir.passes.native.codegen.code import (
+
+from ..geometry import slides_of
+from ..tensors import dtype_of, name_of, shape_of
+from .code import (
     Function,
     Index,
     Pointer,
@@ -20,10 +23,7 @@ from xdsl_pir.passes.native.codegen.code import (
     Variable,
     stored_type,
 )
-from xdsl_pir.passes.native.codegen.elementwise import add, maximum
-from xdsl_pir.passes.native.geometry import slides_of
-from xdsl_pir.passes.native.tensors import dtype_of, name_of, shape_of
-
+from .elementwise import add, maximum
 from .kernel import Kernel, Launch, Row
 
 _SHUFFLED_STRIDES = (1, 2, 4)

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from math import prod
 
 from xdsl_pir.dialects.pd_op.table_op import OpCall
-from xdsl_pir.passes.native.codegen.code import Index, Pointer, Variable
-from xdsl_pir.passes.native.geometry import slides_of
-from xdsl_pir.passes.native.tensors import shape_of
 
+from ..geometry import slides_of
+from ..tensors import shape_of
+from .code import Index, Pointer, Variable
 from .kernel import Kernel
 from .products import STRETCH, Panel, Product, Stretch, even_share
 from .windows import Taps

@@ -15,13 +15,13 @@ from xdsl.ir import SSAValue
 
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.ops import dtypes
-from xdsl_pir.passes.native.buffers import aligned
-from xdsl_pir.passes.native.codegen.code import Index, Pointer, Register, Variable, stored_type
-from xdsl_pir.passes.native.codegen.elementwise import add, convert, maximum, minimum, register_type
-from xdsl_pir.passes.native.geometry import reduction_split
-from xdsl_pir.passes.native.kinds import Kind
-from xdsl_pir.passes.native.tensors import dtype_of, name_of, shape_of, tensors_of
 
+from ..buffers import aligned
+from ..geometry import reduction_split
+from ..kinds import Kind
+from ..tensors import dtype_of, name_of, shape_of, tensors_of
+from .code import Index, Pointer, Register, Variable, stored_type
+from .elementwise import add, convert, maximum, minimum, register_type
 from .kernel import (
     Kernel,
     Launch,

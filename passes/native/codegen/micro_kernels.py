@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from xdsl_pir.passes.native.codegen.code import (
+from .code import (
     I64,
     POINTER,
     Function,
