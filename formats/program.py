@@ -65,13 +65,17 @@ class Program:
         shapes: Mapping[str, Sequence[int]] | None = None,
         values: Mapping[str, Any] | None = None,
         max_trips: int | None = None,
+        cpu: str | None = None,
+        prefix: str | None = None,
     ) -> None:
         """Write the program, its weights beside it, in the format `to` or that of the suffix.
 
         An export may be told the `shapes` of inputs, `values` that take their place, and the
-        `max_trips` of loops that save values.
+        `max_trips` of loops that save values. A C library may be told its `cpu`, and the `prefix`
+        of its names.
         """
-        save_module(self.module, path, to, ExportOptions(shapes or {}, values or {}, max_trips))
+        options = ExportOptions(shapes or {}, values or {}, max_trips, cpu, prefix)
+        save_module(self.module, path, to, options)
 
     def __str__(self) -> str:
         return str(self.module)

@@ -22,6 +22,7 @@ EXPORTS = {
     "onnx": "onnx.save_onnx",
     "stablehlo": "stablehlo.save_stablehlo",
     "linalg": "linalg.save_linalg",
+    "c-library": "c_library.writer.save_c_library",
 }
 """These writers take the `ExportOptions` too."""
 WRITERS = {
@@ -32,14 +33,19 @@ WRITERS = {
     **EXPORTS,
 }
 """Each is `module.function`, which takes the module and the path. Imported when first used."""
+_SUFFIXES = {"so": "c-library", "o": "c-library"}
+"""Those that are not the names of their formats."""
 
 
 def save_module(module: ModuleOp, path: PathLike, to: str | None, options: ExportOptions) -> None:
     path = Path(path)
-    chosen = to or path.suffix[1:].lower()
+    suffix = path.suffix[1:].lower()
+    chosen = to or _SUFFIXES.get(suffix, suffix)
     if chosen not in WRITERS:
         cause = f"there is no format {to!r}" if to else "cannot tell the format from the suffix"
         raise PirError(f"{path}: {cause}; the formats are {', '.join(WRITERS)}")
+    if chosen != "c-library" and (options.cpu, options.prefix) != (None, None):
+        raise PirError(f"{path}: a CPU and a prefix are only for c-library")
     home, _, function = WRITERS[chosen].rpartition(".")
     write = getattr(importlib.import_module(f".{home}", __package__), function)
     if chosen in EXPORTS:

@@ -31,6 +31,7 @@ _EXAMPLES = """examples:
   pir-translate inference.json -o graph.svg
   pir-translate model_folder -o model.onnx
   pir-translate model_folder --shape x=1,3,48,320 --to stablehlo -o model.mlir
+  pir-translate model_folder --shape x=1,3,48,320 --to c-library -o model.so
   pir-translate train.log --list-programs"""
 
 
@@ -49,6 +50,8 @@ def _parser() -> argparse.ArgumentParser:
     add("--shape", metavar="NAME=N,N", help="for an export: the shape of an input", **many)
     add("--fix", metavar="NAME=VALUE", help="for an export: make an input a constant", **many)
     add("--max-trips", type=int, metavar="N", help="for an export: a bound on a loop's trips")
+    add("--cpu", help="for a C library: native (default), x86-64, x86-64-v2 to -v4, or aarch64")
+    add("--prefix", metavar="NAME", help="for a C library: of its symbols (default: OUT's name)")
     add("--summary", action="store_true", help="list inputs, outputs, parameters and ops")
     add("--values", action="store_true", help="list the name of every value")
     add("--list-programs", action="store_true", help="list the programs that a log holds")
@@ -110,6 +113,8 @@ def _translate(options: argparse.Namespace) -> None:
                 shapes=parse_shapes(options.shape),
                 values=parse_values(options.fix),
                 max_trips=options.max_trips,
+                cpu=options.cpu,
+                prefix=options.prefix,
             )
     if options.summary:
         _summarize(program)

@@ -17,6 +17,10 @@ class ExportOptions:
     """Inputs that become constants."""
     max_trips: int | None = None
     """For a loop that pushes on a stack, and whose trips cannot be counted in advance."""
+    cpu: str | None = None
+    """The processor that a C library is for."""
+    prefix: str | None = None
+    """What the names in a C library start with."""
 
     def __post_init__(self) -> None:
         trips = self.max_trips

@@ -211,7 +211,7 @@ def specialized_entry(
     parameters = [op for op in entry.parameters() if op.parent is entry.block]
     sources = [*entry.inputs().items(), *((op.key.data, op.value) for op in parameters)]
     options.check_names([name for name, _ in sources])
-    stored = {op.key.data: _stored(op, weights) for op in parameters}
+    stored = {op.key.data: stored_value(op, weights) for op in parameters}
     outputs, names = entry.outputs(), {value: name for name, value in sources}
     given: dict[str, Any] = {}
     fed: dict[str, Any] = {}
@@ -220,7 +220,7 @@ def specialized_entry(
         if (name := names[value]) in given:
             return given[name]
         if name in options.values:
-            given[name] = walk.constant(_fixed(name, options.values[name], value.type))
+            given[name] = walk.constant(fixed_value(name, options.values[name], value.type))
         elif (array := stored.get(name)) is not None and name not in updates:
             meta = TensorMeta(array.shape, array.dtype)
             given[name] = walk.source(pir.ParameterOp(name, walk.type_for(meta)), meta, array)
@@ -264,7 +264,7 @@ def finished(walk: Lowerer, inputs: dict[str, Tensor], outputs: dict[str, Tensor
     return module
 
 
-def _stored(op: pir.ParameterOp, weights: Mapping[str, Array]) -> Array | None:
+def stored_value(op: pir.ParameterOp, weights: Mapping[str, Array]) -> Array | None:
     array, meta = weights.get(op.key.data), tensor_meta(op.value.type)
     if array is None and TRANSIENT in op.attributes:
         return np.zeros([abs(size) for size in meta.dims or ()], meta.dtype)
@@ -273,7 +273,7 @@ def _stored(op: pir.ParameterOp, weights: Mapping[str, Array]) -> Array | None:
     return array
 
 
-def _fixed(name: str, given: Any, type_: Attribute) -> Array:
+def fixed_value(name: str, given: Any, type_: Attribute) -> Array:
     try:
         if is_tensor(type_):
             meta, plain = tensor_meta(type_), np.asarray(given)

@@ -2,7 +2,7 @@
 
 from xdsl.ir import Operation
 
-from xdsl_pir.dialects.pd_op.boundary import ExternalOp
+from xdsl_pir.dialects.pd_op.boundary import ExternalOp, OpaqueOp
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.types import ListType, is_none, is_tensor, tensor_meta
 
@@ -11,10 +11,14 @@ from .kinds import Kind, kind_of, support_of
 from .primitives import is_long_recurrence
 from .tensors import dtype_of, is_native_tensor, name_of
 
+DYNAMIC_SHAPE = "a shape depends on the data"
+
 
 def why_not_compiled(op: Operation) -> str:
     if isinstance(op, ExternalOp):
         return "ONNX's reference evaluator runs it"
+    if isinstance(op, OpaqueOp):
+        return "the table does not have it"
     if not isinstance(op, OpCall):
         return "the interpreter runs it, for not all that it holds or carries is in one function"
     used = [result for result in op.results if result.first_use is not None]
@@ -25,7 +29,7 @@ def why_not_compiled(op: Operation) -> str:
             if not is_tensor(type_):
                 return "tensor arrays have no generated code"
             if not (meta := tensor_meta(type_)).is_static:
-                return "a shape depends on the data"
+                return DYNAMIC_SHAPE
             return "a tensor is empty" if 0 in meta.shape else f"{meta.dtype} has no generated code"
     if is_long_recurrence(op):  # type: ignore[arg-type]
         return "its steps are too many to unroll"

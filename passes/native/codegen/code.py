@@ -242,6 +242,12 @@ class Module:
             self._texts.append(f"define {linkage}{code.result} @{symbol}{text}")
         return self._names[text]
 
+    def define_constant(self, text: str) -> str:
+        """The symbol of read-only data. `text` is their type and their value."""
+        symbol = f"constant.{len(self._texts)}"
+        self._texts.append(f"@{symbol} = private constant {text}\n")
+        return symbol
+
     def __str__(self) -> str:
         return "\n".join([*self.declared.values(), "", *self._texts])
 
@@ -342,7 +348,7 @@ class Function:
     def settle(self, placeholder: Register, number: int) -> None:
         self._allocations.append(f"  {placeholder.text} = add i64 0, {number}")
 
-    def copy(self, target: Pointer, source: Pointer, size: int) -> None:
+    def copy(self, target: Pointer, source: Pointer, size: Register | int) -> None:
         self.call(VOID, "llvm.memcpy", target.address, source.address, size, "i1 false")
 
     def leave(self, value: Register | None = None) -> None:

@@ -1,0 +1,235 @@
+"""Lowers a program to one compiled function, and finds the tensors that it is wired to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Operation, SSAValue
+from xdsl.rewriter import Rewriter
+
+from xdsl_pir.dialects import pd_op, pir
+from xdsl_pir.dialects.emitter import Emitter
+from xdsl_pir.dialects.kernel_regions import NativeOp, function_around, functions_in
+from xdsl_pir.dialects.marks import DEFAULTS_TO_ONES
+from xdsl_pir.dialects.pd_op.boundary import DenseOp, InputOp, OutputOp
+from xdsl_pir.dialects.pd_op.table_op import OpCall
+from xdsl_pir.dialects.type_inference import infer_types
+from xdsl_pir.dialects.types import (
+    ListType,
+    describe_type,
+    is_none,
+    is_tensor,
+    set_type,
+    tensor_meta,
+    type_of,
+)
+from xdsl_pir.dialects.weights import weights_of
+from xdsl_pir.ops.dtypes import Array
+from xdsl_pir.ops.errors import NotStaticError, PirError
+from xdsl_pir.ops.meta import TensorMeta
+from xdsl_pir.passes.entry import Entry
+from xdsl_pir.passes.lowering.options import ExportOptions, with_shape
+from xdsl_pir.passes.lowering.specialize import ExportError, fixed_value, stored_value
+from xdsl_pir.passes.native.buffers import root_of
+from xdsl_pir.passes.native.kinds import Kind, kind_of
+from xdsl_pir.passes.native.pipeline import LowerNative
+from xdsl_pir.passes.native.primitives import NativePrimitives
+from xdsl_pir.passes.native.reasons import DYNAMIC_SHAPE, why_not_compiled
+from xdsl_pir.passes.native.tensors import name_of
+from xdsl_pir.passes.pd_op_to_kernel import lift
+from xdsl_pir.passes.prune import remove_unneeded
+
+TITLE = "a C library"
+
+
+@dataclass(eq=False)
+class Port:
+    """An input, an output, a parameter or a constant."""
+
+    name: str
+    meta: TensorMeta
+    initial: Array | None = None
+    """What it holds unless the caller gives something else."""
+
+    @property
+    def size(self) -> int:
+        return int(np.prod(self.meta.shape, dtype=object))
+
+    @property
+    def bytes(self) -> int:
+        return self.size * self.meta.dtype.itemsize
+
+
+@dataclass
+class Plan:
+    inputs: list[Port] = field(default_factory=list)
+    outputs: list[Port] = field(default_factory=list)
+    parameters: list[Port] = field(default_factory=list)
+    constants: list[Port] = field(default_factory=list)
+    function: NativeOp | None = None
+    """There is none if the program computes nothing."""
+    sources: dict[SSAValue, Port] = field(default_factory=dict)
+    """Where each value lies that the function does not compute."""
+    sinks: dict[Port, SSAValue] = field(default_factory=dict)
+    """The value of each output, and the next value of each parameter that is updated."""
+
+    @property
+    def ports(self) -> list[Port]:
+        return [*self.inputs, *self.outputs, *self.parameters, *self.constants]
+
+
+def plan_of(program: ModuleOp, options: ExportOptions) -> Plan:
+    """The program stays as it is."""
+    plan, weights = Plan(), weights_of(program)
+    lift(module := program.clone())
+    # 1. Give every input and parameter its shape. All become inputs, so that none is dropped.
+    options.check_names([op.key.data for op in module.ops if isinstance(op, _SOURCES)])
+    _shape_sources(module, weights, options)
+    _shape_gradients(module)
+    sources = _take_sources(module, weights, plan)
+    _flatten_outputs(module)
+    # 2. Lower as the native back end does. It keeps the inputs and the outputs in their order.
+    remove_unneeded(entry := Entry(module.body.block), entry.inputs().values())
+    LowerNative().apply(Context(), module)
+    _check_compiled(module)
+    plan.function = next(iter(functions_in(module)), None)
+    # 3. Find what is left around the function.
+    parameters = {port.name: port for port in plan.parameters}
+    for op in module.ops:
+        if isinstance(op, InputOp):
+            plan.sources[op.value] = sources[op.key.data]
+        elif isinstance(op, DenseOp):
+            plan.constants.append(Port("", _static_meta("a constant", op.value), op.array))
+            plan.sources[op.value] = plan.constants[-1]
+        elif isinstance(op, OutputOp) and not is_none(op.value.type):
+            meta = _static_meta(f"the output {op.key.data!r}", op.value)
+            plan.outputs.append(Port(op.key.data, meta))
+            plan.sinks[plan.outputs[-1]] = root_of(op.value)
+        elif isinstance(op, pir.UpdateOp):
+            plan.sinks[_updated(op, parameters, weights, plan)] = root_of(op.value)
+    for port in plan.ports:
+        if "\0" in port.name:
+            raise _refusal(f"a string in C cannot hold the name {port.name!r}")
+    return plan
+
+
+_SOURCES = InputOp | pir.ParameterOp
+
+
+def _refusal(cause: str) -> PirError:
+    return PirError(f"cannot export to {TITLE}: {cause}")
+
+
+def _static_meta(what: str, value: SSAValue, hint: str = "") -> TensorMeta:
+    if not is_tensor(value.type):
+        raise _refusal(f"{what} is {describe_type(value.type)}, and C gets only tensors")
+    if not (meta := tensor_meta(value.type)).is_static:
+        raise _refusal(f"{what} is {meta}{hint}")
+    return TensorMeta(meta.shape, meta.dtype)
+
+
+def _shape_sources(module: ModuleOp, weights: Mapping[str, Array], options: ExportOptions) -> None:
+    for op in [op for op in module.ops if isinstance(op, _SOURCES)]:
+        name, value = op.key.data, op.value
+        if name in options.values:
+            array = fixed_value(name, options.values[name], value.type)
+            Rewriter.replace_op(op, pd_op.ConstantOp(array))
+        elif is_none(value.type):
+            Rewriter.replace_op(op, pir.NoneOp())
+        elif is_tensor(value.type):
+            array = stored_value(op, weights) if isinstance(op, pir.ParameterOp) else None
+            if (shape := options.shapes.get(name) if array is None else array.shape) is not None:
+                set_type(value, type_of(with_shape(name, tensor_meta(value.type), shape)))
+    infer_types(module.body.block)
+
+
+def _shape_gradients(module: ModuleOp) -> None:
+    """The input `OUT@GRAD` has the shape of `OUT`, which may take folding to find."""
+    unknown = [
+        op
+        for op in module.ops
+        if isinstance(op, InputOp) and DEFAULTS_TO_ONES in op.attributes
+        if is_tensor(op.value.type) and not tensor_meta(op.value.type).is_static
+    ]
+    if not unknown:
+        return
+    NativePrimitives().apply(Context(), settled := module.clone())
+    outputs = Entry(settled.body.block).outputs()
+    for op in unknown:
+        output = outputs.get(op.key.data.rpartition("@GRAD")[0])
+        if output is not None and is_tensor(output.type) and tensor_meta(output.type).is_static:
+            meta = with_shape(
+                op.key.data, tensor_meta(op.value.type), tensor_meta(output.type).shape
+            )
+            set_type(op.value, type_of(meta))
+    infer_types(module.body.block)
+
+
+def _take_sources(module: ModuleOp, weights: Mapping[str, Array], plan: Plan) -> dict[str, Port]:
+    """Make a port of each name. A parameter without a value is an input, after the others."""
+    ports: dict[str, Port] = {}
+    found = [op for op in module.ops if isinstance(op, _SOURCES)]
+    for op in sorted(found, key=lambda op: isinstance(op, pir.ParameterOp)):
+        if (name := op.key.data) not in ports:
+            hint = f"; fix its shape with --shape {name}=N,N,... (in Python, shapes=)"
+            port = ports[name] = Port(name, _static_meta(f"the input {name!r}", op.value, hint))
+            if isinstance(op, pir.ParameterOp):
+                port.initial = stored_value(op, weights)
+            (plan.inputs if port.initial is None else plan.parameters).append(port)
+            if DEFAULTS_TO_ONES in op.attributes:
+                port.initial = np.ones(port.meta.shape, port.meta.dtype)
+        if isinstance(op, pir.ParameterOp):
+            Rewriter.replace_op(op, pd_op.DataOp(name, op.value.type))
+    return ports
+
+
+def _flatten_outputs(module: ModuleOp) -> None:
+    """The items of a list are NAME.0, NAME.1 and so on."""
+    for op in list(module.ops):
+        if isinstance(op, OutputOp) and isinstance(op.value.type, ListType):
+            emitter = Emitter.ahead_of(op)
+            for index, item in enumerate(emitter.insert(pir.SplitOp(op.value)).results):
+                emitter.insert(pd_op.FetchOp(f"{op.key.data}.{index}", item))
+            Rewriter.erase_op(op)
+
+
+def _updated(
+    op: pir.UpdateOp, parameters: dict[str, Port], weights: Mapping[str, Array], plan: Plan
+) -> Port:
+    name = op.key.data
+    meta = _static_meta(f"the next value of {name!r}", op.value)
+    if any(port.name == name for port in plan.inputs):
+        raise _refusal(f"the parameter {name!r} is updated, but has no value to start from")
+    if name not in parameters:  # The program only writes it.
+        initial = weights.get(name, np.zeros(meta.shape, meta.dtype))
+        parameters[name] = Port(name, TensorMeta(initial.shape, initial.dtype), initial)
+        plan.parameters.append(parameters[name])
+    if (port := parameters[name]).meta != meta:
+        raise _refusal(f"an update changes the parameter {name!r} from {port.meta} to {meta}")
+    return port
+
+
+def _check_compiled(module: ModuleOp) -> None:
+    """Branches, lists and stacks are left over because of other ops. So those are named, if any."""
+    if not (left := list(_left_over(module))):
+        return
+    causes = [op for op in left if isinstance(op, OpCall | pd_op.OpaqueOp | pd_op.ExternalOp)]
+    reasons = [(op, why_not_compiled(op)) for op in causes or left]
+    raise ExportError(
+        f"{TITLE}, which has no numpy",
+        [(op, (NotStaticError if why == DYNAMIC_SHAPE else PirError)(why)) for op, why in reasons],
+    )
+
+
+def _left_over(module: ModuleOp) -> Iterator[Operation]:
+    """The ops that would have to run outside of compiled code."""
+    for op in module.body.walk():
+        if function_around(op) or isinstance(op, NativeOp | DenseOp | pir.NoneOp | pir.YieldOp):
+            continue
+        is_port = isinstance(op, InputOp | OutputOp | pir.UpdateOp) and op.parent_op() is module
+        if not (is_port or (name_of(op) == "reshape" and kind_of(op) is Kind.VIEW)):
+            yield op
