@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from math import prod
 
 import numpy as np
 from xdsl.context import Context
@@ -20,6 +21,7 @@ from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.type_inference import infer_types
 from xdsl_pir.dialects.types import (
     ListType,
+    StackType,
     describe_type,
     is_none,
     is_tensor,
@@ -43,7 +45,8 @@ from xdsl_pir.passes.native.tensors import name_of
 from xdsl_pir.passes.pd_op_to_kernel import lift
 from xdsl_pir.passes.prune import remove_unneeded
 
-TITLE = "a C library"
+_TITLE = "a C library"
+_SOURCES = InputOp | pir.ParameterOp
 
 
 @dataclass(eq=False)
@@ -57,7 +60,7 @@ class Port:
 
     @property
     def size(self) -> int:
-        return int(np.prod(self.meta.shape, dtype=object))
+        return prod(self.meta.shape)
 
     @property
     def bytes(self) -> int:
@@ -117,11 +120,8 @@ def plan_of(program: ModuleOp, options: ExportOptions) -> Plan:
     return plan
 
 
-_SOURCES = InputOp | pir.ParameterOp
-
-
 def _refusal(cause: str) -> PirError:
-    return PirError(f"cannot export to {TITLE}: {cause}")
+    return PirError(f"cannot export to {_TITLE}: {cause}")
 
 
 def _static_meta(what: str, value: SSAValue, hint: str = "") -> TensorMeta:
@@ -195,6 +195,8 @@ def _flatten_outputs(module: ModuleOp) -> None:
             for index, item in enumerate(emitter.insert(pir.SplitOp(op.value)).results):
                 emitter.insert(pd_op.FetchOp(f"{op.key.data}.{index}", item))
             Rewriter.erase_op(op)
+        elif isinstance(op, OutputOp) and isinstance(op.value.type, StackType):
+            raise _refusal(f"the output {op.key.data!r} is a stack; export before split-training")
 
 
 def _updated(
@@ -220,7 +222,7 @@ def _check_compiled(module: ModuleOp) -> None:
     causes = [op for op in left if isinstance(op, OpCall | pd_op.OpaqueOp | pd_op.ExternalOp)]
     reasons = [(op, why_not_compiled(op)) for op in causes or left]
     raise ExportError(
-        f"{TITLE}, which has no numpy",
+        f"{_TITLE}, which has no numpy",
         [(op, (NotStaticError if why == DYNAMIC_SHAPE else PirError)(why)) for op, why in reasons],
     )
 

@@ -1,0 +1,196 @@
+"""A library gives what `Interpreter` gives, or is refused."""
+
+import os
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import assert_same, parse
+from support.c_library import Library, StatusError
+
+import xdsl_pir as pir
+from xdsl_pir.tools import translate
+
+pytestmark = pytest.mark.skipif(not shutil.which("cc"), reason="there is no C compiler")
+
+ROOT = Path(__file__).parents[2]
+REFINER = ROOT / "tests/data/gated_refiner"
+DOUBLE = """
+    %x = pd_op.data "x" : tensor<?xf32>
+    %y = pd_op.add(%x, %x) : (tensor<?xf32>, tensor<?xf32>) -> tensor<?xf32>
+    pd_op.fetch "y" = %y : tensor<?xf32>"""
+
+
+def arrays(file, *names):
+    with np.load(REFINER / f"{file}.npz") as archive:
+        return {name: archive[name] for name in names}
+
+
+def library_of(program, **options):
+    program.save(path := Path("model.so").resolve(), **options)
+    return Library(path)
+
+
+def test_a_custom_gradient_with_a_none_output_and_a_default_input():
+    program = pir.load_program(ROOT / "examples/pylayer.mlir").apply("autodiff{wrt=x}")
+    with library_of(program) as library:
+        x = [0.4, 1.6, 2.7, -3]
+        assert list(library.outputs) == ["y", "x@GRAD"]
+        assert library.run({"x": x})["x@GRAD"].tolist() == [1, 1, 0, 0]
+        assert library.run({"x": x, "y@GRAD": [2, 3, 4, 5]})["x@GRAD"].tolist() == [2, 3, 0, 0]
+
+
+def test_gradients_of_a_loop_whose_trips_are_an_input():
+    program, feeds = pir.load_program(REFINER), arrays("inputs", "x", "steps")
+    names = ",".join(f'"{name}"' for name in program.parameters)
+    program = program.apply(f"autodiff{{wrt={names}}}")
+    interpreter = pir.Interpreter(program, "numpy")
+    with library_of(program, shapes={"x": feeds["x"].shape}) as library:
+        assert library.inputs["fetch_name_0@GRAD"] == library.outputs["fetch_name_0"]
+        for steps in (3, 0, 200, 1):
+            feeds["steps"] = np.array(steps)
+            assert_same(library.run(feeds), interpreter.run(feeds), 1e-4)
+
+
+def test_a_fixed_input_is_a_constant():
+    feeds = arrays("inputs", "x", "steps")
+    options = {"shapes": {"x": feeds["x"].shape}, "values": {"steps": feeds["steps"]}}
+    with library_of(pir.load_program(REFINER), **options) as library:
+        assert list(library.inputs) == ["x"]
+        assert_same(library.run(feeds), arrays("expected", "fetch_name_0"), 1e-5)
+
+
+def test_weights_statistics_and_the_random_state_follow_the_interpreter():
+    net = pir.nn.Sequential(pir.nn.Linear(3, 8), pir.nn.BatchNorm1D(8), pir.nn.Dropout(0.5))
+    trained = [each for each in net.parameters() if not each.stop_gradient]
+
+    def step(x, labels):
+        loss = pir.nn.functional.cross_entropy(net(x), labels)
+        gradients = pir.grad(loss, trained)
+        with pir.no_grad():
+            for parameter, gradient in zip(trained, gradients):
+                parameter.subtract_(0.1 * gradient)
+        return loss
+
+    specs = pir.static.InputSpec([6, 3], name="x"), pir.static.InputSpec([6], "int64", "labels")
+    program = pir.jit.to_static(step, specs, full_graph=True).program
+    feeds = {"x": np.random.default_rng(0).random((6, 3), np.float32), "labels": np.arange(6)}
+    with library_of(program) as library:
+        library["@random_state"] = program.weights["@random_state"] = np.array(7)
+        interpreter = pir.Interpreter(program, "numpy")
+        for _ in range(3):
+            assert_same(library.run(feeds), interpreter.run(feeds, commit=True), 1e-4)
+            with pytest.raises(StatusError, match="a label is out of range"):
+                library.run(feeds | {"labels": 8})
+        assert len(library.parameters) == 7
+        assert_same({name: library[name] for name in library.parameters}, program.weights, 1e-4)
+
+
+def test_a_parameter_that_is_set_belongs_to_one_context():
+    program, feeds = pir.load_program(REFINER), arrays("inputs", "x", "steps")
+    with (
+        library_of(program, shapes={"x": feeds["x"].shape}) as changed,
+        Library(Path("model.so").resolve()) as other,
+    ):
+        for name, array in list(program.weights.items()):
+            changed[name] = program.weights[name] = array / 2
+        assert_same(changed.run(feeds), pir.Interpreter(program, "numpy").run(feeds), 1e-5)
+        assert_same(other.run(feeds), arrays("expected", "fetch_name_0"), 1e-5)
+
+
+@pytest.mark.parametrize("computed", ["pd_op.abs(%x) : (!t) -> !t", "pd_op.constant dense<3> : !t"])
+def test_outputs_that_no_kernel_writes_are_copied(computed):
+    program = parse(
+        f"""
+        !t = tensor<2xi32>
+        %x = pd_op.data "x" : !t
+        %empty = pd_op.data "empty" : tensor<0xf32>
+        %a = pir.parameter "a" : !t
+        %b = pir.parameter "b" : !t
+        %y = {computed}
+        %column = pd_op.reshape(%y, shape = [2, 1]) : (!t) -> tensor<2x1xi32>
+        %list = pir.combine(%x, %y) : (!t, !t) -> !pir.list<!t, !t>
+        pir.update "a" = %b : !t
+        pir.update "b" = %a : !t
+        pir.update "c" = %y : !t
+        pd_op.fetch "a" = %a : !t
+        pd_op.fetch "column" = %column : tensor<2x1xi32>
+        pd_op.fetch "list" = %list : !pir.list<!t, !t>
+        pd_op.fetch "empty" = %empty : tensor<0xf32>""",
+        a=np.int32([1, 2]),
+        b=np.int32([7, 0, 8])[::2],
+    )
+    with library_of(program) as library:
+        for a in ([1, 2], [7, 8], [1, 2]):
+            found = {name: x.tolist() for name, x in library.run({"x": -3}).items()}
+            items = {"list.0": [-3, -3], "list.1": [3, 3]}
+            assert found == {"a": a, "column": [[3], [3]], **items, "empty": []}
+        assert library["c"].tolist() == [3, 3]
+
+
+def test_a_parameter_without_a_value_is_an_input():
+    with library_of(parse(DOUBLE.replace("pd_op.data", "pir.parameter")), shapes={"x": [1]}) as it:
+        assert it.run({"x": 2})["y"] == 4 and not it.parameters
+
+
+def refusal(capsys, text, *arguments):
+    """The message. The refusal leaves the earlier files as they were, and no others."""
+    before = {"in.mlir": text, "model.so": "old", "model.h": "old"}
+    for name, content in before.items():
+        Path(name).write_text(content)
+    assert translate.main(["in.mlir", "-o", "model.so", *arguments]) == 1
+    assert {name: Path(name).read_text() for name in os.listdir()} == before
+    return capsys.readouterr().err
+
+
+def test_each_op_that_needs_numpy_is_listed(capsys):
+    text = """
+        !t = tensor<3x3xf32>
+        %x = pd_op.data "x" : !t
+        %a = pd_op.inverse(%x) : (!t) -> !t
+        %b = pd_op.tanh(%a) : (!t) -> !t
+        %c = pd_op.opaque "pd_op.unheard_of"(%b) : (!t) -> !t
+        %d = pd_op.nonzero(%c) : (!t) -> tensor<?x2xi64>
+        pd_op.fetch "y" = %d : tensor<?x2xi64>"""
+    message = refusal(capsys, text)
+    assert "no numpy: pd_op.inverse, pd_op.unheard_of, pd_op.nonzero\n" in message
+    assert "in.mlir:4:" in message and "a shape depends on the data" in message
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([], "fix its shape with --shape x=N,N"),
+        (["--shape=z=1"], "no input 'z'"),
+        (["--shape=x=1,2"], "cannot have shape [1, 2]"),
+        ([f"--shape=x={2**62}"], "too large"),
+        (["--cpu=z80"], "there is no CPU 'z80'; there are: native, x86-64,"),
+        (["--prefix=a*/"], "a prefix is a letter"),
+        (["--max-trips=3"], "its stacks grow"),
+        (["--to=c-library", "-o", "model.h"], "NAME.so or NAME.o"),
+        (["--to=c-library", "-o", "-"], "NAME.so or NAME.o"),
+        (["--shape=x=2", "-o", "absent/model.o"], "cannot write"),
+        (["--cpu=aarch64", "-o", "model.onnx"], "only for c-library"),
+    ],
+)
+def test_bad_options(capsys, arguments, message):
+    assert message in refusal(capsys, DOUBLE, *arguments)
+
+
+@pytest.mark.parametrize(
+    ("compiler", "message"),
+    [("absent-cc", "or write an object file"), ("false", "false could not link it")],
+)
+def test_only_a_shared_library_needs_a_c_compiler(capsys, monkeypatch, compiler, message):
+    monkeypatch.setenv("CC", compiler)
+    assert message in refusal(capsys, DOUBLE, "--shape=x=2")
+    monkeypatch.setenv("PATH", "")
+    assert translate.main(["in.mlir", "--shape=x=2", "-o", "model.o"]) == 0
+
+
+def test_a_stack_cannot_leave_a_library(capsys):
+    text = """
+        %stack, %inlet, %outlet = pir.stack_create : !pir.stack<tensor<f32>>
+        pd_op.fetch "saved" = %stack : !pir.stack<tensor<f32>>"""
+    assert "the output 'saved' is" in refusal(capsys, text)
