@@ -130,6 +130,12 @@ def _covers_put(op: OpCall) -> bool:
     )
 
 
+def _covers_row_scatter(op: OpCall) -> bool:
+    base, indices, values = op.operands
+    is_by_row = _is_indexed(op) and shape_of(indices)[-1:] == (1,)
+    return is_by_row and dtype_of(base) == dtype_of(values) in FLOATS
+
+
 LOOP_NESTS = {
     "sum": Support(Kind.REDUCTION, _covers_reduction),
     "max": Support(Kind.REDUCTION, _covers_reduction),
@@ -144,5 +150,6 @@ LOOP_NESTS = {
     "index_select": Support(Kind.ANCHOR, _covers_select, reads_strides=True),
     "take_along_axis": Support(Kind.ANCHOR, _covers_take, reads_strides=True),
     "put_along_axis": Support(Kind.UNFUSED, _covers_put, reads_strides=True),
+    "scatter_nd_add": Support(Kind.UNFUSED, _covers_row_scatter, reads_strides=True),
     "concat": Support(Kind.UNFUSED, reads_strides=True),
 }

@@ -62,7 +62,7 @@ def test_a_fixed_input_is_a_constant():
 
 
 def test_weights_statistics_and_the_random_state_follow_the_interpreter():
-    net = pir.nn.Sequential(pir.nn.Linear(3, 8), pir.nn.BatchNorm1D(8), pir.nn.Dropout(0.5))
+    net = pir.nn.Sequential(pir.nn.Embedding(4, 8), pir.nn.BatchNorm1D(8), pir.nn.Dropout(0.5))
     trained = [each for each in net.parameters() if not each.stop_gradient]
 
     def step(x, labels):
@@ -73,17 +73,18 @@ def test_weights_statistics_and_the_random_state_follow_the_interpreter():
                 parameter.subtract_(0.1 * gradient)
         return loss
 
-    specs = pir.static.InputSpec([6, 3], name="x"), pir.static.InputSpec([6], "int64", "labels")
+    specs = pir.static.InputSpec([6], "int64", "x"), pir.static.InputSpec([6], "int64", "labels")
     program = pir.jit.to_static(step, specs, full_graph=True).program
-    feeds = {"x": np.random.default_rng(0).random((6, 3), np.float32), "labels": np.arange(6)}
+    feeds = {"x": np.arange(6) % 4, "labels": np.arange(6)}
     with library_of(program) as library:
         library["@random_state"] = program.weights["@random_state"] = np.array(7)
         interpreter = pir.Interpreter(program, "numpy")
         for _ in range(3):
             assert_same(library.run(feeds), interpreter.run(feeds, commit=True), 1e-4)
-            with pytest.raises(StatusError, match="a label is out of range"):
-                library.run(feeds | {"labels": 8})
-        assert len(library.parameters) == 7
+            for bad in ({"x": 4}, {"labels": 8}):
+                with pytest.raises(StatusError, match="an id or a label is out of range"):
+                    library.run(feeds | bad)
+        assert len(library.parameters) == 6
         assert_same({name: library[name] for name in library.parameters}, program.weights, 1e-4)
 
 

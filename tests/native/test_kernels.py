@@ -170,6 +170,22 @@ def test_gathers_and_resizing(seed):
     compare(*traced(function, x, indices, indices.reshape(-1)[:21]))
 
 
+def test_adding_to_rows(seed):
+    dice = Dice(seed)
+    rows, count = dice.pick(1, 7, 3000), dice.pick((), (5,), (40, 30))
+    row = dice.pick((), (1,), (37,), (3, 16), (300,))
+    dtype, kind = dice.pick(np.float32, np.float64), dice.pick(np.int32, np.int64)
+    x, updates = (dice.generator.random((*each, *row)).astype(dtype) for each in ((rows,), count))
+    indices = dice.generator.integers(-rows, rows, (*count, 1)).astype(kind)
+
+    def function(x, indices, updates, *turned):
+        views = [op.transpose(each, tuple(reversed(range(each.ndim)))) for each in turned]
+        return op.scatter_nd_add(x, indices, updates), op.scatter_nd_add(*views)
+
+    arrays = x, indices, np.asarray(updates)
+    compare(*traced(function, *arrays, *(each.T.copy() for each in arrays)))
+
+
 def test_slices_and_searches(seed):
     dice = Dice(seed)
     x, axis = dice.normal(*dice.sizes(3, (2, 5, 17))).round(), dice.pick(0, 1, 2)

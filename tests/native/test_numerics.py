@@ -140,3 +140,9 @@ def test_reductions_and_windows_keep_nan_and_infinity():
         return *reduced, convolved, op.softmax(x), op.matmul(x, x, False, True)
 
     compare(*traced(function, x, filter))
+
+
+def test_many_additions_to_one_row_lose_one_rounding():
+    indices, updates = np.zeros((50_000, 1), np.int64), np.full((50_000, 2), 0.1, np.float32)
+    found = compare(*traced(op.scatter_nd_add, np.zeros((3, 2), np.float32), indices, updates))
+    assert found["y0"][0, 0] == np.float32(updates[:, 0].sum(dtype=np.float64))

@@ -8,7 +8,7 @@ from ..geometry import is_depthwise
 from ..kinds import Kind
 from ..tensors import name_of
 from .convolutions import Convolution, FilterAdjoint
-from .indexing import emit_gather, emit_scatter
+from .indexing import emit_gather, emit_row_scatter, emit_scatter
 from .kernel import Kernel, Launch
 from .nests import emit_concat, emit_nest
 from .products import Matmul
@@ -42,6 +42,7 @@ _EMITTERS: dict[str, Callable[[Kernel, OpCall], list[Launch]]] = {
     "index_select": emit_gather,
     "take_along_axis": emit_gather,
     "put_along_axis": emit_scatter,
+    "scatter_nd_add": emit_row_scatter,
     "concat": emit_concat,
 }
 

@@ -8,9 +8,19 @@ from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.ops import dtypes
 
 from ..tensors import dtype_of, name_of, shape_of
-from .code import Index, Register
+from .code import I64, Index, Pointer, Register, Variable
 from .elementwise import convert
-from .kernel import Kernel, Launch, Row, Strided, from_memory, load_vector, offset_of, widest_split
+from .kernel import (
+    Kernel,
+    Launch,
+    Row,
+    Runs,
+    Strided,
+    from_memory,
+    load_vector,
+    offset_of,
+    widest_split,
+)
 
 
 def _checked(
@@ -80,3 +90,48 @@ def emit_scatter(kernel: Kernel, op: OpCall) -> list[Launch]:
             )
             place.store(place.load() + (added + column * values.strides[-1]).load())
     return [kernel.finish("scatter", rows, rows * (size / 4 + 4 * count))]
+
+
+def emit_row_scatter(kernel: Kernel, op: OpCall) -> list[Launch]:
+    """`scatter_nd_add` along the first axis, as in the gradient of an embedding.
+
+    Each thread reads all indices, and chains those of its own rows into one list for each row.
+    So a row is written once, and its sum can be kept in float64, in the order of the indices.
+    """
+    code, result = kernel.code, kernel.outputs[op.results[0]]
+    base, indices, values = map(kernel.strided, op.operands)
+    rows, columns, split = result.shape[0], prod(result.shape[1:]), len(indices.shape) - 1
+    count = prod(indices.shape)
+    kernel.lanes = kernel.machine.vector_bytes // dtype_of(op.results[0]).itemsize
+    kernel.narrow_to(columns)
+
+    heads = kernel.scratch.to(I64)
+    links = heads + rows
+    with code.loop(kernel.begin, kernel.end) as row:
+        (heads + row).store(count)  # The end of a list.
+    with code.loop(0, count) as step:
+        number = code.index(count - 1 - step)
+        row = _checked(
+            kernel, op, (indices.start + offset_of(number, indices.runs(0))).load(), rows
+        )
+        with code.when((row >= kernel.begin) & (row < kernel.end)):
+            (links + number).store((heads + row).load())
+            (heads + row).store(number)
+    with code.loop(kernel.begin, kernel.end) as row:
+
+        def body(column: Index, mask: Register | None) -> None:
+            def wide(start: Pointer, runs: Runs) -> Register:
+                return load_vector(start, runs, column, kernel.lanes, mask).cast("fpext", "double")
+
+            total = Variable(wide(base.start + row * base.strides[0], base.runs(1)))
+            link = Variable((heads + row).load())
+            with code.again() as walk, code.when((number := link.get()) < count, walk):
+                added = values.start + offset_of(number, values.runs(0, split))
+                total.set(total.get() + wide(added, values.runs(split)))
+                link.set((links + number).load())
+            rounded = total.get().cast("fptrunc", result.start.element.element)
+            (result.start + (row * columns + column)).store(rounded, mask)
+
+        kernel.each_vector(0, columns, columns, body)
+    cycles = (rows + count) * (2 + columns / 4)
+    return [kernel.finish("scatter_rows", rows, cycles, scratch_bytes=8 * (rows + count))]
