@@ -10,11 +10,14 @@ from typing import BinaryIO
 import numpy as np
 
 from xdsl_pir.ops.dtypes import Array
+from xdsl_pir.ops.errors import PirError
 from xdsl_pir.passes.native.buffers import ALIGNMENT, aligned
 from xdsl_pir.passes.native.codegen.code import Module
 
 _SECTION = b".lrodata"
-"""Linkers put this one apart, so that gigabytes in it keep no code from reaching its own data."""
+"""On x86-64 linkers put this one apart, so that it stands in the way of no 32-bit reference."""
+_MOST_ON_ARM = 1920 << 20
+"""There such references cross it, and it must share their 2 GiB with the code."""
 
 # Of a 64-bit ELF file: where the table of sections is told, and the start of one of its rows.
 _TABLE_AT, _TABLE = 0x28, struct.Struct("<Q10xHHH")
@@ -33,6 +36,10 @@ class Data:
         start = aligned(self._size)
         self._arrays.append((start, array))
         self._size = start + array.nbytes
+        if self._size > _MOST_ON_ARM and not self._module.machine.is_x86:
+            raise PirError(
+                f"a C library for aarch64 holds at most {_MOST_ON_ARM >> 20} MiB of data"
+            )
         return f"ptr getelementptr (i8, ptr @{self._symbol}, i64 {start})"
 
     def string(self, text: str) -> str:

@@ -195,3 +195,9 @@ def test_a_stack_cannot_leave_a_library(capsys):
         %stack, %inlet, %outlet = pir.stack_create : !pir.stack<tensor<f32>>
         pd_op.fetch "saved" = %stack : !pir.stack<tensor<f32>>"""
     assert "the output 'saved' is" in refusal(capsys, text)
+
+
+def test_more_weights_than_aarch64_can_link_are_refused():
+    text = DOUBLE.replace("pd_op.data", "pir.parameter")
+    with pytest.raises(pir.PirError, match="at most 1920 MiB"):
+        parse(text, x=np.broadcast_to(np.float32(0), 1 << 29)).save("model.o", cpu="aarch64")
