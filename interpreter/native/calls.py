@@ -51,7 +51,7 @@ class _Function:
         self._stacks = [
             (
                 ByteArrayLayout(held_by(each.stack)),
-                None if each.source is None else arguments.index(each.source),  # type: ignore[arg-type]
+                arguments.index(each.source) if each.source in arguments else None,  # type: ignore[arg-type]
                 results.index(each.stack) if each.stack in results else None,
                 any(isinstance(user, pir.TuplePushOp) for user in users_of(each.stack)),
             )

@@ -118,12 +118,13 @@ def _runs(block: Block) -> list[list[Operation]]:
 
 
 def _is_parted(stack: pir.StackCreateOp, block: Block, run_of: dict[Operation, int]) -> bool:
-    """Others may see the stack itself, but only once its run is over."""
+    """Others may see the stack itself, but only once its run is over. A copy may be anywhere."""
     return any(
         (run_of.get(ancestor_in(block, use.operation)) == run_of[stack])
         != (isinstance(use.operation, _STACK_USERS) and use.index == 0)
         for handle in stack.results
         for use in handle.uses
+        if not isinstance(use.operation, pir.StackCreateOp)
     )
 
 

@@ -2,12 +2,16 @@
 
 import os
 import shutil
+import tempfile
 from pathlib import Path
 
 import numpy as np
 import pytest
+from hypothesis import given
 from support import assert_same, parse
 from support.c_library import Library, StatusError
+from support.nests import nests, reference
+from support.searching import search
 
 import xdsl_pir as pir
 from xdsl_pir.tools import translate
@@ -51,6 +55,38 @@ def test_gradients_of_a_loop_whose_trips_are_an_input():
         for steps in (3, 0, 200, 1):
             feeds["steps"] = np.array(steps)
             assert_same(library.run(feeds), interpreter.run(feeds), 1e-4)
+
+
+@search("NESTS", 10)
+@given(nests(depth=3))
+def test_gradients_of_random_nests_of_layers_branches_and_loops(nest):
+    expected, program = reference(nest), parse(nest.text).apply("autodiff{wrt=x,y,z}")
+    with tempfile.TemporaryDirectory() as folder:  # A process loads one path only once.
+        shapes = {name: array.shape for name, array in nest.feeds.items()}
+        program.save(path := Path(folder, "model.so"), shapes=shapes)
+        with Library(path) as library:
+            found = library.run(nest.feeds)
+    assert_same(dict.fromkeys(expected, 0) | found, expected)
+
+
+def test_a_copy_of_a_stack_has_its_tuples_and_leaves_them_to_it():
+    program = parse("""
+        !t = tensor<2000xf32>
+        %x = pd_op.data "x" : !t
+        %stack, %inlet, %outlet = pir.stack_create : !pir.stack<!t>
+        pir.tuple_push %inlet[%x] : !t
+        %copy, %in, %out = pir.stack_create from %stack : !pir.stack<!t>
+        %first = pir.tuple_pop %outlet : !t
+        %twice = pd_op.add(%first, %first) : (!t, !t) -> !t
+        pir.tuple_push %inlet[%twice] : !t
+        %a = pir.tuple_pop %out : !t
+        %b = pir.tuple_pop %outlet : !t
+        %y = pd_op.add(%a, %b) : (!t, !t) -> !t
+        pd_op.fetch "y" = %y : !t""")
+    x = np.arange(2000, dtype=np.float32)
+    with library_of(program) as library:
+        for runner in (library, pir.Interpreter(program)) * 2:
+            assert_same(runner.run({"x": x}), {"y": 3 * x})
 
 
 def test_a_fixed_input_is_a_constant():
@@ -188,6 +224,10 @@ def test_only_a_shared_library_needs_a_c_compiler(capsys, monkeypatch, compiler,
     assert message in refusal(capsys, DOUBLE, "--shape=x=2")
     monkeypatch.setenv("PATH", "")
     assert translate.main(["in.mlir", "--shape=x=2", "-o", "model.o"]) == 0
+
+
+def test_a_program_that_gives_nothing_is_refused(capsys):
+    assert "has no output" in refusal(capsys, '%x = pd_op.data "x" : tensor<f32>')
 
 
 def test_a_stack_cannot_leave_a_library(capsys):

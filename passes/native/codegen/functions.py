@@ -211,6 +211,8 @@ class _Writer:
                 self._unchecked_cycles = after
             case pir.WhileOp():
                 self._loop(op)
+            case pir.StackCreateOp() if op.source in self._stacks:
+                self._copy_stack(self._stacks[op.stack], self._stacks[op.source])
             case pir.TuplePushOp():
                 self._push(self._stacks[stack_of(op.inlet)], op.operands[1:])
             case pir.TuplePopOp():
@@ -282,16 +284,23 @@ class _Writer:
 
     def _open_stack(self, op: pir.StackCreateOp, index: int) -> None:
         owner, data, size = self._caller.stack(index)
-        height = Variable(self._code.index(0) if op.source is None else size)
+        height = Variable(size if op.source in self._op.body.block.args else self._code.index(0))
         layout = TupleLayout(held_by(op.stack))
         self._stacks[op.stack] = Stack(layout, owner, Variable(data), height, Variable(size))
 
+    def _raise_to(self, stack: Stack, height: Register) -> None:
+        stack.height.set(height)
+        with self._code.when(height > stack.capacity.get()):
+            stack.capacity.set(capacity := height + (height >> 1) + _FIRST_STACK_BYTES)
+            stack.data.set(self._caller.resize(stack.owner, capacity))
+
+    def _copy_stack(self, copy: Stack, source: Stack) -> None:
+        self._raise_to(copy, height := source.height.get())
+        self._code.copy(Pointer(copy.data.get(), I8), Pointer(source.data.get(), I8), height)
+
     def _push(self, stack: Stack, values: Sequence[SSAValue]) -> None:
         code, height = self._code, stack.height.get()
-        stack.height.set(needed := height + stack.layout.size)
-        with code.when(needed > stack.capacity.get()):
-            stack.capacity.set(capacity := needed + (height >> 1) + _FIRST_STACK_BYTES)
-            stack.data.set(self._caller.resize(stack.owner, capacity))
+        self._raise_to(stack, height + stack.layout.size)
         top = Pointer(stack.data.get(), I8) + height
         for value, offset in zip(values, stack.layout.offsets):
             if is_tensor(value.type):
