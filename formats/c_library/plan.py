@@ -114,6 +114,8 @@ def plan_of(program: ModuleOp, options: ExportOptions) -> Plan:
             plan.sinks[plan.outputs[-1]] = root_of(op.value)
         elif isinstance(op, pir.UpdateOp):
             plan.sinks[_updated(op, parameters, weights, plan)] = root_of(op.value)
+    if not plan.sinks:
+        raise _refusal("the program has no output that is a tensor, and updates nothing")
     for port in plan.ports:
         if "\0" in port.name:
             raise _refusal(f"a string in C cannot hold the name {port.name!r}")

@@ -5,6 +5,7 @@ from xdsl.ir import Operation
 from xdsl_pir.dialects.pd_op.boundary import ExternalOp, OpaqueOp
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.types import ListType, is_none, is_tensor, tensor_meta
+from xdsl_pir.dialects.verification import is_ours
 
 from .codegen.elementwise import GENERATORS
 from .kinds import Kind, kind_of, support_of
@@ -19,6 +20,8 @@ def why_not_compiled(op: Operation) -> str:
         return "ONNX's reference evaluator runs it"
     if isinstance(op, OpaqueOp):
         return "the table does not have it"
+    if not is_ours(op):
+        return "it is an op of another dialect"
     if not isinstance(op, OpCall):
         return "the interpreter runs it, for not all that it holds or carries is in one function"
     used = [result for result in op.results if result.first_use is not None]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from support import assert_same, parse
 from support.c_library import Library, StatusError
 from support.nests import nests, reference
@@ -61,6 +61,8 @@ def test_gradients_of_a_loop_whose_trips_are_an_input():
 @given(nests(depth=3))
 def test_gradients_of_random_nests_of_layers_branches_and_loops(nest):
     expected, program = reference(nest), parse(nest.text).apply("autodiff{wrt=x,y,z}")
+    stacks = [op for op in program.module.walk() if op.name == "pir.stack_create"]
+    assume(all(op.parent_op() is program.module for op in stacks))  # Others may be refused.
     with tempfile.TemporaryDirectory() as folder:  # A process loads one path only once.
         shapes = {name: array.shape for name, array in nest.feeds.items()}
         program.save(path := Path(folder, "model.so"), shapes=shapes)
