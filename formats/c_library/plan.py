@@ -16,7 +16,7 @@ from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.kernel_regions import NativeOp, function_around, functions_in
 from xdsl_pir.dialects.marks import DEFAULTS_TO_ONES
-from xdsl_pir.dialects.pd_op.boundary import DenseOp, InputOp, OutputOp
+from xdsl_pir.dialects.pd_op.boundary import DenseOp, ExternalOp, InputOp, OpaqueOp, OutputOp
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.type_inference import infer_types
 from xdsl_pir.dialects.types import (
@@ -34,6 +34,7 @@ from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import NotStaticError, PirError
 from xdsl_pir.ops.meta import TensorMeta
 from xdsl_pir.passes.entry import Entry
+from xdsl_pir.passes.lowering.evaluator import Refusal
 from xdsl_pir.passes.lowering.options import ExportOptions, with_shape
 from xdsl_pir.passes.lowering.specialize import ExportError, fixed_value, stored_value
 from xdsl_pir.passes.native.buffers import root_of
@@ -221,12 +222,12 @@ def _check_compiled(module: ModuleOp) -> None:
     """Branches, lists and stacks are left over because of other ops. So those are named, if any."""
     if not (left := list(_left_over(module))):
         return
-    causes = [op for op in left if isinstance(op, OpCall | pd_op.OpaqueOp | pd_op.ExternalOp)]
-    reasons = [(op, why_not_compiled(op)) for op in causes or left]
-    raise ExportError(
-        f"{_TITLE}, which has no numpy",
-        [(op, (NotStaticError if why == DYNAMIC_SHAPE else PirError)(why)) for op, why in reasons],
-    )
+    causes = [op for op in left if isinstance(op, OpCall | OpaqueOp | ExternalOp)]
+    refusals = []
+    for op in causes or left:
+        why = why_not_compiled(op)
+        refusals.append(Refusal(op, (NotStaticError if why == DYNAMIC_SHAPE else PirError)(why)))
+    raise ExportError(f"{_TITLE}, which has no numpy", refusals)
 
 
 def _left_over(module: ModuleOp) -> Iterator[Operation]:

@@ -211,7 +211,7 @@ class _Writer:
                 self._unchecked_cycles = after
             case pir.WhileOp():
                 self._loop(op)
-            case pir.StackCreateOp() if op.source in self._stacks:
+            case pir.StackCreateOp() if op.source is not None and op.source in self._stacks:
                 self._copy_stack(self._stacks[op.stack], self._stacks[op.source])
             case pir.TuplePushOp():
                 self._push(self._stacks[stack_of(op.inlet)], op.operands[1:])
