@@ -78,7 +78,7 @@ func.func @main(%x: !t) -> !t {
 // -----
 
 // Nor does it take one for such a result.
-// CHECK: its backward takes and gives only tensors, and not !pir.list
+// CHECK: its backward has no place for the gradient of its !pir.list
 !t = tensor<2xf32>
 %x = pd_op.data "x" : !t
 %list = pir.pylayer(%x) : (!t) -> !pir.list<!t> {

@@ -59,7 +59,7 @@ func.func @product(%x: !t, %w: !t, %z: !t) -> !t {
 
 // A pylayer takes scalars. An integer has no place in its backward, and None has none either.
 // CHECK-LABEL: @layer
-// CHECK:       %x_GRAD = arith.negf %y_GRAD
+// CHECK:       %turned = arith.negf %y_GRAD
 func.func @layer(%x: f32, %n: i32) -> f32 {
   %nothing, %y = pir.pylayer(%n, %x) : (i32, f32) -> (none, f32) {
   ^bb0(%inlet: !pir.inlet<>, %count: i32, %a: f32):

@@ -1,29 +1,28 @@
 """Tells, after the native passes, why an op is not in compiled code."""
 
-from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 
-from xdsl_pir.dialects.kernel_regions import function_around
-from xdsl_pir.dialects.pd_op.boundary import ExternalOp
+from xdsl_pir.dialects.pd_op.boundary import ExternalOp, OpaqueOp
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.types import ListType, is_none, is_tensor, tensor_meta
-from xdsl_pir.passes.native.codegen.elementwise import GENERATORS
-from xdsl_pir.passes.native.kinds import Kind, kind_of, support_of
-from xdsl_pir.passes.native.primitives import is_long_recurrence
-from xdsl_pir.passes.native.tensors import dtype_of, is_native_tensor, name_of
+from xdsl_pir.dialects.verification import is_ours
 
-from ..placement import Placement, place_ops
+from .codegen.elementwise import GENERATORS
+from .kinds import Kind, kind_of, support_of
+from .primitives import is_long_recurrence
+from .tensors import dtype_of, is_native_tensor, name_of
 
-
-def placement_of(module: ModuleOp) -> Placement:
-    compiled = "native", "it has generated code"
-    return place_ops(module, lambda op: compiled if function_around(op) else ("numpy", _why(op)))
+DYNAMIC_SHAPE = "a shape depends on the data"
 
 
-def _why(op: Operation) -> str:
+def why_not_compiled(op: Operation) -> str:
     if isinstance(op, ExternalOp):
         is_call = op.key.data.startswith("@")
         return "a recursive function runs on numpy" if is_call else "ONNX's evaluator runs it"
+    if isinstance(op, OpaqueOp):
+        return "the table does not have it"
+    if not is_ours(op):
+        return "it is an op of another dialect"
     if not isinstance(op, OpCall):
         return "the interpreter runs it, for not all that it holds or carries is in one function"
     used = [result for result in op.results if result.first_use is not None]
@@ -34,7 +33,7 @@ def _why(op: Operation) -> str:
             if not is_tensor(type_):
                 return "tensor arrays have no generated code"
             if not (meta := tensor_meta(type_)).is_static:
-                return "a shape depends on the data"
+                return DYNAMIC_SHAPE
             return "a tensor is empty" if 0 in meta.shape else f"{meta.dtype} has no generated code"
     if is_long_recurrence(op):  # type: ignore[arg-type]
         return "its steps are too many to unroll"

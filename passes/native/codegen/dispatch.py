@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from xdsl_pir.dialects.pd_op.table_op import OpCall
-from xdsl_pir.passes.native.geometry import is_depthwise
-from xdsl_pir.passes.native.kinds import Kind
-from xdsl_pir.passes.native.tensors import name_of
 
+from ..geometry import is_depthwise
+from ..kinds import Kind
+from ..tensors import name_of
 from .convolutions import Convolution, FilterAdjoint
-from .indexing import emit_gather, emit_scatter
+from .indexing import emit_gather, emit_row_scatter, emit_scatter
 from .kernel import Kernel, Launch
 from .nests import emit_concat, emit_nest
 from .products import Matmul
@@ -42,6 +42,7 @@ _EMITTERS: dict[str, Callable[[Kernel, OpCall], list[Launch]]] = {
     "index_select": emit_gather,
     "take_along_axis": emit_gather,
     "put_along_axis": emit_scatter,
+    "scatter_nd_add": emit_row_scatter,
     "concat": emit_concat,
 }
 
