@@ -23,12 +23,12 @@ def spelled(name):
 @pytest.mark.parametrize("name", sorted(PASSES.keys() - NEED_A_PROGRAM))
 def test_a_foreign_module(name):
     program = parse(FOREIGN)
-    assert str(program.apply(spelled(name))) == str(program)
+    assert str(program.apply(spelled(name))) == str(program.module.clone())
 
 
 @pytest.mark.parametrize("name", sorted(PASSES.keys() - NEED_A_PROGRAM - MAKE_IT_THE_MODULE))
 def test_foreign_functions_beside_the_program(name):
     program = parse(FOREIGN.rstrip()[:-1] + OURS)
     module = program.apply(spelled(name)).module
-    assert [*map(str, module.ops)][:-1] == [*map(str, program.module.ops)][:-1]
+    assert [*map(str, module.ops)][:-1] == [*map(str, program.module.clone().ops)][:-1]
     assert module.attributes["my.target"] == program.module.attributes["my.target"]

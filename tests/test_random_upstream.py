@@ -72,7 +72,11 @@ def test_back_ends_and_passes_agree(seed, dynamic, mixed):
     expected, feeds = run(program, feeds), with_defaults(program, feeds)
     for backend in LOCAL_BACKENDS[1:]:
         assert_same(run(program, feeds, backend), expected)
-    for passes in ("inline-calls,prune,cse", "eager-deletion,pd-op-to-kernel", "raise-to-pir"):
+    for passes in (
+        "inline-calls,canonicalize,licm,prune,cse",
+        "eager-deletion,pd-op-to-kernel",
+        "raise-to-pir",
+    ):
         assert_same(run(parse(str(program.apply(passes))), feeds), expected)
 
     forward, backward = (

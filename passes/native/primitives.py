@@ -32,7 +32,7 @@ from xdsl_pir.dialects.walking import ancestor_in, discard
 from xdsl_pir.ops.lib.splitmix import uses_pcg64
 from xdsl_pir.ops.registry import all_ops
 
-from ..entry import Entry, concerns_us
+from ..entry import Entry, concerns_us, our_regions
 from ..fold_constants import evaluate, fold_constants, forward_items
 from ..inline_pylayer import inline_pylayers
 from ..lowering.legalize import decompose_op, legalize
@@ -114,8 +114,9 @@ def _fold_range(op: pd_op.TableOp) -> bool:
 def _to_primitives(module: ModuleOp) -> None:
     legalize(module, TARGET)
     _forward_items(list(module.walk()))
-    region_dce(module.body)
-    cse(module)
+    for region in our_regions(module):
+        region_dce(region)
+        cse(region)
 
 
 def _transpose_once(module: ModuleOp) -> None:

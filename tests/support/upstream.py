@@ -208,7 +208,8 @@ class Writer:
         )
 
     def combining(self, name, term, so_far):
-        return f"{(result := self.name())} = arith.{name} {so_far}, {term} : f64 linalg.yield {result} : f64"
+        result = self.name()
+        return f"{result} = arith.{name} {so_far}, {term} : f64 linalg.yield {result} : f64"
 
     def total(self):
         start = self.emit("arith.constant dense<0.0> : tensor<f64>")

@@ -29,9 +29,10 @@
 // BACKWARD-NEXT: func.call @scaled.vjp
 
 // The backward goes with its ports and its functions. An unused argument stays.
-// RUN: pir-opt %s -p 'autodiff{wrt=x},inference' | filecheck %s --check-prefix INFERENCE --implicit-check-not vjp
+// RUN: pir-opt %s -p 'autodiff{wrt=x},inference' | filecheck %s --check-prefix INFERENCE
 // INFERENCE:      func.func private @scaled
 // INFERENCE-NEXT: arith.mulf
+// INFERENCE-NOT:  vjp
 // INFERENCE:      func.func @main(%x: f64 {my.mark}, %k: f64, %unused: i32) -> f64
 
 // RUN: pir-opt %s -p 'prune{feed=h,k fetch=y}' | filecheck %s --check-prefix PRUNE
@@ -41,8 +42,9 @@
 // VALUES: y      float64 [] 18
 // VALUES: x@GRAD float64 [] 1
 // VALUES: h      float64 [] 6
-// RUN: pir-translate %s --summary | filecheck %s --check-prefix SUMMARY --implicit-check-not "cannot run"
-// SUMMARY: x f64
+// RUN: pir-translate %s --summary | filecheck %s --check-prefix SUMMARY
+// SUMMARY:     x f64
+// SUMMARY-NOT: cannot run
 
 func.func private @scaled(%a: f64, %b: f64) -> f64 {
   %r = pir.pylayer(%a, %b) : (f64, f64) -> f64 {

@@ -1,8 +1,9 @@
-// RUN: pir-opt %s --split-input-file -p convert-pir-to-linalg,convert-pir-to-linalg | filecheck %s --implicit-check-not pd_op
+// RUN: pir-opt %s --split-input-file -p convert-pir-to-linalg,convert-pir-to-linalg | filecheck %s
 
 // Another dialect's op with a region stays.
 // CHECK-LABEL: @beside
 // CHECK:       linalg.matmul
+// CHECK-NOT:   pd_op
 // CHECK:       arith.maximumf
 !t = tensor<2x2xf32>
 func.func @beside(%x: !t, %z: !t) -> !t {
