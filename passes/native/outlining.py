@@ -101,7 +101,7 @@ def _runs(block: Block) -> list[list[Operation]]:
     that span two runs, and repeat, for their pushes and pops now cut runs too."""
     stacks = {
         op
-        for op in block.ops
+        for op in block.walk()
         if isinstance(op, pir.StackCreateOp)
         and all(is_none(type_) or is_native_tensor(type_) for type_ in held_by(op.stack))
     }
@@ -113,16 +113,29 @@ def _runs(block: Block) -> list[list[Operation]]:
             elif runs[-1]:
                 runs.append([])
         run_of = {op: number for number, run in enumerate(runs) for op in run}
-        parted = {stack for stack in stacks if _is_parted(stack, block, run_of)}
+        parted = {stack for stack in stacks if _is_parted(stack, stacks, block, run_of)}
         if not parted:
             return [run for run in runs if any(op.regions for op in run)]
         stacks -= parted
 
 
-def _is_parted(stack: pir.StackCreateOp, block: Block, run_of: dict[Operation, int]) -> bool:
-    """Others may see the stack itself, but only once its run is over. A copy may be anywhere."""
+def _is_parted(
+    stack: pir.StackCreateOp,
+    stacks: set[pir.StackCreateOp],
+    block: Block,
+    run_of: dict[Operation, int],
+) -> bool:
+    """Others may see the stack itself, but only once its run is over. A copy may be anywhere,
+    but one in a branch or a loop is made again and again, and so needs its source at hand."""
+    run = run_of.get(ancestor_in(block, stack))
+    if stack.source is not None and stack.parent is not block:
+        source = stack.source.owner
+        if not (isinstance(source, Operation) and source in stacks):
+            return True
+        if run_of.get(ancestor_in(block, source)) != run:
+            return True
     return any(
-        (run_of.get(ancestor_in(block, use.operation)) == run_of[stack])
+        (run_of.get(ancestor_in(block, use.operation)) == run)
         != (isinstance(use.operation, _STACK_USERS) and use.index == 0)
         for handle in stack.results
         for use in handle.uses

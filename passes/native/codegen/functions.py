@@ -156,7 +156,7 @@ class _Writer:
         }
         for index, place in arrays.items():
             self._places.setdefault(root_of(ports[index]), place)
-        creates = [op for op in block.ops if isinstance(op, pir.StackCreateOp)]
+        creates = [op for op in block.walk() if isinstance(op, pir.StackCreateOp)]
         for index, op in enumerate(creates, len(ports)):
             self._open_stack(op, index)
         self._workspace.store(0)
@@ -213,6 +213,8 @@ class _Writer:
                 self._loop(op)
             case pir.StackCreateOp() if op.source is not None and op.source in self._stacks:
                 self._copy_stack(self._stacks[op.stack], self._stacks[op.source])
+            case pir.StackCreateOp() if op.source is None:
+                self._stacks[op.stack].height.set(self._code.index(0))  # It may be in a loop.
             case pir.TuplePushOp():
                 self._push(self._stacks[stack_of(op.inlet)], op.operands[1:])
             case pir.TuplePopOp():

@@ -67,3 +67,24 @@ pd_op.fetch "y" = %y : !t
   pir.yield %x : !t
 }
 pd_op.fetch "y" = %y : !t
+
+// -----
+
+// A stack that lives for one trip goes in with its loop.
+// CHECK:      pd_kernel.native
+// CHECK:        pir.while
+// CHECK:          pir.stack_create
+// CHECK-NOT:  pd_kernel.native
+!t = tensor<4xf32>
+%c = pd_op.data "c" : tensor<i1>
+%x = pd_op.data "x" : !t
+%y = "pir.while"(%c, %x) ({
+^bb0(%a: !t):
+  %stack, %inlet, %outlet = pir.stack_create : !pir.stack<!t>
+  pir.tuple_push %inlet[%a] : !t
+  %p = pir.tuple_pop %outlet : !t
+  %b = pd_op.add(%p, %x) : (!t, !t) -> !t
+  %more = pir.has_elements %stack : tensor<i1>
+  pir.yield %more, %b : tensor<i1>, !t
+}) : (tensor<i1>, !t) -> !t
+pd_op.fetch "y" = %y : !t
