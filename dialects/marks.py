@@ -7,7 +7,7 @@ from enum import StrEnum
 from xdsl.dialects.builtin import ArrayAttr, IntegerAttr, StringAttr, UnitAttr, i1
 from xdsl.ir import Attribute, Operation, OpResult, SSAValue
 
-from .signature import Declares
+from .signature import RETYPES, Declares
 
 STOP_GRADIENT = "stop_gradient"
 """On its own it covers every result; `stop_gradient = [1, 2]` lists some."""
@@ -44,6 +44,7 @@ _FLAGS: dict[str, tuple[str, ...]] = {
     DEFAULTS_TO_ONES: ("input", "parameter"),
     TRANSIENT: ("parameter", "input"),
     SAVED: ("output",),
+    RETYPES: ("update",),
     ABSENT: (),
 }
 """The marks without a value, and the kinds of declaration on which each is read."""

@@ -4,12 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from xdsl.dialects.builtin import UnitAttr
 from xdsl.ir import Attribute, Block, Operation
 from xdsl.traits import OpTrait
 
 from xdsl_pir.ops.meta import TensorMeta, compatible
 
 from .types import is_data, is_tensor, meta_of, tensor_meta
+
+RETYPES = "retypes"
+"""Marks an update that is meant to give its parameter another type."""
 
 
 @dataclass(frozen=True)
@@ -34,8 +38,24 @@ def clashes_in(block: Block) -> Iterator[tuple[Operation, str]]:
             ports.add((kind, name))
         if kind != "output":
             other, known = first.setdefault(name, (kind, type_))
+            if RETYPES in op.attributes:
+                continue
             if not (_may_become if "update" in (kind, other) else _agree)(type_, known):
                 yield op, f"{name} is {type_} here, but {known} in an earlier {other}"
+
+
+def mark_retyping_updates(block: Block) -> None:
+    """For a program whose updates are known to be meant: compiled code may call `cast_` on a
+    buffer, or assign anything to it."""
+    dtypes: dict[Attribute, object] = {}
+    for op in block.ops:
+        if (name := op.properties.get("name")) is None or not (trait := op.get_trait(Declares)):
+            continue
+        if trait.kind == "output" or not is_tensor(type_ := (op.results or op.operands)[0].type):
+            continue
+        dtype = tensor_meta(type_).dtype
+        if dtypes.setdefault(name, dtype) != dtype and trait.kind == "update":
+            op.attributes[RETYPES] = UnitAttr()
 
 
 def _agree(a: Attribute, b: Attribute) -> bool:
@@ -43,8 +63,7 @@ def _agree(a: Attribute, b: Attribute) -> bool:
 
 
 def _may_become(a: Attribute, b: Attribute) -> bool:
-    """Compiled code may call `reshape_` or `cast_` on a buffer. Its update then has another shape
-    or another dtype."""
+    """An update may change the shape or the dtype. Both at once look like a mistake."""
     if not (is_tensor(a) and is_tensor(b)):
         return False
     old, new = tensor_meta(a), tensor_meta(b)

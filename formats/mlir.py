@@ -22,6 +22,7 @@ from xdsl.utils.mlir_lexer import MLIRLexer, MLIRToken, MLIRTokenKind, StringLit
 from xdsl_pir.dialects.locations import file_location
 from xdsl_pir.dialects.names import WRITTEN_NAMES
 from xdsl_pir.dialects.pd_op.boundary import LARGEST_SPLAT
+from xdsl_pir.dialects.signature import mark_retyping_updates
 from xdsl_pir.ops.errors import PirError
 
 from .limits import MAX_NESTING
@@ -131,6 +132,8 @@ def take_header(module: ModuleOp, name: str) -> bool | None:
             f"{name}: the format's version is {version.value.data}, which is newer than this "
             f"release reads ({FORMAT_VERSION}); upgrade xdsl-pir"
         )
+    if version is not None:
+        mark_retyping_updates(module.body.block)  # Version 1 does not require the mark.
     has_weights = module.attributes.pop(_HAS_WEIGHTS, None) is not None
     return has_weights if has_weights or version is not None else None
 

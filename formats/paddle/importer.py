@@ -23,6 +23,7 @@ from xdsl_pir.dialects.names import as_hint
 from xdsl_pir.dialects.pd_op.literals import encode
 from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.pir.values import RANDOM_STATE
+from xdsl_pir.dialects.signature import mark_retyping_updates
 from xdsl_pir.dialects.type_inference import infer_types
 from xdsl_pir.dialects.types import (
     NONE,
@@ -93,6 +94,7 @@ class _Importer:
         for variable, parameter in self.parameters.items():
             if self.values.get(variable, parameter.value) is not parameter.value:
                 self.emitter.insert(pir.UpdateOp(parameter.key.data, self.values[variable]))
+        mark_retyping_updates(self.emitter.block)
         for _, fetch in sorted(self.fetches, key=lambda pair: pair[0]):
             self.emitter.block.add_op(fetch)
 

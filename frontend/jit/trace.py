@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.marks import set_stop_gradient
+from xdsl_pir.dialects.signature import mark_retyping_updates
 from xdsl_pir.dialects.types import is_differentiable, is_tensor
 from xdsl_pir.dialects.weights import weights_of
 from xdsl_pir.formats.program import Program
@@ -228,6 +229,7 @@ class Trace:
         }
         for name, tensor in self.written_externals.items():
             recorder.emitter.insert(pir.UpdateOp(name, recorder.value_of(tensor)))
+        mark_retyping_updates(recorder.emitter.block)
 
     def _refuse_new_weights(self, recorder: Recorder, results: Results) -> None:
         if (draws := recorder.observer.draws) or results.has_new_weights:

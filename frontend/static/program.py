@@ -15,6 +15,7 @@ from xdsl.ir import SSAValue
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.locations import label_of
 from xdsl_pir.dialects.pd_op.table_op import OpCall
+from xdsl_pir.dialects.signature import mark_retyping_updates
 from xdsl_pir.dialects.walking import blocks_of, home_of
 from xdsl_pir.ops.errors import OpError
 from xdsl_pir.passes.entry import Entry
@@ -152,6 +153,7 @@ class Program:
             entry.add_output(f"fetch_name_{index}", mapping[value])
         for name, tensor in self._recorder.changed_externals().items() if updates else ():
             entry.block.add_op(pir.UpdateOp(name, mapping[self._value_of(tensor)]))
+        mark_retyping_updates(entry.block)
         return module, mapping
 
     def __str__(self) -> str:

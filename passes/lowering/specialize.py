@@ -34,6 +34,7 @@ from xdsl_pir.dialects.marks import DEFAULTS_TO_ONES, LEGALIZED, TRANSIENT
 from xdsl_pir.dialects.names import as_hint
 from xdsl_pir.dialects.pd_op.boundary import InputOp
 from xdsl_pir.dialects.pir.stacks import users_of
+from xdsl_pir.dialects.signature import mark_retyping_updates
 from xdsl_pir.dialects.types import StackType, describe_type, is_tensor, tensor_meta
 from xdsl_pir.dialects.weights import drop_unused_weights, weights_of
 from xdsl_pir.ops.dtypes import Array
@@ -127,6 +128,7 @@ def _restore_ports(new: ModuleOp, old: ModuleOp) -> None:
             restored.attributes.update(source.attributes)
         elif isinstance(op, pd_op.FetchOp) and op.key.data in updates:
             Rewriter.replace_op(op, pir.UpdateOp(updates[op.key.data], op.value))
+    mark_retyping_updates(new.body.block)
 
 
 def _whole(name: str, out: Any, *args: Any) -> Any:
