@@ -6,7 +6,6 @@ sharpens the types that follow. Parameters are no constants until `freeze` makes
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from math import prod
 from typing import Any
 
 import numpy as np
@@ -126,12 +125,10 @@ def _sharpen(value: SSAValue, type_: Attribute) -> None:
         set_type(value, type_)
 
 
-def _size(value: SSAValue) -> int | None:
-    if is_none(value.type):
-        return 0
-    if is_tensor(value.type) and (meta := tensor_meta(value.type)).is_static:
-        return prod(meta.shape)
-    return None
+def _has_size(type_: Attribute) -> bool:
+    if isinstance(type_, ListType):
+        return all(map(_has_size, type_.types))
+    return is_none(type_) or (is_tensor(type_) and tensor_meta(type_).is_static)
 
 
 def _fold_call(op: pd_op.TableOp, known: dict[SSAValue, Any]) -> None:
@@ -145,13 +142,14 @@ def _fold_call(op: pd_op.TableOp, known: dict[SSAValue, Any]) -> None:
     for index, value in enumerate(op.operands):
         if value in known:
             data[value] = known[value]
-        elif not op.reads_data_of(index) and _size(value) is not None:
+        elif not op.reads_data_of(index) and is_tensor(value.type) and _has_size(value.type):
             meta = tensor_meta(value.type)
             data[value] = np.broadcast_to(np.zeros((), meta.dtype), meta.shape)
         else:
             return
     held = [known[value] for value in op.operands if value in known]
-    if None in map(_size, op.results) or not is_worthwhile(held, [*map(meta_of, op.result_types)]):
+    metas = [meta_of(type_) for type_ in op.result_types]
+    if not all(map(_has_size, op.result_types)) or not is_worthwhile(held, metas):
         return
     try:
         results = evaluate(op, data)
@@ -162,8 +160,19 @@ def _fold_call(op: pd_op.TableOp, known: dict[SSAValue, Any]) -> None:
         return
     emitter = Emitter.ahead_of(op, role_of(op))
     for result, array in zip(op.results, results):
-        constant = pir.NoneOp() if is_none(result.type) else pd_op.ConstantOp(array)
-        emitter.insert(constant).value.name_hint = result.name_hint
-        result.replace_all_uses_with(constant.value)
-        known[constant.value] = None if is_none(result.type) else array
+        constant = _constant(emitter, result.type, array, known)
+        constant.name_hint = result.name_hint
+        result.replace_all_uses_with(constant)
     discard(op)
+
+
+def _constant(
+    emitter: Emitter, type_: Attribute, data: Any, known: dict[SSAValue, Any]
+) -> SSAValue:
+    if isinstance(type_, ListType):
+        items = [_constant(emitter, *item, known) for item in zip(type_.types, data)]
+        value = emitter.insert(pir.CombineOp(items)).combined
+    else:
+        value = emitter.insert(pir.NoneOp() if is_none(type_) else pd_op.ConstantOp(data)).value
+    known[value] = None if is_none(type_) else data
+    return value

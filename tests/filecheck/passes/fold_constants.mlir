@@ -63,3 +63,15 @@ func.func @f(%x: tensor<2xf32>) -> tensor<?xf32> {
 %item = pir.split(%list) {stop_gradient} : (!pir.list<!t>) -> !t
 pd_op.fetch "y" = %y : !t
 pd_op.fetch "item" = %item : !t
+
+// -----
+
+// An op that gives a list is folded too.
+// CHECK-NOT: pd_op.unbind
+// CHECK:     [[SECOND:%.*]] = pd_op.constant dense<7> : tensor<i32>
+// CHECK:     pd_op.fetch "y" = [[SECOND]]
+!i = tensor<i32>
+%sizes = pd_op.constant dense<[5, 7]> : tensor<2xi32>
+%list = pd_op.unbind(%sizes) : (tensor<2xi32>) -> !pir.list<!i, !i>
+%a, %b = pir.split(%list) : (!pir.list<!i, !i>) -> (!i, !i)
+pd_op.fetch "y" = %b : !i
