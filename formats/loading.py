@@ -20,6 +20,8 @@ from .program import Program
 from .reading import display_name, parse_program, read_text
 from .weight_files import parameters_of, persistent, read_weights
 
+TRAIN_SUFFIX = ".train.mlir"
+"""`jit.save`'s program of train mode, which shares the weights of the others."""
 _PROGRAM_SUFFIXES = (".mlir", ".json", ".pir", ".pdmodel")
 _WEIGHT_SUFFIXES = (".pdiparams", ".safetensors")
 
@@ -95,6 +97,9 @@ def attach_weights(
         program = Path(file)
         suffixes = _WEIGHT_SUFFIXES[:: -1 if program.suffix == ".mlir" else 1]
         beside = [committed(head_of(program), program.with_suffix(suffix)) for suffix in suffixes]
+        if program.name.endswith(TRAIN_SUFFIX):
+            head = program.with_name(f"{program.name.removesuffix(TRAIN_SUFFIX)}.json")
+            beside.append(committed(head, head.with_suffix(".pdiparams")))
         params = next((path for path in beside if path.exists()), None)
         if params is None and required and persistent(declared):
             raise PirError(f"{file}: the weights are missing: there is no {beside[0]}")

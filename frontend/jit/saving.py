@@ -27,7 +27,7 @@ from xdsl_pir.formats.files import (
     read_whole,
     write_together,
 )
-from xdsl_pir.formats.loading import find_program, load_program, read_program
+from xdsl_pir.formats.loading import TRAIN_SUFFIX, find_program, load_program, read_program
 from xdsl_pir.formats.mlir import stored_text
 from xdsl_pir.formats.paddle.json_writer import constants_to_parameters, paddle_files
 from xdsl_pir.formats.paddle.pdiparams import write_pdiparams
@@ -52,7 +52,7 @@ _MANIFEST = "pir.saved_layer"
 
 
 def _files(prefix: PathLike) -> tuple[Path, Path, Path, Path]:
-    suffixes = (".json", ".pdiparams", ".mlir", ".train.mlir")
+    suffixes = (".json", ".pdiparams", ".mlir", TRAIN_SUFFIX)
     return tuple(Path(f"{prefix}{suffix}") for suffix in suffixes)  # type: ignore[return-value]
 
 
@@ -170,7 +170,7 @@ def _write(prefix: PathLike, programs: Sequence[Program], description: Descripti
         contents[weights_file] = packed.getbuffer()
     for program in programs[1:]:
         contents[train_file] = checked_bytes(
-            stored_text(program.module, has_weights=False), train_file
+            stored_text(program.module, has_weights=bool(weights)), train_file
         )
     digests = {
         path.name.removeprefix(Path(prefix).name): _digest(data) for path, data in contents.items()
@@ -214,7 +214,7 @@ def _read(found: Path) -> TranslatedLayer:
     for suffix, file in (
         (".json", json_file),
         (".pdiparams", weights_file),
-        (".train.mlir", train_file),
+        (TRAIN_SUFFIX, train_file),
     ):
         if (
             suffix in digests
@@ -224,7 +224,7 @@ def _read(found: Path) -> TranslatedLayer:
                 f"{file} is not from the same save as {own_file}. Save again, or remove "
                 f"{own_file.name} to load Paddle's files alone, without the custom backwards"
             )
-    programs = [own, *([read_program(train_file)[0]] if ".train.mlir" in digests else [])]
+    programs = [own, *([read_program(train_file)[0]] if TRAIN_SUFFIX in digests else [])]
     if ".pdiparams" in digests:
         declared = parameters_of(own.module)
         own.weights.update(read_weights(weights_file, declared, contents[weights_file]))

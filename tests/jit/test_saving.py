@@ -130,3 +130,27 @@ def test_paddles_file_holds_only_forms_that_its_kernels_take(tmp_path):
     found = paddle.Interpreter(program, "numpy").run({"x": x}).values()
     for got, want in zip(found, function(paddle.to_tensor(x)), strict=True):
         np.testing.assert_array_equal(got, want)
+
+
+def test_the_program_of_train_mode_finds_the_weights(tmp_path):
+    net = nn.Sequential(nn.Linear(3, 2), nn.Dropout(0.5))
+    paddle.jit.save(net, tmp_path / "net", [InputSpec([4, 3], "float32", "x")])
+    weights = paddle.load_program(tmp_path / "net.train.mlir").weights
+    assert np.array_equal(weights[net[0].weight.name], net[0].weight.numpy())
+
+
+def test_a_buffer_may_change_its_shape_and_its_dtype(tmp_path):
+    class Recaster(nn.Layer):
+        def __init__(self):
+            super().__init__()
+            self.register_buffer("table", paddle.ones([2, 3]))
+
+        def forward(self, x):
+            self.table.reshape_([6]).cast_("float64")
+            return x + 1
+
+    paddle.jit.save(Recaster(), tmp_path / "net", [InputSpec([1], "float32", "x")])
+    unmarked = (tmp_path / "net.mlir").read_text().replace(" {retypes}", "")  # Also version 1.
+    (tmp_path / "net.mlir").write_text(unmarked)
+    assert paddle.jit.load(tmp_path / "net")(paddle.ones([1])).tolist() == [2]
+    assert "{retypes}" in str(paddle.load_program(tmp_path / "net.json"))
