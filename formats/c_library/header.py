@@ -9,8 +9,13 @@ from .data import encoded
 from .plan import Plan, Port
 from .statuses import Code, messages_for
 
-_HEADER = Template("""\
-/* Written by xdsl-pir, for Linux on $cpu. An object file links with -lm -pthread. */
+OPENING = "/* Written by xdsl-pir"
+"""It tells our headers from a user's."""
+
+_HEADER = Template(
+    OPENING
+    + """\
+, for Linux on $cpu. An object file links with -lm -pthread. */
 #ifndef ${P}_H_INCLUDED
 #define ${P}_H_INCLUDED
 
@@ -69,7 +74,8 @@ int ${p}_set_parameter(${p}_context *context, const char *name, const void *data
 #endif
 
 #endif
-""")
+"""
+)
 
 
 def header_of(plan: Plan, prefix: str, cpu: str) -> str:

@@ -225,11 +225,17 @@ def _check_compiled(module: ModuleOp) -> None:
     if not (left := list(_left_over(module))):
         return
     causes = [op for op in left if isinstance(op, OpCall | OpaqueOp | ExternalOp)]
-    refusals = []
+    refusals, refused = [], set(causes)
     for op in causes or left:
         why = why_not_compiled(op)
+        if why == DYNAMIC_SHAPE and any(_is_open(v) and v.owner in refused for v in op.operands):
+            continue  # It only passes on what an earlier op left open.
         refusals.append(Refusal(op, (NotStaticError if why == DYNAMIC_SHAPE else PirError)(why)))
     raise ExportError(f"{_TITLE}, which has no numpy", refusals)
+
+
+def _is_open(value: SSAValue) -> bool:
+    return is_tensor(value.type) and not tensor_meta(value.type).is_static
 
 
 def _left_over(module: ModuleOp) -> Iterator[Operation]:

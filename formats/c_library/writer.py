@@ -20,9 +20,9 @@ from xdsl_pir.passes.native.codegen.code import Module
 from xdsl_pir.passes.native.codegen.machine import Machine, host
 from xdsl_pir.passes.native.codegen.objects import in_llvm, object_code
 
-from ..files import write_together
+from ..files import explaining, write_together
 from ..staging import Writer
-from .header import header_of
+from .header import OPENING, header_of
 from .plan import plan_of
 from .processors import machine_for
 from .runtime import define_library
@@ -39,6 +39,7 @@ def save_c_library(module: ModuleOp, path: Path, options: ExportOptions) -> None
     if options.max_trips is not None:
         raise PirError(f"{path}: a C library takes no bound on trips, for its stacks grow")
     stem, is_shared = parts[1], parts[2].lower() == "so"
+    _check_replaceable(header_file := path.with_name(f"{stem}.h"))
     prefix = _prefix_of(stem) if options.prefix is None else options.prefix
     if not _IDENTIFIER.fullmatch(prefix):
         raise PirError(f"a prefix is a letter and then letters, digits or _, not {prefix!r}")
@@ -52,7 +53,17 @@ def save_c_library(module: ModuleOp, path: Path, options: ExportOptions) -> None
     if linker is not None:
         write = partial(_write_linked, linker, write, path)
     header = header_of(plan, prefix, cpu).encode()
-    write_together(path, write, {path.with_name(f"{stem}.h"): lambda stream: stream.write(header)})
+    write_together(path, write, {header_file: lambda stream: stream.write(header)})
+
+
+def _check_replaceable(header: Path) -> None:
+    """The user did not name this file, and may have written it."""
+    with explaining(header, "read"):
+        if header.is_file() and not header.read_bytes().startswith(OPENING.encode()):
+            raise PirError(
+                f"{header}: the library's header would replace this file, which xdsl-pir did not "
+                "write; move it, or give the library another name"
+            )
 
 
 def _prefix_of(stem: str) -> str:

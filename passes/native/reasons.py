@@ -20,7 +20,7 @@ def why_not_compiled(op: Operation) -> str:
         is_call = op.key.data.startswith("@")
         return "a recursive function runs on numpy" if is_call else "ONNX's evaluator runs it"
     if isinstance(op, OpaqueOp):
-        return "the table does not have it"
+        return "xdsl-pir has no such op"
     if not is_ours(op):
         return "it is an op of another dialect"
     if not isinstance(op, OpCall):

@@ -14,6 +14,7 @@ from support.nests import nests, reference
 from support.searching import search
 
 import xdsl_pir as pir
+from xdsl_pir.dialects.types import StackType
 from xdsl_pir.tools import translate
 
 pytestmark = pytest.mark.skipif(not shutil.which("cc"), reason="there is no C compiler")
@@ -61,8 +62,8 @@ def test_gradients_of_a_loop_whose_trips_are_an_input():
 @given(nests(depth=3))
 def test_gradients_of_random_nests_of_layers_branches_and_loops(nest):
     expected, program = reference(nest), parse(nest.text).apply("autodiff{wrt=x,y,z}")
-    stacks = [op for op in program.module.walk() if op.name == "pir.stack_create"]
-    assume(all(op.parent_op() is program.module for op in stacks))  # Others may be refused.
+    carriers = [op for op in program.module.walk() if op.name in ("pir.yield", "pir.tuple_push")]
+    assume(not any(isinstance(each, StackType) for op in carriers for each in op.operand_types))
     with tempfile.TemporaryDirectory() as folder:  # A process loads one path only once.
         shapes = {name: array.shape for name, array in nest.feeds.items()}
         program.save(path := Path(folder, "model.so"), shapes=shapes)
@@ -89,6 +90,32 @@ def test_a_copy_of_a_stack_has_its_tuples_and_leaves_them_to_it():
     with library_of(program) as library:
         for runner in (library, pir.Interpreter(program)) * 2:
             assert_same(runner.run({"x": x}), {"y": 3 * x})
+
+
+def test_a_stack_made_in_a_loop_begins_each_trip_empty():
+    program = parse("""
+        !t = tensor<3xf32>
+        %x = pd_op.data "x" : !t
+        %go = pd_op.data "go" : tensor<i1>
+        %limit = pd_op.data "limit" : tensor<f32>
+        %y, %left = "pir.while"(%go, %x, %go) ({
+        ^bb0(%a: !t, %_: tensor<i1>):
+          %stack, %inlet, %outlet = pir.stack_create : !pir.stack<!t>
+          %any = pir.has_elements %stack : tensor<i1>
+          pir.tuple_push %inlet[%x] : !t
+          pir.tuple_push %inlet[%a] : !t
+          %top = pir.tuple_pop %outlet : !t
+          %b = pd_op.add(%top, %a) : (!t, !t) -> !t
+          %total = pd_op.sum(%b) : (!t) -> tensor<f32>
+          %more = pd_op.less_than(%total, %limit) : (tensor<f32>, tensor<f32>) -> tensor<i1>
+          pir.yield %more, %b, %any : tensor<i1>, !t, tensor<i1>
+        }) : (tensor<i1>, !t, tensor<i1>) -> (!t, tensor<i1>)
+        pd_op.fetch "y" = %y : !t
+        pd_op.fetch "left" = %left : tensor<i1>""")
+    feeds = {"x": np.ones(3, np.float32), "go": np.array(True), "limit": np.float32(20)}
+    with library_of(program) as library:
+        for runner in (library, pir.Interpreter(program)) * 2:
+            assert_same(runner.run(feeds), {"y": np.full(3, 8), "left": False})
 
 
 def test_a_fixed_input_is_a_constant():
@@ -175,7 +202,7 @@ def test_a_parameter_without_a_value_is_an_input():
 
 def refusal(capsys, text, *arguments):
     """The message. The refusal leaves the earlier files as they were, and no others."""
-    before = {"in.mlir": text, "model.so": "old", "model.h": "old"}
+    before = {"in.mlir": text, "model.so": "old", "model.h": "/* Written by xdsl-pir */"}
     for name, content in before.items():
         Path(name).write_text(content)
     assert translate.main(["in.mlir", "-o", "model.so", *arguments]) == 1
@@ -243,3 +270,36 @@ def test_more_weights_than_aarch64_can_link_are_refused():
     text = DOUBLE.replace("pd_op.data", "pir.parameter")
     with pytest.raises(pir.PirError, match="at most 1920 MiB"):
         parse(text, x=np.broadcast_to(np.float32(0), 1 << 29)).save("model.o", cpu="aarch64")
+
+
+def test_a_size_that_follows_from_shapes_is_fixed():
+    program = parse("""
+        %x = pd_op.data "x" : tensor<1x1x2x2xf32>
+        %like = pd_op.data "like" : tensor<3x3xf32>
+        %size = pd_op.shape(%like) : (tensor<3x3xf32>) -> tensor<2xi32>
+        %n = pir.none
+        %y = pd_op.bilinear_interp(%x, %size, %n, %n)
+            : (tensor<1x1x2x2xf32>, tensor<2xi32>, none, none) -> tensor<1x1x?x?xf32>
+        pd_op.fetch "y" = %y : tensor<1x1x?x?xf32>""")
+    with library_of(program) as library:
+        y = library.run({"x": [[[[0, 2], [4, 6]]]], "like": np.zeros((3, 3))})["y"]
+    assert y.tolist() == [[[[0, 1, 2], [2, 3, 4], [4, 5, 6]]]]
+
+
+def test_only_the_op_that_leaves_a_shape_open_is_blamed(capsys):
+    text = """
+        %x = pd_op.data "x" : tensor<4xf32>
+        %at = pd_op.nonzero(%x) : (tensor<4xf32>) -> tensor<?x1xi64>
+        %y = pd_op.abs(%at) : (tensor<?x1xi64>) -> tensor<?x1xi64>
+        pd_op.fetch "y" = %y : tensor<?x1xi64>"""
+    message = refusal(capsys, text)
+    assert "pd_op.nonzero" in message and "pd_op.abs" not in message
+
+
+def test_a_header_of_the_users_own_is_not_replaced():
+    for _ in range(2):
+        parse(DOUBLE).save("model.o", shapes={"x": [2]})
+    Path("model.h").write_text("int mine;")
+    with pytest.raises(pir.PirError, match=r"model\.h: .* did not write"):
+        parse(DOUBLE).save("model.o", shapes={"x": [2]})
+    assert Path("model.h").read_text() == "int mine;"
