@@ -58,7 +58,8 @@ def inline_calls(root: Operation | Block, calls: Iterable[func.CallOp] | None = 
     room = _MOST_OPS
     for call in pending:
         # A stopped gradient needs an op to stand on.
-        if (callee := callee_of(call)) in sizes and not any(map(stops_gradient, call.results)):
+        is_stopped = any(map(stops_gradient, call.results))
+        if (callee := callee_of(call)) is not None and callee in sizes and not is_stopped:
             if (room := room - sizes[callee]) < 0:
                 raise error_at(call, f"inlining would make more than {_MOST_OPS:,} ops")
             before = call.prev_op

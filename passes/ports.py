@@ -5,7 +5,7 @@ Most of what follows autodiff, from `split-training` to the back ends, is writte
 
 from xdsl.dialects import func
 from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, UnitAttr
-from xdsl.ir import Block
+from xdsl.ir import Block, BlockArgument
 
 from xdsl_pir.dialects import pd_op
 from xdsl_pir.dialects.emitter import Emitter
@@ -32,6 +32,7 @@ def with_ports(entry: FunctionEntry) -> Block:
         port.attributes.update({DEFAULTS_TO_ONES: UnitAttr()} if name in seeds else {})
         port.value.name_hint = argument.name_hint
         argument.replace_all_uses_with(port.value)
+        assert isinstance(argument, BlockArgument)
         block.erase_arg(argument)
     end = Emitter.ahead_of(entry.returns)
     for name, value in zip(outputs, entry.returns.operands):
@@ -57,7 +58,7 @@ def without_ports(block: Block, function: func.FuncOp, attributes: PortAttribute
     function.update_function_type()
     names = [[op.key.data for op in ports] for ports in (inputs, outputs)]
     seeds = [op.key.data for op in inputs if DEFAULTS_TO_ONES in op.attributes]
-    FunctionEntry(function).name_ports(*names, seeds)
+    FunctionEntry(function).name_ports(names[0], names[1], seeds)
     for key, ports, old in zip(("arg_attrs", "res_attrs"), names, attributes):
         if function.properties.pop(key, None) is not None:
             function.properties[key] = ArrayAttr(old.get(x, DictionaryAttr({})) for x in ports)

@@ -9,10 +9,10 @@ from io import StringIO
 from pathlib import Path
 
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.printer import Printer
 
 from xdsl_pir.dialects.weights import weights_of
 from xdsl_pir.formats.files import write_atomically
+from xdsl_pir.formats.mlir import LocatingPrinter
 from xdsl_pir.formats.npz import write_npz
 
 
@@ -34,7 +34,7 @@ def write_reproducer(
     comment = f"RUN: {shlex.join(command)} %s\n\n{''.join(traceback.format_exception(error))}"
     text = StringIO()
     text.writelines(f"// {line}".rstrip() + "\n" for line in comment.splitlines())
-    Printer(text, print_debuginfo=True).print_op(module)
+    LocatingPrinter(text, print_debuginfo=True).print_op(module)
     data = f"{text.getvalue()}\n".encode(errors="replace")
     write_atomically(target, lambda stream: stream.write(data))
     return target

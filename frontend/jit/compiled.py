@@ -32,6 +32,7 @@ from xdsl_pir.ops.buffers import is_owner
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.passes.autodiff.activity import GradientPaths
 from xdsl_pir.passes.autodiff.backward import differentiate
+from xdsl_pir.passes.autodiff.choice import backward_emitter
 from xdsl_pir.passes.autodiff.linearity import nonlinear_pylayers
 from xdsl_pir.passes.entry import Entry
 from xdsl_pir.passes.inline_pylayer import inline_pylayers
@@ -247,7 +248,7 @@ class CompiledProgram:
         ]
         copies = [_used_through_copy(sinks_of(module)[index].value) for index in sorted(cuts)]
         with gradients_stopped(copies):
-            found = differentiate(emitter, seeds, sources, with_flags=True)
+            found = differentiate(backward_emitter(emitter), seeds, sources, with_flags=True)
         flags = list(dict.fromkeys(each.present for each in found if each.present is not None))
         for index, value in enumerate([*(each.value for each in found), *flags]):
             entry.add_output(f"gradient.{index}", value, role)

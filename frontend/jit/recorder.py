@@ -44,6 +44,7 @@ from xdsl_pir.ops.inference import check_kernel_exists, kernel_dtype
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
 from xdsl_pir.ops.registry import OpDef
 from xdsl_pir.passes.autodiff.backward import differentiate
+from xdsl_pir.passes.autodiff.choice import backward_emitter
 from xdsl_pir.passes.autodiff.linearity import nonlinear_pylayers
 
 from ..core import generator, nest
@@ -432,12 +433,12 @@ class Recorder:
             sources = [self.value_of(tensor) for tensor in asked]
             # A static program and a PyLayer's backward have no Python to give None, so keep zeros.
             tells = not (as_zeros or self.is_static_mode or any(s.is_backward for s in self.scopes))
-            found = differentiate(emitter, pairs, sources, with_flags=tells)
+            found = differentiate(backward_emitter(emitter), pairs, sources, with_flags=tells)
         for present in dict.fromkeys(each.present for each in found if each.present is not None):
             # A run in which a gradient is None is repeated eagerly.
             self.note_raise(self.tensor(emitter.call("logical_not", [present]).results[0]))
         gradients: dict[int, Tensor] = {}
-        for tensor, (value, _) in zip(asked, found):
+        for tensor, value in zip(asked, (each.value for each in found)):
             if meta_of(value.type) is not None:
                 kept = value if create_graph else emitter.call("share_data", [value]).results[0]
                 gradients[id(tensor)] = self.tensor(kept, not create_graph)

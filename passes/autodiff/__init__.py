@@ -35,7 +35,8 @@ from xdsl_pir.ops.errors import PirError
 
 from ..eager_deletion import remove_frees
 from ..entry import Entry, FunctionEntry, copy_of, entry_of, program_of
-from .backward import backward_emitter, differentiate
+from .backward import differentiate
+from .choice import backward_emitter
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,11 @@ from typing import NamedTuple
 
 from xdsl.ir import Block, Operation, SSAValue
 
-from xdsl_pir.dialects import pd_op, pir
-from xdsl_pir.dialects.calls import ops_reached_from
-from xdsl_pir.dialects.emitter import Emitter
+from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.interfaces import Expandable, interface_of, is_control_flow
 from xdsl_pir.dialects.locations import error_at
 from xdsl_pir.dialects.marks import LEGALIZED, role_of
-from xdsl_pir.dialects.types import HandleType, is_differentiable, is_foreign
+from xdsl_pir.dialects.types import HandleType
 from xdsl_pir.dialects.verification import is_ours
 from xdsl_pir.dialects.walking import blocks_of, replace_op
 from xdsl_pir.ops.errors import OpError, PirError
@@ -24,11 +22,6 @@ from .emitter import BackwardEmitter
 from .presence import ALWAYS, NEVER, Gradient, uncertain
 from .saving import finish_outermost
 from .sweep import Reversal, Sweep
-
-_COMPUTING = ("arith.", "math.", "scf.", "tensor.", "linalg.")
-_OUR_TENSOR_OPS = (
-    pd_op.TableOp | pir.IfOp | pir.WhileOp | pir.IsNoneOp | pir.CombineOp | pir.SplitOp
-)
 
 
 class Found(NamedTuple):
@@ -43,7 +36,7 @@ class Found(NamedTuple):
 
 
 def differentiate(
-    emitter: Emitter,
+    emitter: BackwardEmitter,
     seeds: Sequence[tuple[SSAValue, SSAValue | Gradient]],
     sources: Sequence[SSAValue],
     *,
@@ -57,8 +50,6 @@ def differentiate(
     block, targets = emitter.block, [value for value, _ in seeds]
     if LEGALIZED in getattr(block.get_toplevel_object(), "attributes", ()):
         raise PirError("this program was lowered for a target; run autodiff before the lowering")
-    if not isinstance(emitter, BackwardEmitter):
-        emitter = backward_emitter(emitter)
     targets, sources = _expand_ops(emitter, targets, sources)
     forward = [op for op in block.ops if op is not emitter.before]
     sweep = Sweep(Reversal(emitter, targets, sources), emitter)
@@ -81,20 +72,6 @@ def differentiate(
     found = [*map(Found, holder.operands, map(flags.get, presences), exist)]
     block.erase_op(holder)
     return found
-
-
-def backward_emitter(emitter: Emitter) -> BackwardEmitter:
-    """For the dialects that the program is in. MLIR's take long to import, so they may not be."""
-    ops = list(ops_reached_from(emitter.block))
-    values = (*emitter.block.args, *(result for op in ops for result in op.results))
-    has_scalars = any(is_differentiable(x.type) and is_foreign(x.type) for x in values)
-    if not has_scalars and all(map(is_ours, ops)):
-        return BackwardEmitter.like(emitter)
-    from .upstream.emitter import ScfEmitter
-
-    is_upstream = has_scalars or any(op.operands and op.name.startswith(_COMPUTING) for op in ops)
-    needs_ours = any(isinstance(op, _OUR_TENSOR_OPS) for op in ops)
-    return (ScfEmitter if is_upstream and not needs_ours else BackwardEmitter).like(emitter)
 
 
 def _expand_ops(

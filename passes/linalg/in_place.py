@@ -57,7 +57,7 @@ def _to_scf(op: pir.IfOp | pir.WhileOp) -> None:
         discard(end)
     regions = [op.detach_region(region) for region in list(op.regions)]
     if isinstance(op, pir.IfOp):
-        made = scf.IfOp(first, types, *regions)
+        made = scf.IfOp(first, types, regions[0], regions[1])
     else:
         test = Block(arg_types=[builtin.i1, *types])
         test.add_op(scf.ConditionOp(*test.args))

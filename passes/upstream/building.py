@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from math import prod
-from typing import TypeAlias, cast
+from typing import Any, TypeAlias, cast
 
 from xdsl.dialects import arith, builtin, scf, tensor
 from xdsl.dialects.builtin import (
@@ -45,7 +45,7 @@ def dynamic(sizes: Sequence[Size]) -> list[SSAValue]:
     return [size for size in sizes if not isinstance(size, int)]
 
 
-def mixed(static: builtin.DenseArrayBase, computed: Sequence[SSAValue]) -> list[Size]:
+def mixed(static: builtin.DenseArrayBase[Any], computed: Sequence[SSAValue]) -> list[Size]:
     """One list from the two in which MLIR keeps offsets, sizes and the like."""
     values = iter(computed)
     return [next(values) if n == DYNAMIC_INDEX else int(n) for n in static.get_values()]
@@ -189,7 +189,7 @@ class Build:
         ends = [scf.YieldOp(*side(self.inside(block))) for side, block in zip(sides, blocks)]
         for block, end in zip(blocks, ends):
             block.add_op(end)
-        made = scf.IfOp(condition, ends[0].operand_types, *map(Region, blocks))
+        made = scf.IfOp(condition, ends[0].operand_types, Region(blocks[0]), Region(blocks[1]))
         return self.emitter.insert(made).results
 
     def repeat(

@@ -161,7 +161,7 @@ def total(build: Build, value: SSAValue) -> SSAValue:
     start = build.splat(build.number(0, element_of(value.type)), ())
     source, sink = Access(value, AffineMap.identity(rank)), Access(start, AffineMap(rank, 0, ()))
     body = body_for([source, sink])
-    body.add_ops([added := arith.AddfOp(*reversed(body.args)), linalg.YieldOp(added)])
+    body.add_ops([added := arith.AddfOp(body.args[1], body.args[0]), linalg.YieldOp(added)])
     return build.extract(generic(build, [source], sink, body).results[0], ())
 
 

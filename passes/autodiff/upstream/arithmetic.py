@@ -13,6 +13,7 @@ from math import log, pi, sqrt
 from xdsl.dialects import arith, math
 from xdsl.dialects.builtin import VectorType
 from xdsl.ir import Operation, SSAValue
+from xdsl.irdl import IRDLOperation
 
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.interfaces import Differentiable, Expandable, attach
@@ -62,7 +63,7 @@ class Term:
             return condition.by_element(arith.SelectOp, *sides)
         return condition.apply(arith.SelectOp, *map(self.like, sides))
 
-    def converted(self, kind: type[Operation], like: Term) -> Term:
+    def converted(self, kind: type[IRDLOperation], like: Term) -> Term:
         element = element_of(like.ssa.type)
         return self.by_element(lambda x: kind.build(operands=[x], result_types=[element]))
 

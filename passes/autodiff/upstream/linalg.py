@@ -141,6 +141,7 @@ class _Reversal:
                 seed = seed.only_if(Term(term, inner).compare("oeq", best[0])) if best else seed
                 seeds.append((term, seed.ssa))
             own = dict(zip(body.args, block.args)).get(element, element)  # type: ignore[call-overload]
+            assert isinstance(inner.emitter, BackwardEmitter)
             (found,) = differentiate(inner.emitter, seeds, [own])
             if source.is_permutation:
                 return found.value

@@ -169,11 +169,9 @@ def _read(access: Access, lanes: Lanes) -> Value:
 
 def _summed(term: SSAValue, lanes: Lanes, sizes: Sizes, kept: Sequence[int]) -> Value:
     """The sum over all other loops. It has an axis for each one that is kept, in that order."""
-    product = term.owner
-    is_product = isinstance(product, arith.MulfOp | arith.MuliOp) and len(sizes) < 26
-    factors = [
-        with_rank(x, len(sizes)) for x in lanes.all(product.operands if is_product else [term])
-    ]  # type: ignore[union-attr]
+    is_product = isinstance(term.owner, arith.MulfOp | arith.MuliOp) and len(sizes) < 26
+    parts = term.owner.operands if isinstance(term.owner, Operation) and is_product else [term]
+    factors = [with_rank(x, len(sizes)) for x in lanes.all(parts)]
     # The first factor takes on the loops that no factor depends on.
     idle = [all(x.dims[loop] == 1 for x in factors) for loop in range(len(sizes))]
     first = factors[0]

@@ -1,6 +1,5 @@
 """arith and math. MLIR's integers have no sign: each op says how it reads them."""
 
-import operator
 from collections.abc import Callable
 from functools import partial
 
@@ -136,7 +135,7 @@ _FORMULAS: dict[str, Formula] = {
     "arith.subf": op.subtract,
     "arith.mulf": op.multiply,
     "arith.divf": op.divide,
-    "arith.negf": operator.neg,
+    "arith.negf": lambda x: -x,
     "arith.maximumf": op.maximum,
     "arith.minimumf": op.minimum,
     "arith.maxnumf": op.fmax,

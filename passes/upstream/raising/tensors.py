@@ -1,6 +1,6 @@
 """The tensor dialect. An index outside its tensor, which MLIR leaves undefined, is an error."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from xdsl.dialects import tensor
@@ -190,7 +190,7 @@ def _dropped(sizes: Sequence[int | SSAValue], shape: Sequence[int]) -> tuple[int
     return tuple(dropped)
 
 
-def _with_part(x: Value, part: Value, ranges: dict[int, tuple[Size, Size, Size]]) -> Value:
+def _with_part(x: Value, part: Value, ranges: Mapping[int, tuple[Size, Size, Size]]) -> Value:
     if not ranges:
         return part
     (axis, (offset, size, stride)), *others = ranges.items()
