@@ -1,7 +1,9 @@
 """xDSL's parser, with the messages and the location aliases that `mlir-opt`'s users expect."""
 
 import re
+from collections.abc import Callable
 from functools import cached_property
+from typing import TypeVar
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import FusedLoc, LocationAttr, ModuleOp, NoneAttr
@@ -15,6 +17,8 @@ from xdsl_pir.dialects import DIALECTS
 from xdsl_pir.ops.errors import did_you_mean
 
 _LOCATION_ALIAS = re.compile(r"^[ \t]*(#[\w$.-]+)[ \t]*=[ \t]*(?=loc\b)", re.MULTILINE)
+_GENERIC_RESULTS = re.compile(r"\}\s*->\s*\(\Z")
+_Item = TypeVar("_Item")
 
 
 class MlirParser(Parser):
@@ -44,6 +48,16 @@ class MlirParser(Parser):
         written = set(re.findall(r"%([\w$.-]+)", self._text)) - self.forward_ssa_references.keys()
         hint = did_you_mean(use.text[1:], written).replace(" '", " '%")
         self.raise_error(f"{use.text} is used but not defined{hint}", use)
+
+    def parse_comma_separated_list(
+        self, delimiter: Parser.Delimiter, parse: Callable[[], _Item], context_msg: str = ""
+    ) -> list[_Item]:
+        """xDSL prints the result types of a `linalg.generic` in parentheses, as MLIR does, but
+        reads them only without."""
+        is_bare = delimiter is self.Delimiter.NONE and parse == self.parse_attribute
+        if is_bare and _GENERIC_RESULTS.search(self._text, max(0, self.pos - 200), self.pos + 1):
+            delimiter = self.Delimiter.PAREN
+        return super().parse_comma_separated_list(delimiter, parse, context_msg)
 
     def _get_op_by_name(self, name: str) -> type[Operation]:
         try:
