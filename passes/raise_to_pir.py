@@ -143,9 +143,11 @@ def _translate(module: ModuleOp, called: Sequence[func.FuncOp]) -> None:
 
     for function in called:
         FunctionEntry(function)  # It refuses several blocks.
+    # All stay as they are until all are raised, for a rule may look into a callee.
+    blocks = [(op, raise_block(op.body.block)) for op in (*called, module)]
+    for function in called:
         function.detach()
-    for op in (*called, module):
-        raised = raise_block(op.body.block)
+    for op, raised in blocks:
         op.body.erase_block(0, safe_erase=False)
         op.body.add_block(raised)
     for function in called:

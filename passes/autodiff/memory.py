@@ -12,7 +12,7 @@ from xdsl.traits import MemoryEffectKind
 from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.effects import effects_of, is_buffer
 from xdsl_pir.dialects.interfaces import Differentiable, interface_of
-from xdsl_pir.dialects.types import is_differentiable
+from xdsl_pir.dialects.types import HandleType, is_differentiable
 from xdsl_pir.dialects.verification import is_ours
 
 _ANYWHERE = "anywhere"
@@ -33,18 +33,26 @@ def accesses_of(op: Operation) -> list[Access]:
         return [Access(_place(buffer), True, False) for buffer in _buffers(op)]
     if is_ours(op):
         return []
-    return [access for nested in op.walk() if not is_ours(nested) for access in _own(nested)]
+    foreign = (nested for nested in op.walk() if not is_ours(nested))
+    return [access for nested in foreign for access in _own(nested, op)]
 
 
-def _own(op: Operation) -> list[Access]:
+def _own(op: Operation, outermost: Operation) -> list[Access]:
     if op.name == "arith.bitcast":
         return [Access(BITS, *map(is_differentiable, (*op.result_types, *op.operand_types)))]
     places = [*map(_place, _buffers(op))]
     if (effects := effects_of(op)) is None:
         return [Access(place, True, True) for place in places + [_ANYWHERE] * _may_have_state(op)]
-    kinds = {effect.kind for effect in effects}
+    kinds = {effect.kind for effect in effects if not _is_private(effect.value, outermost)}
     reads, writes = MemoryEffectKind.READ in kinds, MemoryEffectKind.WRITE in kinds
     return [Access(place, reads, writes) for place in places or [_ANYWHERE]]
+
+
+def _is_private(value: object, op: Operation) -> bool:
+    """Whether it is a stack that the op makes for itself."""
+    if not isinstance(value, SSAValue):
+        return False
+    return isinstance(value.type, HandleType) and op.is_ancestor(value.owner)
 
 
 def _may_have_state(op: Operation) -> bool:

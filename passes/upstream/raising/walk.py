@@ -58,7 +58,8 @@ def dtype_of(value: SSAValue) -> dtypes.DType:
 
 
 def raise_block(block: Block) -> Block:
-    """The block's arguments and ops in our types and dialects. A call and a return stay."""
+    """The block's arguments and ops in our types and dialects. A call and a return stay, and a
+    function is left out."""
     new = Block(arg_types=map(raised_type, block.arg_types))
     Raiser(Emitter(new), {}).run(block, new.args, with_terminator=True)
     return new
@@ -92,6 +93,8 @@ class Raiser:
         self._bind(block.args, arguments)
         role, location = self.emitter.role, self.emitter.location
         for op in list(block.ops) if with_terminator else list(block.ops)[:-1]:
+            if isinstance(op, func.FuncOp):
+                continue
             self.emitter.role, self.emitter.location = role_of(op), op.location
             try:
                 with self.emitter.tracing():
