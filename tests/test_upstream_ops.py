@@ -346,3 +346,70 @@ def test_our_ops_among_mlirs_become_linalg(seed):
     expected, feeds = run(program, **feeds), with_defaults(program, feeds)
     found = run_by_mlir(program.apply("convert-pir-to-linalg"), feeds)
     assert_same(found, {name: x.ravel() for name, x in expected.items() if x is not None})
+
+
+def test_a_generic_with_two_results_reads_back():
+    t, s = "tensor<3xf64>", "tensor<f64>"
+    body = f"""%zero = arith.constant dense<0.0> : {s}
+        %sum, %y = linalg.generic {{iterator_types = ["reduction"], indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> ()>, affine_map<(i) -> ()>]}}
+          ins(%a : {t}) outs(%zero, %zero : {s}, {s}) {{
+          ^bb0(%p: f64, %o: f64, %u: f64):
+            %square = arith.mulf %p, %p : f64
+            %r = arith.addf %o, %p : f64
+            %q = arith.addf %u, %square : f64
+            linalg.yield %r, %q : f64, f64 }} -> ({s}, {s})"""
+    program = function([t], s, body)
+    assert run(program, a=np.arange(3.0))["y"] == 5
+    check_gradients(program, {"a": np.arange(3.0)})
+
+
+def test_the_third_derivative_of_a_loop_in_a_generic():
+    body = """%i0 = arith.constant 0 : index
+        %i1 = arith.constant 1 : index
+        %i2 = arith.constant 2 : index
+        %r = scf.for %k = %i0 to %i2 step %i1 iter_args(%x = %p) -> (f64) {
+          %square = arith.mulf %x, %x : f64
+          scf.yield %square : f64 }"""
+    orders = (f"autodiff{{wrt=a of={of}}}" for of in ("y", "a@GRAD", "a@GRAD2"))
+    program = mapped(["f64"], "f64", body).apply(",".join(orders))
+    assert run(program, a=np.array([1.0, 2.0]))["a@GRAD3"].tolist() == [24, 48]
+
+
+def test_a_generic_may_call_a_recursive_function():
+    call = "%n = arith.constant 2 : index  %r = func.call @squared(%p, %n) : (f64, index) -> f64"
+    text = str(mapped(["f64"], "f64", "%r = math.sin %p : f64"))
+    program = parse(
+        text.replace("%n", "%size").replace("%r = math.sin %p : f64", call).rstrip()[:-1]
+        + """func.func private @squared(%x: f64, %n: index) -> f64 {
+          %one = arith.constant 1 : index
+          %more = arith.cmpi sge, %n, %one : index
+          %y = scf.if %more -> (f64) {
+            %m = arith.subi %n, %one : index
+            %square = arith.mulf %x, %x : f64
+            %z = func.call @squared(%square, %m) : (f64, index) -> f64
+            scf.yield %z : f64
+          } else { scf.yield %x : f64 }
+          func.return %y : f64 } }"""
+    )
+    found = run(program.apply("autodiff{wrt=a}"), a=np.array([1.0, 2.0]))
+    assert_same(found, {"y": [1, 16], "a@GRAD": [4, 32]})
+
+
+def test_nested_loops_over_an_open_size_are_exported_with_the_inputs_shape_alone(tmp_path):
+    t = "tensor<?xf64>"
+    body = f"""%i0 = arith.constant 0 : index
+        %i1 = arith.constant 1 : index
+        %i3 = arith.constant 3 : index
+        %one = arith.constant 1.0 : f64
+        %y = scf.for %i = %i0 to %i3 step %i1 iter_args(%v = %a) -> ({t}) {{
+          %all = scf.for %k = %i0 to %i3 step %i1 iter_args(%so_far = %one) -> (f64) {{
+            %x = tensor.extract %v[%k] : {t}
+            %more = arith.mulf %so_far, %x : f64
+            scf.yield %more : f64 }}
+          %w = tensor.insert %all into %v[%i] : {t}
+          scf.yield %w : {t} }}"""
+    program, feeds = function([t], t, body), {"a": np.array([0.9, 1.1, 1.2])}
+    check_gradients(program, feeds)
+    program = program.apply("autodiff{wrt=a}")
+    program.save(tmp_path / "model", "stablehlo", shapes={"a": [3]})
+    assert_same(pir.Interpreter(program, "xla").run(feeds), run(program, **feeds))

@@ -14,6 +14,7 @@ from xdsl.utils.exceptions import VerifyException
 
 from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.interfaces import is_control_flow
+from xdsl_pir.dialects.marks import DEFAULTS_TO_ONES
 from xdsl_pir.dialects.pd_op.boundary import DenseOp, InputOp, OutputOp
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.pir.control import yielded
@@ -85,11 +86,19 @@ class PartialEvaluator(Lowerer):
         """`source` gives the stand-in of an input or a parameter."""
         for argument in block.args:
             self._enter(argument, block.parent_op(), source)
+        # A seed takes its output's shape, so it waits for its first use.
+        seeds: dict[SSAValue, Operation] = {}
         for op in block.ops:
-            if isinstance(op, InputOp | pir.ParameterOp):
+            for seed in [value for value in used_by(op) if value in seeds] if seeds else ():
+                self._enter(seed, seeds.pop(seed, op), source)
+            if isinstance(op, InputOp) and DEFAULTS_TO_ONES in op.attributes:
+                seeds[op.value] = op
+            elif isinstance(op, InputOp | pir.ParameterOp):
                 self._enter(op.value, op, source)
             elif not (isinstance(op, OutputOp | pir.UpdateOp) or op.name == "func.return"):
                 self._run(op)
+        for seed, op in seeds.items():
+            self._enter(seed, op, source)
 
     def _enter(self, value: SSAValue, owner: Any, source: Callable[[SSAValue], Any]) -> None:
         try:

@@ -15,7 +15,7 @@ from xdsl.dialects.builtin import (
     TensorType,
     VectorType,
 )
-from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
+from xdsl.ir import Attribute, Block, BlockArgument, Operation, OpResult, Region, SSAValue
 
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.marks import role_of
@@ -59,6 +59,33 @@ def known_number(value: SSAValue) -> float | None:
         op.value, builtin.IntegerAttr | builtin.FloatAttr
     )
     return op.value.value.data if is_number else None  # type: ignore[union-attr]
+
+
+def _origin_of_shape(value: SSAValue, within: Block | None = None) -> SSAValue:
+    """The earliest tensor known to have the same sizes, or an argument of the block `within`."""
+    while value.owner is not within and (earlier := _shaped_like(value)) is not None:
+        if earlier.type != value.type:
+            break
+        value = earlier
+    return value
+
+
+def _shaped_like(value: SSAValue) -> SSAValue | None:
+    op = value.owner.parent_op() if isinstance(value.owner, Block) else value.owner
+    if isinstance(op, scf.ForOp) and isinstance(value, OpResult | BlockArgument):
+        at, body = value.index - isinstance(value, BlockArgument), op.body.block
+        if not isinstance(end := body.last_op, scf.YieldOp) or len(end.operands) <= at:
+            return None  # It is being built.
+        is_kept = _origin_of_shape(end.operands[at], body) is body.args[at + 1]
+        return op.iter_args[at] if is_kept else None
+    if op is None or not isinstance(value, OpResult):
+        return None
+    if isinstance(op, tensor.InsertOp | tensor.InsertSliceOp):
+        return op.dest
+    if op.name.startswith("linalg.") and len(op.operands) >= len(op.results):
+        return op.operands[value.index - len(op.results)]
+    is_elementwise = op.name.startswith(("arith.", "math.")) and op.operands
+    return op.operands[-1] if is_elementwise else None
 
 
 def _group(rank: int) -> ArrayAttr[ArrayAttr[IntegerAttr]]:
@@ -105,10 +132,13 @@ class Build:
         return Build(Emitter(cast(Block, owner.parent), owner.next_op, role_of(owner)))
 
     def sizes(self, value: SSAValue) -> list[Size]:
-        """A dynamic one is read where the tensor is defined, so that only it need be saved."""
-        there, shape = self.beside(value), static_shape(value)
+        """A dynamic one is read where it first arose. So no tensor need be saved for it, and a
+        loop need not save it in each trip."""
+        shape = static_shape(value)
+        origin = _origin_of_shape(value) if DYNAMIC_INDEX in shape else value
+        there = self.beside(origin)
         return [
-            there(tensor.DimOp(value, there.index(axis))) if size == DYNAMIC_INDEX else size
+            there(tensor.DimOp(origin, there.index(axis))) if size == DYNAMIC_INDEX else size
             for axis, size in enumerate(shape)
         ]
 
