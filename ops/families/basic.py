@@ -80,8 +80,9 @@ def shape64(input: Array) -> Array:
 
 
 @lowering("shape64")
-def shape_lowering(out: TensorMeta, x: Value) -> Value:
-    return literal(np.array([*map(int, x.extents())], dtypes.int64))
+def shape_lowering(out: TensorMeta, x: Value) -> Value | None:
+    is_static = x.meta.dims is not None and DYNAMIC not in x.meta.dims
+    return literal(np.array(x.dims, dtypes.int64)) if is_static else None
 
 
 @composite("shape")

@@ -40,6 +40,11 @@ def _full(name: str, args: Arguments) -> Form:
     return "full_with_tensor", {"value": value, "shape": shape, "dtype": dtype}
 
 
+def _hollow(name: str, args: Arguments) -> Form:
+    """It has no tensor without data."""
+    return "full_like", {"x": args["x"], "value": 0, "dtype": None, "place": "cpu"}
+
+
 def _rnn(name: str, args: Arguments) -> Form:
     """It insists on a scratch input."""
     if args["dropout_state_in"] is not None:
@@ -80,6 +85,7 @@ _FORMS: dict[str, Callable[[str, Arguments], Form]] = {
     **dict.fromkeys(("atan2", "where"), _broadcast_first),
     "expand_as": _expand_as,
     "full": _full,
+    "hollow": _hollow,
     "pool2d": _pool,
     "pool3d": _pool,
     "rnn": _rnn,
