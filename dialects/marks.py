@@ -1,6 +1,6 @@
 """The attributes that any op may carry."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 
@@ -25,6 +25,9 @@ SAVED = "saved"
 
 TRANSIENT = "transient"
 """On a parameter that is zeros until it is set, and that Paddle's weights file does not hold."""
+
+RECOMPUTED = "recomputed"
+"""Ops in a row with the same number are computed again by the backward, and save nothing."""
 
 LEGALIZED = "pir.legalized"
 """On a module whose ops were replaced by formulas with their values, but not their gradients."""
@@ -115,7 +118,7 @@ def set_stop_gradient(op: Operation, indices: Iterable[int]) -> None:
 
 
 @contextmanager
-def gradients_stopped(values: Sequence[OpResult]) -> Iterator[None]:
+def gradients_stopped(values: Collection[OpResult]) -> Iterator[None]:
     """For one differentiation: a later one, of its result, passes through these values again."""
     before = {value.op: dict(value.op.attributes) for value in values}
     for op in before:

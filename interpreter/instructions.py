@@ -130,6 +130,8 @@ def instruction(op: Operation, builder: Builder) -> Instruction | None:
 
 
 def can_run(op: Operation) -> bool:
+    if isinstance(op, pir.HostCallOp):
+        return op.callee.data.call is not None
     if isinstance(op, ExternalOp):
         return op.key.data.startswith("onnx.") and not op.regions
     return instruction.dispatch(type(op)) is not instruction.dispatch(object)
@@ -192,6 +194,13 @@ def _external(op: ExternalOp, builder: Builder) -> Instruction:
     from .onnx_ops import onnx_function  # It needs an optional package.
 
     return _call(op, onnx_function(op), builder)
+
+
+@instruction.register
+def _host_call(op: pir.HostCallOp, builder: Builder) -> Instruction:
+    function = op.callee.data.call
+    assert function is not None
+    return _call(op, function, builder)
 
 
 def _call(op: Operation, function: Run, builder: Builder) -> Instruction:

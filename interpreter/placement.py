@@ -6,6 +6,7 @@ from typing import NamedTuple
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 
+from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.interfaces import is_control_flow
 from xdsl_pir.dialects.locations import label_of, place_of
 from xdsl_pir.dialects.pd_op.boundary import ExternalOp
@@ -51,7 +52,8 @@ def working_ops(module: ModuleOp) -> Iterator[Operation]:
     """Those that compute or branch, and not those that only name or pass on values."""
     for op in ops_that_run(module.body.block):
         is_constant = not op.operands and (has_entry_trait(op, "literal") or name_of(op) == "full")
-        if (isinstance(op, OpCall | ExternalOp) or is_control_flow(op)) and not is_constant:
+        computes = isinstance(op, OpCall | ExternalOp | pir.HostCallOp)
+        if (computes or is_control_flow(op)) and not is_constant:
             yield op
 
 

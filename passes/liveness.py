@@ -144,7 +144,7 @@ class Liveness:
     def _keep_gradient_routes(self, layer: pir.PyLayerOp) -> None:
         """Keep what the backward needs, and the inputs to which it sends a live gradient."""
         if not layer.has_backward:
-            if layer.lost_backward is not None and layer.lost_backward.data == "opaque":
+            if layer.lost_backward is not None and layer.lost_backward.data != "stripped":
                 self._add(layer.forward_args[index] for index in layer.tensor_inputs)
             return
         backward = layer.backward.block
@@ -251,4 +251,4 @@ def has_own_effect(op: Operation) -> bool:
     """An op of another dialect, or an unknown one, that may matter without its results."""
     if flow_of(op) and op.has_trait(RecursiveMemoryEffect):
         return False  # Those of the ops in it count.
-    return (not is_ours(op) or op.name == "pd_op.opaque") and not only_reads(op)
+    return (not is_ours(op) or op.name in ("pd_op.opaque", "pir.host_call")) and not only_reads(op)

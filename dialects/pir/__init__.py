@@ -5,6 +5,7 @@ from xdsl.ir import Dialect
 from .. import scf_flow as scf_flow  # Attaches its interfaces.
 from ..types import ArrayType, InletType, ListType, OutletType, StackType
 from .control import IfOp, WhileOp, YieldOp
+from .host import HostCallOp, HostFunctionAttr
 from .pylayer import PyLayerOp
 from .stacks import HasElementsOp, StackCreateOp, TuplePopOp, TuplePushOp
 from .values import CombineOp, IsNoneOp, NoneOp, ParameterOp, SliceOp, SplitOp, UpdateOp
@@ -13,6 +14,7 @@ __all__ = [
     "PIR",
     "CombineOp",
     "HasElementsOp",
+    "HostCallOp",
     "IfOp",
     "IsNoneOp",
     "NoneOp",
@@ -33,6 +35,7 @@ PIR = Dialect(
     [
         CombineOp,
         HasElementsOp,
+        HostCallOp,
         IfOp,
         IsNoneOp,
         NoneOp,
@@ -47,5 +50,5 @@ PIR = Dialect(
         WhileOp,
         YieldOp,
     ],
-    [ArrayType, InletType, ListType, OutletType, StackType],
+    [ArrayType, HostFunctionAttr, InletType, ListType, OutletType, StackType],
 )

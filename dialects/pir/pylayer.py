@@ -38,7 +38,7 @@ from ..verification import DefinedBeforeUse, check_types, refuse
 from ..walking import terminator_of
 from .control import checked_yield
 
-_LOST = ("opaque", "stripped")
+_LOST = ("opaque", "stripped", "recursive")
 
 
 class _ForwardEffects(MemoryEffect):
@@ -83,7 +83,8 @@ class PyLayerOp(IRDLOperation):
     forward = region_def()
     backward = region_def()
     lost_backward = opt_prop_def(StringAttr)
-    """There was a backward: it is `opaque` (known to Paddle's process alone) or `stripped`."""
+    """There was a backward: it is `opaque` (known to Paddle's process alone), `stripped`, or
+    `recursive` (it applies the layer again, and was unrolled no further)."""
     non_differentiable = opt_prop_def(ArrayAttr[IntegerAttr])
     """The indices of results that pass no gradient."""
     keeps_none = opt_prop_def(UnitAttr)
@@ -97,7 +98,7 @@ class PyLayerOp(IRDLOperation):
         inputs: Sequence[SSAValue],
         types: Sequence[Attribute],
         forward: Block,
-        backward: Block | Literal["opaque", "stripped"] | None = None,
+        backward: Block | Literal["opaque", "stripped", "recursive"] | None = None,
         *,
         non_differentiable: Sequence[int] = (),
         keeps_none: bool = False,
@@ -159,7 +160,7 @@ class PyLayerOp(IRDLOperation):
         types = checked_yield(self, self.forward, "forward")
         check_types(self, types, "yielded value", self.result_types, "result")
         if self.lost_backward and (self.has_backward or self.lost_backward.data not in _LOST):
-            refuse(self, "a backward is a region, or 'opaque', or 'stripped'")
+            refuse(self, "a backward is a region, or 'opaque', or 'stripped', or 'recursive'")
         for index in self.marked:
             if not 0 <= index < len(self.results):
                 refuse(self, f"there is no result {index} to mark non-differentiable")

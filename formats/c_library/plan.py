@@ -224,7 +224,7 @@ def _check_compiled(module: ModuleOp) -> None:
     """Branches, lists and stacks are left over because of other ops. So those are named, if any."""
     if not (left := list(_left_over(module))):
         return
-    causes = [op for op in left if isinstance(op, OpCall | OpaqueOp | ExternalOp)]
+    causes = [op for op in left if isinstance(op, OpCall | OpaqueOp | ExternalOp | pir.HostCallOp)]
     refusals, refused = [], set(causes)
     for op in causes or left:
         why = why_not_compiled(op)

@@ -133,7 +133,7 @@ def _can_write(op: Operation) -> bool:
     if isinstance(op, pir.StackCreateOp):
         return op.source is None
     return op.name.startswith(("pir.", "pd_op.")) and not isinstance(
-        op, pd_op.OpaqueOp | ExternalOp | pir.IsNoneOp
+        op, pd_op.OpaqueOp | ExternalOp | pir.IsNoneOp | pir.HostCallOp
     )
 
 

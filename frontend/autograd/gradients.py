@@ -8,7 +8,7 @@ from typing import Any
 from xdsl_pir.ops.errors import OpError
 
 from ..core.engine import run_backward
-from ..core.state import refuse_if_recording, state
+from ..core.state import state
 from ..core.tensor import Tensor
 
 Tensors = Tensor | Sequence[Tensor]
@@ -37,11 +37,13 @@ def backward(
     create_graph: bool = False,
 ) -> None:
     """Add the gradient of `tensors` to the `grad` of each leaf that they depend on."""
-    refuse_if_recording("backward()", "use grad(), or call backward() on the function's result")
     outputs = _listed(tensors, "tensors")
     seeds = seeds_for(grad_tensors, outputs, "grad_tensors")
     keeps = retain_graph or create_graph
-    run_backward(outputs, seeds, retain_graph=keeps, create_graph=create_graph)
+    if state.recorder is not None:
+        state.recorder.training.backward(outputs, seeds, keeps, create_graph)
+    else:
+        run_backward(outputs, seeds, retain_graph=keeps, create_graph=create_graph)
 
 
 def grad(

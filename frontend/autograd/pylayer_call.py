@@ -12,6 +12,7 @@ from xdsl_pir.ops.errors import PirError
 from xdsl_pir.ops.meta import TensorMeta, compatible
 
 from ..core import nest
+from ..core.dispatch import call
 from ..core.tensor import Tensor
 
 
@@ -37,6 +38,14 @@ def map_tensors(value: Any, change: Callable[[Tensor], Any]) -> Any:
         items = (change(item) if isinstance(item, Tensor) else item for item in value)
         return getattr(value, "_make", type(value))(items)
     return value
+
+
+def _fitted(gradient: Any, meta: TensorMeta) -> Any:
+    """One number is the gradient of one number, whatever their ranks."""
+    if isinstance(gradient, Tensor) and (dims := gradient._meta.dims) != meta.dims:
+        are_single = dims is not None and meta.dims is not None and {*dims, *meta.dims} <= {1}
+        return call("reshape", gradient, meta.dims) if are_single else gradient
+    return gradient
 
 
 @lru_cache(maxsize=1024)
@@ -122,6 +131,7 @@ class PyLayerCall:
                 f"returned {len(given)} gradients, but the forward has "
                 f"{len(self.inputs)} tensor inputs ({names}); give None where there is no gradient",
             )
+        given = [_fitted(gradient, meta) for gradient, (_, meta) in zip(given, self.inputs)]
         for gradient, (name, meta), want in zip(given, self.inputs, wanted):
             if gradient is not None and not isinstance(gradient, Tensor):
                 found = type(gradient).__name__

@@ -89,6 +89,11 @@ class Journal:
         entries = ((reference(), old) for reference, old in self._before.values())
         return [(memory, old) for memory, old in entries if memory is not None]
 
+    def put_back(self) -> None:
+        """Each changed array gets what it first held."""
+        for memory, old in self._changed():
+            np.copyto(memory, old)
+
     @contextmanager
     def rewound(self) -> Iterator[Journal]:
         """Inside, all holds what it first did. Afterwards all is as it was before."""
@@ -121,8 +126,7 @@ class _Undoing(Journal):
             self._tensors.append((each, each._storage.version, fields))
 
     def undo(self) -> None:
-        for memory, old in self._changed():
-            np.copyto(memory, old)
+        self.put_back()
         for attribute in reversed(self._attributes.values()):
             attribute.restore()
         for each, version, fields in reversed(self._tensors):

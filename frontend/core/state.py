@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     from xdsl_pir.ops.dtypes import Array
     from xdsl_pir.ops.registry import OpDef
 
+    from ..jit.host import Host
+    from ..jit.schedules import Schedules
+    from ..jit.training import Training
     from .tensor import Tensor
 
 
@@ -19,7 +22,13 @@ class Recorder(Protocol):
 
     is_static_mode: bool
     """The code around the ops runs for real, once: it is not a function that is being compiled."""
+    host: Host
+    schedules: Schedules
+    training: Training
 
+    def beside(self, function: Callable[..., Any], *args: Any) -> Any: ...
+    def watch_attributes(self, owner: object, names: frozenset[str]) -> None: ...
+    def recomputed(self) -> AbstractContextManager[None]: ...
     def call(self, op: OpDef, args: Sequence[object]) -> tuple[Any, ...]: ...
     def convert(self, function: object) -> Any: ...
     def constant(self, array: Array) -> Tensor: ...
@@ -87,6 +96,11 @@ def refuse_if_compiling(what: str, instead: str) -> None:
     """As `refuse_if_recording`, for what static mode does at once, beside the program."""
     if state.recorder is not None and not state.recorder.is_static_mode:
         raise state.recorder.refuse(what, instead)
+
+
+def beside_program(function: Callable[..., Any], *args: Any) -> Any:
+    """Call at once what finds or makes a lasting tensor, which any recorded program then reads."""
+    return function(*args) if state.recorder is None else state.recorder.beside(function, *args)
 
 
 def recordable(function: object) -> Any:

@@ -99,7 +99,7 @@ class Checks:
         """The code is about to use the value as the tensor that it seems to be."""
         if (doubt := self.doubts.get(value)) is not None and doubt.lack >= least:
             recorder = self._recorder
-            what = "a variable that is unbound" if doubt.lack is Lack.UNBOUND else _STILL_A_NUMBER
+            what = _UNBOUND if doubt.lack is Lack.UNBOUND else _STILL_A_NUMBER
             self.add(lambda: recorder.tensor(doubt.flag), what, halts=False)
 
     def pass_through(self, operands: Sequence[SSAValue], result: SSAValue) -> None:
@@ -118,6 +118,7 @@ class Checks:
             self.doubts[result] = Doubt(flag, Lack.NUMBER)
 
 
+_UNBOUND = "a variable that is unbound, or a gradient that is None,"
 _STILL_A_NUMBER = "a variable that is a Python number on this path, and a tensor on another,"
 
 

@@ -20,10 +20,12 @@ import numpy as np
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import OpResult, SSAValue
 
-from xdsl_pir.dialects import pd_op
+from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.marks import Role, gradients_stopped
+from xdsl_pir.dialects.pir.host import drop_messages
+from xdsl_pir.dialects.pir.pylayer import ops_that_run
 from xdsl_pir.dialects.pir.values import RANDOM_STATE
 from xdsl_pir.dialects.types import StackType
 from xdsl_pir.interpreter.backends import make_executable
@@ -151,6 +153,11 @@ class CompiledProgram:
                 output._node, output._index, output._stop_gradient = node, index, False
         return outputs
 
+    def passes_gradient(self, tensors: Sequence[Tensor]) -> bool:
+        """Whether a call with these would become a node of the graph."""
+        wanted = tuple([edge_of(t) is not None for t in tensors]) if state.grad_enabled else ()
+        return (self._predictors.get(wanted) or self._new_predictor(wanted)).passes
+
     def _call_with_key(self, tensors: Sequence[Tensor], source: int, sink: int) -> list[Any]:
         """Under `recompute`, a second run takes the first one's key, and moves no generator."""
         tensors, current = list(tensors), tensors[source]._data
@@ -189,6 +196,8 @@ class CompiledProgram:
         return True
 
     def _join(self, wanted: Mask, seeded: Mask) -> _Joint | None:
+        if any(isinstance(op, pir.HostCallOp) for op in self.module.walk()):
+            return None  # Python code would notice a backward that comes early, or in vain.
         try:
             module, flags = self._differentiated(wanted, seeded, Role.BACKWARD)
             inline_pylayers(module)
@@ -237,6 +246,8 @@ class CompiledProgram:
         A longer `wanted` goes on over the outputs. The outputs in `cuts` get no gradient but
         their seed."""
         module = self.module.clone()
+        if role is Role.FORWARD:  # The call itself has run this forward before.
+            drop_messages(list(ops_that_run(module.body.block)))
         entry = Entry(module.body.block)
         ports = [*sources_of(module), *sinks_of(module)]
         sources = [op.value for op, want in zip(ports, wanted) if want]

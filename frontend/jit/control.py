@@ -10,6 +10,7 @@ import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeAlias
 
 from xdsl.ir import Block, SSAValue
@@ -27,7 +28,7 @@ from .merging import MismatchError, flattened, merged, same_form, types_of, unfl
 from .numbers import Number, as_kind, as_number
 from .origins import CaptureError, is_users_raise, line_of, refusal, user_line
 from .recorder import Recorder, Scope
-from .watching.places import UNBOUND, Change, Place
+from .watching.places import UNBOUND, Change, Place, grad_place
 from .watching.snapshot import Snapshot
 
 Body: TypeAlias = Callable[[], Any]
@@ -160,6 +161,9 @@ def _merged_at(
 ) -> Any:
     """A variable that has no common form becomes unbound, which matters only if it is used."""
     try:
+        if _is_grad(target) and (a is None) != (b is None):
+            # Zeros with a flag stand for None, and a backward may add to them as they are.
+            return merged(recorder, *(UNBOUND if each is None else each for each in (a, b)))
         if target is not None and not target.is_variable and (a is UNBOUND or b is UNBOUND):
             raise MismatchError("set on one path only")
         # The rewriting reads its own variables only where they are bound.
@@ -176,6 +180,11 @@ def _merged_at(
 
 
 _LOST = object()
+
+
+def _is_grad(target: _Target | None) -> bool:
+    is_of_tensor = isinstance(target, Place) and isinstance(target.owner, Tensor)
+    return is_of_tensor and target.identity == grad_place(target.owner).identity  # type: ignore[union-attr]
 
 
 def _assign(
@@ -250,7 +259,18 @@ def loop(recorder: Recorder, condition: object, trip: Body, roots: Sequence[obje
     recorder.observer.unseen(_loop, recorder, condition, trip, roots)
 
 
-def _loop(recorder: Recorder, condition: object, trip: Body, roots: Sequence[object]) -> None:
+def _peeled(recorder: Recorder, trip: Body, roots: Sequence[object]) -> None:
+    recorder.observer.unseen(_loop, recorder, trip(), trip, roots, is_peeled=True)
+
+
+def _loop(
+    recorder: Recorder,
+    condition: object,
+    trip: Body,
+    roots: Sequence[object],
+    *,
+    is_peeled: bool = False,
+) -> None:
     test = recorder.value_of(truth(condition))
     snapshot = Snapshot(roots)
     targets: dict[Hashable, _Target] = {}
@@ -260,6 +280,9 @@ def _loop(recorder: Recorder, condition: object, trip: Body, roots: Sequence[obj
     # with what the body left in it, and start again until no form widens and no variable is new.
     for _ in range(_MOST_PASSES):
         body = Block(arg_types=types_of(list(forms.values())))
+        if recorder.plan.on_host:
+            starts = flattened(recorder, [*forms.values()], [t.get() for t in targets.values()])
+            recorder.host.samples.starts.update(zip(body.args, starts))
 
         def start_and_trip(body: Block = body) -> SSAValue:
             _assign(recorder, [*targets.values()], [*forms.values()], iter(body.args))
@@ -275,7 +298,7 @@ def _loop(recorder: Recorder, condition: object, trip: Body, roots: Sequence[obj
         except _ListsGrewError as grew:
             _abandon(body)
             grew.replace_lists()
-            return _loop(recorder, condition, trip, roots)
+            return _loop(recorder, condition, trip, roots, is_peeled=is_peeled)
         is_settled = True
         for key, (target, new) in path.changes.items():
             old = forms[key] if key in forms else target.get()
@@ -294,4 +317,12 @@ def _loop(recorder: Recorder, condition: object, trip: Body, roots: Sequence[obj
         recorder.emitter.insert(pir.YieldOp([path.result, *flattened(recorder, ordered, ends)]))
     initial = flattened(recorder, ordered, [target.get() for target in targets.values()])
     op = recorder.emitter.insert(pir.WhileOp(test, initial, body))
-    return _assign(recorder, [*targets.values()], ordered, iter(op.results))
+    if (error := recorder.differentiation.across_trips(op)) is None:
+        return _assign(recorder, [*targets.values()], ordered, iter(op.results))
+    if is_peeled:
+        recorder.refused = recorder.refused or error
+        raise recorder.refused
+    # Often only the first trip is special, as when a variable starts as the very tensor that the
+    # loss also reads. Ahead of the loop, that trip is differentiated with all its history.
+    discard(op)
+    return branch(recorder, condition, partial(_peeled, recorder, trip, roots), lambda: None)

@@ -1,4 +1,7 @@
-"""`print` and logging in a compiled function, which are repeated after each call.
+"""`print` and logging in a compiled function, which are repeated with each call's values.
+
+Messages wait for the end of the call, unless one stands in a branch, a loop or a backward. Then all
+are host calls, which keeps their order.
 
 A tensor has no value while it is recorded, so its text is a numbered mark. A message gets the real
 text in the mark's place. Text with a mark that goes anywhere else is refused.
@@ -92,23 +95,30 @@ class Messages:
         self.note_shown(args)
         top = recorder.scopes[0].emitter.block
         tensors = [*nest.leaves((args, kwargs), Tensor), *(t.tensor for t in self.texts_in(args))]
-        can_wait = (
+        can_repeat = (
             observer.is_strict
+            and not kwargs.get("exc_info")
+            and not any(tensor._is_list for tensor in tensors)
+        )
+        can_wait = (
+            can_repeat
             and all(
                 scope.captures is not None and not scope.is_backward
                 for scope in recorder.scopes[1:]
             )
-            and not kwargs.get("exc_info")
-            and not any(tensor._is_list for tensor in tensors)
             and (not tensors or len(recorder.scopes) == 1)
             and all(text.block is top for text in self.texts_in(args))
         )
-        if can_wait:
-            args, kwargs = nest.map_leaves((args, kwargs), Tensor, self._recorder.as_it_is_now)
-            self.deferred.append(Message(function, args, kwargs, observer.unseen(_site)))
-            return None
+        if can_wait and not recorder.plan.prints_as_it_runs:
+            return self.defer(function, args, kwargs)
+        # A logger is often off, and a host call would keep the loop around it out of native code.
+        is_logged = getattr(function, "__name__", "") in _LEVELS
+        is_in_scope = all(text.block in recorder.open_blocks() for text in self.texts_in(args))
+        if can_repeat and recorder.host.can_call and is_in_scope and (can_wait or not is_logged):
+            message = Message(function, args, kwargs, observer.unseen(_site))
+            return observer.unseen(self._send_as_it_runs, message, tensors)
         made = len(self.texts)
-        if getattr(function, "__name__", "") in _LEVELS:
+        if is_logged:
             result = function(*args, **kwargs)  # The observer sees whether its level is on.
         else:
             observer.warn_of_message("print()")
@@ -116,6 +126,19 @@ class Messages:
         for text in self.texts[made:]:
             text.is_shown = True
         return result
+
+    def defer(self, function: Callable[..., Any], args: Any, kwargs: dict[str, Any]) -> None:
+        """Have each call of the program followed by this call."""
+        args, kwargs = nest.map_leaves((args, kwargs), Tensor, self._recorder.as_it_is_now)
+        self.deferred.append(Message(function, args, kwargs, self._recorder.observer.unseen(_site)))
+
+    def _send_as_it_runs(self, message: Message, tensors: list[Tensor]) -> None:
+        def recipe(value: object) -> Callable[[Any], Any]:
+            return lambda real: nest.map_leaves(value, Tensor, lambda tensor: real[id(tensor)])
+
+        repeated, keys = Repeated(message, self, recipe), [*map(id, tensors)]
+        name = getattr(message.function, "__name__", "print")
+        self._recorder.host.call(name, lambda *real: repeated(dict(zip(keys, real))), tensors, [])
 
     def refuse_stray_text(self) -> None:
         for text in self.texts:

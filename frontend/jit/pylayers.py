@@ -23,12 +23,15 @@ from ..core import nest
 from ..core.state import modes, state
 from ..core.tensor import Tensor, share_storage
 from .control import branch, undoing
+from .host_layers import backward_on_host, forward_on_host, is_on_host, key_of, recording
 from .numbers import Number
 from .origins import CaptureError
 from .recorder import Recorder, Scope
 from .watching.snapshot import Snapshot
 
 _MOST_OPTIONAL_GRADIENTS = 5
+_MOST_ORDERS = 4
+"""A backward that applies its own layer has no end. It is unrolled for so many derivatives."""
 
 
 class _Context(PyLayerContext):
@@ -67,9 +70,14 @@ def record_pylayer(
     scope = recorder.block(forward)
     scope.captures, scope.marks_stops = dict(reversed([*zip(operands, forward.args)])), False
     explicit = set(scope.captures)
+    unseen, untracked = recorder.observer.unseen, dict(recorder.differentiation.untracked)
     with recorder.scope(scope):
         with modes(grad_enabled=False):
-            returned = recorder.convert(layer.forward)(context, *args, **kwargs)
+            if unseen(is_on_host, recorder, layer.forward):
+                returned = unseen(forward_on_host, recorder, layer, context, args, kwargs)
+            else:
+                with recording(recorder, layer.forward):
+                    returned = recorder.convert(layer.forward)(context, *args, **kwargs)
         if nest.leaves(returned, Number):
             raise recorder.refuse("a PyLayer that returns a dynamic size", "compute it outside")
         made = call.tensor_outputs(returned)
@@ -84,13 +92,14 @@ def record_pylayer(
         # With only integers to take, a backward never runs, and so need not even be valid.
         if layer.backward is PyLayer.backward or not any(is_differentiable(v.type) for v in values):
             backward = None
+        elif unseen(_is_unrolled_enough, recorder, layer):
+            backward = "recursive"
         elif needs or recorder.keeps_backwards:
             asked = wanted if needs else [is_differentiable(value.type) for value in operands]
-            recording = _Backward(
-                recorder, call, context, inputs, asked, values[: len(made)], marked
-            )
-            backward = recording.record(values) if needs else recording.try_to_record(values)
+            reverse = _Backward(recorder, call, context, inputs, asked, values[: len(made)], marked)
+            backward = reverse.record(values) if needs else reverse.try_to_record(values)
         scope.emitter.insert(pir.YieldOp(values))
+    recorder.differentiation.untracked = untracked
     operands += [_as_captured(recorder, value) for value in scope.captures if value not in explicit]
     if isinstance(backward, Block):
         _complete(backward, len(operands))
@@ -106,8 +115,10 @@ def record_pylayer(
     op.location = NameLoc(StringAttr(layer.__name__), op.location)
     if needs:
         warn_if_never_run(layer, made, context._non_differentiable)
-    if any(wanted) and not needs and recorder.scopes[-1].marks_stops:
-        set_stop_gradient(op, range(len(values)))
+    if any(wanted) and not needs:
+        recorder.stop_gradient_at(op)
+    samples = recorder.host.samples.known
+    samples.update({r: samples[value] for r, value in zip(op.results, values) if value in samples})
     for tensor, result in zip(written, op.results[len(made) :]):
         recorder.rebind(tensor, result, True)
     outputs = []
@@ -119,6 +130,11 @@ def record_pylayer(
             share_storage(output := recorder.tensor(result, stops), tensor, is_view=False)
         outputs.append(output)
     return call.with_outputs(returned, outputs)
+
+
+def _is_unrolled_enough(recorder: Recorder, layer: Any) -> bool:
+    order = sum(scope.is_backward for scope in recorder.scopes)
+    return order >= _MOST_ORDERS and key_of(layer.backward) in recorder.host.methods
 
 
 def _as_captured(recorder: Recorder, value: SSAValue) -> SSAValue:
@@ -169,6 +185,7 @@ class _Backward:
         self.context._restore = lambda: nest.map_leaves(saved, Tensor, self._restored)
         with recorder.scope(scope), modes(grad_enabled=True):
             incoming = block.args[1 : 1 + len(self.outputs)]
+            recorder.host.samples.starts.update(zip(incoming, self.outputs))
             arriving = [recorder.tensor(value, False) for value in incoming]
             gradients = self._gradients(arriving)
             if scope.written:
@@ -190,6 +207,8 @@ class _Backward:
     def _restored(self, tensor: Tensor) -> Tensor:
         kind = Number if isinstance(tensor, Number) else Tensor
         restored = self.recorder.tensor(self.recorder.value_of(tensor), kind is Number, kind)
+        if not any(tensor is each for each in self.inputs):
+            self.recorder.differentiation.detached.add(restored._symbol.ssa)
         vars(restored).update(vars(tensor))
         return restored
 
@@ -256,13 +275,19 @@ class _Backward:
         )
 
     def _run(self, arriving: Sequence[Tensor | None]) -> list[Tensor | None]:
-        backward = self.recorder.convert(self.call.layer.backward)
-        snapshot = self.recorder.observer.unseen(Snapshot, [backward, self.context])
-        with undoing(self.recorder, snapshot, "in a PyLayer's backward") as changes:
+        recorder, method, where = self.recorder, self.call.layer.backward, "in a PyLayer's backward"
+        unseen = recorder.observer.unseen
+        if unseen(is_on_host, recorder, method):
+            with undoing(recorder, unseen(Snapshot, ()), where):
+                arguments = self.call, self.context, arriving, self.inputs, self.wanted
+                return unseen(backward_on_host, recorder, *arguments)
+        backward = recorder.convert(method)
+        snapshot = unseen(Snapshot, [backward, self.context])
+        with undoing(recorder, snapshot, where) as changes, recording(recorder, method):
             returned = backward(self.context, *self.call.backward_arguments(arriving))
         for place, *_ in changes:
             if place.owner is not vars(self.context):
-                what = f"changing '{place.key}' in {self.call.describe('backward')}"
+                what = f"changing '{place.name}' in {self.call.describe('backward')}"
                 raise self.recorder.refuse(what, "a compiled backward runs no Python")
         name = self.recorder.observer.unseen(self.call.describe, "backward")
         self.recorder.observer.unseen(self.recorder.backward_reads.add, name, snapshot)

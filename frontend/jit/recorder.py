@@ -8,21 +8,21 @@ from __future__ import annotations
 
 import warnings
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import count
 from typing import Any, NamedTuple
 
-from xdsl.dialects.builtin import ModuleOp, UnitAttr
-from xdsl.ir import Block, OpResult, SSAValue
+from xdsl.dialects.builtin import IntegerAttr, ModuleOp, UnitAttr
+from xdsl.ir import Block, Operation, SSAValue
 
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.emitter import Emitter, Symbol
 from xdsl_pir.dialects.locations import file_location
 from xdsl_pir.dialects.marks import (
+    RECOMPUTED,
     TRANSIENT,
-    Role,
-    gradients_stopped,
     set_stop_gradient,
     stops_gradient,
 )
@@ -39,28 +39,32 @@ from xdsl_pir.dialects.types import (
 from xdsl_pir.dialects.walking import home_of
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import Array
-from xdsl_pir.ops.errors import NotStaticError, OpError
+from xdsl_pir.ops.errors import OpError
 from xdsl_pir.ops.inference import check_kernel_exists, kernel_dtype
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
 from xdsl_pir.ops.registry import OpDef
-from xdsl_pir.passes.autodiff.backward import differentiate
-from xdsl_pir.passes.autodiff.choice import backward_emitter
 from xdsl_pir.passes.autodiff.linearity import nonlinear_pylayers
 
 from ..core import generator, nest
 from ..core.dispatch import check_input
 from ..core.dispatch_cache import flattened
-from ..core.state import state
+from ..core.state import modes, state
 from ..core.tensor import Tensor, share_storage, wrap
 from . import spans
 from .backward_reads import BackwardReads
 from .checks import Checks
+from .differentiation import Differentiation
+from .host import Host
 from .lists import TensorList
 from .messages import Messages
 from .numbers import Number, as_number
 from .originals import Originals
 from .origins import CaptureError, located, refusal, user_line
+from .plan import Plan, RecordAgain
+from .schedules import Schedules
+from .training import Training
 from .watching.observer import Observer
+from .watching.snapshot import Snapshot
 
 
 class _Stale(Symbol):
@@ -100,13 +104,16 @@ class Scope:
 class Recorder:
     is_static_mode = False
 
-    def __init__(self, *, keeps_backwards: bool = False) -> None:
+    def __init__(self, plan: Plan | None = None, *, keeps_backwards: bool = False) -> None:
+        self.plan = plan or Plan()
         self.keeps_backwards = keeps_backwards
         """Record each PyLayer's backward even where no input needs a gradient yet."""
         self.module = ModuleOp([])
         self.scopes = [Scope(Emitter(self.module.body.block))]
         self.externals: dict[str, Tensor] = {}
         self.inputs: list[Tensor] = []
+        self.trained_inputs: set[int] = set()
+        """The identities of those that came needing a gradient."""
         self.refused: CaptureError | None = None
         """Remembered, for the user's code may catch the exception."""
         self.raises: Tensor | None = None
@@ -119,6 +126,9 @@ class Recorder:
         self.observer = Observer(self, is_strict=not keeps_backwards)
         self.checks, self.messages = Checks(self), Messages(self)
         self.backward_reads, self.originals = BackwardReads(), Originals(self)
+        self.differentiation, self.training = Differentiation(self), Training(self)
+        self.host, self.schedules = Host(self), Schedules(self)
+        self._segments = count()
         self.lookups: list[SSAValue] = []
         """The results of ops that take a tensor of indices, and so may raise for its values."""
         self._parameters: dict[int, pir.ParameterOp] = {}
@@ -137,6 +147,20 @@ class Recorder:
         self.refused = self.refused or refusal(what, instead)
         return self.refused
 
+    def again(self, **changes: Any) -> CaptureError:
+        """To raise, if the function must be recorded by a plan with these changes."""
+        self.refused = self.refused or RecordAgain(replace(self.plan, **changes))
+        return self.refused
+
+    def beside(self, function: Callable[..., Any], *args: Any) -> Any:
+        with modes(recorder=None):
+            tensor = self.observer.unseen(function, *args)
+        self.observer.each(Snapshot.add, [tensor])
+        return tensor
+
+    def watch_attributes(self, owner: object, names: frozenset[str]) -> None:
+        self.observer.each(Snapshot.add_attributes, owner, names)
+
     def warn(self, message: str) -> None:
         if (message := located(message)) not in self.warnings:
             self.warnings.append(message)
@@ -147,6 +171,11 @@ class Recorder:
         return self.messages.text_of(tensor, spec)
 
     def data(self, tensor: Tensor, use: str) -> Array:
+        if self.host.methods and self.host.can_try:
+            raise self.again(on_host=self.plan.on_host | {self.host.methods[-1]})
+        if self.host.methods and self.keeps_backwards:
+            what = f"{use} in a PyLayer, for a static or a saved program,"
+            raise self.refuse(what, "a file holds no Python code; static mode has static.py_func")
         instead = "a tensor has no value until the program runs, so compute with tensor ops"
         raise self.refuse(use, instead)
 
@@ -163,6 +192,7 @@ class Recorder:
         value.name_hint = as_hint(name)
         self.inputs.append(made := self.tensor(value, stops, kind))
         made.name = name
+        self.trained_inputs.update([] if made._stop_gradient else [id(made)])
         return made
 
     def constant(self, array: Array) -> Tensor:
@@ -230,6 +260,14 @@ class Recorder:
             "assign it to a variable there, or return it",
         )
 
+    def open_blocks(self) -> list[Block]:
+        return [scope.emitter.block for scope in self.scopes]
+
+    def stand_ins(self) -> dict[SSAValue, SSAValue]:
+        """For each value that stands for an outer one in an open block, that one."""
+        captures = (pair for scope in self.scopes for pair in (scope.captures or {}).items())
+        return {inner: outer for outer, inner in captures}
+
     @contextmanager
     def scope(self, scope: Scope) -> Iterator[Scope]:
         """Record into another block. Outer tensors get their earlier values back afterwards."""
@@ -270,8 +308,8 @@ class Recorder:
             self.lookups += built.results[:1]
         needs = op.has_gradient and not all(map(self.stops, inputs))
         self.scopes[-1].marks_stops |= state.grad_enabled
-        if needs and not state.grad_enabled and self.scopes[-1].marks_stops:
-            set_stop_gradient(built, range(len(built.results)))
+        if needs and not state.grad_enabled:
+            self.stop_gradient_at(built)
 
         def result(symbol: Any, part: int | None = None) -> Any:
             if isinstance(symbol, list):
@@ -286,6 +324,12 @@ class Recorder:
             return made
 
         return tuple(result(emitter.wrap(value)) for value in built.results)
+
+    def stop_gradient_at(self, op: Operation) -> None:
+        if self.scopes[-1].marks_stops:
+            set_stop_gradient(op, range(len(op.results)))
+        else:
+            self.differentiation.untracked.update(dict.fromkeys(op.results))
 
     def _symbols(self, arg: object, is_use: bool) -> Any:
         if isinstance(arg, list | tuple):
@@ -313,6 +357,9 @@ class Recorder:
         for a, b in ((tensor, other), (other, tensor)):
             weakref.finalize(a, self._maybe_same.pop, id(a), None).atexit = False
             self._maybe_same.setdefault(id(a), []).append(weakref.ref(b))
+
+    def was_chosen(self, tensor: Tensor) -> bool:
+        return id(tensor) in self._maybe_same
 
     def is_linked(self, tensor: Tensor, other: Tensor) -> bool:
         """Whether the two may be one, through any chain of branches and loops."""
@@ -358,7 +405,8 @@ class Recorder:
         backward = Block(arg_types=[OutletType.of(()), data.type])
         backward.add_ops([none := pir.NoneOp(), pir.YieldOp([backward.args[1], none.value])])
         layer = pir.PyLayerOp([history, data], [data.type], forward, backward)
-        return self.emitter.insert(layer).results[0]
+        self.differentiation.histories[self.emitter.insert(layer).results[0]] = history
+        return layer.results[0]
 
     def set_stop_gradient(self, tensor: Tensor, stops: bool) -> None:
         if tensor._data is not None:
@@ -366,8 +414,11 @@ class Recorder:
                 raise self.refuse("setting a parameter's stop_gradient", "set it before the call")
             return
         value = self.value_of(tensor)
-        if stops or stops_gradient(value) or home_of(tensor._symbol.ssa) is not self.emitter.block:
+        is_stopped = stops or stops_gradient(value) or value in self.differentiation.untracked
+        if is_stopped or home_of(tensor._symbol.ssa) is not self.emitter.block:
             self.rebind(tensor, self.emitter.call("share_data", [value]).results[0], stops)
+        if not stops:
+            self.training.keep_grad(tensor)
 
     def note_raise(self, condition: Tensor) -> None:
         if self.raises is None:
@@ -400,49 +451,22 @@ class Recorder:
         as_zeros: bool = False,
     ) -> list[Tensor | None]:
         arguments = outputs, seeds, inputs, blocked, create_graph, as_zeros
-        return self.observer.unseen(self._gradients, *arguments)
+        return self.observer.unseen(self.differentiation.gradients, *arguments)
 
-    def _gradients(
-        self,
-        outputs: Sequence[Tensor],
-        seeds: Sequence[Tensor | None],
-        inputs: Sequence[Tensor],
-        blocked: Sequence[Tensor],
-        create_graph: bool,
-        as_zeros: bool,
-    ) -> list[Tensor | None]:
-        # To a compiled function's caller, what `grad` computes in it is part of the forward.
-        role = Role.BACKWARD if self.is_static_mode else Role.FORWARD
-        emitter = Emitter(self.emitter.block, role=role)
-        emitter.location = self.emitter.location
-        asked = [tensor for tensor in inputs if not self.stops(tensor)]
-        if any(home_of(self.state_of(t)[0].ssa) is not emitter.block for t in (*asked, *blocked)):
-            raise self.refuse(
-                "grad() in a branch, loop or PyLayer, by a tensor from outside it",
-                "differentiate by a copy made inside: x = x.detach(); x.stop_gradient = False",
-            )
-        pairs = []
-        for output, seed in zip(outputs, seeds):
-            value = self.value_of(output)
-            ones = emitter.call("full_like", (value, 1, None, "cpu")) if seed is None else None
-            pairs.append((value, ones.results[0] if ones else self.value_of(seed)))  # type: ignore[arg-type]
-        stopped = [v for v in map(self.value_of, blocked) if isinstance(v, OpResult)]
-        if len(stopped) != len(blocked):
-            raise NotStaticError("no_grad_vars cannot name a loop's or a layer's own argument")
-        with gradients_stopped(stopped):
-            sources = [self.value_of(tensor) for tensor in asked]
-            # A static program and a PyLayer's backward have no Python to give None, so keep zeros.
-            tells = not (as_zeros or self.is_static_mode or any(s.is_backward for s in self.scopes))
-            found = differentiate(backward_emitter(emitter), pairs, sources, with_flags=tells)
-        for present in dict.fromkeys(each.present for each in found if each.present is not None):
-            # A run in which a gradient is None is repeated eagerly.
-            self.note_raise(self.tensor(emitter.call("logical_not", [present]).results[0]))
-        gradients: dict[int, Tensor] = {}
-        for tensor, value in zip(asked, (each.value for each in found)):
-            if meta_of(value.type) is not None:
-                kept = value if create_graph else emitter.call("share_data", [value]).results[0]
-                gradients[id(tensor)] = self.tensor(kept, not create_graph)
-        return [gradients.get(id(tensor)) for tensor in inputs]
+    @contextmanager
+    def recomputed(self) -> Iterator[None]:
+        """Marks the ops that are recorded in here, for a backward to compute them again."""
+        block = self.scopes[-1].emitter.block
+        last = block.last_op
+        yield
+        self.observer.unseen(self._mark_recomputed, block, last)
+
+    def _mark_recomputed(self, block: Block, last: Operation | None) -> None:
+        op, mark = block.last_op, IntegerAttr(next(self._segments), 64)
+        while op is not None and op is not last:
+            if op.operands:
+                op.attributes[RECOMPUTED] = mark
+            op = op.prev_op
 
     def opaque_backwards(self, outputs: Sequence[Tensor], inputs: Sequence[Tensor]) -> list[str]:
         sources, targets = ([*map(self.value_of, each)] for each in (inputs, outputs))

@@ -196,6 +196,8 @@ class Results:
             held.append(tensor)
             return lambda _: held[position]
         recipe = self._plain_recipe(tensor)
+        if self._recorder.training.has_new_grad(tensor):
+            recipe = _with_grad(recipe, self.recipe(tensor._grad))
         if not (names := [name for name in vars(tensor) if name not in _OUR_ATTRIBUTES]):
             return recipe
         self._refuse_hidden_tensors([vars(tensor)[name] for name in names])
@@ -262,6 +264,14 @@ class Results:
         if part is None:
             return lambda run: call(name, source(run), *others(run))
         return lambda run: call(name, source(run), *others(run))[part]
+
+
+def _with_grad(tensor: Recipe, grad: Recipe) -> Recipe:
+    def recipe(run: Run) -> Tensor:
+        (made := tensor(run))._grad = grad(run)
+        return made
+
+    return recipe
 
 
 def _cut(tensor: Tensor) -> Tensor:

@@ -45,6 +45,7 @@ from .numbers import (
 )
 from .origins import Origin, origin_of_class
 from .recorder import Recorder
+from .schedules import is_schedule_step
 from .stores import changing
 from .watching import natives
 from .watching.mentions import names_in
@@ -325,6 +326,8 @@ def _stand_in(function: Any, recorder: Recorder) -> Any:
         return functools.partial(_asked_again, function)
     if is_message(function) and recorder.observer.snapshots:
         return _showing(functools.partial(recorder.messages.send, function))
+    if is_schedule_step(function) and recorder.observer.snapshots:
+        return functools.partial(recorder.schedules.step, function)
     if callable(function) and natives.is_native(function):
         return _native(function, recorder)
     return recorder.recordable(function)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.marks import set_stop_gradient
+from xdsl_pir.dialects.pir.host import drop_messages, is_message
 from xdsl_pir.dialects.signature import mark_retyping_updates
 from xdsl_pir.dialects.types import is_differentiable, is_tensor
 from xdsl_pir.dialects.weights import weights_of
@@ -20,9 +21,9 @@ from xdsl_pir.passes.entry import Entry
 from xdsl_pir.passes.liveness import Liveness
 
 from ..core import generator, nest
+from ..core.dispatch import owns_memory, write
 from ..core.dispatch import snapshot as copy_of
-from ..core.dispatch import write
-from ..core.graph import is_leaf
+from ..core.graph import connect, is_leaf
 from ..core.journal import being_kept
 from ..core.state import modes, settings, state
 from ..core.tensor import Tensor
@@ -37,14 +38,17 @@ from .arguments import (
     extras_of,
     objects_in,
 )
+from .callbacks import HostResultError
 from .checks import cause_of
 from .compiled import CompiledProgram, without_dead_code
 from .compiled_node import CompiledNode
 from .origins import CaptureError, Origin, origin_of, refusal
+from .plan import Plan, RecordAgain
 from .python_recorder import PythonRecorder
 from .recorder import Recorder
 from .results import Recipe, Results, Run
-from .watching.places import PLAIN, Change, Place, same_items
+from .training import Spent, is_plain_leaf
+from .watching.places import PLAIN, Change, Place, same_items, traits_of
 from .watching.snapshot import Snapshot, revert
 
 
@@ -79,11 +83,43 @@ class Trace:
         self.name = getattr(function, "__qualname__", type(function).__name__)
         self.backend, self.shard, self.arguments = backend, shard, arguments
         self._line = _first_line(function)
+        plan: Plan | None = None
+        while True:
+            recorder = PythonRecorder(plan, keeps_backwards=keeps_backwards)
+            try:
+                self._try_to_record(recorder, function, tensors)
+                break
+            except RecordAgain as again:
+                plan = again.plan
+        self.module = without_dead_code(recorder.module)
+        self.externals = recorder.externals
+        self.draws = any(tensor is generator.STATE for tensor in self.written_externals.values())
+        self.changes_state = bool(self.effects or self.written_externals)
+        self._leaves, self._refreshes = recorder.training.leaves, recorder.schedules.refreshes
+        grads = recorder.training.argument_grads
+        self._argument_grads = [
+            (position, grads[name])
+            for position, name in enumerate(self.externals, len(recorder.inputs))
+            if name in grads
+        ]
+        """Which sources are the `grad` of which arguments."""
+        recorder.backward_reads.keep_outer(self.snapshot)
+        self._backward_reads = recorder.backward_reads or None
+        self.snapshot.seal(t for t in self.externals.values() if t is not generator.STATE)
+        self.warnings = recorder.warnings
+
+    # Recording.
+
+    def _try_to_record(
+        self, recorder: Recorder, function: Callable[..., Any], tensors: Sequence[Tensor] | None
+    ) -> None:
+        """If that fails, all is left as it was."""
         self._questions = None if tensors is None else Questions(tensors)
         self._done: list[Change] = []
         """Assignments that the recording made for the first call, which need not repeat them."""
-        self.snapshot = Snapshot([function, *objects_in(arguments)], is_of_function=True)
-        recorder = PythonRecorder(keeps_backwards=keeps_backwards)
+        self.snapshot = Snapshot([function, *objects_in(self.arguments)], is_of_function=True)
+        recorder.host.can_call = self.backend != "xla"
+        recorder.host.can_try = recorder.host.can_call and tensors is not None
         try:
             with collector_paused(), modes(recorder=recorder):
                 self._record(recorder, function)
@@ -92,16 +128,6 @@ class Trace:
             if draws := recorder.observer.draws:
                 generator.rewind(draws[0].key, len(draws))
             raise
-        self.module = without_dead_code(recorder.module)
-        self.externals = recorder.externals
-        self.draws = any(tensor is generator.STATE for tensor in self.written_externals.values())
-        self.changes_state = bool(self.effects or self.written_externals)
-        recorder.backward_reads.keep_outer(self.snapshot)
-        self._backward_reads = recorder.backward_reads or None
-        self.snapshot.seal(t for t in self.externals.values() if t is not generator.STATE)
-        self.warnings = recorder.warnings
-
-    # Recording.
 
     def _record(self, recorder: Recorder, function: Callable[..., Any]) -> None:
         declared = {a.index: a for a in nest.leaves(self.arguments, Argument)}
@@ -124,6 +150,8 @@ class Trace:
         self._output_count, self._outer_tensors = results.count, results.outer_tensors
         self._enables_grad = not state.grad_enabled and results.have_gradients
         self._add_updates(recorder)
+        is_saved = recorder.keeps_backwards
+        self._spent = [] if is_saved else recorder.training.detach_sinks(self.written_externals)
         if self._questions is not None:
             self._refuse_new_weights(recorder, results)
             self._refuse_unguarded_tensors(recorder)
@@ -134,6 +162,9 @@ class Trace:
         made = recorder.input(argument.name, argument.meta, argument.stops, kind)
         if isinstance(made, Input) and self._questions is not None:
             made._position, made._questions = argument.index, self._questions
+            recorder.host.samples.known[made._symbol.ssa] = self._questions.tensors[
+                argument.index
+            ]._data
         return made
 
     def _run(
@@ -145,6 +176,7 @@ class Trace:
         try:
             with recorder.observer.watching(self.snapshot):
                 returned = runnable(*args, **kwargs)
+                recorder.schedules.check()
             if message := recorder.backward_reads.first_change():
                 recorder.warnings.append(message)
         except NameError as error:
@@ -167,6 +199,10 @@ class Trace:
             instead = "a compiled call runs no Python, so do that outside it"
             raise refusal(f"{other} in {self.name}", instead, undone.line or self._line)
         recorder.messages.refuse_stray_text()
+        recorder.host.refuse_shared_state(self.snapshot, undone.changes)
+        is_out_of_order = recorder.host.has_calls and recorder.messages.deferred
+        if is_out_of_order and not recorder.plan.prints_as_it_runs:
+            raise recorder.again(prints_as_it_runs=True)
         return returned, undone.changes
 
     def _keep(self, change: Change) -> bool:
@@ -203,7 +239,12 @@ class Trace:
             (place, results.recipe(new)) for place, _, new in changes if is_called
         ]
         # The code may have set attributes of its arguments.
-        marked = [t for t in recorder.inputs if is_called and vars(t).keys() - {"_name"}]
+        marked = [
+            tensor
+            for tensor in recorder.inputs
+            if is_called
+            if vars(tensor).keys() - {"_name"} or recorder.training.has_new_grad(tensor)
+        ]
         marks = [results.recipe(tensor) for tensor in marked]
         sends = [
             messages.Repeated(message, recorder.messages, results.detached_recipe)
@@ -218,7 +259,7 @@ class Trace:
         self._failure = results.fetch(failure).index if failure is not None and can_fail else None
         # An error that only a run finds may be caught, or come after some of the effects.
         self._reruns_on_error = can_fail or self._raises is not None or recorder.observer.catches
-        self._reruns_on_error |= bool(self.effects or sends)
+        self._reruns_on_error |= bool(self.effects or sends) or recorder.host.has_calls
 
     def _add_updates(self, recorder: Recorder) -> None:
         """Weights that the code made are made afresh by each call, so no change of them lasts."""
@@ -259,7 +300,8 @@ class Trace:
     def program(self) -> Program:
         """The IR, with a copy of the weights as they are now."""
         module = self.module.clone()
-        if private := range(self._public_count, self._output_count):
+        drop_messages(prints := list(filter(is_message, module.walk())))
+        if (private := range(self._public_count, self._output_count)) or prints:
             Entry(module.body.block).drop_outputs([f"fetch_name_{index}" for index in private])
             without_dead_code(module)
         for op in sources_of(module):
@@ -285,6 +327,8 @@ class Trace:
             if (successors := snapshot.adapt()) is None:
                 return False
             self._take_over(successors)
+        if self._leaves and not all(is_plain_leaf(self.externals[name]) for name in self._leaves):
+            return False
         return self._questions is None or self._questions.hold_for(tensors, snapshot.objects)
 
     def _take_over(self, successors: dict[int, Tensor]) -> None:
@@ -300,13 +344,18 @@ class Trace:
         places = {change.place.identity for change in done}
         self._done, self.effects = [], [e for e in effects if e[0].identity not in places]
         try:
-            return (result := self(inputs, arrays))
+            return (result := self._call_in_turn(inputs, arrays))
         finally:
             self.effects = effects
             revert(done if type(result) is RunEagerly else ())
 
     def __call__(self, inputs: list[Tensor], arrays: Sequence[int]) -> Any:
         """The inputs at the positions in `arrays` stand for the caller's own numpy arrays."""
+        for refresh in self._refreshes.values():
+            refresh()
+        return self._call_in_turn(inputs, arrays)
+
+    def _call_in_turn(self, inputs: list[Tensor], arrays: Sequence[int]) -> Any:
         if not self.draws:
             return self._call(inputs, arrays)
         with generator.drawing:  # From reading the random state to storing the next one.
@@ -314,6 +363,8 @@ class Trace:
 
     def _call(self, inputs: list[Tensor], arrays: Sequence[int]) -> Any:
         sources = [*inputs, *self.externals.values()]
+        for position, index in self._argument_grads:
+            sources[position] = inputs[index]._grad  # type: ignore[assignment]
         written = [*self.written_externals.values()]
         if self.written_inputs:
             written[:0] = (inputs[index] for index, _ in self.written_inputs)
@@ -324,7 +375,8 @@ class Trace:
         if arrays and state.grad_enabled and not all(tensor._stop_gradient for tensor in sources):
             for index in arrays:  # No version tells the backward that the caller refilled one.
                 sources[index] = copy_of(inputs[index])
-        if written:
+        is_kept = bool(written) and (self._enables_grad or self.compiled.passes_gradient(sources))
+        if is_kept:
             # The backward may read what is about to be overwritten.
             ids = set(map(id, written))
             sources = [copy_of(tensor) if id(tensor) in ids else tensor for tensor in sources]
@@ -334,6 +386,8 @@ class Trace:
                     outputs = self.compiled(sources)
             else:
                 outputs = self.compiled(sources)
+        except HostResultError as error:
+            return RunEagerly(str(error))
         except PirError:
             if not self._reruns_on_error:
                 raise
@@ -342,8 +396,12 @@ class Trace:
             return RunEagerly(cause_of(code, self._causes))
         if self._raises is not None and outputs[self._raises]._data:
             return RunEagerly()
+        for index in self._spent:
+            connect(outputs[index], (Spent(self.name, (), 1), 0))
         if written:
             values = [outputs[index] for _, index in self.written_inputs]
+            if not (is_kept or being_kept.journals):
+                _take_memory(written[len(values) :], outputs[self._output_count :])
             write_back(written, [*values, *outputs[self._output_count :]], self.name)
         for index, stops in self.flags:
             inputs[index]._stop_gradient = stops
@@ -419,6 +477,14 @@ def _overlap(written: Sequence[Tensor], sources: Sequence[Tensor]) -> bool:
     """A program takes its sources to be apart, so it would not see one change through another."""
     storages = {tensor._storage for tensor in written}
     return sum(tensor._storage in storages for tensor in sources) > len(storages)
+
+
+def _take_memory(targets: Sequence[Tensor], values: Sequence[Tensor]) -> None:
+    """A tensor whose array nothing else sees takes its new value's, and so needs no copy."""
+    for target, value in zip(targets, values):
+        is_alike = traits_of(target)[:2] == traits_of(value)[:2] and value._data.flags.c_contiguous
+        if is_alike and owns_memory(target) and owns_memory(value):
+            target._data = value._data
 
 
 def write_back(targets: Sequence[Tensor], values: Sequence[Tensor], writer: str) -> None:

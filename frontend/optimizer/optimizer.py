@@ -16,7 +16,7 @@ from xdsl_pir.ops.errors import OpError
 from ..autograd.gradients import grad
 from ..core.engine import has_had_backward
 from ..core.names import unique_name
-from ..core.state import modes, refuse_if_compiling, refuse_if_recording, state
+from ..core.state import beside_program, modes, state
 from ..core.tensor import Tensor, wrap
 from ..nn.clip import ParamsGrads
 from ..regularizer import L2Decay
@@ -32,12 +32,18 @@ Parameters: TypeAlias = Iterable[Tensor | Options] | None
 
 _SCHEDULER, _MASTERS = "LR_Scheduler", "master_weights"
 _NOTHING_TO_TRAIN = "minimize: no gradient of the loss reaches any parameter that is trained"
+_OWN_OPTIONS = frozenset(("regularizer", "need_clip", "optimize_attr", "_optimize_attr"))
 _HALVES = (dtypes.float16, dtypes.bfloat16)
 
 
 def warn_of_no_step() -> None:
     """No error, for a step of training may well take a branch without these parameters."""
     warnings.warn(f"{_NOTHING_TO_TRAIN}, so nothing changes", stacklevel=3)
+
+
+def own_option(parameter: Tensor, name: str) -> Any:
+    """What was set on this one parameter, or None."""
+    return vars(parameter).get(name)
 
 
 class Optimizer:
@@ -127,8 +133,8 @@ class Optimizer:
     clear_gradients = clear_grad
 
     def step(self) -> None:
-        instead = "call it outside the compiled function; in static mode, use minimize(loss)"
-        refuse_if_recording("optimizer.step()", instead)
+        if state.recorder is not None and state.recorder.is_static_mode:
+            raise state.recorder.refuse("optimizer.step() in static mode", "use minimize(loss)")
         self._apply(self._with_gradients(self._parameter_list or ()))
 
     @staticmethod
@@ -144,12 +150,11 @@ class Optimizer:
     ) -> tuple[list[Any], ParamsGrads]:
         """In static mode, add the backward and the step to the program.
 
-        In eager mode, take the step with the gradients that `loss.backward()` has left. If it was
+        Otherwise, take the step with the gradients that `loss.backward()` has left. If it was
         not called, compute them for this step alone.
         """
-        refuse_if_compiling("optimizer.minimize()", "call it outside the compiled function")
         parameters = self._parameter_list if parameters is None else parameters
-        if state.recorder is not None:
+        if state.recorder is not None and state.recorder.is_static_mode:
             backward = importlib.import_module("..static.backward", __package__)
             if not (found := backward.append_backward(loss, parameters)):
                 raise OpError(_NOTHING_TO_TRAIN)
@@ -164,22 +169,34 @@ class Optimizer:
 
     def _gradients_of(self, loss: Tensor, parameters: Sequence[Tensor]) -> ParamsGrads:
         found = self._with_gradients(parameters)
-        # `clear_grad` leaves zeros, so then only the graph shows whether a backward has run.
-        if any(gradient._data.any() for _, gradient in found) or not isinstance(loss, Tensor):
-            return found
-        if has_had_backward(loss, in_part=bool(found)):
+        if not isinstance(loss, Tensor):
             return found
         trained = [parameter for parameter in parameters if not parameter.stop_gradient]
-        computed = zip(trained, grad(loss, trained, retain_graph=True, allow_unused=True))
-        if not (pairs := [pair for pair in computed if pair[1] is not None] or found):
+        if state.recorder is not None:
+            if (training := state.recorder.training).has_had_backward(loss, in_part=bool(found)):
+                return found
+            gradients = training.gradients_for_one_step(loss, trained, [g for _, g in found])
+        # `clear_grad` leaves zeros, so then only the graph shows whether a backward has run.
+        elif any(g._data.any() for _, g in found) or has_had_backward(loss, in_part=bool(found)):
+            return found
+        else:
+            gradients = grad(loss, trained, retain_graph=True, allow_unused=True)
+        computed = zip(trained, gradients)
+        if not (pairs := [(p, g) for p, g in computed if g is not None] or found):
             raise OpError(_NOTHING_TO_TRAIN)
         return pairs
 
     def _apply(self, params_grads: ParamsGrads) -> None:
         """Clip, add the weight decay, and update."""
-        self._refresh_rate()
+        recorder = (
+            None if state.recorder is None or state.recorder.is_static_mode else state.recorder
+        )
+        if recorder is None or not recorder.schedules.follow(self):
+            self._refresh_rate()
         by_clip: dict[Clip, list[tuple[Tensor, Tensor]]] = {}
         for pair in params_grads:
+            if recorder is not None:
+                recorder.watch_attributes(pair[0], _OWN_OPTIONS)
             by_clip.setdefault(self._options(pair[0])["grad_clip"], []).append(pair)
         with modes(grad_enabled=False, autocast=None):
             for clip, pairs in by_clip.items():
@@ -187,7 +204,8 @@ class Optimizer:
                     options = self._options(parameter)
                     if (penalty := self._penalty(parameter, options)) is not None:
                         gradient = gradient + penalty(parameter)
-                    own = getattr(parameter, "optimize_attr", None) or {}
+                    own = own_option(parameter, "_optimize_attr")
+                    own = own or own_option(parameter, "optimize_attr") or {}
                     factor = options["learning_rate"] * own.get("learning_rate", 1.0)
                     rate = self._rate if factor == 1 else self._rate * factor
                     self._update(parameter, gradient, rate, options)
@@ -196,7 +214,7 @@ class Optimizer:
         return self._options_by_id.get(id(parameter), self._defaults)
 
     def _penalty(self, parameter: Tensor, options: Options) -> Penalty | None:
-        decay: Decay = vars(parameter).get("regularizer") or options["weight_decay"] or None
+        decay: Decay = own_option(parameter, "regularizer") or options["weight_decay"] or None
         return decay if decay is None or callable(decay) else L2Decay(decay)
 
     def _update(self, parameter: Tensor, gradient: Tensor, rate: Tensor, options: Options) -> None:
@@ -206,19 +224,23 @@ class Optimizer:
         """With `multi_precision`, the float32 weights of a 16-bit parameter."""
         if not self._multi_precision or parameter.dtype not in _HALVES:
             return None
+        return beside_program(self._find_master, parameter)
+
+    def _find_master(self, parameter: Tensor) -> Tensor:
         if id(parameter) not in self._masters:
-            with modes(recorder=None):
-                master = self._masters[id(parameter)] = converted(parameter, dtypes.float32)
-                master.name, self._owners[id(parameter)] = (
-                    f"{parameter.name}_fp32_master_0",
-                    parameter,
-                )
-                if parameter.name in self._loaded.get(_MASTERS, ()):
-                    master.set_value(self._loaded[_MASTERS].pop(parameter.name))
+            master = self._masters[id(parameter)] = converted(parameter, dtypes.float32)
+            master.name, self._owners[id(parameter)] = f"{parameter.name}_fp32_master_0", parameter
+            if parameter.name in self._loaded.get(_MASTERS, ()):
+                master.set_value(self._loaded[_MASTERS].pop(parameter.name))
         return self._masters[id(parameter)]
 
     def _accumulator(
         self, kind: str, parameter: Tensor, start: float = 0.0, shape: Sequence[int] | None = None
+    ) -> Tensor:
+        return beside_program(self._find_accumulator, kind, parameter, start, shape)
+
+    def _find_accumulator(
+        self, kind: str, parameter: Tensor, start: float, shape: Sequence[int] | None
     ) -> Tensor:
         if (id(parameter), kind) not in self._accumulators:
             dtype = dtypes.float32 if parameter.dtype in _HALVES else parameter.dtype
@@ -226,8 +248,7 @@ class Optimizer:
             master = self._master(parameter)
             made.name = f"{(parameter if master is None else master).name}_{kind}_0"
             if made.name in self._loaded:
-                with modes(recorder=None):
-                    made.set_value(self._loaded.pop(made.name))
+                made.set_value(self._loaded.pop(made.name))
             self._accumulators[id(parameter), kind], self._owners[id(parameter)] = made, parameter
         return self._accumulators[id(parameter), kind]
 

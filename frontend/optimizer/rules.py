@@ -9,7 +9,7 @@ from .._lacking import refuse_options
 from ..core.tensor import Tensor
 from ..tensor._arguments import Name, converted
 from .lr import LRScheduler
-from .optimizer import Clip, Decay, Optimizer, Options, Parameters, Penalty
+from .optimizer import Clip, Decay, Optimizer, Options, Parameters, Penalty, own_option
 
 Rate = float | LRScheduler
 
@@ -171,7 +171,7 @@ class AdamW(Adam):
         self._lr_ratio, self._decays = lr_ratio, apply_decay_param_fun
 
     def _penalty(self, parameter: Tensor, options: Options) -> Penalty | None:
-        return vars(parameter).get("regularizer")
+        return own_option(parameter, "regularizer")
 
     def _update(self, parameter: Tensor, gradient: Tensor, rate: Tensor, options: Options) -> None:
         self._step(

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from .backward import append_backward as append_backward
     from .backward import gradients as gradients
     from .executor import Executor as Executor
+    from .host_calls import Print as Print
+    from .host_calls import py_func as py_func
     from .inference import load_inference_model as load_inference_model
     from .inference import normalize_program as normalize_program
     from .inference import save_inference_model as save_inference_model
@@ -31,6 +33,7 @@ _HOMES = {
     "nn": (),
     "backward": ("append_backward", "gradients"),
     "executor": ("Executor",),
+    "host_calls": ("Print", "py_func"),
     "inference": ("load_inference_model", "normalize_program", "save_inference_model"),
     "mode": ("data", "default_main_program", "default_startup_program", "program_guard"),
     "program": ("Program",),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -13,8 +14,9 @@ from ..autograd.py_layer import PyLayer
 from ..core import nest
 from ..core.tensor import Tensor
 from ..jit import runtime
+from .host_calls import py_func
 
-__all__ = ["case", "cond", "static_pylayer", "switch_case", "while_loop"]
+__all__ = ["case", "cond", "py_func", "static_pylayer", "switch_case", "while_loop"]
 
 _Branch = Callable[[], object]
 
@@ -69,6 +71,15 @@ def while_loop(
     return carried
 
 
+def _without_context(function: Callable[..., Any]) -> Any:
+    def method(_: object, *args: Any) -> Any:
+        return function(*args)
+
+    vars(method)["__wrapped__"] = function  # Messages, and host calls, go by the user's function.
+    vars(method)["__signature__"] = inspect.signature(method, follow_wrapped=False)
+    return staticmethod(method)
+
+
 def static_pylayer(
     forward_fn: Callable[..., Any],
     inputs: Sequence[Any],
@@ -76,9 +87,9 @@ def static_pylayer(
     name: str | None = None,
 ) -> Any:
     """`forward_fn(*inputs)`, whose gradient is `backward_fn`."""
-    methods: dict[str, Any] = {"forward": staticmethod(lambda _, *args: forward_fn(*args))}
+    methods: dict[str, Any] = {"forward": _without_context(forward_fn)}
     if backward_fn is not None:
-        methods["backward"] = staticmethod(lambda _, *gradients: backward_fn(*gradients))
+        methods["backward"] = _without_context(backward_fn)
     elif any(not tensor.stop_gradient for tensor in nest.leaves(list(inputs), Tensor)):
         raise OpError("static_pylayer: an input needs a gradient, so give a backward_fn")
     layer: Any = type(name or "static_pylayer", (PyLayer,), methods)

@@ -32,8 +32,6 @@ from .operators import only_element
 if TYPE_CHECKING:
     from ..sparse.tensor import SparseTensor
 
-_USE_GRAD = "use paddle.grad(), or do it outside the compiled function"
-
 
 def _restored(
     kind: type[Tensor], data: dtypes.Array, stops: bool, attributes: dict[str, object]
@@ -195,21 +193,23 @@ class Members:
     @property
     def grad(self: Tensor) -> Any:
         """The gradient that `backward` has added up, or None."""
-        refuse_if_recording("x.grad", _USE_GRAD)
-        return self._grad
+        return self._grad if state.recorder is None else state.recorder.training.grad_of(self)
 
     @grad.setter
     def grad(self: Tensor, gradient: Tensor | None) -> None:
-        refuse_if_recording("setting x.grad", _USE_GRAD)
-        if gradient is not None and getattr(gradient, "_meta", None) != self._meta:
+        fits = isinstance(gradient, Tensor) and compatible(gradient._meta, self._meta)
+        if gradient is not None and not fits:
             raise OpError(f"the gradient of {self._meta} must be a Tensor of that type, or None")
-        self._grad = gradient
+        if state.recorder is None:
+            self._grad = gradient
+        else:
+            state.recorder.training.set_grad(self, gradient)
 
     def gradient(self: Tensor) -> dtypes.Array | None:
         return None if self.grad is None else self.grad.numpy()
 
     def clear_gradient(self: Tensor, set_to_zero: bool = True) -> None:
-        self.grad = _C_ops.full_like(self, 0) if self.grad is not None and set_to_zero else None
+        self.grad = _C_ops.full_like(self, 0) if set_to_zero and self.grad is not None else None
 
     clear_grad = clear_gradient
 
@@ -220,8 +220,9 @@ class Members:
 
     def retain_grads(self: Tensor) -> None:
         """Keep `grad` although this tensor is no leaf."""
-        refuse_if_recording("x.retain_grads()", _USE_GRAD)
-        if (edge := edge_of(self)) is not None:
+        if state.recorder is not None:
+            state.recorder.training.retain_grad(self)
+        elif (edge := edge_of(self)) is not None:
             edge[0].retain(self)
 
     def register_hook(self: Tensor, hook: Callable[[Tensor], Tensor | None]) -> RemovableHandle:

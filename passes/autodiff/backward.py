@@ -21,6 +21,7 @@ from .activity import GradientPaths, slots_of
 from .emitter import BackwardEmitter
 from .presence import ALWAYS, NEVER, Gradient, uncertain
 from .saving import finish_outermost
+from .segments import Segments
 from .sweep import Reversal, Sweep
 
 
@@ -51,11 +52,14 @@ def differentiate(
     if LEGALIZED in getattr(block.get_toplevel_object(), "attributes", ()):
         raise PirError("this program was lowered for a target; run autodiff before the lowering")
     targets, sources = _expand_ops(emitter, targets, sources)
+    targets = (segments := Segments()).make_twins(block, targets, sources)
     forward = [op for op in block.ops if op is not emitter.before]
     sweep = Sweep(Reversal(emitter, targets, sources), emitter)
+    sweep.reversal.segments = segments
     for value, (_, seed) in zip(targets, seeds):
         sweep.deposit(value, emitter.wrap(seed))
     sweep.reverse(forward)
+    segments.drop_unreached()
     exist = [source in sweep.gradients for source in sources]
     gradients = [
         sweep.materialize(source) if exists else emitter.no_gradient(source)

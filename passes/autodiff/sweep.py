@@ -31,6 +31,7 @@ from .emitter import BackwardEmitter
 from .memory import BITS
 from .presence import ALWAYS, NEVER, Certainty, Gradient, Presence, any_of, presence_of, present_if
 from .saving import finish_nested
+from .segments import Segments
 
 _Op = TypeVar("_Op", bound=Operation)
 _Reverse = Callable[["Sweep", _Op], None]
@@ -78,6 +79,7 @@ class Reversal:
     ) -> None:
         self.top = top
         self.sources = set(sources)
+        self.segments = Segments()
         paths = GradientPaths(top.block)
         self.active = top.active = paths.between(sources, targets)
         for written in paths.writes:
@@ -186,12 +188,14 @@ class Sweep:
     def reverse(self, ops: Sequence[Operation]) -> None:
         reversal = self.reversal
         for op in reversed(ops):
+            reversal.segments.reach(op, self.emitter)
             if self._holds(op) or op in reversal.moves_gradients or op in reversal.active:
                 try:
                     self._reverse_op(op, _rule_for(op))
                 except (OpError, NotStaticError) as error:
                     raise error_at(op, f"cannot be differentiated: {error}") from None
         self._close_guards(self.guards)
+        reversal.segments.move_twins(self.emitter, reversal.top)
 
     def reaches(self, op: Operation) -> bool:
         """Whether a result of the op has a gradient."""

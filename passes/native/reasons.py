@@ -2,6 +2,7 @@
 
 from xdsl.ir import Operation
 
+from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.pd_op.boundary import ExternalOp, OpaqueOp
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.types import ListType, is_none, is_tensor, tensor_meta
@@ -19,6 +20,8 @@ def why_not_compiled(op: Operation) -> str:
     if isinstance(op, ExternalOp):
         is_call = op.key.data.startswith("@")
         return "a recursive function runs on numpy" if is_call else "ONNX's evaluator runs it"
+    if isinstance(op, pir.HostCallOp):
+        return "it calls Python code"
     if isinstance(op, OpaqueOp):
         return "xdsl-pir has no such op"
     if not is_ours(op):

@@ -76,18 +76,15 @@ def test_minimize_takes_one_step_with_or_without_a_backward(calls_backward, clea
     np.testing.assert_allclose(w.numpy(), [0.64, 1.28])
 
 
-def test_minimize_in_a_compiled_function_trains_eagerly_or_is_refused():
+def test_minimize_in_a_compiled_function_takes_the_gradients_that_there_are():
     w = leaf([1.0, 2.0])
     rule = paddle.optimizer.SGD(0.1, [w])
-
-    def step():
-        rule.minimize((w * w).sum())
-
-    with pytest.raises(paddle.jit.CaptureError, match="minimize"):
-        paddle.jit.to_static(step, full_graph=True)()
-    with pytest.warns(UserWarning, match="runs eagerly"):
-        paddle.jit.to_static(step)()
-    np.testing.assert_allclose(w.numpy(), [0.8, 1.6])
+    step = paddle.jit.to_static(lambda: rule.minimize((w * w).sum()), full_graph=True)
+    step()
+    w.grad = paddle.ones_like(w)
+    with pytest.warns(UserWarning, match="gradients from an earlier backward"):
+        step()
+    np.testing.assert_allclose(w.numpy(), [0.7, 1.5])
 
 
 def test_minimize_raises_if_it_can_train_nothing_but_not_for_a_gradient_of_zeros():

@@ -507,9 +507,19 @@ def test_logging_is_repeated_at_the_level_of_the_moment(wrap):
     return text.getvalue()
 
 
-@warns(r"print\(\) happens only while")
+@compiles
 def test_printing_under_a_condition_on_a_tensor(wrap):
-    wrap(lambda x: print("positive") if x.sum() > 0 else None)(ones())
+    with contextlib.redirect_stdout(text := io.StringIO()):
+        static = wrap(lambda x: print("positive", x) if x.sum() > 0 else None)
+        static(ones()), static(-ones()), static(ones() * 2)
+    return text.getvalue()
+
+
+@warns("logging happens only while")
+def test_logging_under_a_condition_on_a_tensor(wrap):
+    logger = logging.Logger("scenario")
+    logger.addHandler(logging.NullHandler())
+    wrap(lambda x: logger.info("positive") if x.sum() > 0 else None)(ones())
 
 
 @runs_eagerly("text of a tensor")

@@ -19,9 +19,12 @@ def recompute(
     """Call the function, and again in the backward, with the same random draws.
 
     Every gradient is that of a plain call, so `use_reentrant` makes no difference. Tensors that the
-    function changes in place, such as a batch norm's statistics, change once. Under `to_static` it
-    is a plain call, and the compiler chooses what to keep.
+    function changes in place, such as a batch norm's statistics, change once. Under `to_static`
+    the function is recorded once, and the backward repeats its ops.
     """
-    if state.recorder is not None or not state.grad_enabled:
+    if not state.grad_enabled:
         return recordable(function)(*args, **kwargs)
+    if state.recorder is not None:
+        with state.recorder.recomputed():
+            return recordable(function)(*args, **kwargs)
     return Recomputation(function, args, kwargs).run()

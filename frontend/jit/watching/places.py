@@ -100,6 +100,10 @@ class Place(NamedTuple):
             delete(*where)
 
 
+def grad_place(tensor: Tensor) -> Place:
+    return Place(tensor, vars(Tensor)["_grad"], is_descriptor=True)
+
+
 class Change(NamedTuple):
     place: Place
     old: Any

@@ -94,11 +94,25 @@ class Reach:
         """Whether it is an object that was reached, or a namespace or a cell of one."""
         return id(owner) in self.objects or (id(owner), False) in self.tables
 
+    def watches(self, place: Place) -> bool:
+        table = self.tables.get((id(place.owner), place.is_descriptor))
+        return table is not None and place.key in table.entries
+
+    def is_mentioned(self, name: str) -> bool:
+        return self._counts_any_name or name in self.user_names or name in self._library_names
+
     # What makes more count. Each of these walks on at once, before the code can change anything.
 
     def add(self, values: Iterable[object]) -> None:
         self._pending += [value for value in values if id(value) not in self.objects]
         self._walk()
+
+    def add_place(self, place: Place) -> None:
+        """One that no name leads to. It holds its owner, so no other object may succeed that."""
+        if not self.watches(place):
+            self.holders[id(place.owner)] += 1
+            self._watch(self._table(place.owner, is_descriptor=place.is_descriptor), place.key)
+            self._walk()
 
     def add_names(self, names: Iterable[str], *, by_user: bool) -> None:
         known = self.user_names if by_user else self._library_names

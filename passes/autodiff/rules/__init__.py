@@ -2,6 +2,7 @@
 
 from . import control as control
 from . import foreign as foreign
+from . import host as host
 from . import lists as lists
 from . import pylayers as pylayers
 from . import stacks as stacks

@@ -11,6 +11,7 @@ _REFUSALS = {
     None: "it has no backward, and the derivative of its forward is never used in place of one",
     "opaque": "its backward is opaque: Paddle's file names a Python function, but does not hold it",
     "stripped": "its backward was stripped when the program was pruned or saved for inference",
+    "recursive": "its backward applies the layer again, which is compiled up to the fourth order",
 }
 
 
