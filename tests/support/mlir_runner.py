@@ -74,6 +74,7 @@ def run_by_mlir(program, feeds):
     """Each result, flattened. It checks that all that was allocated is freed."""
     opt, runner, libraries = mlir_tools()
     loaded = f"--shared-libs={','.join(map(str, libraries))}"
+    program = program.apply("inline-calls")
     lowered = _with_heap_traced(call_tool([opt, *recipe()], with_driver(program, feeds)))
     printed = call_tool([runner, "-e", "run", "--entry-point-result=void", loaded], lowered)
     assert printed.count("(") == printed.count(")")
