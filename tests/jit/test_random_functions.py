@@ -116,11 +116,13 @@ def control_flow(draw):
     return "\n".join([*writer.block(3), *writer.block(2), "    return a + b * c, k"])
 
 
+SOURCES = tempfile.TemporaryDirectory()
+"""A source must be in a file for as long as its functions are compiled."""
+
+
 def loaded(source):
-    """The source must be in a file for as long as its functions are compiled."""
-    folder = tempfile.TemporaryDirectory()
-    (path := Path(folder.name, "case.py")).write_text(source)
-    return runpy.run_path(str(path), run_name="case") | {"folder": folder}
+    (path := Path(tempfile.mkdtemp(dir=SOURCES.name), "case.py")).write_text(source)
+    return runpy.run_path(str(path), run_name="case")
 
 
 def outcome(function, arrays, n):
