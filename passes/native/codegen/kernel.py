@@ -133,16 +133,19 @@ def load_vector(
 class Kernel:
     """The function for one `pd_kernel.fused`, while it is being written."""
 
-    def __init__(self, module: Module, op: FusedOp) -> None:
+    def __init__(self, module: Module, op: FusedOp, *, only_copies: bool = False) -> None:
+        """One that `only_copies` finds its operands by itself, for there may be very many."""
         self.op, self.machine = op, module.machine
         self.code = Function(module, (POINTER, I64, I64, POINTER))
         table, self.begin, self.end, local = self.code.parameters
         self.code.unaliased.append(local)
         self._local, self._local_bytes = Pointer(local, I8), 0
         block = op.body.block
-        self.kinds = {child: kind_in_kernel(child) for child in block.ops}
-        values = [*block.args, *yielded(block)]
-        addresses = [(Pointer(table, POINTER) + i).load() for i in range(len(values) + 1)]
+        self.arguments = Pointer(table, POINTER)
+        self.kinds = {} if only_copies else {child: kind_in_kernel(child) for child in block.ops}
+        first = len(block.args) if only_copies else 0
+        values = [*block.args[first:], *yielded(block)]
+        addresses = [(self.arguments + (first + i)).load() for i in range(len(values) + 1)]
         self._status = Pointer(addresses[-1], I8)
         self._buffers = {
             value: contiguous(Pointer(address, stored_type(dtype_of(value))), shape_of(value))

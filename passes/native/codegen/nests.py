@@ -7,11 +7,12 @@ combines. The blocks depend on the shape alone, so results do not depend on the 
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 from math import inf, prod
 
 import numpy as np
-from xdsl.ir import SSAValue
+from xdsl.ir import BlockArgument, SSAValue
 
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.ops import dtypes
@@ -20,6 +21,7 @@ from ..buffers import aligned
 from ..geometry import reduction_split
 from ..kinds import Kind
 from ..tensors import dtype_of, name_of, shape_of, tensors_of
+from ..views import View, view_of
 from .code import Index, Pointer, Register, Variable, stored_type
 from .elementwise import add, convert, maximum, minimum, register_type
 from .kernel import (
@@ -234,26 +236,49 @@ class _Reducing:
 
 
 def emit_concat(first: Kernel, op: OpCall) -> list[Launch]:
-    """A copy for each part, into a view of the result."""
+    """Copies each part into a view of the result. Parts that are alike share a loop."""
     axis, launches, position = int(op.argument("axis")) % len(shape_of(op.results[0])), [], 0
-    for part in tensors_of(op):
-        kernel = Kernel(first.code.module, first.op)
-        source, result = kernel.strided(part), kernel.outputs[op.results[0]]
-        target = Strided(
-            result.start + position * result.strides[axis], source.shape, result.strides
-        )
-        position += source.shape[axis]
+    for views, step, hop in _even_runs([*map(view_of, tensors_of(op))]):  # type: ignore[arg-type]
+        kernel = Kernel(first.code.module, first.op, only_copies=True)
+        result, (root, probe, _) = kernel.outputs[op.results[0]], views[0]
+        source = Strided(result.start, probe.shape, probe.strides)
+        target = Strided(result.start, probe.shape, result.strides)
         split = max(widest_split(source.shape, [source, target]), axis)
         rows, columns = prod(source.shape[:split]), prod(source.shape[split:])
         kernel.narrow_to(columns)
-        with kernel.code.loop(kernel.begin, kernel.end) as row:
-            read, write = (
-                side.start + offset_of(row, side.runs(0, split)) for side in (source, target)
-            )
+        with kernel.code.loop(kernel.begin, kernel.end) as unit:
+            part, row = (unit // rows, unit % rows) if views[1:] else (0, unit)
+            address = (kernel.arguments + (part * step + _index_of(root))).load()
+            read = Pointer(address, result.start.element) + (part * hop + views[0].offset)
+            write = result.start + (part * source.shape[axis] + position) * result.strides[axis]
+            read += offset_of(row, source.runs(0, split))
+            write += offset_of(row, target.runs(0, split))
             copy = partial(_copy_vector, read, source.runs(split), write, kernel.lanes)
             kernel.each_vector(0, columns, columns, copy)
-        launches.append(kernel.finish("copy", rows, rows * columns / 2))
+        position += len(views) * source.shape[axis]
+        launches.append(kernel.finish("copy", len(views) * rows, len(views) * rows * columns / 2))
     return launches
+
+
+def _index_of(argument: SSAValue) -> int:
+    assert isinstance(argument, BlockArgument)
+    return argument.index
+
+
+def _even_runs(views: Sequence[View]) -> list[tuple[list[View], int, int]]:
+    """Neighbours with one layout, whose operands' numbers and whose offsets advance evenly."""
+    runs: list[tuple[list[View], int, int]] = []
+    for view in views:
+        if runs:
+            run, *steps = runs[-1]
+            a, b = run[-1].probe, view.probe
+            found = [_index_of(view.root) - _index_of(run[-1].root), view.offset - run[-1].offset]
+            if (a.shape, a.strides) == (b.shape, b.strides) and (len(run) == 1 or found == steps):
+                run.append(view)
+                runs[-1] = run, found[0], found[1]
+                continue
+        runs.append(([view], 0, 0))
+    return runs
 
 
 def _copy_vector(
