@@ -29,7 +29,9 @@ def kernel_call(op: OpCall, layout: Layout, dying: Collection[SSAValue]) -> Call
     computed = [operand for operand in operands if not operand[1].is_tensor]
     results = layout.slots(op.results)
     donors = layout.clearable(_donors(op, dying))
-    input_slots = [slot for _, slot in inputs if slot != NO_VARIABLE]
+    # The result has the shape that these broadcast to.
+    shaping = inputs[:1] if "patches" in definition.spec.traits else inputs
+    input_slots = [slot for _, slot in shaping if slot != NO_VARIABLE]
 
     def gather(scope: Scope) -> list[Data]:
         args = arguments.copy()
@@ -61,12 +63,15 @@ def kernel_call(op: OpCall, layout: Layout, dying: Collection[SSAValue]) -> Call
 
 def _donors(op: OpCall, dying: Collection[SSAValue]) -> list[SSAValue]:
     """The dying inputs whose buffer has the result's dtype, and may be large."""
-    if len(op.results) != 1 or not takes_out(op.definition) or not is_tensor(op.results[0].type):
+    patches = "patches" in op.definition.spec.traits
+    if not (patches or takes_out(op.definition)):
+        return []
+    if len(op.results) != 1 or not is_tensor(op.results[0].type):
         return []
     result = tensor_meta(op.results[0].type)
     if result.is_static and np.prod(result.shape) * result.dtype.itemsize < _SMALLEST_REUSED_BYTES:
         return []
-    inputs = op.operands[: len(op.definition.spec.inputs)]
+    inputs = op.operands[: 1 if patches else len(op.definition.spec.inputs)]
     tensors = [value for value in inputs if value in dying and is_tensor(value.type)]
     return [value for value in tensors if tensor_meta(value.type).dtype == result.dtype]
 

@@ -126,7 +126,9 @@ def _bound(rule: Callable[..., Any], places: Mapping[str, int]) -> Callable[...,
             getters[name] = itemgetter(places[name])
     if not getters:
         return rule
-    return lambda *args: rule(*args[:count], **{key: get(args) for key, get in getters.items()})
+    return lambda *args, **more: rule(
+        *args[:count], **{key: get(args) for key, get in getters.items()}, **more
+    )
 
 
 def _record(record: Any, places: list[int], args: tuple[Any, ...]) -> Any:
@@ -155,7 +157,8 @@ def kernel(*names: str) -> Callable[[Rule], Rule]:
     """Compute on numpy arrays, with every attribute a plain Python value.
 
     A kernel never writes to its inputs, and may return views of them. An `elementwise` one may
-    take a keyword-only `out`: None, or a dead input of the result's type to write into.
+    take a keyword-only `out`: None, or a dead input of the result's type to write into. One that
+    `patches` must take it, and gets None or its first input.
     """
     return _attach("kernel", names)
 

@@ -20,7 +20,7 @@ TRAITS = (
     *("elementwise", "broadcast", "random", "optimizer", "own", "view", "stepwise"),
     *("amp_half", "amp_float32", "amp_exempt", "blas", "to_shape", "in_place_only", "public"),
     *("complex", "sized_by_data", "strided", "literal", "summing", "expensive"),
-    *("commutative", "total", "dividing", "fill", "reshaping", "expanding"),
+    *("commutative", "total", "dividing", "fill", "reshaping", "expanding", "patches"),
 )
 
 
@@ -144,6 +144,7 @@ class OpSpec:
     - `fill`: each element of its result is its attribute `value`.
     - `reshaping`: gives the elements of its first input, in their order, in some shape.
     - `expanding`: broadcasts its first input to some shape.
+    - `patches`: gives its first input with a part changed, and may write over it if it is dead.
     - `own`: Paddle has no such op.
     - `amp_half`: fast and safe in 16 bits, so `auto_cast` runs it there.
     - `amp_float32`: overflows or loses too much in 16 bits, so `auto_cast` runs it in 32.

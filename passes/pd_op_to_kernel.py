@@ -131,6 +131,12 @@ class _Lowering:
         set_type(value, placed)
 
 
+def dissolve(op: OutlinedOp) -> None:
+    for argument, operand in zip(op.body.block.args, op.operands):
+        argument.replace_all_uses_with(operand)
+    replace_by_block(op, op.body.block)
+
+
 def lift(module: ModuleOp) -> None:
     """Undo all lowering: inline fused kernels and functions, and drop keys, places and frees."""
     if not any(op.name.startswith("pd_kernel.") for op in module.walk()):
@@ -142,9 +148,7 @@ def lift(module: ModuleOp) -> None:
         if isinstance(op, pd_kernel.FreeOp):
             discard(op)
         elif isinstance(op, OutlinedOp):
-            for argument, operand in zip(op.body.block.args, op.operands):
-                argument.replace_all_uses_with(operand)
-            replace_by_block(op, op.body.block)
+            dissolve(op)
         elif isinstance(op, pd_kernel.CallOp):
             own = {k: v for k, v in op.properties.items() if k not in pd_kernel.KERNEL_PROPERTIES}
             _replace(op, pd_op.op_class(op.definition.name), own)

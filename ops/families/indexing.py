@@ -513,10 +513,14 @@ def scatter_rows_type(x: TensorMeta, index: TensorMeta, rows: TensorMeta, how: s
 
 
 @kernel("scatter_rows")
-def scatter_rows(x: Array, index: Array, rows: Array, combine: str) -> Array:
-    result, index = x.copy(), index.clip(0, len(x) - 1)
+def scatter_rows(
+    x: Array, index: Array, rows: Array, combine: str, *, out: Array | None = None
+) -> Array:
+    result, index = x.copy() if out is None else out, index.clip(0, len(x) - 1)
     if combine == "assign":
         result[index] = rows
+    elif len(index) == 1:  # `at` is slow.
+        result[index] = getattr(np, combine)(result[index], rows)
     else:
         getattr(np, combine).at(result, index, rows)
     return result

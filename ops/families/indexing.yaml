@@ -168,4 +168,4 @@
   doc : Merges rows[i] into x[index[i]], by assign, add, multiply, maximum or minimum. The indices are as for `take_slices`.
   args : (Tensor x, Tensor index, Tensor rows, str combine)
   output : Tensor(out)
-  traits : own
+  traits : own, patches

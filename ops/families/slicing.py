@@ -227,8 +227,10 @@ def set_value_type(x: TensorMeta, values: TensorMeta, where: Subscript) -> Tenso
 
 
 @kernel("set_value_with_tensor")
-def set_value_with_tensor(x: Array, values: Array, where: Subscript) -> Array:
-    result = np.array(x, order="C")
+def set_value_with_tensor(
+    x: Array, values: Array, where: Subscript, *, out: Array | None = None
+) -> Array:
+    result = np.array(x, order="C") if out is None else out
     part = result[_index(x.ndim, *where.bounds())]
     target = _assigned_shape(part.shape, values.shape, where)
     part.reshape(target)[...] = values  # Only axes of size 1 come and go, so this is a view.
@@ -249,9 +251,11 @@ def set_value_x_grad(out_grad: Value, where: Subscript) -> Value:
     return op.set_value_with_tensor(out_grad, zero, *where._replace(none_axes=()))
 
 
-def _bound(bounds: IntArray, position: int) -> Size:
+def bound_at(bounds: IntArray, position: int) -> Size:
     if not isinstance(bounds, Value):
         return bounds[position]
+    if not bounds.ndim:
+        return bounds
     return op.slice(op.reshape(bounds, (-1,)), (0,), (position,), (position + 1,), (), (0,))
 
 
@@ -261,7 +265,7 @@ def _at_computed_index(x: Value, axes: Ints, bounds: Sequence[IntArray], dropped
     A range would leave that size open until the run, and could not express an index of -1.
     """
     axes, dropped = axes_of(axes, x.ndim), axes_of(dropped, x.ndim)
-    given = {axis: [_bound(each, at) for each in bounds] for at, axis in enumerate(axes)}
+    given = {axis: [bound_at(each, at) for each in bounds] for at, axis in enumerate(axes)}
     if ranged := {axis: each for axis, each in given.items() if axis not in dropped}:
         x = op.strided_slice(x, tuple(ranged), *zip(*ranged.values()))
     for axis in (axis for axis in given if axis in dropped):

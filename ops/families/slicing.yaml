@@ -29,7 +29,7 @@
   args : (Tensor x, Tensor values, IntArray starts, IntArray ends, IntArray steps, int64_t[] axes, int64_t[] decrease_axes = {}, int64_t[] none_axes = {})
   output : Tensor(out)
   inplace : (x -> out)
-  traits : amp_exempt
+  traits : amp_exempt, patches
   backward : set_value_with_tensor_grad
 
 - backward_op : set_value_with_tensor_grad

@@ -4,31 +4,33 @@ A tensor's space is free again after its last use, or that of a reshaped alias. 
 branch uses from outside lives until that op ends. A loop's values live in its results' space.
 The function's own results are written straight to their arrays, and have the offset -1. A loop's
 next value is written over its last where that is safe (-2), and what is popped is read where it
-lies if no push can follow (-3).
+lies if no push can follow (-3). A tensor that differs from a dying one only in some rows takes over
+its space (-4), also through branches and loops, so that such a write costs only those rows.
 """
 
 from bisect import insort
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import DenseArrayBase, IntegerAttr, ModuleOp, i64
-from xdsl.ir import Block, Operation, SSAValue
+from xdsl.ir import Block, Operation, OpResult, SSAValue
 from xdsl.passes import ModulePass
 
 from xdsl_pir.dialects import pir
-from xdsl_pir.dialects.interfaces import flow_of
+from xdsl_pir.dialects.interfaces import flow_of, is_loop
 from xdsl_pir.dialects.kernel_regions import ARENA_BYTES, OFFSETS, FusedOp, functions_in
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.pir.stacks import stack_of, users_of
 from xdsl_pir.dialects.types import is_tensor
-from xdsl_pir.dialects.walking import ancestor_in, blocks_of, used_by
+from xdsl_pir.dialects.walking import ancestor_in, blocks_of, captured_by, home_of, used_by
 
 from .kinds import Kind, kind_in_kernel
-from .tensors import bytes_of, shape_of
+from .tensors import bytes_of, is_row_write, shape_of
 
-ELSEWHERE, CARRIED, ON_STACK = -1, -2, -3
+ELSEWHERE, CARRIED, ON_STACK, IN_PLACE = -1, -2, -3, -4
 ALIGNMENT = 64
 
 
@@ -44,18 +46,26 @@ class PlanBuffers(ModulePass):
             if function.backend is not None and function.backend.data == "xla":
                 continue  # XLA plans its own memory.
             block, arena = function.body.block, _Arena()
-            self._plan(block, arena, {root_of(value) for value in yielded(block)})
+            self._plan(block, arena, {root_of(value) for value in yielded(block)}, ())
             function.attributes[ARENA_BYTES] = IntegerAttr(arena.size, 64)
 
-    def _plan(self, block: Block, arena: "_Arena", results: set[SSAValue]) -> None:
-        """A linear scan. `results` are the function's, and take no space in the arena."""
+    def _plan(
+        self, block: Block, arena: "_Arena", results: set[SSAValue], given: Collection[SSAValue]
+    ) -> None:
+        """A linear scan. `results` are the function's, and take no space in the arena. The block
+        may write over the values from outside that it is `given`."""
         # 1. Lifetimes. A use of an alias counts for its root, and one in a region for that op.
         last_use: dict[SSAValue, Operation] = {}
         for op in block.ops:
             used = op.operands if isinstance(op, FusedOp) else used_by(op)
             last_use.update(dict.fromkeys((*map(root_of, used), *op.results), op))
         dying: dict[Operation, list[tuple[int, int]]] = defaultdict(list)
-        carried = _written_in_place(block, last_use) if self.reuse else set[SSAValue]()
+        # What is written over a value prolongs the life of that value's space.
+        spent = _spent(block, last_use, given) if self.reuse else {}
+        replaced = _replacements(spent, results)
+        for new, old in reversed(replaced.items()):
+            last_use[old] = last_use[new]
+        carried = _written_in_place(block, last_use, replaced) if self.reuse else set[SSAValue]()
         for op in block.ops:
             # 2. The results take their space while the operands still hold theirs, so that no
             # kernel writes over what it reads.
@@ -64,7 +74,9 @@ class PlanBuffers(ModulePass):
                 for value in op.results:
                     if not is_tensor(value.type) or value in results:
                         continue
-                    if value in carried:
+                    if value in replaced:
+                        offsets[value.index] = IN_PLACE
+                    elif value in carried:
                         offsets[value.index] = CARRIED
                     elif isinstance(op, pir.TuplePopOp) and self.reuse and _follows_pushes(op):
                         offsets[value.index] = ON_STACK
@@ -76,29 +88,81 @@ class PlanBuffers(ModulePass):
             # 3. A branch or a loop plans its blocks in the space that is free now.
             if not isinstance(op, FusedOp):
                 for nested in blocks_of(op):
-                    self._plan(nested, arena, results)
+                    handed = nested.args if is_loop(op) else spent.get(op, ())
+                    self._plan(nested, arena, results, handed)
             # 4. What the op was the last to use is free again.
             for offset, size in dying.pop(op, ()) if self.reuse else ():
                 arena.give_back(offset, size)
 
 
-def _written_in_place(block: Block, last_use: dict[SSAValue, Operation]) -> set[SSAValue]:
+def _spent(
+    block: Block, last_use: dict[SSAValue, Operation], given: Collection[SSAValue]
+) -> dict[Operation, set[SSAValue]]:
+    """For each op, in order, the tensors that it may write over: it is the last to use them."""
+    spent = {op: set[SSAValue]() for op in block.ops}
+    for value, op in last_use.items():
+        owner = value.owner
+        is_own = isinstance(owner, Operation) and owner.parent is block and owner is not op
+        if value in given or (is_own and not isinstance(owner, pir.TuplePopOp)):
+            spent[op].add(value)
+    return spent
+
+
+def _replacements(
+    spent: dict[Operation, set[SSAValue]], results: set[SSAValue]
+) -> dict[SSAValue, SSAValue]:
+    """Each value that takes over another's space, with that other, in the order of the block."""
+    replaced: dict[SSAValue, SSAValue] = {}
+    for op, values in spent.items():
+        free = values - {root_of(each) for each in captured_by(op)} if is_loop(op) else set(values)
+        for new in op.results if free else ():
+            if new not in results and (old := predecessor_of(new)) is not None and old in free:
+                replaced[new] = old
+                free.remove(old)
+    return replaced
+
+
+def predecessor_of(value: SSAValue) -> SSAValue | None:
+    """The tensor that this one starts from, and may differ from only in part."""
+    if not (isinstance(value, OpResult) and is_tensor(value.type)):
+        return None
+    match op := value.op:
+        case pir.WhileOp():
+            return root_of(op.initial[value.index])
+        case pir.IfOp():
+            for branch in blocks_of(op):
+                start: SSAValue | None = root_of(yielded(branch)[value.index])
+                while start is not None and home_of(start) is branch:
+                    start = predecessor_of(start)
+                if start is not None:
+                    return start
+        case FusedOp() if is_row_write(write := yielded(op.body.block)[0].owner):
+            outer = dict(zip(op.body.block.args, map(root_of, op.operands)))
+            base, *others = (outer[root_of(each)] for each in write.operands)  # type: ignore
+            return None if base in others else base
+    return None
+
+
+def _written_in_place(
+    block: Block, last_use: dict[SSAValue, Operation], replaced: dict[SSAValue, SSAValue]
+) -> set[SSAValue]:
     """The next values of a loop whose kernels come after, or are, the last use of the old ones."""
     flow = (parent := block.parent_op()) and flow_of(parent)
     if not (flow and flow.is_plain_loop):
         return set()
     position = {op: index for index, op in enumerate(block.ops)}
-    following = flow.routes[0].senders[1].values
+    following, written = flow.routes[0].senders[1].values, set(replaced.values())
     return {
         new
         for old, new in zip(block.args, following)
         if isinstance(kernel := new.owner, FusedOp)
         and kernel in position
         and following.count(new) == 1
+        and new not in replaced
         and (
             old not in last_use
             or position[last_use[old]] < position[kernel]
-            or (last_use[old] is kernel and _reads_in_step(kernel, old))
+            or (last_use[old] is kernel and old not in written and _reads_in_step(kernel, old))
         )
     }
 

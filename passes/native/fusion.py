@@ -17,7 +17,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from math import prod
+from math import inf, prod
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
@@ -29,14 +29,22 @@ from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.interfaces import is_control_flow
 from xdsl_pir.dialects.kernel_regions import FusedOp
 from xdsl_pir.dialects.pd_op.boundary import OutputOp
-from xdsl_pir.dialects.walking import ancestor_in, blocks_of, discard
+from xdsl_pir.dialects.walking import ancestor_in, blocks_of, discard, used_by
 from xdsl_pir.ops.meta import Shape
 
 from ..pd_op_to_kernel import lift
 from .geometry import reduction_split
 from .kinds import LOOP_NESTS, Kind, kind_of
 from .regions import outline
-from .tensors import bytes_of, is_native_tensor, name_of, shape_of, size_of, tensors_of
+from .tensors import (
+    bytes_of,
+    is_native_tensor,
+    is_row_write,
+    name_of,
+    shape_of,
+    size_of,
+    tensors_of,
+)
 from .views import view_of
 
 _MOST_OPS, _MOST_OPS_IF_SMALL, _LARGE_DOMAIN = 128, 48, 1 << 15
@@ -62,6 +70,8 @@ class FuseKernels(ModulePass):
         blocks = list(_open_blocks(op))
         kinds: Kinds = {child: kind_of(child) for block in blocks for child in block.ops}
         _postpone_outputs(op.body.block, kinds)
+        for block in blocks[1:]:
+            _postpone_writes(block)
         ops = [child for block in blocks for child in block.ops]
         _insert_copies(ops, kinds)
 
@@ -103,6 +113,26 @@ def _postpone_outputs(block: Block, kinds: Kinds) -> None:
             block.add_op(op)
 
 
+def _postpone_writes(block: Block) -> None:
+    """Move each write of rows down to its first use. It can be done in place only once all that
+    reads the old tensor has run."""
+    if not any(map(is_row_write, block.ops)):
+        return
+    waiting: dict[object, int] = {}
+    for position, op in enumerate(list(block.ops)):
+        if (is_row_write(op) or name_of(op) == "reshape") and op.results[0].first_use:
+            waiting[op] = position
+            continue
+        due, users = dict[int, Operation](), [op]
+        for user in users:
+            for owner in (value.owner for value in used_by(user)):
+                if isinstance(owner, Operation) and owner in waiting:
+                    users.append(due.setdefault(waiting.pop(owner), owner))
+        for _, each in sorted(due.items()):
+            each.detach()
+            block.insert_op_before(each, op)
+
+
 def _is_small(op: Operation, kinds: Kinds) -> bool:
     return kinds[op] is not None and all(
         bytes_of(value) < _LARGE_BYTES or kinds.get(value.owner) is Kind.REDUCTION
@@ -139,7 +169,7 @@ def _insert_copies(ops: list[Operation], kinds: Kinds) -> None:
             joined = all(kinds.get(use.operation) is Kind.UNFUSED for use in op.combined.uses)
             kind = Kind.UNFUSED if joined else None
         nest = LOOP_NESTS.get(name_of(op))
-        takes_strides = kind is Kind.UNFUSED or (nest is not None and nest.reads_strides)
+        takes_strides = kind is Kind.UNFUSED if nest is None else nest.reads_strides
         # Elementwise ops and reductions read any view, and any constant.
         for index, value in enumerate(() if kind in _COMPUTES else op.operands):
             source = kinds.get(value.owner)
@@ -180,6 +210,8 @@ class _Group:
     has_anchor: bool = False
     users: list[tuple[Operation, bool]] = field(default_factory=list)
     """Who uses its results, and whether that use could be served from a register."""
+    deadline: float = inf
+    """The position of the first write over a tensor that it reads. It stays ahead of that."""
 
     def spans(self, other: _Group) -> bool:
         """Whether its loops can do the other's work too."""
@@ -202,12 +234,15 @@ class _Grouping:
         self._block, self._kinds = block, kinds
         self._position = {op: position for position, op in enumerate(block.ops)}
         self._group: dict[Operation, _Group] = {}
+        self._written_at: dict[SSAValue, int] = {}
+        """For each tensor, the position of the next op that may write over it."""
 
     def kernels(self) -> list[list[Operation]]:
         """The members of each kernel. Later kernels come first."""
         for op in reversed(self._block.ops):
             # Each op starts as a group of its own. All its users have their groups by now.
             group = self._group[op] = self._single(op)
+            self._note_writes(op, group)
             if group.domain is not None:
                 # It sinks into its earliest user (producer-consumer fusion). That group then sinks
                 # into each later user in turn (sibling fusion), until one does not take it.
@@ -220,6 +255,20 @@ class _Grouping:
             for group in groups
             if group.domain is not None or self._kinds.get(group.ops[0]) is Kind.UNFUSED
         ]
+
+    def _note_writes(self, op: Operation, group: _Group) -> None:
+        if self._written_at and group.domain is not None:
+            reads = map(self._viewed, op.operands)
+            group.deadline = min((self._written_at.get(each, inf) for each in reads), default=inf)
+        if any(map(is_row_write, op.walk())):
+            for value in used_by(op) if op.regions else op.operands[:1]:
+                if value in op.operands[:1] or any(value.type == x for x in op.result_types):
+                    self._written_at[self._viewed(value)] = group.position
+
+    def _viewed(self, value: SSAValue) -> SSAValue:
+        while isinstance(op := value.owner, Operation) and self._kinds.get(op) is Kind.VIEW:
+            value = op.operands[0]
+        return value
 
     def _single(self, op: Operation) -> _Group:
         group, kind = _Group(self._position[op], [op]), self._kinds.get(op)
@@ -261,7 +310,7 @@ class _Grouping:
     def _sink(self, early: _Group, late: _Group) -> bool:
         """Merge `early` into `late`, if one's loops can do the work of both."""
         outer = late if late.spans(early) else early if early.spans(late) else None
-        if outer is None:
+        if outer is None or late.position > early.deadline:
             return False
         is_small = prod(outer.domain or ()) < _LARGE_DOMAIN
         if len(early.ops) + len(late.ops) > (_MOST_OPS_IF_SMALL if is_small else _MOST_OPS):
@@ -273,6 +322,7 @@ class _Grouping:
                 return False
         late.domain, late.rows, late.has_anchor = outer.domain, outer.rows, outer.has_anchor
         late.ops += early.ops
+        late.deadline = min(late.deadline, early.deadline)
         late.users += [pair for pair in early.users if self._group[pair[0]] is not late]
         self._group.update(dict.fromkeys(early.ops, late))
         return True

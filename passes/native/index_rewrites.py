@@ -4,28 +4,30 @@ Where a form holds only for some indices, it is made to fail on the others. A fa
 repeated on numpy, which then gives the right answer, or the right message.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial, reduce
 from math import prod
+from typing import NamedTuple
 
 import numpy as np
 
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.families.interpolation import Resampling, taps_of
-from xdsl_pir.ops.families.slicing import Subscript
+from xdsl_pir.ops.families.slicing import Subscript, bound_at
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.lib.network import equals, select
 from xdsl_pir.ops.lib.numbers import kept
 from xdsl_pir.ops.lib.primitives import integer
-from xdsl_pir.ops.lib.sizes import is_static, replaced
-from xdsl_pir.ops.meta import Ints, TensorMeta
-from xdsl_pir.ops.value import IntArray, Number, Value, constant
+from xdsl_pir.ops.lib.sizes import axes_of, is_static, replaced
+from xdsl_pir.ops.meta import Ints, Shape, TensorMeta
+from xdsl_pir.ops.value import IntArray, Number, Size, Value, constant
 
 from .rewrites import reshaped, rewrites
 from .tensors import FLOATS
 
 _LONGEST_SEARCHED_AXIS = 1 << 16
+_MOST_LISTED_ROWS = 1 << 16
 _MOST_GATHERS = 16
 
 
@@ -37,28 +39,66 @@ def _positions(x: Value, axis: int) -> Value:
     return _listed(np.arange(x.dims[axis]).reshape(-1, *[1] * (x.ndim - axis - 1)), dtypes.int32)
 
 
-def _number(bounds: IntArray) -> Value:
-    """The one element of an `IntArray`."""
-    return integer(bounds if isinstance(bounds, Value) else bounds[0])
-
-
-def _sole_index(starts: IntArray, ends: IntArray, size: int) -> Value:
+def _sole_index(start: Size, end: Size, size: int) -> Value:
     """The index of a range that holds one element."""
-    start, end = _number(starts), _number(ends)
+    start, end = integer(start), integer(end)
     first = op.where(start < 0, start + size, start)
     is_last = equals(first, size - 1) & (end >= size)
     holds_one = equals(end - start, 1) | is_last
     return op.checked_index(select(holds_one, first, -1), size, "index")
 
 
+class _Rows(NamedTuple):
+    """A part of a tensor, as rows of that tensor with its first few axes merged."""
+
+    table: Value
+    numbers: Value
+    part: Shape
+    """With size 1 on each axis that an index picks from."""
+
+    @property
+    def shape(self) -> Shape:
+        return self.numbers.dims[0], *self.table.dims[1:]
+
+
+def _rows_of(x: Value, axes: Ints, bounds: Sequence[IntArray], dropped: Ints) -> _Rows | None:
+    """None if a range is computed, for then its size is open."""
+    axes = axes_of(axes, x.ndim)
+    given = {axis: [bound_at(each, at) for each in bounds] for at, axis in enumerate(axes)}
+    split, dropped = max(given) + 1, axes_of(dropped, x.ndim)
+    # A row's number is a constant for its place in the part, plus an offset that all share.
+    places, offsets = np.zeros((), np.int64), []
+    for axis, size in enumerate(x.dims[:split]):
+        start, end, step = given.get(axis, (0, size, 1))
+        span, stride = range(1), prod(x.dims[axis + 1 : split])
+        if axis in dropped and is_static(step) and step == 1:
+            index = _sole_index(start, end, size)
+            offsets.append(index * stride if stride > 1 else index)
+        elif axis not in dropped and is_static(start, end, step):
+            span = range(size)[start:end:step]
+        else:
+            return None
+        if not 0 < places.size * len(span) <= _MOST_LISTED_ROWS:
+            return None
+        places = np.add.outer(places, np.array(span) * stride)
+    if places.size > 1 or places.any() or not offsets:
+        offsets.append(_listed(places.reshape(-1), dtypes.int64))
+    table = reshaped(x, (prod(x.dims[:split]), *x.dims[split:]))
+    index = reshaped(reduce(op.add, offsets), (places.size,))
+    return _Rows(table, index, (*places.shape, *x.dims[split:]))
+
+
 @rewrites("slice", computed=True)
 def _slice(
     result: TensorMeta, x: Value, axes: Ints, starts: Ints, ends: Ints, flags: Ints, dropped: Ints
 ) -> Value | None:
-    if is_static(starts, ends) or len(axes) != 1 or tuple(dropped) != tuple(axes):
+    if is_static(starts, ends):
         return None
-    index = op.reshape(_sole_index(starts, ends, x.dims[axes[0]]), (1,))
-    return reshaped(op.index_select(x, index, axes[0]), result.shape)
+    if len(axes) == 1 and tuple(dropped) == tuple(axes):  # This form can read a view in place.
+        index = _sole_index(bound_at(starts, 0), bound_at(ends, 0), x.dims[axes[0]])
+        return reshaped(op.index_select(x, op.reshape(index, (1,)), axes[0]), result.shape)
+    rows = _rows_of(x, axes, (starts, ends, (1,) * len(axes)), dropped)
+    return rows and reshaped(op.index_select(rows.table, rows.numbers, 0), result.shape)
 
 
 @rewrites("set_value_with_tensor", computed=True)
@@ -73,12 +113,25 @@ def _set_value(result: TensorMeta, x: Value, values: Value, where: Subscript) ->
         if 0 in part:
             return x
         return _spliced(x, reshaped(op.expand(values, where.as_indexed(part)), part), ranges)
-    if len(axes) != 1 or tuple(where.decrease_axes) != tuple(axes) or where.none_axes:
+    if (rows := _rows_of(x, axes, (starts, ends, steps), where.decrease_axes)) is None:
         return None
-    axis = axes[0] % x.ndim
-    values = reshaped(values, (1,) * (x.ndim - 1 - values.ndim) + values.dims)
-    index = op.cast(_sole_index(starts, ends, x.dims[axis]), dtypes.int32)
-    return op.where(op.equal(_positions(x, axis), index), op.unsqueeze(values, (axis,)), x)
+    values = reshaped(op.expand(values, where.as_indexed(rows.part)), rows.shape)
+    return reshaped(op.scatter_rows(rows.table, rows.numbers, values, "assign"), x.dims)
+
+
+@rewrites("index_add")
+def _index_add(
+    result: TensorMeta, x: Value, index: Value, values: Value, axis: int
+) -> Value | None:
+    if prod(index.dims) == 1:
+        start = integer(index)
+        end = select(~equals(start, -1), start + 1, x.dims[axis])
+        if rows := _rows_of(x, (axis,), ((start,), (end,), (1,)), (axis,)):
+            added = op.scatter_rows(rows.table, rows.numbers, reshaped(values, rows.shape), "add")
+            return reshaped(added, x.dims)
+    if axis % x.ndim or x.dtype not in FLOATS:
+        return None
+    return op.scatter_nd_add(x, op.reshape(index, (-1, 1)), values)
 
 
 def _spliced(x: Value, part: Value, ranges: dict[int, range]) -> Value:

@@ -136,6 +136,11 @@ def _covers_row_scatter(op: OpCall) -> bool:
     return is_by_row and dtype_of(base) == dtype_of(values) in FLOATS
 
 
+def _covers_row_write(op: OpCall) -> bool:
+    adds = op.argument("combine") == "add" and dtype_of(op.results[0]) != dtypes.bool_
+    return adds or op.argument("combine") == "assign"
+
+
 LOOP_NESTS = {
     "sum": Support(Kind.REDUCTION, _covers_reduction),
     "max": Support(Kind.REDUCTION, _covers_reduction),
@@ -151,5 +156,6 @@ LOOP_NESTS = {
     "take_along_axis": Support(Kind.ANCHOR, _covers_take, reads_strides=True),
     "put_along_axis": Support(Kind.UNFUSED, _covers_put, reads_strides=True),
     "scatter_nd_add": Support(Kind.UNFUSED, _covers_row_scatter, reads_strides=True),
+    "scatter_rows": Support(Kind.UNFUSED, _covers_row_write),
     "concat": Support(Kind.UNFUSED, reads_strides=True),
 }

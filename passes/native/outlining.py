@@ -13,9 +13,10 @@ from xdsl.passes import ModulePass
 from xdsl.rewriter import Rewriter
 
 from xdsl_pir.dialects import pd_op, pir
-from xdsl_pir.dialects.interfaces import is_control_flow
+from xdsl_pir.dialects.interfaces import is_control_flow, is_loop
 from xdsl_pir.dialects.kernel_regions import FusedOp, NativeOp
 from xdsl_pir.dialects.pd_op.boundary import InputOp, OutputOp
+from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.pir.stacks import held_by
 from xdsl_pir.dialects.types import is_none
 from xdsl_pir.dialects.verification import is_ours
@@ -23,9 +24,10 @@ from xdsl_pir.dialects.walking import ancestor_in, blocks_of
 
 from ..autodiff.saving import is_constant
 from ..fold_constants import evaluate
+from ..pd_op_to_kernel import dissolve
 from .kinds import Kind, kind_of
 from .regions import outline
-from .tensors import has_entry_trait, is_native_tensor, name_of
+from .tensors import has_entry_trait, is_native_tensor, is_row_write, name_of
 
 _STACK_USERS = pir.TuplePushOp | pir.TuplePopOp | pir.HasElementsOp
 
@@ -51,7 +53,18 @@ class OutlineNative(ModulePass):
         for op in block.ops:
             if is_control_flow(op):
                 for nested in blocks_of(op):
+                    if is_loop(op) and not self.singly:
+                        _leave_writes_to_numpy(nested)
                     self._outline_block(nested)
+
+
+def _leave_writes_to_numpy(block: Block) -> None:
+    """A function never writes over its operands, so it would copy a whole tensor in each trip."""
+    for op in list(block.ops):
+        if isinstance(op, FusedOp) and is_row_write(yielded(op.body.block)[0].owner):
+            dissolve(op)
+        for branch in blocks_of(op) if isinstance(op, pir.IfOp) else ():
+            _leave_writes_to_numpy(branch)
 
 
 def _clear_the_way(block: Block) -> None:

@@ -39,6 +39,7 @@ from ..lowering.legalize import decompose_op, legalize
 from ..lowering.target import Target
 from ..prune import remove_unneeded
 from . import index_rewrites, network_rewrites  # noqa: F401 (they fill the table of rewrites)
+from .accumulation import add_in_place
 from .kinds import kind_of, support_of
 from .rewrites import REWRITES
 from .tensors import is_native_tensor, name_of, shape_of, tensors_of
@@ -116,6 +117,9 @@ def _to_primitives(module: ModuleOp) -> None:
     _forward_items(list(module.walk()))
     for region in our_regions(module):
         region_dce(region)
+        if add_in_place(region):
+            legalize(module, TARGET)
+            region_dce(region)
         cse(region)
 
 
@@ -186,8 +190,10 @@ def _may_replace(op: pd_op.TableOp) -> bool:
 TARGET = Target(
     "the native back end",
     overrides=REWRITES,
+    # The code of `scatter_rows` is for a few rows: it has one thread, and adds in their own dtype.
     primitives=dict.fromkeys(
-        ["pad", "take_slices", *(n for n, op in all_ops().items() if support_of(op))]
+        {"pad", "take_slices", *(n for n, op in all_ops().items() if support_of(op))}
+        - {"scatter_rows"}
     ),
     is_legal=lambda op: kind_of(op) is not None,
     may_replace=_may_replace,

@@ -10,7 +10,7 @@ from xdsl_pir.dialects.verification import is_ours
 from .codegen.elementwise import GENERATORS
 from .kinds import Kind, kind_of, support_of
 from .primitives import is_long_recurrence
-from .tensors import dtype_of, is_native_tensor, name_of
+from .tensors import dtype_of, is_native_tensor, is_row_write, name_of
 
 DYNAMIC_SHAPE = "a shape depends on the data"
 
@@ -41,6 +41,8 @@ def why_not_compiled(op: Operation) -> str:
         return "the op has no generated code"
     if len(op.operands) != len(op.definition.spec.inputs):
         return "an attribute is computed at run time"
+    if is_row_write(op) and kind_of(op):
+        return "in a loop that the interpreter runs, only numpy can write in place"
     if kind_of(op) is Kind.VIEW:
         return "it is a view, which no kernel reads"
     generator = GENERATORS.get(name_of(op))

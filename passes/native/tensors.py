@@ -24,6 +24,11 @@ def has_entry_trait(op: Operation, trait: str) -> bool:
     return isinstance(op, OpCall) and trait in op.definition.spec.traits
 
 
+def is_row_write(op: object) -> bool:
+    """Whether its result is its first operand, but for some rows."""
+    return isinstance(op, Operation) and name_of(op) == "scatter_rows"
+
+
 def shape_of(value: SSAValue) -> Shape:
     return tensor_meta(value.type).shape
 

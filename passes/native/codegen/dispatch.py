@@ -8,7 +8,7 @@ from ..geometry import is_depthwise
 from ..kinds import Kind
 from ..tensors import name_of
 from .convolutions import Convolution, FilterAdjoint
-from .indexing import emit_gather, emit_row_scatter, emit_scatter
+from .indexing import emit_gather, emit_row_scatter, emit_row_write, emit_scatter
 from .kernel import Kernel, Launch
 from .nests import emit_concat, emit_nest
 from .products import Matmul
@@ -43,6 +43,7 @@ _EMITTERS: dict[str, Callable[[Kernel, OpCall], list[Launch]]] = {
     "take_along_axis": emit_gather,
     "put_along_axis": emit_scatter,
     "scatter_nd_add": emit_row_scatter,
+    "scatter_rows": emit_row_write,
     "concat": emit_concat,
 }
 

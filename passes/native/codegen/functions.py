@@ -25,7 +25,9 @@ from xdsl_pir.dialects.types import is_tensor
 from ..buffers import (
     ALIGNMENT,
     CARRIED,
+    IN_PLACE,
     aligned,
+    predecessor_of,
     root_of,
 )
 from ..tensors import bytes_of, size_of
@@ -190,6 +192,8 @@ class _Writer:
             for result, offset in zip(op.results, offsets):
                 if offset == CARRIED:
                     old = block.args[yielded(block)[1:].index(result)]
+                    self._places[result] = self._places[old]
+                elif offset == IN_PLACE and (old := predecessor_of(result)) is not None:
                     self._places[result] = self._places[old]
                 elif offset >= 0:
                     self._places[result] = self._arena + offset

@@ -7,7 +7,7 @@ from math import prod
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.ops import dtypes
 
-from ..tensors import dtype_of, name_of, shape_of
+from ..tensors import bytes_of, dtype_of, name_of, shape_of
 from .code import I64, Index, Pointer, Register, Variable
 from .elementwise import convert
 from .kernel import (
@@ -135,3 +135,26 @@ def emit_row_scatter(kernel: Kernel, op: OpCall) -> list[Launch]:
         kernel.each_vector(0, columns, columns, body)
     cycles = (rows + count) * (2 + columns / 4)
     return [kernel.finish("scatter_rows", rows, cycles, scratch_bytes=8 * (rows + count))]
+
+
+def emit_row_write(kernel: Kernel, op: OpCall) -> list[Launch]:
+    """`scatter_rows`. Where the plan puts the result over its operand, the other rows stay."""
+    code, result = kernel.code, kernel.outputs[op.results[0]]
+    base, indices, values = map(kernel.strided, op.operands)
+    columns, count = prod(result.shape[1:]), indices.shape[0]
+    kernel.narrow_to(columns)
+    with code.when(result.start.address.differs(base.start.address)):
+        code.copy(result.start, base.start, bytes_of(op.results[0]))
+    with code.loop(0, count) as number:
+        row = _checked(kernel, op, (indices.start + number).load(), result.shape[0])
+        target, source = result.start + row * columns, values.start + number * columns
+
+        def add(column: Index, mask: Register | None) -> None:
+            old, added = ((each + column).load(kernel.lanes, mask) for each in (target, source))
+            (target + column).store(old + added, mask)
+
+        if op.argument("combine") == "add":
+            kernel.each_vector(0, columns, columns, add)
+        else:
+            code.copy(target, source, columns * dtype_of(op.results[0]).itemsize)
+    return [kernel.finish("write_rows", 1, count * (4 + columns / 4))]
