@@ -24,7 +24,7 @@ from xdsl_pir.ops.errors import PirError, did_you_mean
 from xdsl_pir.passes.eager_deletion import mark_deaths
 from xdsl_pir.passes.pd_op_to_kernel import PdOpToKernel, lift
 
-from .instructions import Builder, can_run
+from .instructions import Builder, Watch, can_run
 from .placement import Placement, place_all
 from .profile import Profile
 from .scope import Data, Run
@@ -43,6 +43,8 @@ class Options:
     """The positions of the sources that are split among devices, along their first axis."""
     functions: Mapping[str, Run] = field(default_factory=dict)
     """The recursive functions, under the keys of the `pd_op.external` ops that call them."""
+    watch: Watch | None = None
+    """Sees the results of each kernel that runs on numpy."""
 
 
 class Executable(Protocol):
@@ -133,7 +135,7 @@ def prepare(module: ModuleOp, options: Options) -> Run:
 def _instruction_list(module: ModuleOp, options: Options, functions: dict[NativeOp, Run]) -> Run:
     if options.eager_deletion:
         mark_deaths(module)
-    builder = Builder({**functions, **options.functions}, options.profile)
+    builder = Builder({**functions, **options.functions}, options.profile, options.watch)
     run_block, layout = builder.block(module.body.block), builder.layout
     sources = layout.slots(op.value for op in sources_of(module))
     sinks = [builder.exits[op] for op in sinks_of(module)]

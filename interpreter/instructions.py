@@ -6,7 +6,7 @@ import signal
 import traceback
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
-from functools import singledispatch
+from functools import partial, singledispatch
 from typing import TypeAlias
 
 import numpy as np
@@ -26,18 +26,24 @@ from xdsl_pir.ops.folding import fold, is_worthwhile
 
 from .kernel_calls import kernel_call
 from .profile import Profile
-from .scope import NO_VARIABLE, Layout, Run, Scope
+from .scope import NO_VARIABLE, Data, Layout, Run, Scope
 
 Instruction: TypeAlias = Callable[[Scope], None]
+Watch: TypeAlias = Callable[[Operation, list[Data]], None]
 
 _NEVER_POPPED: deque[object] = deque(maxlen=0)
 """A layer's own stack. Only autodiff reads a backward region, so what is pushed is dropped."""
 
 
 class Builder:
-    def __init__(self, functions: Mapping[NativeOp | str, Run], profile: Profile | None) -> None:
+    def __init__(
+        self,
+        functions: Mapping[NativeOp | str, Run],
+        profile: Profile | None,
+        watch: Watch | None = None,
+    ) -> None:
         self.layout = Layout()
-        self.functions, self.profile = functions, profile
+        self.functions, self.profile, self.watch = functions, profile, watch
         self.exits: dict[Operation, int] = {}
         """The slot that holds the value of each fetch and update when a run ends."""
 
@@ -52,6 +58,8 @@ class Builder:
             elif (run := instruction(op, self)) is not None:
                 if self.profile is not None and not _has_nested_steps(op):
                     run = self.profile.timed(op, run)
+                if self.watch is not None and isinstance(op, CallOp):
+                    run = _watched(run, partial(self.watch, op), self.layout.slots(op.results))
                 steps.append((run, (), op))
 
         def run_block(scope: Scope) -> None:
@@ -94,6 +102,16 @@ class Builder:
         left = [value for value in own if value not in freed]
         values = yielded(block)
         return self.transfer(values[len(values) - len(targets) :], targets, [*left, *also_dead])
+
+
+def _watched(
+    run: Instruction, watch: Callable[[list[Data]], None], results: Sequence[int]
+) -> Instruction:
+    def run_watched(scope: Scope) -> None:
+        run(scope)
+        watch([scope[slot] for slot in results])
+
+    return run_watched
 
 
 def _has_nested_steps(op: Operation) -> bool:

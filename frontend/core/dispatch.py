@@ -273,11 +273,17 @@ def _as_tensors(data: Any, entry: CacheEntry, inputs: Sequence[Tensor]) -> Any:
 
 
 def check_finite(name: str, tensors: Sequence[Tensor | None]) -> None:
-    for index, tensor in enumerate(tensors):
-        if tensor is not None and tensor.dtype in dtypes.DIFFERENTIABLE:
-            nans, infinities = (int(test(tensor._data).sum()) for test in (np.isnan, np.isinf))
+    if fault := nan_or_inf_in([None if each is None else each._data for each in tensors]):
+        raise NanInfError(f"{name}: {fault}")
+
+
+def nan_or_inf_in(results: Sequence[object]) -> str | None:
+    for index, data in enumerate(results):
+        if isinstance(data, np.ndarray) and data.dtype in dtypes.DIFFERENTIABLE:
+            nans, infinities = (int(test(data).sum()) for test in (np.isnan, np.isinf))
             if nans or infinities:
-                raise NanInfError(f"{name}: result {index} holds {nans} NaN and {infinities} Inf")
+                return f"result {index} holds {nans} NaN and {infinities} Inf"
+    return None
 
 
 def _node(backward: Backward, inputs: list[Tensor], outputs: list[Tensor]) -> OpNode:

@@ -47,6 +47,7 @@ from ..core.recomputation import is_recomputed
 from ..core.state import settings, state
 from ..core.tensor import Tensor, wrap
 from .compiled_node import BackwardPredictor, CompiledNode, Flags, Mask, data_of
+from .nan_check import NanCheckingExecutable
 
 
 def without_dead_code(module: ModuleOp) -> ModuleOp:
@@ -216,9 +217,11 @@ class CompiledProgram:
         ]
 
     def _executable(self, module: ModuleOp) -> Executable:
-        self.executables.append(
-            made := make_executable(module, self.backend, Options(shard=self.shard))
-        )
+        if settings.check_nan_inf:
+            made: Executable = NanCheckingExecutable(module)
+        else:
+            made = make_executable(module, self.backend, Options(shard=self.shard))
+        self.executables.append(made)
         return made
 
     def _inference_executable(self) -> Executable:
