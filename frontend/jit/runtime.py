@@ -10,6 +10,7 @@ import operator
 import sys
 from collections.abc import Callable, KeysView, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 from ..core import nest
@@ -24,6 +25,10 @@ from .numbers import Number, as_kind, as_number, is_number, kinds_of, span_of, w
 from .recorder import Recorder
 
 _MOST_UNROLLED = 32
+_MANY_OPS = 10_000
+_USE_A_TENSOR = (
+    "take long to compile; loop over range(paddle.to_tensor(n)) to compile its body only once"
+)
 """Of the trips that are left after a `break` on a tensor. More become a loop, if they can."""
 _MOST_COMPARED = 256
 """Of the members of a set or the keys of a dict that `in` compares a number with."""
@@ -174,6 +179,18 @@ def _span(start: Any, stop: Any, step: Any) -> _Items:
 def for_(items: Any, body: Callable[[Any], Any], stopped: Body) -> None:
     if _has_dynamic_length(items):
         return _record_for(_as_items(items), body, stopped)
+    if not (isinstance(items, range) and isinstance(recorder := state.recorder, Recorder)):
+        return _unroll(items, body, stopped)
+    block = recorder.scopes[-1].emitter.block
+    earlier = block.last_op
+    _unroll(items, body, stopped)
+    count = sum(1 for _ in takewhile(lambda op: op is not earlier, reversed(block.ops)))
+    if count > _MANY_OPS and not any(_USE_A_TENSOR in each for each in recorder.warnings):
+        recorder.warn(f"this loop was unrolled into {count:,} ops, which {_USE_A_TENSOR}")
+    return None
+
+
+def _unroll(items: Any, body: Callable[[Any], Any], stopped: Body) -> None:
     is_endless = not hasattr(items, "__len__")
     guarded = 0
     for index, item in enumerate(items):
