@@ -29,6 +29,9 @@ TRANSIENT = "transient"
 LEGALIZED = "pir.legalized"
 """On a module whose ops were replaced by formulas with their values, but not their gradients."""
 
+CHECKPOINTS = "checkpoints"
+"""On a `pir.while`: its reverse keeps so many states, and computes the others again."""
+
 
 class Role(StrEnum):
     FORWARD = "forward"
@@ -59,6 +62,9 @@ def fault_in_marks(op: Operation) -> str | None:
         elif name == STOP_GRADIENT:
             if cause := _fault_in_stops(op, mark):
                 return cause
+        elif name == CHECKPOINTS and op.name == "pir.while":
+            if not (isinstance(mark, IntegerAttr) and mark.value.data >= 1):
+                return f"'{name}' must be a positive integer, not {mark}"
         elif name in _FLAGS:
             if not (isinstance(mark, UnitAttr) or mark == IntegerAttr.from_bool(True)):
                 return f"'{name}' takes no value: it holds wherever it is written"

@@ -19,6 +19,7 @@ from xdsl.passes import ModulePass
 
 from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.pir.control import replace_by_block
+from xdsl_pir.dialects.pir.pylayer import Lost
 from xdsl_pir.dialects.walking import discard, drop_operands
 
 from .eager_deletion import remove_frees
@@ -41,13 +42,13 @@ def inline_pylayers(root: Operation | Block) -> None:
         replace_by_block(layer, layer.forward.block)
 
 
-def strip_backward(layer: pir.PyLayerOp) -> None:
+def strip_backward(layer: pir.PyLayerOp, why: Lost = "stripped") -> None:
     """Drop the backward region, with the inlet and the pushes into it."""
     if (inlet := layer.inlet) is not None:
         _drop_handle(inlet)
         layer.forward.block.erase_arg(inlet)
         layer.backward.erase_block(0, safe_erase=False)
-        layer.set_lost_backward("stripped")
+        layer.set_lost_backward(why)
 
 
 def _drop_handle(handle: SSAValue) -> None:

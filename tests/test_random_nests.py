@@ -108,3 +108,10 @@ def test_a_compiled_call_gives_none_where_the_reference_does_and_is_right_or_ref
         assert "not known to be linear" in str(error)
     else:
         assert_same_gradients(plain(found), [each and each.data for each in second], 1e-7)
+
+
+@search("NESTS", 12)
+@given(nests(depth=3), st.sampled_from([1, 2, 5]), st.sampled_from(LOCAL_BACKENDS))
+def test_checkpoints_keep_the_gradients(nest, count, backend):
+    program = parse(nest.text).apply(f"autodiff{{wrt=x,y,z checkpoints={count}}}")
+    assert_same(run(parse(str(program)), nest.feeds, backend), reference(nest))

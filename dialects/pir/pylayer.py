@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Literal
+from typing import Literal, get_args
 
 from xdsl.dialects.builtin import ArrayAttr, IntegerAttr, StringAttr, UnitAttr
 from xdsl.ir import Attribute, Block, BlockArgument, Operation, Region, SSAValue
@@ -38,7 +38,8 @@ from ..verification import DefinedBeforeUse, check_types, refuse
 from ..walking import terminator_of
 from .control import checked_yield
 
-_LOST = ("opaque", "stripped")
+Lost = Literal["opaque", "stripped", "replayed"]
+_LOST = get_args(Lost)
 
 
 class _ForwardEffects(MemoryEffect):
@@ -97,7 +98,7 @@ class PyLayerOp(IRDLOperation):
         inputs: Sequence[SSAValue],
         types: Sequence[Attribute],
         forward: Block,
-        backward: Block | Literal["opaque", "stripped"] | None = None,
+        backward: Block | Lost | None = None,
         *,
         non_differentiable: Sequence[int] = (),
         keeps_none: bool = False,
@@ -152,7 +153,7 @@ class PyLayerOp(IRDLOperation):
     def set_marked(self, indices: Sequence[int]) -> None:
         self.non_differentiable = _indices(indices) if indices else None
 
-    def set_lost_backward(self, how: Literal["opaque", "stripped"]) -> None:
+    def set_lost_backward(self, how: Lost) -> None:
         self.lost_backward, self.keeps_none = StringAttr(how), None
 
     def verify_(self) -> None:

@@ -51,6 +51,8 @@ class _State(threading.local):
     autocast: Callable[[OpDef, Sequence[Any]], Sequence[Any]] | None = None
     """Casts an op's args under `amp.auto_cast`."""
     saved_hooks: tuple[Callable[[Tensor], object], Callable[[Any], Tensor]] | None = None
+    checkpoints: int | None = None
+    """For the loops that are being recorded."""
 
 
 state = _State()

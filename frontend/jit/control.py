@@ -19,8 +19,10 @@ from xdsl_pir.dialects.walking import discard
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import OpError
 from xdsl_pir.ops.meta import DYNAMIC
+from xdsl_pir.passes.autodiff.checkpoints import use_checkpoints
 
 from .. import _C_ops
+from ..core.state import state
 from ..core.tensor import Tensor
 from .lists import TensorList, can_hold, moved_out
 from .merging import MismatchError, flattened, merged, same_form, types_of, unflattened
@@ -294,4 +296,6 @@ def _loop(recorder: Recorder, condition: object, trip: Body, roots: Sequence[obj
         recorder.emitter.insert(pir.YieldOp([path.result, *flattened(recorder, ordered, ends)]))
     initial = flattened(recorder, ordered, [target.get() for target in targets.values()])
     op = recorder.emitter.insert(pir.WhileOp(test, initial, body))
+    if state.checkpoints is not None:
+        use_checkpoints([op], state.checkpoints)
     return _assign(recorder, [*targets.values()], ordered, iter(op.results))

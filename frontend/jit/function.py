@@ -14,6 +14,7 @@ from xdsl_pir.formats.program import Program
 from xdsl_pir.interpreter.backends import BACKENDS
 from xdsl_pir.interpreter.placement import Placement
 from xdsl_pir.ops.errors import OpError, PirError
+from xdsl_pir.passes.autodiff.checkpoints import check_count
 
 from ..core import nest
 from ..core.recomputation import is_recomputed
@@ -50,6 +51,7 @@ class StaticFunction:
         backend: str,
         full_graph: bool,
         shard: Sequence[str] = (),
+        checkpoints: int | None = None,
     ) -> None:
         functools.update_wrapper(self, function, updated=())
         self.dygraph_function = function
@@ -57,6 +59,7 @@ class StaticFunction:
             list(input_spec), Tensor, InputSpec.from_tensor
         )
         self._backend, self._full_graph, self._shard = backend, full_graph, shard
+        self.checkpoints = checkpoints
         self._traces: dict[Hashable, list[Trace]] = {}
         self._eager: set[Hashable] = set()
         self._built: set[Hashable] = set()
@@ -82,7 +85,12 @@ class StaticFunction:
 
     def _for(self, function: Callable[..., Any]) -> StaticFunction:
         return StaticFunction(
-            function, self.input_spec, self._backend, self._full_graph, self._shard
+            function,
+            self.input_spec,
+            self._backend,
+            self._full_graph,
+            self._shard,
+            self.checkpoints,
         )
 
     def _in_copy(self, original: object, copy: object) -> StaticFunction:
@@ -100,11 +108,13 @@ class StaticFunction:
             self._backend,
             self._full_graph,
             self._shard,
+            self.checkpoints,
         )
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if state.recorder is not None:
-            return state.recorder.convert(self.dygraph_function)(*args, **kwargs)
+            with modes(checkpoints=self.checkpoints or state.checkpoints):
+                return state.recorder.convert(self.dygraph_function)(*args, **kwargs)
         if not _enabled:
             return self.dygraph_function(*args, **kwargs)
         if kwargs and self.input_spec:
@@ -172,9 +182,14 @@ class StaticFunction:
             return RunEagerly()
         try:
             arguments = self.arguments_for(args, kwargs)
-            trace = Trace(
-                self.dygraph_function, arguments, self._backend, shard=self._shard, tensors=tensors
-            )
+            with modes(checkpoints=self.checkpoints):
+                trace = Trace(
+                    self.dygraph_function,
+                    arguments,
+                    self._backend,
+                    shard=self._shard,
+                    tensors=tensors,
+                )
         except Exception as error:
             if isinstance(error, BuildsWeightsError) and key not in self._built:
                 self._built.add(key)
@@ -221,7 +236,7 @@ class StaticFunction:
         if not (self.input_spec or self.last_arguments):
             raise PirError("there is no program yet: call the function, or give it an input_spec")
         arguments = self.last_arguments or self.arguments_for(self.input_spec or (), {})
-        with modes(grad_enabled=True):
+        with modes(grad_enabled=True, checkpoints=self.checkpoints):
             return Trace(self.dygraph_function, arguments).program()
 
     main_program = program
@@ -252,6 +267,7 @@ def to_static(
     *,
     full_graph: bool | None = None,
     shard: Sequence[str] = (),
+    checkpoints: int | None = None,
 ) -> _Target: ...
 @overload
 def to_static(
@@ -261,6 +277,7 @@ def to_static(
     backend: str | None = None,
     full_graph: bool | None = None,
     shard: Sequence[str] = (),
+    checkpoints: int | None = None,
 ) -> Callable[[_Target], _Target]: ...
 def to_static(
     function: object = None,
@@ -270,14 +287,18 @@ def to_static(
     *,
     full_graph: bool | None = None,
     shard: Sequence[str] = (),
+    checkpoints: int | None = None,
 ) -> Any:
     """Compile a function, a method or a Layer's `forward`.
 
     What cannot be compiled runs eagerly, with one warning; with `full_graph=True` it is refused.
     `backend` is one of the interpreter's. Paddle's own back ends all stand for the native one.
     The xla back end splits the arguments named in `shard` among its devices, so then nothing may
-    run eagerly.
+    run eagerly. With `checkpoints`, the backward of each loop over a tensor keeps so many states,
+    and computes the others again.
     """
+    if checkpoints is not None:
+        check_count(checkpoints)
     chosen = "native" if backend in (None, "CINN", "PHI") else backend
     if chosen not in BACKENDS:
         raise OpError(f"there is no back end {backend!r}; there are: {', '.join(BACKENDS)}")
@@ -288,7 +309,7 @@ def to_static(
         inner = inner.dygraph_function if isinstance(inner, StaticFunction) else inner
         if not callable(inner):
             raise TypeError(f"to_static takes a function or a Layer, not {type(target).__name__}")
-        static = StaticFunction(inner, spec, chosen, bool(full_graph or shard), shard)
+        static = StaticFunction(inner, spec, chosen, bool(full_graph or shard), shard, checkpoints)
         if isinstance(target, Layer):
             target.forward = static
             return target

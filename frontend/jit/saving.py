@@ -91,7 +91,9 @@ def _traced(target: Any, input_spec: Sequence[Any] | None) -> Callable[[], Trace
         arguments, Argument, lambda a: Argument(a.index, a.name, a.meta, True)
     )
     function = target if isinstance(target, Layer) else static.dygraph_function
-    return lambda: Trace(function, needing, keeps_backwards=True)
+    return modes(checkpoints=static.checkpoints)(
+        lambda: Trace(function, needing, keeps_backwards=True)
+    )
 
 
 def _outline(template: object) -> Any:

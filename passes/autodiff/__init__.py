@@ -23,7 +23,7 @@ from xdsl.ir import SSAValue
 from xdsl.passes import ModulePass
 
 from xdsl_pir.dialects import pir
-from xdsl_pir.dialects.calls import reached_from, unused_symbol
+from xdsl_pir.dialects.calls import ops_reached_from, reached_from, unused_symbol
 from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.interfaces import Additive, interface_of
@@ -36,6 +36,7 @@ from xdsl_pir.ops.errors import PirError
 from ..eager_deletion import remove_frees
 from ..entry import Entry, FunctionEntry, copy_of, entry_of, program_of
 from .backward import differentiate
+from .checkpoints import use_checkpoints
 from .choice import backward_emitter
 
 
@@ -50,6 +51,8 @@ class Autodiff(ModulePass):
     func: str | None = None
     into: str | None = None
     """Leave the function as it is, and add its derivative beside it under this name."""
+    checkpoints: int | None = None
+    """Reverse each `pir.while` from so many saved states, not from all its trips."""
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         if self.into is None:
@@ -63,6 +66,8 @@ class Autodiff(ModulePass):
         else:
             entry = FunctionEntry(copy_of(original.function, self.into))
             entry.function.sym_visibility = None
+        if self.checkpoints is not None:
+            use_checkpoints(ops_reached_from(entry.block), self.checkpoints)
         add_gradients(entry, self.wrt, self.of)
 
 

@@ -28,7 +28,7 @@ def finish_outermost(block: Block, first: Operation | None, last: Operation, rol
     backward = without_unused(list(_span(first, last)))
     own = set(backward)
     emitter = Emitter.ahead_of(backward[0], role)
-    _leave_pylayers(block, backward, emitter)
+    leave_pylayers(block, backward, emitter)
     # All else is in scope. But a tensor need not stay alive just to tell its shape.
     for value, uses in uses_from(block, backward).items():
         lives_anyway = isinstance(value.owner, Block | pd_op.DataOp | pir.ParameterOp)
@@ -43,7 +43,7 @@ def finish_nested(forward: Block, emitter: Emitter, outermost: Block) -> None:
     start.location = emitter.location
     # First shorten the list of what must be saved. A value from inside a pylayer becomes a value
     # of `forward`; then constants and tensors that give only their shape drop out.
-    _leave_pylayers(forward, backward, start)
+    leave_pylayers(forward, backward, start)
     for value, uses in uses_from(forward, backward).items():
         if is_constant(value):
             redirect(uses, remade(value, start))
@@ -106,7 +106,7 @@ def remade(constant: SSAValue, emitter: Emitter) -> SSAValue:
     return emitter.insert(op.clone()).results[op.results.index(constant)]
 
 
-def _leave_pylayers(forward: Block, backward: list[Operation], emitter: Emitter) -> None:
+def leave_pylayers(forward: Block, backward: list[Operation], emitter: Emitter) -> None:
     """Give each value that a layer saved from inside its forward a result of its own."""
     own, outside = set(backward), {}
     for value, user, index in list(_all_uses(backward)):

@@ -9,6 +9,7 @@ from xdsl_pir.dialects.verification import is_ours
 from xdsl_pir.dialects.walking import append_result, terminator_of
 from xdsl_pir.ops.errors import OpError
 
+from ..checkpoints import Replay
 from ..emitter import BackwardEmitter
 from ..presence import ALWAYS, NEVER, Presence, uncertain
 from ..sweep import Sweep, reverses
@@ -63,7 +64,7 @@ def _loop(outer: Sweep, flow: Flow) -> None:
     carried = [at for at, argument in enumerate(arguments) if argument in reversal.active]
     if not carried and op not in reversal.moves_gradients:
         return
-    zero = emitter.count(0)
+    zero, replay = emitter.count(0), Replay.of(op)
     body = Block(arg_types=[zero.type, *(arguments[at].type for at in carried)])
     inner = outer.nested(body)
 
@@ -93,8 +94,14 @@ def _loop(outer: Sweep, flow: Flow) -> None:
     initial += [NEVER.flag(emitter) for _ in so_far]
 
     # Make as many trips as the forward.
-    inner.close(forward, [*inner.emitter.counting(body.args[0]), *following])
+    ends = [*inner.emitter.counting(body.args[0]), *following]
+    if replay is None:
+        inner.close(forward, ends)
+    else:
+        inner.emitter.end(ends)
+        replay.instead_of_saving(inner.emitter)
     trips = _trip_count(flow, emitter) if known_trips is None else emitter.count(known_trips)
+    initial += replay.keep_checkpoints(flow) if replay else ()
     any_trips = emitter.is_greater(trips, zero)
     results = emitter.repeat(trips, any_trips, initial, body)
 

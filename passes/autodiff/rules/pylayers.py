@@ -11,6 +11,8 @@ _REFUSALS = {
     None: "it has no backward, and the derivative of its forward is never used in place of one",
     "opaque": "its backward is opaque: Paddle's file names a Python function, but does not hold it",
     "stripped": "its backward was stripped when the program was pruned or saved for inference",
+    "replayed": "it was run again from a checkpoint, and its backward may not be linear; take "
+    "higher derivatives of its loop without checkpoints",
 }
 
 

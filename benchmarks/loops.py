@@ -1,0 +1,96 @@
+"""The cost of compiled loops with their gradients: a scan by index, and checkpoints.
+
+python benchmarks/loops.py
+"""
+
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from process import resident_mib, steady_seconds
+
+import xdsl_pir as paddle
+
+TRIPS, WIDTH = 2_000, 256
+LONG_TRIPS, PLAIN_TRIPS, STATE, CHECKPOINTS = 100_000, 2_000, 16_384, 100
+
+
+def seconds_of(call: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    call()
+    return time.perf_counter() - start
+
+
+def scan(xs: Any, trips: Any) -> Any:
+    h, out = paddle.zeros([WIDTH]), paddle.zeros(xs.shape)
+    for i in range(trips):
+        h = paddle.tanh(0.5 * h + xs[i])
+        out[i] = h
+    return (out * out).sum()
+
+
+def scan_by_us(data: np.ndarray) -> Callable[[], Any]:
+    compiled = paddle.jit.to_static(scan, full_graph=True)
+    xs, trips = paddle.to_tensor(data, stop_gradient=False), paddle.to_tensor(TRIPS)
+    return lambda: paddle.grad(compiled(xs, trips), xs)[0].numpy()
+
+
+def scan_by_jax(data: np.ndarray) -> Callable[[], Any]:
+    import jax
+    import jax.numpy as jnp
+
+    def loss(xs: Any) -> Any:
+        _, out = jax.lax.scan(lambda h, x: (jnp.tanh(0.5 * h + x),) * 2, jnp.zeros(WIDTH), xs)
+        return (out * out).sum()
+
+    compiled, xs = jax.jit(jax.value_and_grad(loss)), jnp.asarray(data)
+    return lambda: np.asarray(compiled(xs)[1])
+
+
+def drift(u: Any, end: Any) -> Any:
+    t = paddle.zeros([], "float64")
+    while t < end:
+        u = u + 1e-5 * paddle.sin(u)
+        t = t + 1 + 1e-9 * u[0].detach().astype("float64")
+    return u.sum()
+
+
+def report_drift(trips: int, checkpoints: int | None) -> None:
+    """The memory is the peak over that of a process that has compiled the loop and run one trip
+    of it without checkpoints."""
+    u = paddle.to_tensor(np.linspace(0, 1, STATE, dtype=np.float32), stop_gradient=False)
+    plain, compiled = (
+        paddle.jit.to_static(drift, full_graph=True, checkpoints=n) for n in (None, checkpoints)
+    )
+
+    def gradient(function: Any, count: int) -> None:
+        paddle.grad(function(u, paddle.to_tensor(count, "float64")), u)
+
+    for _ in range(3):
+        gradient(plain, 1)
+    before = resident_mib()
+    for _ in range(3):
+        gradient(compiled, min(trips, PLAIN_TRIPS))
+    seconds = seconds_of(lambda: gradient(compiled, trips))
+    print(
+        f"{trips:,} trips, checkpoints={checkpoints}: {seconds / trips * 1e6:.1f} us a trip, "
+        f"{resident_mib('VmHWM') - before:.0f} MiB"
+    )
+
+
+def main() -> None:
+    data, gradients = np.random.default_rng(0).normal(size=(TRIPS, WIDTH)).astype("f4"), []
+    for name, make in (("xdsl-pir", scan_by_us), ("jax.jit", scan_by_jax)):
+        first, steady = seconds_of(call := make(data)), steady_seconds(call)
+        gradients.append(call())
+        print(f"scan of {TRIPS:,} trips, {name}: {steady * 1e3:.2f} ms, first result {first:.1f} s")
+    np.testing.assert_allclose(*gradients, rtol=1e-3, atol=1e-4)
+    for arguments in ((PLAIN_TRIPS, 0), (LONG_TRIPS, CHECKPOINTS)):
+        subprocess.run([sys.executable, __file__, *map(str, arguments)], check=True)
+
+
+if __name__ == "__main__":
+    report_drift(int(sys.argv[1]), int(sys.argv[2]) or None) if sys.argv[1:] else main()
