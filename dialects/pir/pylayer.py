@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Literal
+from typing import Literal, get_args
 
 from xdsl.dialects.builtin import ArrayAttr, IntegerAttr, StringAttr, UnitAttr
 from xdsl.ir import Attribute, Block, BlockArgument, Operation, Region, SSAValue
@@ -38,7 +38,8 @@ from ..verification import DefinedBeforeUse, check_types, refuse
 from ..walking import terminator_of
 from .control import checked_yield
 
-_LOST = ("opaque", "stripped", "recursive")
+Lost = Literal["opaque", "stripped", "replayed", "recursive"]
+_LOST = get_args(Lost)
 
 
 class _ForwardEffects(MemoryEffect):
@@ -83,8 +84,8 @@ class PyLayerOp(IRDLOperation):
     forward = region_def()
     backward = region_def()
     lost_backward = opt_prop_def(StringAttr)
-    """There was a backward: it is `opaque` (known to Paddle's process alone), `stripped`, or
-    `recursive` (it applies the layer again, and was unrolled no further)."""
+    """There was a backward: it is `opaque` (known to Paddle's process alone), `stripped`,
+    `replayed` (in a copy that runs from a checkpoint) or `recursive` (and unrolled no further)."""
     non_differentiable = opt_prop_def(ArrayAttr[IntegerAttr])
     """The indices of results that pass no gradient."""
     keeps_none = opt_prop_def(UnitAttr)
@@ -98,7 +99,7 @@ class PyLayerOp(IRDLOperation):
         inputs: Sequence[SSAValue],
         types: Sequence[Attribute],
         forward: Block,
-        backward: Block | Literal["opaque", "stripped", "recursive"] | None = None,
+        backward: Block | Lost | None = None,
         *,
         non_differentiable: Sequence[int] = (),
         keeps_none: bool = False,
@@ -153,14 +154,14 @@ class PyLayerOp(IRDLOperation):
     def set_marked(self, indices: Sequence[int]) -> None:
         self.non_differentiable = _indices(indices) if indices else None
 
-    def set_lost_backward(self, how: Literal["opaque", "stripped"]) -> None:
+    def set_lost_backward(self, how: Lost) -> None:
         self.lost_backward, self.keeps_none = StringAttr(how), None
 
     def verify_(self) -> None:
         types = checked_yield(self, self.forward, "forward")
         check_types(self, types, "yielded value", self.result_types, "result")
         if self.lost_backward and (self.has_backward or self.lost_backward.data not in _LOST):
-            refuse(self, "a backward is a region, or 'opaque', or 'stripped', or 'recursive'")
+            refuse(self, f"a backward is a region, or {', or '.join(map(repr, _LOST))}")
         for index in self.marked:
             if not 0 <= index < len(self.results):
                 refuse(self, f"there is no result {index} to mark non-differentiable")

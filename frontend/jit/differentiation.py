@@ -128,8 +128,12 @@ class Differentiation:
         blocked: Sequence[SSAValue] = (),
         *,
         with_flags: bool,
+        unchecked: Collection[SSAValue] = (),
     ) -> tuple[list[Found | None], set[SSAValue]]:
-        """Each source's gradient, and the values that were computed on the way from them."""
+        """Each source's gradient, and the values that were computed on the way from them.
+
+        No loop asks whether an earlier trip would have given the `unchecked` sources more.
+        """
         recorder, emitter = self._recorder, self._emitter()
         targets = [*map(recorder.value_of, outputs)]
         given = [self._seed(*pair, emitter) for pair in zip(outputs, seeds)]
@@ -141,7 +145,8 @@ class Differentiation:
                 active = paths.between(sources, targets)
                 if len(recorder.scopes) > 1:
                     behind = paths.behind(targets, blocked).difference(blocked)
-                    self._requests.append(_Request(emitter.block, behind, sources, user_line()))
+                    checked = [s for s in sources if s in active or s not in unchecked]
+                    self._requests.append(_Request(emitter.block, behind, checked, user_line()))
                 reached = [source for source in dict.fromkeys(sources) if source in active]
                 copies = _Copies(recorder, origins)
                 copies.make(paths, active, reached, blocked)

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from xdsl.ir import SSAValue
+from xdsl.ir import Block, SSAValue
 
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.types import set_type
@@ -52,6 +52,7 @@ class _Keeper(NamedTuple):
     tensor: Tensor
     older: tuple[Snapshot, ...]
     """Those that were open when it became one."""
+    block: Block
 
 
 class Training:
@@ -70,7 +71,8 @@ class Training:
     def keep_grad(self, tensor: Tensor) -> None:
         """It has become a leaf that needs a gradient, or is to retain its own."""
         if tensor._data is None:
-            self._keepers[id(tensor)] = _Keeper(tensor, tuple(self._recorder.observer.snapshots))
+            older, block = self._recorder.observer.snapshots, self._recorder.open_blocks()[-1]
+            self._keepers[id(tensor)] = _Keeper(tensor, tuple(older), block)
 
     def retain_grad(self, tensor: Tensor) -> None:
         self._refuse_unless_called("x.retain_grads()")
@@ -162,8 +164,16 @@ class Training:
             for symbol, stops in [recorder.state_of(tensor)]
             if not stops and home_of(symbol.ssa) in blocks
         ]
+        # A loop's first recording takes a variable's initial tensor for the variable itself. If
+        # that made it a leaf, its `grad` is in doubt anyway, and a run that reads it goes eager.
+        dropped = [
+            recorder.state_of(keeper.tensor)[0].ssa
+            for keeper in self._keepers.values()
+            if not any(block.is_ancestor(keeper.block) for block in blocks)
+        ]
+        sources, tells = [value for _, value in ends], recorder.checks.are_possible
         found, passed = recorder.differentiation.emit(
-            outputs, seeds, [value for _, value in ends], with_flags=recorder.checks.are_possible
+            outputs, seeds, sources, with_flags=tells, unchecked=dropped
         )
         self._passed |= passed
         if not retain_graph:

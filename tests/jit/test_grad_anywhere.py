@@ -244,6 +244,21 @@ def test_a_graph_from_outside_is_not_computed_again_in_the_loop():
     assert str(static.program).count("pd_op.tanh(") == 1
 
 
+def test_recompute_and_grad_in_a_loop_with_checkpoints():
+    def function(x, w, n):
+        for _ in range(n):
+            x = recompute(block, x, w).sin()
+            x = x - 0.1 * slope((x * w).sin().sum(), x)
+        return x
+
+    def gradients(wrap):
+        paddle.seed(0)
+        x, w = leaf([0.3, 0.4]), leaf([0.7, 0.9])
+        return grad(wrap(function, checkpoints=2)(x, w, paddle.to_tensor(7)), [x, w])
+
+    assert_compiles_alike(gradients)
+
+
 def through_a_carried_state(x, w, n):
     for _ in range(n):
         x = (x * w).sin()

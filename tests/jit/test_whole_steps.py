@@ -161,6 +161,15 @@ def perturbs_the_input(net, rule, schedule, x):
     return hidden.grad + x.grad.sum()
 
 
+def perturbs_the_input_in_a_loop(net, rule, schedule, x):
+    x = x.clone()
+    for _ in range((x[:, 0] > -1).sum()):
+        x.stop_gradient = False
+        loss_of(net, x).backward()
+        x = (x + 0.1 * x.grad.sign()).detach()
+    return x
+
+
 def penalises_the_gradient(net, rule, schedule, x):
     paddle.autograd.backward(loss_of(net, x), create_graph=True)
     penalty = net[0].weight.grad.square().sum()
@@ -174,6 +183,7 @@ def penalises_the_gradient(net, rule, schedule, x):
         *(accumulates, clears_first, minimizes, minimizes_after_a_backward, steps_twice),
         *(steps_the_schedule, steps_the_schedule_first, reads_the_schedule),
         *(steps_in_a_loop, skips_a_step, perturbs_the_input, penalises_the_gradient),
+        perturbs_the_input_in_a_loop,
     ],
 )
 def test_a_step_leaves_all_as_eager_mode_does(body):

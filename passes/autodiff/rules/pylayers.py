@@ -12,6 +12,8 @@ _REFUSALS = {
     "opaque": "its backward is opaque: Paddle's file names a Python function, but does not hold it",
     "stripped": "its backward was stripped when the program was pruned or saved for inference",
     "recursive": "its backward applies the layer again, which is compiled up to the fourth order",
+    "replayed": "it was run again from a checkpoint, and its backward may not be linear; take "
+    "higher derivatives of its loop without checkpoints",
 }
 
 
