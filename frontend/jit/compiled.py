@@ -323,14 +323,18 @@ def _as_tensors(results: Sequence[Any], arguments: Sequence[Any]) -> list[Any]:
         if data is not None:
             if not isinstance(data, np.ndarray):
                 raise PirError("a compiled function can only give tensors, not lists of them")
-            is_shared = id(data) in taken or (
-                not is_owner(data)
-                and any(
-                    np.may_share_memory(data, other)
-                    for other in (*arguments, *(t._data for t in tensors if t is not None))
+            is_shared = (
+                id(data) in taken
+                or not data.flags.writeable
+                or (
+                    not is_owner(data)
+                    and any(
+                        np.may_share_memory(data, other)
+                        for other in (*arguments, *(t._data for t in tensors if t is not None))
+                    )
                 )
             )
-            data = data.copy() if is_shared or not data.flags.writeable else data
+            data = data.copy() if is_shared else data
             taken.add(id(data))
         tensors.append(None if data is None else wrap(data))
     return tensors

@@ -48,7 +48,7 @@ from .python_recorder import PythonRecorder
 from .recorder import Recorder
 from .results import Recipe, Results, Run
 from .training import Spent, is_plain_leaf
-from .watching.places import PLAIN, Change, Place, same_items, traits_of
+from .watching.places import PLAIN, Change, Place, same_items
 from .watching.snapshot import Snapshot, revert
 
 
@@ -400,9 +400,11 @@ class Trace:
             connect(outputs[index], (Spent(self.name, (), 1), 0))
         if written:
             values = [outputs[index] for _, index in self.written_inputs]
-            if not (is_kept or being_kept.journals):
-                _take_memory(written[len(values) :], outputs[self._output_count :])
-            write_back(written, [*values, *outputs[self._output_count :]], self.name)
+            write_back(written[: len(values)], values, self.name)
+            may_take = not (is_kept or being_kept.journals)
+            for target, value in zip(written[len(values) :], outputs[self._output_count :]):
+                if not (may_take and _take_memory(target, value)):
+                    write_back([target], [value], self.name)
         for index, stops in self.flags:
             inputs[index]._stop_gradient = stops
         run = Run(inputs, outputs, {})
@@ -479,12 +481,14 @@ def _overlap(written: Sequence[Tensor], sources: Sequence[Tensor]) -> bool:
     return sum(tensor._storage in storages for tensor in sources) > len(storages)
 
 
-def _take_memory(targets: Sequence[Tensor], values: Sequence[Tensor]) -> None:
-    """A tensor whose array nothing else sees takes its new value's, and so needs no copy."""
-    for target, value in zip(targets, values):
-        is_alike = traits_of(target)[:2] == traits_of(value)[:2] and value._data.flags.c_contiguous
-        if is_alike and owns_memory(target) and owns_memory(value):
-            target._data = value._data
+def _take_memory(target: Tensor, value: Tensor) -> bool:
+    """A leaf whose array nothing else sees takes its new value's, and so needs no copy."""
+    if not (value._stop_gradient and is_leaf(target) and value._data.flags.c_contiguous):
+        return False
+    if takes := owns_memory(target) and owns_memory(value):
+        target._data = value._data
+        target._storage.version += 1
+    return takes
 
 
 def write_back(targets: Sequence[Tensor], values: Sequence[Tensor], writer: str) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from .. import _C_ops
 from .._lacking import refuse_unknown_names
 from .._name_check import check_names_in
-from ..core.state import modes
+from ..core.state import modes, state
 from ..core.tensor import Tensor
 from ..tensor._arguments import Name
 from .clip import total_norm
@@ -31,7 +31,9 @@ def clip_grad_norm_(
         return _C_ops.full((), 0)
     with modes(grad_enabled=False):
         norm = total_norm(gradients, float(norm_type))
-        if error_if_nonfinite and not norm.isfinite():
+        if error_if_nonfinite and state.recorder is not None:
+            state.recorder.note_raise(~norm.isfinite())  # Such a call is repeated eagerly.
+        elif error_if_nonfinite and not norm.isfinite():
             raise RuntimeError(f"the norm of the gradients is {norm}, so they cannot be clipped")
         factor = (max_norm / (norm + 1e-6)).clip(max=1.0)
         for gradient in gradients:

@@ -156,9 +156,9 @@ def Print(
             return x
 
         @staticmethod
-        def backward(ctx: Any, gradient: Tensor) -> Tensor:
-            _on_host("Print", show_gradient, [gradient], [])
-            return gradient
+        def backward(ctx: Any, *gradients: Tensor) -> Sequence[Tensor]:
+            _on_host("Print", show_gradient, gradients, [])
+            return gradients
 
     show_gradient = printer(f"{input.name}@GRAD")
     if phase != "backward":

@@ -81,8 +81,7 @@ def shape64(input: Array) -> Array:
 
 @lowering("shape64")
 def shape_lowering(out: TensorMeta, x: Value) -> Value | None:
-    is_static = x.meta.dims is not None and DYNAMIC not in x.meta.dims
-    return literal(np.array(x.dims, dtypes.int64)) if is_static else None
+    return None if DYNAMIC in x.dims else literal(np.array(x.dims, dtypes.int64))
 
 
 @composite("shape")

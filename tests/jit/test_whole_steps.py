@@ -88,7 +88,7 @@ def test_every_optimizer_with_a_schedule_and_a_checkpoint(name):
 def accumulates(net, rule, schedule, x):
     for half in (x[:2], x[2:]):
         loss_of(net, half).backward()
-    norm = nn.utils.clip_grad_norm_(net.parameters(), 0.3)
+    norm = nn.utils.clip_grad_norm_(net.parameters(), 0.3, error_if_nonfinite=True)
     rule.step()
     return norm
 
