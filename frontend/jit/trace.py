@@ -103,6 +103,7 @@ class Trace:
             if name in grads
         ]
         """Which sources are the `grad` of which arguments."""
+        self.changes_state |= any(map(recorder.training.has_new_grad, recorder.inputs))
         recorder.backward_reads.keep_outer(self.snapshot)
         self._backward_reads = recorder.backward_reads or None
         self.snapshot.seal(t for t in self.externals.values() if t is not generator.STATE)

@@ -18,6 +18,7 @@ from xdsl_pir.ops.spec import OpSpec
 from xdsl_pir.ops.value import Value, apply
 
 from ..lowering.target import Target
+from . import paddle_windows
 
 Arguments = dict[str, Any]
 Form = tuple[str, Arguments] | None
@@ -115,7 +116,7 @@ def _is_legal(op: pd_op.TableOp) -> bool:
 
 TARGET = Target(
     "Paddle",
-    overrides={name: partial(_override, name) for name in _FORMS},
+    overrides={name: partial(_override, name) for name in _FORMS} | paddle_windows.OVERRIDES,
     # The other primitives give their attributes meanings that Paddle's kernels do not share.
     primitives=dict.fromkeys(
         name

@@ -360,3 +360,25 @@ def test_a_model_that_calls_grad_saves_with_an_open_batch(tmp_path):
         exported = session.run(None, {"x": x.numpy(), "t": t.numpy()})[0]
         for found in (exported, loaded(x, t).numpy()):
             np.testing.assert_allclose(found, model(x, t).numpy(), atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: nn.Conv2D(2, 4, 3, stride=2, padding=[1, 0, 0, 2], groups=2),
+        lambda: nn.Conv2D(2, 3, 2, stride=3, dilation=2),
+        lambda: nn.Conv2D(2, 3, 3, stride=2, padding="SAME"),
+        lambda: nn.Sequential(nn.MaxPool2D(3, 2, 1), nn.AdaptiveAvgPool2D(1)),
+        lambda: nn.AvgPool2D(3, 2, 1),
+    ],
+)
+def test_a_convolutional_model_that_calls_grad_saves_for_paddle(make, tmp_path):
+    def curvature(x):
+        x.stop_gradient = False
+        return slope(slope(layer(x).sin().sum(), x).square().sum(), x)
+
+    layer, x = make(), paddle.rand([3, 2, 8, 7])
+    paddle.jit.save(curvature, tmp_path / "m", [InputSpec([None, 2, 8, 7], name="x")])
+    runner = paddle.Interpreter(paddle.load_program(tmp_path / "m.json"), "numpy")
+    (found,) = runner.run({"x": x.numpy()}).values()
+    np.testing.assert_allclose(found, curvature(x).numpy(), 1e-3, 1e-4)
