@@ -14,7 +14,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -40,6 +40,13 @@ class _Segment:
     twins: list[Operation]
     originals: dict[SSAValue, SSAValue]
     """For each result of a twin."""
+    neighbours: Sequence[Operation | None] = ()
+    """The op ahead of each twin, when the sweep got to them."""
+
+    def with_additions(self) -> list[Operation]:
+        """The twins, each after what its rule has put ahead of it, such as a loop's checkpoints."""
+        pairs = zip(self.neighbours, self.twins)
+        return [op for earlier, twin in pairs for op in (*ops_between(earlier, twin), twin)]
 
     def hand_back(self) -> None:
         _replace_outside(self.twins, self.originals)
@@ -97,6 +104,7 @@ class Segments:
         """The sweep is about to reverse this op."""
         if (segment := self._by_last_twin.pop(op, None)) is not None:
             segment.hand_back()
+            segment.neighbours = [twin.prev_op for twin in segment.twins]
             place = backward.insert(pir.NoneOp())
             self._reached.setdefault(backward.block, []).append((segment, place))
 
@@ -118,9 +126,10 @@ class Segments:
                 assert isinstance(stack, Operation)
                 stack.detach()
                 (here if is_outermost else top).insert(stack)
+            moved = segment.with_additions()
             if is_outermost:
-                _keep_apart(segment.twins, here)
-            for twin in segment.twins:
+                _keep_apart(moved, here)
+            for twin in moved:
                 twin.detach()
                 for op in here.insert(twin).walk():
                     is_end = op.has_trait(IsTerminator, value_if_unregistered=False)
@@ -163,9 +172,11 @@ def _keep_apart(twins: Sequence[Operation], emitter: Emitter) -> None:
     after all. So an input of each goes over a stack, which no pass sees through."""
     hidden: dict[SSAValue, SSAValue] = {}
     apart: set[SSAValue] = set()
+    own = {result for twin in twins for result in twin.results}
     for twin in twins:
         if is_ours(twin) and apart.isdisjoint(twin.operands):
-            if (value := next(_computed_tensors(twin), None)) is None:
+            inputs = (x for x in twin.operands if x not in own and not is_constant(x))
+            if (value := next((x for x in inputs if is_tensor(x.type)), None)) is None:
                 continue
             if value not in hidden:
                 stack = emitter.insert(pir.StackCreateOp([value.type]))
@@ -173,7 +184,3 @@ def _keep_apart(twins: Sequence[Operation], emitter: Emitter) -> None:
                 hidden[value] = emitter.insert(pir.TuplePopOp(stack.outlet)).results[0]
             twin.operands = [hidden.get(operand, operand) for operand in twin.operands]
         apart.update(twin.results)
-
-
-def _computed_tensors(op: Operation) -> Iterator[SSAValue]:
-    return (value for value in op.operands if is_tensor(value.type) and not is_constant(value))

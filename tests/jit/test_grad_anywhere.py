@@ -195,8 +195,12 @@ def block(x, w):
     return Cube.apply((x * w).sin()) + nn.functional.dropout(x, 0.3)
 
 
+def ramp():
+    return paddle.arange(0, 0.9, 0.3, "float64").exp()
+
+
 def recomputed_in_a_row(x, w, n):
-    return recompute(block, recompute(lambda x: recompute(block, x, w).cos(), x), w)
+    return recompute(block, recompute(lambda x: recompute(block, x, w).cos() + ramp(), x), w)
 
 
 def recomputed_in_a_loop(x, w, n):
@@ -249,7 +253,7 @@ def test_recompute_and_grad_in_a_loop_with_checkpoints():
         for _ in range(n):
             x = recompute(block, x, w).sin()
             x = x - 0.1 * slope((x * w).sin().sum(), x)
-        return x
+        return recompute(lambda x: by_the_loop_variable(x.cos(), w, n), x)
 
     def gradients(wrap):
         paddle.seed(0)
