@@ -1351,8 +1351,12 @@ def cholesky(x: Tensor, upper: bool = False) -> Tensor:
     return call("cholesky", x, upper)
 
 def det(x: Tensor) -> Tensor:
-    """The determinant of each matrix. A singular one has no gradient."""
+    """The determinant of each matrix. A singular one has a first derivative, but no second."""
     return call("det", x)
+
+def cofactors(x: Tensor) -> Tensor:
+    """The signed minors of each matrix, which are the gradient of its determinant."""
+    return call("cofactors", x)
 
 def slogdet(x: Tensor) -> Tensor:
     """The signs of the determinants, stacked on the logarithms of their magnitudes."""

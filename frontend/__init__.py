@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from . import autograd as autograd
     from . import device as device
     from . import distributed as distributed
+    from . import func as func
     from . import incubate as incubate
     from . import io as io
     from . import jit as jit

@@ -44,6 +44,9 @@ class OpDef:
     promoted: tuple[int, ...] = ()
     """The inputs, by position, that reach a lowering in one dtype of at least 32 bits."""
     gradient_rules: list[GradientRule] = field(default_factory=list)
+    batching: Callable[..., Any] | None = None
+    batches_attributes: bool = False
+    """Whether that rule also takes computed attributes that differ between samples."""
 
     @property
     def name(self) -> str:
@@ -145,7 +148,8 @@ def with_named_args(name: str, rule: Callable[..., Any], leading: int = 0) -> Ca
 def _attach(role: str, names: tuple[str, ...]) -> Callable[[Rule], Rule]:
     def decorate(function: Rule) -> Rule:
         for name in names:
-            setattr(lookup(name), role, with_named_args(name, function, role == "lowering"))
+            leading = role in ("lowering", "batching")
+            setattr(lookup(name), role, with_named_args(name, function, leading))
         return function
 
     return decorate
@@ -178,6 +182,13 @@ def lowering(*names: str, promotes: Iterable[int] = ()) -> Callable[[Rule], Rule
     for name in names:
         lookup(name).promoted = tuple(promotes)
     return _attach("lowering", names)
+
+
+def batching(*names: str, attributes: bool = False) -> Callable[[Rule], Rule]:
+    """Run an op on many samples at once. See the module `batches`."""
+    for name in names:
+        lookup(name).batches_attributes = attributes
+    return _attach("batching", names)
 
 
 def gradient(name: str, *inputs: str) -> Callable[[Rule], Rule]:

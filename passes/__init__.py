@@ -8,10 +8,12 @@ from xdsl.passes import ModulePass
 
 _CLASSES = {
     "autodiff": "autodiff.Autodiff",
+    "batch": "batching.Batch",
     "convert-pir-to-linalg": "linalg.conversion.ConvertPirToLinalg",
     "decompose": "decompose.Decompose",
     "fold-batch-norm": "fold_batch_norm.FoldBatchNorm",
     "fold-constants": "fold_constants.FoldConstants",
+    "forward-mode": "forward_mode.ForwardMode",
     "freeze": "freeze.Freeze",
     "infer-stop-gradient": "infer_stop_gradient.InferStopGradient",
     "inference": "inference.Inference",

@@ -12,7 +12,7 @@ OURS = """func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> {
   %y = pd_op.exp(%x) : (tensor<2xf32>) -> tensor<2xf32>
   func.return %y : tensor<2xf32>
 }}"""
-NEED_A_PROGRAM = {"autodiff", "split-training", "raise-to-pir"}
+NEED_A_PROGRAM = {"autodiff", "batch", "forward-mode", "split-training", "raise-to-pir"}
 MAKE_IT_THE_MODULE = {"specialize", "lower-native"}
 
 

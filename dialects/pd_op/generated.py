@@ -5290,7 +5290,7 @@ class CholeskyGradOp(TableOp):
         def __init__(self, out: Value, out_grad: Value, upper: bool = False, *, result_types: Types = None) -> None: ...
 
 class DetOp(TableOp):
-    """The determinant of each matrix. A singular one has no gradient."""
+    """The determinant of each matrix. A singular one has a first derivative, but no second."""
     name = "pd_op.det"
     x = operand(0)
     out = result(0)
@@ -5300,6 +5300,24 @@ class DetOp(TableOp):
 class DetGradOp(TableOp):
     """The gradient of `det`."""
     name = "pd_op.det_grad"
+    x = operand(0)
+    out = operand(1)
+    out_grad = operand(2)
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
+
+class CofactorsOp(TableOp):
+    """The signed minors of each matrix, which are the gradient of its determinant."""
+    name = "pd_op.cofactors"
+    x = operand(0)
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
+
+class CofactorsGradOp(TableOp):
+    """The gradient of `cofactors`."""
+    name = "pd_op.cofactors_grad"
     x = operand(0)
     out = operand(1)
     out_grad = operand(2)
@@ -6637,6 +6655,8 @@ OPS: tuple[type[TableOp], ...] = (
     CholeskyGradOp,
     DetOp,
     DetGradOp,
+    CofactorsOp,
+    CofactorsGradOp,
     SlogdetOp,
     SlogdetGradOp,
     MatrixPowerOp,

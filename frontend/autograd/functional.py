@@ -11,16 +11,13 @@ import numpy as np
 
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import OpError
-from xdsl_pir.ops.meta import DYNAMIC
+from xdsl_pir.ops.meta import DYNAMIC, compatible
 
 from .. import _C_ops
 from ..core.dispatch import call
 from ..core.state import modes, state
 from ..core.tensor import Tensor, from_array
 from .gradients import Tensors, grad, seeds_for
-
-_MOST_RECORDED_ROWS = 64
-"""A program that builds a Jacobian row by row holds a backward for each."""
 
 
 def as_list(given: Tensor | Iterable[Tensor]) -> list[Tensor]:
@@ -49,19 +46,19 @@ def pulled(
     ]
 
 
-def _variables(xs: Tensors) -> list[Tensor]:
+def variables(xs: Tensors) -> list[Tensor]:
     """Tensors of their own, which need a gradient and keep any history."""
-    variables = [_C_ops.assign(x) for x in as_list(xs)]
-    for variable in variables:
-        variable.stop_gradient = False
-    return variables
+    copies = [_C_ops.assign(x) for x in as_list(xs)]
+    for copy in copies:
+        copy.stop_gradient = False
+    return copies
 
 
 def vjp(func: Callable[..., Any], xs: Tensors, v: Tensors | None = None) -> tuple[Any, Any]:
     """`func(*xs)`, and the product of `v`, by default ones, with its Jacobian."""
     records = state.grad_enabled
     with modes(grad_enabled=True):
-        inputs = _variables(xs)
+        inputs = variables(xs)
         outputs = func(*inputs)
         seeds = None if v is None else as_list(v)
         return outputs, _like(xs, pulled(as_list(outputs), inputs, seeds, create_graph=records))
@@ -74,35 +71,53 @@ def _inner(a: Sequence[Tensor], b: Sequence[Tensor]) -> Any:
 def jvp(func: Callable[..., Any], xs: Tensors, v: Tensors | None = None) -> tuple[Any, Any]:
     """`func(*xs)`, and the product of its Jacobian with `v`, by default ones.
 
-    A backward is linear in the gradient that it takes, so differentiating it gives the product.
-    If autograd cannot see through it, as when it calls numpy, the Jacobian is built row by row.
+    Through a backward that is not linear, the Jacobian is the one that `jacobian` gives.
     """
     records = state.grad_enabled
     with modes(grad_enabled=True):
-        inputs = _variables(xs)
-        tangents = [_C_ops.full_like(x, 1) for x in inputs] if v is None else as_list(v)
+        tangents = [_C_ops.full_like(x, 1) for x in as_list(xs)] if v is None else as_list(v)
+        inputs, tangents = variables_for(xs, tangents)
         outputs = func(*inputs)
         ys = as_list(outputs)
-        if state.recorder is not None and (names := state.recorder.opaque_backwards(ys, inputs)):
-            # A recording has no numbers to check the product by, so it goes by the backward's ops.
-            shapes = [y._meta.dims or () for y in ys]
-            if DYNAMIC in sum(shapes, ()) or sum(map(math.prod, shapes)) > _MOST_RECORDED_ROWS:
-                what = (
-                    f"jvp through {names[0]}, whose backward is not linear or stops the gradient,"
-                )
-                raise state.recorder.refuse(
-                    what, "write that backward in linear ops on its gradient"
-                )
-            return outputs, _like(outputs, [_by_rows(y, inputs, tangents, records) for y in ys])
-        probes = _variables([_probe(y) for y in ys])
-        backward = pulled(ys, inputs, probes, create_graph=True)
-        products = pulled(backward, probes, tangents, create_graph=records)
-        if state.recorder is None and not _are_adjoint(probes, products, backward, tangents):
-            products = [_by_rows(y, inputs, tangents, records) for y in ys]
-        return outputs, _like(outputs, products)
+        if state.recorder is None or not (names := state.recorder.opaque_backwards(ys, inputs)):
+            return outputs, _like(outputs, pushed(ys, inputs, tangents, create_graph=records))
+        if not all(y._meta.is_static for y in ys):
+            what = f"jvp through {names[0]}, whose backward is not linear, with dynamic sizes"
+            raise state.recorder.refuse(what, "write that backward in linear ops on its gradient")
+        return outputs, _like(outputs, [_by_rows(y, inputs, tangents, records) for y in ys])
 
 
-def _probe(y: Tensor) -> Tensor:
+def variables_for(xs: Tensors, tangents: Sequence[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
+    """Variables, and tangents that a recording holds ahead of them, as forward mode needs."""
+    if len(tangents) != len(as_list(xs)):
+        raise OpError(f"jvp: there are {len(tangents)} tangents for {len(as_list(xs))} inputs")
+    for x, tangent in zip(as_list(xs), tangents):
+        if not compatible(x._meta, tangent._meta):
+            raise OpError(f"jvp: the tangent given for an input of {x._meta} is {tangent._meta}")
+    tangents = [_C_ops.assign(tangent) for tangent in tangents]
+    return variables(xs), tangents
+
+
+def pushed(
+    ys: list[Tensor], xs: list[Tensor], tangents: list[Tensor], *, create_graph: bool
+) -> list[Tensor]:
+    """The tangents of `ys`.
+
+    Eagerly they come from differentiating the backward, which is linear in the gradient that it
+    takes. If autograd cannot see through it, as when it calls numpy, they are built row by row.
+    """
+    if state.recorder is not None:
+        found = state.recorder.transforms.tangents(ys, xs, tangents)
+        return found if create_graph else [tangent.detach() for tangent in found]
+    probes = variables([probe_for(y) for y in ys])
+    backward = pulled(ys, xs, probes, create_graph=True)
+    products = pulled(backward, probes, tangents, create_graph=create_graph)
+    if _are_adjoint(probes, products, backward, tangents):
+        return products
+    return [_by_rows(y, xs, tangents, create_graph) for y in ys]
+
+
+def probe_for(y: Tensor) -> Tensor:
     """Irregular, and the same each time, so that the user's random state is left alone."""
     key = _C_ops.full((), 1, dtypes.int64)
     return call("uniform", key, y.shape, dtypes.float32, 0.5, 1.5, 0, "cpu").astype(y.dtype)
@@ -119,17 +134,50 @@ def _are_adjoint(
 
 
 def _by_rows(y: Tensor, xs: list[Tensor], tangents: list[Tensor], records: bool) -> Tensor:
-    rows = [
-        _inner(pulled([y], xs, [seed], create_graph=records), tangents) for seed in unit_seeds(y)
+    terms = [
+        (rows.conj() * tangent).real().reshape([rows.shape[0], -1]).sum(1)
+        for rows, tangent in zip(jacobian_rows(y, xs, create_graph=records), tangents)
     ]
-    return _C_ops.stack(rows).reshape(y.shape).astype(y.dtype)
+    product = sum(terms[1:], terms[0]).reshape(y.shape).astype(y.dtype)
+    return product if records else product.detach()
+
+
+def jacobian_rows(
+    y: Tensor, xs: list[Tensor], skipped: int = 0, *, create_graph: bool, limit: int | None = None
+) -> list[Tensor]:
+    """For each of `xs`, its gradients for the `unit_seeds` of `y`, along a new first axis.
+
+    A recording holds one batched backward for each `limit` rows.
+    """
+    shape = _row_shape(y, skipped)
+    count = math.prod(shape)
+    if count == 0:
+        return [_C_ops.full([0, *x.shape], 0, x.dtype) for x in xs]
+    if state.recorder is None or count == 1:
+        rows = [pulled([y], xs, [s], create_graph=create_graph) for s in unit_seeds(y, skipped)]
+        return [_C_ops.stack(list(of_x)) for of_x in zip(*rows)]
+
+    def backward(unit: Tensor) -> list[Tensor]:
+        seed = _C_ops.expand_as(unit, y) if skipped else unit
+        return pulled([y], xs, [seed], create_graph=create_graph)
+
+    units = _C_ops.eye(count, count, y.dtype).reshape([count, *shape])
+    if limit is None or count <= limit:
+        return state.recorder.transforms.map_backward(backward, units)
+    starts = range(0, count, limit)
+    parts = [state.recorder.transforms.map_backward(backward, units[i : i + limit]) for i in starts]
+    return [_C_ops.concat(list(of_x), 0) for of_x in zip(*parts)]
+
+
+def _row_shape(y: Tensor, skipped: int) -> tuple[int, ...]:
+    if DYNAMIC in y._meta.shape[skipped:]:
+        raise OpError(f"a Jacobian needs outputs of a known size, not {y._meta}")
+    return y._meta.shape[skipped:]
 
 
 def unit_seeds(y: Tensor, skipped: int = 0) -> Iterator[Tensor]:
     """For each element of `y`, a tensor that is 1 there, and all along the `skipped` axes."""
-    if DYNAMIC in y._meta.shape[skipped:]:
-        raise OpError(f"a Jacobian needs outputs of a known size, not {y._meta}")
-    shape = y._meta.shape[skipped:]
+    shape = _row_shape(y, skipped)
     for index in range(math.prod(shape)):
         unit = np.zeros(shape, y.dtype)
         unit.flat[index] = 1
@@ -140,9 +188,10 @@ def _jacobians(y: Tensor, xs: list[Tensor], batch_axis: int | None) -> list[Tens
     if batch_axis not in (None, 0):
         raise OpError(f"batch_axis must be None or 0, not {batch_axis}")
     skipped = int(batch_axis == 0)
-    seeds, flat = unit_seeds(y, skipped), [0] * skipped + [-1]
-    rows = [pulled([y], xs, [seed], create_graph=state.grad_enabled) for seed in seeds]
-    stacks = [_C_ops.stack([row.reshape(flat) for row in of_x], skipped) for of_x in zip(*rows)]
+    flat = [0] * (1 + skipped) + [-1]
+    found = jacobian_rows(y, xs, skipped, create_graph=state.grad_enabled)
+    stacks = [rows.reshape(flat) for rows in found]
+    stacks = [stack.transpose([1, 0, 2]) for stack in stacks] if skipped else stacks
     return [
         stack.squeeze(axes)
         if (axes := [a for a, t in ((-2, y), (-1, x)) if t.ndim == skipped])

@@ -14,12 +14,31 @@ if TYPE_CHECKING:
     from .tensor import Tensor
 
 
+class Transforms(Protocol):
+    """Applies the batching and forward-mode passes to a program that is being recorded."""
+
+    def vmap(
+        self, function: Callable[..., Sequence[Tensor]], batches: Sequence[Tensor], randomness: str
+    ) -> list[tuple[Tensor, bool]]: ...
+    def map_backward(
+        self, backward: Callable[..., Sequence[Tensor]], seeds: Tensor
+    ) -> list[Tensor]: ...
+    def backward_from(
+        self, source: Tensor, backward: Callable[..., Sequence[Tensor]], seeds: Sequence[Tensor]
+    ) -> Sequence[Tensor]: ...
+    def tangents(
+        self, outputs: Sequence[Tensor], inputs: Sequence[Tensor], tangents: Sequence[Tensor]
+    ) -> list[Tensor]: ...
+
+
 class Recorder(Protocol):
     """Builds a program in place of computing, under `to_static` and in static mode."""
 
     is_static_mode: bool
     """The code around the ops runs for real, once: it is not a function that is being compiled."""
 
+    @property
+    def transforms(self) -> Transforms: ...
     def call(self, op: OpDef, args: Sequence[object]) -> tuple[Any, ...]: ...
     def convert(self, function: object) -> Any: ...
     def constant(self, array: Array) -> Tensor: ...
@@ -41,7 +60,7 @@ class Recorder(Protocol):
         as_zeros: bool = False,
     ) -> list[Tensor | None]: ...
     def opaque_backwards(self, outputs: Sequence[Tensor], inputs: Sequence[Tensor]) -> list[str]:
-        """The PyLayers on the way whose backward cannot be transposed by differentiating it."""
+        """The PyLayers on the way whose backward is not known to be linear."""
         ...
 
 

@@ -60,6 +60,7 @@ from .messages import Messages
 from .numbers import Number, as_number
 from .originals import Originals
 from .origins import CaptureError, located, refusal, user_line
+from .transforms import Transforms
 from .watching.observer import Observer
 
 
@@ -119,6 +120,7 @@ class Recorder:
         self.observer = Observer(self, is_strict=not keeps_backwards)
         self.checks, self.messages = Checks(self), Messages(self)
         self.backward_reads, self.originals = BackwardReads(), Originals(self)
+        self.transforms = Transforms(self)
         self.lookups: list[SSAValue] = []
         """The results of ops that take a tensor of indices, and so may raise for its values."""
         self._parameters: dict[int, pir.ParameterOp] = {}
@@ -446,7 +448,7 @@ class Recorder:
 
     def opaque_backwards(self, outputs: Sequence[Tensor], inputs: Sequence[Tensor]) -> list[str]:
         sources, targets = ([*map(self.value_of, each)] for each in (inputs, outputs))
-        return nonlinear_pylayers(self.emitter.block, sources, targets, transposed=True)
+        return nonlinear_pylayers(self.emitter.block, sources, targets)
 
     def adopt(
         self, other: Recorder, mapping: dict[SSAValue, SSAValue], *, keeps_changes: bool

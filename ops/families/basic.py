@@ -3,6 +3,7 @@
 import numpy as np
 
 from .. import dtypes
+from ..batches import batch_by_leading_axis
 from ..dtypes import Array, DType
 from ..errors import OpError
 from ..generated import api as op
@@ -139,3 +140,6 @@ def select_input_lowering(out: TensorMeta, mask: Value, x: Value, y: Value) -> V
 @composite("is_empty")
 def is_empty(x: Value) -> Value:
     return as_tensor(product(x.extents()), dtypes.int64) < 1
+
+
+batch_by_leading_axis("assign", "assign_out", "share_data")

@@ -10,13 +10,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..batches import Batch, Batched, merged_call
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
 from ..lib.checks import sizes_agree
 from ..lib.network import along, equals, in_float32, known, select
 from ..lib.primitives import numbers, padded, plain, reshaped, take
-from ..lib.sizes import interleaved, is_static, positions, product
+from ..lib.sizes import interleaved, is_static, moved, positions, product
 from ..lib.windows import (
     Slide,
     Sliding,
@@ -30,7 +31,7 @@ from ..lib.windows import (
 )
 from ..lowering import try_primitive
 from ..meta import DYNAMIC, Ints, Shape, TensorMeta
-from ..registry import gradient, kernel, lowering, type_rule
+from ..registry import batching, gradient, kernel, lowering, type_rule
 from ..value import IntArray, Sizes, Value
 
 _TILE = 1 << 18
@@ -312,3 +313,27 @@ def filter_adjoint_lowering(
     y, none = op.transpose(y, (1, 0, *axes)), (0,) * len(axes)
     whole = op.convolution(x, y, how.dilations, none * 2, how.strides, groups, False)
     return op.transpose(op.slice(whole, tuple(axes), none, tuple(window)), (1, 0, *axes))
+
+
+def _side_by_side(batch: Batch, x: Value) -> Value:
+    """The samples as groups of channels."""
+    rows, channels, *places = x.extents()
+    return op.reshape(moved(batch.stacked(x), 0, 1), (rows, batch.size * channels, *places))
+
+
+@batching("convolution", "convolution_input_adjoint")
+def convolution_batching(batch: Batch, x: Value, filter: Value, *, groups: int) -> Value:
+    if not isinstance(filter, Batched):
+        return merged_call(batch, x, filter=filter)
+    count, first = int(batch.size), batch.op.spec.args[0].name
+    filters = op.flatten(filter.whole, 0, 1)
+    result = batch.call(**{first: _side_by_side(batch, x)}, filter=filters, groups=groups * count)
+    rows, channels, *places = result.extents()
+    return moved(op.reshape(result, (rows, count, channels // count, *places)), 1, 0)
+
+
+@batching("convolution_filter_adjoint")
+def filter_adjoint_batching(batch: Batch, x: Value, y: Value, *, groups: int) -> Value:
+    groups *= int(batch.size)
+    result = batch.call(x=_side_by_side(batch, x), y=_side_by_side(batch, y), groups=groups)
+    return batch.reshaped(result, (y.extent(1), *result.extents()[1:]))

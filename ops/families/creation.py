@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from .. import dtypes
+from ..batches import Batch, Batched
 from ..dtypes import Array, DType
 from ..errors import OpError
 from ..generated import api as op
@@ -16,7 +17,7 @@ from ..lib.primitives import counted_positions, expanded, integer, numbers
 from ..lib.sizes import as_tensor, converted, positions
 from ..lowering import literal
 from ..meta import DYNAMIC, UNKNOWN, Ints, Shape, TensorMeta
-from ..registry import composite, gradient, kernel, lowering, type_rule
+from ..registry import batching, composite, gradient, kernel, lowering, type_rule
 from ..value import IntArray, Number, Scalar, Size, Value
 
 _Numbers = Sequence[Number]
@@ -180,3 +181,12 @@ def sequence_mask(x: Value, max_len: Scalar, out_dtype: DType | None) -> Value:
         given = integer(max_len)
         width = select(given < 0, longest, given)
     return op.cast(positions(width) < op.unsqueeze(lengths, (-1,)), out_dtype or dtypes.int64)
+
+
+@batching("full", "full_with_tensor", attributes=True)
+def full_batching(batch: Batch, *, value: Scalar) -> Value | None:
+    (out,) = batch.out
+    if not (isinstance(value, Batched) and out.is_static):
+        return None
+    column = batch.reshaped(converted(value.whole, out.dtype), (1,) * out.ndim)
+    return op.expand(column, (batch.size, *out.shape))

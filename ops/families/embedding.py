@@ -3,6 +3,7 @@
 import numpy as np
 
 from .. import dtypes
+from ..batches import batch_by_leading_axis
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
@@ -68,3 +69,6 @@ def one_hot(x: Value, num_classes: Size) -> Value:
         raise OpError(f"'num_classes' must not be negative, but is {num_classes}")
     classes = op.unsqueeze(op.checked_index(x, num_classes, "class"), (-1,))
     return converted(op.equal(classes, positions(num_classes)), dtypes.float32)
+
+
+batch_by_leading_axis("checked_index")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import dtypes
+from ..batches import Batch, batch_by_merging
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
@@ -34,7 +35,7 @@ from ..lib.windows import (
     window_taps,
 )
 from ..meta import DYNAMIC, UNKNOWN, Ints, Shape, Shaped, TensorMeta
-from ..registry import composite, gradient, kernel, lowering, type_rule
+from ..registry import batching, composite, gradient, kernel, lowering, type_rule
 from ..value import IntArray, Number, Scalar, Size, Value
 
 
@@ -269,3 +270,11 @@ def temporal_shift_grad(
     out_grad: Value, seg_num: int, shift_ratio: float, data_format: str
 ) -> Value:
     return _shifted(out_grad, seg_num, shift_ratio, data_format, -1)
+
+
+batch_by_merging("unfold", "fold")
+
+
+@batching("pad")
+def pad_batching(batch: Batch, *, paddings: Ints) -> Value:
+    return batch.call(paddings=(0, 0, *paddings))

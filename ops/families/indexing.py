@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from .. import dtypes
+from ..batches import Batch, Batched, aligned, batch_along, shifted
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
@@ -19,11 +20,11 @@ from ..lib.checks import (
 from ..lib.network import along, at_least
 from ..lib.numbers import conj, kept
 from ..lib.primitives import from_front, integer, neutral, reshaped, scattered, take
-from ..lib.sizes import agree, axis_of, converted, positions, product, replaced, within
+from ..lib.sizes import agree, axis_of, converted, moved, positions, product, replaced, within
 from ..lib.summation import add_at
 from ..lowering import require
 from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
-from ..registry import composite, gradient, kernel, lowering, type_rule
+from ..registry import batching, composite, gradient, kernel, lowering, type_rule
 from ..value import Size, Value, constant, zeros_like
 
 
@@ -525,3 +526,57 @@ def scatter_rows(x: Array, index: Array, rows: Array, combine: str) -> Array:
 @lowering("scatter_rows", promotes=(0, 2))
 def scatter_rows_lowering(out: TensorMeta, x: Value, index: Value, rows: Value, how: str) -> Value:
     return scattered(x, converted(index, dtypes.int64), rows, how)
+
+
+batch_along("axis", "take_along_axis")
+
+
+def _coordinates_in_batch(batch: Batch, index: Value) -> Value:
+    """With each sample's number as a first coordinate."""
+    whole = converted(batch.stacked(index), dtypes.int64)
+    numbers = op.expand(along(positions(batch.size), 0, whole.ndim), (*whole.extents()[:-1], 1))
+    return op.concat([numbers, whole], -1)
+
+
+def _as_column(batch: Batch, index: Batched) -> Batched:
+    return Batched(batch.reshaped(index.whole, (product(index.extents()), 1)))
+
+
+@batching("gather_nd")
+def gather_nd_batching(batch: Batch, x: Value, index: Value) -> Value:
+    if isinstance(x, Batched):
+        return batch.call(index=_coordinates_in_batch(batch, index))
+    return batch.call(x=x)
+
+
+@batching("scatter_nd_add")
+def scatter_nd_add_batching(batch: Batch, *, index: Value) -> Value:
+    return batch.call(index=_coordinates_in_batch(batch, index))
+
+
+@batching("index_select")
+def index_select_batching(batch: Batch, x: Value, index: Value, axis: int) -> Value:
+    axis %= x.ndim
+    if not isinstance(index, Batched):
+        return batch.call(index=index, axis=axis + 1)
+    column = _as_column(batch, index)
+    if isinstance(x, Batched):
+        picked = op.gather_nd(moved(x.whole, axis + 1, 1), _coordinates_in_batch(batch, column))
+    else:
+        picked = op.gather_nd(moved(x, axis, 0), column.whole)
+    return moved(picked, 1, axis + 1)
+
+
+@batching("index_add")
+def index_add_batching(batch: Batch, x: Value, index: Value, added: Value, axis: int) -> Value:
+    axis = axis % x.ndim + 1
+    if not isinstance(index, Batched):
+        return batch.call(index=index, axis=axis)
+    x, added = (moved(batch.stacked(each), axis, 1) for each in (x, added))
+    coordinates = _coordinates_in_batch(batch, _as_column(batch, index))
+    return moved(op.scatter_nd_add(x, coordinates, added), 1, axis)
+
+
+@batching("put_along_axis")
+def put_along_axis_batching(batch: Batch, arr: Value, *, values: Value, axis: int) -> Value:
+    return batch.call(values=aligned(values, arr.ndim), axis=shifted([axis])[0])

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import dtypes
+from ..batches import batch_along
 from ..dtypes import Array, DType
 from ..errors import OpError
 from ..generated import api as op
@@ -277,3 +278,6 @@ def interpolate_grad(name: str, x: Value, output_grad: Value, how: Resizing) -> 
 for _name in _METHODS:
     composite(f"{_name}_interp")(partial(interpolate, _name))
     gradient(f"{_name}_interp", "x")(partial(interpolate_grad, _name))
+
+
+batch_along("axis", "resample", "resample_adjoint")

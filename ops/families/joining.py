@@ -4,6 +4,7 @@ from itertools import accumulate
 
 import numpy as np
 
+from ..batches import Batch, batch_along, shifted
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
@@ -13,7 +14,7 @@ from ..lib.primitives import integer, numbers, plain, where_known
 from ..lib.sizes import agree, axis_of, replaced
 from ..lowering import primitive
 from ..meta import DYNAMIC, UNKNOWN, Ints, Shape, TensorMeta
-from ..registry import composite, gradient, kernel, lowering, type_rule
+from ..registry import batching, composite, gradient, kernel, lowering, type_rule
 from ..value import IntArray, Size, Value
 
 _MOST_PARTS = 1 << 20
@@ -174,3 +175,11 @@ def unbind(input: Value, axis: int) -> list[Value]:
 @type_rule("unbind")
 def unbind_type(input: TensorMeta, axis: int) -> list[TensorMeta]:
     return unstack_type(input, axis, 0)
+
+
+batch_along("axis", "concat", "stack", "unstack")
+
+
+@batching("split")
+def split_batching(batch: Batch, *, axis: int) -> list[Value]:
+    return batch.call(axis=shifted([axis])[0])

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from .. import dtypes
+from ..batches import Batch, Batched, aligned, batch_along, listed, shifted
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
@@ -27,7 +28,7 @@ from ..lib.sizes import (
 )
 from ..lowering import primitive
 from ..meta import DYNAMIC, UNKNOWN, Ints, Shape, TensorMeta
-from ..registry import composite, gradient, kernel, lowering, type_rule
+from ..registry import batching, composite, gradient, kernel, lowering, type_rule
 from ..value import IntArray, Size, Sizes, Value, constant
 
 
@@ -376,3 +377,35 @@ def roll_lowering(out: TensorMeta, x: Value, shifts: IntArray, axes: Ints) -> Va
         size = x.extent(axis)
         x = take(x, (positions(size) - shift) % at_least(integer(size), 1), axis % x.ndim)
     return x
+
+
+batch_along("axis", "roll")
+
+
+@batching("reshape")
+def reshape_batching(batch: Batch, x: Batched, shape: IntArray) -> Value:
+    (out,) = batch.out
+    if out.is_static:
+        return batch.reshaped(x.whole, out.shape)
+    return op.reshape(x.whole, (batch.size, *listed(shape)))
+
+
+@batching("transpose")
+def transpose_batching(batch: Batch, *, perm: Ints) -> Value:
+    return batch.call(perm=(0, *shifted(perm)))
+
+
+@batching("expand")
+def expand_batching(batch: Batch, x: Batched, shape: IntArray) -> Value:
+    sizes = listed(shape)
+    return op.expand(aligned(x, len(sizes)), (batch.size, *sizes))
+
+
+@batching("broadcast_tensors")
+def broadcast_tensors_batching(batch: Batch, input: list[Value]) -> list[Value]:
+    return op.broadcast_tensors([aligned(x, batch.out[0][0].ndim) for x in input])
+
+
+@batching("flip")
+def flip_batching(batch: Batch, x: Batched, axis: Ints) -> Value:
+    return batch.call(axis=shifted(axes_of(axis, x.ndim)))

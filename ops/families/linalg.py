@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from ..batches import Batch, Batched, aligned
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
@@ -14,7 +15,7 @@ from ..lib.numbers import HALVES, conj, promote, widened
 from ..lib.sizes import agree, axis_of, broadcast, moved, product, text
 from ..lowering import primitive
 from ..meta import DYNAMIC, TensorMeta
-from ..registry import composite, gradient, kernel, lowering, type_rule
+from ..registry import batching, composite, gradient, kernel, lowering, type_rule
 from ..value import Value, accumulate, zeros_like
 
 
@@ -235,3 +236,35 @@ def bilinear_grad(x: Value, y: Value, weight: Value, out_grad: Value) -> tuple[V
         op.matmul(x, grad * y, True),
         op.sum(out_grad, (0,), None, True),
     )
+
+
+@batching("matmul")
+def matmul_batching(batch: Batch, x: Value, y: Value, turn_x: bool, turn_y: bool) -> Value:
+    turn_x, turn_y = turn_x and x.ndim > 1, turn_y and y.ndim > 1
+    rows = [x.extent(-1 if turn_x else -2)] if x.ndim > 1 else []
+    columns = [y.extent(-2 if turn_y else -1)] if y.ndim > 1 else []
+    # Against a matrix that all samples share, theirs become the rows of one large product.
+    if isinstance(x, Batched) and not isinstance(y, Batched) and y.ndim <= 2:
+        merged = op.matmul(_all_rows(x, turn_x), y, False, turn_y)
+        return batch.reshaped(merged, (*x.extents()[:-2], *rows, *columns))
+    if isinstance(y, Batched) and not isinstance(x, Batched) and x.ndim <= 2:
+        merged = op.matmul(_all_rows(y, not turn_y), x, False, not turn_x)
+        turned = batch.reshaped(merged, (*y.extents()[:-2], *columns, *rows))
+        return moved(turned, turned.ndim - 1, turned.ndim - 2) if rows and columns else turned
+    rank = max(x.ndim, y.ndim, 2)
+    left, right = aligned(_as_matrix(x, -2), rank), aligned(_as_matrix(y, -1), rank)
+    full = op.matmul(left, right, turn_x, turn_y)
+    return batch.reshaped(full, (*full.extents()[1:-2], *rows, *columns))
+
+
+def _all_rows(x: Batched, is_turned: bool) -> Value:
+    whole = moved(x.whole, x.ndim, x.ndim - 1) if is_turned and x.ndim > 1 else x.whole
+    return _rows(whole) if whole.ndim > 2 else whole
+
+
+def _as_matrix(x: Value, axis: int) -> Value:
+    if x.ndim > 1:
+        return x
+    if isinstance(x, Batched):
+        return Batched(op.unsqueeze(x.whole, (axis,)))
+    return op.unsqueeze(x, (axis,))

@@ -1,6 +1,7 @@
 """Loss functions. A term of weight zero counts as zero, even if its logarithm is infinite."""
 
 from .. import dtypes
+from ..batches import batch_by_leading_axis
 from ..errors import OpError
 from ..generated import api as op
 from ..lib.checks import require_choice, require_shape
@@ -179,3 +180,6 @@ def label_smooth(label: Value, prior_dist: Value | None, epsilon: float) -> Valu
 @gradient("label_smooth", "label")
 def label_smooth_grad(out_grad: Value, epsilon: float) -> Value:
     return out_grad * (1 - epsilon)
+
+
+batch_by_leading_axis("bce_loss")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import dtypes
+from ..batches import batch_by_merging
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
@@ -286,3 +287,6 @@ def average_pool_adjoint_lowering(
         places = op.reshape(windows.sources, (-1,))
         y = added_at(places, op.flatten(shares, axis, axis + 1), axis, length)
     return y
+
+
+batch_by_merging("max_pool", "max_pool_index", "average_pool", "average_pool_adjoint")

@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from .. import dtypes
+from ..batches import Batch, Batched, batch_along
 from ..dtypes import Array, DType
 from ..errors import OpError
 from ..generated import api as op
@@ -17,7 +18,7 @@ from ..lib.primitives import WIDER, meta_of, reduced_axes, reshaped
 from ..lib.sizes import as_tensor, axes_of, converted, is_static, product
 from ..lowering import primitive
 from ..meta import DYNAMIC, Ints, TensorMeta
-from ..registry import composite, gradient, kernel, lowering, type_rule
+from ..registry import batching, composite, gradient, kernel, lowering, type_rule
 from ..value import IntArray, Value, constant
 
 
@@ -347,3 +348,14 @@ def squared_l2_norm(x: Value) -> Value:
 @in_float32
 def dist(x: Value, y: Value, p: float) -> Value:
     return op.p_norm(op.flatten(x - y, 0, -1), p, 0)
+
+
+batch_along("axis", "sum", "mean", "max", "min", "amax", "amin", "all", "any")
+batch_along("axis", "prod", "logsumexp", "frobenius_norm", flat="reduce_all")
+batch_along("axis", "p_norm", flat="asvector")
+
+
+@batching("reduce_as")
+def reduce_as_batching(batch: Batch, x: Batched, target: Value) -> Value:
+    like = op.expand(target, (batch.size, *[1] * (x.ndim - target.ndim), *target.extents()))
+    return batch.reshaped(op.reduce_as(x.whole, like), target.extents())

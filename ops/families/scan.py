@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from .. import dtypes
+from ..batches import batch_along
 from ..dtypes import Array, DType
 from ..generated import api as op
 from ..lib.network import along, at_least, select
@@ -188,3 +189,8 @@ def _running_extreme_lowering(
 
 lowering("cummax", promotes=(0,))(partial(_running_extreme_lowering, "maximum"))
 lowering("cummin", promotes=(0,))(partial(_running_extreme_lowering, "minimum"))
+
+
+batch_along("axis", "cumsum", "logcumsumexp", flat="flatten")
+batch_along("dim", "cumprod")
+batch_along("axis", "cummax", "cummin")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import dtypes
+from ..batches import batch_along
 from ..dtypes import Array, DType
 from ..errors import OpError
 from ..generated import api as op
@@ -236,3 +237,7 @@ def _order_by_counting(x: Value, descending: bool) -> Value:
     is_earlier = places < op.unsqueeze(places, (-1,))
     ranks = op.sum(op.where(is_earlier, ~is_before(own, other), is_before(other, own)), (-1,))
     return op.put_along_axis(ranks, ranks, places, -1)
+
+
+batch_along("axis", "argmax", "argmin", flat="flatten")
+batch_along("axis", "argsort", "topk", "kthvalue")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import dtypes
+from ..batches import Batch, Batched, aligned, is_batched, shifted
 from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
@@ -22,10 +23,10 @@ from ..lib.primitives import (
     take,
     where_known,
 )
-from ..lib.sizes import Item, agree, axes_of, is_static, positions, replaced
+from ..lib.sizes import Item, agree, axes_of, converted, is_static, positions, replaced
 from ..lowering import primitive, require
 from ..meta import DYNAMIC, UNKNOWN, Ints, Shape, TensorMeta
-from ..registry import composite, gradient, kernel, lowering, type_rule
+from ..registry import batching, composite, gradient, kernel, lowering, type_rule
 from ..value import IntArray, Number, Size, Value, constant, zeros_like
 
 _PAST_ANY_END = 2**63 - 1
@@ -322,3 +323,39 @@ def set_value_grad_lowering(
     sizes = [1 if axis is None else next(lengths) for axis in where.source_axes(gradient.ndim)]
     part = reshaped(part, [1] * (values.ndim - len(sizes)) + sizes)
     return set_value_x_grad(gradient, where), op.reduce_as(part, values)
+
+
+@batching("slice", attributes=True)
+def slice_batching(
+    batch: Batch, x: Value, axes: Ints, starts: IntArray, ends: IntArray, *, decrease_axis: Ints
+) -> Value | None:
+    if not (is_batched(starts) or is_batched(ends)):
+        return batch.call(axes=shifted(axes), decrease_axis=shifted(decrease_axis))
+    axes = axes_of(axes, x.ndim)
+    if isinstance(starts, Value) or {*axes} != {*axes_of(decrease_axis, x.ndim)}:
+        return None
+    # Each sample has an index of its own, as in `x[i]`.
+    indices = [batch.stacked(i if isinstance(i, Value) else integer(i)) for i in starts]
+    order = (*axes, *(axis for axis in range(x.ndim) if axis not in axes))
+    if isinstance(x, Batched):
+        x, indices, order = x.whole, [positions(batch.size), *indices], (0, *shifted(order))
+    columns = [batch.reshaped(converted(index, dtypes.int64), (1,)) for index in indices]
+    return op.gather_nd(op.transpose(x, order), op.concat(columns, 1))
+
+
+@batching("strided_slice")
+def strided_slice_batching(batch: Batch, *, axes: Ints) -> Value:
+    return batch.call(axes=shifted(axes))
+
+
+@batching("set_value_with_tensor")
+def set_value_batching(batch: Batch, x: Value, values: Value, where: Subscript) -> Value:
+    rank = len(where.source_axes(x.ndim))
+    if isinstance(values, Batched) and values.ndim > rank:
+        values = Batched(batch.reshaped(values.whole, values.extents()[values.ndim - rank :]))
+    return batch.call(
+        values=aligned(values, rank),
+        axes=shifted(where.axes),
+        decrease_axes=shifted(where.decrease_axes),
+        none_axes=shifted(where.none_axes),
+    )

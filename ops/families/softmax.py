@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..batches import batch_along
 from ..dtypes import Array
 from ..generated import api as op
 from ..lib.network import in_float32
@@ -76,3 +77,6 @@ def log_softmax_kernel(x: Array, axis: int) -> Array:
 @in_float32
 def log_softmax_grad(out: Value, out_grad: Value, axis: int) -> Value:
     return out_grad - op.exp(out) * _total(out_grad, axis)
+
+
+batch_along("axis", "softmax", "log_softmax")

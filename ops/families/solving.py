@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..batches import Batch, Batched, aligned, batch_by_leading_axis
 from ..dtypes import Array
 from ..errors import NotStaticError, OpError
 from ..generated import api as op
@@ -13,10 +14,10 @@ from ..lib.checks import same_dtype
 from ..lib.network import select
 from ..lib.numbers import conj
 from ..lib.primitives import integer, take
-from ..lib.sizes import agree, broadcast, positions, text
+from ..lib.sizes import agree, broadcast, moved, positions, text
 from ..lowering import loop, require
 from ..meta import DYNAMIC, Shape, TensorMeta
-from ..registry import composite, gradient, kernel, lowering, type_rule
+from ..registry import batching, composite, gradient, kernel, lowering, type_rule
 from ..value import Value
 
 
@@ -41,7 +42,7 @@ def _adjoint(x: Value) -> Value:
     return _transposed(conj(x))
 
 
-@type_rule("inverse", "cholesky")
+@type_rule("inverse", "cholesky", "cofactors")
 def square_type(x: TensorMeta, *_: object) -> TensorMeta:
     _order(x.shape)
     return x
@@ -199,8 +200,39 @@ def det(x: Array) -> Array:
 
 
 @gradient("det", "x")
-def det_grad(x: Value, out: Value, out_grad: Value) -> Value:
-    return op.unsqueeze(out_grad * conj(out), (-1, -1)) * _adjoint(op.inverse(x))
+def det_grad(x: Value, out_grad: Value) -> Value:
+    return op.unsqueeze(out_grad, (-1, -1)) * conj(op.cofactors(x))
+
+
+@kernel("cofactors")
+def cofactors(x: Array) -> Array:
+    """`det(x) * inverse(x).T`, unless the determinant is 0 or so small that this overflows."""
+    determinant = det(x)[..., None, None]
+    is_singular = determinant == 0
+    regular = np.where(is_singular, np.eye(x.shape[-1], dtype=x.dtype), x)
+    result = determinant * inverse(regular).mT
+    is_lost = (is_singular | ~np.isfinite(result)).any((-2, -1)) & np.isfinite(x).all((-2, -1))
+    result[is_lost] = _cofactors_without_division(x[is_lost])
+    return result
+
+
+def _cofactors_without_division(x: Array) -> Array:
+    """Cofactors multiply as their matrices do, and those of an SVD's factors are plain."""
+    u, values, vh = np.linalg.svd(x)
+    others = np.where(np.eye(x.shape[-1], dtype=bool), 1, values[..., None, :]).prod(-1)
+    return (det(u) * det(vh))[..., None, None] * ((u * others[..., None, :]) @ vh).conj()
+
+
+def cofactors_by_inverse(x: Value) -> Value:
+    """For a format that lacks the op. It fails on a singular matrix."""
+    return op.unsqueeze(op.det(x), (-1, -1)) * _transposed(op.inverse(x))
+
+
+@gradient("cofactors", "x")
+def cofactors_grad(x: Value, out: Value, out_grad: Value) -> Value:
+    inverted = _adjoint(op.inverse(x))
+    along = op.sum(out_grad * conj(out), (-2, -1), None, True)
+    return along * inverted - op.matmul(op.matmul(conj(out), out_grad, False, True), inverted)
 
 
 @type_rule("slogdet")
@@ -228,3 +260,22 @@ def matrix_power(x: Value, n: int) -> Value:
     for _ in range(abs(n).bit_length() - 1):
         squares.append(op.matmul(squares[-1], squares[-1]))
     return reduce(op.matmul, (square for bit, square in enumerate(squares) if abs(n) >> bit & 1))
+
+
+batch_by_leading_axis("inverse", "cholesky", "det", "cofactors")
+
+
+@batching("slogdet")
+def slogdet_batching(batch: Batch, x: Value) -> Value:
+    return moved(batch.call(), 1, 0)
+
+
+@batching("solve", "triangular_solve")
+def solve_batching(batch: Batch, x: Value, y: Value, *_: bool) -> Value:
+    (out,) = batch.out
+    has_vectors = out.ndim < x.ndim
+    right = Batched(op.unsqueeze(batch.stacked(y), (-1,)) if has_vectors else batch.stacked(y))
+    rank = out.ndim + has_vectors
+    # With equal ranks, the right side is never taken for a batch of vectors.
+    solution = batch.call(x=aligned(Batched(batch.stacked(x)), rank), y=aligned(right, rank))
+    return batch.reshaped(solution, solution.extents()[1:-1]) if has_vectors else solution

@@ -51,7 +51,7 @@
   output: Tensor(x_grad)
 
 - op: det
-  doc: The determinant of each matrix. A singular one has no gradient.
+  doc: The determinant of each matrix. A singular one has a first derivative, but no second.
   args: (Tensor x)
   output: Tensor(out)
   dtypes: float32, float64, complex
@@ -59,6 +59,19 @@
 
 - backward_op: det_grad
   forward: det (Tensor x) -> Tensor(out)
+  args: (Tensor x, Tensor out, Tensor out_grad)
+  output: Tensor(x_grad)
+
+- op: cofactors
+  doc: The signed minors of each matrix, which are the gradient of its determinant.
+  args: (Tensor x)
+  output: Tensor(out)
+  dtypes: float32, float64, complex
+  traits: own
+  backward: cofactors_grad
+
+- backward_op: cofactors_grad
+  forward: cofactors (Tensor x) -> Tensor(out)
   args: (Tensor x, Tensor out, Tensor out_grad)
   output: Tensor(x_grad)
 

@@ -1820,12 +1820,20 @@ def cholesky_grad(out: Value, out_grad: Value, upper: bool = False) -> Value:
     return apply("cholesky_grad", out, out_grad, upper)
 
 def det(x: Value) -> Value:
-    """The determinant of each matrix. A singular one has no gradient."""
+    """The determinant of each matrix. A singular one has a first derivative, but no second."""
     return apply("det", x)
 
 def det_grad(x: Value, out: Value, out_grad: Value) -> Value:
     """The gradient of `det`."""
     return apply("det_grad", x, out, out_grad)
+
+def cofactors(x: Value) -> Value:
+    """The signed minors of each matrix, which are the gradient of its determinant."""
+    return apply("cofactors", x)
+
+def cofactors_grad(x: Value, out: Value, out_grad: Value) -> Value:
+    """The gradient of `cofactors`."""
+    return apply("cofactors_grad", x, out, out_grad)
 
 def slogdet(x: Value) -> Value:
     """The signs of the determinants, stacked on the logarithms of their magnitudes."""

@@ -68,7 +68,7 @@ class Autodiff(ModulePass):
 
 @collector_paused()
 def add_gradients(entry: Entry, wrt: Sequence[str], of: Sequence[str] = ()) -> None:
-    _prepare(entry)
+    prepare(entry)
     emitter = backward_emitter(entry.emitter(Role.BACKWARD))
     outputs = entry.outputs()
     names = entry.names() | outputs
@@ -86,7 +86,7 @@ def add_gradients(entry: Entry, wrt: Sequence[str], of: Sequence[str] = ()) -> N
         taken.add(free := next(spelling for spelling in spellings if spelling not in taken))
         return free
 
-    seeds = [(y, _seed(entry, gradient_name(name), y, emitter)) for name, y in targets.items()]
+    seeds = [(y, seed_for(entry, gradient_name(name), y, emitter)) for name, y in targets.items()]
     for name, gradient in zip(sources, differentiate(emitter, seeds, list(sources.values()))):
         entry.add_output(gradient_name(name), gradient.value, Role.BACKWARD)
 
@@ -103,7 +103,7 @@ def _differentiable(names: dict[str, SSAValue], name: str) -> SSAValue:
     return value
 
 
-def _seed(entry: Entry, name: str, output: SSAValue, emitter: Emitter) -> SSAValue:
+def seed_for(entry: Entry, name: str, output: SSAValue, emitter: Emitter) -> SSAValue:
     if not is_tensor(output.type):
         is_scalar = isinstance(output.type, AnyFloat)
         return (entry.add_seed if is_scalar else entry.add_input)(name, output.type, emitter)
@@ -114,7 +114,7 @@ def _seed(entry: Entry, name: str, output: SSAValue, emitter: Emitter) -> SSAVal
     return emitter.call("expand_as", (seed, output, ()), [output.type]).results[0]
 
 
-def _prepare(entry: Entry) -> None:
+def prepare(entry: Entry) -> None:
     """Drop deletion marks, and give each parameter one value, which collects its gradient."""
     for op in entry.block.walk():
         if op.name == "pd_kernel.call":

@@ -22,7 +22,6 @@ from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.interfaces import Flow, flow_of
 from xdsl_pir.dialects.locations import place_of
-from xdsl_pir.dialects.marks import stops_gradient
 from xdsl_pir.dialects.pd_op.generated import FullLikeOp, FullOp, FullWithTensorOp, ShareDataOp
 from xdsl_pir.dialects.pd_op.table_op import small_constant
 from xdsl_pir.dialects.pir.control import yielded
@@ -48,17 +47,9 @@ class Degree(Flag):
 
 
 def nonlinear_pylayers(
-    block: Block,
-    sources: Iterable[SSAValue],
-    targets: Iterable[SSAValue],
-    *,
-    transposed: bool = False,
+    block: Block, sources: Iterable[SSAValue], targets: Iterable[SSAValue]
 ) -> list[str]:
-    """Names the layers on a path from the sources to the targets whose backward may not be linear.
-
-    To be `transposed`, it must also be linear as autodiff sees it: with no stopped gradient, and
-    no custom one, between what it takes and what it gives.
-    """
+    """Names the layers between the sources and the targets whose backward may not be linear."""
     if not (layers := [op for op in block.walk() if isinstance(op, pir.PyLayerOp)]):
         return []
     active = GradientPaths(block).between(sources, targets)
@@ -66,7 +57,7 @@ def nonlinear_pylayers(
     return [
         _name(layer)
         for layer in passed
-        if any(layer.operands[index] in active for index in nonlinear_inputs(layer, transposed))
+        if any(layer.operands[index] in active for index in nonlinear_inputs(layer))
     ]
 
 
@@ -75,18 +66,18 @@ def _name(layer: pir.PyLayerOp) -> str:
     return f"{name} (at {place})" if (place := place_of(layer)) else name
 
 
-def nonlinear_inputs(layer: pir.PyLayerOp, transposed: bool = False) -> list[int]:
+def nonlinear_inputs(layer: pir.PyLayerOp) -> list[int]:
     """The indices of the operands whose gradient may not be linear in those of the results."""
     backward = layer.backward.clone().block
-    degrees = degrees_of(backward, dict.fromkeys(backward.args[1:], Degree.LINEAR), transposed)
+    degrees = degrees_of(backward, dict.fromkeys(backward.args[1:], Degree.LINEAR))
     return [index for index, each in zip(layer.tensor_inputs, degrees) if Degree.CONSTANT in each]
 
 
-def degrees_of(block: Block, given: dict[SSAValue, Degree], transposed: bool) -> list[Degree]:
+def degrees_of(block: Block, given: dict[SSAValue, Degree]) -> list[Degree]:
     """Of what the block yields. An argument that is not `given` is constant. Changes the block."""
     for op in list(block.ops):
         decompose_ops(op, lambda each: can_decompose(each.definition) and not _is_primitive(each))
-    analysis = _Analysis(transposed)
+    analysis = _Analysis()
     analysis.raise_to((given.get(argument, Degree.CONSTANT) for argument in block.args), block.args)
     # Degrees only rise, so this ends once loops and stacks have carried them everywhere.
     while analysis.has_changed:
@@ -101,8 +92,7 @@ def _is_primitive(op: pd_op.TableOp) -> bool:
 
 
 class _Analysis:
-    def __init__(self, transposed: bool) -> None:
-        self._transposed = transposed
+    def __init__(self) -> None:
         self._degrees: defaultdict[Hashable, Degree] = defaultdict(lambda: Degree.ZERO)
         self._linear: dict[Hashable, bool] = {}
         self.has_changed = True
@@ -112,9 +102,6 @@ class _Analysis:
 
     def raise_to(self, degrees: Iterable[Degree], targets: Iterable[Hashable]) -> None:
         for degree, target in zip(degrees, targets):
-            is_stopped = isinstance(target, SSAValue) and stops_gradient(target)
-            if self._transposed and is_stopped and Degree.LINEAR in degree:
-                degree = Degree.OTHER
             self.has_changed |= degree not in self._degrees[target]
             self._degrees[target] |= degree
 
@@ -154,8 +141,6 @@ class _Analysis:
                     self.raise_to([Degree.CONSTANT if op.array.any() else Degree.ZERO], op.results)
                 case _ if flow := flow_of(op):
                     self._regions(flow)
-                    if self._transposed and isinstance(op, pir.PyLayerOp):
-                        self._spoil(op.results, op.operands)
                 case pir.TuplePushOp():
                     self.raise_to(self.of(op.operands[1:]), slots_of(op.inlet))
                 case pir.TuplePopOp():
@@ -180,7 +165,7 @@ class _Analysis:
             return Degree.OTHER
         degree = Degree.LINEAR if self._varies(read) else Degree.ZERO
         if isinstance(op, ShareDataOp):
-            return Degree.OTHER if self._transposed and degree else degrees[read[0]]
+            return degrees[read[0]]
         if isinstance(op, FullOp | FullLikeOp | FullWithTensorOp) and not degree:
             value = op.argument("value")
             return degrees[value] if isinstance(value, SSAValue) else Degree(bool(value))
@@ -190,7 +175,7 @@ class _Analysis:
         carriers = [value for value in read if degrees[value] == degree and _is_float(value)]
         constants = [value for value in read if degrees[value] == Degree.CONSTANT]
         if (key := (op, *degrees.values())) not in self._linear:
-            self._linear[key] = bool(carriers) and _is_linear(op, carriers, constants)
+            self._linear[key] = bool(carriers) and is_linear(op, carriers, constants)
         return degree if self._linear[key] else degree | Degree.CONSTANT
 
 
@@ -198,7 +183,7 @@ def _is_float(value: SSAValue) -> bool:
     return is_differentiable(value.type)
 
 
-def _is_linear(op: pd_op.TableOp, carriers: list[SSAValue], constants: list[SSAValue]) -> bool:
+def is_linear(op: pd_op.TableOp, carriers: list[SSAValue], constants: list[SSAValue]) -> bool:
     """In the `carriers` together, if the other operands are zero or among the `constants`."""
     spec = op.definition.spec
     inputs = op.operands[: len(spec.inputs)]

@@ -11,6 +11,7 @@ from typing import Any
 from xdsl_pir.dialects import pd_op
 from xdsl_pir.dialects.pd_op.generated import EinsumOp
 from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.families.solving import cofactors_by_inverse
 from xdsl_pir.ops.generated import api
 from xdsl_pir.ops.lib.sizes import is_static
 from xdsl_pir.ops.registry import all_ops, lookup
@@ -109,7 +110,10 @@ def _is_legal(op: pd_op.TableOp) -> bool:
 
 TARGET = Target(
     "Paddle",
-    overrides={name: partial(_override, name) for name in _FORMS},
+    overrides={
+        **{name: partial(_override, name) for name in _FORMS},
+        "cofactors": lambda out, x: cofactors_by_inverse(x),
+    },
     # The other primitives give their attributes meanings that Paddle's kernels do not share.
     primitives=dict.fromkeys(
         name

@@ -131,11 +131,11 @@ def test_a_compiled_jvp_is_eager_modes(rule):
     np.testing.assert_allclose(compiled(tangent)(x).numpy(), tangent(x).numpy(), 1e-9)
 
 
-def test_a_large_jvp_is_refused_only_if_the_backward_hides_from_autograd():
+def test_a_large_jvp_compiles_even_if_the_backward_hides_from_autograd():
     x = paddle.linspace(0, 1, 100, "float64")
     np.testing.assert_allclose(compiled(tangent_through(LINEAR["reversed"]))(x), -10 * x.numpy())
-    with pytest.raises(paddle.jit.CaptureError, match="jvp through Custom"):
-        compiled(tangent_through(by_grad))(x)
+    for rule in (by_grad, NOT_LINEAR["clipped"]):
+        np.testing.assert_allclose(compiled(tangent_through(rule))(x), tangent_through(rule)(x))
 
 
 @pytest.mark.parametrize("wrap", [lambda function: function, compiled], ids=["eager", "compiled"])

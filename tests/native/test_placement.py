@@ -19,7 +19,8 @@ from xdsl_pir.ops.value import apply
 
 LEFT_TO_NUMPY = """
 arange argsort average_pool average_pool_adjoint bernoulli bilinear_interp broadcast_tensors
-cholesky conv3d conv3d_transpose cummax cummin cumprod cumsum det elementwise_pow equal_all
+cholesky cofactors
+conv3d conv3d_transpose cummax cummin cumprod cumsum det elementwise_pow equal_all
 floor_divide fmod gather gather_nd index_add index_put inverse kthvalue linspace masked_select
 matrix_power max_pool max_pool3d_with_index max_pool_index multiclass_nms3 multinomial
 nearest_interp nms nonzero pool2d pool3d prod put_along_axis randperm remainder

@@ -175,6 +175,7 @@ sample(
 sample("cholesky", np.float32([[4, 9], [2, 10]]), expect=lambda x: A([[2, 0], [1, 3]]))
 sample("det", SQUARES, expect=lambda x: x[:, 0, 0] * x[:, 1, 1] - x[:, 0, 1] * x[:, 1, 0])
 sample("det", complex_normal(2, 2))
+sample("cofactors", A([[1.0, 2], [3, 4]]), expect=lambda x: A([[4.0, -3], [-2, 1]]))
 sample("slogdet", A([[1.0, 2], [3, 4]]), expect=lambda x: A([-1, np.log(2)]))
 for n in (5, 0, -2):
     sample("matrix_power", SQUARES, n=n, expect=lambda x, n=n: np.linalg.matrix_power(x, n))

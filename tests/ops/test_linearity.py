@@ -18,7 +18,7 @@ def is_called_linear(sample, arrays, degrees):
     emitter, arguments = Emitter(block), iter(block.args)
     op = emitter.call(sample.op.name, mapped(lambda _: next(arguments), sample.args))
     emitter.insert(pir.YieldOp(op.results[:1]))
-    return degrees_of(block, dict(zip(block.args, degrees)), False) == [Degree.LINEAR]
+    return degrees_of(block, dict(zip(block.args, degrees))) == [Degree.LINEAR]
 
 
 def first_result(sample, arrays):

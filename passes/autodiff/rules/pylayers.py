@@ -7,7 +7,7 @@ from ..activity import without_gradient
 from ..custom_backward import inline_backward
 from ..sweep import Sweep, reverses
 
-_REFUSALS = {
+REFUSALS = {
     None: "it has no backward, and the derivative of its forward is never used in place of one",
     "opaque": "its backward is opaque: Paddle's file names a Python function, but does not hold it",
     "stripped": "its backward was stripped when the program was pruned or saved for inference",
@@ -22,7 +22,7 @@ def _pylayer(sweep: Sweep, op: pir.PyLayerOp) -> None:
     if not needed and op not in sweep.reversal.active:
         return
     if not op.has_backward:
-        raise OpError(_REFUSALS[None if op.lost_backward is None else op.lost_backward.data])
+        raise OpError(REFUSALS[None if op.lost_backward is None else op.lost_backward.data])
     unplaced = without_gradient(op.results, [*op.tensor_outputs, *op.marked])
     for value in (*without_gradient(op.operands, op.tensor_inputs), *unplaced):
         if value in sweep.reversal.active:
