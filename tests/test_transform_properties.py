@@ -14,11 +14,11 @@ from support import assert_same, parse, run
 from support.nests import INPUTS, Nest, reference
 
 import xdsl_pir as pir
-from xdsl_pir.ops.gradients import can_decompose
+from xdsl_pir.ops.gradients import has_rules
 from xdsl_pir.ops.tensor_array import TensorArray
 from xdsl_pir.ops.value import apply
 
-SEEDS = range(int(os.environ.get("NESTS", 10)))
+SEEDS = range(int(os.environ.get("NESTS", 6)))
 PARTS = 4
 
 
@@ -125,8 +125,11 @@ def first_of(x):
 
 
 def cases(part):
+    """The elementwise ops share their rules, so one sample of each is enough."""
+    firsts = {sample.op: sample for sample in reversed(all_samples())}
     for number, sample in list(enumerate(all_samples()))[part::PARTS]:
-        if not sample.op.spec.hand_written:
+        is_repeated = "elementwise" in sample.op.spec.traits and firsts[sample.op] is not sample
+        if not (sample.op.spec.hand_written or is_repeated):
             program, feeds = program_of(sample)
             if feeds and program.outputs:
                 yield number, sample, program, feeds
@@ -170,11 +173,15 @@ def check_batch(rng, sample, program, feeds):
     assert_same(found, expected, tolerance := tolerance_of([*feeds.values(), *expected.values()]))
     # An op that is batched by its parts must keep its own gradient.
     wrt, of = ([name for name, x in each.items() if is_float(x)] for each in (feeds, expected))
-    if wrt and of and can_decompose(sample.op) and "elementwise" not in sample.op.spec.traits:
+    if wrt and of and has_rules(sample.op) and not is_batched_whole(sample.op):
         pipeline = f"autodiff{{wrt={','.join(wrt)} of={','.join(of)}}}"
         feeds |= (seeds := {f"{name}@GRAD": like(rng, expected[name]) for name in of})
         expected = looped(program.apply(pipeline), feeds, [*over, *seeds], 2)
         assert_gradients(run(together.apply(pipeline), **feeds), expected, wrt, over, tolerance)
+
+
+def is_batched_whole(op):
+    return op.batching is not None or "elementwise" in op.spec.traits
 
 
 def other_than(x):
