@@ -63,6 +63,7 @@ from .origins import CaptureError, located, refusal, user_line
 from .plan import Plan, RecordAgain
 from .schedules import Schedules
 from .training import Training
+from .transforms import Transforms
 from .watching.observer import Observer
 from .watching.snapshot import Snapshot
 
@@ -129,6 +130,7 @@ class Recorder:
         self.differentiation, self.training = Differentiation(self), Training(self)
         self.host, self.schedules = Host(self), Schedules(self)
         self._segments = count()
+        self.transforms = Transforms(self)
         self.lookups: list[SSAValue] = []
         """The results of ops that take a tensor of indices, and so may raise for its values."""
         self._parameters: dict[int, pir.ParameterOp] = {}
@@ -470,7 +472,7 @@ class Recorder:
 
     def opaque_backwards(self, outputs: Sequence[Tensor], inputs: Sequence[Tensor]) -> list[str]:
         sources, targets = ([*map(self.value_of, each)] for each in (inputs, outputs))
-        return nonlinear_pylayers(self.emitter.block, sources, targets, transposed=True)
+        return nonlinear_pylayers(self.emitter.block, sources, targets)
 
     def adopt(
         self, other: Recorder, mapping: dict[SSAValue, SSAValue], *, keeps_changes: bool

@@ -46,8 +46,12 @@ class Samples:
             return value
 
         def maker_of(value: SSAValue) -> Operation | None:
-            value = resolved(value)
-            return value.op if isinstance(value, OpResult) and value not in known else None
+            if (value := resolved(value)) in known:
+                return None
+            if not isinstance(value, OpResult):  # Only the body of a `vmap` has such an argument.
+                what = "a PyLayer that needs its tensors' data, under vmap,"
+                raise recorder.refuse(what, "loop over the samples, or apply it to the whole batch")
+            return value.op
 
         values = [*map(resolved, values)]
         if missing := [value for value in dict.fromkeys(values) if value not in known]:

@@ -176,6 +176,7 @@ def sets_what_the_host_reads(x):
     [
         (reads_a_recorded_tensor, "uses a tensor of the function around it"),
         (sets_what_the_host_reads, "a change of 'gain'"),
+        (lambda x: paddle.func.vmap(Bessel.apply)(x), "under vmap"),
         (layer_of(lambda x: x.numpy() + np.random.rand()), "random numbers"),
         (layer_of(lambda x: x.numpy() + paddle.rand([2]).numpy()), "random numbers"),
         (layer_of(lambda x: x.scale_(x.numpy()[0] + 1).numpy()), "changes a tensor in place"),
