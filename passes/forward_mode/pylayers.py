@@ -42,6 +42,9 @@ def check_transposable(
         if value in active:
             raise OpError(f"its backward has no place for the gradient of its {value.type}")
     if any(index in moving for index in nonlinear_inputs(layer)):
+        if any(isinstance(op, pir.HostCallOp) and op.results for op in layer.backward.walk()):
+            # It may well be linear, which eager mode can find out from its numbers.
+            raise OpError("its backward calls Python code, which cannot be transposed")
         name = layer.location.desc.data if isinstance(layer.location, NameLoc) else "it"
         cause = (
             f"{name} has no forward derivative, for its backward is not known to be linear in the "
