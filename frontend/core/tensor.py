@@ -25,7 +25,7 @@ class Storage:
     version = 0
     _sharers: list[ref[Tensor]] | None = None
 
-    def others(self, tensor: Tensor) -> list[Tensor]:
+    def others(self, tensor: Tensor | None) -> list[Tensor]:
         alive = (sharer() for sharer in self._sharers or ())
         return [other for other in alive if other is not None and other is not tensor]
 

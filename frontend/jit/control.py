@@ -7,7 +7,7 @@ a tensor in place, is found by comparing with a snapshot, and becomes a result o
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -25,11 +25,23 @@ from xdsl_pir.passes.autodiff.checkpoints import use_checkpoints
 from .. import _C_ops
 from ..core.state import state
 from ..core.tensor import Tensor
+from .aliases import Sharing, Variables
 from .lists import TensorList, can_hold, moved_out
-from .merging import MismatchError, flattened, merged, same_form, types_of, unflattened
+from .merging import (
+    MismatchError,
+    Slot,
+    flattened,
+    merged,
+    same_form,
+    tensors_for,
+    types_of,
+    unflattened,
+    with_contents,
+)
 from .numbers import Number, as_kind, as_number
 from .origins import CaptureError, is_users_raise, line_of, refusal, user_line
 from .recorder import Recorder, Scope
+from .rewriting import BROKE
 from .watching.places import UNBOUND, Change, Place, grad_place
 from .watching.snapshot import Snapshot
 
@@ -84,6 +96,26 @@ class _Path:
     scope: Scope
     result: Any
     changes: dict[Hashable, tuple[_Target, Any]]
+    stale: list[Tensor]
+    """The outer tensors that it changed in place, and then again through another name."""
+
+    @property
+    def breaks(self) -> bool:
+        return any(
+            new is True and isinstance(target, Place) and str(target.name).startswith(BROKE)
+            for target, new in self.changes.values()
+        )
+
+    @contextmanager
+    def at_its_end(self, recorder: Recorder) -> Iterator[None]:
+        """A variable may name an outer tensor, and then has what the body left in that."""
+        with recorder.scope(Scope(self.scope.emitter)):
+            for target, new in self.changes.values():
+                if isinstance(target, _Contents):
+                    target.set(new)
+            for tensor in self.stale:
+                recorder.make_stale(tensor)
+            yield
 
 
 class _ListsGrewError(Exception):
@@ -149,8 +181,9 @@ def _record(
         recorder.observer.unseen(_check_lists, snapshot)
         contents = [_Contents(recorder, tensor) for tensor, *_ in scope.written.values()]
         changes: list[tuple[_Target, Any]] = [(target, target.get()) for target in contents]
+        stale = [each.tensor for each in contents if recorder.is_stale(each.tensor)]
     changes += [(place, new) for place, _, new in found]
-    return _Path(scope, result, {target.identity: (target, new) for target, new in changes})
+    return _Path(scope, result, {target.identity: (target, new) for target, new in changes}, stale)
 
 
 def _abandon(block: Block) -> None:
@@ -194,11 +227,30 @@ def _assign(
     targets: Sequence[_Target],
     forms: Sequence[object],
     values: Iterator[SSAValue],
-) -> None:
-    for target, form in zip(targets, forms):
+) -> list[Any]:
+    made = [UNBOUND if form is _LOST else unflattened(recorder, form, values) for form in forms]
+    for target, value in zip(targets, made):
         if isinstance(target, Place):
             recorder.observer.note_assignment(target)
-        target.set(UNBOUND if form is _LOST else unflattened(recorder, form, values))
+        target.set(value)
+    return made
+
+
+def _variables(
+    targets: Iterable[_Target | None], forms: Iterable[object], values: Iterable[Any]
+) -> Variables:
+    """None stands for a branch's own result."""
+    return {
+        (target and target.identity, index): tensor
+        for target, form, value in zip(targets, forms, values)
+        if not isinstance(target, _Contents)
+        for index, tensor in enumerate(tensors_for(form, value))
+        if tensor is not None
+    }
+
+
+def _contents(targets: Iterable[_Target], forms: Iterable[Any]) -> dict[int, Slot]:
+    return {id(t.tensor): form for t, form in zip(targets, forms) if isinstance(t, _Contents)}
 
 
 def branch(recorder: Recorder, condition: object, then: Body, otherwise: Body) -> Any:
@@ -242,15 +294,22 @@ def _branch(recorder: Recorder, condition: object, then: Body, otherwise: Body) 
     ]
     forms = [_merged_at(recorder, *triple) for triple in zip(targets, *ends)]
     result = _merged_at(recorder, None, paths[0].result, paths[1].result)
+    contents, sharing = _contents(targets, forms), Sharing(recorder)
+    *forms, result = (with_contents(form, contents) for form in (*forms, result))
     for path, values in zip(paths, ends):
-        with recorder.scope(Scope(path.scope.emitter)):
+        left = _variables([*targets, None], [*forms, result], [*values, path.result])
+        sharing.add(left, breaks=path.breaks)
+        with path.at_its_end(recorder):
             yielded = flattened(recorder, [*forms, result], [*values, path.result])
             recorder.emitter.insert(pir.YieldOp(yielded))
     blocks = [path.scope.emitter.block for path in paths]
     op = recorder.emitter.insert(pir.IfOp(test, types_of([*forms, result]), *blocks))
     results = iter(op.results)
-    _assign(recorder, targets, forms, results)
-    return unflattened(recorder, result, results)
+    made = [*_assign(recorder, targets, forms, results), unflattened(recorder, result, results)]
+    sharing.impose(_variables([*targets, None], [*forms, result], made))
+    for tensor in (*paths[0].stale, *paths[1].stale):
+        recorder.make_stale(tensor)
+    return made[-1]
 
 
 def loop(recorder: Recorder, condition: object, trip: Body, roots: Sequence[object]) -> None:
@@ -277,9 +336,18 @@ def _loop(
     snapshot = Snapshot(roots)
     targets: dict[Hashable, _Target] = {}
     forms: dict[Hashable, Any] = {}
+    sharing, stale = Sharing(recorder), dict[int, Tensor]()
+
+    def assign(values: Sequence[SSAValue], starts_trip: bool = False) -> None:
+        made = _assign(recorder, [*targets.values()], [*forms.values()], iter(values))
+        sharing.impose(_variables(targets.values(), forms.values(), made), starts_trip=starts_trip)
+        for tensor in stale.values():
+            recorder.make_stale(tensor)
+
     # Which variables a loop carries, and in what types, shows only once its body has run. So:
     # record the body with the variables known so far as its arguments, join each variable's form
-    # with what the body left in it, and start again until no form widens and no variable is new.
+    # with what the body left in it, and start again until no form widens, no variable is new, and
+    # no two are found to share memory that did not before.
     for _ in range(_MOST_PASSES):
         body = Block(arg_types=types_of(list(forms.values())))
         if recorder.plan.on_host:
@@ -287,7 +355,7 @@ def _loop(
             recorder.host.samples.starts.update(zip(body.args, starts))
 
         def start_and_trip(body: Block = body) -> SSAValue:
-            _assign(recorder, [*targets.values()], [*forms.values()], iter(body.args))
+            assign(body.args, starts_trip=True)
             goes_on = as_kind(truth(trip()), bool)
             if recorder.raises is not None:
                 goes_on = goes_on & ~recorder.raises
@@ -301,12 +369,20 @@ def _loop(
             _abandon(body)
             grew.replace_lists()
             return _loop(recorder, condition, trip, roots, is_peeled=is_peeled)
-        is_settled = True
+        before = dict(forms)
         for key, (target, new) in path.changes.items():
             old = forms[key] if key in forms else target.get()
             form = _LOST if old is _LOST else _merged_at(recorder, target, old, new, is_loop=True)
-            is_settled &= key in forms and same_form(form, old)
             targets[key], forms[key] = target, form
+        contents = _contents(targets.values(), forms.values())
+        forms.update({key: with_contents(form, contents) for key, form in forms.items()})
+        is_settled = all(key in before and same_form(forms[key], before[key]) for key in forms)
+        firsts = [target.get() for target in targets.values()]
+        ends = [path.changes[k][1] if k in path.changes else x for k, x in zip(targets, firsts)]
+        for values in (firsts, ends):
+            is_settled &= not sharing.add(_variables(targets.values(), forms.values(), values))
+        is_settled &= all(id(tensor) in stale for tensor in path.stale)
+        stale.update((id(tensor), tensor) for tensor in path.stale)
         if is_settled:
             break
         _abandon(body)
@@ -314,15 +390,14 @@ def _loop(
         raise recorder.refuse("a loop whose values keep changing their structure", "use tensors")
     # The last body stands. It yields each variable, and the loop starts from their present values.
     ordered = list(forms.values())
-    with recorder.scope(Scope(path.scope.emitter)):
-        ends = [path.changes[k][1] if k in path.changes else t.get() for k, t in targets.items()]
+    with path.at_its_end(recorder):
         recorder.emitter.insert(pir.YieldOp([path.result, *flattened(recorder, ordered, ends)]))
-    initial = flattened(recorder, ordered, [target.get() for target in targets.values()])
+    initial = flattened(recorder, ordered, firsts)
     op = recorder.emitter.insert(pir.WhileOp(test, initial, body))
     if state.checkpoints is not None:
         use_checkpoints([op], state.checkpoints)
     if (error := recorder.differentiation.across_trips(op)) is None:
-        return _assign(recorder, [*targets.values()], ordered, iter(op.results))
+        return assign(op.results)
     if is_peeled:
         recorder.refused = recorder.refused or error
         raise recorder.refused

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -161,6 +161,28 @@ def flattened(recorder: Recorder, form: object, value: object) -> list[SSAValue]
         for key, part in (parts or {}).items()
         for item in flattened(recorder, part, given.get(key, UNBOUND))
     ]
+
+
+def tensors_for(form: object, value: object) -> Iterator[Tensor | None]:
+    """For each slot of the form, the tensor that the value has there, if it has one."""
+    if isinstance(form, Slot):
+        yield value if isinstance(value, Tensor) and not value._is_number else None
+    elif nest.leaves(form, Slot):
+        given = nest.children(value) or {}
+        for key, part in (nest.children(form) or {}).items():
+            yield from tensors_for(part, given.get(key))
+
+
+def with_contents(form: object, contents: Mapping[int, Slot]) -> Any:
+    """Widen the slots that may be a tensor that changed in place. `contents` has the form of each
+    such tensor, by its identity."""
+
+    def widened(slot: Slot) -> Slot:
+        for each in (contents[id(source)] for source in slot.sources if id(source) in contents):
+            slot = replace(slot, meta=join(slot.meta, each.meta), stops=slot.stops and each.stops)
+        return slot
+
+    return nest.map_leaves(form, Slot, widened) if contents and nest.leaves(form, Slot) else form
 
 
 def _flag_for(recorder: Recorder, slot: Slot, value: object) -> SSAValue:

@@ -51,6 +51,7 @@ from ..core.dispatch_cache import flattened
 from ..core.state import modes, state
 from ..core.tensor import Tensor, share_storage, wrap
 from . import spans
+from .aliases import Aliases
 from .backward_reads import BackwardReads
 from .checks import Checks
 from .differentiation import Differentiation
@@ -129,6 +130,7 @@ class Recorder:
         self.backward_reads, self.originals = BackwardReads(), Originals(self)
         self.differentiation, self.training = Differentiation(self), Training(self)
         self.host, self.schedules = Host(self), Schedules(self)
+        self.aliases = Aliases()
         self._segments = count()
         self.transforms = Transforms(self)
         self.lookups: list[SSAValue] = []
@@ -233,6 +235,12 @@ class Recorder:
         if home_of(before[0].ssa) is not scope.emitter.block:
             scope.written.setdefault(id(tensor), (tensor, *before))
         self._set(tensor, Symbol(value), stops)
+
+    def is_stale(self, tensor: Tensor) -> bool:
+        return isinstance(self.state_of(tensor)[0], _Stale)
+
+    def make_stale(self, tensor: Tensor) -> None:
+        tensor._symbol = _Stale(tensor._symbol.ssa)
 
     def value_of(self, tensor: Tensor, *, is_use: bool = True) -> SSAValue:
         """To hand a value on, as the end of a branch does, is no use of it."""
@@ -377,7 +385,7 @@ class Recorder:
 
     def write(self, target: Tensor, value: Tensor) -> None:
         linked = (reference() for reference in self._maybe_same.get(id(target), ()))
-        for other in (*target._storage.others(target), *linked):
+        for other in (*target._storage.others(target), *linked, *self.aliases.of(target)):
             if (
                 other is None
                 or other is value
@@ -389,7 +397,7 @@ class Recorder:
                     "changing an input or a parameter in place through a view or another name",
                     "change the tensor itself, as x[i, j] = value, or clone() first",
                 )
-            other._symbol = _Stale(other._symbol.ssa)
+            self.make_stale(other)
         new, stops = self.value_of(value), self.stops(value)
         if not state.grad_enabled:
             stops = self.stops(target)

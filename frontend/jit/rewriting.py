@@ -19,6 +19,8 @@ from itertools import count
 
 RUNTIME = "_pir_"
 _RETURNED, _RESULT = "_pir_returned", "_pir_result"
+BROKE = "_pir_broke"
+"""With a loop's number, the flag that its `break` or a `return` sets."""
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _COMPARISONS = {
@@ -118,11 +120,11 @@ class _Jumps:
     def statement(self, node: ast.stmt, loop: int | None) -> tuple[list[ast.stmt], set[str]]:
         if isinstance(node, ast.Return):
             value = node.value or _expression("None", node)
-            leave = f"\n_pir_broke{loop} = True" if loop else ""
+            leave = f"\n{BROKE}{loop} = True" if loop else ""
             source = f"{_RESULT} = VALUE\n{_RETURNED} = True{leave}"
             return _parsed(source, node, VALUE=value), {_RETURNED}
         if isinstance(node, ast.Break | ast.Continue):
-            flag = f"_pir_{'broke' if isinstance(node, ast.Break) else 'skipped'}{loop}"
+            flag = f"{BROKE if isinstance(node, ast.Break) else '_pir_skipped'}{loop}"
             return _parsed(f"{flag} = True", node), {flag}
         if isinstance(node, ast.While | ast.For):
             return self.loop(node, loop)
@@ -139,7 +141,7 @@ class _Jumps:
 
     def loop(self, node: ast.While | ast.For, outer: int | None) -> tuple[list[ast.stmt], set[str]]:
         number = next(self.numbers)
-        broke, skipped = f"_pir_broke{number}", f"_pir_skipped{number}"
+        broke, skipped = f"{BROKE}{number}", f"_pir_skipped{number}"
         node.body, flags = self.block(node.body, number)
         before, after = [], []
         if skipped in flags:
@@ -147,7 +149,7 @@ class _Jumps:
         if stops := flags & {broke, _RETURNED}:
             before, self.stop_flags[node] = _parsed(f"{broke} = False", node), broke
         if _RETURNED in flags and outer:
-            after = _parsed(f"_pir_broke{outer} = {_RETURNED}", node)
+            after = _parsed(f"{BROKE}{outer} = {_RETURNED}", node)
         otherwise, later = self.block(node.orelse, outer)
         node.orelse = []
         otherwise = _unless({broke} if stops else set(), otherwise)

@@ -129,12 +129,20 @@ def holds_numbers(*values: object) -> bool:
     return bool(nest.leaves(values, Number))
 
 
+def _leave_loop() -> None:
+    if isinstance(recorder := state.recorder, Recorder):
+        recorder.aliases.leave_loop()
+
+
 def while_(test: Body, body: Body, roots: Sequence[object] = ()) -> None:
-    while not (recorder := _recorder(condition := test())):
-        if not condition:
-            return
-        body()
-    control.loop(recorder, condition, lambda: (body(), test())[1], [test, body, *roots])
+    try:
+        while not (recorder := _recorder(condition := test())):
+            if not condition:
+                return
+            body()
+        control.loop(recorder, condition, lambda: (body(), test())[1], [test, body, *roots])
+    finally:
+        _leave_loop()
 
 
 @dataclass
@@ -177,17 +185,26 @@ def _span(start: Any, stop: Any, step: Any) -> _Items:
 
 
 def for_(items: Any, body: Callable[[Any], Any], stopped: Body) -> None:
-    if _has_dynamic_length(items):
-        return _record_for(_as_items(items), body, stopped)
-    if not (isinstance(items, range) and isinstance(recorder := state.recorder, Recorder)):
-        return _unroll(items, body, stopped)
+    try:
+        if _has_dynamic_length(items):
+            _record_for(_as_items(items), body, stopped)
+        elif isinstance(items, range) and isinstance(recorder := state.recorder, Recorder):
+            _unroll_range(recorder, items, body, stopped)
+        else:
+            _unroll(items, body, stopped)
+    finally:
+        _leave_loop()
+
+
+def _unroll_range(
+    recorder: Recorder, items: range, body: Callable[[Any], Any], stopped: Body
+) -> None:
     block = recorder.scopes[-1].emitter.block
     earlier = block.last_op
     _unroll(items, body, stopped)
     count = sum(1 for _ in takewhile(lambda op: op is not earlier, reversed(block.ops)))
     if count > _MANY_OPS and not any(_USE_A_TENSOR in each for each in recorder.warnings):
         recorder.warn(f"this loop was unrolled into {count:,} ops, which {_USE_A_TENSOR}")
-    return None
 
 
 def _unroll(items: Any, body: Callable[[Any], Any], stopped: Body) -> None:
