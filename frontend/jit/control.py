@@ -29,7 +29,6 @@ from .aliases import Sharing, Variables
 from .lists import TensorList, can_hold, moved_out
 from .merging import (
     MismatchError,
-    Slot,
     flattened,
     merged,
     same_form,
@@ -105,6 +104,12 @@ class _Path:
             new is True and isinstance(target, Place) and str(target.name).startswith(BROKE)
             for target, new in self.changes.values()
         )
+
+    def widened(self, forms: Iterable[object], values: Iterable[object]) -> list[Any]:
+        """The forms were found when the outer tensors had their earlier contents back."""
+        changes = self.changes.values()
+        contents = {id(t.tensor): new for t, new in changes if isinstance(t, _Contents)}
+        return [with_contents(form, value, contents) for form, value in zip(forms, values)]
 
     @contextmanager
     def at_its_end(self, recorder: Recorder) -> Iterator[None]:
@@ -249,10 +254,6 @@ def _variables(
     }
 
 
-def _contents(targets: Iterable[_Target], forms: Iterable[Any]) -> dict[int, Slot]:
-    return {id(t.tensor): form for t, form in zip(targets, forms) if isinstance(t, _Contents)}
-
-
 def branch(recorder: Recorder, condition: object, then: Body, otherwise: Body) -> Any:
     result = recorder.observer.unseen(_branch, recorder, condition, then, otherwise)
     return result.body() if isinstance(result, _Unconditional) else result
@@ -294,8 +295,9 @@ def _branch(recorder: Recorder, condition: object, then: Body, otherwise: Body) 
     ]
     forms = [_merged_at(recorder, *triple) for triple in zip(targets, *ends)]
     result = _merged_at(recorder, None, paths[0].result, paths[1].result)
-    contents, sharing = _contents(targets, forms), Sharing(recorder)
-    *forms, result = (with_contents(form, contents) for form in (*forms, result))
+    for path, values in zip(paths, ends):
+        *forms, result = path.widened([*forms, result], [*values, path.result])
+    sharing = Sharing(recorder)
     for path, values in zip(paths, ends):
         left = _variables([*targets, None], [*forms, result], [*values, path.result])
         sharing.add(left, breaks=path.breaks)
@@ -374,11 +376,10 @@ def _loop(
             old = forms[key] if key in forms else target.get()
             form = _LOST if old is _LOST else _merged_at(recorder, target, old, new, is_loop=True)
             targets[key], forms[key] = target, form
-        contents = _contents(targets.values(), forms.values())
-        forms.update({key: with_contents(form, contents) for key, form in forms.items()})
-        is_settled = all(key in before and same_form(forms[key], before[key]) for key in forms)
         firsts = [target.get() for target in targets.values()]
         ends = [path.changes[k][1] if k in path.changes else x for k, x in zip(targets, firsts)]
+        forms.update(zip(targets, path.widened(forms.values(), ends)))
+        is_settled = all(key in before and same_form(forms[key], before[key]) for key in forms)
         for values in (firsts, ends):
             is_settled &= not sharing.add(_variables(targets.values(), forms.values(), values))
         is_settled &= all(id(tensor) in stale for tensor in path.stale)

@@ -8,8 +8,9 @@ unless they had to save something: a graph from ahead of a loop is not computed 
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 from xdsl.ir import Block, BlockArgument, Operation, OpResult, SSAValue
@@ -148,6 +149,7 @@ class Differentiation:
                     checked = [s for s in sources if s in active or s not in unchecked]
                     self._requests.append(_Request(emitter.block, behind, checked, user_line()))
                 reached = [source for source in dict.fromkeys(sources) if source in active]
+                risks = [run for each in reached for run in _runs_with_twin(each, targets, paths)]
                 copies = _Copies(recorder, origins)
                 copies.make(paths, active, reached, blocked)
                 pairs = [(copies.get(target), seed) for target, seed in zip(targets, given)]
@@ -156,6 +158,10 @@ class Differentiation:
                     backward_emitter(emitter), pairs, inner, with_flags=with_flags
                 )
                 copies.give_way()
+        for condition, truth in risks:
+            what = "a gradient by a variable that still names another tensor, whose uses count too,"
+            is_taken = partial(_is, recorder.tensor(condition), truth)
+            recorder.checks.add(is_taken, what, halts=False, warns=True)
         by_source = {s: f for s, f in zip(reached, found) if meta_of(f.value.type) is not None}
         passed = {node for node in active if isinstance(node, OpResult)}
         return [*map(by_source.get, sources)], {*passed.difference(sources, self.histories)}
@@ -191,6 +197,47 @@ class Differentiation:
             starts = (initial[source] for source in request.sources if source in initial)
             request.sources = [*request.sources, *(self._root(start, origins) for start in starts)]
         return None
+
+
+def _is(condition: Tensor, truth: bool) -> Tensor:
+    return condition if truth else ~condition
+
+
+def _runs_with_twin(
+    source: SSAValue, targets: Sequence[SSAValue], paths: OpenPaths
+) -> Iterator[tuple[SSAValue, bool]]:
+    """The conditions under which the result of a branch or a loop may be the very tensor that the
+    targets also reach under another name. In the IR those uses are not the source's."""
+    if not (isinstance(source, OpResult) and isinstance(op := source.op, pir.IfOp | pir.WhileOp)):
+        return
+    for truth, values in zip((True, False), _outcomes(op)):
+        names = _passed_on(values[source.index])
+        twins = {name for name in names if not op.is_ancestor(name.owner)}
+        twins.update(
+            x for x, value in zip(op.results, values) if value in names and x is not source
+        )
+        is_skipped = isinstance(op, pir.WhileOp) and not truth
+        if twins and twins & paths.behind(targets, op.results if is_skipped else [source]):
+            yield op.condition, truth
+
+
+def _outcomes(op: pir.IfOp | pir.WhileOp) -> tuple[Sequence[SSAValue], Sequence[SSAValue]]:
+    """What its results are if its condition holds, and if not."""
+    if isinstance(op, pir.IfOp):
+        return yielded(op.then_region.block), yielded(op.else_region.block)
+    return yielded(op.body.block)[1:], op.initial
+
+
+def _passed_on(value: SSAValue) -> set[SSAValue]:
+    """The value, and all that branches and loops may hand on unchanged as it."""
+    found = set(pending := [value])
+    while pending:
+        owner = (value := pending.pop()).owner
+        op = owner.parent_op() if isinstance(owner, Block) else owner
+        if isinstance(op, pir.IfOp | pir.WhileOp) and isinstance(value, OpResult | BlockArgument):
+            pending += (new := {values[value.index] for values in _outcomes(op)} - found)
+            found |= new
+    return found
 
 
 class _Copies:

@@ -173,14 +173,17 @@ def tensors_for(form: object, value: object) -> Iterator[Tensor | None]:
             yield from tensors_for(part, given.get(key))
 
 
-def with_contents(form: object, contents: Mapping[int, Slot]) -> Any:
-    """Widen the slots that may be a tensor that changed in place. `contents` has the form of each
-    such tensor, by its identity."""
+def with_contents(form: object, value: object, contents: Mapping[int, Tensor]) -> Any:
+    """Widen the form where the value has a tensor that changed in place. `contents` has what each
+    of those holds now, by its identity."""
+    tensors = tensors_for(form, value)
 
     def widened(slot: Slot) -> Slot:
-        for each in (contents[id(source)] for source in slot.sources if id(source) in contents):
-            slot = replace(slot, meta=join(slot.meta, each.meta), stops=slot.stops and each.stops)
-        return slot
+        if (now := contents.get(id(next(tensors)))) is None:
+            return slot
+        return replace(
+            slot, meta=join(slot.meta, now._meta), stops=slot.stops and now._stop_gradient
+        )
 
     return nest.map_leaves(form, Slot, widened) if contents and nest.leaves(form, Slot) else form
 

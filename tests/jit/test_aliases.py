@@ -1,5 +1,7 @@
 """Two names for one tensor that changes in place, under branches and loops."""
 
+import warnings
+
 import numpy as np
 import pytest
 
@@ -139,3 +141,36 @@ def test_runs_eagerly(function):
     arguments = paddle.to_tensor([1.0, 2.0, 3.0]), paddle.to_tensor(3)
     with pytest.warns(UserWarning, match="through a view or another name"):
         assert to_static(function)(*arguments).tolist() == function(*arguments).tolist()
+
+
+def by_a_chosen_name(x, n):
+    h = x * 2
+    z = h if n == 0 else h * 3
+    return paddle.grad(z + 10 * h, z)[0]
+
+
+def by_a_loop_variable_after_no_trips(x, n):
+    z = x
+    for _ in range(n):
+        z = z * 2
+    return paddle.grad(z + 10 * x, z)[0]
+
+
+def retained_under_a_chosen_name(x, n):
+    h = x * 2
+    z = h * 3 if n > 0 else h
+    z.retain_grads()
+    (z + 10 * h).backward()
+    return z.grad
+
+
+@pytest.mark.parametrize(
+    "function", [by_a_chosen_name, by_a_loop_variable_after_no_trips, retained_under_a_chosen_name]
+)
+def test_a_gradient_counts_the_uses_under_another_name(function):
+    compiled = to_static(function, backend="numpy")
+    x = paddle.to_tensor(1.0, stop_gradient=False)
+    with warnings.catch_warnings(action="error"):
+        assert compiled(x, paddle.to_tensor(2)).item() == 1
+    with pytest.warns(UserWarning, match="still names another tensor"):
+        assert compiled(x, paddle.to_tensor(0)).item() == 11
