@@ -4,6 +4,7 @@ Each test tries the same few nests on every run. `NESTS=1000` makes it try so ma
 """
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import LOCAL_BACKENDS, assert_same, parse
@@ -110,8 +111,10 @@ def test_a_compiled_call_gives_none_where_the_reference_does_and_is_right_or_ref
         assert_same_gradients(plain(found), [each and each.data for each in second], 1e-7)
 
 
+@pytest.mark.filterwarnings("ignore:.*it carries a list")
 @search("NESTS", 12)
 @given(nests(depth=3), st.sampled_from([1, 2, 5]), st.sampled_from(LOCAL_BACKENDS))
 def test_checkpoints_keep_the_gradients(nest, count, backend):
+    expected = reference(nest)
     program = parse(nest.text).apply(f"autodiff{{wrt=x,y,z checkpoints={count}}}")
-    assert_same(run(parse(str(program)), nest.feeds, backend), reference(nest))
+    assert_same(run(parse(str(program)), nest.feeds, backend), expected)
