@@ -1,12 +1,14 @@
-"""The cost of compiled loops with their gradients: a scan by index, and checkpoints.
+"""The cost of compiled loops: a scan by index and checkpoints, with gradients, and a decoder.
 
 python benchmarks/loops.py
 """
 
+import importlib.util
 import subprocess
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -50,6 +52,40 @@ def scan_by_jax(data: np.ndarray) -> Callable[[], Any]:
     return lambda: np.asarray(compiled(xs)[1])
 
 
+def scan_by_torch(data: np.ndarray) -> Callable[[], Any]:
+    import torch
+
+    def loss(xs: Any) -> Any:
+        h, out = torch.zeros(WIDTH), []
+        for x in xs.unbind():
+            out.append(h := torch.tanh(0.5 * h + x))
+        return torch.stack(out).square().sum()
+
+    return lambda: torch.func.grad(loss)(torch.from_numpy(data)).numpy()
+
+
+def decode(x: Any, weights: Any, tokens: Any) -> Any:
+    """One layer of attention with four heads, whose keys and values grow by a row a token."""
+    keys = values = paddle.zeros([4, 0, WIDTH // 4])
+    for _ in range(tokens):
+        query, key, value = (x @ weights).reshape([3, 4, 1, -1]).unbind()
+        keys, values = paddle.concat([keys, key], 1), paddle.concat([values, value], 1)
+        scores = paddle.nn.functional.softmax(paddle.matmul(query, keys, transpose_y=True))
+        x = paddle.tanh(x + (scores @ values).reshape([1, WIDTH]))
+    return x
+
+
+def report_decoder(tokens: int) -> None:
+    x, weights = paddle.randn([1, WIDTH]), paddle.randn([WIDTH, 3 * WIDTH]) / 16
+    for backend in ("native", "numpy"):
+        compiled = paddle.jit.to_static(decode, full_graph=True, backend=backend)
+        first = seconds_of(call := partial(compiled, x, weights, paddle.to_tensor(tokens)))
+        print(
+            f"decoding {tokens} tokens, {backend}: {steady_seconds(call) / tokens * 1e6:.0f} us a "
+            f"token, first result {first:.1f} s"
+        )
+
+
 def drift(u: Any, end: Any) -> Any:
     t = paddle.zeros([], "float64")
     while t < end:
@@ -83,11 +119,16 @@ def report_drift(trips: int, checkpoints: int | None) -> None:
 
 def main() -> None:
     data, gradients = np.random.default_rng(0).normal(size=(TRIPS, WIDTH)).astype("f4"), []
-    for name, make in (("xdsl-pir", scan_by_us), ("jax.jit", scan_by_jax)):
+    scans = {"xdsl_pir": scan_by_us, "jax": scan_by_jax, "torch": scan_by_torch}
+    for name, make in scans.items():
+        if importlib.util.find_spec(name) is None:
+            continue
         first, steady = seconds_of(call := make(data)), steady_seconds(call)
         gradients.append(call())
         print(f"scan of {TRIPS:,} trips, {name}: {steady * 1e3:.2f} ms, first result {first:.1f} s")
-    np.testing.assert_allclose(*gradients, rtol=1e-3, atol=1e-4)
+        np.testing.assert_allclose(gradients[-1], gradients[0], rtol=1e-3, atol=1e-4)
+    for tokens in (100, 1000):
+        report_decoder(tokens)
     for arguments in ((PLAIN_TRIPS, 0), (LONG_TRIPS, CHECKPOINTS)):
         subprocess.run([sys.executable, __file__, *map(str, arguments)], check=True)
 

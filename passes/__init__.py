@@ -20,6 +20,7 @@ _CLASSES = {
     "legalize": "lowering.legalize.Legalize",
     "lower-stacks": "upstream.stacks.LowerStacks",
     "specialize": "lowering.specialize.Specialize",
+    "pad-loops": "padding.PadLoops",
     "prune": "prune.Prune",
     "prune-backward": "prune_backward.PruneBackward",
     "raise-to-pir": "raise_to_pir.RaiseToPir",

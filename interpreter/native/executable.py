@@ -100,7 +100,7 @@ class NativeExecutable(ShapeCache[_Variant]):
         if (variant := self._variants.get(shapes)) is None:
             reason = "compiling for these shapes waits until numpy has taken as long as it would"
             return place_all(self._module, "numpy", reason)
-        return variant.placement
+        return getattr(variant.run, "placement", variant.placement)
 
     def _failed(self, cause: str) -> _Variant:
         failure = f"the native back end failed: {cause}"
@@ -143,6 +143,11 @@ class NativeExecutable(ShapeCache[_Variant]):
 
         check_settings()
         try:
+            if not once and any(map(is_loop, module.walk())):
+                from .capacities import padded_program
+
+                if padded := padded_program(module, self._options):
+                    return _Variant(padded, padded.placement)
             return _Variant(*compile_module(module, self._options))
         except (MemoryError, PirError) as error:
             return self._failed(str(error) or "out of memory")

@@ -142,7 +142,7 @@ def strided_slice_grad(
     return op.set_value_with_tensor(zeros_like(x), out_grad, starts, ends, strides, axes)
 
 
-def _span(size: Size, start: Size, end: Size, step: Size) -> tuple[Size, Size]:
+def span(size: Size, start: Size, end: Size, step: Size) -> tuple[Size, Size]:
     """The first index and the length of a slice, with its bounds clamped as in Python."""
     size, start, end, step = map(integer, (size, start, end, step))
     low = -op.cast(step < 0, dtypes.int64)
@@ -150,13 +150,14 @@ def _span(size: Size, start: Size, end: Size, step: Size) -> tuple[Size, Size]:
         op.minimum(op.maximum(where_known(bound < 0, bound + size, bound), low), size + low)
         for bound in (start, end)
     )
-    return plain(first), plain(at_least(-((first - last) // step), 0))
+    count = last - first if step.data == 1 else -((first - last) // step)
+    return plain(first), plain(at_least(count, 0))
 
 
 def _sole_index(size: Size, start: Size, end: Size) -> Value:
     """The index of a range that must hold one element. Paddle writes -1 as from -1 to 0."""
     is_last = equals(integer(start), -1) & equals(integer(end), 0)
-    require(lambda: is_last | equals(integer(_span(size, start, end, 1)[1]), 1))
+    require(lambda: is_last | equals(integer(span(size, start, end, 1)[1]), 1))
     return from_front(integer(start), size)
 
 
@@ -166,7 +167,7 @@ def strided_slice_lowering(
 ) -> Value:
     ranges = {}
     for axis, start, end, step in zip(axes_of(axes, x.ndim), *map(numbers, (starts, ends, steps))):
-        first, count = _span(x.extent(axis), start, end, step)
+        first, count = span(x.extent(axis), start, end, step)
         if (
             not (isinstance(first, int) and isinstance(count, int) and isinstance(step, int))
             or step < 0
@@ -298,7 +299,7 @@ def set_value_lowering(out: TensorMeta, x: Value, values: Value, where: Subscrip
         if axis in axes_of(where.decrease_axes, x.ndim):
             covered = op.equal(positions(size), _sole_index(size, start, end))
         else:
-            first, count = _span(size, start, end, step)
+            first, count = span(size, start, end, step)
             offsets = positions(size) - first
             places = offsets / step
             covered = op.equal(places * step, offsets) & (places >= 0) & (places < count)

@@ -20,6 +20,7 @@ from xdsl_pir.ops.value import Value, constant
 
 from .builder import Tensor
 from .evaluator import FITS, UnreachableError, lowerer
+from .padded import Padded, conformed_padded, joined_padded
 
 _HEIGHT = TensorMeta((), dtypes.int64)
 
@@ -86,6 +87,8 @@ def mapped(function: Callable[[Any], Any], tree: Any) -> Any:
             return replace(tree, items=mapped(function, tree.items))
         case DynamicArray():
             return DynamicArray(function(tree.sequence), function(tree.written))
+        case Padded():
+            return replace(tree, buffer=function(tree.buffer), sizes=mapped(function, tree.sizes))
         case StaticStack():
             return StaticStack(mapped(function, tree.rows))
         case DynamicStack():
@@ -128,6 +131,8 @@ def joined(a: Any, b: Any) -> Any:
         return _dynamic_array_layout(meta.join(a.meta, b.meta))
     if isinstance(a, list | tuple):
         return type(a)(joined(*pair) for pair in zip(a, b, strict=True))
+    if lowerer().target.capacity and {type(a), type(b)} <= {TensorMeta, Padded}:
+        return joined_padded(a, b)
     both = meta.join(a, b)
     if lowerer().target.is_static:
         raise NotStaticError(f"a value is {a} or {b}, depending on the path that a run takes")
@@ -175,6 +180,8 @@ def conformed(value: Any, layout: Any) -> Any:
             if isinstance(value, StaticArray):
                 value = lowerer().target.stacks.dynamic_array(value.items, layout.sequence)
             return DynamicArray(value.sequence.typed(layout.sequence), value.written)
+        case Padded():
+            return conformed_padded(value, layout)
         case StaticStack():
             return StaticStack(conformed(value.rows, layout.rows))
         case DynamicStack():

@@ -114,7 +114,7 @@ class PartialEvaluator(Lowerer):
             return
         outer_location, self.emitter.location = self.emitter.location, op.location
         try:
-            self.values.update(zip(op.results, self._results(op), strict=True))
+            self.values.update(zip(op.results, self.results_of(op), strict=True))
         except RefusedError:
             self._lose(op)
         except UnreachableError as error:
@@ -180,7 +180,7 @@ class PartialEvaluator(Lowerer):
             self._run(op)
         return self.passed(yielded(block))
 
-    def _results(self, op: Operation) -> Sequence[Any]:
+    def results_of(self, op: Operation) -> Sequence[Any]:
         values = self.values
         match op:
             case OpCall():
@@ -244,6 +244,10 @@ class PartialEvaluator(Lowerer):
             raise OpError(f"the condition must have one element, but is {condition.type}")
         return condition
 
+    def goes_on(self, value: SSAValue) -> Any:
+        """The condition of a loop."""
+        return self._condition(value)
+
     def _loop(self, op: pir.WhileOp) -> Sequence[Any]:
         block, initial = op.body.block, self.passed(op.initial)
         changing = [a.index for a in block.args if yielded(block)[1 + a.index] is not a]
@@ -253,14 +257,14 @@ class PartialEvaluator(Lowerer):
 
         def body(*changed: Any) -> tuple[Any, tuple[Any, ...]]:
             following = self._region(block, merged(changed))[1:]
-            return self._condition(yielded(block)[0]), tuple(following[i] for i in changing)
+            return self.goes_on(yielded(block)[0]), tuple(following[i] for i in changing)
 
         unread = [at for at, index in enumerate(changing) if _is_unread(block.args[index])]
         starts = tuple(initial[index] for index in changing)
         captured = (self.values[value] for value in captured_by(op))
         stacks = dict.fromkeys(given for given in captured if isinstance(given, _Handle))
         changed = [*(flag for flag in (FITS, VALID) if flag in self.state), *stacks]
-        return merged(loop(self._condition(op.condition), starts, body, unread, changed))
+        return merged(loop(self.goes_on(op.condition), starts, body, unread, changed))
 
 
 def _is_unread(value: SSAValue) -> bool:

@@ -63,6 +63,8 @@ class Target:
     has_foreign: bool = False
     """Whether the result can hold other dialects' ops and types."""
     stacks: StackStorage = field(default_factory=StackStorage)
+    capacity: int | None = None
+    """If set, a tensor whose size differs by path or trip is padded to this length."""
 
 
 def renamed(table: str, default: Callable[[str], str] = str) -> dict[str, str]:

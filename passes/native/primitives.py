@@ -57,11 +57,7 @@ class NativePrimitives(ModulePass):
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         if not concerns_us(op):
             return
-        op.attributes[LEGALIZED] = UnitAttr()
-        inline_pylayers(op)
-        for child in op.walk():
-            set_stop_gradient(child, ())
-        _settle_shapes(op)
+        settle_shapes(op)
         for child in op.walk():
             if isinstance(child, pd_op.TableOp):
                 child.attributes = {}
@@ -69,8 +65,12 @@ class NativePrimitives(ModulePass):
         _transpose_once(op)
 
 
-def _settle_shapes(module: ModuleOp) -> None:
-    """Work out each shape that does not depend on the data."""
+def settle_shapes(module: ModuleOp) -> None:
+    """Work out each shape that does not depend on the data. Pylayers and marks go first."""
+    module.attributes[LEGALIZED] = UnitAttr()
+    inline_pylayers(module)
+    for op in module.walk():
+        set_stop_gradient(op, ())
     fold_constants(module)
     if any(op.regions for op in module.ops):
         # A loop's unused values often start with another shape.
