@@ -49,7 +49,8 @@ LARGEST_SIZE = "@largest_size"
 class PadLoops(ModulePass):
     name = "pad-loops"
 
-    capacity: int
+    capacity: int = 64
+    """The length of each buffer on the axis that grows."""
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         if self.capacity < 1:
