@@ -66,15 +66,16 @@ class Program:
         max_trips: int | None = None,
         cpu: str | None = None,
         prefix: str | None = None,
+        json_version: int | None = None,
     ) -> None:
         """Write the program, its weights beside it, in the format `to` or that of the suffix.
 
         An export may be told the `shapes` of inputs, `values` that take their place, and the
         `max_trips` of loops that save values. A C library may be told its `cpu`, and the `prefix`
-        of its names.
+        of its names. Paddle's JSON keeps the version that was read, unless told a `json_version`.
         """
         options = ExportOptions(shapes or {}, values or {}, max_trips, cpu, prefix)
-        save_module(self.module, path, to, options)
+        save_module(self.module, path, to, options, json_version)
 
     def __str__(self) -> str:
         return str(self.module)

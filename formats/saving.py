@@ -14,6 +14,7 @@ from xdsl_pir.passes.lowering.options import ExportOptions
 
 from .files import PathLike, write_together
 from .mlir import stored_text
+from .paddle.versions import mark_version
 from .reading import check_nesting, checked_bytes
 from .safetensors import write_safetensors
 from .weight_files import check_weights, parameters_of
@@ -37,7 +38,13 @@ _SUFFIXES = {"so": "c-library", "o": "c-library"}
 """Those that are not the names of their formats."""
 
 
-def save_module(module: ModuleOp, path: PathLike, to: str | None, options: ExportOptions) -> None:
+def save_module(
+    module: ModuleOp,
+    path: PathLike,
+    to: str | None,
+    options: ExportOptions,
+    json_version: int | None = None,
+) -> None:
     path = Path(path)
     suffix = path.suffix[1:].lower()
     chosen = to or _SUFFIXES.get(suffix, suffix)
@@ -46,6 +53,10 @@ def save_module(module: ModuleOp, path: PathLike, to: str | None, options: Expor
         raise PirError(f"{path}: {cause}; the formats are {', '.join(WRITERS)}")
     if chosen != "c-library" and (options.cpu, options.prefix) != (None, None):
         raise PirError(f"{path}: a CPU and a prefix are only for c-library")
+    if json_version is not None:
+        if chosen != "json":
+            raise PirError(f"{path}: a JSON version is only for json")
+        mark_version(module := module.clone(), json_version)
     home, _, function = WRITERS[chosen].rpartition(".")
     write = getattr(importlib.import_module(f".{home}", __package__), function)
     if chosen in EXPORTS:

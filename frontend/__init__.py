@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from . import distributed as distributed
     from . import func as func
     from . import incubate as incubate
+    from . import inference as inference
     from . import io as io
     from . import jit as jit
     from . import linalg as linalg
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from . import static as static
     from . import strings as strings
     from . import utils as utils
+    from . import version as version
     from ._api import *  # noqa: F403
     from ._stand_in import stand_in_for_paddle as stand_in_for_paddle
     from .static.mode import disable_static as disable_static

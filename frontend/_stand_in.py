@@ -9,6 +9,8 @@ from types import ModuleType
 
 from xdsl_pir.ops.errors import PirError
 
+from . import version
+
 _OURS, _THEIRS = "xdsl_pir", "paddle"
 
 
@@ -37,8 +39,12 @@ class _Alias(importlib.abc.MetaPathFinder, importlib.abc.Loader):
 
 
 def stand_in_for_paddle() -> None:
-    """From now on `import paddle`, submodules included, gives `xdsl_pir` in this process."""
+    """From now on `import paddle`, submodules included, gives `xdsl_pir` in this process.
+
+    Its `__version__` becomes that of the Paddle that it follows, which applications test.
+    """
     if sys.modules.get(_THEIRS, sys.modules[_OURS]) is not sys.modules[_OURS]:
         raise PirError("Paddle is already imported; call stand_in_for_paddle() before that")
     if not any(isinstance(finder, _Alias) for finder in sys.meta_path):
         sys.meta_path.insert(0, _Alias())
+    vars(sys.modules[_OURS]).update(__version__=version.full_version, __git_commit__=version.commit)

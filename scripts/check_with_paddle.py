@@ -1,22 +1,29 @@
 """Check that real Paddle runs what we write: each model after a round trip, and after a cut.
 
     python scripts/check_with_paddle.py --paddle-python VENV/bin/python FOLDER...
+    python scripts/check_with_paddle.py --paddle-python VENV/bin/python --ops [PATTERN]
 
+`--ops` takes the samples of the op table instead, with other attributes and ranks too.
 A folder holds `inputs.npz`, and `inference.json` or `forward.pir`. Paddle runs in its own process.
 """
 
 import argparse
+import importlib
+import multiprocessing
+import re
 import subprocess
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 VERDICT = "verdict: "
+SECONDS_PER_CASE = 60
 
 
-def write_cases(folder: Path, scratch: Path) -> None:
+def write_cases(folder: Path, scratch: Path, version: int | None) -> None:
     """Save each variant of the model, with its inputs and our results."""
     import xdsl_pir as pir
 
@@ -33,11 +40,65 @@ def write_cases(folder: Path, scratch: Path) -> None:
         names = ",".join(f'"{name}"' for name in (middle, *program.inputs))
         variants["tail"] = program.apply(f"prune{{feed={names}}},prune")
     for label, variant in variants.items():
-        prefix = scratch / f"{folder.name}-{label}"
-        variant.save(f"{prefix}.json")
-        results = pir.Interpreter(variant, "numpy").run(only(feeds, variant))
-        np.savez(f"{prefix}.inputs.npz", **only(feeds, variant))
-        np.savez(f"{prefix}.expected.npz", *results.values())
+        write_case(variant, only(feeds, variant), scratch / f"{folder.name}-{label}", version)
+
+
+def write_case(program, feeds: dict, prefix: Path, version: int | None) -> None:
+    import xdsl_pir as pir
+
+    results = pir.Interpreter(program, "numpy").run(feeds)
+    np.savez(f"{prefix}.inputs.npz", **feeds)
+    np.savez(f"{prefix}.expected.npz", *results.values())
+    program.save(f"{prefix}.json", json_version=version)
+
+
+def variations(sample):
+    """The sample, and others that differ in one attribute or in rank. Some are not valid."""
+    from op_harness import mapped
+
+    yield "as-is", sample
+    for position, (arg, value) in enumerate(zip(sample.op.spec.args, sample.args)):
+        others = [not value] if isinstance(value, bool) else []
+        if "axis" in arg.name or "dim" in arg.name:
+            others = [0, 1, -1, -2] if type(value) is int else others
+            others = [(), (0,), (-1,), (1, -2)] if isinstance(value, tuple) else others
+        elif arg.name in ("paddings", "shifts") and isinstance(value, tuple):
+            others = [tuple(-1 for _ in value), (*value, *value), tuple(2 for _ in value)]
+        elif isinstance(value, str) and value.startswith("NC"):
+            others = [f"N{value[2:]}C"]
+        for other in (other for other in others if other != value):
+            args = [*sample.args[:position], other, *sample.args[position + 1 :]]
+            yield f"{arg.name}={other}", replace(sample, args=args)
+    ranks = {
+        "lower": lambda x: np.asarray(x[0]) if x.ndim and len(x) else x,
+        "higher": lambda x: x[None] if x.ndim else x,
+        "longer": lambda x: np.stack([x, x], -1) if x.ndim else x,
+    }
+    for label, change in ranks.items():
+        yield label, replace(sample, args=mapped(change, sample.args, np.ndarray))
+
+
+def write_op_cases(pattern: str, scratch: Path, version: int | None) -> None:
+    sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+    from exports.test_table import in_single_precision, program_of
+    from op_harness import all_samples
+
+    import xdsl_pir as pir
+
+    for number, sample in enumerate(all_samples()):
+        spec = sample.op.spec
+        if not re.fullmatch(pattern, spec.name) or {"random", "own"} & {*spec.traits}:
+            continue
+        for label, varied in variations(in_single_precision(sample)):
+            try:
+                program, feeds = program_of([varied])
+                # The other results are scratch space, or arrays, which Paddle cannot fetch.
+                program = program.apply(f'prune{{fetch="{program.outputs[0]}"}}')
+                if not any(output.type == "TensorArray" for output in spec.outputs):
+                    name = re.sub(r"[^\w=-]", "", f"{spec.name}-{number}-{label}")
+                    write_case(program, only(feeds, program), scratch / name, version)
+            except (pir.PirError, AssertionError, IndexError):
+                continue  # It is not valid, or it was refused.
 
 
 def only(feeds: dict, program) -> dict:
@@ -65,35 +126,50 @@ def run_in_paddle(prefix: str) -> None:
         np.testing.assert_allclose(got, want, rtol=2e-3, atol=5e-3)
 
 
-def serve(prefixes: list[str]) -> None:
-    for prefix in prefixes:
-        try:
-            run_in_paddle(prefix)
-            print(f"{VERDICT}ok", flush=True)
-        except Exception as error:
-            print(VERDICT + " ".join(str(error).split())[-400:], flush=True)
+def verdict_on(prefix: str) -> None:
+    try:
+        run_in_paddle(prefix)
+        print(f"{VERDICT}ok", flush=True)
+    except Exception as error:
+        print(VERDICT + " ".join(str(error).split())[-400:], flush=True)
+
+
+def serve(folder: str) -> None:
+    """Each case in a process of its own, for Paddle may crash."""
+    importlib.import_module("paddle").disable_signal_handler()
+    for prefix in cases_in(folder):
+        (
+            child := multiprocessing.get_context("fork").Process(None, verdict_on, args=[prefix])
+        ).start()
+        child.join(SECONDS_PER_CASE)
+        if child.exitcode != 0:
+            child.kill()
+            print(f"{VERDICT}Paddle crashed or hung", flush=True)
+
+
+def cases_in(folder: str) -> list[str]:
+    return sorted(str(path.with_suffix("")) for path in Path(folder).glob("*.json"))
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folders", nargs="+")
+    parser.add_argument("folders", nargs="*")
+    parser.add_argument("--ops", nargs="?", const=".*", metavar="PATTERN")
+    parser.add_argument("--json-version", type=int)
     parser.add_argument("--paddle-python", default=sys.executable)
     parser.add_argument("--serve", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.serve:
-        return serve(options.folders) or 0
+        return serve(*options.folders) or 0
     with tempfile.TemporaryDirectory() as scratch:
         for folder in options.folders:
-            write_cases(Path(folder), Path(scratch))
-        pending = sorted(str(path.with_suffix("")) for path in Path(scratch).glob("*.json"))
-        verdicts = {}
-        while pending:  # Paddle may crash; then go on with the next case.
-            command = [options.paddle_python, __file__, "--serve", *pending]
-            done = subprocess.run(command, capture_output=True, text=True)
-            lines = [part.partition("\n")[0] for part in done.stdout.split(VERDICT)[1:]]
-            lines += ["Paddle crashed"] * (done.returncode != 0)
-            verdicts |= dict(zip(pending, lines))
-            pending = pending[max(len(lines), 1) :]
+            write_cases(Path(folder), Path(scratch), options.json_version)
+        if options.ops:
+            write_op_cases(options.ops, Path(scratch), options.json_version)
+        command = [options.paddle_python, __file__, "--serve", scratch]
+        printed = subprocess.run(command, capture_output=True, text=True, errors="replace").stdout
+        lines = [part.partition("\n")[0] for part in printed.split(VERDICT)[1:]]
+        verdicts = dict(zip(cases_in(scratch), lines, strict=True))
     failures = {Path(name).name: line for name, line in verdicts.items() if line != "ok"}
     for name, line in failures.items():
         print(f"{name}: {line}")

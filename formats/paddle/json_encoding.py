@@ -47,7 +47,7 @@ def plain(kind: str, value: Any) -> Json:
         if not math.isfinite(value):
             return {
                 "#": f"0.a_{kind}",
-                "VD": "NaN" if value != value else "INF" if value > 0 else "-INF",
+                "VD": "NAN" if value != value else "INF" if value > 0 else "-INF",
             }
         value = float(value)
     if kind == "i32" and not -(2**31) <= value < 2**31:

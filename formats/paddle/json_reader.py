@@ -15,8 +15,9 @@ from xdsl_pir.dialects.types import NONE, ListType, is_tensor
 from xdsl_pir.ops.errors import OpError, PirError
 
 from ..limits import MAX_NESTING
-from .json_tags import DIALECTS, ELEMENTS, NEWEST_VERSION, SPECIAL_FLOATS
+from .json_tags import DIALECTS, ELEMENTS, SPECIAL_FLOATS
 from .tree import HANDLE_TYPES, PaddleBlock, PaddleOp, array_type, tensor_type
+from .versions import NEWEST_VERSION
 
 _OP_TAG = re.compile(r'"#"\s*:\s*"(?:p"|\d\.(?![at]_))')
 _MALFORMED = (KeyError, IndexError, TypeError, AttributeError, ValueError, OverflowError)

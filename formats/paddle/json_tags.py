@@ -2,8 +2,6 @@
 
 from xdsl_pir.ops import dtypes
 
-NEWEST_VERSION = 4
-
 DIALECTS = {"0": "builtin", "1": "pd_op", "2": "cf", "3": "custom_op", "4": "pd_dist"}
 
 ELEMENTS = {
@@ -13,6 +11,7 @@ ELEMENTS = {
     **{f"0.t_{d.kind}{8 * d.itemsize}": d for d in dtypes.ALL if d.kind in "ifc"},
 }
 
-SPECIAL_FLOATS = {"NaN": float("nan"), "INF": float("inf"), "-INF": float("-inf")}
+SPECIAL_FLOATS = {word: float(word) for word in ("NAN", "NaN", "INF", "-INF")}
+"""Paddle writes "NaN", but reads only "NAN"."""
 
 UNSET_DTYPE = "Undefined(ALL_DTYPE)"

@@ -1,4 +1,4 @@
-"""Writes a program as Paddle 3.3 saves one: `NAME.json` and `NAME.pdiparams`.
+"""Writes a program as Paddle 3 saves one: `NAME.json` and `NAME.pdiparams`.
 
 Paddle's files cannot hold a backward region, so each pylayer keeps only its forward. What import
 made explicit is put back: tensor arrays change in place again, and the random state goes.
@@ -47,8 +47,9 @@ from ..weight_files import check_weights, parameters_of
 from . import json_encoding as encode
 from .in_place import is_in_place, protect_old_values
 from .json_encoding import Json
-from .json_tags import DIALECTS, NEWEST_VERSION
+from .json_tags import DIALECTS
 from .pdiparams import write_pdiparams
+from .versions import as_of, version_of
 
 _PREFIXES = {name: prefix for prefix, name in DIALECTS.items()}
 _NEVER_OPERANDS = frozenset(("full.shape", "full.value", "pow.y", "scale.bias"))
@@ -121,7 +122,7 @@ def paddle_files(module: ModuleOp, path: Path) -> tuple[bytes, dict[str, Array]]
     region = writer.region(module.body.block, [])
     region["blocks"][0]["ops"][:0] = writer.parameters
     check_weights(weights_of(module), parameters_of(module), path)
-    header = {"magic": "pir", "trainable": True, "version": NEWEST_VERSION}
+    header = {"magic": "pir", "trainable": True, "version": writer.version}
     document = {"base_code": header, "program": {"regions": [region]}}
     text = json.dumps(document, separators=(",", ":"), allow_nan=False, ensure_ascii=False)
     return checked_bytes(text, path), writer.weights
@@ -139,7 +140,7 @@ def _can_write(op: Operation) -> bool:
 
 class _Writer:
     def __init__(self, module: ModuleOp) -> None:
-        self.store = weights_of(module)
+        self.store, self.version = weights_of(module), version_of(module)
         self.weights: dict[str, Array] = {}
         self.parameters: list[Json] = []
         self.parameter_ids: dict[str, int] = {}
@@ -265,7 +266,8 @@ class _Writer:
                     raise OpError(f"in Paddle's format '{arg.name}' must be a constant")
                 inputs.append(self._id(value))
             elif stays:
-                attributes[arg.name] = encode.attribute_json(arg, value)
+                if declared := as_of(self.version, spec, arg):
+                    attributes[arg.name] = encode.attribute_json(declared, value)
             else:
                 inputs.append(self._attribute_operand(arg, value))
         if isinstance(op.location, NameLoc) and op.location.desc.data.startswith("/"):

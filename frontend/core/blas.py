@@ -7,24 +7,16 @@ slice of the scheduler's time, which is many times what a middling one needs.
 from __future__ import annotations
 
 import math
-import threading
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import partial
 from typing import Any
 
-from threadpoolctl import ThreadpoolController
-
+from xdsl_pir.interpreter.thread_limits import on_threads
 from xdsl_pir.ops.meta import TensorMeta
 from xdsl_pir.ops.registry import OpDef
 
 _MIDDLING = range(1 << 12, 1 << 20)
 """Elements in the largest operand. Below this, BLAS uses one thread of its own accord."""
-_limiting = threading.Lock()
-
-
-@cache
-def _libraries() -> list[Any]:
-    return ThreadpoolController().select(user_api="blas").lib_controllers
 
 
 def tuned(
@@ -32,19 +24,4 @@ def tuned(
 ) -> Callable[..., Any]:
     if "blas" not in op.spec.traits or max(math.prod(x.shape) for x in operands) not in _MIDDLING:
         return kernel
-
-    def on_one_thread(*args: Any) -> Any:
-        if not _limiting.acquire(blocking=False):
-            return kernel(*args)
-        before = []
-        try:
-            for library in _libraries():
-                before.append((library, library.get_num_threads()))
-                library.set_num_threads(1)
-            return kernel(*args)
-        finally:
-            for library, count in before:
-                library.set_num_threads(count)
-            _limiting.release()
-
-    return on_one_thread
+    return partial(on_threads, 1, kernel)

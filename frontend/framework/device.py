@@ -37,3 +37,19 @@ def get_device() -> str:
 
 def is_compiled_with_cuda() -> bool:
     return False
+
+
+is_compiled_with_rocm = is_compiled_with_xpu = is_compiled_with_ipu = is_compiled_with_cuda
+is_compiled_with_cinn = is_compiled_with_distribute = is_compiled_with_cuda
+
+
+def is_compiled_with_custom_device(device_type: str) -> bool:
+    return False
+
+
+def get_cudnn_version() -> None:
+    return None
+
+
+def disable_signal_handler() -> None:
+    """None was installed."""

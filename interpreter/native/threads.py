@@ -1,4 +1,4 @@
-"""Starts this process's one pool of threads, with Python's portable locks and threads."""
+"""Starts this process's pool of threads, with Python's portable locks and threads."""
 
 import ctypes
 import os
@@ -18,6 +18,7 @@ from xdsl_pir.passes.native.codegen.pool import (
     define_pool,
 )
 
+from ..thread_limits import thread_limit
 from .compiler import Library, keep_for_ever, load
 from .cores import usable_cores
 
@@ -41,9 +42,16 @@ class Pool(NamedTuple):
 NO_POOL = Pool(None, 1)
 
 
-@cache
 def started_pool() -> Pool:
-    library, threads = _library(), thread_count()
+    """Calls under a lower limit share a smaller pool."""
+    return _pool_within(thread_limit.get())
+
+
+@cache
+def _pool_within(limit: int | None) -> Pool:
+    library, threads = _library(), min(thread_count(), limit or MOST_THREADS)
+    if limit is not None and threads == thread_count():
+        return _pool_within(None)
     memory = keep_for_ever(np.zeros(PoolWord.WORKERS + (threads + 1) * WorkerWord.WORDS, np.int64))
     words = memory[-memory.ctypes.data % 64 // 8 :]
     words[PoolWord.SHARE], words[PoolWord.THREADS] = library["share"], threads
@@ -60,7 +68,7 @@ def started_pool() -> Pool:
 
 
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=started_pool.cache_clear)
+    os.register_at_fork(after_in_child=_pool_within.cache_clear)
 
 
 @cache
