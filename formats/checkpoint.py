@@ -20,6 +20,9 @@ from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import PirError
 
+from .paddle.pdiparams import read_pdiparams
+from .safetensors import is_safetensors, read_safetensors
+
 _NAMES = "StructuredToParameterName@@"
 _CUT_ARRAYS = "UnpackBigParamInfor@@"
 _PLAIN = (type(None), bool, int, float, complex, str, bytes)
@@ -32,6 +35,13 @@ class Stored:
 
     array: Array
     name: str | None = None
+
+
+class _GeneratorState:
+    """What Paddle's `get_rng_state` gives. It reads as the tuple (device, seed, offset, engine)."""
+
+    def __setstate__(self, state: Any) -> None:
+        self.state = state
 
 
 class _Dtype:
@@ -66,6 +76,13 @@ def _whole_array(*args: Any) -> _Array:
     return made
 
 
+def _named_data(expression: object, names: dict[str, object]) -> object:
+    """Stands for `eval`, through which Paddle stores a tensor of a static program."""
+    if expression != "data" or not isinstance(names["data"], _Array):
+        raise pickle.UnpicklingError("it asks to run code, and a checkpoint may hold only data")
+    return names["data"]
+
+
 _ALLOWED: dict[str, Callable[..., Any]] = {
     "numpy.dtype": _Dtype,
     "numpy.ndarray": _Array,
@@ -73,6 +90,7 @@ _ALLOWED: dict[str, Callable[..., Any]] = {
     "numpy._core.multiarray.scalar": lambda dtype, data: _array(data, dtype, ())[()],
     "numpy._core.numeric._frombuffer": _whole_array,
     "collections.OrderedDict": OrderedDict,
+    "builtins.eval": _named_data,
     "builtins.bytes": lambda: b"",
     "_codecs.encode": lambda text, _: str.encode(text, "latin-1"),
     **{f"builtins.{kind.__name__}": kind for kind in (tuple, set, frozenset, complex)},
@@ -82,6 +100,8 @@ _ALLOWED: dict[str, Callable[..., Any]] = {
 class _Reader(pickle.Unpickler):
     def find_class(self, module: str, name: str) -> Any:
         home = module.replace("numpy.core", "numpy._core").replace("__builtin__", "builtins")
+        if name == "GeneratorState" and home.startswith("paddle."):
+            return type(name, (_GeneratorState,), {})
         if (make := _ALLOWED.get(f"{home}.{name}")) is None:
             raise pickle.UnpicklingError(
                 f"it asks to run {module}.{name}, and a checkpoint may hold only data"
@@ -129,6 +149,8 @@ def _decoded(content: object, convert: Callable[[Stored], object]) -> Any:
     def decode(value: Any) -> Any:
         if _is_named(value):
             return _tensor(value[1].array, value[0], convert)
+        if isinstance(value, _GeneratorState):
+            return _mapped(tuple(value.state), decode, {})
         if isinstance(value, _Array):
             return value.array if has_names else _tensor(value.array, None, convert)
         if not isinstance(value, (*_PLAIN, *_CONTAINERS, np.generic)):
@@ -155,6 +177,12 @@ def _check_sizes(data: bytes) -> None:
 
 def read_checkpoint(data: bytes, name: str, convert: Callable[[Stored], object]) -> Any:
     """The saved object, with what `convert` makes of each tensor."""
+    if is_safetensors(view := memoryview(data)):
+        arrays = read_safetensors(view, name).items()
+        return {key: _tensor(array.copy(), None, convert) for key, array in arrays}
+    if data[:4] == bytes(4):  # One tensor, as with `use_binary_format`.
+        (array,) = read_pdiparams(memoryview(bytearray(data)), ["tensor"], name).values()
+        return _tensor(array.copy(), None, convert)
     if data[:1] != pickle.PROTO:
         raise PirError(f"{name}: this is not a checkpoint, as paddle.save writes them")
     try:

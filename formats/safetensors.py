@@ -8,6 +8,7 @@ import struct
 from collections.abc import Mapping
 from typing import Any, BinaryIO
 
+import ml_dtypes
 import numpy as np
 
 from xdsl_pir.ops import dtypes
@@ -21,6 +22,17 @@ _DTYPES = {
     **{f"{d.kind.upper()}{8 * d.itemsize}": d for d in dtypes.ALL if d.kind in "uif"},
 }
 _TAGS = {dtype: tag for tag, dtype in _DTYPES.items()}
+_FOREIGN_DTYPES = {
+    **{f"U{bits}": np.dtype(f"uint{bits}") for bits in (16, 32, 64)},
+    "F8_E4M3": np.dtype(ml_dtypes.float8_e4m3fn),
+    "F8_E5M2": np.dtype(ml_dtypes.float8_e5m2),
+    "F8_E8M0": np.dtype(ml_dtypes.float8_e8m0fnu),
+    "F8_E4M3FNUZ": np.dtype(ml_dtypes.float8_e4m3fnuz),
+    "F8_E5M2FNUZ": np.dtype(ml_dtypes.float8_e5m2fnuz),
+}
+"""No tensor of ours has these, but a file may hold them beside those that are wanted."""
+_PACKED_TAGS = ("F4", "F6_E2M3", "F6_E3M2")
+"""Elements of less than a byte. Such a tensor reads as its plain bytes, which fit no parameter."""
 _METADATA = "__metadata__"
 _COMPLEX128 = "complex128"
 """The format has no such dtype: this metadata key lists the tensors stored as pairs of F64."""
@@ -28,7 +40,8 @@ _LARGEST_HEADER = 100_000_000
 
 
 def is_safetensors(data: memoryview) -> bool:
-    return data[8:9] == b"{"
+    """Its first bytes are a length, which may look like the start of any other format."""
+    return bytes(data[8:72]).lstrip()[:1] == b"{" and not any(data[4:8])
 
 
 def read_safetensors(data: memoryview, file: str) -> dict[str, Array]:
@@ -57,9 +70,11 @@ def read_safetensors(data: memoryview, file: str) -> dict[str, Array]:
 
 
 def _tensor(body: memoryview, entry: Any, where: str) -> Array:
-    if entry["dtype"] not in _DTYPES:
-        raise PirError(f"{where} has the unsupported dtype {entry['dtype']}")
-    dtype, shape, (start, end) = _DTYPES[entry["dtype"]], entry["shape"], entry["data_offsets"]
+    tag, shape, (start, end) = entry["dtype"], entry["shape"], entry["data_offsets"]
+    if tag in _PACKED_TAGS:
+        dtype, shape = np.dtype("V1"), [end - start]
+    elif (dtype := _DTYPES.get(tag, _FOREIGN_DTYPES.get(tag))) is None:
+        raise PirError(f"{where} has the unsupported dtype {tag}")
     if not all(type(number) is int and number >= 0 for number in (*shape, start, end)):
         raise PirError(f"{where} has a shape or offsets that are no sizes")
     if end > len(body):

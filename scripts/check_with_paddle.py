@@ -3,7 +3,7 @@
     python scripts/check_with_paddle.py --paddle-python VENV/bin/python FOLDER...
     python scripts/check_with_paddle.py --paddle-python VENV/bin/python --ops [PATTERN]
 
-`--ops` takes the samples of the op table instead, with other attributes and ranks too.
+`--ops` takes the samples of the op table instead, with other attributes, ranks and dtypes too.
 A folder holds `inputs.npz`, and `inference.json` or `forward.pir`. Paddle runs in its own process.
 """
 
@@ -14,6 +14,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import warnings
 from dataclasses import replace
 from pathlib import Path
 
@@ -53,8 +54,8 @@ def write_case(program, feeds: dict, prefix: Path, version: int | None) -> None:
 
 
 def variations(sample):
-    """The sample, and others that differ in one attribute or in rank. Some are not valid."""
-    from op_harness import mapped
+    """The sample, and others with another attribute, rank or dtype. Some are not valid."""
+    from op_harness import leaves, mapped
 
     yield "as-is", sample
     for position, (arg, value) in enumerate(zip(sample.op.spec.args, sample.args)):
@@ -69,13 +70,20 @@ def variations(sample):
         for other in (other for other in others if other != value):
             args = [*sample.args[:position], other, *sample.args[position + 1 :]]
             yield f"{arg.name}={other}", replace(sample, args=args)
-    ranks = {
+    changes = {
         "lower": lambda x: np.asarray(x[0]) if x.ndim and len(x) else x,
         "higher": lambda x: x[None] if x.ndim else x,
         "longer": lambda x: np.stack([x, x], -1) if x.ndim else x,
     }
-    for label, change in ranks.items():
-        yield label, replace(sample, args=mapped(change, sample.args, np.ndarray))
+    for dtype in ("bool", "uint8", "int32", "float64"):
+        changes[dtype] = lambda x, to=dtype: (
+            np.asarray(abs(x) * 3, to) if x.dtype.kind == "f" else x
+        )
+    changes["indices"] = lambda x: x.astype("int32") if x.dtype == np.int64 else x
+    for label, change in changes.items():
+        args = mapped(change, sample.args, np.ndarray)
+        if any(new is not old for new, old in zip(leaves(args), leaves(sample.args))):
+            yield label, replace(sample, args=args)
 
 
 def write_op_cases(pattern: str, scratch: Path, version: int | None) -> None:
@@ -85,6 +93,7 @@ def write_op_cases(pattern: str, scratch: Path, version: int | None) -> None:
 
     import xdsl_pir as pir
 
+    warnings.simplefilter("error", UserWarning)
     for number, sample in enumerate(all_samples()):
         spec = sample.op.spec
         if not re.fullmatch(pattern, spec.name) or {"random", "own"} & {*spec.traits}:
@@ -97,8 +106,8 @@ def write_op_cases(pattern: str, scratch: Path, version: int | None) -> None:
                 if not any(output.type == "TensorArray" for output in spec.outputs):
                     name = re.sub(r"[^\w=-]", "", f"{spec.name}-{number}-{label}")
                     write_case(program, only(feeds, program), scratch / name, version)
-            except (pir.PirError, AssertionError, IndexError):
-                continue  # It is not valid, or it was refused.
+            except (pir.PirError, AssertionError, IndexError, UserWarning):
+                continue  # It is not valid, or the save has said that Paddle will fail.
 
 
 def only(feeds: dict, program) -> dict:

@@ -8,8 +8,10 @@ from __future__ import annotations
 
 import hashlib
 import json
+import warnings
 from collections import ChainMap
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -38,6 +40,7 @@ from xdsl_pir.ops.spec import Arg
 from xdsl_pir.passes.eager_deletion import remove_frees
 from xdsl_pir.passes.inline_pylayer import strip_backward
 from xdsl_pir.passes.lowering.legalize import legalize
+from xdsl_pir.passes.lowering.target import Target
 from xdsl_pir.passes.raise_to_pir import raise_without_calls
 from xdsl_pir.passes.targets import paddle
 
@@ -49,7 +52,7 @@ from .in_place import is_in_place, protect_old_values
 from .json_encoding import Json
 from .json_tags import DIALECTS
 from .pdiparams import write_pdiparams
-from .versions import as_of, version_of
+from .versions import as_of, has_op, version_of
 
 _PREFIXES = {name: prefix for prefix, name in DIALECTS.items()}
 _NEVER_OPERANDS = frozenset(("full.shape", "full.value", "pow.y", "scale.bias"))
@@ -113,9 +116,12 @@ def paddle_files(module: ModuleOp, path: Path) -> tuple[bytes, dict[str, Array]]
     for op in list(module.walk(region_first=True)):
         if isinstance(op, pir.PyLayerOp):
             strip_backward(op)
-    legalize(module, paddle.TARGET)
+    legalize(module, _target_of(version_of(module)))
     if refused := {label_of(op) for op in module.body.walk() if not _can_write(op)}:
         raise PirError(f"{path}: Paddle's format cannot hold {', '.join(sorted(refused))}")
+    for op in module.walk():
+        if isinstance(op, pd_op.TableOp) and (cause := paddle.why_paddle_fails(op)):
+            warnings.warn(f"{path}: {error_at(op, f'Paddle {cause}')}", stacklevel=2)
     constants_to_parameters(module)
     protect_old_values(module)
     writer = _Writer(module)
@@ -126,6 +132,13 @@ def paddle_files(module: ModuleOp, path: Path) -> tuple[bytes, dict[str, Array]]
     document = {"base_code": header, "program": {"regions": [region]}}
     text = json.dumps(document, separators=(",", ":"), allow_nan=False, ensure_ascii=False)
     return checked_bytes(text, path), writer.weights
+
+
+def _target_of(version: int) -> Target:
+    def is_legal(op: pd_op.TableOp) -> bool:
+        return has_op(version, op.definition.spec) and paddle.is_legal(op)
+
+    return replace(paddle.TARGET, is_legal=is_legal)
 
 
 def _can_write(op: Operation) -> bool:

@@ -27,6 +27,7 @@ _ADDED_IN = dict.fromkeys(
     ("repeat_interleave.output_size", "repeat_interleave_with_tensor_index.output_size"), 3
 )
 """Attributes that only repeat what the others say, and so can be left out."""
+_COMPOSITES_ADDED_IN = {"masked_fill": 3}
 
 
 def mark_version(module: ModuleOp, version: int) -> None:
@@ -51,3 +52,7 @@ def as_of(version: int, spec: OpSpec, arg: Arg) -> Arg | None:
     if _ADDED_IN.get(key, 0) > version:
         return None
     return replace(arg, type=_NARROWER[arg.type]) if _WIDENED_IN.get(key, 0) > version else arg
+
+
+def has_op(version: int, spec: OpSpec) -> bool:
+    return _COMPOSITES_ADDED_IN.get(spec.name.removesuffix("_grad"), 0) <= version
