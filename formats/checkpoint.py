@@ -6,12 +6,16 @@ stand-in here, which only checks and keeps its arguments.
 
 from __future__ import annotations
 
+import argparse
 import io
 import pickle
 import pickletools
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import date, datetime, timedelta, timezone
+from decimal import Decimal
+from pathlib import PurePosixPath, PureWindowsPath
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -26,6 +30,8 @@ from .safetensors import is_safetensors, read_safetensors
 _NAMES = "StructuredToParameterName@@"
 _CUT_ARRAYS = "UnpackBigParamInfor@@"
 _PLAIN = (type(None), bool, int, float, complex, str, bytes)
+_RECORDS = (datetime, date, timedelta, timezone, Decimal, PurePosixPath, PureWindowsPath)
+"""Plain values that people keep beside their weights. Making one has no effect."""
 _CONTAINERS = (list, tuple, set, frozenset, dict)
 
 
@@ -37,17 +43,31 @@ class Stored:
     name: str | None = None
 
 
-class _GeneratorState:
-    """What Paddle's `get_rng_state` gives. It reads as the tuple (device, seed, offset, engine)."""
+class _Object:
+    """An object that is stored as its state. `_OBJECTS` says what each kind is read as."""
+
+    finish: Callable[[Any], object]
 
     def __setstate__(self, state: Any) -> None:
         self.state = state
 
 
+_PADDLE_DTYPES = {
+    **{1: "bool", 2: "uint8", 3: "int8", 5: "int16", 7: "int32", 9: "int64", 10: "float32"},
+    **{11: "float64", 12: "complex64", 13: "complex128", 15: "float16", 16: "bfloat16"},
+}
+_OBJECTS: dict[str, Callable[[Any], object]] = {
+    "argparse.Namespace": lambda state: argparse.Namespace(**state),
+    "paddle.dtype": _PADDLE_DTYPES.__getitem__,
+    # Its device, seed, offset and engine.
+    **{f"paddle.{home}.libpaddle.GeneratorState": tuple for home in ("base", "fluid")},
+}
+
+
 class _Dtype:
     def __init__(self, code: str, *_: object) -> None:
-        if code[:1] not in tuple("biufc") or not code[1:].isdigit():
-            raise pickle.UnpicklingError(f"it holds an array of {code!r}, not of numbers")
+        if code[:1] not in tuple("biufcUS") or not code[1:].isdigit():
+            raise pickle.UnpicklingError(f"it holds an array of {code!r}, not of numbers or text")
         self.dtype = np.dtype(code)
 
     def __setstate__(self, state: Any) -> None:
@@ -90,6 +110,12 @@ _ALLOWED: dict[str, Callable[..., Any]] = {
     "numpy._core.multiarray.scalar": lambda dtype, data: _array(data, dtype, ())[()],
     "numpy._core.numeric._frombuffer": _whole_array,
     "collections.OrderedDict": OrderedDict,
+    "collections.Counter": dict,
+    "collections.defaultdict": lambda *factory: {},
+    **{f"{kind.__module__.partition('.')[0]}.{kind.__name__}": kind for kind in _RECORDS},
+    **{"pathlib.PosixPath": PurePosixPath, "pathlib.WindowsPath": PureWindowsPath},
+    # These serve only as the factory of a defaultdict.
+    **dict.fromkeys(("builtins.list", "builtins.dict", "builtins.int", "builtins.float"), object),
     "builtins.eval": _named_data,
     "builtins.bytes": lambda: b"",
     "_codecs.encode": lambda text, _: str.encode(text, "latin-1"),
@@ -100,8 +126,9 @@ _ALLOWED: dict[str, Callable[..., Any]] = {
 class _Reader(pickle.Unpickler):
     def find_class(self, module: str, name: str) -> Any:
         home = module.replace("numpy.core", "numpy._core").replace("__builtin__", "builtins")
-        if name == "GeneratorState" and home.startswith("paddle."):
-            return type(name, (_GeneratorState,), {})
+        home = home.removesuffix("._local")  # Where Python 3.13 keeps its paths.
+        if finish := _OBJECTS.get(f"{home}.{name}"):
+            return type(name, (_Object,), {"finish": staticmethod(finish), "state": {}})
         if (make := _ALLOWED.get(f"{home}.{name}")) is None:
             raise pickle.UnpicklingError(
                 f"it asks to run {module}.{name}, and a checkpoint may hold only data"
@@ -139,7 +166,7 @@ def _is_named(value: object) -> bool:
 
 def _decoded(content: object, convert: Callable[[Stored], object]) -> Any:
     """Bare arrays are tensors at the top of a state dict, or if the file names no tensor."""
-    has_names = False
+    has_names, done = False, dict[int, Any]()
 
     def look(value: object) -> Any:
         nonlocal has_names
@@ -149,11 +176,11 @@ def _decoded(content: object, convert: Callable[[Stored], object]) -> Any:
     def decode(value: Any) -> Any:
         if _is_named(value):
             return _tensor(value[1].array, value[0], convert)
-        if isinstance(value, _GeneratorState):
-            return _mapped(tuple(value.state), decode, {})
+        if isinstance(value, _Object):
+            return type(value).finish(_mapped(value.state, decode, done))
         if isinstance(value, _Array):
             return value.array if has_names else _tensor(value.array, None, convert)
-        if not isinstance(value, (*_PLAIN, *_CONTAINERS, np.generic)):
+        if not isinstance(value, (*_PLAIN, *_RECORDS, *_CONTAINERS, np.generic)):
             raise pickle.UnpicklingError("it holds something that is not data")
         return NotImplemented if isinstance(value, _CONTAINERS) else value
 
@@ -165,7 +192,7 @@ def _decoded(content: object, convert: Callable[[Stored], object]) -> Any:
             whole.array = np.concatenate(parts).reshape(cut["OriginShape"])
         for key, name in content.pop(_NAMES, {}).items():
             content[key] = (name, content[key])
-    return _mapped(content, decode, {})
+    return _mapped(content, decode, done)
 
 
 def _check_sizes(data: bytes) -> None:
@@ -183,6 +210,8 @@ def read_checkpoint(data: bytes, name: str, convert: Callable[[Stored], object])
     if data[:4] == bytes(4):  # One tensor, as with `use_binary_format`.
         (array,) = read_pdiparams(memoryview(bytearray(data)), ["tensor"], name).values()
         return _tensor(array.copy(), None, convert)
+    if b'"base_code"' in data[:100]:
+        raise PirError(f"{name}: this is a program, not a checkpoint; read it with load_program")
     if data[:1] != pickle.PROTO:
         raise PirError(f"{name}: this is not a checkpoint, as paddle.save writes them")
     try:

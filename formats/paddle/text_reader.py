@@ -20,11 +20,15 @@ from xdsl_pir.ops.errors import OpError, PirError
 from ..limits import MAX_NESTING
 from .tree import HANDLE_TYPES, PaddleBlock, PaddleOp, ValueId, array_type, tensor_type
 
-OP_START = re.compile(r'\((%[\w%, ]*+|)\) *= *"([^"\n]{1,200})"')
+_REGION_OPS = r"(?:pd_op\.(?:if|while|pylayer)|cinn_op\.(?:group|fusion))\b"
+"""Older releases print these without quotes, and may put their braces on lines of their own."""
+OP_START = re.compile(rf'\((%[\w%, ]*+|)\) *= *(?:"([^"\n]{{1,200}})"|({_REGION_OPS}))')
+_AWAITS_BRACE = re.compile(rf'\) *= *"?{_REGION_OPS}.*[^{{]$|\}} else$')
+_OLD_CONDITION = re.compile(r"\s*\[(%\w+)\]")
 _OP_ID = re.compile(r"\s*\[id:\d+\]")
 _OPERANDS = re.compile(r"\s*\(([^()]*)\)\s*")
 _BLOCK_ARGUMENT = re.compile(r"%\w+")
-_ARGUMENT_LINE = re.compile(r"\^(?:%arg_|kw:|\s*$)|%kwarg_\w+(?: \{[^{}]*\})?$")
+_ARGUMENT_LINE = re.compile(r"\^(?:%arg|kw:|\s*$)|%kwarg_\w+(?: \{[^{}]*\})?$")
 _OPENING = re.compile(r"(?<!\} else )\{((?:\s|//|#|/\*)[^{}]*)?$")
 _COMMENT_AFTER_BRACE = re.compile(r"(?<=[{}]),?\s*+(?://|#|/\*).*")
 _COMMENT_AFTER_OP = re.compile(r'(?<!\s)\s++//[^"/]*$')
@@ -67,12 +71,26 @@ def read_dumps(text: str, name: str) -> list[Dump]:
     """The programs that hold any op. Those without braces come last: a log may only quote them."""
     log = _Log(name)
     lines = text.replace("\N{NO-BREAK SPACE}", " ").split("\n")
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(_with_braces_joined(lines), 1):
         log.read(line, number)
     log.end(len(lines))
     if not (dumps := [dump for dump in log.dumps if dump.block.ops or dump.fault]):
         raise PirError(f"{name}: the text holds no program")
     return sorted(dumps, key=lambda dump: not dump.has_braces)
+
+
+def _with_braces_joined(lines: list[str]) -> list[str]:
+    """A `{` or an `else` on a line of its own moves up, and leaves that line empty."""
+    joined, last = list(lines), 0
+    for index, line in enumerate(lines):
+        word = line.strip()
+        if index and word in ("{", "else", "else {"):
+            before = joined[last].rstrip()
+            if _AWAITS_BRACE.search(before) if word == "{" else before.endswith("}"):
+                joined[last], joined[index] = f"{before} {word}", ""
+                continue
+        last = index if word else last
+    return joined
 
 
 class _Log:
@@ -144,7 +162,8 @@ class _Log:
 
 def _add_op(blocks: list[PaddleBlock], line: str, start: re.Match[str], name: str, at: int) -> None:
     results: list[ValueId] = list(_BLOCK_ARGUMENT.findall(start[1]))
-    op = PaddleOp(start[2], [], results, [], {}, file_location(name, at, start.start() + 1))
+    place = file_location(name, at, start.start() + 1)
+    op = PaddleOp(start[2] or start[3], [], results, [], {}, place)
     try:
         _read_rest(op, line, start.end())
     except OpError as error:
@@ -159,6 +178,9 @@ def _add_op(blocks: list[PaddleBlock], line: str, start: re.Match[str], name: st
 def _read_rest(op: PaddleOp, line: str, position: int) -> None:
     if tag := _OP_ID.match(line, position):
         position = tag.end()
+    if condition := _OLD_CONDITION.match(line, position):
+        op.operands.append(condition[1])
+        position = condition.end()
     if not (operands := _OPERANDS.match(line, position)):
         raise OpError("expected the operands in parentheses; is the line cut?")
     for operand in operands[1].split(","):
@@ -171,7 +193,8 @@ def _read_rest(op: PaddleOp, line: str, position: int) -> None:
         line = line[:-1].rstrip()
     if op.name == "pd_op.while" and position >= len(line) and op.blocks:
         return
-    position = _read_attributes(op.attributes, line, position)
+    if not (op.blocks and line.startswith("->", position)):
+        position = _read_attributes(op.attributes, line, position)
     operand_types, arrow, result_types = line[position:].partition("->")
     if not arrow:
         raise OpError("expected '->' and the result types; is the line cut?")

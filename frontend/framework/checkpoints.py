@@ -47,8 +47,13 @@ def _write(content: Any, path: PathLike | BinaryIO, protocol: int) -> None:
     write_atomically(path, lambda stream: write_checkpoint(content, stream, protocol))
 
 
-def load(path: PathLike | BinaryIO, *, return_numpy: bool = False) -> Any:
-    """Read what `save`, or Paddle's, wrote. No code from the file runs."""
+def load(
+    path: PathLike | BinaryIO, *, return_numpy: bool = False, safetensors: bool = False
+) -> Any:
+    """Read what `save`, or Paddle's, wrote. No code from the file runs.
+
+    A safetensors file is told by its content, whatever `safetensors` says.
+    """
     convert = (lambda stored: stored.array) if return_numpy else _tensor
     if isinstance(path, str | os.PathLike):
         return read_checkpoint(bytes(read_whole(path)), str(path), convert)

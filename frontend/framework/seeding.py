@@ -1,6 +1,7 @@
 """The seed of all random ops."""
 
 import operator
+import zlib
 from collections.abc import Sequence
 
 from ..core import draws, generator
@@ -19,9 +20,11 @@ def get_rng_state(device: str | None = None) -> list[int]:
     return [int(generator.STATE._data)]
 
 
-def set_rng_state(state_list: Sequence[int], device: str | None = None) -> None:
+def set_rng_state(state_list: Sequence[object], device: str | None = None) -> None:
+    """A state out of Paddle's checkpoint serves as a seed: Paddle's draws are not ours."""
     refuse_if_compiling("set_rng_state()", _OUTSIDE)
-    _set_state(state_list[0])
+    state = state_list[0]
+    _set_state(zlib.crc32(repr(state).encode()) if isinstance(state, tuple) else state)  # type: ignore[arg-type]
 
 
 def _set_state(value: int) -> None:
