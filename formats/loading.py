@@ -15,20 +15,26 @@ from .files import (
     explaining,
     folder_lock,
     head_of,
+    read_program_bytes,
 )
+from .limits import MAX_PROGRAM_BYTES
 from .program import Program
-from .reading import display_name, parse_program, read_text
-from .weight_files import parameters_of, persistent, read_weights
+from .reading import display_name, parse_program
+from .weight_files import parameters_of, persistent, read_weights, separate_file
 
 TRAIN_SUFFIX = ".train.mlir"
 """`jit.save`'s program of train mode, which shares the weights of the others."""
+_MEMORY = "<memory>"
 _PROGRAM_SUFFIXES = (".mlir", ".json", ".pir", ".pdmodel")
-_WEIGHT_SUFFIXES = (".pdiparams", ".safetensors")
+_WEIGHT_SUFFIXES = (".pdiparams", ".safetensors", ".pdparams")
+_OLD_PROGRAM_NAMES = ("__model__", "model")
+_OLD_WEIGHT_NAMES = ("__params__", "params", "__variables__")
+"""What a model's files were called before they had suffixes."""
 
 
 def read_program(file: PathLike, index: int | None = None) -> tuple[Program, bool | None]:
     """The program without its weights, and whether it was saved with any, if that is known."""
-    module, saved_with_weights = parse_program(read_text(file), display_name(file), index)
+    module, saved_with_weights = parse_program(read_program_bytes(file), display_name(file), index)
     return Program(module), saved_with_weights
 
 
@@ -39,7 +45,7 @@ def load_program(
     index: int | None = None,
     require_weights: bool = True,
 ) -> Program:
-    """Read a program in our syntax, Paddle's text or Paddle's JSON.
+    """Read a program in our syntax, or in Paddle's text, JSON or protobuf.
 
     `path` is a file, a model's folder or prefix, or `-` for standard input. The weights come
     from `params`, or else from the file beside the program. `index` picks one program of a log.
@@ -53,6 +59,19 @@ def load_program(
             required = require_weights and bool(has_weights)
             attach_weights(program.module, file, params, required=required)
     return program
+
+
+def load_program_from_memory(program: bytes, params: bytes | None = None) -> Program:
+    """As `load_program`, from the contents of the program's file and of its weights file."""
+    if len(program) > MAX_PROGRAM_BYTES:
+        raise PirError(f"{_MEMORY}: a program may be at most {MAX_PROGRAM_BYTES >> 20} MiB")
+    module, has_weights = parse_program(bytes(program), _MEMORY)
+    declared = parameters_of(module)
+    if params:
+        weights_of(module).update(read_weights(_MEMORY, declared, memoryview(bytearray(params))))
+    elif has_weights and persistent(declared):
+        raise PirError(f"{_MEMORY}: the weights are missing")
+    return Program(module)
 
 
 def find_program(path: PathLike) -> PathLike:
@@ -74,13 +93,14 @@ def find_program(path: PathLike) -> PathLike:
 def _only_program_in(folder: Path) -> Path:
     files = sorted(f for f in folder.iterdir() if f.suffix in _PROGRAM_SUFFIXES and f.is_file())
     programs = [file for file in files if file.suffix != ".json" or _is_paddle_json(file)]
+    programs = programs or [f for n in _OLD_PROGRAM_NAMES if (f := folder / n).is_file()][:1]
     weighted = [f for f in programs if any(f.with_suffix(s).exists() for s in _WEIGHT_SUFFIXES)]
     stems = {file.stem for file in weighted or programs}
     if len(stems) != 1:
         found = ", ".join(file.name for file in programs)
         raise PirError(f"{folder}: " + (f"name one of {found}" if found else "holds no program"))
     matching = (file for file in programs if file.stem in stems)
-    return min(matching, key=lambda file: _PROGRAM_SUFFIXES.index(file.suffix))
+    return min(matching, key=lambda file: (*_PROGRAM_SUFFIXES, "").index(file.suffix))
 
 
 def _is_paddle_json(file: Path) -> bool:
@@ -95,12 +115,17 @@ def attach_weights(
     declared = parameters_of(module)
     if params is None and declared and file != "-":
         program = Path(file)
-        suffixes = _WEIGHT_SUFFIXES[:: -1 if program.suffix == ".mlir" else 1]
+        first = ".safetensors" if program.suffix == ".mlir" else ".pdiparams"
+        suffixes = sorted(_WEIGHT_SUFFIXES, key=lambda suffix: suffix != first)
         beside = [committed(head_of(program), program.with_suffix(suffix)) for suffix in suffixes]
         if program.name.endswith(TRAIN_SUFFIX):
             head = program.with_name(f"{program.name.removesuffix(TRAIN_SUFFIX)}.json")
             beside.append(committed(head, head.with_suffix(".pdiparams")))
+        if program.suffix in ("", ".pdmodel"):
+            beside += map(program.with_name, _OLD_WEIGHT_NAMES)
         params = next((path for path in beside if path.exists()), None)
+        if params is None and any(separate_file(program.parent, n) for n in persistent(declared)):
+            params = program.parent
         if params is None and required and persistent(declared):
             raise PirError(f"{file}: the weights are missing: there is no {beside[0]}")
     if params is not None:

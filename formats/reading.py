@@ -1,4 +1,4 @@
-"""From a program's text to a module, in whichever format the text is."""
+"""From a program's bytes to a module, in whichever format they are."""
 
 from __future__ import annotations
 
@@ -15,35 +15,35 @@ from xdsl_pir.dialects.verification import verify
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.passes.pipeline import make_context
 
-from .files import (
-    PathLike,
-    check_real_content,
-    decode_text,
-    read_program_bytes,
-)
+from .files import PathLike, check_real_content, decode_text
 from .limits import MAX_NESTING, MAX_PROGRAM_BYTES
 from .mlir import parse_mlir, take_header
 from .paddle.importer import import_program
 from .paddle.json_reader import read_json
 from .paddle.text_reader import OP_START, Dump, read_dumps
 
-Format = Literal["mlir", "paddle-text", "paddle-json"]
+Format = Literal["mlir", "paddle-text", "paddle-json", "paddle-protobuf"]
 
 _JSON_START = re.compile(r'\s*(?:\{\s*(?:"|$)|\[\s*[\[{"\]])')
+_PROTOBUF_START = re.compile(rb"\n[\x80-\xff]{0,4}[\x00-\x7f]\x08\x00\x10")
+"""The first block and its length, then its index, which is 0, and the tag of its parent's."""
 _FENCE = re.compile(r"^[ \t]*```.*$", re.MULTILINE)
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 
 
 @collector_paused()
-def parse_program(text: str, name: str, index: int | None = None) -> tuple[ModuleOp, bool | None]:
+def parse_program(data: bytes, name: str, index: int | None = None) -> tuple[ModuleOp, bool | None]:
     """The verified module, and whether it was saved with weights, if that is known."""
-    if (kind := format_of(text)) != "paddle-text" and index:
+    text = text_of(data, name)
+    if (kind := "paddle-protobuf" if text is None else format_of(text)) != "paddle-text" and index:
         raise PirError(f"{name}: there is no program {index}: this is one program, not a log")
-    if kind == "mlir":
+    if text is None:
+        module = read_pdmodel(data, name)
+    elif kind == "mlir":
         module = parse_mlir(make_context(), text, name)
     else:
         module = read_paddle(text, kind, name, index)
-    saved_with_weights = kind == "paddle-json" or take_header(module, name)
+    saved_with_weights = kind in ("paddle-json", "paddle-protobuf") or take_header(module, name)
     verify(module)
     return module, saved_with_weights
 
@@ -65,7 +65,7 @@ def checked_bytes(text: str, path: PathLike) -> bytes:
     try:
         if len(data := text.encode()) > MAX_PROGRAM_BYTES:
             raise PirError(f"a program may be at most {MAX_PROGRAM_BYTES >> 20} MiB")
-        parse_program(_text_of(data, name := display_name(path)), name)
+        parse_program(data, display_name(path))
     except (PirError, UnicodeError) as error:
         raise _not_loadable(path, error) from None
     return data
@@ -80,17 +80,11 @@ def display_name(file: PathLike) -> str:
     return "<stdin>" if file == "-" else str(file).encode(errors="replace").decode()
 
 
-def read_text(file: PathLike) -> str:
-    return _text_of(read_program_bytes(file), display_name(file))
-
-
-def _text_of(data: bytes, name: str) -> str:
+def text_of(data: bytes, name: str) -> str | None:
+    """The text of a program, or None if it is a protobuf."""
     check_real_content(data, name)
-    if data[0] == 0x0A and b"\x08\x00\x10" in data[:12]:
-        raise PirError(
-            f"{name}: this is a protobuf .pdmodel, from before Paddle 3. Convert it with Paddle 3: "
-            "paddle.static.load_inference_model, then paddle.static.save_inference_model"
-        )
+    if _PROTOBUF_START.match(data):
+        return None
     text = _COLOUR.sub("", decode_text(data, name))
     return _FENCE.sub("", text) if "```" in text else text
 
@@ -103,6 +97,12 @@ def format_of(text: str) -> Format:
         for op in OP_START.finditer(text)
     )
     return "paddle-text" if is_paddle or text.lstrip().startswith("{\n") else "mlir"
+
+
+def read_pdmodel(data: bytes, name: str) -> ModuleOp:
+    from .paddle.protobuf.translator import read_protobuf  # Few runs need the protobuf library.
+
+    return import_program(read_protobuf(data, name))
 
 
 def read_paddle(text: str, kind: Format, name: str, index: int | None) -> ModuleOp:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path, PurePath
 
 from xdsl.dialects.builtin import ModuleOp
 
@@ -13,6 +15,7 @@ from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.ops.meta import TensorMeta, compatible
 
+from .checkpoint import Stored, read_checkpoint
 from .files import PathLike, read_whole
 from .npz import read_npz
 from .paddle.pdiparams import read_pdiparams
@@ -30,21 +33,54 @@ def persistent(declared: Mapping[str, pir.ParameterOp]) -> list[str]:
 def read_weights(
     path: PathLike, declared: Mapping[str, pir.ParameterOp], data: memoryview | None = None
 ) -> dict[str, Array]:
-    """`data` is the file's content, if that was read already. The arrays take it over."""
-    data = read_whole(path) if data is None else data
-    if data[:2] == b"PK":
+    """`path` may be a folder with a file for each parameter.
+
+    `data` is the file's content, if that was read already. The arrays take it over.
+    """
+    if data is None and Path(path).is_dir():
+        weights = _read_separate_files(Path(path), persistent(declared))
+    elif (data := read_whole(path) if data is None else data)[:2] == b"PK":
         del data  # Only the wanted arrays are unpacked, from the file.
         weights = read_npz(path, {name: meta_of(op.value.type) for name, op in declared.items()})
     elif is_safetensors(data):
         weights = read_safetensors(data.toreadonly(), str(path))
     elif data[0] == 0x80:
-        raise PirError(f"{path}: this is a checkpoint (.pdparams), not the weights of a program")
+        weights = _read_checkpoint(data, path)
+        # `static.save` puts the persistable variables that are not parameters in a second file.
+        rest = Path(path).with_suffix(".pdopt")
+        if not weights.keys() >= {*persistent(declared)} and rest.is_file():
+            weights = _read_checkpoint(read_whole(rest), rest) | weights
     else:
         weights = read_pdiparams(data, persistent(declared), str(path))
     weights = {name: array for name, array in weights.items() if name in declared}
     if persistent(declared) and not weights:
         raise PirError(f"{path}: holds none of the parameters, such as {next(iter(declared))!r}")
     check_weights(weights, declared, path)
+    return weights
+
+
+def _read_checkpoint(data: memoryview, path: PathLike) -> dict[str, Array]:
+    """The tensors of a state dict, by the names that they have in programs."""
+    content = read_checkpoint(bytes(data), str(path), lambda stored: stored)
+    if not isinstance(content, dict):
+        raise PirError(f"{path}: this checkpoint is not a state dict")
+    tensors = {key: each for key, each in content.items() if isinstance(each, Stored)}
+    by_key = {key: each.array for key, each in tensors.items()}
+    return by_key | {each.name: each.array for each in tensors.values() if each.name}
+
+
+def separate_file(folder: Path, name: str) -> Path | None:
+    """The file of one parameter. Its name comes from a program, so it may not lead elsewhere."""
+    is_inside = not PurePath(name).anchor and ".." not in PurePath(name).parts
+    return folder / name if is_inside and os.path.isfile(folder / name) else None
+
+
+def _read_separate_files(folder: Path, names: Iterable[str]) -> dict[str, Array]:
+    weights: dict[str, Array] = {}
+    for name in names:
+        if (file := separate_file(folder, name)) is None:
+            raise PirError(f"{folder}: there is no file for the parameter {name!r}")
+        weights |= read_pdiparams(read_whole(file), [name], str(file))
     return weights
 
 

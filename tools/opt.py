@@ -20,10 +20,10 @@ from xdsl.xdsl_opt_main import xDSLOptMain
 
 from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.verification import verify
-from xdsl_pir.formats.files import write_atomically
+from xdsl_pir.formats.files import read_program_bytes, write_atomically
 from xdsl_pir.formats.loading import attach_weights, find_program
 from xdsl_pir.formats.mlir import LocatingParser, explain_parse_error, take_header
-from xdsl_pir.formats.reading import display_name, format_of, read_paddle, read_text
+from xdsl_pir.formats.reading import display_name, format_of, read_paddle, read_pdmodel, text_of
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.passes import OVERRIDES
 from xdsl_pir.passes.pipeline import explaining_pipeline, with_names_quoted
@@ -34,7 +34,11 @@ from .diagnostics import Expectations, Source
 _NO_CRASH = (PirError, DiagnosticException, ParseError, OSError, MemoryError, UnicodeError)
 """What a pass raises for a fault of its input, or of the machine."""
 
-_DESCRIPTION = "Read our IR, or Paddle's text or JSON, apply passes, and print the result."
+_PROTOBUF = "pdmodel"
+
+_DESCRIPTION = (
+    "Read our IR, or Paddle's text, JSON or protobuf, apply passes, and print the result."
+)
 _EXAMPLES = """examples:
   pir-opt train.pir                             print Paddle's text as our IR
   pir-opt model.mlir -p 'autodiff{wrt=x},dce'   differentiate
@@ -103,7 +107,10 @@ class PirOpt(xDSLOptMain):
         suffix = str(self._file).rpartition(".")[2]
         if self.args.frontend or (suffix != "mlir" and suffix in self.available_frontends):
             return super().get_input_stream()
-        text = read_text(self._file)
+        data = read_program_bytes(self._file)
+        if (text := text_of(data, display_name(self._file))) is None:
+            self.args.split_input_file = False
+            return BytesIO(data), _PROTOBUF
         self._source = Source(display_name(self._file), text.split("\n"))
         if self.args.verify_diagnostics or self.args.parsing_diagnostics:
             expected = Expectations(self._source)
@@ -132,6 +139,8 @@ class PirOpt(xDSLOptMain):
         return None
 
     def _parse(self, data: bytes, file_extension: str, start_offset: int) -> ModuleOp | None:
+        if file_extension == _PROTOBUF:
+            return read_pdmodel(data, display_name(self._file))
         if self.args.frontend or file_extension != "mlir":
             return super().parse_chunk(BytesIO(data), file_extension, start_offset)
         text, name = data.decode(), display_name(self._file)

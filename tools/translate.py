@@ -12,6 +12,7 @@ from xdsl.ir import Operation, SSAValue
 from xdsl_pir.dialects.locations import label_of
 from xdsl_pir.dialects.types import describe_type, tensor_meta
 from xdsl_pir.formats import loading, reading
+from xdsl_pir.formats.files import read_program_bytes
 from xdsl_pir.formats.paddle.text_reader import read_dumps
 from xdsl_pir.formats.program import Program
 from xdsl_pir.formats.saving import WRITERS
@@ -97,7 +98,8 @@ def _translate(options: argparse.Namespace) -> None:
     cli.load_plugins(options.plugin)
     if options.list_programs:
         file = loading.find_program(options.file)
-        if reading.format_of(text := reading.read_text(file)) != "paddle-text":
+        text = reading.text_of(read_program_bytes(file), reading.display_name(file))
+        if text is None or reading.format_of(text) != "paddle-text":
             raise PirError(f"{file}: this is one program, not a log of Paddle's text")
         listing = reading.describe_dumps(read_dumps(text, reading.display_name(file)))
         print(*map(cli.printable, listing.split("\n")), sep="\n")

@@ -7,9 +7,11 @@ Paddle's declared shapes can be wrong, even in rank.
 
 from __future__ import annotations
 
+import re
 import warnings
 from collections import ChainMap, Counter
 from collections.abc import Callable, Iterator, Sequence
+from itertools import compress
 from typing import Any
 
 from xdsl.dialects.builtin import ModuleOp, NameLoc, StringAttr, UnitAttr
@@ -19,7 +21,7 @@ from xdsl.utils.exceptions import VerifyException
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.marks import TRANSIENT, set_stop_gradient
-from xdsl_pir.dialects.names import as_hint
+from xdsl_pir.dialects.names import WRITTEN_NAMES, as_hint
 from xdsl_pir.dialects.pd_op.literals import encode
 from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.pir.values import RANDOM_STATE
@@ -37,12 +39,13 @@ from xdsl_pir.dialects.types import (
     type_of,
 )
 from xdsl_pir.dialects.verification import count
+from xdsl_pir.dialects.walking import terminator_of
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import OpError
 from xdsl_pir.ops.meta import TensorMeta
 from xdsl_pir.ops.registry import OpDef
 
-from .tree import PaddleBlock, PaddleOp, ValueId
+from .tree import HANDLE_TYPES, PaddleBlock, PaddleOp, ValueId
 from .variables import RANDOM, Variables, draws, entry_for, is_blind_gradient, show
 
 _KEY_TYPE = type_of(TensorMeta((), dtypes.int64))
@@ -120,6 +123,7 @@ class _Importer:
         self.emitter.location = (
             NameLoc(StringAttr(layer_path), op.location) if named else op.location
         )
+        self.emitter.role = op.role
         try:
             if handler := _HANDLERS.get(op.name):
                 handler(self, op)
@@ -155,6 +159,8 @@ class _Importer:
             if isinstance(built, pir.StackCreateOp):
                 result.name_hint = f"{result.type.name.removeprefix('pir.')}.{self.stems[stem]}"
         self.stems[stem] += 1
+        if any(op.names):
+            _name_after_variables(built, op)
         marks = _flags(op, "stop_gradient")
         self.needs_gradient.update(v for v, stops in zip(op.results, marks) if stops is False)
 
@@ -204,8 +210,8 @@ class _Importer:
         self._bind(op, self.emitter.insert(built))
 
     def _source(self, op: PaddleOp) -> None:
-        is_parameter = op.name == "builtin.parameter"
-        name = _required(op, "parameter_name" if is_parameter else "name", str)
+        name = _required(op, "parameter_name" if op.name == "builtin.parameter" else "name", str)
+        is_parameter = op.name == "builtin.parameter" or _flags(op, "persistable") == [True]
         if len(op.types) != 1:
             raise OpError(f"gives 1 result, not {len(op.types)}")
         built = self.emitter.insert(
@@ -303,7 +309,9 @@ class _Importer:
         self._bind(op, self.emitter.insert(pir.WhileOp(condition, initial, body)), changed)
 
     def _pylayer(self, op: PaddleOp) -> None:
-        (source,) = self._blocks(op, 1)
+        """A second region is its backward. Then the one argument of the first is an inlet."""
+        has_backward = len(op.blocks) == 2 and len(op.blocks[0].args) == 1 and op.blocks[1].args
+        source = self._blocks(op, 2 if has_backward else 1)[0]
         footprint = self.variables.footprint(op)
         listed = [self.variables.of(operand) for operand in op.operands if operand is not None]
         variables = [*listed, *(v for v in footprint.reads if v not in listed)]
@@ -311,17 +319,48 @@ class _Importer:
         body = Block(arg_types=[value.type for value in operands])
         for argument, operand in zip(body.args, operands):
             argument.name_hint = operand.name_hint and f"{operand.name_hint.removesuffix('.in')}.in"
-        self._region(source, body, dict(reversed([*zip(variables, body.args)])), op)
+        scope: dict[ValueId, SSAValue] = dict(reversed([*zip(variables, body.args)]))
+        if has_backward:
+            scope[source.args[0]] = body.insert_arg(HANDLE_TYPES["inlet"], 0)
+        self._region(source, body, scope, op)
         changed = list(footprint.writes)
         if len(yielded(body)) != len(op.results) + len(changed):
             found = len(yielded(body)) - len(changed)
             raise OpError(f"{count(found, 'yielded value')} for {count(len(op.results), 'result')}")
         backward = None if op.attributes.get("backward_function_id", -1) == -1 else "opaque"
         types = [value.type for value in yielded(body)]
+        if has_backward:
+            backward = self._backward(op, operands, types)
         self._bind(op, self.emitter.insert(pir.PyLayerOp(operands, types, body, backward)), changed)
+
+    def _backward(
+        self, op: PaddleOp, operands: Sequence[SSAValue], results: Sequence[Attribute]
+    ) -> Block:
+        """Its source takes an outlet and the results' gradients, and yields the operands'."""
+        source = op.blocks[1]
+        block = Block(arg_types=[HANDLE_TYPES["outlet"], *filter(is_tensor, results)])
+        has_gradient = (True, *map(is_tensor, results))
+        self._region(source, block, dict(zip(compress(source.args, has_gradient), block.args)), op)
+        end = terminator_of(block)
+        given = dict(enumerate(end.operands[: len(op.operands)]))
+        before = Emitter.ahead_of(end)
+        tensors = (index for index, operand in enumerate(operands) if is_tensor(operand.type))
+        end.operands = [before.unwrap(given.get(index)) for index in tensors]
+        return block
 
     def _misplaced_yield(self, op: PaddleOp) -> None:
         raise OpError("must be the last op of a region")
+
+
+def _name_after_variables(built: Operation, op: PaddleOp) -> None:
+    """A hint cannot end as `tmp_0` does, so the location keeps the whole names."""
+    written = []
+    for result, name in zip(built.results, op.names):
+        stem, number = re.fullmatch(r"(.*?)(_\d+)?", name, re.DOTALL).groups("")  # type: ignore[union-attr]
+        if stem:
+            result.name_hint = as_hint(stem)
+        written.append(f"{result.name_hint}{number}")
+    built.location = NameLoc(StringAttr(WRITTEN_NAMES + ",".join(written)), op.location)
 
 
 def _keep_stop_gradient(op: PaddleOp, built: Operation, entry: OpDef) -> None:

@@ -15,7 +15,7 @@ from xdsl_pir.ops.errors import PirError
 
 from ..limits import MAX_RANK
 
-_DTYPES = {
+DTYPES = {
     0: dtypes.bool_,
     1: dtypes.int16,
     2: dtypes.int32,
@@ -29,7 +29,7 @@ _DTYPES = {
     23: dtypes.complex64,
     24: dtypes.complex128,
 }
-_CODES = {dtype: code for code, dtype in _DTYPES.items()}
+_CODES = {dtype: code for code, dtype in DTYPES.items()}
 _DTYPE_FIELD, _DIM_FIELD = 0x08, 0x10
 _LONGEST_DESCRIPTION = 11 * (MAX_RANK + 1)
 
@@ -101,7 +101,7 @@ def _read_tensor(cursor: _Cursor) -> Array:
     while description.position < size:
         field, number = description.varint(), description.varint()
         if field == _DTYPE_FIELD:
-            dtype = _DTYPES.get(number)
+            dtype = DTYPES.get(number)
         elif field == _DIM_FIELD and number < 2**48:
             dims.append(number)
         else:

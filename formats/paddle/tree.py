@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 from xdsl.dialects.builtin import FileLineColLoc
 from xdsl.ir import Attribute
 
+from xdsl_pir.dialects.marks import Role
 from xdsl_pir.dialects.types import InletType, OutletType, StackType, type_of
 from xdsl_pir.ops.dtypes import DType
 from xdsl_pir.ops.errors import OpError, PirError
@@ -43,11 +44,16 @@ class PaddleOp:
     blocks: list[PaddleBlock] = field(default_factory=list)
     operand_types: list[Attribute] = field(default_factory=list)
     """Text alone has these."""
+    names: list[str] = field(default_factory=list)
+    """Protobuf alone has these: the variable that each result is, or else the empty name."""
+    role: Role = Role.FORWARD
 
     def error(self, cause: object) -> PirError:
-        where = self.location
-        place = f"{where.filename.data}:{where.line.data}:{where.column.data}"
-        return PirError(f"{place}: {self.name}: {cause}")
+        return error_in(self.location, self.name, cause)
+
+
+def error_in(where: FileLineColLoc, op: str, cause: object) -> PirError:
+    return PirError(f"{where.filename.data}:{where.line.data}:{where.column.data}: {op}: {cause}")
 
 
 def tensor_type(dims: Sequence[Any], dtype: DType) -> Attribute:
