@@ -1114,6 +1114,82 @@ def average_pool_adjoint(y: Tensor, size: IntArray, window: IntArray, strides: S
     """The adjoint of average_pool, for an input of spatial size `size`."""
     return call("average_pool_adjoint", y, size, window, strides, paddings, placement, exclusive)
 
+def quantize_linear(x: Tensor, scale: Tensor, zero_point: Tensor | None = None, in_accum: Tensor | None = None, in_state: Tensor | None = None, quant_axis: int = 0, bit_length: int = 8, qmin: int = -128, qmax: int = 127, round_type: int = 0, is_test: bool = True, only_observer: bool = False) -> tuple[Tensor, Tensor | None, Tensor | None, Tensor | None]:
+    """Rounds `x * qmax / scale` to the levels that `qmax` allows. A negative `quant_axis` means one scale for all. `zero_point` is not read."""
+    return call("quantize_linear", x, scale, zero_point, in_accum, in_state, quant_axis, bit_length, qmin, qmax, round_type, is_test, only_observer)
+
+def quantize_linear_(x: Tensor, scale: Tensor, zero_point: Tensor | None = None, in_accum: Tensor | None = None, in_state: Tensor | None = None, quant_axis: int = 0, bit_length: int = 8, qmin: int = -128, qmax: int = 127, round_type: int = 0, is_test: bool = True, only_observer: bool = False) -> tuple[Tensor, Tensor | None, Tensor | None, Tensor | None]:
+    """Rounds `x * qmax / scale` to the levels that `qmax` allows. A negative `quant_axis` means one scale for all. `zero_point` is not read."""
+    return call_in_place("quantize_linear", x, scale, zero_point, in_accum, in_state, quant_axis, bit_length, qmin, qmax, round_type, is_test, only_observer)
+
+def dequantize_linear(x: Tensor, scale: Tensor, zero_point: Tensor | None = None, in_accum: Tensor | None = None, in_state: Tensor | None = None, quant_axis: int = 0, bit_length: int = 8, qmin: int = -128, qmax: int = 127, round_type: int = 0, is_test: bool = True, only_observer: bool = False) -> tuple[Tensor, Tensor | None, Tensor | None, Tensor | None]:
+    """Gives `x * scale / qmax`, in the dtype of `scale`. `zero_point` is not read."""
+    return call("dequantize_linear", x, scale, zero_point, in_accum, in_state, quant_axis, bit_length, qmin, qmax, round_type, is_test, only_observer)
+
+def dequantize_linear_(x: Tensor, scale: Tensor, zero_point: Tensor | None = None, in_accum: Tensor | None = None, in_state: Tensor | None = None, quant_axis: int = 0, bit_length: int = 8, qmin: int = -128, qmax: int = 127, round_type: int = 0, is_test: bool = True, only_observer: bool = False) -> tuple[Tensor, Tensor | None, Tensor | None, Tensor | None]:
+    """Gives `x * scale / qmax`, in the dtype of `scale`. `zero_point` is not read."""
+    return call_in_place("dequantize_linear", x, scale, zero_point, in_accum, in_state, quant_axis, bit_length, qmin, qmax, round_type, is_test, only_observer)
+
+def fake_quantize_abs_max(x: Tensor, bit_length: int = 8, round_type: int = 1) -> tuple[Tensor, Tensor]:
+    """The levels of x, whose largest magnitude is the scale."""
+    return call("fake_quantize_abs_max", x, bit_length, round_type)
+
+def fake_quantize_dequantize_abs_max(x: Tensor, bit_length: int = 8, round_type: int = 1) -> tuple[Tensor, Tensor]:
+    """Rounds x to the levels of `fake_quantize_abs_max`."""
+    return call("fake_quantize_dequantize_abs_max", x, bit_length, round_type)
+
+def fake_channel_wise_quantize_abs_max(x: Tensor, bit_length: int = 8, round_type: int = 1, quant_axis: int = 0, is_test: bool = False) -> tuple[Tensor, Tensor]:
+    """The levels of x, with a scale for each channel."""
+    return call("fake_channel_wise_quantize_abs_max", x, bit_length, round_type, quant_axis, is_test)
+
+def fake_channel_wise_quantize_dequantize_abs_max(x: Tensor, bit_length: int = 8, round_type: int = 1, quant_axis: int = 0) -> tuple[Tensor, Tensor]:
+    """Rounds x to the levels of `fake_channel_wise_quantize_abs_max`."""
+    return call("fake_channel_wise_quantize_dequantize_abs_max", x, bit_length, round_type, quant_axis)
+
+def fake_quantize_moving_average_abs_max(x: Tensor, in_scale: Tensor, in_accum: Tensor | None = None, in_state: Tensor | None = None, moving_rate: float = 0.9, bit_length: int = 8, is_test: bool = False, round_type: int = 1) -> tuple[Tensor, Tensor, Tensor | None, Tensor | None]:
+    """The levels of x. The scale is `in_scale` in a test, and else that of `moving_average_abs_max_scale`."""
+    return call("fake_quantize_moving_average_abs_max", x, in_scale, in_accum, in_state, moving_rate, bit_length, is_test, round_type)
+
+def fake_quantize_moving_average_abs_max_(x: Tensor, in_scale: Tensor, in_accum: Tensor | None = None, in_state: Tensor | None = None, moving_rate: float = 0.9, bit_length: int = 8, is_test: bool = False, round_type: int = 1) -> tuple[Tensor, Tensor, Tensor | None, Tensor | None]:
+    """The levels of x. The scale is `in_scale` in a test, and else that of `moving_average_abs_max_scale`."""
+    return call_in_place("fake_quantize_moving_average_abs_max", x, in_scale, in_accum, in_state, moving_rate, bit_length, is_test, round_type)
+
+def fake_quantize_dequantize_moving_average_abs_max(x: Tensor, in_scale: Tensor, in_accum: Tensor | None = None, in_state: Tensor | None = None, moving_rate: float = 0.9, bit_length: int = 8, is_test: bool = False, round_type: int = 1) -> tuple[Tensor, Tensor, Tensor | None, Tensor | None]:
+    """Rounds x to the levels of `fake_quantize_moving_average_abs_max`."""
+    return call("fake_quantize_dequantize_moving_average_abs_max", x, in_scale, in_accum, in_state, moving_rate, bit_length, is_test, round_type)
+
+def fake_quantize_dequantize_moving_average_abs_max_(x: Tensor, in_scale: Tensor, in_accum: Tensor | None = None, in_state: Tensor | None = None, moving_rate: float = 0.9, bit_length: int = 8, is_test: bool = False, round_type: int = 1) -> tuple[Tensor, Tensor, Tensor | None, Tensor | None]:
+    """Rounds x to the levels of `fake_quantize_moving_average_abs_max`."""
+    return call_in_place("fake_quantize_dequantize_moving_average_abs_max", x, in_scale, in_accum, in_state, moving_rate, bit_length, is_test, round_type)
+
+def fake_quantize_range_abs_max(x: Tensor, in_scale: Tensor, iter: Tensor | None = None, window_size: int = 10000, bit_length: int = 8, is_test: bool = False, round_type: int = 1) -> tuple[Tensor, Tensor, Tensor | None]:
+    """The levels of x. The scale is `in_scale`, which in training grows to the largest magnitude."""
+    return call("fake_quantize_range_abs_max", x, in_scale, iter, window_size, bit_length, is_test, round_type)
+
+def fake_quantize_range_abs_max_(x: Tensor, in_scale: Tensor, iter: Tensor | None = None, window_size: int = 10000, bit_length: int = 8, is_test: bool = False, round_type: int = 1) -> tuple[Tensor, Tensor, Tensor | None]:
+    """The levels of x. The scale is `in_scale`, which in training grows to the largest magnitude."""
+    return call_in_place("fake_quantize_range_abs_max", x, in_scale, iter, window_size, bit_length, is_test, round_type)
+
+def moving_average_abs_max_scale(x: Tensor, in_accum: Tensor | None = None, in_state: Tensor | None = None, moving_rate: float = 0.9, is_test: bool = False) -> tuple[Tensor | None, Tensor, Tensor | None, Tensor | None]:
+    """Gives x, and a moving average of its largest magnitude."""
+    return call("moving_average_abs_max_scale", x, in_accum, in_state, moving_rate, is_test)
+
+def moving_average_abs_max_scale_(x: Tensor, in_accum: Tensor | None = None, in_state: Tensor | None = None, moving_rate: float = 0.9, is_test: bool = False) -> tuple[Tensor | None, Tensor, Tensor | None, Tensor | None]:
+    """Gives x, and a moving average of its largest magnitude."""
+    return call_in_place("moving_average_abs_max_scale", x, in_accum, in_state, moving_rate, is_test)
+
+def fake_dequantize_max_abs(x: Tensor, scale: Tensor, max_range: float) -> Tensor:
+    """The numbers that levels stand for, `x * scale / max_range`."""
+    return call("fake_dequantize_max_abs", x, scale, max_range)
+
+def dequantize_abs_max(x: Tensor, scale: Tensor, max_range: float) -> Tensor:
+    """As `fake_dequantize_max_abs`, for integers."""
+    return call("dequantize_abs_max", x, scale, max_range)
+
+def fake_channel_wise_dequantize_max_abs(x: Tensor, scales: list[Tensor], quant_bits: Sequence[int] = (8,), quant_axis: int = 0, x_num_col_dims: int = 1) -> Tensor:
+    """The numbers that levels stand for, with a scale for each channel, and perhaps a second for all."""
+    return call("fake_channel_wise_dequantize_max_abs", x, scales, quant_bits, quant_axis, x_num_col_dims)
+
 def random_advance(key: Tensor) -> Tensor:
     """The random state that follows `key`."""
     return call("random_advance", key)

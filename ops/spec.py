@@ -21,6 +21,7 @@ TRAITS = (
     *("amp_half", "amp_float32", "amp_exempt", "blas", "to_shape", "in_place_only", "public"),
     *("complex", "sized_by_data", "strided", "literal", "summing", "expensive"),
     *("commutative", "total", "dividing", "fill", "reshaping", "expanding", "patches"),
+    "observing",
 )
 
 
@@ -152,6 +153,7 @@ class OpSpec:
     - `blas`: the kernel spends its time in BLAS.
     - `to_shape`: gives its first input another shape, and is that input if it has the shape.
     - `in_place_only`: Paddle has only the form `NAME_`, as for every `optimizer`.
+    - `observing`: its `inplace` inputs are statistics, which with `is_test` it only reads.
     - `public`: Paddle's function is just the op. `paddle.NAME` and `Tensor.NAME` are generated,
       and with `inplace` also `NAME_`.
     """

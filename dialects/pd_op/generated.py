@@ -4142,6 +4142,351 @@ class AveragePoolAdjointGradOp(TableOp):
     if TYPE_CHECKING:
         def __init__(self, out_grad: Value, size: IntArray, window: IntArray, strides: Sequence[int], paddings: Sequence[int], placement: str, exclusive: bool, *, result_types: Types = None) -> None: ...
 
+class QuantizeLinearOp(TableOp):
+    """Rounds `x * qmax / scale` to the levels that `qmax` allows. A negative `quant_axis` means one scale for all. `zero_point` is not read."""
+    name = "pd_op.quantize_linear"
+    x = operand(0)
+    scale = operand(1)
+    zero_point = operand(2)
+    in_accum = operand(3)
+    in_state = operand(4)
+    quant_axis = attribute("quant_axis")
+    bit_length = attribute("bit_length")
+    qmin = attribute("qmin")
+    qmax = attribute("qmax")
+    round_type = attribute("round_type")
+    is_test = attribute("is_test")
+    only_observer = attribute("only_observer")
+    y = result(0)
+    out_state = result(1)
+    out_accum = result(2)
+    out_scale = result(3)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, scale: Value, zero_point: Value | None = None, in_accum: Value | None = None, in_state: Value | None = None, quant_axis: int = 0, bit_length: int = 8, qmin: int = -128, qmax: int = 127, round_type: int = 0, is_test: bool = True, only_observer: bool = False, *, result_types: Types = None) -> None: ...
+
+class QuantizeLinearGradOp(TableOp):
+    """The gradient of `quantize_linear`."""
+    name = "pd_op.quantize_linear_grad"
+    x = operand(0)
+    scale = operand(1)
+    in_accum = operand(2)
+    in_state = operand(3)
+    y_grad = operand(4)
+    quant_axis = attribute("quant_axis")
+    bit_length = attribute("bit_length")
+    qmin = attribute("qmin")
+    qmax = attribute("qmax")
+    round_type = attribute("round_type")
+    is_test = attribute("is_test")
+    only_observer = attribute("only_observer")
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, scale: Value, in_accum: Value | None = ..., in_state: Value | None = ..., y_grad: Value = ..., quant_axis: int = 0, bit_length: int = 8, qmin: int = -128, qmax: int = 127, round_type: int = 0, is_test: bool = True, only_observer: bool = False, *, result_types: Types = None) -> None: ...
+
+class DequantizeLinearOp(TableOp):
+    """Gives `x * scale / qmax`, in the dtype of `scale`. `zero_point` is not read."""
+    name = "pd_op.dequantize_linear"
+    x = operand(0)
+    scale = operand(1)
+    zero_point = operand(2)
+    in_accum = operand(3)
+    in_state = operand(4)
+    quant_axis = attribute("quant_axis")
+    bit_length = attribute("bit_length")
+    qmin = attribute("qmin")
+    qmax = attribute("qmax")
+    round_type = attribute("round_type")
+    is_test = attribute("is_test")
+    only_observer = attribute("only_observer")
+    y = result(0)
+    out_state = result(1)
+    out_accum = result(2)
+    out_scale = result(3)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, scale: Value, zero_point: Value | None = None, in_accum: Value | None = None, in_state: Value | None = None, quant_axis: int = 0, bit_length: int = 8, qmin: int = -128, qmax: int = 127, round_type: int = 0, is_test: bool = True, only_observer: bool = False, *, result_types: Types = None) -> None: ...
+
+class DequantizeLinearGradOp(TableOp):
+    """The gradient of `dequantize_linear`."""
+    name = "pd_op.dequantize_linear_grad"
+    x = operand(0)
+    scale = operand(1)
+    y_grad = operand(2)
+    quant_axis = attribute("quant_axis")
+    bit_length = attribute("bit_length")
+    qmin = attribute("qmin")
+    qmax = attribute("qmax")
+    round_type = attribute("round_type")
+    is_test = attribute("is_test")
+    only_observer = attribute("only_observer")
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, scale: Value, y_grad: Value, quant_axis: int = 0, bit_length: int = 8, qmin: int = -128, qmax: int = 127, round_type: int = 0, is_test: bool = True, only_observer: bool = False, *, result_types: Types = None) -> None: ...
+
+class FakeQuantizeAbsMaxOp(TableOp):
+    """The levels of x, whose largest magnitude is the scale."""
+    name = "pd_op.fake_quantize_abs_max"
+    x = operand(0)
+    bit_length = attribute("bit_length")
+    round_type = attribute("round_type")
+    out = result(0)
+    out_scale = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, bit_length: int = 8, round_type: int = 1, *, result_types: Types = None) -> None: ...
+
+class FakeQuantizeAbsMaxGradOp(TableOp):
+    """The gradient of `fake_quantize_abs_max`."""
+    name = "pd_op.fake_quantize_abs_max_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    bit_length = attribute("bit_length")
+    round_type = attribute("round_type")
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, bit_length: int = 8, round_type: int = 1, *, result_types: Types = None) -> None: ...
+
+class FakeQuantizeDequantizeAbsMaxOp(TableOp):
+    """Rounds x to the levels of `fake_quantize_abs_max`."""
+    name = "pd_op.fake_quantize_dequantize_abs_max"
+    x = operand(0)
+    bit_length = attribute("bit_length")
+    round_type = attribute("round_type")
+    out = result(0)
+    out_scale = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, bit_length: int = 8, round_type: int = 1, *, result_types: Types = None) -> None: ...
+
+class FakeQuantizeDequantizeAbsMaxGradOp(TableOp):
+    """The gradient of `fake_quantize_dequantize_abs_max`."""
+    name = "pd_op.fake_quantize_dequantize_abs_max_grad"
+    out_grad = operand(0)
+    bit_length = attribute("bit_length")
+    round_type = attribute("round_type")
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, bit_length: int = 8, round_type: int = 1, *, result_types: Types = None) -> None: ...
+
+class FakeChannelWiseQuantizeAbsMaxOp(TableOp):
+    """The levels of x, with a scale for each channel."""
+    name = "pd_op.fake_channel_wise_quantize_abs_max"
+    x = operand(0)
+    bit_length = attribute("bit_length")
+    round_type = attribute("round_type")
+    quant_axis = attribute("quant_axis")
+    is_test = attribute("is_test")
+    out = result(0)
+    out_scale = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, bit_length: int = 8, round_type: int = 1, quant_axis: int = 0, is_test: bool = False, *, result_types: Types = None) -> None: ...
+
+class FakeChannelWiseQuantizeAbsMaxGradOp(TableOp):
+    """The gradient of `fake_channel_wise_quantize_abs_max`."""
+    name = "pd_op.fake_channel_wise_quantize_abs_max_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    bit_length = attribute("bit_length")
+    round_type = attribute("round_type")
+    quant_axis = attribute("quant_axis")
+    is_test = attribute("is_test")
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, bit_length: int = 8, round_type: int = 1, quant_axis: int = 0, is_test: bool = False, *, result_types: Types = None) -> None: ...
+
+class FakeChannelWiseQuantizeDequantizeAbsMaxOp(TableOp):
+    """Rounds x to the levels of `fake_channel_wise_quantize_abs_max`."""
+    name = "pd_op.fake_channel_wise_quantize_dequantize_abs_max"
+    x = operand(0)
+    bit_length = attribute("bit_length")
+    round_type = attribute("round_type")
+    quant_axis = attribute("quant_axis")
+    out = result(0)
+    out_scale = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, bit_length: int = 8, round_type: int = 1, quant_axis: int = 0, *, result_types: Types = None) -> None: ...
+
+class FakeChannelWiseQuantizeDequantizeAbsMaxGradOp(TableOp):
+    """The gradient of `fake_channel_wise_quantize_dequantize_abs_max`."""
+    name = "pd_op.fake_channel_wise_quantize_dequantize_abs_max_grad"
+    out_grad = operand(0)
+    bit_length = attribute("bit_length")
+    round_type = attribute("round_type")
+    quant_axis = attribute("quant_axis")
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, bit_length: int = 8, round_type: int = 1, quant_axis: int = 0, *, result_types: Types = None) -> None: ...
+
+class FakeQuantizeMovingAverageAbsMaxOp(TableOp):
+    """The levels of x. The scale is `in_scale` in a test, and else that of `moving_average_abs_max_scale`."""
+    name = "pd_op.fake_quantize_moving_average_abs_max"
+    x = operand(0)
+    in_scale = operand(1)
+    in_accum = operand(2)
+    in_state = operand(3)
+    moving_rate = attribute("moving_rate")
+    bit_length = attribute("bit_length")
+    is_test = attribute("is_test")
+    round_type = attribute("round_type")
+    out = result(0)
+    out_scale = result(1)
+    out_state = result(2)
+    out_accum = result(3)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, in_scale: Value, in_accum: Value | None = None, in_state: Value | None = None, moving_rate: float = 0.9, bit_length: int = 8, is_test: bool = False, round_type: int = 1, *, result_types: Types = None) -> None: ...
+
+class FakeQuantizeMovingAverageAbsMaxGradOp(TableOp):
+    """The gradient of `fake_quantize_moving_average_abs_max`."""
+    name = "pd_op.fake_quantize_moving_average_abs_max_grad"
+    x = operand(0)
+    in_scale = operand(1)
+    in_accum = operand(2)
+    in_state = operand(3)
+    out_grad = operand(4)
+    moving_rate = attribute("moving_rate")
+    bit_length = attribute("bit_length")
+    is_test = attribute("is_test")
+    round_type = attribute("round_type")
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, in_scale: Value, in_accum: Value | None = ..., in_state: Value | None = ..., out_grad: Value = ..., moving_rate: float = 0.9, bit_length: int = 8, is_test: bool = False, round_type: int = 1, *, result_types: Types = None) -> None: ...
+
+class FakeQuantizeDequantizeMovingAverageAbsMaxOp(TableOp):
+    """Rounds x to the levels of `fake_quantize_moving_average_abs_max`."""
+    name = "pd_op.fake_quantize_dequantize_moving_average_abs_max"
+    x = operand(0)
+    in_scale = operand(1)
+    in_accum = operand(2)
+    in_state = operand(3)
+    moving_rate = attribute("moving_rate")
+    bit_length = attribute("bit_length")
+    is_test = attribute("is_test")
+    round_type = attribute("round_type")
+    out = result(0)
+    out_scale = result(1)
+    out_state = result(2)
+    out_accum = result(3)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, in_scale: Value, in_accum: Value | None = None, in_state: Value | None = None, moving_rate: float = 0.9, bit_length: int = 8, is_test: bool = False, round_type: int = 1, *, result_types: Types = None) -> None: ...
+
+class FakeQuantizeDequantizeMovingAverageAbsMaxGradOp(TableOp):
+    """The gradient of `fake_quantize_dequantize_moving_average_abs_max`."""
+    name = "pd_op.fake_quantize_dequantize_moving_average_abs_max_grad"
+    out_grad = operand(0)
+    moving_rate = attribute("moving_rate")
+    bit_length = attribute("bit_length")
+    is_test = attribute("is_test")
+    round_type = attribute("round_type")
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, moving_rate: float = 0.9, bit_length: int = 8, is_test: bool = False, round_type: int = 1, *, result_types: Types = None) -> None: ...
+
+class FakeQuantizeRangeAbsMaxOp(TableOp):
+    """The levels of x. The scale is `in_scale`, which in training grows to the largest magnitude."""
+    name = "pd_op.fake_quantize_range_abs_max"
+    x = operand(0)
+    in_scale = operand(1)
+    iter = operand(2)
+    window_size = attribute("window_size")
+    bit_length = attribute("bit_length")
+    is_test = attribute("is_test")
+    round_type = attribute("round_type")
+    out = result(0)
+    out_scale = result(1)
+    out_scales = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, in_scale: Value, iter: Value | None = None, window_size: int = 10000, bit_length: int = 8, is_test: bool = False, round_type: int = 1, *, result_types: Types = None) -> None: ...
+
+class FakeQuantizeRangeAbsMaxGradOp(TableOp):
+    """The gradient of `fake_quantize_range_abs_max`."""
+    name = "pd_op.fake_quantize_range_abs_max_grad"
+    x = operand(0)
+    in_scale = operand(1)
+    out_grad = operand(2)
+    window_size = attribute("window_size")
+    bit_length = attribute("bit_length")
+    is_test = attribute("is_test")
+    round_type = attribute("round_type")
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, in_scale: Value, out_grad: Value, window_size: int = 10000, bit_length: int = 8, is_test: bool = False, round_type: int = 1, *, result_types: Types = None) -> None: ...
+
+class MovingAverageAbsMaxScaleOp(TableOp):
+    """Gives x, and a moving average of its largest magnitude."""
+    name = "pd_op.moving_average_abs_max_scale"
+    x = operand(0)
+    in_accum = operand(1)
+    in_state = operand(2)
+    moving_rate = attribute("moving_rate")
+    is_test = attribute("is_test")
+    out = result(0)
+    out_scale = result(1)
+    out_state = result(2)
+    out_accum = result(3)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, in_accum: Value | None = None, in_state: Value | None = None, moving_rate: float = 0.9, is_test: bool = False, *, result_types: Types = None) -> None: ...
+
+class MovingAverageAbsMaxScaleGradOp(TableOp):
+    """The gradient of `moving_average_abs_max_scale`."""
+    name = "pd_op.moving_average_abs_max_scale_grad"
+    out_grad = operand(0)
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, *, result_types: Types = None) -> None: ...
+
+class FakeDequantizeMaxAbsOp(TableOp):
+    """The numbers that levels stand for, `x * scale / max_range`."""
+    name = "pd_op.fake_dequantize_max_abs"
+    x = operand(0)
+    scale = operand(1)
+    max_range = attribute("max_range")
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, scale: Value, max_range: float, *, result_types: Types = None) -> None: ...
+
+class FakeDequantizeMaxAbsGradOp(TableOp):
+    """The gradient of `fake_dequantize_max_abs`."""
+    name = "pd_op.fake_dequantize_max_abs_grad"
+    x = operand(0)
+    scale = operand(1)
+    out_grad = operand(2)
+    max_range = attribute("max_range")
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, scale: Value, out_grad: Value, max_range: float, *, result_types: Types = None) -> None: ...
+
+class DequantizeAbsMaxOp(TableOp):
+    """As `fake_dequantize_max_abs`, for integers."""
+    name = "pd_op.dequantize_abs_max"
+    x = operand(0)
+    scale = operand(1)
+    max_range = attribute("max_range")
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, scale: Value, max_range: float, *, result_types: Types = None) -> None: ...
+
+class FakeChannelWiseDequantizeMaxAbsOp(TableOp):
+    """The numbers that levels stand for, with a scale for each channel, and perhaps a second for all."""
+    name = "pd_op.fake_channel_wise_dequantize_max_abs"
+    x = operand(0)
+    scales = operand(1)
+    quant_bits = attribute("quant_bits")
+    quant_axis = attribute("quant_axis")
+    x_num_col_dims = attribute("x_num_col_dims")
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, scales: Value, quant_bits: Sequence[int] = (8,), quant_axis: int = 0, x_num_col_dims: int = 1, *, result_types: Types = None) -> None: ...
+
+class FakeChannelWiseDequantizeMaxAbsGradOp(TableOp):
+    """The gradient of `fake_channel_wise_dequantize_max_abs`."""
+    name = "pd_op.fake_channel_wise_dequantize_max_abs_grad"
+    x = operand(0)
+    scales = operand(1)
+    out_grad = operand(2)
+    quant_bits = attribute("quant_bits")
+    quant_axis = attribute("quant_axis")
+    x_num_col_dims = attribute("x_num_col_dims")
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, scales: Value, out_grad: Value, quant_bits: Sequence[int] = (8,), quant_axis: int = 0, x_num_col_dims: int = 1, *, result_types: Types = None) -> None: ...
+
 class RandomAdvanceOp(TableOp):
     """The random state that follows `key`."""
     name = "pd_op.random_advance"
@@ -6560,6 +6905,31 @@ OPS: tuple[type[TableOp], ...] = (
     AveragePoolGradOp,
     AveragePoolAdjointOp,
     AveragePoolAdjointGradOp,
+    QuantizeLinearOp,
+    QuantizeLinearGradOp,
+    DequantizeLinearOp,
+    DequantizeLinearGradOp,
+    FakeQuantizeAbsMaxOp,
+    FakeQuantizeAbsMaxGradOp,
+    FakeQuantizeDequantizeAbsMaxOp,
+    FakeQuantizeDequantizeAbsMaxGradOp,
+    FakeChannelWiseQuantizeAbsMaxOp,
+    FakeChannelWiseQuantizeAbsMaxGradOp,
+    FakeChannelWiseQuantizeDequantizeAbsMaxOp,
+    FakeChannelWiseQuantizeDequantizeAbsMaxGradOp,
+    FakeQuantizeMovingAverageAbsMaxOp,
+    FakeQuantizeMovingAverageAbsMaxGradOp,
+    FakeQuantizeDequantizeMovingAverageAbsMaxOp,
+    FakeQuantizeDequantizeMovingAverageAbsMaxGradOp,
+    FakeQuantizeRangeAbsMaxOp,
+    FakeQuantizeRangeAbsMaxGradOp,
+    MovingAverageAbsMaxScaleOp,
+    MovingAverageAbsMaxScaleGradOp,
+    FakeDequantizeMaxAbsOp,
+    FakeDequantizeMaxAbsGradOp,
+    DequantizeAbsMaxOp,
+    FakeChannelWiseDequantizeMaxAbsOp,
+    FakeChannelWiseDequantizeMaxAbsGradOp,
     RandomAdvanceOp,
     UniformOp,
     GaussianOp,

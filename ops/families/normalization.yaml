@@ -7,7 +7,7 @@
   intermediate: saved_mean, saved_variance, reserve_space
   inplace: (mean -> mean_out), (variance -> variance_out)
   output_dtypes: saved_mean = widened(x), saved_variance = widened(x), reserve_space = uint8
-  traits: in_place_only
+  traits: in_place_only, observing
   backward: batch_norm_grad
 
 - backward_op: batch_norm_grad

@@ -1447,6 +1447,106 @@ def average_pool_adjoint_grad(out_grad: Value, size: IntArray, window: IntArray,
     """The gradient of `average_pool_adjoint`."""
     return apply("average_pool_adjoint_grad", out_grad, size, window, strides, paddings, placement, exclusive)
 
+def quantize_linear(x: Value, scale: Value, zero_point: Value | None = None, in_accum: Value | None = None, in_state: Value | None = None, quant_axis: int = 0, bit_length: int = 8, qmin: int = -128, qmax: int = 127, round_type: int = 0, is_test: bool = True, only_observer: bool = False) -> tuple[Value, Value | None, Value | None, Value | None]:
+    """Rounds `x * qmax / scale` to the levels that `qmax` allows. A negative `quant_axis` means one scale for all. `zero_point` is not read."""
+    return apply("quantize_linear", x, scale, zero_point, in_accum, in_state, quant_axis, bit_length, qmin, qmax, round_type, is_test, only_observer)
+
+def quantize_linear_grad(x: Value, scale: Value, in_accum: Value | None, in_state: Value | None, y_grad: Value, quant_axis: int = 0, bit_length: int = 8, qmin: int = -128, qmax: int = 127, round_type: int = 0, is_test: bool = True, only_observer: bool = False) -> Value:
+    """The gradient of `quantize_linear`."""
+    return apply("quantize_linear_grad", x, scale, in_accum, in_state, y_grad, quant_axis, bit_length, qmin, qmax, round_type, is_test, only_observer)
+
+def dequantize_linear(x: Value, scale: Value, zero_point: Value | None = None, in_accum: Value | None = None, in_state: Value | None = None, quant_axis: int = 0, bit_length: int = 8, qmin: int = -128, qmax: int = 127, round_type: int = 0, is_test: bool = True, only_observer: bool = False) -> tuple[Value, Value | None, Value | None, Value | None]:
+    """Gives `x * scale / qmax`, in the dtype of `scale`. `zero_point` is not read."""
+    return apply("dequantize_linear", x, scale, zero_point, in_accum, in_state, quant_axis, bit_length, qmin, qmax, round_type, is_test, only_observer)
+
+def dequantize_linear_grad(x: Value, scale: Value, y_grad: Value, quant_axis: int = 0, bit_length: int = 8, qmin: int = -128, qmax: int = 127, round_type: int = 0, is_test: bool = True, only_observer: bool = False) -> Value:
+    """The gradient of `dequantize_linear`."""
+    return apply("dequantize_linear_grad", x, scale, y_grad, quant_axis, bit_length, qmin, qmax, round_type, is_test, only_observer)
+
+def fake_quantize_abs_max(x: Value, bit_length: int = 8, round_type: int = 1) -> tuple[Value, Value]:
+    """The levels of x, whose largest magnitude is the scale."""
+    return apply("fake_quantize_abs_max", x, bit_length, round_type)
+
+def fake_quantize_abs_max_grad(x: Value, out_grad: Value, bit_length: int = 8, round_type: int = 1) -> Value:
+    """The gradient of `fake_quantize_abs_max`."""
+    return apply("fake_quantize_abs_max_grad", x, out_grad, bit_length, round_type)
+
+def fake_quantize_dequantize_abs_max(x: Value, bit_length: int = 8, round_type: int = 1) -> tuple[Value, Value]:
+    """Rounds x to the levels of `fake_quantize_abs_max`."""
+    return apply("fake_quantize_dequantize_abs_max", x, bit_length, round_type)
+
+def fake_quantize_dequantize_abs_max_grad(out_grad: Value, bit_length: int = 8, round_type: int = 1) -> Value:
+    """The gradient of `fake_quantize_dequantize_abs_max`."""
+    return apply("fake_quantize_dequantize_abs_max_grad", out_grad, bit_length, round_type)
+
+def fake_channel_wise_quantize_abs_max(x: Value, bit_length: int = 8, round_type: int = 1, quant_axis: int = 0, is_test: bool = False) -> tuple[Value, Value]:
+    """The levels of x, with a scale for each channel."""
+    return apply("fake_channel_wise_quantize_abs_max", x, bit_length, round_type, quant_axis, is_test)
+
+def fake_channel_wise_quantize_abs_max_grad(x: Value, out_grad: Value, bit_length: int = 8, round_type: int = 1, quant_axis: int = 0, is_test: bool = False) -> Value:
+    """The gradient of `fake_channel_wise_quantize_abs_max`."""
+    return apply("fake_channel_wise_quantize_abs_max_grad", x, out_grad, bit_length, round_type, quant_axis, is_test)
+
+def fake_channel_wise_quantize_dequantize_abs_max(x: Value, bit_length: int = 8, round_type: int = 1, quant_axis: int = 0) -> tuple[Value, Value]:
+    """Rounds x to the levels of `fake_channel_wise_quantize_abs_max`."""
+    return apply("fake_channel_wise_quantize_dequantize_abs_max", x, bit_length, round_type, quant_axis)
+
+def fake_channel_wise_quantize_dequantize_abs_max_grad(out_grad: Value, bit_length: int = 8, round_type: int = 1, quant_axis: int = 0) -> Value:
+    """The gradient of `fake_channel_wise_quantize_dequantize_abs_max`."""
+    return apply("fake_channel_wise_quantize_dequantize_abs_max_grad", out_grad, bit_length, round_type, quant_axis)
+
+def fake_quantize_moving_average_abs_max(x: Value, in_scale: Value, in_accum: Value | None = None, in_state: Value | None = None, moving_rate: float = 0.9, bit_length: int = 8, is_test: bool = False, round_type: int = 1) -> tuple[Value, Value, Value | None, Value | None]:
+    """The levels of x. The scale is `in_scale` in a test, and else that of `moving_average_abs_max_scale`."""
+    return apply("fake_quantize_moving_average_abs_max", x, in_scale, in_accum, in_state, moving_rate, bit_length, is_test, round_type)
+
+def fake_quantize_moving_average_abs_max_grad(x: Value, in_scale: Value, in_accum: Value | None, in_state: Value | None, out_grad: Value, moving_rate: float = 0.9, bit_length: int = 8, is_test: bool = False, round_type: int = 1) -> Value:
+    """The gradient of `fake_quantize_moving_average_abs_max`."""
+    return apply("fake_quantize_moving_average_abs_max_grad", x, in_scale, in_accum, in_state, out_grad, moving_rate, bit_length, is_test, round_type)
+
+def fake_quantize_dequantize_moving_average_abs_max(x: Value, in_scale: Value, in_accum: Value | None = None, in_state: Value | None = None, moving_rate: float = 0.9, bit_length: int = 8, is_test: bool = False, round_type: int = 1) -> tuple[Value, Value, Value | None, Value | None]:
+    """Rounds x to the levels of `fake_quantize_moving_average_abs_max`."""
+    return apply("fake_quantize_dequantize_moving_average_abs_max", x, in_scale, in_accum, in_state, moving_rate, bit_length, is_test, round_type)
+
+def fake_quantize_dequantize_moving_average_abs_max_grad(out_grad: Value, moving_rate: float = 0.9, bit_length: int = 8, is_test: bool = False, round_type: int = 1) -> Value:
+    """The gradient of `fake_quantize_dequantize_moving_average_abs_max`."""
+    return apply("fake_quantize_dequantize_moving_average_abs_max_grad", out_grad, moving_rate, bit_length, is_test, round_type)
+
+def fake_quantize_range_abs_max(x: Value, in_scale: Value, iter: Value | None = None, window_size: int = 10000, bit_length: int = 8, is_test: bool = False, round_type: int = 1) -> tuple[Value, Value, Value | None]:
+    """The levels of x. The scale is `in_scale`, which in training grows to the largest magnitude."""
+    return apply("fake_quantize_range_abs_max", x, in_scale, iter, window_size, bit_length, is_test, round_type)
+
+def fake_quantize_range_abs_max_grad(x: Value, in_scale: Value, out_grad: Value, window_size: int = 10000, bit_length: int = 8, is_test: bool = False, round_type: int = 1) -> Value:
+    """The gradient of `fake_quantize_range_abs_max`."""
+    return apply("fake_quantize_range_abs_max_grad", x, in_scale, out_grad, window_size, bit_length, is_test, round_type)
+
+def moving_average_abs_max_scale(x: Value, in_accum: Value | None = None, in_state: Value | None = None, moving_rate: float = 0.9, is_test: bool = False) -> tuple[Value | None, Value, Value | None, Value | None]:
+    """Gives x, and a moving average of its largest magnitude."""
+    return apply("moving_average_abs_max_scale", x, in_accum, in_state, moving_rate, is_test)
+
+def moving_average_abs_max_scale_grad(out_grad: Value) -> Value:
+    """The gradient of `moving_average_abs_max_scale`."""
+    return apply("moving_average_abs_max_scale_grad", out_grad)
+
+def fake_dequantize_max_abs(x: Value, scale: Value, max_range: float) -> Value:
+    """The numbers that levels stand for, `x * scale / max_range`."""
+    return apply("fake_dequantize_max_abs", x, scale, max_range)
+
+def fake_dequantize_max_abs_grad(x: Value, scale: Value, out_grad: Value, max_range: float) -> Value:
+    """The gradient of `fake_dequantize_max_abs`."""
+    return apply("fake_dequantize_max_abs_grad", x, scale, out_grad, max_range)
+
+def dequantize_abs_max(x: Value, scale: Value, max_range: float) -> Value:
+    """As `fake_dequantize_max_abs`, for integers."""
+    return apply("dequantize_abs_max", x, scale, max_range)
+
+def fake_channel_wise_dequantize_max_abs(x: Value, scales: list[Value], quant_bits: Sequence[int] = (8,), quant_axis: int = 0, x_num_col_dims: int = 1) -> Value:
+    """The numbers that levels stand for, with a scale for each channel, and perhaps a second for all."""
+    return apply("fake_channel_wise_dequantize_max_abs", x, scales, quant_bits, quant_axis, x_num_col_dims)
+
+def fake_channel_wise_dequantize_max_abs_grad(x: Value, scales: list[Value], out_grad: Value, quant_bits: Sequence[int] = (8,), quant_axis: int = 0, x_num_col_dims: int = 1) -> Value:
+    """The gradient of `fake_channel_wise_dequantize_max_abs`."""
+    return apply("fake_channel_wise_dequantize_max_abs_grad", x, scales, out_grad, quant_bits, quant_axis, x_num_col_dims)
+
 def random_advance(key: Value) -> Value:
     """The random state that follows `key`."""
     return apply("random_advance", key)

@@ -98,3 +98,9 @@ def at_most(x: Value, bound: Scalar) -> Value:
 
 def equals(x: Value, number: Scalar) -> Value:
     return op.equal(x, as_tensor(number, x.dtype))
+
+
+def round_half_away(x: Value) -> Value:
+    """As C's `round`. Adding a half first would be wrong just below a tie."""
+    even = op.round(x)
+    return op.where(equals(op.abs(x - even), 0.5), x + op.sign(x) * 0.5, even)
