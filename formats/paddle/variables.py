@@ -47,17 +47,18 @@ def overwrites(op: PaddleOp, entry: OpDef | None) -> list[tuple[int, int]]:
         return [(0, 0)] if op.name.endswith("_") and op.results else []
     if op.name in ("pd_op.assign_value_", "pd_op.array_pop") and op.results:
         return [(0, 0)]
-    if not op.name.endswith("_") or entry.name == "share_data" or _only_reads_statistics(op):
+    if not op.name.endswith("_") or entry.name == "share_data" or _only_observes(op, entry):
         return []
     outputs = [output.name for output in entry.spec.outputs]
     pairs = [(entry.spec.position[a], outputs.index(b)) for a, b in entry.spec.inplace]
     return [(a, b) for a, b in pairs if a < len(op.operands) and b < len(op.results)]
 
 
-def _only_reads_statistics(op: PaddleOp) -> bool:
+def _only_observes(op: PaddleOp, entry: OpDef) -> bool:
+    """Whether the op leaves its statistics as they are."""
     get = op.attributes.get
     tests = get("is_test") is True and not get("trainable_statistics")
-    return op.name == "pd_op.batch_norm_" and (tests or get("use_global_stats") is True)
+    return "observing" in entry.spec.traits and (tests or get("use_global_stats") is True)
 
 
 @dataclass
