@@ -107,6 +107,8 @@ class Lowerer(Builder):
             return None
         if "random" in spec.traits or any(x.data is None for x in tensors):
             return None
+        if spec.name in self.target.unfolded:
+            return None
         if not folding.is_worthwhile([x.data for x in tensors], _types(definition, args)):
             return None
         own = {id(x.data): x for x in tensors}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
@@ -51,6 +51,8 @@ class Target:
     """Tried before an op's own lowering and composite."""
     primitives: Mapping[str, Rule | None] = field(default_factory=dict)
     """Those that it has. None takes one as it is; a rule brings it into a still plainer form."""
+    unfolded: Collection[str] = ()
+    """Ops that are lowered even if their operands are known."""
 
     # A target that takes ops where they stand says which it has. Any other goes by `specialize`.
     is_legal: Callable[[TableOp], bool] | None = None

@@ -1,8 +1,19 @@
 """What ONNX has. Its ops are in no table of ours, so they become `pd_op.external` ops."""
 
 from ...lowering.target import Target
-from . import layers, sequences  # noqa: F401 (they add overrides)
+from . import layers, quantization, sequences  # noqa: F401 (they add overrides)
 from .primitives import PRIMITIVES, Sequences
 from .whole_ops import OVERRIDES
 
-TARGET = Target("ONNX", OVERRIDES, PRIMITIVES, is_static=False, stacks=Sequences())
+UNFOLDED = frozenset(
+    (
+        "dequantize_linear",
+        "fake_quantize_dequantize_abs_max",
+        "fake_channel_wise_quantize_dequantize_abs_max",
+    )
+)
+"""So that quantized weights stay 8 bits wide."""
+
+TARGET = Target(
+    "ONNX", OVERRIDES, PRIMITIVES, is_static=False, stacks=Sequences(), unfolded=UNFOLDED
+)

@@ -33,7 +33,7 @@ from xdsl_pir.ops.value import IntArray, Scalar, Size, Sizes, Value
 from .primitives import node, nodes, sliding, vector
 
 Metas = Sequence[TensorMeta]
-Results = tuple[Value | list[Value], ...] | None
+Results = tuple[Value | list[Value] | None, ...] | None
 """Of a rule for an op with several."""
 
 OVERRIDES: dict[str, Callable[..., object]] = {}

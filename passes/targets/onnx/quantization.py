@@ -1,0 +1,71 @@
+"""Quantization to 8 bits, on the ops by which ONNX's runtimes know a quantized model."""
+
+import numpy as np
+
+from xdsl_pir.dialects.pd_op.boundary import ExternalOp
+from xdsl_pir.dialects.types import tensor_meta
+from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.families.quantization import (
+    TIES_TO_EVEN,
+    Linear,
+    dequantize_linear,
+    nonzero_scale,
+    quantize_linear,
+)
+from xdsl_pir.ops.generated import api as op
+from xdsl_pir.ops.lib.sizes import converted
+from xdsl_pir.ops.lowering import literal
+from xdsl_pir.ops.meta import TensorMeta
+from xdsl_pir.ops.value import Value
+
+from ...lowering.builder import Tensor
+from .primitives import node
+from .whole_ops import Metas, Results, rule
+
+_HIGHEST = np.iinfo(np.int8).max
+
+
+def _on_grid(kind: str, out: TensorMeta, x: Value, scale: Value, how: Linear) -> Value:
+    """ONNX's scale is the step between two levels."""
+    step = op.flatten(converted(scale, dtypes.float32), 0, -1) / how.qmax
+    if how.quant_axis < 0 or step.dims == (1,):
+        return node(kind, out, x, op.reshape(step, ()), literal(np.zeros((), np.int8)))
+    return node(kind, out, x, step, op.full_like(step, 0, dtypes.int8), axis=how.quant_axis)
+
+
+@rule("quantize_linear", float32=True)
+def _quantize(
+    out: Metas, x: Value, scale: Value, zero: Value, accum: Value, state: Value, how: Linear
+) -> Results:
+    if how.only_observer or (how.qmax, how.round_type) != (_HIGHEST, TIES_TO_EVEN):
+        return None
+    *statistics, scale = quantize_linear(x, scale, in_accum=accum, in_state=state, how=how)[1:]
+    assert scale is not None
+    narrow = TensorMeta(out[0].dims, dtypes.int8)
+    levels = _on_grid("QuantizeLinear", narrow, x, nonzero_scale(scale), how)
+    return node("Cast", out[0], levels, to=x.dtype), *statistics, scale
+
+
+def _as_int8(x: Tensor) -> Value | None:
+    """Levels are floats in Paddle. These are the same numbers, if they are sure to fit."""
+    if x.dtype == dtypes.int8:
+        return x
+    if x.data is not None:
+        with np.errstate(invalid="ignore"):
+            narrow = x.data.astype(np.int8)
+        return literal(narrow) if (narrow == x.data).all() else None
+    if isinstance(source := x.ssa.owner, ExternalOp) and source.key.data == "onnx.Cast":
+        (operand,) = source.operands
+        if tensor_meta(operand.type).dtype == dtypes.int8:
+            return Tensor(operand, TensorMeta(x.type.dims, dtypes.int8))
+    return None
+
+
+@rule("dequantize_linear")
+def _dequantize(
+    out: Metas, x: Tensor, scale: Value, zero: Value, accum: Value, state: Value, how: Linear
+) -> Results:
+    if how.only_observer or scale.dtype != dtypes.float32 or (levels := _as_int8(x)) is None:
+        return None
+    statistics = dequantize_linear(x, scale, in_accum=accum, in_state=state, how=how)[1:]
+    return _on_grid("DequantizeLinear", out[0], levels, scale, how), *statistics
