@@ -18,9 +18,13 @@ from xdsl_pir.passes.pipeline import make_context
 from .files import PathLike, check_real_content, decode_text
 from .limits import MAX_NESTING, MAX_PROGRAM_BYTES
 from .mlir import parse_mlir, take_header
+from .paddle.cinn import without_cinn
 from .paddle.importer import import_program
 from .paddle.json_reader import read_json
+from .paddle.outputs import fetch_unused
 from .paddle.text_reader import OP_START, Dump, read_dumps
+from .paddle.tree import PaddleBlock
+from .paddle.versions import NEWEST_VERSION, mark_version
 
 Format = Literal["mlir", "paddle-text", "paddle-json", "paddle-protobuf"]
 
@@ -102,12 +106,20 @@ def format_of(text: str) -> Format:
 def read_pdmodel(data: bytes, name: str) -> ModuleOp:
     from .paddle.protobuf.translator import read_protobuf  # Few runs need the protobuf library.
 
-    return import_program(read_protobuf(data, name))
+    # Every release of Paddle 3 reads version 1, whose attributes are as wide as the protobuf's.
+    return _imported(read_protobuf(data, name), version=1)
+
+
+def _imported(program: PaddleBlock, version: int = NEWEST_VERSION) -> ModuleOp:
+    module = import_program(program)
+    fetch_unused(module)
+    mark_version(module, version)
+    return module
 
 
 def read_paddle(text: str, kind: Format, name: str, index: int | None) -> ModuleOp:
     if kind == "paddle-json":
-        return import_program(read_json(text, name))
+        return _imported(*read_json(text, name))
     dumps = read_dumps(text, name)
     if index is None and len(dumps) > 1:
         message = f"{name} holds {len(dumps)} programs; taking the first. Pick one by its index:"
@@ -116,7 +128,7 @@ def read_paddle(text: str, kind: Format, name: str, index: int | None) -> Module
         raise PirError(f"{name}: there is no program {index}; there are:\n{describe_dumps(dumps)}")
     if (dump := dumps[index or 0]).fault is not None:
         raise dump.fault
-    return import_program(dump.block)
+    return _imported(without_cinn(dump.block))
 
 
 def describe_dumps(dumps: list[Dump]) -> str:

@@ -39,7 +39,7 @@ def read_weights(
     """
     if data is None and Path(path).is_dir():
         weights = _read_separate_files(Path(path), persistent(declared))
-    elif (data := read_whole(path) if data is None else data)[:2] == b"PK":
+    elif (data := read_whole(path) if data is None else data)[:4] == b"PK\3\4":
         del data  # Only the wanted arrays are unpacked, from the file.
         weights = read_npz(path, {name: meta_of(op.value.type) for name, op in declared.items()})
     elif is_safetensors(data):

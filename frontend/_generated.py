@@ -320,6 +320,14 @@ from .framework.device import CPUPlace
 from .framework.device import set_device
 from .framework.device import get_device
 from .framework.device import is_compiled_with_cuda
+from .framework.device import is_compiled_with_rocm
+from .framework.device import is_compiled_with_xpu
+from .framework.device import is_compiled_with_ipu
+from .framework.device import is_compiled_with_cinn
+from .framework.device import is_compiled_with_distribute
+from .framework.device import is_compiled_with_custom_device
+from .framework.device import get_cudnn_version
+from .framework.device import disable_signal_handler
 from .framework.flags import set_flags
 from .framework.flags import get_flags
 from .framework.seeding import seed
@@ -408,6 +416,7 @@ __all__ = [
     "diff",
     "digamma",
     "digamma_",
+    "disable_signal_handler",
     "dist",
     "divide",
     "divide_",
@@ -447,6 +456,7 @@ __all__ = [
     "full_like",
     "gather",
     "gather_nd",
+    "get_cudnn_version",
     "get_device",
     "get_flags",
     "get_rng_state",
@@ -467,7 +477,13 @@ __all__ = [
     "index_select",
     "inner",
     "inverse",
+    "is_compiled_with_cinn",
     "is_compiled_with_cuda",
+    "is_compiled_with_custom_device",
+    "is_compiled_with_distribute",
+    "is_compiled_with_ipu",
+    "is_compiled_with_rocm",
+    "is_compiled_with_xpu",
     "is_complex",
     "is_empty",
     "is_floating_point",

@@ -53,6 +53,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--max-trips", type=int, metavar="N", help="for an export: a bound on a loop's trips")
     add("--cpu", help="for a C library: native (default), x86-64, x86-64-v2 to -v4, or aarch64")
     add("--prefix", metavar="NAME", help="for a C library: of its symbols (default: OUT's name)")
+    add("--json-version", type=int, metavar="N", help="of Paddle's JSON: 1 (Paddle 3.0) to 4 (3.3)")
     add("--summary", action="store_true", help="list inputs, outputs, parameters and ops")
     add("--values", action="store_true", help="list the name of every value")
     add("--list-programs", action="store_true", help="list the programs that a log holds")
@@ -126,6 +127,7 @@ def _translate(options: argparse.Namespace) -> None:
                 max_trips=options.max_trips,
                 cpu=options.cpu,
                 prefix=options.prefix,
+                json_version=options.json_version,
             )
     if options.summary:
         _summarize(program)

@@ -1,7 +1,7 @@
 """Turns the ops of Paddle's compiler, CINN, back into the ops that they came from.
 
 Most are a `pd_op` under other names, with constants for attributes. A group only marks what will be
-one kernel, so its ops take its place. A `cinn_runtime.jit_kernel` is machine code, and stays unknown.
+one kernel, so its ops take its place. A `jit_kernel` is machine code, and stays unknown.
 """
 
 from __future__ import annotations

@@ -23,7 +23,8 @@ _OP_TAG = re.compile(r'"#"\s*:\s*"(?:p"|\d\.(?![at]_))')
 _MALFORMED = (KeyError, IndexError, TypeError, AttributeError, ValueError, OverflowError)
 
 
-def read_json(text: str, name: str) -> PaddleBlock:
+def read_json(text: str, name: str) -> tuple[PaddleBlock, int]:
+    """The program, and the version of its format."""
     try:
         return _Reader(text, name).program(json.loads(text))
     except json.JSONDecodeError as error:
@@ -57,7 +58,7 @@ class _Reader:
         self.name = name
         self.places = _places(text, name)
 
-    def program(self, document: Any) -> PaddleBlock:
+    def program(self, document: Any) -> tuple[PaddleBlock, int]:
         header = document["base_code"]
         if header["magic"] != "pir":
             raise OpError("its magic is not 'pir'")
@@ -69,7 +70,7 @@ class _Reader:
             )
         if version < 1:
             raise OpError(f"its version is {version}")
-        return self.region(document["program"]["regions"][0], 0)
+        return self.region(document["program"]["regions"][0], 0), int(version)
 
     def region(self, region: Any, depth: int) -> PaddleBlock:
         (block,) = region["blocks"] or [{"args": [], "ops": []}]

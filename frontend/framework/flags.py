@@ -8,7 +8,8 @@ from xdsl_pir.ops.errors import OpError
 
 from ..core.state import settings
 
-_CHECK, _PIR = "FLAGS_check_nan_inf", "FLAGS_enable_pir_api"
+_CHECK = "FLAGS_check_nan_inf"
+_PIR = "FLAGS_enable_pir_api"
 _tuning: dict[str, Any] = {
     "FLAGS_allocator_strategy": "auto_growth",
     "FLAGS_call_stack_level": 1,

@@ -15,7 +15,7 @@ import numpy as np
 from xdsl_pir.dialects.pir.values import RANDOM_STATE
 from xdsl_pir.dialects.type_inference import infer_types
 from xdsl_pir.dialects.types import is_tensor, set_type, tensor_meta, type_of
-from xdsl_pir.formats.loading import load_from_memory, load_program
+from xdsl_pir.formats.loading import load_program, load_program_from_memory
 from xdsl_pir.formats.program import Program
 from xdsl_pir.interpreter.interpreter import Interpreter
 from xdsl_pir.interpreter.profile import Profile
@@ -82,7 +82,7 @@ class Model:
 
 def _program_of(config: Config) -> Program:
     if config._buffers is not None:
-        return load_from_memory(*config._buffers)
+        return load_program_from_memory(*config._buffers)
     if not (path := config.prog_file() or config.model_dir()):
         raise InferenceError("the config names no model: give it one with set_model()")
     return load_program(path, config.params_file() or None)
