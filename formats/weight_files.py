@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
+from itertools import dropwhile
 from pathlib import Path, PurePath
 
 from xdsl.dialects.builtin import ModuleOp
 
 from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.marks import TRANSIENT
-from xdsl_pir.dialects.types import meta_of, tensor_meta
+from xdsl_pir.dialects.pd_op.generated import DequantizeLinearOp
+from xdsl_pir.dialects.types import meta_of, set_type, tensor_meta, type_of
+from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.ops.meta import TensorMeta, compatible
@@ -52,11 +55,31 @@ def read_weights(
             weights = _read_checkpoint(read_whole(rest), rest) | weights
     else:
         weights = read_pdiparams(data, persistent(declared), str(path))
-    weights = {name: array for name, array in weights.items() if name in declared}
+    weights = {name: _fitted(x, declared[name]) for name, x in weights.items() if name in declared}
     if persistent(declared) and not weights:
         raise PirError(f"{path}: holds none of the parameters, such as {next(iter(declared))!r}")
+    _retype_quantized(weights, declared)
     check_weights(weights, declared, path)
     return weights
+
+
+def _fitted(array: Array, parameter: pir.ParameterOp) -> Array:
+    """Paddle's tools write some weights, such as scales, with more or fewer leading axes of 1."""
+    dims = tensor_meta(parameter.value.type).dims
+    if dims is None or [*dropwhile((1).__eq__, dims)] != [*dropwhile((1).__eq__, array.shape)]:
+        return array
+    return array.reshape(dims)
+
+
+def _retype_quantized(
+    weights: Mapping[str, Array], declared: Mapping[str, pir.ParameterOp]
+) -> None:
+    """Paddle's quantizer stores weights as int8, and leaves them declared as floats."""
+    for name, array in weights.items():
+        meta = tensor_meta((value := declared[name].value).type)
+        is_dequantized = all(isinstance(use.operation, DequantizeLinearOp) for use in value.uses)
+        if array.dtype == dtypes.int8 and meta.dtype.kind == "f" and is_dequantized:
+            set_type(value, type_of(TensorMeta(meta.dims, array.dtype)))
 
 
 def _read_checkpoint(data: memoryview, path: PathLike) -> dict[str, Array]:

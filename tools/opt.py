@@ -34,8 +34,6 @@ from .diagnostics import Expectations, Source
 _NO_CRASH = (PirError, DiagnosticException, ParseError, OSError, MemoryError, UnicodeError)
 """What a pass raises for a fault of its input, or of the machine."""
 
-_PROTOBUF = "pdmodel"
-
 _DESCRIPTION = (
     "Read our IR, or Paddle's text, JSON or protobuf, apply passes, and print the result."
 )
@@ -69,7 +67,7 @@ class PirOpt(xDSLOptMain):
         self._added_passes = passes
         self._source = Source("", ())
         self._expected: Expectations | None = None
-        self._has_failed = False
+        self._has_failed = self._is_protobuf = False
         super().__init__(_DESCRIPTION, argv)
 
     def register_all_passes(self) -> None:
@@ -109,8 +107,8 @@ class PirOpt(xDSLOptMain):
             return super().get_input_stream()
         data = read_program_bytes(self._file)
         if (text := text_of(data, display_name(self._file))) is None:
-            self.args.split_input_file = False
-            return BytesIO(data), _PROTOBUF
+            self._is_protobuf, self.args.split_input_file = True, False
+            return BytesIO(data), "mlir"
         self._source = Source(display_name(self._file), text.split("\n"))
         if self.args.verify_diagnostics or self.args.parsing_diagnostics:
             expected = Expectations(self._source)
@@ -139,7 +137,7 @@ class PirOpt(xDSLOptMain):
         return None
 
     def _parse(self, data: bytes, file_extension: str, start_offset: int) -> ModuleOp | None:
-        if file_extension == _PROTOBUF:
+        if self._is_protobuf:
             return read_pdmodel(data, display_name(self._file))
         if self.args.frontend or file_extension != "mlir":
             return super().parse_chunk(BytesIO(data), file_extension, start_offset)

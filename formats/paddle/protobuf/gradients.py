@@ -14,6 +14,7 @@ from xdsl_pir.ops.registry import lookup
 from xdsl_pir.ops.value import accumulate, is_differentiable, zeros_like
 
 from .builder import Builder, Node, Step, flattened
+from .liveness import primal_of
 from .mapping import Results, UntranslatableError
 from .program import OldOp
 
@@ -21,17 +22,17 @@ SUFFIX = "@GRAD"
 
 
 class Translation(NamedTuple):
-    """What a forward op became, by its slots."""
+    """What a forward op became. Its inputs are by slot, and its outputs by variable."""
 
     inputs: Mapping[str, list[Node]]
     steps: Sequence[Step]
-    outputs: Mapping[str, list[Node]]
+    outputs: Mapping[str, Node]
 
 
 def emit_gradient(
-    builder: Builder, old: OldOp, given: Mapping[str, list[Node | None]], forward: Translation
+    builder: Builder, old: OldOp, incoming: Mapping[str, Node], forward: Translation
 ) -> Results:
-    """`given` has the values of the op's inputs."""
+    """`incoming` has the gradients that the op is given, by variable."""
     sources = {slot: forward.inputs.get(slot.removesuffix(SUFFIX), []) for slot in old.outputs}
     for slot, names in old.outputs.items():
         if len(names) != len(sources[slot]):
@@ -42,9 +43,10 @@ def emit_gradient(
             varied.update(filter(is_differentiable, flattened(step.results)))
 
     gradients: dict[Node, Any] = {}
-    for slot, results in forward.outputs.items():
-        for result, gradient in zip(results, given.get(slot + SUFFIX, ())):
-            gradients[result] = accumulate(gradients.get(result), gradient)
+    for name, gradient in incoming.items():
+        if (result := forward.outputs.get(primal_of(name) or "")) is None:
+            raise UntranslatableError(f"its forward op has no match for the input {name!r}")
+        gradients[result] = accumulate(gradients.get(result), gradient)
     for step in reversed(forward.steps):
         if any(gradients.get(n) is not None and n in varied for n in flattened(step.results)):
             _step_back(builder, step, varied, gradients)

@@ -63,6 +63,7 @@ class Call:
     inputs: dict[str, list[Node]]
     variables: Mapping[str, Variable]
     builder: Builder
+    release: int
     used: set[str] = field(default_factory=set)
     """The inputs that the translation has accounted for."""
 

@@ -10,17 +10,20 @@ import numpy as np
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import OpError
 from xdsl_pir.ops.generated import api as op
-from xdsl_pir.ops.lib.sizes import axis_of, converted, replaced
+from xdsl_pir.ops.lib.sizes import as_tensor, axis_of, converted, replaced
 from xdsl_pir.ops.meta import DYNAMIC, ArrayMeta, TensorMeta
-from xdsl_pir.ops.value import Value, apply
+from xdsl_pir.ops.value import Value, apply, constant
 
 from .branches import choose
+from .builder import Node
 from .mapping import Call, Results, UntranslatableError, number_in
 
 Rule = Callable[[Call], "Results | Value"]
 """A lone value is the output `Out`."""
 
 RULES: dict[str, Rule] = {}
+
+_PAST_ANY_END = 2**31 - 1
 
 
 def _rule(names: str) -> Callable[[Rule], Rule]:
@@ -40,9 +43,10 @@ def _numbers(given: Any, count: int, what: str) -> list[Any]:
     """Each number of a list that may be one tensor."""
     if isinstance(given, Value):
         return [_element(op.reshape(given, (count,)), index) for index in range(count)]
-    if not isinstance(given, list | tuple) or len(given) != count:
-        raise OpError(f"'{what}' must have {count} numbers")
-    return list(given)
+    items = given if isinstance(given, list | tuple) else ()
+    if len(items) != count or not all(isinstance(item, int | Value) for item in items):
+        raise OpError(f"'{what}' must be {count} integers")
+    return [x.integers[0] if isinstance(x, Node) and x.integers else x for x in items]
 
 
 def _listed(call: Call, slots: str, attribute: str, count: int) -> list[Any]:
@@ -329,14 +333,32 @@ def _slice(call: Call) -> Results | Value:
     return op.slice_array_dense(array, start)
 
 
+def _ends(call: Call, steps_name: str) -> Any:
+    """Before Paddle 3, a backward range that ends at -1 ran through the first element."""
+    ends, steps = call.argument("ends"), call.argument(steps_name)
+    is_forward = isinstance(steps, list) and all(type(x) is int and x > 0 for x in steps)
+    if is_forward or call.release >= 3_000_000:
+        return ends
+    count, found = len(call.attribute("axes", "int[]")), []
+    for end, step in zip(_numbers(ends, count, "ends"), _numbers(steps, count, steps_name)):
+        if isinstance(end, Value) or isinstance(step, Value):
+            end, step = (as_tensor(each, dtypes.int64) for each in (end, step))
+            is_through = op.equal(end, constant(-1, end.dtype)) & (step < 0)
+            found.append(op.where(is_through, constant(-_PAST_ANY_END, end.dtype), end))
+        else:
+            found.append(-_PAST_ANY_END if end == -1 and step < 0 else end)
+    return found
+
+
 @_rule("strided_slice")
 def _strided_slice(call: Call) -> Results | Value:
     """The table's op drops no axes, so `slice` takes those with one index."""
+    ends = _ends(call, "strides")
     if not (dropped := call.attribute("decrease_axis", "int[]", ())):
-        return call.mapped()
+        return call.mapped(ends=ends)
     x, axes = call.tensor("Input"), call.attribute("axes", "int[]")
-    names = "starts", "ends", "strides"
-    ranges = list(zip(axes, *(_numbers(call.argument(n), len(axes), n) for n in names)))
+    bounds = {"starts": call.argument("starts"), "ends": ends, "strides": call.argument("strides")}
+    ranges = list(zip(axes, *(_numbers(each, len(axes), name) for name, each in bounds.items())))
     if kept := [each for each in ranges if each[0] not in dropped]:
         x = apply("strided_slice", x, *zip(*kept))
     indexed, starts, ends = ([r[at] for r in ranges if r[0] in dropped] for at in range(3))
@@ -345,9 +367,10 @@ def _strided_slice(call: Call) -> Results | Value:
 
 @_rule("set_value")
 def _set_value(call: Call) -> Results:
+    ends = _ends(call, "steps")
     if "ValueTensor" in call.inputs:
-        return call.mapped("set_value_with_tensor")
-    return call.mapped(values=_literal_values(call))
+        return call.mapped("set_value_with_tensor", ends=ends)
+    return call.mapped(ends=ends, values=_literal_values(call))
 
 
 @_rule("crop_tensor")
@@ -360,7 +383,7 @@ def _crop(call: Call) -> Value:
         if isinstance(size, Value):
             ends.append(op.where(size < 0, _element(op.shape(x), axis), size + start))
         else:
-            ends.append(2**31 - 1 if size == DYNAMIC else start + size)
+            ends.append(_PAST_ANY_END if size == DYNAMIC else start + size)
     return op.slice(x, tuple(range(rank)), starts, ends)
 
 

@@ -245,7 +245,7 @@ class _Translator:
             if old.type in RULES or table_name(old.type):
                 results = self._known(old)
             elif forward := self._forward_of(old):
-                given = {slot: [*map(self._find, names)] for slot, names in old.inputs.items()}
+                given = {name: self._read(name) for name in _incoming(old) if name in self.values}
                 results = emit_gradient(self.builder, old, given, forward)
             else:
                 results = self._unknown(old)
@@ -266,7 +266,7 @@ class _Translator:
         inputs = {slot: [*map(self._read, names)] for slot, names in old.inputs.items()}
         if old.type == "write_to_array":
             inputs["Array"] = [self._read(old.sole_output("Out"))]
-        call = Call(old, inputs, self.variables, self.builder)
+        call = Call(old, inputs, self.variables, self.builder, self.program.release)
         self.builder.steps = []
         found = RULES.get(old.type, Call.mapped)(call)
         call.check_nothing_is_ignored()
@@ -276,7 +276,11 @@ class _Translator:
                 is_scalar = isinstance(result, Node) and self._stands_for_scalar(call, slot, result)
                 results[slot] = op.reshape(result, (1,)) if is_scalar else result
         if len(self.values.maps) == 1:
-            outputs = {slot: flattened([result]) for slot, result in results.items()}
+            outputs = {
+                name: node
+                for slot, result in results.items()
+                for name, node in zip(old.outputs[slot], flattened([result]))
+            }
             translation = Translation(inputs, tuple(self.builder.steps), outputs)
             for name in names_in(old.outputs):
                 self.forwards[old.type, name].append(translation)
@@ -300,8 +304,7 @@ class _Translator:
     def _forward_of(self, old: OldOp) -> Translation | None:
         if not old.type.endswith("_grad") or len(self.values.maps) > 1:
             return None
-        incoming = {slot: names for slot, names in old.inputs.items() if slot.endswith(SUFFIX)}
-        for name in names_in(incoming):
+        for name in _incoming(old):
             if found := self.forwards.get((old.type.removesuffix("_grad"), primal_of(name) or "")):
                 # The backward meets the assignments to one variable in reverse.
                 return found.pop() if len(found) > 1 else found[0]
@@ -315,6 +318,10 @@ class _Translator:
         declared = [meta for each in metas.values() for meta in each if meta]
         made = iter(self.builder.emit(f"{dialect}.{old.type}", operands, declared, old.attributes))
         return {slot: [meta and next(made) for meta in each] for slot, each in metas.items()}
+
+
+def _incoming(old: OldOp) -> list[str]:
+    return names_in({slot: names for slot, names in old.inputs.items() if slot.endswith(SUFFIX)})
 
 
 def _is_taken(name: str) -> bool:
