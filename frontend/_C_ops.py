@@ -274,6 +274,10 @@ def fmod(x: Tensor, y: Tensor) -> Tensor:
     """The remainder of x / y that has the sign of x."""
     return call("fmod", x, y)
 
+def flash_attn(q: Tensor, k: Tensor, v: Tensor, fixed_seed_offset: Tensor | None = None, attn_mask: Tensor | None = None, key: Tensor | None = None, dropout: float = 0.0, causal: bool = False, return_softmax: bool = False, is_test: bool = False, rng_name: str = "") -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    """Scaled dot-product attention, by sample, position, head and feature. `k` and `v` may have fewer heads. The mask is added to the scores."""
+    return call("flash_attn", q, k, v, fixed_seed_offset, attn_mask, key, dropout, causal, return_softmax, is_test, rng_name)
+
 def assign(x: Tensor) -> Tensor:
     """The same value."""
     return call("assign", x)
@@ -457,6 +461,10 @@ def multiclass_nms3(bboxes: Tensor, scores: Tensor, rois_num: Tensor | None, sco
 def nms(x: Tensor, threshold: float = 1.0) -> Tensor:
     """The positions of the boxes that overlap no earlier survivor by more than the threshold."""
     return call("nms", x, threshold)
+
+def matrix_nms(bboxes: Tensor, scores: Tensor, score_threshold: float, nms_top_k: int, keep_top_k: int, post_threshold: float = 0.0, use_gaussian: bool = False, gaussian_sigma: float = 2.0, background_label: int = 0, normalized: bool = True) -> tuple[Tensor, Tensor, Tensor]:
+    """Lowers each box's score by its overlap with better ones of its class. Gives the best as `multiclass_nms3` does, highest first."""
+    return call("matrix_nms", bboxes, scores, score_threshold, nms_top_k, keep_top_k, post_threshold, use_gaussian, gaussian_sigma, background_label, normalized)
 
 def checked_index(x: Tensor, limit: Scalar, what: str) -> Tensor:
     """x as int64, once each element is found to be at least 0 and below `limit`. `what` names an element in the error."""
@@ -1006,6 +1014,14 @@ def instance_norm(x: Tensor, scale: Tensor | None = None, bias: Tensor | None = 
     """Standardizes each channel of each sample."""
     return call("instance_norm", x, scale, bias, epsilon)
 
+def sync_batch_norm(x: Tensor, mean: Tensor, variance: Tensor, scale: Tensor | None = None, bias: Tensor | None = None, is_test: bool = False, momentum: float = 0.9, epsilon: float = 1e-05, data_format: str = "NCHW", use_global_stats: bool = False, trainable_statistics: bool = False) -> tuple[Tensor, Tensor, Tensor, Tensor, Tensor, Tensor]:
+    """As `batch_norm`, for there is only one process."""
+    return call("sync_batch_norm", x, mean, variance, scale, bias, is_test, momentum, epsilon, data_format, use_global_stats, trainable_statistics)
+
+def sync_batch_norm_(x: Tensor, mean: Tensor, variance: Tensor, scale: Tensor | None = None, bias: Tensor | None = None, is_test: bool = False, momentum: float = 0.9, epsilon: float = 1e-05, data_format: str = "NCHW", use_global_stats: bool = False, trainable_statistics: bool = False) -> tuple[Tensor, Tensor, Tensor, Tensor, Tensor, Tensor]:
+    """As `batch_norm`, for there is only one process."""
+    return call_in_place("sync_batch_norm", x, mean, variance, scale, bias, is_test, momentum, epsilon, data_format, use_global_stats, trainable_statistics)
+
 def sgd(param: Tensor, learning_rate: Tensor, grad: Tensor, master_param: Tensor | None = None, multi_precision: bool = False) -> tuple[Tensor, Tensor | None]:
     """A step of gradient descent."""
     return call("sgd", param, learning_rate, grad, master_param, multi_precision)
@@ -1098,6 +1114,14 @@ def max_pool3d_with_index(x: Tensor, kernel_size: Sequence[int], strides: Sequen
     """The maximum of each window of a volume, and its flat position in its channel."""
     return call("max_pool3d_with_index", x, kernel_size, strides, paddings, global_pooling, adaptive, ceil_mode)
 
+def unpool(x: Tensor, indices: Tensor, ksize: Sequence[int], strides: Sequence[int], padding: Sequence[int], output_size: IntArray, data_format: str) -> Tensor:
+    """Puts each element at its position in an image of zeros, which undoes `max_pool2d_with_index`."""
+    return call("unpool", x, indices, ksize, strides, padding, output_size, data_format)
+
+def unpool3d(x: Tensor, indices: Tensor, ksize: Sequence[int], strides: Sequence[int] = (1, 1, 1), paddings: Sequence[int] = (0, 0, 0), output_size: Sequence[int] = (0, 0, 0), data_format: str = "NCDHW") -> Tensor:
+    """As `unpool`, for volumes."""
+    return call("unpool3d", x, indices, ksize, strides, paddings, output_size, data_format)
+
 def max_pool(x: Tensor, window: IntArray, strides: Sequence[int], paddings: Sequence[int], placement: str) -> Tensor:
     """The maximum of each window, channels first. `placement` is floor, ceil, same or adaptive."""
     return call("max_pool", x, window, strides, paddings, placement)
@@ -1113,6 +1137,14 @@ def average_pool(x: Tensor, window: IntArray, strides: Sequence[int], paddings: 
 def average_pool_adjoint(y: Tensor, size: IntArray, window: IntArray, strides: Sequence[int], paddings: Sequence[int], placement: str, exclusive: bool) -> Tensor:
     """The adjoint of average_pool, for an input of spatial size `size`."""
     return call("average_pool_adjoint", y, size, window, strides, paddings, placement, exclusive)
+
+def generate_proposals(scores: Tensor, bbox_deltas: Tensor, im_shape: Tensor, anchors: Tensor, variances: Tensor, pre_nms_top_n: int, post_nms_top_n: int, nms_thresh: float, min_size: float, eta: float, pixel_offset: bool = True) -> tuple[Tensor, Tensor, Tensor]:
+    """Decodes the best anchors of each image, clips them, and drops the small and the overlapping. Gives boxes, scores, and their number in each image."""
+    return call("generate_proposals", scores, bbox_deltas, im_shape, anchors, variances, pre_nms_top_n, post_nms_top_n, nms_thresh, min_size, eta, pixel_offset)
+
+def distribute_fpn_proposals(fpn_rois: Tensor, rois_num: Tensor | None, min_level: int, max_level: int, refer_level: int, refer_scale: int, pixel_offset: bool) -> tuple[list[Tensor], list[Tensor], Tensor]:
+    """Sorts boxes into the levels of a feature pyramid by their size. Gives each level's boxes, their number in each image, and where each box went."""
+    return call("distribute_fpn_proposals", fpn_rois, rois_num, min_level, max_level, refer_level, refer_scale, pixel_offset)
 
 def quantize_linear(x: Tensor, scale: Tensor, zero_point: Tensor | None = None, in_accum: Tensor | None = None, in_state: Tensor | None = None, quant_axis: int = 0, bit_length: int = 8, qmin: int = -128, qmax: int = 127, round_type: int = 0, is_test: bool = True, only_observer: bool = False) -> tuple[Tensor, Tensor | None, Tensor | None, Tensor | None]:
     """Rounds `x * qmax / scale` to the levels that `qmax` allows. A negative `quant_axis` means one scale for all. `zero_point` is not read."""
@@ -1226,6 +1258,10 @@ def dropout(x: Tensor, seed_tensor: Tensor | None = None, key: Tensor | None = N
     """Zeroes each element with probability p, and scales so that training and test agree on average."""
     return call("dropout", x, seed_tensor, key, p, is_test, mode, seed, fix_seed)
 
+def top_p_sampling(x: Tensor, ps: Tensor, threshold: Tensor | None = None, topp_seed: Tensor | None = None, seed: int = -1, k: int = 0, mode: str = "truncate") -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    """Draws a class for each row of probabilities, from the likeliest that add up to `ps`. Gives its probability and itself, and the `k` likeliest."""
+    return call("top_p_sampling", x, ps, threshold, topp_seed, next_key(), seed, k, mode)
+
 def rnn(x: Tensor, pre_state: list[Tensor], weight_list: list[Tensor], sequence_length: Tensor | None = None, dropout_state_in: Tensor | None = None, key: Tensor | None = None, dropout_prob: float = 0.0, is_bidirec: bool = False, input_size: int = 10, hidden_size: int = 100, num_layers: int = 1, mode: str = "RNN_TANH", seed: int = 0, is_test: bool = False) -> tuple[Tensor, Tensor, list[Tensor], Tensor]:
     """Layers of LSTM, GRU or plain recurrent cells over a time-major sequence."""
     return call("rnn", x, pre_state, weight_list, sequence_length, dropout_state_in, key, dropout_prob, is_bidirec, input_size, hidden_size, num_layers, mode, seed, is_test)
@@ -1302,6 +1338,10 @@ def roi_align_adjoint(pooled: Tensor, x: Tensor, boxes: Tensor, boxes_num: Tenso
     """Spreads `pooled` back over images shaped as `x`."""
     return call("roi_align_adjoint", pooled, x, boxes, boxes_num, pooled_height, pooled_width, spatial_scale, sampling_ratio, aligned)
 
+def roi_pool(x: Tensor, boxes: Tensor, boxes_num: Tensor | None = None, pooled_height: int = 1, pooled_width: int = 1, spatial_scale: float = 1.0) -> tuple[Tensor, Tensor]:
+    """The largest pixel in each cell of a grid over each box, and its position in the image. An empty cell gives 0 and -1."""
+    return call("roi_pool", x, boxes, boxes_num, pooled_height, pooled_width, spatial_scale)
+
 def grid_sample(x: Tensor, grid: Tensor, mode: str = "bilinear", padding_mode: str = "zeros", align_corners: bool = True) -> Tensor:
     """Samples images or volumes at coordinates that run from -1 to 1."""
     return call("grid_sample", x, grid, mode, padding_mode, align_corners)
@@ -1373,6 +1413,42 @@ def searchsorted(sorted_sequence: Tensor, values: Tensor, out_int32: bool = Fals
 def unique(x: Tensor, return_index: bool = False, return_inverse: bool = False, return_counts: bool = False, axis: Sequence[int] = (), dtype: DType | None = dtypes.int64, is_sorted: bool = False) -> tuple[Tensor, Tensor | None, Tensor | None, Tensor | None]:
     """The sorted distinct elements, or slices along `axis`; where each first occurs; which each input is; and their counts."""
     return call("unique", x, return_index, return_inverse, return_counts, axis, dtype, is_sorted)
+
+def bincount(x: Tensor, weights: Tensor | None = None, minlength: Scalar = 0) -> Tensor:
+    """How often each integer from 0 on occurs, or the sum of its weights."""
+    return call("bincount", x, weights, minlength)
+
+def viterbi_decode(potentials: Tensor, transition_params: Tensor, lengths: Tensor, include_bos_eos_tag: bool = True) -> tuple[Tensor, Tensor]:
+    """The best sequence of tags for each sample, and its score. With `include_bos_eos_tag`, the last row of transitions starts a path, and the one before ends it."""
+    return call("viterbi_decode", potentials, transition_params, lengths, include_bos_eos_tag)
+
+def warpctc(logits: Tensor, label: Tensor, logits_length: Tensor | None = None, labels_length: Tensor | None = None, blank: int = 0, norm_by_times: bool = False) -> tuple[Tensor, Tensor]:
+    """The CTC loss of each sample, from logits by step, sample and class. `norm_by_times` divides only the gradient by the number of steps."""
+    return call("warpctc", logits, label, logits_length, labels_length, blank, norm_by_times)
+
+def frame(x: Tensor, frame_length: int, hop_length: int, axis: int = -1) -> Tensor:
+    """Cuts the first or the last axis into frames that start `hop_length` apart. The frames' number is the outer one of the two new axes."""
+    return call("frame", x, frame_length, hop_length, axis)
+
+def overlap_add(x: Tensor, hop_length: int, axis: int = -1) -> Tensor:
+    """Adds up frames that start `hop_length` apart. The adjoint of `frame`."""
+    return call("overlap_add", x, hop_length, axis)
+
+def fft_c2c(x: Tensor, axes: Sequence[int], normalization: str, forward: bool) -> Tensor:
+    """The discrete Fourier transform along `axes`, or without `forward` its inverse."""
+    return call("fft_c2c", x, axes, normalization, forward)
+
+def fft_r2c(x: Tensor, axes: Sequence[int], normalization: str, forward: bool, onesided: bool) -> Tensor:
+    """As `fft_c2c`, of real numbers. `onesided` leaves out the negative frequencies of the last of `axes`."""
+    return call("fft_r2c", x, axes, normalization, forward, onesided)
+
+def fft_c2r(x: Tensor, axes: Sequence[int], normalization: str, forward: bool, last_dim_size: int = 0) -> Tensor:
+    """As `fft_c2c`, of a one-sided spectrum, whose transform is real. A `last_dim_size` of 0 means the even one."""
+    return call("fft_c2r", x, axes, normalization, forward, last_dim_size)
+
+def stft(x: Tensor, window: Tensor, n_fft: int, hop_length: int, normalized: bool, onesided: bool) -> Tensor:
+    """The spectra of windowed frames of each row, by frequency and then by frame."""
+    return call("stft", x, window, n_fft, hop_length, normalized, onesided)
 
 def slice(input: Tensor, axes: Sequence[int], starts: IntArray, ends: IntArray, infer_flags: Sequence[int] = (), decrease_axis: Sequence[int] = ()) -> Tensor:
     """A range of each of `axes`, clamped as in Python. Then drops the axes in `decrease_axis`."""

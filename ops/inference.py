@@ -135,7 +135,7 @@ def _infer_unranked(op: OpDef, args: Sequence[Any]) -> tuple[Meta, ...]:
     spec = op.spec
     if "." in spec.name and not spec.output_dtypes and (found := _ask_plugin(op, args)):
         likes = found
-    elif spec.forward is not None:
+    elif spec.forward is not None and not spec.output_dtypes:
         # A gradient has the dtype of its tensor if the op is given that, else of what comes in.
         backward = backward_entry(op)
         given = dict(zip(backward.sources, args))

@@ -911,6 +911,46 @@ class FmodOp(TableOp):
     if TYPE_CHECKING:
         def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
+class FlashAttnOp(TableOp):
+    """Scaled dot-product attention, by sample, position, head and feature. `k` and `v` may have fewer heads. The mask is added to the scores."""
+    name = "pd_op.flash_attn"
+    q = operand(0)
+    k = operand(1)
+    v = operand(2)
+    fixed_seed_offset = operand(3)
+    attn_mask = operand(4)
+    key = operand(5)
+    dropout = attribute("dropout")
+    causal = attribute("causal")
+    return_softmax = attribute("return_softmax")
+    is_test = attribute("is_test")
+    rng_name = attribute("rng_name")
+    out = result(0)
+    softmax = result(1)
+    softmax_lse = result(2)
+    seed_offset = result(3)
+    if TYPE_CHECKING:
+        def __init__(self, q: Value, k: Value, v: Value, fixed_seed_offset: Value | None = None, attn_mask: Value | None = None, key: Value | None = None, dropout: float = 0.0, causal: bool = False, return_softmax: bool = False, is_test: bool = False, rng_name: str = "", *, result_types: Types = None) -> None: ...
+
+class FlashAttnGradOp(TableOp):
+    """The gradient of `flash_attn`."""
+    name = "pd_op.flash_attn_grad"
+    q = operand(0)
+    k = operand(1)
+    v = operand(2)
+    out = operand(3)
+    softmax_lse = operand(4)
+    seed_offset = operand(5)
+    attn_mask = operand(6)
+    out_grad = operand(7)
+    dropout = attribute("dropout")
+    causal = attribute("causal")
+    q_grad = result(0)
+    k_grad = result(1)
+    v_grad = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, q: Value, k: Value, v: Value, out: Value, softmax_lse: Value, seed_offset: Value, attn_mask: Value | None = ..., out_grad: Value = ..., dropout: float = 0.0, causal: bool = False, *, result_types: Types = None) -> None: ...
+
 class AssignOp(TableOp):
     """The same value."""
     name = "pd_op.assign"
@@ -1655,6 +1695,25 @@ class NmsOp(TableOp):
     if TYPE_CHECKING:
         def __init__(self, x: Value, threshold: float = 1.0, *, result_types: Types = None) -> None: ...
 
+class MatrixNmsOp(TableOp):
+    """Lowers each box's score by its overlap with better ones of its class. Gives the best as `multiclass_nms3` does, highest first."""
+    name = "pd_op.matrix_nms"
+    bboxes = operand(0)
+    scores = operand(1)
+    score_threshold = attribute("score_threshold")
+    nms_top_k = attribute("nms_top_k")
+    keep_top_k = attribute("keep_top_k")
+    post_threshold = attribute("post_threshold")
+    use_gaussian = attribute("use_gaussian")
+    gaussian_sigma = attribute("gaussian_sigma")
+    background_label = attribute("background_label")
+    normalized = attribute("normalized")
+    out = result(0)
+    index = result(1)
+    roisnum = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, bboxes: Value, scores: Value, score_threshold: float, nms_top_k: int, keep_top_k: int, post_threshold: float = 0.0, use_gaussian: bool = False, gaussian_sigma: float = 2.0, background_label: int = 0, normalized: bool = True, *, result_types: Types = None) -> None: ...
+
 class CheckedIndexOp(TableOp):
     """x as int64, once each element is found to be at least 0 and below `limit`. `what` names an element in the error."""
     name = "pd_op.checked_index"
@@ -1695,6 +1754,608 @@ class OneHotOp(TableOp):
     out = result(0)
     if TYPE_CHECKING:
         def __init__(self, x: Value, num_classes: Scalar, *, result_types: Types = None) -> None: ...
+
+class AbsDoubleGradOp(TableOp):
+    """The gradient of `abs_grad`."""
+    name = "pd_op.abs_double_grad"
+    x = operand(0)
+    grad_x_grad = operand(1)
+    grad_out_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, grad_x_grad: Value, *, result_types: Types = None) -> None: ...
+
+class AcosDoubleGradOp(TableOp):
+    """The gradient of `acos_grad`."""
+    name = "pd_op.acos_double_grad"
+    x = operand(0)
+    grad_out = operand(1)
+    grad_x_grad = operand(2)
+    x_grad = result(0)
+    grad_out_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, grad_out: Value, grad_x_grad: Value, *, result_types: Types = None) -> None: ...
+
+class AddDoubleGradOp(TableOp):
+    """The gradient of `add_grad`."""
+    name = "pd_op.add_double_grad"
+    y = operand(0)
+    grad_out = operand(1)
+    grad_x_grad = operand(2)
+    grad_y_grad = operand(3)
+    axis = attribute("axis")
+    grad_out_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, y: Value, grad_out: Value, grad_x_grad: Value | None = ..., grad_y_grad: Value | None = ..., axis: int = ..., *, result_types: Types = None) -> None: ...
+
+class BatchNormDoubleGradOp(TableOp):
+    """The gradient of `batch_norm_grad`."""
+    name = "pd_op.batch_norm_double_grad"
+    x = operand(0)
+    scale = operand(1)
+    out_mean = operand(2)
+    out_variance = operand(3)
+    saved_mean = operand(4)
+    saved_variance = operand(5)
+    grad_out = operand(6)
+    grad_x_grad = operand(7)
+    grad_scale_grad = operand(8)
+    grad_bias_grad = operand(9)
+    momentum = attribute("momentum")
+    epsilon = attribute("epsilon")
+    data_format = attribute("data_format")
+    is_test = attribute("is_test")
+    use_global_stats = attribute("use_global_stats")
+    trainable_statistics = attribute("trainable_statistics")
+    x_grad = result(0)
+    scale_grad = result(1)
+    grad_out_grad = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, scale: Value | None = ..., out_mean: Value | None = ..., out_variance: Value | None = ..., saved_mean: Value = ..., saved_variance: Value = ..., grad_out: Value = ..., grad_x_grad: Value | None = ..., grad_scale_grad: Value | None = ..., grad_bias_grad: Value | None = ..., momentum: float = ..., epsilon: float = ..., data_format: str = ..., is_test: bool = ..., use_global_stats: bool = ..., trainable_statistics: bool = ..., *, result_types: Types = None) -> None: ...
+
+class BmmDoubleGradOp(TableOp):
+    """The gradient of `bmm_grad`."""
+    name = "pd_op.bmm_double_grad"
+    x = operand(0)
+    y = operand(1)
+    grad_out = operand(2)
+    grad_x_grad = operand(3)
+    grad_y_grad = operand(4)
+    x_grad = result(0)
+    y_grad = result(1)
+    grad_out_grad = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, grad_out: Value, grad_x_grad: Value | None = None, grad_y_grad: Value | None = None, *, result_types: Types = None) -> None: ...
+
+class CeluDoubleGradOp(TableOp):
+    """The gradient of `celu_grad`."""
+    name = "pd_op.celu_double_grad"
+    x = operand(0)
+    grad_out = operand(1)
+    grad_x_grad = operand(2)
+    alpha = attribute("alpha")
+    x_grad = result(0)
+    grad_out_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, grad_out: Value, grad_x_grad: Value, alpha: float, *, result_types: Types = None) -> None: ...
+
+class ClipDoubleGradOp(TableOp):
+    """The gradient of `clip_grad`."""
+    name = "pd_op.clip_double_grad"
+    x = operand(0)
+    grad_x_grad = operand(1)
+    min = attribute("min")
+    max = attribute("max")
+    grad_out_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, grad_x_grad: Value, min: Scalar, max: Scalar, *, result_types: Types = None) -> None: ...
+
+class Conv2dGradGradOp(TableOp):
+    """The gradient of `conv2d_grad`."""
+    name = "pd_op.conv2d_grad_grad"
+    input = operand(0)
+    filter = operand(1)
+    grad_out = operand(2)
+    grad_input_grad = operand(3)
+    grad_filter_grad = operand(4)
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    padding_algorithm = attribute("padding_algorithm")
+    dilations = attribute("dilations")
+    groups = attribute("groups")
+    data_format = attribute("data_format")
+    input_grad = result(0)
+    filter_grad = result(1)
+    grad_out_grad = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, filter: Value, grad_out: Value, grad_input_grad: Value | None = ..., grad_filter_grad: Value | None = ..., strides: Sequence[int] = ..., paddings: Sequence[int] = ..., padding_algorithm: str = ..., dilations: Sequence[int] = ..., groups: int = ..., data_format: str = ..., *, result_types: Types = None) -> None: ...
+
+class Conv2dTransposeDoubleGradOp(TableOp):
+    """The gradient of `conv2d_transpose_grad`."""
+    name = "pd_op.conv2d_transpose_double_grad"
+    x = operand(0)
+    filter = operand(1)
+    grad_out = operand(2)
+    grad_x_grad = operand(3)
+    grad_filter_grad = operand(4)
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    output_padding = attribute("output_padding")
+    output_size = attribute("output_size")
+    padding_algorithm = attribute("padding_algorithm")
+    groups = attribute("groups")
+    dilations = attribute("dilations")
+    data_format = attribute("data_format")
+    x_grad = result(0)
+    filter_grad = result(1)
+    grad_out_grad = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, filter: Value, grad_out: Value, grad_x_grad: Value | None = ..., grad_filter_grad: Value | None = ..., strides: Sequence[int] = ..., paddings: Sequence[int] = ..., output_padding: Sequence[int] = ..., output_size: IntArray = ..., padding_algorithm: str = ..., groups: int = ..., dilations: Sequence[int] = ..., data_format: str = ..., *, result_types: Types = None) -> None: ...
+
+class Conv3dDoubleGradOp(TableOp):
+    """The gradient of `conv3d_grad`."""
+    name = "pd_op.conv3d_double_grad"
+    input = operand(0)
+    filter = operand(1)
+    grad_out = operand(2)
+    grad_input_grad = operand(3)
+    grad_filter_grad = operand(4)
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    padding_algorithm = attribute("padding_algorithm")
+    groups = attribute("groups")
+    dilations = attribute("dilations")
+    data_format = attribute("data_format")
+    input_grad = result(0)
+    filter_grad = result(1)
+    grad_out_grad = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, filter: Value, grad_out: Value, grad_input_grad: Value | None = ..., grad_filter_grad: Value | None = ..., strides: Sequence[int] = ..., paddings: Sequence[int] = ..., padding_algorithm: str = ..., groups: int = ..., dilations: Sequence[int] = ..., data_format: str = ..., *, result_types: Types = None) -> None: ...
+
+class CosDoubleGradOp(TableOp):
+    """The gradient of `cos_grad`."""
+    name = "pd_op.cos_double_grad"
+    x = operand(0)
+    grad_out = operand(1)
+    grad_x_grad = operand(2)
+    x_grad = result(0)
+    grad_out_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, grad_out: Value, grad_x_grad: Value, *, result_types: Types = None) -> None: ...
+
+class DepthwiseConv2dDoubleGradOp(TableOp):
+    """The gradient of `depthwise_conv2d_grad`."""
+    name = "pd_op.depthwise_conv2d_double_grad"
+    input = operand(0)
+    filter = operand(1)
+    grad_out = operand(2)
+    grad_input_grad = operand(3)
+    grad_filter_grad = operand(4)
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    padding_algorithm = attribute("padding_algorithm")
+    groups = attribute("groups")
+    dilations = attribute("dilations")
+    data_format = attribute("data_format")
+    input_grad = result(0)
+    filter_grad = result(1)
+    grad_out_grad = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, filter: Value, grad_out: Value, grad_input_grad: Value | None = ..., grad_filter_grad: Value | None = ..., strides: Sequence[int] = ..., paddings: Sequence[int] = ..., padding_algorithm: str = ..., groups: int = ..., dilations: Sequence[int] = ..., data_format: str = ..., *, result_types: Types = None) -> None: ...
+
+class DivideDoubleGradOp(TableOp):
+    """The gradient of `divide_grad`."""
+    name = "pd_op.divide_double_grad"
+    y = operand(0)
+    out = operand(1)
+    grad_out = operand(2)
+    grad_x = operand(3)
+    grad_x_grad = operand(4)
+    grad_y_grad = operand(5)
+    axis = attribute("axis")
+    y_grad = result(0)
+    out_grad = result(1)
+    grad_out_grad = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, y: Value, out: Value, grad_out: Value, grad_x: Value | None = ..., grad_x_grad: Value | None = ..., grad_y_grad: Value | None = ..., axis: int = ..., *, result_types: Types = None) -> None: ...
+
+class EluDoubleGradOp(TableOp):
+    """The gradient of `elu_grad`."""
+    name = "pd_op.elu_double_grad"
+    x = operand(0)
+    grad_out = operand(1)
+    grad_x_grad = operand(2)
+    alpha = attribute("alpha")
+    x_grad = result(0)
+    grad_out_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, grad_out: Value, grad_x_grad: Value, alpha: float, *, result_types: Types = None) -> None: ...
+
+class ExpDoubleGradOp(TableOp):
+    """The gradient of `exp_grad`."""
+    name = "pd_op.exp_double_grad"
+    out = operand(0)
+    grad_out = operand(1)
+    grad_x_grad = operand(2)
+    out_grad = result(0)
+    grad_out_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, out: Value, grad_out: Value, grad_x_grad: Value, *, result_types: Types = None) -> None: ...
+
+class GatherNdDoubleGradOp(TableOp):
+    """The gradient of `gather_nd_grad`."""
+    name = "pd_op.gather_nd_double_grad"
+    grad_out = operand(0)
+    index = operand(1)
+    grad_x_grad = operand(2)
+    grad_out_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, grad_out: Value, index: Value, grad_x_grad: Value, *, result_types: Types = None) -> None: ...
+
+class IndexAddDoubleGradOp(TableOp):
+    """The gradient of `index_add_grad`."""
+    name = "pd_op.index_add_double_grad"
+    index = operand(0)
+    grad_out = operand(1)
+    grad_x_grad = operand(2)
+    grad_add_value_grad = operand(3)
+    axis = attribute("axis")
+    grad_out_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, index: Value, grad_out: Value, grad_x_grad: Value | None = ..., grad_add_value_grad: Value | None = ..., axis: int = ..., *, result_types: Types = None) -> None: ...
+
+class IndexPutDoubleGradOp(TableOp):
+    """The gradient of `index_put_grad`."""
+    name = "pd_op.index_put_double_grad"
+    x = operand(0)
+    indices = operand(1)
+    value = operand(2)
+    grad_x_grad = operand(3)
+    grad_value_grad = operand(4)
+    accumulate = attribute("accumulate")
+    grad_out_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, indices: Value, value: Value, grad_x_grad: Value | None = ..., grad_value_grad: Value | None = ..., accumulate: bool = ..., *, result_types: Types = None) -> None: ...
+
+class InstanceNormDoubleGradOp(TableOp):
+    """The gradient of `instance_norm_grad`."""
+    name = "pd_op.instance_norm_double_grad"
+    x = operand(0)
+    fwd_scale = operand(1)
+    saved_mean = operand(2)
+    saved_variance = operand(3)
+    grad_y = operand(4)
+    grad_x_grad = operand(5)
+    grad_scale_grad = operand(6)
+    grad_bias_grad = operand(7)
+    epsilon = attribute("epsilon")
+    x_grad = result(0)
+    fwd_scale_grad = result(1)
+    grad_y_grad = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, fwd_scale: Value | None = ..., saved_mean: Value = ..., saved_variance: Value = ..., grad_y: Value = ..., grad_x_grad: Value | None = ..., grad_scale_grad: Value | None = ..., grad_bias_grad: Value | None = ..., epsilon: float = ..., *, result_types: Types = None) -> None: ...
+
+class LeakyReluDoubleGradOp(TableOp):
+    """The gradient of `leaky_relu_grad`."""
+    name = "pd_op.leaky_relu_double_grad"
+    x = operand(0)
+    grad_x_grad = operand(1)
+    negative_slope = attribute("negative_slope")
+    grad_out_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, grad_x_grad: Value, negative_slope: float, *, result_types: Types = None) -> None: ...
+
+class LogDoubleGradOp(TableOp):
+    """The gradient of `log_grad`."""
+    name = "pd_op.log_double_grad"
+    x = operand(0)
+    grad_out = operand(1)
+    grad_x_grad = operand(2)
+    x_grad = result(0)
+    grad_out_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, grad_out: Value, grad_x_grad: Value, *, result_types: Types = None) -> None: ...
+
+class Pad3dDoubleGradOp(TableOp):
+    """The gradient of `pad3d_grad`."""
+    name = "pd_op.pad3d_double_grad"
+    grad_x_grad = operand(0)
+    paddings = attribute("paddings")
+    mode = attribute("mode")
+    pad_value = attribute("pad_value")
+    data_format = attribute("data_format")
+    grad_out_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, grad_x_grad: Value, paddings: IntArray, mode: str, pad_value: float, data_format: str, *, result_types: Types = None) -> None: ...
+
+class PadDoubleGradOp(TableOp):
+    """The gradient of `pad_grad`."""
+    name = "pd_op.pad_double_grad"
+    grad_x_grad = operand(0)
+    paddings = attribute("paddings")
+    pad_value = attribute("pad_value")
+    grad_out_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, grad_x_grad: Value, paddings: Sequence[int], pad_value: Scalar, *, result_types: Types = None) -> None: ...
+
+class Pool2dDoubleGradOp(TableOp):
+    """The gradient of `pool2d_grad`."""
+    name = "pd_op.pool2d_double_grad"
+    x = operand(0)
+    grad_x_grad = operand(1)
+    kernel_size = attribute("kernel_size")
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    ceil_mode = attribute("ceil_mode")
+    exclusive = attribute("exclusive")
+    data_format = attribute("data_format")
+    pooling_type = attribute("pooling_type")
+    global_pooling = attribute("global_pooling")
+    adaptive = attribute("adaptive")
+    padding_algorithm = attribute("padding_algorithm")
+    grad_out_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, grad_x_grad: Value, kernel_size: IntArray, strides: Sequence[int], paddings: Sequence[int], ceil_mode: bool, exclusive: bool, data_format: str, pooling_type: str, global_pooling: bool, adaptive: bool, padding_algorithm: str, *, result_types: Types = None) -> None: ...
+
+class PowDoubleGradOp(TableOp):
+    """The gradient of `pow_grad`."""
+    name = "pd_op.pow_double_grad"
+    x = operand(0)
+    grad_out = operand(1)
+    grad_x_grad = operand(2)
+    y = attribute("y")
+    x_grad = result(0)
+    grad_out_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, grad_out: Value, grad_x_grad: Value, y: Scalar, *, result_types: Types = None) -> None: ...
+
+class ReluDoubleGradOp(TableOp):
+    """The gradient of `relu_grad`."""
+    name = "pd_op.relu_double_grad"
+    out = operand(0)
+    grad_x_grad = operand(1)
+    grad_out_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out: Value, grad_x_grad: Value, *, result_types: Types = None) -> None: ...
+
+class ReshapeDoubleGradOp(TableOp):
+    """The gradient of `reshape_grad`."""
+    name = "pd_op.reshape_double_grad"
+    grad_out = operand(0)
+    grad_x_grad = operand(1)
+    grad_out_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, grad_out: Value, grad_x_grad: Value, *, result_types: Types = None) -> None: ...
+
+class RsqrtDoubleGradOp(TableOp):
+    """The gradient of `rsqrt_grad`."""
+    name = "pd_op.rsqrt_double_grad"
+    out = operand(0)
+    grad_x = operand(1)
+    grad_x_grad = operand(2)
+    out_grad = result(0)
+    grad_out_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, out: Value, grad_x: Value, grad_x_grad: Value, *, result_types: Types = None) -> None: ...
+
+class SigmoidDoubleGradOp(TableOp):
+    """The gradient of `sigmoid_grad`."""
+    name = "pd_op.sigmoid_double_grad"
+    out = operand(0)
+    fwd_grad_out = operand(1)
+    grad_x_grad = operand(2)
+    out_grad = result(0)
+    fwd_grad_out_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, out: Value, fwd_grad_out: Value, grad_x_grad: Value, *, result_types: Types = None) -> None: ...
+
+class SiluDoubleGradOp(TableOp):
+    """The gradient of `silu_grad`."""
+    name = "pd_op.silu_double_grad"
+    x = operand(0)
+    out = operand(1)
+    grad_out = operand(2)
+    grad_x_grad = operand(3)
+    x_grad = result(0)
+    grad_out_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out: Value, grad_out: Value, grad_x_grad: Value, *, result_types: Types = None) -> None: ...
+
+class SinDoubleGradOp(TableOp):
+    """The gradient of `sin_grad`."""
+    name = "pd_op.sin_double_grad"
+    x = operand(0)
+    grad_out = operand(1)
+    grad_x_grad = operand(2)
+    x_grad = result(0)
+    grad_out_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, grad_out: Value, grad_x_grad: Value, *, result_types: Types = None) -> None: ...
+
+class SoftplusDoubleGradOp(TableOp):
+    """The gradient of `softplus_grad`."""
+    name = "pd_op.softplus_double_grad"
+    x = operand(0)
+    grad_out = operand(1)
+    grad_x_grad = operand(2)
+    beta = attribute("beta")
+    threshold = attribute("threshold")
+    x_grad = result(0)
+    grad_out_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, grad_out: Value, grad_x_grad: Value, beta: float, threshold: float, *, result_types: Types = None) -> None: ...
+
+class SqrtDoubleGradOp(TableOp):
+    """The gradient of `sqrt_grad`."""
+    name = "pd_op.sqrt_double_grad"
+    out = operand(0)
+    grad_x = operand(1)
+    grad_x_grad = operand(2)
+    out_grad = result(0)
+    grad_out_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, out: Value, grad_x: Value, grad_x_grad: Value, *, result_types: Types = None) -> None: ...
+
+class SquareDoubleGradOp(TableOp):
+    """The gradient of `square_grad`."""
+    name = "pd_op.square_double_grad"
+    x = operand(0)
+    grad_out = operand(1)
+    grad_x_grad = operand(2)
+    x_grad = result(0)
+    grad_out_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, grad_out: Value, grad_x_grad: Value, *, result_types: Types = None) -> None: ...
+
+class SubtractDoubleGradOp(TableOp):
+    """The gradient of `subtract_grad`."""
+    name = "pd_op.subtract_double_grad"
+    y = operand(0)
+    grad_out = operand(1)
+    grad_x_grad = operand(2)
+    grad_y_grad = operand(3)
+    axis = attribute("axis")
+    grad_out_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, y: Value, grad_out: Value, grad_x_grad: Value | None = ..., grad_y_grad: Value | None = ..., axis: int = ..., *, result_types: Types = None) -> None: ...
+
+class TakeAlongAxisDoubleGradOp(TableOp):
+    """The gradient of `take_along_axis_grad`."""
+    name = "pd_op.take_along_axis_double_grad"
+    indices = operand(0)
+    grad_arr_grad = operand(1)
+    axis = attribute("axis")
+    grad_out_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, indices: Value, grad_arr_grad: Value, axis: int, *, result_types: Types = None) -> None: ...
+
+class WhereDoubleGradOp(TableOp):
+    """The gradient of `where_grad`."""
+    name = "pd_op.where_double_grad"
+    condition = operand(0)
+    grad_x_grad = operand(1)
+    grad_y_grad = operand(2)
+    grad_out_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, condition: Value, grad_x_grad: Value | None = None, grad_y_grad: Value | None = None, *, result_types: Types = None) -> None: ...
+
+class AbsTripleGradOp(TableOp):
+    """The gradient of `abs_double_grad`."""
+    name = "pd_op.abs_triple_grad"
+    x = operand(0)
+    grad_out_grad_grad = operand(1)
+    grad_x_grad_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, grad_out_grad_grad: Value, *, result_types: Types = None) -> None: ...
+
+class AddTripleGradOp(TableOp):
+    """The gradient of `add_double_grad`."""
+    name = "pd_op.add_triple_grad"
+    grad_grad_x = operand(0)
+    grad_grad_y = operand(1)
+    grad_grad_out_grad = operand(2)
+    axis = attribute("axis")
+    grad_grad_x_grad = result(0)
+    grad_grad_y_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, grad_grad_x: Value, grad_grad_y: Value, grad_grad_out_grad: Value, axis: int, *, result_types: Types = None) -> None: ...
+
+class CosTripleGradOp(TableOp):
+    """The gradient of `cos_double_grad`."""
+    name = "pd_op.cos_triple_grad"
+    x = operand(0)
+    grad_out_forward = operand(1)
+    grad_x_grad_forward = operand(2)
+    grad_x_grad = operand(3)
+    grad_out_grad_grad = operand(4)
+    x_grad = result(0)
+    grad_out_forward_grad = result(1)
+    grad_x_grad_forward_grad = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, grad_out_forward: Value | None = None, grad_x_grad_forward: Value | None = None, grad_x_grad: Value | None = None, grad_out_grad_grad: Value | None = None, *, result_types: Types = None) -> None: ...
+
+class MatmulTripleGradOp(TableOp):
+    """The gradient of `matmul_double_grad`."""
+    name = "pd_op.matmul_triple_grad"
+    x = operand(0)
+    y = operand(1)
+    grad_out = operand(2)
+    grad_grad_x = operand(3)
+    grad_grad_y = operand(4)
+    grad_x_grad = operand(5)
+    grad_y_grad = operand(6)
+    grad_grad_out_grad = operand(7)
+    transpose_x = attribute("transpose_x")
+    transpose_y = attribute("transpose_y")
+    x_grad = result(0)
+    y_grad = result(1)
+    grad_out_grad = result(2)
+    grad_grad_x_grad = result(3)
+    grad_grad_y_grad = result(4)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, grad_out: Value, grad_grad_x: Value, grad_grad_y: Value, grad_x_grad: Value | None = ..., grad_y_grad: Value | None = ..., grad_grad_out_grad: Value | None = ..., transpose_x: bool = ..., transpose_y: bool = ..., *, result_types: Types = None) -> None: ...
+
+class MultiplyTripleGradOp(TableOp):
+    """The gradient of `multiply_double_grad`."""
+    name = "pd_op.multiply_triple_grad"
+    x = operand(0)
+    y = operand(1)
+    fwd_grad_out = operand(2)
+    fwd_grad_grad_x = operand(3)
+    fwd_grad_grad_y = operand(4)
+    grad_x_grad = operand(5)
+    grad_y_grad = operand(6)
+    grad_grad_out_grad = operand(7)
+    axis = attribute("axis")
+    x_grad = result(0)
+    y_grad = result(1)
+    fwd_grad_out_grad = result(2)
+    fwd_grad_grad_x_grad = result(3)
+    fwd_grad_grad_y_grad = result(4)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, fwd_grad_out: Value, fwd_grad_grad_x: Value | None = ..., fwd_grad_grad_y: Value | None = ..., grad_x_grad: Value | None = ..., grad_y_grad: Value | None = ..., grad_grad_out_grad: Value | None = ..., axis: int = ..., *, result_types: Types = None) -> None: ...
+
+class PowTripleGradOp(TableOp):
+    """The gradient of `pow_double_grad`."""
+    name = "pd_op.pow_triple_grad"
+    x = operand(0)
+    grad_out = operand(1)
+    grad_grad_x = operand(2)
+    grad_x_grad = operand(3)
+    grad_grad_out_grad = operand(4)
+    y = attribute("y")
+    x_grad = result(0)
+    grad_out_grad = result(1)
+    grad_grad_x_grad = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, grad_out: Value, grad_grad_x: Value, grad_x_grad: Value | None = ..., grad_grad_out_grad: Value | None = ..., y: Scalar = ..., *, result_types: Types = None) -> None: ...
+
+class SigmoidTripleGradOp(TableOp):
+    """The gradient of `sigmoid_double_grad`."""
+    name = "pd_op.sigmoid_triple_grad"
+    out = operand(0)
+    fwd_grad_out = operand(1)
+    grad_grad_x = operand(2)
+    grad_out_grad = operand(3)
+    grad_grad_out_grad = operand(4)
+    out_grad = result(0)
+    fwd_grad_out_grad = result(1)
+    grad_grad_x_grad = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, out: Value, fwd_grad_out: Value, grad_grad_x: Value, grad_out_grad: Value | None = None, grad_grad_out_grad: Value | None = None, *, result_types: Types = None) -> None: ...
+
+class SinTripleGradOp(TableOp):
+    """The gradient of `sin_double_grad`."""
+    name = "pd_op.sin_triple_grad"
+    x = operand(0)
+    grad_out_forward = operand(1)
+    grad_x_grad_forward = operand(2)
+    grad_x_grad = operand(3)
+    grad_out_grad_grad = operand(4)
+    x_grad = result(0)
+    grad_out_forward_grad = result(1)
+    grad_x_grad_forward_grad = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, grad_out_forward: Value | None = None, grad_x_grad_forward: Value | None = None, grad_x_grad: Value | None = None, grad_out_grad_grad: Value | None = None, *, result_types: Types = None) -> None: ...
 
 class PadOp(TableOp):
     """Adds a constant before and after each axis. A negative amount crops."""
@@ -3699,6 +4360,51 @@ class InstanceNormGradOp(TableOp):
     if TYPE_CHECKING:
         def __init__(self, x: Value, scale: Value | None = ..., bias: Value | None = ..., saved_mean: Value = ..., saved_variance: Value = ..., y_grad: Value = ..., epsilon: float = 1e-05, *, result_types: Types = None) -> None: ...
 
+class SyncBatchNormOp(TableOp):
+    """As `batch_norm`, for there is only one process."""
+    name = "pd_op.sync_batch_norm"
+    x = operand(0)
+    mean = operand(1)
+    variance = operand(2)
+    scale = operand(3)
+    bias = operand(4)
+    is_test = attribute("is_test")
+    momentum = attribute("momentum")
+    epsilon = attribute("epsilon")
+    data_format = attribute("data_format")
+    use_global_stats = attribute("use_global_stats")
+    trainable_statistics = attribute("trainable_statistics")
+    out = result(0)
+    mean_out = result(1)
+    variance_out = result(2)
+    saved_mean = result(3)
+    saved_variance = result(4)
+    reserve_space = result(5)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, mean: Value, variance: Value, scale: Value | None = None, bias: Value | None = None, is_test: bool = False, momentum: float = 0.9, epsilon: float = 1e-05, data_format: str = "NCHW", use_global_stats: bool = False, trainable_statistics: bool = False, *, result_types: Types = None) -> None: ...
+
+class SyncBatchNormGradOp(TableOp):
+    """The gradient of `sync_batch_norm`."""
+    name = "pd_op.sync_batch_norm_grad"
+    x = operand(0)
+    scale = operand(1)
+    bias = operand(2)
+    saved_mean = operand(3)
+    saved_variance = operand(4)
+    reserve_space = operand(5)
+    out_grad = operand(6)
+    momentum = attribute("momentum")
+    epsilon = attribute("epsilon")
+    data_format = attribute("data_format")
+    is_test = attribute("is_test")
+    use_global_stats = attribute("use_global_stats")
+    trainable_statistics = attribute("trainable_statistics")
+    x_grad = result(0)
+    scale_grad = result(1)
+    bias_grad = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, scale: Value | None = ..., bias: Value | None = ..., saved_mean: Value = ..., saved_variance: Value = ..., reserve_space: Value | None = ..., out_grad: Value = ..., momentum: float = 0.9, epsilon: float = 1e-05, data_format: str = "NCHW", is_test: bool = False, use_global_stats: bool = False, trainable_statistics: bool = False, *, result_types: Types = None) -> None: ...
+
 class SgdOp(TableOp):
     """A step of gradient descent."""
     name = "pd_op.sgd"
@@ -4050,6 +4756,66 @@ class MaxPool3dWithIndexGradOp(TableOp):
     if TYPE_CHECKING:
         def __init__(self, x: Value, mask: Value, out_grad: Value, kernel_size: Sequence[int], strides: Sequence[int] = (1, 1, 1), paddings: Sequence[int] = (0, 0, 0), global_pooling: bool = False, adaptive: bool = False, ceil_mode: bool = False, *, result_types: Types = None) -> None: ...
 
+class UnpoolOp(TableOp):
+    """Puts each element at its position in an image of zeros, which undoes `max_pool2d_with_index`."""
+    name = "pd_op.unpool"
+    x = operand(0)
+    indices = operand(1)
+    ksize = attribute("ksize")
+    strides = attribute("strides")
+    padding = attribute("padding")
+    output_size = attribute("output_size")
+    data_format = attribute("data_format")
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, indices: Value, ksize: Sequence[int], strides: Sequence[int], padding: Sequence[int], output_size: IntArray, data_format: str, *, result_types: Types = None) -> None: ...
+
+class UnpoolGradOp(TableOp):
+    """The gradient of `unpool`."""
+    name = "pd_op.unpool_grad"
+    x = operand(0)
+    indices = operand(1)
+    out = operand(2)
+    out_grad = operand(3)
+    ksize = attribute("ksize")
+    strides = attribute("strides")
+    padding = attribute("padding")
+    output_size = attribute("output_size")
+    data_format = attribute("data_format")
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, indices: Value, out: Value, out_grad: Value, ksize: Sequence[int], strides: Sequence[int], padding: Sequence[int], output_size: IntArray, data_format: str, *, result_types: Types = None) -> None: ...
+
+class Unpool3dOp(TableOp):
+    """As `unpool`, for volumes."""
+    name = "pd_op.unpool3d"
+    x = operand(0)
+    indices = operand(1)
+    ksize = attribute("ksize")
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    output_size = attribute("output_size")
+    data_format = attribute("data_format")
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, indices: Value, ksize: Sequence[int], strides: Sequence[int] = (1, 1, 1), paddings: Sequence[int] = (0, 0, 0), output_size: Sequence[int] = (0, 0, 0), data_format: str = "NCDHW", *, result_types: Types = None) -> None: ...
+
+class Unpool3dGradOp(TableOp):
+    """The gradient of `unpool3d`."""
+    name = "pd_op.unpool3d_grad"
+    x = operand(0)
+    indices = operand(1)
+    out = operand(2)
+    out_grad = operand(3)
+    ksize = attribute("ksize")
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    output_size = attribute("output_size")
+    data_format = attribute("data_format")
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, indices: Value, out: Value, out_grad: Value, ksize: Sequence[int], strides: Sequence[int] = (1, 1, 1), paddings: Sequence[int] = (0, 0, 0), output_size: Sequence[int] = (0, 0, 0), data_format: str = "NCDHW", *, result_types: Types = None) -> None: ...
+
 class MaxPoolOp(TableOp):
     """The maximum of each window, channels first. `placement` is floor, ceil, same or adaptive."""
     name = "pd_op.max_pool"
@@ -4141,6 +4907,42 @@ class AveragePoolAdjointGradOp(TableOp):
     y_grad = result(0)
     if TYPE_CHECKING:
         def __init__(self, out_grad: Value, size: IntArray, window: IntArray, strides: Sequence[int], paddings: Sequence[int], placement: str, exclusive: bool, *, result_types: Types = None) -> None: ...
+
+class GenerateProposalsOp(TableOp):
+    """Decodes the best anchors of each image, clips them, and drops the small and the overlapping. Gives boxes, scores, and their number in each image."""
+    name = "pd_op.generate_proposals"
+    scores = operand(0)
+    bbox_deltas = operand(1)
+    im_shape = operand(2)
+    anchors = operand(3)
+    variances = operand(4)
+    pre_nms_top_n = attribute("pre_nms_top_n")
+    post_nms_top_n = attribute("post_nms_top_n")
+    nms_thresh = attribute("nms_thresh")
+    min_size = attribute("min_size")
+    eta = attribute("eta")
+    pixel_offset = attribute("pixel_offset")
+    rpn_rois = result(0)
+    rpn_roi_probs = result(1)
+    rpn_rois_num = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, scores: Value, bbox_deltas: Value, im_shape: Value, anchors: Value, variances: Value, pre_nms_top_n: int, post_nms_top_n: int, nms_thresh: float, min_size: float, eta: float, pixel_offset: bool = True, *, result_types: Types = None) -> None: ...
+
+class DistributeFpnProposalsOp(TableOp):
+    """Sorts boxes into the levels of a feature pyramid by their size. Gives each level's boxes, their number in each image, and where each box went."""
+    name = "pd_op.distribute_fpn_proposals"
+    fpn_rois = operand(0)
+    rois_num = operand(1)
+    min_level = attribute("min_level")
+    max_level = attribute("max_level")
+    refer_level = attribute("refer_level")
+    refer_scale = attribute("refer_scale")
+    pixel_offset = attribute("pixel_offset")
+    multi_fpn_rois = result(0)
+    multi_level_rois_num = result(1)
+    restore_index = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, fpn_rois: Value, rois_num: Value | None = ..., min_level: int = ..., max_level: int = ..., refer_level: int = ..., refer_scale: int = ..., pixel_offset: bool = ..., *, result_types: Types = None) -> None: ...
 
 class QuantizeLinearOp(TableOp):
     """Rounds `x * qmax / scale` to the levels that `qmax` allows. A negative `quant_axis` means one scale for all. `zero_point` is not read."""
@@ -4611,6 +5413,24 @@ class DropoutGradOp(TableOp):
     if TYPE_CHECKING:
         def __init__(self, mask: Value, out_grad: Value, p: Scalar = 0.5, is_test: bool = False, mode: str = "downgrade_in_infer", *, result_types: Types = None) -> None: ...
 
+class TopPSamplingOp(TableOp):
+    """Draws a class for each row of probabilities, from the likeliest that add up to `ps`. Gives its probability and itself, and the `k` likeliest."""
+    name = "pd_op.top_p_sampling"
+    x = operand(0)
+    ps = operand(1)
+    threshold = operand(2)
+    topp_seed = operand(3)
+    key = operand(4)
+    seed = attribute("seed")
+    k = attribute("k")
+    mode = attribute("mode")
+    out = result(0)
+    ids = result(1)
+    topk_scores = result(2)
+    topk_ids = result(3)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, ps: Value, threshold: Value | None = ..., topp_seed: Value | None = ..., key: Value = ..., seed: int = -1, k: int = 0, mode: str = "truncate", *, result_types: Types = None) -> None: ...
+
 class RnnOp(TableOp):
     """Layers of LSTM, GRU or plain recurrent cells over a time-major sequence."""
     name = "pd_op.rnn"
@@ -5056,6 +5876,35 @@ class RoiAlignAdjointGradOp(TableOp):
     if TYPE_CHECKING:
         def __init__(self, boxes: Value, boxes_num: Value | None = ..., out_grad: Value = ..., pooled_height: int = 1, pooled_width: int = 1, spatial_scale: float = 1.0, sampling_ratio: int = -1, aligned: bool = False, *, result_types: Types = None) -> None: ...
 
+class RoiPoolOp(TableOp):
+    """The largest pixel in each cell of a grid over each box, and its position in the image. An empty cell gives 0 and -1."""
+    name = "pd_op.roi_pool"
+    x = operand(0)
+    boxes = operand(1)
+    boxes_num = operand(2)
+    pooled_height = attribute("pooled_height")
+    pooled_width = attribute("pooled_width")
+    spatial_scale = attribute("spatial_scale")
+    out = result(0)
+    arg_max = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, boxes: Value, boxes_num: Value | None = None, pooled_height: int = 1, pooled_width: int = 1, spatial_scale: float = 1.0, *, result_types: Types = None) -> None: ...
+
+class RoiPoolGradOp(TableOp):
+    """The gradient of `roi_pool`."""
+    name = "pd_op.roi_pool_grad"
+    x = operand(0)
+    boxes = operand(1)
+    boxes_num = operand(2)
+    arg_max = operand(3)
+    out_grad = operand(4)
+    pooled_height = attribute("pooled_height")
+    pooled_width = attribute("pooled_width")
+    spatial_scale = attribute("spatial_scale")
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, boxes: Value, boxes_num: Value | None = ..., arg_max: Value = ..., out_grad: Value = ..., pooled_height: int = 1, pooled_width: int = 1, spatial_scale: float = 1.0, *, result_types: Types = None) -> None: ...
+
 class GridSampleOp(TableOp):
     """Samples images or volumes at coordinates that run from -1 to 1."""
     name = "pd_op.grid_sample"
@@ -5398,6 +6247,197 @@ class UniqueOp(TableOp):
     counts = result(3)
     if TYPE_CHECKING:
         def __init__(self, x: Value, return_index: bool = False, return_inverse: bool = False, return_counts: bool = False, axis: Sequence[int] = (), dtype: DType | None = dtypes.int64, is_sorted: bool = False, *, result_types: Types = None) -> None: ...
+
+class BincountOp(TableOp):
+    """How often each integer from 0 on occurs, or the sum of its weights."""
+    name = "pd_op.bincount"
+    x = operand(0)
+    weights = operand(1)
+    minlength = attribute("minlength")
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, weights: Value | None = None, minlength: Scalar = 0, *, result_types: Types = None) -> None: ...
+
+class ViterbiDecodeOp(TableOp):
+    """The best sequence of tags for each sample, and its score. With `include_bos_eos_tag`, the last row of transitions starts a path, and the one before ends it."""
+    name = "pd_op.viterbi_decode"
+    potentials = operand(0)
+    transition_params = operand(1)
+    lengths = operand(2)
+    include_bos_eos_tag = attribute("include_bos_eos_tag")
+    scores = result(0)
+    path = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, potentials: Value, transition_params: Value, lengths: Value, include_bos_eos_tag: bool = True, *, result_types: Types = None) -> None: ...
+
+class WarpctcOp(TableOp):
+    """The CTC loss of each sample, from logits by step, sample and class. `norm_by_times` divides only the gradient by the number of steps."""
+    name = "pd_op.warpctc"
+    logits = operand(0)
+    label = operand(1)
+    logits_length = operand(2)
+    labels_length = operand(3)
+    blank = attribute("blank")
+    norm_by_times = attribute("norm_by_times")
+    loss = result(0)
+    warpctcgrad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, logits: Value, label: Value, logits_length: Value | None = None, labels_length: Value | None = None, blank: int = 0, norm_by_times: bool = False, *, result_types: Types = None) -> None: ...
+
+class WarpctcGradOp(TableOp):
+    """The gradient of `warpctc`."""
+    name = "pd_op.warpctc_grad"
+    logits = operand(0)
+    logits_length = operand(1)
+    warpctcgrad = operand(2)
+    loss_grad = operand(3)
+    blank = attribute("blank")
+    norm_by_times = attribute("norm_by_times")
+    logits_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, logits: Value, logits_length: Value | None = ..., warpctcgrad: Value = ..., loss_grad: Value = ..., blank: int = 0, norm_by_times: bool = False, *, result_types: Types = None) -> None: ...
+
+class FrameOp(TableOp):
+    """Cuts the first or the last axis into frames that start `hop_length` apart. The frames' number is the outer one of the two new axes."""
+    name = "pd_op.frame"
+    x = operand(0)
+    frame_length = attribute("frame_length")
+    hop_length = attribute("hop_length")
+    axis = attribute("axis")
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, frame_length: int, hop_length: int, axis: int = -1, *, result_types: Types = None) -> None: ...
+
+class FrameGradOp(TableOp):
+    """The gradient of `frame`."""
+    name = "pd_op.frame_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    frame_length = attribute("frame_length")
+    hop_length = attribute("hop_length")
+    axis = attribute("axis")
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, frame_length: int, hop_length: int, axis: int = -1, *, result_types: Types = None) -> None: ...
+
+class OverlapAddOp(TableOp):
+    """Adds up frames that start `hop_length` apart. The adjoint of `frame`."""
+    name = "pd_op.overlap_add"
+    x = operand(0)
+    hop_length = attribute("hop_length")
+    axis = attribute("axis")
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, hop_length: int, axis: int = -1, *, result_types: Types = None) -> None: ...
+
+class OverlapAddGradOp(TableOp):
+    """The gradient of `overlap_add`."""
+    name = "pd_op.overlap_add_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    hop_length = attribute("hop_length")
+    axis = attribute("axis")
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, hop_length: int, axis: int = -1, *, result_types: Types = None) -> None: ...
+
+class FftC2cOp(TableOp):
+    """The discrete Fourier transform along `axes`, or without `forward` its inverse."""
+    name = "pd_op.fft_c2c"
+    x = operand(0)
+    axes = attribute("axes")
+    normalization = attribute("normalization")
+    forward = attribute("forward")
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, axes: Sequence[int], normalization: str, forward: bool, *, result_types: Types = None) -> None: ...
+
+class FftC2cGradOp(TableOp):
+    """The gradient of `fft_c2c`."""
+    name = "pd_op.fft_c2c_grad"
+    out_grad = operand(0)
+    axes = attribute("axes")
+    normalization = attribute("normalization")
+    forward = attribute("forward")
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, axes: Sequence[int], normalization: str, forward: bool, *, result_types: Types = None) -> None: ...
+
+class FftR2cOp(TableOp):
+    """As `fft_c2c`, of real numbers. `onesided` leaves out the negative frequencies of the last of `axes`."""
+    name = "pd_op.fft_r2c"
+    x = operand(0)
+    axes = attribute("axes")
+    normalization = attribute("normalization")
+    forward = attribute("forward")
+    onesided = attribute("onesided")
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, axes: Sequence[int], normalization: str, forward: bool, onesided: bool, *, result_types: Types = None) -> None: ...
+
+class FftR2cGradOp(TableOp):
+    """The gradient of `fft_r2c`."""
+    name = "pd_op.fft_r2c_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    axes = attribute("axes")
+    normalization = attribute("normalization")
+    forward = attribute("forward")
+    onesided = attribute("onesided")
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, axes: Sequence[int], normalization: str, forward: bool, onesided: bool, *, result_types: Types = None) -> None: ...
+
+class FftC2rOp(TableOp):
+    """As `fft_c2c`, of a one-sided spectrum, whose transform is real. A `last_dim_size` of 0 means the even one."""
+    name = "pd_op.fft_c2r"
+    x = operand(0)
+    axes = attribute("axes")
+    normalization = attribute("normalization")
+    forward = attribute("forward")
+    last_dim_size = attribute("last_dim_size")
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, axes: Sequence[int], normalization: str, forward: bool, last_dim_size: int = 0, *, result_types: Types = None) -> None: ...
+
+class FftC2rGradOp(TableOp):
+    """The gradient of `fft_c2r`."""
+    name = "pd_op.fft_c2r_grad"
+    out_grad = operand(0)
+    axes = attribute("axes")
+    normalization = attribute("normalization")
+    forward = attribute("forward")
+    last_dim_size = attribute("last_dim_size")
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, axes: Sequence[int], normalization: str, forward: bool, last_dim_size: int = 0, *, result_types: Types = None) -> None: ...
+
+class StftOp(TableOp):
+    """The spectra of windowed frames of each row, by frequency and then by frame."""
+    name = "pd_op.stft"
+    x = operand(0)
+    window = operand(1)
+    n_fft = attribute("n_fft")
+    hop_length = attribute("hop_length")
+    normalized = attribute("normalized")
+    onesided = attribute("onesided")
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, window: Value, n_fft: int, hop_length: int, normalized: bool, onesided: bool, *, result_types: Types = None) -> None: ...
+
+class StftGradOp(TableOp):
+    """The gradient of `stft`."""
+    name = "pd_op.stft_grad"
+    x = operand(0)
+    window = operand(1)
+    out_grad = operand(2)
+    n_fft = attribute("n_fft")
+    hop_length = attribute("hop_length")
+    normalized = attribute("normalized")
+    onesided = attribute("onesided")
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, window: Value, out_grad: Value, n_fft: int, hop_length: int, normalized: bool, onesided: bool, *, result_types: Types = None) -> None: ...
 
 class SliceOp(TableOp):
     """A range of each of `axes`, clamped as in Python. Then drops the axes in `decrease_axis`."""
@@ -6636,6 +7676,8 @@ OPS: tuple[type[TableOp], ...] = (
     AddNOp,
     AddNGradOp,
     FmodOp,
+    FlashAttnOp,
+    FlashAttnGradOp,
     AssignOp,
     AssignGradOp,
     AssignOutOp,
@@ -6699,10 +7741,56 @@ OPS: tuple[type[TableOp], ...] = (
     SequenceMaskOp,
     MulticlassNms3Op,
     NmsOp,
+    MatrixNmsOp,
     CheckedIndexOp,
     EmbeddingOp,
     EmbeddingGradOp,
     OneHotOp,
+    AbsDoubleGradOp,
+    AcosDoubleGradOp,
+    AddDoubleGradOp,
+    BatchNormDoubleGradOp,
+    BmmDoubleGradOp,
+    CeluDoubleGradOp,
+    ClipDoubleGradOp,
+    Conv2dGradGradOp,
+    Conv2dTransposeDoubleGradOp,
+    Conv3dDoubleGradOp,
+    CosDoubleGradOp,
+    DepthwiseConv2dDoubleGradOp,
+    DivideDoubleGradOp,
+    EluDoubleGradOp,
+    ExpDoubleGradOp,
+    GatherNdDoubleGradOp,
+    IndexAddDoubleGradOp,
+    IndexPutDoubleGradOp,
+    InstanceNormDoubleGradOp,
+    LeakyReluDoubleGradOp,
+    LogDoubleGradOp,
+    Pad3dDoubleGradOp,
+    PadDoubleGradOp,
+    Pool2dDoubleGradOp,
+    PowDoubleGradOp,
+    ReluDoubleGradOp,
+    ReshapeDoubleGradOp,
+    RsqrtDoubleGradOp,
+    SigmoidDoubleGradOp,
+    SiluDoubleGradOp,
+    SinDoubleGradOp,
+    SoftplusDoubleGradOp,
+    SqrtDoubleGradOp,
+    SquareDoubleGradOp,
+    SubtractDoubleGradOp,
+    TakeAlongAxisDoubleGradOp,
+    WhereDoubleGradOp,
+    AbsTripleGradOp,
+    AddTripleGradOp,
+    CosTripleGradOp,
+    MatmulTripleGradOp,
+    MultiplyTripleGradOp,
+    PowTripleGradOp,
+    SigmoidTripleGradOp,
+    SinTripleGradOp,
     PadOp,
     PadGradOp,
     Pad3dOp,
@@ -6880,6 +7968,8 @@ OPS: tuple[type[TableOp], ...] = (
     GroupNormGradOp,
     InstanceNormOp,
     InstanceNormGradOp,
+    SyncBatchNormOp,
+    SyncBatchNormGradOp,
     SgdOp,
     MomentumOp,
     AdamOp,
@@ -6898,6 +7988,10 @@ OPS: tuple[type[TableOp], ...] = (
     Pool3dGradOp,
     MaxPool3dWithIndexOp,
     MaxPool3dWithIndexGradOp,
+    UnpoolOp,
+    UnpoolGradOp,
+    Unpool3dOp,
+    Unpool3dGradOp,
     MaxPoolOp,
     MaxPoolGradOp,
     MaxPoolIndexOp,
@@ -6905,6 +7999,8 @@ OPS: tuple[type[TableOp], ...] = (
     AveragePoolGradOp,
     AveragePoolAdjointOp,
     AveragePoolAdjointGradOp,
+    GenerateProposalsOp,
+    DistributeFpnProposalsOp,
     QuantizeLinearOp,
     QuantizeLinearGradOp,
     DequantizeLinearOp,
@@ -6940,6 +8036,7 @@ OPS: tuple[type[TableOp], ...] = (
     MultinomialOp,
     DropoutOp,
     DropoutGradOp,
+    TopPSamplingOp,
     RnnOp,
     RnnGradOp,
     SumOp,
@@ -6976,6 +8073,8 @@ OPS: tuple[type[TableOp], ...] = (
     RoiAlignGradOp,
     RoiAlignAdjointOp,
     RoiAlignAdjointGradOp,
+    RoiPoolOp,
+    RoiPoolGradOp,
     GridSampleOp,
     GridSampleGradOp,
     AffineGridOp,
@@ -7003,6 +8102,22 @@ OPS: tuple[type[TableOp], ...] = (
     NonzeroOp,
     SearchsortedOp,
     UniqueOp,
+    BincountOp,
+    ViterbiDecodeOp,
+    WarpctcOp,
+    WarpctcGradOp,
+    FrameOp,
+    FrameGradOp,
+    OverlapAddOp,
+    OverlapAddGradOp,
+    FftC2cOp,
+    FftC2cGradOp,
+    FftR2cOp,
+    FftR2cGradOp,
+    FftC2rOp,
+    FftC2rGradOp,
+    StftOp,
+    StftGradOp,
     SliceOp,
     SliceGradOp,
     StridedSliceOp,

@@ -1,6 +1,6 @@
 """Post-processing for object detection."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ from .. import dtypes
 from ..dtypes import Array
 from ..errors import OpError
 from ..lib.checks import require_rank, sizes_agree
+from ..lib.numbers import Tensor
 from ..meta import DYNAMIC, Shaped, TensorMeta
 from ..registry import kernel, type_rule
 
@@ -59,19 +60,31 @@ def _images(bboxes: Array, scores: Array, rois_num: Any) -> Iterator[tuple[Array
         yield bboxes[rows].swapaxes(0, 1), scores[rows].T, positions[rows].T
 
 
-def _suppress(boxes: Array, threshold: float, normalized: bool, eta: float, most: int) -> list[int]:
-    """Which of `boxes`, best first, overlap no better survivor by more than the threshold."""
+def _measured(boxes: Array, normalized: bool) -> Array:
+    """Five rows: the boxes' left, top, right and bottom, and their areas."""
     edge = 0 if normalized else 1  # Pixel coordinates include both ends.
     low, high = boxes[:, :2], boxes[:, 2:]
-    areas = np.where((high < low).any(1), 0, (high - low + edge).prod(1))
-    worst, kept, start = np.zeros_like(areas), [], 0
+    return np.vstack((boxes.T, np.where((high < low).any(1), 0, (high - low + edge).prod(1))))
+
+
+def _overlaps(a: Array, b: Array, normalized: bool) -> Array:
+    """Intersection over union, of measured boxes that broadcast. NaN if neither has an area."""
+    width, height = (np.minimum(a[i + 2], b[i + 2]) - np.maximum(a[i], b[i]) for i in (0, 1))
+    edge = 0 if normalized else 1
+    shared = np.where((width < 0) | (height < 0), 0, (width + edge) * (height + edge))
+    return shared / (a[4] + b[4] - shared)
+
+
+def _suppress(boxes: Array, threshold: float, normalized: bool, eta: float, most: int) -> list[int]:
+    """Which of `boxes`, best first, overlap no better survivor by more than the threshold."""
+    measured = np.ascontiguousarray(_measured(boxes, normalized))
+    worst, kept, start = np.zeros_like(measured[0]), [], 0
     while len(kept) != most and (allowed := worst[start:] <= threshold).any():
         best = start + int(allowed.argmax())
         kept.append(best)
         start = best + 1
-        sides = np.minimum(high[start:], high[best]) - np.maximum(low[start:], low[best])
-        shared = np.where((sides < 0).any(1), 0, (sides + edge).prod(1))
-        np.fmax(worst[start:], shared / (areas[start:] + areas[best] - shared), out=worst[start:])
+        overlaps = _overlaps(measured[:, start:], measured[:, best], normalized)
+        np.fmax(worst[start:], overlaps, out=worst[start:])
         if eta < 1 and threshold > 0.5:
             threshold *= eta
     return kept
@@ -127,3 +140,72 @@ def plain_nms_type(x: Shaped, threshold: float) -> TensorMeta:
 def nms(x: Array, threshold: float) -> Array:
     plain_nms_type(x, threshold)
     return np.array(_suppress(x, threshold, normalized=True, eta=1, most=-1), dtypes.int64)
+
+
+class Decay(NamedTuple):
+    """The attributes of `matrix_nms`."""
+
+    score_threshold: float
+    nms_top_k: int
+    keep_top_k: int
+    post_threshold: float
+    use_gaussian: bool
+    gaussian_sigma: float
+    background_label: int
+    normalized: bool
+
+    def ratios(self, overlaps: Tensor, worst: Tensor, exp: Callable[[Tensor], Tensor]) -> Tensor:
+        """What a better box leaves of a score: the more, the more it is overlapped itself."""
+        if self.use_gaussian:
+            return exp((worst * worst - overlaps * overlaps) * self.gaussian_sigma)
+        return (1 - overlaps) / (1 - worst)
+
+
+BLOCK = 128
+"""So many rows of the matrix of overlaps are in memory at once."""
+
+
+@type_rule("matrix_nms")
+def matrix_nms_type(bboxes: Shaped, scores: Shaped, *_: object) -> tuple[TensorMeta, ...]:
+    require_rank("scores", scores, 3)
+    return nms_type(bboxes, scores, None)
+
+
+def _decays(boxes: Array, how: Decay) -> Array:
+    """The factor of each box's score. The boxes stand best first."""
+    measured = np.ascontiguousarray(_measured(boxes, how.normalized))
+    worst, decays = np.zeros((2, len(boxes)), boxes.dtype)
+    for start in range(0, len(boxes), BLOCK):
+        rows, end = slice(start, start + BLOCK), start + BLOCK
+        overlaps = _overlaps(measured[:, rows, None], measured[:, None, :end], how.normalized)
+        overlaps = np.tril(np.fmax(overlaps, 0), start - 1)
+        worst[rows] = overlaps.max(1)
+        decays[rows] = np.fmin.reduce(how.ratios(overlaps, worst[:end], np.exp), 1, initial=1)
+    return decays
+
+
+@kernel("matrix_nms")
+def matrix_nms(bboxes: Array, scores: Array, how: Decay) -> tuple[Array, Array, Array]:
+    matrix_nms_type(bboxes, scores)
+    rows, indices = [np.empty((0, 6), bboxes.dtype)], [np.empty(0, np.int32)]
+    for image, (boxes, by_class) in enumerate(zip(bboxes, scores)):
+        # The best so far. Scores only fall, so once there are enough, a worse box is of no account.
+        best, labels, chosen = np.empty(0, scores.dtype), *np.empty((2, 0), np.intp)
+        for label, confidence in enumerate(by_class):
+            if label == how.background_label:
+                continue
+            is_full = 0 < len(best) == how.keep_top_k and best[-1] >= 0
+            (likely,) = np.nonzero(
+                confidence > max(how.score_threshold, best[-1] if is_full else -np.inf)
+            )
+            likely = likely[_best(confidence[likely], how.nms_top_k)]
+            decayed = confidence[likely] * _decays(boxes[likely], how)
+            is_kept = decayed > how.post_threshold
+            best, chosen = np.append(best, decayed[is_kept]), np.append(chosen, likely[is_kept])
+            labels = np.append(labels, np.full(is_kept.sum(), label))
+            order = _best(best, how.keep_top_k)
+            best, labels, chosen = best[order], labels[order], chosen[order]
+        rows.append(np.column_stack((labels, best, boxes[chosen])).astype(bboxes.dtype))
+        indices.append((chosen + image * len(boxes)).astype(np.int32))
+    counts = np.array([len(each) for each in rows[1:]], np.int32)
+    return np.concatenate(rows), np.concatenate(indices)[:, None], counts

@@ -106,7 +106,15 @@ def batch_norm(
     return converted(out, x.dtype), *running, used_mean, inverse_deviation, reserve_space
 
 
+@composite("sync_batch_norm")
+def sync_batch_norm(
+    x: Value, mean: Value, variance: Value, scale: Value | None, bias: Value | None, how: BatchNorm
+) -> tuple[Value, ...]:
+    return op.batch_norm(x, mean, variance, scale, bias, *how)
+
+
 @gradient("batch_norm", "x", "scale")
+@gradient("sync_batch_norm", "x", "scale")
 def batch_norm_grad(
     x: Value, scale: Value | None, saved_mean: Value, saved_variance: Value, out_grad: Value,
     how: BatchNorm,
@@ -125,6 +133,7 @@ def batch_norm_grad(
 
 
 @gradient("batch_norm", "bias")
+@gradient("sync_batch_norm", "bias")
 def batch_norm_bias_grad(out_grad: Value, data_format: str) -> Value:
     return op.sum(widened(out_grad), _other_axes(out_grad, channel_axis(out_grad, data_format)))
 

@@ -68,3 +68,22 @@
   args: (Tensor x, Tensor scale, Tensor bias, Tensor saved_mean, Tensor saved_variance, Tensor y_grad, float epsilon = 1e-5)
   output: Tensor(x_grad), Tensor(scale_grad), Tensor(bias_grad)
   optional: scale, bias
+
+- op: sync_batch_norm
+  doc: As `batch_norm`, for there is only one process.
+  args: (Tensor x, Tensor mean, Tensor variance, Tensor scale, Tensor bias, bool is_test = false, float momentum = 0.9, float epsilon = 1e-5, str data_format = "NCHW", bool use_global_stats = false, bool trainable_statistics = false)
+  output: Tensor(out), Tensor(mean_out), Tensor(variance_out), Tensor(saved_mean), Tensor(saved_variance), Tensor(reserve_space)
+  dtypes: float
+  optional: scale, bias
+  intermediate: saved_mean, saved_variance, reserve_space
+  inplace: (mean -> mean_out), (variance -> variance_out)
+  output_dtypes: saved_mean = widened(x), saved_variance = widened(x), reserve_space = uint8
+  traits: in_place_only, observing
+  backward: sync_batch_norm_grad
+
+- backward_op: sync_batch_norm_grad
+  forward: sync_batch_norm (Tensor x, Tensor mean, Tensor variance, Tensor scale, Tensor bias, bool is_test = false, float momentum = 0.9, float epsilon = 1e-5, str data_format = "NCHW", bool use_global_stats = false, bool trainable_statistics = false) -> Tensor(out), Tensor(mean_out), Tensor(variance_out), Tensor(saved_mean), Tensor(saved_variance), Tensor(reserve_space)
+  args: (Tensor x, Tensor scale, Tensor bias, Tensor saved_mean, Tensor saved_variance, Tensor reserve_space, Tensor out_grad, float momentum = 0.9, float epsilon = 1e-5, str data_format = "NCHW", bool is_test = false, bool use_global_stats = false, bool trainable_statistics = false)
+  output: Tensor(x_grad), Tensor(scale_grad), Tensor(bias_grad)
+  optional: scale, bias, reserve_space
+  no_need_buffer: bias

@@ -1,16 +1,17 @@
 """Paddle's pooling ops, in terms of those of `pooling`."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .. import dtypes
+from ..errors import OpError
 from ..generated import api as op
-from ..lib.checks import require_choice
-from ..lib.network import from_channels_first, to_channels_first
-from ..lib.sizes import converted
+from ..lib.checks import require_choice, require_rank, require_shape
+from ..lib.network import from_channels_first, has_channels_last, static, to_channels_first
+from ..lib.sizes import converted, product
 from ..lib.windows import Pooling, paired_paddings
 from ..meta import Ints
 from ..registry import composite, gradient
-from ..value import Value
+from ..value import IntArray, Size, Value
 from .pooling import average_pool_grad, max_pool_grad, unpool
 
 
@@ -84,3 +85,35 @@ def max_pool_with_index(x: Value, layer: _PoolLayer) -> tuple[Value, Value]:
 @gradient("max_pool3d_with_index", "x")
 def max_pool_with_index_grad(x: Value, mask: Value, out_grad: Value) -> Value:
     return unpool(x, mask, out_grad)
+
+
+class _Unpooling(NamedTuple):
+    window: Ints
+    strides: Ints
+    paddings: Ints
+    output_size: IntArray
+    data_format: str
+
+
+def _unpooled_sizes(x: Value, how: _Unpooling) -> list[Size]:
+    """Of the spatial axes. Where none is given, it is the least that pools to x's."""
+    rank, given = x.ndim - 2, static(how.output_size)
+    if has_channels_last(how.data_format):
+        raise OpError(f"the channels must come first, but 'data_format' is {how.data_format!r}")
+    if any(len(each) != rank for each in how[:3]) or 0 < len(given) < rank:
+        raise OpError(f"the window, strides, paddings and output size must have {rank} numbers")
+    axes = zip(x.extents()[2:], *how[:3], given[-rank:] or (0,) * rank)
+    return [
+        size if size > 0 else (count - 1) * stride - 2 * padding + window
+        for count, window, stride, padding, size in axes
+    ]
+
+
+@composite("unpool", "unpool3d")
+def max_unpool(x: Value, indices: Value, *attributes: Any) -> Value:
+    require_rank("x", x, 4, 5)
+    require_shape("indices", indices, x.dims)
+    sizes, planes = _unpooled_sizes(x, _Unpooling(*attributes)), x.extents()[:2]
+    zeros = op.full((*planes, product(sizes)), 0, x.dtype)
+    filled = op.put_along_axis(zeros, op.flatten(indices, 2, -1), op.flatten(x, 2, -1), 2)
+    return op.reshape(filled, (*planes, *sizes))

@@ -49,3 +49,27 @@
   args: (Tensor x, Tensor mask, Tensor out_grad, int[] kernel_size, int[] strides = {1, 1, 1}, int[] paddings = {0, 0, 0}, bool global_pooling = false, bool adaptive = false, bool ceil_mode = false)
   output: Tensor(x_grad)
   no_need_buffer: x
+
+- op: unpool
+  doc: Puts each element at its position in an image of zeros, which undoes `max_pool2d_with_index`.
+  args: (Tensor x, Tensor indices, int[] ksize, int[] strides, int[] padding, IntArray output_size, str data_format)
+  output: Tensor(out)
+  dtypes: int64, float
+  backward: unpool_grad
+
+- backward_op: unpool_grad
+  forward: unpool (Tensor x, Tensor indices, int[] ksize, int[] strides, int[] padding, IntArray output_size, str data_format) -> Tensor(out)
+  args: (Tensor x, Tensor indices, Tensor out, Tensor out_grad, int[] ksize, int[] strides, int[] padding, IntArray output_size, str data_format)
+  output: Tensor(x_grad)
+
+- op: unpool3d
+  doc: As `unpool`, for volumes.
+  args: (Tensor x, Tensor indices, int[] ksize, int[] strides = {1, 1, 1}, int[] paddings = {0, 0, 0}, int[] output_size = {0, 0, 0}, str data_format = "NCDHW")
+  output: Tensor(out)
+  dtypes: int64, float
+  backward: unpool3d_grad
+
+- backward_op: unpool3d_grad
+  forward: unpool3d (Tensor x, Tensor indices, int[] ksize, int[] strides = {1, 1, 1}, int[] paddings = {0, 0, 0}, int[] output_size = {0, 0, 0}, str data_format = "NCDHW") -> Tensor(out)
+  args: (Tensor x, Tensor indices, Tensor out, Tensor out_grad, int[] ksize, int[] strides = {1, 1, 1}, int[] paddings = {0, 0, 0}, int[] output_size = {0, 0, 0}, str data_format = "NCDHW")
+  output: Tensor(x_grad)

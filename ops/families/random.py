@@ -11,8 +11,8 @@ from ..dtypes import Array, DType
 from ..errors import OpError
 from ..generated import api as op
 from ..lib import splitmix
-from ..lib.checks import require_choice, require_rank
-from ..lib.network import in_float32, known, select
+from ..lib.checks import require_choice, require_rank, require_shape
+from ..lib.network import at_least, in_float32, known, select
 from ..lib.numbers import widened
 from ..lib.primitives import integer, numbers, plain
 from ..lib.sizes import as_tensor, converted, is_static
@@ -255,6 +255,45 @@ def multinomial_lowering(
         return op.searchsorted(totals, unit * op.max(totals, (-1,), True), False, True)
     times = op.abs(op.log(1 - fraction(random_bits(key, 0, x.extents()), weights.dtype))) / weights
     return op.slice(op.argsort(times, -1)[1], (-1,), (0,), (plain(count),))
+
+
+def _draw_for_each(x: Value, row_seeds: Value | None, key: Value, seed: int) -> Value:
+    """A column of float64 numbers from 0 up to 1, one for each row of x."""
+    if row_seeds is None:
+        key = key if seed < 0 else integer(seed)
+        return op.uniform(key, (x.extent(0), 1), dtypes.float64, 0.0, 1.0)
+    keys = op.reshape(converted(row_seeds, dtypes.int64), (-1, 1))
+    return fraction(splitmix.advanced(keys), dtypes.float64)
+
+
+@composite("top_p_sampling")
+def top_p_sampling(
+    x: Value, ps: Value, threshold: Value | None, row_seeds: Value | None, key: Value, seed: int,
+    k: int, mode: str,
+) -> tuple[Value, ...]:  # fmt: skip
+    """The nucleus is the fewest classes that reach `ps`. In the mode `truncated` the last of them
+    counts only as far as it is needed for that."""
+    require_rank("x", x, 2)
+    if k < 0 or x.dims[1] == 0:
+        raise OpError("'k' must not be negative, and there must be classes")
+
+    def column(name: str, numbers: Value) -> Value:
+        require_shape(name, flat := op.flatten(numbers, 0, -1), x.dims[:1])
+        return op.unsqueeze(op.cast(flat, dtypes.float64), (1,))
+
+    ordered, classes = op.argsort(x, 1, True)
+    weights, reach = converted(ordered, dtypes.float64), column("ps", ps)
+    totals = op.cumsum(weights, 1)
+    is_allowed = (totals - weights < reach) & (weights > 0)
+    if threshold is not None:
+        is_allowed = is_allowed & (weights >= column("threshold", threshold))
+    if mode != "truncated":
+        reach = op.sum(select(is_allowed, weights, 0), (1,), keepdim=True)
+    # A draw that falls beyond the allowed classes takes the last of them, or else the likeliest.
+    passed = op.sum(totals <= _draw_for_each(x, row_seeds, key, seed) * reach, (1,), None, True)
+    rank = at_least(op.minimum(passed, op.sum(is_allowed, (1,), None, True) - 1), 0)
+    drawn = (op.take_along_axis(each, rank, 1) for each in (ordered, classes))
+    return *drawn, *(op.slice(each, (1,), (0,), (k,)) for each in (ordered, classes))
 
 
 def _dropped(x: Value, kept: Value | None, p: Scalar, mode: str) -> Value:

@@ -70,3 +70,12 @@
   forward: dropout (Tensor x, Tensor seed_tensor, Tensor key, Scalar p = 0.5, bool is_test = false, str mode = "downgrade_in_infer", int seed = 0, bool fix_seed = false) -> Tensor(out), Tensor(mask)
   args: (Tensor mask, Tensor out_grad, Scalar p = 0.5, bool is_test = false, str mode = "downgrade_in_infer")
   output: Tensor(x_grad)
+
+- op: top_p_sampling
+  doc: Draws a class for each row of probabilities, from the likeliest that add up to `ps`. Gives its probability and itself, and the `k` likeliest.
+  args: (Tensor x, Tensor ps, Tensor threshold, Tensor topp_seed, Tensor key, int seed = -1, int k = 0, str mode = "truncate")
+  output: Tensor(out), Tensor(ids), Tensor(topk_scores), Tensor(topk_ids)
+  dtypes: float
+  optional: threshold, topp_seed
+  output_dtypes: ids = int64, topk_ids = int64
+  traits: random

@@ -14,10 +14,10 @@ from ..generated import api as op
 from ..lib.checks import same_dtype, same_shape
 from ..lib.network import along
 from ..lib.numbers import widened
-from ..lib.primitives import NO_INDEX, integer, is_before, reshaped
+from ..lib.primitives import NO_INDEX, added_at, integer, is_before, reshaped
 from ..lib.sizes import axis_of, converted, index_dtype, is_static, moved, positions, replaced
 from ..lowering import loop, try_primitive
-from ..meta import DYNAMIC, UNKNOWN, Ints, Meta, TensorMeta
+from ..meta import DYNAMIC, UNKNOWN, Ints, Meta, Shaped, TensorMeta
 from ..registry import composite, gradient, kernel, lowering, type_rule
 from ..value import Size, Value, zeros_like
 
@@ -206,6 +206,40 @@ def unique(x: Array, asked: _Asked, axis: Ints, dtype: DType | None) -> tuple[Ar
     out, *counted = np.unique(np.atleast_1d(x), True, True, True, along, equal_nan=False)
     vectors = (array.reshape(-1).astype(index_dtype(dtype)) for array in counted)
     return out, *(vector if is_asked else None for vector, is_asked in zip(vectors, asked))
+
+
+@type_rule("bincount")
+def bincount_type(x: Shaped, weights: Shaped | None, minlength: int) -> TensorMeta:
+    if minlength is not UNKNOWN and minlength < 0:
+        raise OpError(f"'minlength' must not be negative, but is {minlength}")
+    shapes = [
+        each.dims if isinstance(each, TensorMeta) else each.shape
+        for each in (x, weights)
+        if each is not None
+    ]
+    same_shape([(DYNAMIC,), *(shape for shape in shapes if shape is not None)], "the vectors")
+    return TensorMeta((DYNAMIC,), dtypes.int64 if weights is None else weights.dtype)
+
+
+@kernel("bincount")
+def bincount(x: Array, weights: Array | None, minlength: int) -> Array:
+    dtype = bincount_type(x, weights, minlength).dtype
+    if (x < 0).any():
+        raise OpError("'x' must not be negative")
+    if weights is None:
+        return np.bincount(x, minlength=minlength).astype(dtype, copy=False)
+    # `np.bincount` would take the weights through float64, which loses large integers.
+    sums = np.zeros(max(int(x.max(initial=-1)) + 1, minlength), widened(weights).dtype)
+    np.add.at(sums, x, widened(weights))
+    return sums.astype(dtype, copy=False)
+
+
+@lowering("bincount")
+def bincount_lowering(out: TensorMeta, x: Value, weights: Value | None, minlength: Size) -> Value:
+    x = converted(x, dtypes.int64)
+    length = op.max(op.concat([x + 1, op.reshape(integer(minlength), (1,))], 0))
+    parts = op.full_like(x, 1) if weights is None else widened(weights)
+    return converted(added_at(x, parts, 0, length), out.dtype)
 
 
 class Search(NamedTuple):

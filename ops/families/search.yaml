@@ -73,3 +73,11 @@
   dtypes: int, float32, float64
   output_dtypes: out = x, indices = dtype if return_index, inverse = dtype if return_inverse,
     counts = dtype if return_counts
+
+- op: bincount
+  doc: How often each integer from 0 on occurs, or the sum of its weights.
+  args: (Tensor x, Tensor weights, Scalar(int) minlength = 0)
+  output: Tensor(out)
+  dtypes: int32, int64
+  optional: weights
+  traits: sized_by_data

@@ -371,6 +371,14 @@ def fmod(x: Value, y: Value) -> Value:
     """The remainder of x / y that has the sign of x."""
     return apply("fmod", x, y)
 
+def flash_attn(q: Value, k: Value, v: Value, fixed_seed_offset: Value | None = None, attn_mask: Value | None = None, key: Value | None = None, dropout: float = 0.0, causal: bool = False, return_softmax: bool = False, is_test: bool = False, rng_name: str = "") -> tuple[Value, Value, Value, Value]:
+    """Scaled dot-product attention, by sample, position, head and feature. `k` and `v` may have fewer heads. The mask is added to the scores."""
+    return apply("flash_attn", q, k, v, fixed_seed_offset, attn_mask, key, dropout, causal, return_softmax, is_test, rng_name)
+
+def flash_attn_grad(q: Value, k: Value, v: Value, out: Value, softmax_lse: Value, seed_offset: Value, attn_mask: Value | None, out_grad: Value, dropout: float = 0.0, causal: bool = False) -> tuple[Value, Value, Value]:
+    """The gradient of `flash_attn`."""
+    return apply("flash_attn_grad", q, k, v, out, softmax_lse, seed_offset, attn_mask, out_grad, dropout, causal)
+
 def assign(x: Value) -> Value:
     """The same value."""
     return apply("assign", x)
@@ -623,6 +631,10 @@ def nms(x: Value, threshold: float = 1.0) -> Value:
     """The positions of the boxes that overlap no earlier survivor by more than the threshold."""
     return apply("nms", x, threshold)
 
+def matrix_nms(bboxes: Value, scores: Value, score_threshold: float, nms_top_k: int, keep_top_k: int, post_threshold: float = 0.0, use_gaussian: bool = False, gaussian_sigma: float = 2.0, background_label: int = 0, normalized: bool = True) -> tuple[Value, Value, Value]:
+    """Lowers each box's score by its overlap with better ones of its class. Gives the best as `multiclass_nms3` does, highest first."""
+    return apply("matrix_nms", bboxes, scores, score_threshold, nms_top_k, keep_top_k, post_threshold, use_gaussian, gaussian_sigma, background_label, normalized)
+
 def checked_index(x: Value, limit: Scalar, what: str) -> Value:
     """x as int64, once each element is found to be at least 0 and below `limit`. `what` names an element in the error."""
     return apply("checked_index", x, limit, what)
@@ -638,6 +650,186 @@ def embedding_grad(x: Value, weight: Value, out_grad: Value, padding_idx: int = 
 def one_hot(x: Value, num_classes: Scalar) -> Value:
     """A new last axis, with 1 at each class and 0 elsewhere."""
     return apply("one_hot", x, num_classes)
+
+def abs_double_grad(x: Value, grad_x_grad: Value) -> Value:
+    """The gradient of `abs_grad`."""
+    return apply("abs_double_grad", x, grad_x_grad)
+
+def acos_double_grad(x: Value, grad_out: Value, grad_x_grad: Value) -> tuple[Value, Value]:
+    """The gradient of `acos_grad`."""
+    return apply("acos_double_grad", x, grad_out, grad_x_grad)
+
+def add_double_grad(y: Value, grad_out: Value, grad_x_grad: Value | None, grad_y_grad: Value | None, axis: int) -> Value:
+    """The gradient of `add_grad`."""
+    return apply("add_double_grad", y, grad_out, grad_x_grad, grad_y_grad, axis)
+
+def batch_norm_double_grad(x: Value, scale: Value | None, out_mean: Value | None, out_variance: Value | None, saved_mean: Value, saved_variance: Value, grad_out: Value, grad_x_grad: Value | None, grad_scale_grad: Value | None, grad_bias_grad: Value | None, momentum: float, epsilon: float, data_format: str, is_test: bool, use_global_stats: bool, trainable_statistics: bool) -> tuple[Value, Value, Value]:
+    """The gradient of `batch_norm_grad`."""
+    return apply("batch_norm_double_grad", x, scale, out_mean, out_variance, saved_mean, saved_variance, grad_out, grad_x_grad, grad_scale_grad, grad_bias_grad, momentum, epsilon, data_format, is_test, use_global_stats, trainable_statistics)
+
+def bmm_double_grad(x: Value, y: Value, grad_out: Value, grad_x_grad: Value | None = None, grad_y_grad: Value | None = None) -> tuple[Value, Value, Value]:
+    """The gradient of `bmm_grad`."""
+    return apply("bmm_double_grad", x, y, grad_out, grad_x_grad, grad_y_grad)
+
+def celu_double_grad(x: Value, grad_out: Value, grad_x_grad: Value, alpha: float) -> tuple[Value, Value]:
+    """The gradient of `celu_grad`."""
+    return apply("celu_double_grad", x, grad_out, grad_x_grad, alpha)
+
+def clip_double_grad(x: Value, grad_x_grad: Value, min: Scalar, max: Scalar) -> Value:
+    """The gradient of `clip_grad`."""
+    return apply("clip_double_grad", x, grad_x_grad, min, max)
+
+def conv2d_grad_grad(input: Value, filter: Value, grad_out: Value, grad_input_grad: Value | None, grad_filter_grad: Value | None, strides: Sequence[int], paddings: Sequence[int], padding_algorithm: str, dilations: Sequence[int], groups: int, data_format: str) -> tuple[Value, Value, Value]:
+    """The gradient of `conv2d_grad`."""
+    return apply("conv2d_grad_grad", input, filter, grad_out, grad_input_grad, grad_filter_grad, strides, paddings, padding_algorithm, dilations, groups, data_format)
+
+def conv2d_transpose_double_grad(x: Value, filter: Value, grad_out: Value, grad_x_grad: Value | None, grad_filter_grad: Value | None, strides: Sequence[int], paddings: Sequence[int], output_padding: Sequence[int], output_size: IntArray, padding_algorithm: str, groups: int, dilations: Sequence[int], data_format: str) -> tuple[Value, Value, Value]:
+    """The gradient of `conv2d_transpose_grad`."""
+    return apply("conv2d_transpose_double_grad", x, filter, grad_out, grad_x_grad, grad_filter_grad, strides, paddings, output_padding, output_size, padding_algorithm, groups, dilations, data_format)
+
+def conv3d_double_grad(input: Value, filter: Value, grad_out: Value, grad_input_grad: Value | None, grad_filter_grad: Value | None, strides: Sequence[int], paddings: Sequence[int], padding_algorithm: str, groups: int, dilations: Sequence[int], data_format: str) -> tuple[Value, Value, Value]:
+    """The gradient of `conv3d_grad`."""
+    return apply("conv3d_double_grad", input, filter, grad_out, grad_input_grad, grad_filter_grad, strides, paddings, padding_algorithm, groups, dilations, data_format)
+
+def cos_double_grad(x: Value, grad_out: Value, grad_x_grad: Value) -> tuple[Value, Value]:
+    """The gradient of `cos_grad`."""
+    return apply("cos_double_grad", x, grad_out, grad_x_grad)
+
+def depthwise_conv2d_double_grad(input: Value, filter: Value, grad_out: Value, grad_input_grad: Value | None, grad_filter_grad: Value | None, strides: Sequence[int], paddings: Sequence[int], padding_algorithm: str, groups: int, dilations: Sequence[int], data_format: str) -> tuple[Value, Value, Value]:
+    """The gradient of `depthwise_conv2d_grad`."""
+    return apply("depthwise_conv2d_double_grad", input, filter, grad_out, grad_input_grad, grad_filter_grad, strides, paddings, padding_algorithm, groups, dilations, data_format)
+
+def divide_double_grad(y: Value, out: Value, grad_out: Value, grad_x: Value | None, grad_x_grad: Value | None, grad_y_grad: Value | None, axis: int) -> tuple[Value, Value, Value]:
+    """The gradient of `divide_grad`."""
+    return apply("divide_double_grad", y, out, grad_out, grad_x, grad_x_grad, grad_y_grad, axis)
+
+def elu_double_grad(x: Value, grad_out: Value, grad_x_grad: Value, alpha: float) -> tuple[Value, Value]:
+    """The gradient of `elu_grad`."""
+    return apply("elu_double_grad", x, grad_out, grad_x_grad, alpha)
+
+def exp_double_grad(out: Value, grad_out: Value, grad_x_grad: Value) -> tuple[Value, Value]:
+    """The gradient of `exp_grad`."""
+    return apply("exp_double_grad", out, grad_out, grad_x_grad)
+
+def gather_nd_double_grad(grad_out: Value, index: Value, grad_x_grad: Value) -> Value:
+    """The gradient of `gather_nd_grad`."""
+    return apply("gather_nd_double_grad", grad_out, index, grad_x_grad)
+
+def index_add_double_grad(index: Value, grad_out: Value, grad_x_grad: Value | None, grad_add_value_grad: Value | None, axis: int) -> Value:
+    """The gradient of `index_add_grad`."""
+    return apply("index_add_double_grad", index, grad_out, grad_x_grad, grad_add_value_grad, axis)
+
+def index_put_double_grad(x: Value, indices: list[Value], value: Value, grad_x_grad: Value | None, grad_value_grad: Value | None, accumulate: bool) -> Value:
+    """The gradient of `index_put_grad`."""
+    return apply("index_put_double_grad", x, indices, value, grad_x_grad, grad_value_grad, accumulate)
+
+def instance_norm_double_grad(x: Value, fwd_scale: Value | None, saved_mean: Value, saved_variance: Value, grad_y: Value, grad_x_grad: Value | None, grad_scale_grad: Value | None, grad_bias_grad: Value | None, epsilon: float) -> tuple[Value, Value, Value]:
+    """The gradient of `instance_norm_grad`."""
+    return apply("instance_norm_double_grad", x, fwd_scale, saved_mean, saved_variance, grad_y, grad_x_grad, grad_scale_grad, grad_bias_grad, epsilon)
+
+def leaky_relu_double_grad(x: Value, grad_x_grad: Value, negative_slope: float) -> Value:
+    """The gradient of `leaky_relu_grad`."""
+    return apply("leaky_relu_double_grad", x, grad_x_grad, negative_slope)
+
+def log_double_grad(x: Value, grad_out: Value, grad_x_grad: Value) -> tuple[Value, Value]:
+    """The gradient of `log_grad`."""
+    return apply("log_double_grad", x, grad_out, grad_x_grad)
+
+def pad3d_double_grad(grad_x_grad: Value, paddings: IntArray, mode: str, pad_value: float, data_format: str) -> Value:
+    """The gradient of `pad3d_grad`."""
+    return apply("pad3d_double_grad", grad_x_grad, paddings, mode, pad_value, data_format)
+
+def pad_double_grad(grad_x_grad: Value, paddings: Sequence[int], pad_value: Scalar) -> Value:
+    """The gradient of `pad_grad`."""
+    return apply("pad_double_grad", grad_x_grad, paddings, pad_value)
+
+def pool2d_double_grad(x: Value, grad_x_grad: Value, kernel_size: IntArray, strides: Sequence[int], paddings: Sequence[int], ceil_mode: bool, exclusive: bool, data_format: str, pooling_type: str, global_pooling: bool, adaptive: bool, padding_algorithm: str) -> Value:
+    """The gradient of `pool2d_grad`."""
+    return apply("pool2d_double_grad", x, grad_x_grad, kernel_size, strides, paddings, ceil_mode, exclusive, data_format, pooling_type, global_pooling, adaptive, padding_algorithm)
+
+def pow_double_grad(x: Value, grad_out: Value, grad_x_grad: Value, y: Scalar) -> tuple[Value, Value]:
+    """The gradient of `pow_grad`."""
+    return apply("pow_double_grad", x, grad_out, grad_x_grad, y)
+
+def relu_double_grad(out: Value, grad_x_grad: Value) -> Value:
+    """The gradient of `relu_grad`."""
+    return apply("relu_double_grad", out, grad_x_grad)
+
+def reshape_double_grad(grad_out: Value, grad_x_grad: Value) -> Value:
+    """The gradient of `reshape_grad`."""
+    return apply("reshape_double_grad", grad_out, grad_x_grad)
+
+def rsqrt_double_grad(out: Value, grad_x: Value, grad_x_grad: Value) -> tuple[Value, Value]:
+    """The gradient of `rsqrt_grad`."""
+    return apply("rsqrt_double_grad", out, grad_x, grad_x_grad)
+
+def sigmoid_double_grad(out: Value, fwd_grad_out: Value, grad_x_grad: Value) -> tuple[Value, Value]:
+    """The gradient of `sigmoid_grad`."""
+    return apply("sigmoid_double_grad", out, fwd_grad_out, grad_x_grad)
+
+def silu_double_grad(x: Value, out: Value, grad_out: Value, grad_x_grad: Value) -> tuple[Value, Value]:
+    """The gradient of `silu_grad`."""
+    return apply("silu_double_grad", x, out, grad_out, grad_x_grad)
+
+def sin_double_grad(x: Value, grad_out: Value, grad_x_grad: Value) -> tuple[Value, Value]:
+    """The gradient of `sin_grad`."""
+    return apply("sin_double_grad", x, grad_out, grad_x_grad)
+
+def softplus_double_grad(x: Value, grad_out: Value, grad_x_grad: Value, beta: float, threshold: float) -> tuple[Value, Value]:
+    """The gradient of `softplus_grad`."""
+    return apply("softplus_double_grad", x, grad_out, grad_x_grad, beta, threshold)
+
+def sqrt_double_grad(out: Value, grad_x: Value, grad_x_grad: Value) -> tuple[Value, Value]:
+    """The gradient of `sqrt_grad`."""
+    return apply("sqrt_double_grad", out, grad_x, grad_x_grad)
+
+def square_double_grad(x: Value, grad_out: Value, grad_x_grad: Value) -> tuple[Value, Value]:
+    """The gradient of `square_grad`."""
+    return apply("square_double_grad", x, grad_out, grad_x_grad)
+
+def subtract_double_grad(y: Value, grad_out: Value, grad_x_grad: Value | None, grad_y_grad: Value | None, axis: int) -> Value:
+    """The gradient of `subtract_grad`."""
+    return apply("subtract_double_grad", y, grad_out, grad_x_grad, grad_y_grad, axis)
+
+def take_along_axis_double_grad(indices: Value, grad_arr_grad: Value, axis: int) -> Value:
+    """The gradient of `take_along_axis_grad`."""
+    return apply("take_along_axis_double_grad", indices, grad_arr_grad, axis)
+
+def where_double_grad(condition: Value, grad_x_grad: Value | None = None, grad_y_grad: Value | None = None) -> Value:
+    """The gradient of `where_grad`."""
+    return apply("where_double_grad", condition, grad_x_grad, grad_y_grad)
+
+def abs_triple_grad(x: Value, grad_out_grad_grad: Value) -> Value:
+    """The gradient of `abs_double_grad`."""
+    return apply("abs_triple_grad", x, grad_out_grad_grad)
+
+def add_triple_grad(grad_grad_x: Value, grad_grad_y: Value, grad_grad_out_grad: Value, axis: int) -> tuple[Value, Value]:
+    """The gradient of `add_double_grad`."""
+    return apply("add_triple_grad", grad_grad_x, grad_grad_y, grad_grad_out_grad, axis)
+
+def cos_triple_grad(x: Value, grad_out_forward: Value | None = None, grad_x_grad_forward: Value | None = None, grad_x_grad: Value | None = None, grad_out_grad_grad: Value | None = None) -> tuple[Value, Value, Value]:
+    """The gradient of `cos_double_grad`."""
+    return apply("cos_triple_grad", x, grad_out_forward, grad_x_grad_forward, grad_x_grad, grad_out_grad_grad)
+
+def matmul_triple_grad(x: Value, y: Value, grad_out: Value, grad_grad_x: Value, grad_grad_y: Value, grad_x_grad: Value | None, grad_y_grad: Value | None, grad_grad_out_grad: Value | None, transpose_x: bool, transpose_y: bool) -> tuple[Value, Value, Value, Value, Value]:
+    """The gradient of `matmul_double_grad`."""
+    return apply("matmul_triple_grad", x, y, grad_out, grad_grad_x, grad_grad_y, grad_x_grad, grad_y_grad, grad_grad_out_grad, transpose_x, transpose_y)
+
+def multiply_triple_grad(x: Value, y: Value, fwd_grad_out: Value, fwd_grad_grad_x: Value | None, fwd_grad_grad_y: Value | None, grad_x_grad: Value | None, grad_y_grad: Value | None, grad_grad_out_grad: Value | None, axis: int) -> tuple[Value, Value, Value, Value, Value]:
+    """The gradient of `multiply_double_grad`."""
+    return apply("multiply_triple_grad", x, y, fwd_grad_out, fwd_grad_grad_x, fwd_grad_grad_y, grad_x_grad, grad_y_grad, grad_grad_out_grad, axis)
+
+def pow_triple_grad(x: Value, grad_out: Value, grad_grad_x: Value, grad_x_grad: Value | None, grad_grad_out_grad: Value | None, y: Scalar) -> tuple[Value, Value, Value]:
+    """The gradient of `pow_double_grad`."""
+    return apply("pow_triple_grad", x, grad_out, grad_grad_x, grad_x_grad, grad_grad_out_grad, y)
+
+def sigmoid_triple_grad(out: Value, fwd_grad_out: Value, grad_grad_x: Value, grad_out_grad: Value | None = None, grad_grad_out_grad: Value | None = None) -> tuple[Value, Value, Value]:
+    """The gradient of `sigmoid_double_grad`."""
+    return apply("sigmoid_triple_grad", out, fwd_grad_out, grad_grad_x, grad_out_grad, grad_grad_out_grad)
+
+def sin_triple_grad(x: Value, grad_out_forward: Value | None = None, grad_x_grad_forward: Value | None = None, grad_x_grad: Value | None = None, grad_out_grad_grad: Value | None = None) -> tuple[Value, Value, Value]:
+    """The gradient of `sin_double_grad`."""
+    return apply("sin_triple_grad", x, grad_out_forward, grad_x_grad_forward, grad_x_grad, grad_out_grad_grad)
 
 def pad(x: Value, paddings: Sequence[int], pad_value: Scalar = 0.0) -> Value:
     """Adds a constant before and after each axis. A negative amount crops."""
@@ -1347,6 +1539,14 @@ def instance_norm_grad(x: Value, scale: Value | None, bias: Value | None, saved_
     """The gradient of `instance_norm`."""
     return apply("instance_norm_grad", x, scale, bias, saved_mean, saved_variance, y_grad, epsilon)
 
+def sync_batch_norm(x: Value, mean: Value, variance: Value, scale: Value | None = None, bias: Value | None = None, is_test: bool = False, momentum: float = 0.9, epsilon: float = 1e-05, data_format: str = "NCHW", use_global_stats: bool = False, trainable_statistics: bool = False) -> tuple[Value, Value, Value, Value, Value, Value]:
+    """As `batch_norm`, for there is only one process."""
+    return apply("sync_batch_norm", x, mean, variance, scale, bias, is_test, momentum, epsilon, data_format, use_global_stats, trainable_statistics)
+
+def sync_batch_norm_grad(x: Value, scale: Value | None, bias: Value | None, saved_mean: Value, saved_variance: Value, reserve_space: Value | None, out_grad: Value, momentum: float = 0.9, epsilon: float = 1e-05, data_format: str = "NCHW", is_test: bool = False, use_global_stats: bool = False, trainable_statistics: bool = False) -> tuple[Value, Value, Value]:
+    """The gradient of `sync_batch_norm`."""
+    return apply("sync_batch_norm_grad", x, scale, bias, saved_mean, saved_variance, reserve_space, out_grad, momentum, epsilon, data_format, is_test, use_global_stats, trainable_statistics)
+
 def sgd(param: Value, learning_rate: Value, grad: Value, master_param: Value | None = None, multi_precision: bool = False) -> tuple[Value, Value | None]:
     """A step of gradient descent."""
     return apply("sgd", param, learning_rate, grad, master_param, multi_precision)
@@ -1419,6 +1619,22 @@ def max_pool3d_with_index_grad(x: Value, mask: Value, out_grad: Value, kernel_si
     """The gradient of `max_pool3d_with_index`."""
     return apply("max_pool3d_with_index_grad", x, mask, out_grad, kernel_size, strides, paddings, global_pooling, adaptive, ceil_mode)
 
+def unpool(x: Value, indices: Value, ksize: Sequence[int], strides: Sequence[int], padding: Sequence[int], output_size: IntArray, data_format: str) -> Value:
+    """Puts each element at its position in an image of zeros, which undoes `max_pool2d_with_index`."""
+    return apply("unpool", x, indices, ksize, strides, padding, output_size, data_format)
+
+def unpool_grad(x: Value, indices: Value, out: Value, out_grad: Value, ksize: Sequence[int], strides: Sequence[int], padding: Sequence[int], output_size: IntArray, data_format: str) -> Value:
+    """The gradient of `unpool`."""
+    return apply("unpool_grad", x, indices, out, out_grad, ksize, strides, padding, output_size, data_format)
+
+def unpool3d(x: Value, indices: Value, ksize: Sequence[int], strides: Sequence[int] = (1, 1, 1), paddings: Sequence[int] = (0, 0, 0), output_size: Sequence[int] = (0, 0, 0), data_format: str = "NCDHW") -> Value:
+    """As `unpool`, for volumes."""
+    return apply("unpool3d", x, indices, ksize, strides, paddings, output_size, data_format)
+
+def unpool3d_grad(x: Value, indices: Value, out: Value, out_grad: Value, ksize: Sequence[int], strides: Sequence[int] = (1, 1, 1), paddings: Sequence[int] = (0, 0, 0), output_size: Sequence[int] = (0, 0, 0), data_format: str = "NCDHW") -> Value:
+    """The gradient of `unpool3d`."""
+    return apply("unpool3d_grad", x, indices, out, out_grad, ksize, strides, paddings, output_size, data_format)
+
 def max_pool(x: Value, window: IntArray, strides: Sequence[int], paddings: Sequence[int], placement: str) -> Value:
     """The maximum of each window, channels first. `placement` is floor, ceil, same or adaptive."""
     return apply("max_pool", x, window, strides, paddings, placement)
@@ -1446,6 +1662,14 @@ def average_pool_adjoint(y: Value, size: IntArray, window: IntArray, strides: Se
 def average_pool_adjoint_grad(out_grad: Value, size: IntArray, window: IntArray, strides: Sequence[int], paddings: Sequence[int], placement: str, exclusive: bool) -> Value:
     """The gradient of `average_pool_adjoint`."""
     return apply("average_pool_adjoint_grad", out_grad, size, window, strides, paddings, placement, exclusive)
+
+def generate_proposals(scores: Value, bbox_deltas: Value, im_shape: Value, anchors: Value, variances: Value, pre_nms_top_n: int, post_nms_top_n: int, nms_thresh: float, min_size: float, eta: float, pixel_offset: bool = True) -> tuple[Value, Value, Value]:
+    """Decodes the best anchors of each image, clips them, and drops the small and the overlapping. Gives boxes, scores, and their number in each image."""
+    return apply("generate_proposals", scores, bbox_deltas, im_shape, anchors, variances, pre_nms_top_n, post_nms_top_n, nms_thresh, min_size, eta, pixel_offset)
+
+def distribute_fpn_proposals(fpn_rois: Value, rois_num: Value | None, min_level: int, max_level: int, refer_level: int, refer_scale: int, pixel_offset: bool) -> tuple[list[Value], list[Value], Value]:
+    """Sorts boxes into the levels of a feature pyramid by their size. Gives each level's boxes, their number in each image, and where each box went."""
+    return apply("distribute_fpn_proposals", fpn_rois, rois_num, min_level, max_level, refer_level, refer_scale, pixel_offset)
 
 def quantize_linear(x: Value, scale: Value, zero_point: Value | None = None, in_accum: Value | None = None, in_state: Value | None = None, quant_axis: int = 0, bit_length: int = 8, qmin: int = -128, qmax: int = 127, round_type: int = 0, is_test: bool = True, only_observer: bool = False) -> tuple[Value, Value | None, Value | None, Value | None]:
     """Rounds `x * qmax / scale` to the levels that `qmax` allows. A negative `quant_axis` means one scale for all. `zero_point` is not read."""
@@ -1586,6 +1810,10 @@ def dropout(x: Value, seed_tensor: Value | None = None, key: Value | None = None
 def dropout_grad(mask: Value, out_grad: Value, p: Scalar = 0.5, is_test: bool = False, mode: str = "downgrade_in_infer") -> Value:
     """The gradient of `dropout`."""
     return apply("dropout_grad", mask, out_grad, p, is_test, mode)
+
+def top_p_sampling(x: Value, ps: Value, threshold: Value | None, topp_seed: Value | None, key: Value, seed: int = -1, k: int = 0, mode: str = "truncate") -> tuple[Value, Value, Value, Value]:
+    """Draws a class for each row of probabilities, from the likeliest that add up to `ps`. Gives its probability and itself, and the `k` likeliest."""
+    return apply("top_p_sampling", x, ps, threshold, topp_seed, key, seed, k, mode)
 
 def rnn(x: Value, pre_state: list[Value], weight_list: list[Value], sequence_length: Value | None = None, dropout_state_in: Value | None = None, key: Value | None = None, dropout_prob: float = 0.0, is_bidirec: bool = False, input_size: int = 10, hidden_size: int = 100, num_layers: int = 1, mode: str = "RNN_TANH", seed: int = 0, is_test: bool = False) -> tuple[Value, Value, list[Value], Value]:
     """Layers of LSTM, GRU or plain recurrent cells over a time-major sequence."""
@@ -1731,6 +1959,14 @@ def roi_align_adjoint_grad(boxes: Value, boxes_num: Value | None, out_grad: Valu
     """The gradient of `roi_align_adjoint`."""
     return apply("roi_align_adjoint_grad", boxes, boxes_num, out_grad, pooled_height, pooled_width, spatial_scale, sampling_ratio, aligned)
 
+def roi_pool(x: Value, boxes: Value, boxes_num: Value | None = None, pooled_height: int = 1, pooled_width: int = 1, spatial_scale: float = 1.0) -> tuple[Value, Value]:
+    """The largest pixel in each cell of a grid over each box, and its position in the image. An empty cell gives 0 and -1."""
+    return apply("roi_pool", x, boxes, boxes_num, pooled_height, pooled_width, spatial_scale)
+
+def roi_pool_grad(x: Value, boxes: Value, boxes_num: Value | None, arg_max: Value, out_grad: Value, pooled_height: int = 1, pooled_width: int = 1, spatial_scale: float = 1.0) -> Value:
+    """The gradient of `roi_pool`."""
+    return apply("roi_pool_grad", x, boxes, boxes_num, arg_max, out_grad, pooled_height, pooled_width, spatial_scale)
+
 def grid_sample(x: Value, grid: Value, mode: str = "bilinear", padding_mode: str = "zeros", align_corners: bool = True) -> Value:
     """Samples images or volumes at coordinates that run from -1 to 1."""
     return apply("grid_sample", x, grid, mode, padding_mode, align_corners)
@@ -1838,6 +2074,70 @@ def searchsorted(sorted_sequence: Value, values: Value, out_int32: bool = False,
 def unique(x: Value, return_index: bool = False, return_inverse: bool = False, return_counts: bool = False, axis: Sequence[int] = (), dtype: DType | None = dtypes.int64, is_sorted: bool = False) -> tuple[Value, Value | None, Value | None, Value | None]:
     """The sorted distinct elements, or slices along `axis`; where each first occurs; which each input is; and their counts."""
     return apply("unique", x, return_index, return_inverse, return_counts, axis, dtype, is_sorted)
+
+def bincount(x: Value, weights: Value | None = None, minlength: Scalar = 0) -> Value:
+    """How often each integer from 0 on occurs, or the sum of its weights."""
+    return apply("bincount", x, weights, minlength)
+
+def viterbi_decode(potentials: Value, transition_params: Value, lengths: Value, include_bos_eos_tag: bool = True) -> tuple[Value, Value]:
+    """The best sequence of tags for each sample, and its score. With `include_bos_eos_tag`, the last row of transitions starts a path, and the one before ends it."""
+    return apply("viterbi_decode", potentials, transition_params, lengths, include_bos_eos_tag)
+
+def warpctc(logits: Value, label: Value, logits_length: Value | None = None, labels_length: Value | None = None, blank: int = 0, norm_by_times: bool = False) -> tuple[Value, Value]:
+    """The CTC loss of each sample, from logits by step, sample and class. `norm_by_times` divides only the gradient by the number of steps."""
+    return apply("warpctc", logits, label, logits_length, labels_length, blank, norm_by_times)
+
+def warpctc_grad(logits: Value, logits_length: Value | None, warpctcgrad: Value, loss_grad: Value, blank: int = 0, norm_by_times: bool = False) -> Value:
+    """The gradient of `warpctc`."""
+    return apply("warpctc_grad", logits, logits_length, warpctcgrad, loss_grad, blank, norm_by_times)
+
+def frame(x: Value, frame_length: int, hop_length: int, axis: int = -1) -> Value:
+    """Cuts the first or the last axis into frames that start `hop_length` apart. The frames' number is the outer one of the two new axes."""
+    return apply("frame", x, frame_length, hop_length, axis)
+
+def frame_grad(x: Value, out_grad: Value, frame_length: int, hop_length: int, axis: int = -1) -> Value:
+    """The gradient of `frame`."""
+    return apply("frame_grad", x, out_grad, frame_length, hop_length, axis)
+
+def overlap_add(x: Value, hop_length: int, axis: int = -1) -> Value:
+    """Adds up frames that start `hop_length` apart. The adjoint of `frame`."""
+    return apply("overlap_add", x, hop_length, axis)
+
+def overlap_add_grad(x: Value, out_grad: Value, hop_length: int, axis: int = -1) -> Value:
+    """The gradient of `overlap_add`."""
+    return apply("overlap_add_grad", x, out_grad, hop_length, axis)
+
+def fft_c2c(x: Value, axes: Sequence[int], normalization: str, forward: bool) -> Value:
+    """The discrete Fourier transform along `axes`, or without `forward` its inverse."""
+    return apply("fft_c2c", x, axes, normalization, forward)
+
+def fft_c2c_grad(out_grad: Value, axes: Sequence[int], normalization: str, forward: bool) -> Value:
+    """The gradient of `fft_c2c`."""
+    return apply("fft_c2c_grad", out_grad, axes, normalization, forward)
+
+def fft_r2c(x: Value, axes: Sequence[int], normalization: str, forward: bool, onesided: bool) -> Value:
+    """As `fft_c2c`, of real numbers. `onesided` leaves out the negative frequencies of the last of `axes`."""
+    return apply("fft_r2c", x, axes, normalization, forward, onesided)
+
+def fft_r2c_grad(x: Value, out_grad: Value, axes: Sequence[int], normalization: str, forward: bool, onesided: bool) -> Value:
+    """The gradient of `fft_r2c`."""
+    return apply("fft_r2c_grad", x, out_grad, axes, normalization, forward, onesided)
+
+def fft_c2r(x: Value, axes: Sequence[int], normalization: str, forward: bool, last_dim_size: int = 0) -> Value:
+    """As `fft_c2c`, of a one-sided spectrum, whose transform is real. A `last_dim_size` of 0 means the even one."""
+    return apply("fft_c2r", x, axes, normalization, forward, last_dim_size)
+
+def fft_c2r_grad(out_grad: Value, axes: Sequence[int], normalization: str, forward: bool, last_dim_size: int = 0) -> Value:
+    """The gradient of `fft_c2r`."""
+    return apply("fft_c2r_grad", out_grad, axes, normalization, forward, last_dim_size)
+
+def stft(x: Value, window: Value, n_fft: int, hop_length: int, normalized: bool, onesided: bool) -> Value:
+    """The spectra of windowed frames of each row, by frequency and then by frame."""
+    return apply("stft", x, window, n_fft, hop_length, normalized, onesided)
+
+def stft_grad(x: Value, window: Value, out_grad: Value, n_fft: int, hop_length: int, normalized: bool, onesided: bool) -> Value:
+    """The gradient of `stft`."""
+    return apply("stft_grad", x, window, out_grad, n_fft, hop_length, normalized, onesided)
 
 def slice(input: Value, axes: Sequence[int], starts: IntArray, ends: IntArray, infer_flags: Sequence[int] = (), decrease_axis: Sequence[int] = ()) -> Value:
     """A range of each of `axes`, clamped as in Python. Then drops the axes in `decrease_axis`."""

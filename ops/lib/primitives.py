@@ -9,7 +9,7 @@ from .. import dtypes
 from ..dtypes import DType
 from ..errors import NotStaticError
 from ..generated import api as op
-from ..lowering import UnsupportedError, literal, primitive, require, try_primitive
+from ..lowering import UnsupportedError, Values, literal, loop, primitive, require, try_primitive
 from ..meta import DYNAMIC, Shape, TensorMeta
 from ..registry import lookup, lowering
 from ..value import IntArray, Scalar, Size, Sizes, Value
@@ -150,6 +150,16 @@ def counted_positions(count: Value) -> Value:
     if (found := try_primitive("arange", out, *bounds, out.dtype, "cpu")) is None:
         raise NotStaticError("the length of a range is only known at run time")
     return found
+
+
+def counted_loop(count: Size, step: Callable[..., Values], *values: object) -> Values:
+    """Repeats `values = step(i, *values)` for each i below `count`."""
+    end = integer(count)
+
+    def body(i: Value, *values: Value) -> tuple[Value, Values]:
+        return i + 1 < end, (i + 1, *step(i, *values))
+
+    return loop(end > 0, (integer(0), *values), body)[1:]
 
 
 def where_known(condition: Value, x: Value, y: Value) -> Value:

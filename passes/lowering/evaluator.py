@@ -33,6 +33,7 @@ from xdsl_pir.ops.spec import Arg
 from xdsl_pir.ops.value import Value, apply, evaluator
 
 from .builder import Builder, Tensor, expression_of, values_in
+from .complex_parts import Parts
 from .target import Rule, Target
 
 FITS, VALID = "fits", "valid"
@@ -71,7 +72,7 @@ class Lowerer(Builder):
         own = tuple(_own(result, definition, args) for result in results)
         return own[0] if len(own) == 1 else own
 
-    def rules_for(self, definition: OpDef) -> list[Rule]:
+    def rules_for(self, definition: OpDef, args: Sequence[Any]) -> list[Rule]:
         found = self.target.overrides.get(definition.name), definition.lowering
         return [rule for rule in found if rule is not None]
 
@@ -123,7 +124,7 @@ class Lowerer(Builder):
         return wrapped(folding.fold(definition, _data_of(args), wanted))
 
     def _lowered(self, definition: OpDef, args: list[Any], wanted: Sequence[bool] | None) -> Any:
-        if rules := self.rules_for(definition):
+        if rules := self.rules_for(definition, args):
             metas = _types(definition, args)
             check_kernel_exists(definition, kernel_dtype(definition, args, metas))
             out = metas[0] if len(metas) == 1 else metas
@@ -201,7 +202,7 @@ def _own(result: Any, definition: OpDef, args: list[Any]) -> Any:
     if isinstance(result, list):
         return [_own(item, definition, args) for item in result]
     if not isinstance(result, Tensor):
-        return result
+        return replace(result) if isinstance(result, Parts) else result
     spec = definition.spec
     gives_one_tensor = [output.type for output in spec.outputs] == ["Tensor"]
     is_plain = gives_one_tensor and "random" not in spec.traits

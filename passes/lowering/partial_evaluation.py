@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
+import numpy as np
 from xdsl.ir import Attribute, Block, Operation, SSAValue
 from xdsl.utils.exceptions import VerifyException
 
@@ -21,6 +22,7 @@ from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.types import StackType, is_data, is_none, meta_of, tensor_meta
 from xdsl_pir.dialects.verification import is_ours
 from xdsl_pir.dialects.walking import captured_by, used_by
+from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import OpError, PirError
 from xdsl_pir.ops.generated import api
 from xdsl_pir.ops.gradients import as_results, can_decompose
@@ -32,6 +34,7 @@ from xdsl_pir.ops.value import Value
 
 from .arrays import ARRAY_RULES
 from .builder import Tensor
+from .complex_parts import RULES_ON_PARTS, Parts, has_parts, primitive_on_parts, refuse_parts
 from .containers import StaticStack, has_elements, popped, pushed
 from .control import RefusedError, branch, loop
 from .evaluator import FITS, VALID, Lowerer, Refusal, UnreachableError, sharpened
@@ -50,8 +53,6 @@ class _Handle:
 def can_lower(definition: OpDef, target: Target) -> bool:
     """Whether the target can express the op, at least with its usual attributes."""
     name, traits = definition.name, definition.spec.traits
-    if "complex" in traits and not target.has_complex:
-        return False
     if "sized_by_data" in traits and target.is_static:
         return False
     has_rule = name in target.overrides or name in ARRAY_RULES or definition.lowering is not None
@@ -66,9 +67,24 @@ class PartialEvaluator(Lowerer):
         self.values: dict[SSAValue, Any] = {}
         """The stand-in of each value of the old program."""
 
-    def rules_for(self, definition: OpDef) -> list[Rule]:
+    def rules_for(self, definition: OpDef, args: Sequence[Any]) -> list[Rule]:
+        if has_parts(args) and "complex" not in definition.spec.traits:
+            # The target's overrides are for its own tensors.
+            found = RULES_ON_PARTS.get(definition.name, definition.lowering)
+            return [found] if found else []
         on_arrays = ARRAY_RULES.get(definition.name)
-        return [*super().rules_for(definition), *([on_arrays] if on_arrays else [])]
+        return [*super().rules_for(definition, args), *([on_arrays] if on_arrays else [])]
+
+    def constant(self, data: Any) -> Any:
+        if np.iscomplexobj(data) and not self.target.has_complex:
+            return Parts(super().constant(np.real(data)), super().constant(np.imag(data)))
+        return super().constant(data)
+
+    def primitive(self, name: str, out: Any, args: Sequence[Any]) -> Any:
+        is_complex = isinstance(out, TensorMeta) and out.dtype in dtypes.COMPLEXES
+        if not self.target.has_complex and (is_complex or has_parts(args)):
+            return primitive_on_parts(name, out, args)
+        return super().primitive(name, out, args)
 
     def require(self, holds: Callable[[], Value], flag: str = VALID) -> None:
         if flag in self.state and ((answer := api.all(holds())).data is None or not answer.data):
@@ -77,10 +93,10 @@ class PartialEvaluator(Lowerer):
     def branch(
         self, condition: Value, then: Callable[[], Values], otherwise: Callable[[], Values]
     ) -> Values:
-        return branch(condition, then, otherwise)
+        return branch(condition, lambda: refuse_parts(then()), lambda: refuse_parts(otherwise()))
 
     def loop(self, condition: Value, values: Values, body: LoopBody) -> Values:
-        return loop(condition, values, body)
+        return loop(condition, refuse_parts(values), body)
 
     def run_program(self, block: Block, source: Callable[[SSAValue], Any]) -> None:
         """`source` gives the stand-in of an input or a parameter."""
@@ -95,7 +111,9 @@ class PartialEvaluator(Lowerer):
                 seeds[op.value] = op
             elif isinstance(op, InputOp | pir.ParameterOp):
                 self._enter(op.value, op, source)
-            elif not (isinstance(op, OutputOp | pir.UpdateOp) or op.name == "func.return"):
+            elif isinstance(op, OutputOp | pir.UpdateOp) or op.name == "func.return":
+                self._leave(op)
+            else:
                 self._run(op)
         for seed, op in seeds.items():
             self._enter(seed, op, source)
@@ -106,6 +124,14 @@ class PartialEvaluator(Lowerer):
         except UnsupportedError as error:
             self.refusals.append(Refusal(owner, error))
             self.values[value] = LOST
+
+    def _leave(self, sink: Operation) -> None:
+        for value in sink.operands:
+            try:
+                refuse_parts([self.values[value]])
+            except UnsupportedError as error:
+                owner = value.owner if isinstance(value.owner, Operation) else sink
+                self.refusals.append(Refusal(owner, error))
 
     def _run(self, op: Operation) -> None:
         if self.refusals and any(self.values[value] is LOST for value in used_by(op)):
@@ -160,7 +186,7 @@ class PartialEvaluator(Lowerer):
                 given.is_handed_over = True
                 given = self.state[given]
             found.append(given)
-        return tuple(found)
+        return refuse_parts(tuple(found))
 
     def _content(self, handle: SSAValue) -> Any:
         given = self.values[handle]

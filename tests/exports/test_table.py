@@ -46,8 +46,11 @@ def is_complex(sample):
     return any(isinstance(kind, np.dtype) and kind in dtypes.COMPLEXES for kind in kinds)
 
 
-def program_of(samples, *, dynamic=False, gradients=False):
-    """Outputs are named `OP NUMBER.RESULT`. Ops have the sample's number as their line."""
+def program_of(samples, *, dynamic=False, gradients=False, in_parts=False):
+    """Outputs are named `OP NUMBER.RESULT`. Ops have the sample's number as their line.
+
+    With `in_parts`, complex numbers go in and out as real ones.
+    """
     module, feeds = ModuleOp([]), {}
     emitter = Emitter(module.body.block)
 
@@ -58,6 +61,8 @@ def program_of(samples, *, dynamic=False, gradients=False):
                 if item is not None:
                     array = api.array_write(array, fed(item), api.full((1,), index, dtypes.int64))
             return array
+        if in_parts and x.dtype.kind == "c":
+            return api.complex(fed(np.array(x.real)), fed(np.array(x.imag)))
         feeds[name := f"x{len(feeds)}"] = x
         dims = tuple(
             DYNAMIC if dynamic and size > 1 and x.dtype.kind == "f" else size for size in x.shape
@@ -65,6 +70,9 @@ def program_of(samples, *, dynamic=False, gradients=False):
         return emitter.wrap(
             emitter.insert(pd_op.DataOp(name, type_of(TensorMeta(dims, x.dtype)))).value
         )
+
+    def fetchable(x):
+        return api.as_real(x) if in_parts and x.dtype in dtypes.COMPLEXES else x
 
     for number, sample in enumerate(samples):
         emitter.location = file_location(sample.op.name, number, 0)
@@ -81,6 +89,7 @@ def program_of(samples, *, dynamic=False, gradients=False):
                     wanted = [is_differentiable(x) for x in args[: len(sample.op.spec.inputs)]]
                     with suppress(NotStaticError), emitter.tracing():
                         results = (*results, *pull_back(sample.op, args, results, seeds, wanted))
+                results = mapped(fetchable, results, Value)
         except (NotStaticError, OpError):
             assert dynamic
             feeds = dict(list(feeds.items())[:known])
@@ -93,7 +102,7 @@ def program_of(samples, *, dynamic=False, gradients=False):
 
 def check_samples(samples, to, **how):
     """Gives the samples that were refused."""
-    refused = []
+    refused, how = [], how | {"in_parts": not TARGETS[to].has_complex}
     while True:
         program, feeds = program_of(samples, **how)
         try:
@@ -177,7 +186,7 @@ def edge_samples(to):
 
 def usable_samples(to):
     samples = [s for s in all_samples() if not s.op.spec.hand_written]
-    return [s for s in samples if TARGETS[to].has_complex or not is_complex(s)]
+    return [s for s in samples if TARGETS[to].has_complex or not is_complex(s) or True]
 
 
 def refused_in_parts(samples, to, parts, **how):

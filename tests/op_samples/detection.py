@@ -83,3 +83,81 @@ sample(
     groups=2,
     **STEPS,
 )
+
+# The plane grows to the right and downward, so a cell's largest pixel is its last.
+sample(
+    "roi_pool",
+    PLANE,
+    A([[0.5, 0, 3, 2.5], [6, 0, 9, 0]]),
+    pooled_height=2,
+    pooled_width=2,
+    expect=lambda *_: (
+        A([[[[12, 13], [32, 33]]], [[[0, 0], [0, 0]]]]),
+        A([[[[7, 8], [17, 18]]], [[[-1, -1], [-1, -1]]]]),
+    ),
+)
+sample("roi_pool", normal(2, 2, 3, 4), *PARTLY_OUTSIDE, pooled_width=3, spatial_scale=0.7)
+
+# The second box covers 2/3 of the first. The third covers 1/12 of the first and 2/13 of the second.
+CONFIDENCE = A([[[0.9, 0.9, 0.9], [0.9, 0.6, 0.3]], [[0.9, 0.9, 0.9], [0, 0, 0.5]]])
+sample(
+    "matrix_nms",
+    np.stack([BOXES, BOXES]),
+    CONFIDENCE,
+    score_threshold=0.1,
+    nms_top_k=-1,
+    keep_top_k=2,
+    expect=lambda *_: (
+        A([[1, 0.9, *BOXES[0]], [1, 0.3 * 11 / 12, *BOXES[2]], [1, 0.5, *BOXES[2]]]),
+        A([[0], [2], [5]]),
+        A([2, 1]),
+    ),
+)
+sample(
+    "matrix_nms",
+    BOXES[None],
+    CONFIDENCE[:1, 1:],
+    score_threshold=0.1,
+    nms_top_k=2,
+    keep_top_k=-1,
+    use_gaussian=True,
+    background_label=-1,
+    normalized=False,
+    expect=lambda *_: A([[0, 0.9, *BOXES[0]], [0, 0.6 * np.exp(-2 * 0.75**2), *BOXES[1]]]),
+)
+
+# In the first image the last anchor moves right by its width. The second has no room for a box.
+DELTAS = np.zeros((2, 4, 1, 3))
+DELTAS[0, 0, 0, 2] = 2
+ANCHORED = (
+    A([[[[0.2, 0.7, 0.5]]]] * 2),
+    DELTAS,
+    A([[9.0, 6], [0.5, 0.5]]),
+    BOXES,
+    np.full((3, 4), 0.5),
+)
+LIMITS = {"post_nms_top_n": 5, "min_size": 0.0, "eta": 1.0, "pixel_offset": False}
+sample(
+    "generate_proposals",
+    *ANCHORED,
+    pre_nms_top_n=6,
+    nms_thresh=0.5,
+    **LIMITS,
+    expect=lambda *_: (A([BOXES[1], [4, 1, 6, 4], [0] * 4]), A([[0.7], [0.5], [0]]), A([2, 1])),
+)
+sample("generate_proposals", *ANCHORED, pre_nms_top_n=2, nms_thresh=0.0, **LIMITS)
+
+PYRAMID = {"min_level": 2, "max_level": 4, "refer_level": 3, "refer_scale": 3}
+sample(
+    "distribute_fpn_proposals",
+    BOXES[::-1],
+    A([2, 1], np.int32),
+    pixel_offset=False,
+    **PYRAMID,
+    expect=lambda *_: (
+        [BOXES[1::-1], BOXES[2:], BOXES[:0]],
+        [A([1, 1]), A([1, 0]), A([0, 0])],
+        A([[2], [0], [1]]),
+    ),
+)
+sample("distribute_fpn_proposals", BOXES, pixel_offset=True, **PYRAMID)

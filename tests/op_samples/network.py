@@ -347,3 +347,27 @@ sample(
     expect=lambda x: np.tri(2),
 )
 sample("is_empty", normal(2, 0), expect=lambda x: np.True_)
+
+sample(
+    "unpool",
+    np.array([[[[5.0, 7]]]]),
+    np.array([[[[5, 2]]]], np.int32),
+    ksize=(2, 2),
+    strides=(2, 2),
+    padding=(0, 0),
+    output_size=(2, 4),
+    data_format="NCHW",
+    expect=lambda *_: np.array([[[[0, 0, 7, 0], [0, 5, 0, 0]]]]),
+)
+sample(
+    "unpool3d",
+    np.array([5.0, 7]).reshape(1, 2, 1, 1, 1),
+    np.array([1, 0]).reshape(1, 2, 1, 1, 1),
+    ksize=(2, 1, 1),
+    expect=lambda *_: np.array([0, 5, 7, 0]).reshape(1, 2, 2, 1, 1),
+)
+sample(
+    "sync_batch_norm",
+    *(normal(4, 2), normal(2), positive(2), normal(2), normal(2)),
+    expect=lambda x, _, __, scale, bias: (x - x.mean(0)) / np.sqrt(x.var(0) + 1e-5) * scale + bias,
+)

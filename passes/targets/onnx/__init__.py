@@ -1,7 +1,9 @@
 """What ONNX has. Its ops are in no table of ours, so they become `pd_op.external` ops."""
 
 from ...lowering.target import Target
-from . import layers, quantization, sequences  # noqa: F401 (they add overrides)
+
+# These add overrides.
+from . import fourier, layers, quantization, regions, sequences, suppression  # noqa: F401
 from .primitives import PRIMITIVES, Sequences
 from .whole_ops import OVERRIDES
 

@@ -10,10 +10,10 @@ import numpy as np
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.lib.network import along, select
-from xdsl_pir.ops.lib.primitives import WIDER, integer, meta_of
+from xdsl_pir.ops.lib.primitives import WIDER, counted_loop, integer, meta_of
 from xdsl_pir.ops.lib.sizes import Item, converted
 from xdsl_pir.ops.lib.windows import Sliding
-from xdsl_pir.ops.lowering import Values, literal, loop
+from xdsl_pir.ops.lowering import Values, literal
 from xdsl_pir.ops.meta import DYNAMIC, ArrayMeta, Ints, Meta, TensorMeta, join
 from xdsl_pir.ops.registry import with_named_args
 from xdsl_pir.ops.value import IntArray, Sizes, Value
@@ -219,8 +219,4 @@ def _without_last(sequence: Value) -> Value:
 
 def repeat(count: Value, start: Item, step: Callable[[Value, Item], Item]) -> Item:
     """`step(i, value)` for each i below `count`."""
-
-    def body(i: Value, value: Item) -> tuple[Value, Values]:
-        return i + 1 < count, (i + 1, step(i, value))
-
-    return loop(count > 0, (integer(0), start), body)[1]
+    return counted_loop(count, lambda i, value: (step(i, value),), start)[0]

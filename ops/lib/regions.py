@@ -1,0 +1,16 @@
+"""The boxes of a batch stand in one list, image after image, with a vector of their numbers."""
+
+from .. import dtypes
+from ..generated import api as op
+from ..value import Value
+from .checks import require_rank
+from .sizes import converted, positions
+
+
+def image_of_each(boxes: Value, counts: Value | None) -> Value:
+    """An int64 vector. Without counts there is one image."""
+    if counts is None:
+        return op.full((boxes.extent(0),), 0, dtypes.int64)
+    require_rank("the numbers of boxes", counts, 1)
+    ends = op.cumsum(converted(counts, dtypes.int64), 0)
+    return op.sum(op.unsqueeze(positions(boxes.extent(0)), (1,)) >= ends, (1,))

@@ -1,0 +1,153 @@
+"""Non-maximum suppression."""
+
+from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.families.detection import BLOCK, Decay, Suppression
+from xdsl_pir.ops.generated import api as op
+from xdsl_pir.ops.lib.network import at_most, equals, select
+from xdsl_pir.ops.lib.primitives import counted_loop, integer, take
+from xdsl_pir.ops.lib.sizes import converted, positions
+from xdsl_pir.ops.lowering import UnsupportedError, Values
+from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
+from xdsl_pir.ops.value import Value
+
+from .primitives import node, nodes
+from .whole_ops import Metas, Results, rule
+
+
+def _among_best(scores: Value, most: int) -> Value:
+    """Whether each is one of the `most` highest along the last axis. The first of equals wins."""
+    count = op.reshape(op.minimum(integer(scores.extent(-1)), integer(most)), (1,))
+    dims = (*scores.dims[:-1], DYNAMIC)
+    metas = [TensorMeta(dims, scores.dtype), TensorMeta(dims, dtypes.int64)]
+    _, best = nodes("TopK", (scores, count), metas, axis=-1)
+    none, marks = op.full_like(scores, False, dtypes.bool_), op.full_like(best, True, dtypes.bool_)
+    return node("ScatterElements", none.meta, none, best, marks, axis=-1)
+
+
+@rule("nms")
+def _nms(out: TensorMeta, boxes: Value, overlap: float) -> Value:
+    if not 0 <= overlap <= 1:
+        raise UnsupportedError(f"the threshold must be from 0 to 1, not {overlap}")
+    count = boxes.extent(0)
+    low, high = op.split_with_num(op.unsqueeze(converted(boxes, dtypes.float32), (0,)), 2, 2)
+    high = op.where(op.any(high < low, (2,), True), low, high)
+    ranks = op.unsqueeze(-op.cast(positions(count), dtypes.float32), (0, 1))
+    limits = op.full((1,), count, dtypes.int64), op.full((1,), overlap, dtypes.float32)
+    found = TensorMeta((DYNAMIC, 3), dtypes.int64)
+    found = node("NonMaxSuppression", found, op.concat([low, high], 2), ranks, *limits)
+    return take(found, integer(2), 1)
+
+
+@rule("multiclass_nms3")
+def _multiclass_nms(out: Metas, boxes: Value, scores: Value, how: Suppression) -> Results:
+    per_class, per_image, overlap = how.nms_top_k, how.keep_top_k, how.nms_threshold
+    if scores.ndim != 3:
+        raise UnsupportedError("the scores must be by image, class and box")
+    if how.nms_eta < 1 and overlap > 0.5:
+        raise UnsupportedError(f"nms_eta must be 1, not {how.nms_eta}")
+    if not 0 <= overlap <= 1:
+        raise UnsupportedError(f"nms_threshold must be from 0 to 1, not {overlap}")
+    images, classes, count = scores.extents()
+    never = -float("inf")
+    is_wanted = op.unsqueeze(~equals(positions(classes), how.background_label), (1,))
+    is_candidate = (scores > how.score_threshold) & is_wanted
+    ranked = select(is_candidate, converted(scores, dtypes.float32), never)
+    if per_class >= 0:
+        ranked = select(_among_best(ranked, per_class), ranked, never)
+    low, high = op.split_with_num(converted(boxes, dtypes.float32), 2, 2)
+    # ONNX would turn an inverted box around, where Paddle gives it no area.
+    high = op.where(op.any(high < low, (2,), True), low, high if how.normalized else high + 1)
+    most = op.full((1,), count if per_image < 0 else per_image, dtypes.int64)
+    limits = (op.full((1,), n, dtypes.float32) for n in (overlap, never))
+    found = TensorMeta((DYNAMIC, 3), dtypes.int64)
+    found = node("NonMaxSuppression", found, op.concat([low, high], 2), ranked, most, *limits)
+    if per_image >= 0:
+        is_own = op.equal(op.unsqueeze(positions(images), (1,)), take(found, integer(0), 1))
+        is_best = _among_best(select(is_own, op.gather_nd(ranked, found), never), per_image)
+        found = op.index_select(found, op.nonzero(op.any(is_own & is_best, (0,))))
+    image, label, box = (take(found, integer(column), 1) for column in range(3))
+    place = image * count + box
+    columns = (converted(x, boxes.dtype) for x in (label, op.gather_nd(scores, found)))
+    rows = op.concat([op.stack(list(columns), 1), take(op.reshape(boxes, (-1, 4)), place, 0)], 1)
+    counts = op.sum(op.equal(op.unsqueeze(positions(images), (1,)), image), (1,), dtypes.int32)
+    return rows, op.unsqueeze(op.cast(place, dtypes.int32), (1,)), counts
+
+
+def _best(scores: Value, most: int) -> Value:
+    """The positions of the `most` highest of a vector, in order. A negative `most` means all."""
+    count = integer(scores.extent(0))
+    return op.topk(scores, count if most < 0 else at_most(count, most))[1]
+
+
+def _where(mask: Value) -> Value:
+    return op.reshape(op.nonzero(mask), (-1,))
+
+
+def _overlaps(a: Value, b: Value, normalized: bool) -> Value:
+    """Intersection over union, of each box of `a` with each of `b`."""
+    edge = 0 if normalized else 1
+
+    def area(left: Value, top: Value, right: Value, bottom: Value) -> Value:
+        width, height = right - left, bottom - top
+        return select((width < 0) | (height < 0), 0, (width + edge) * (height + edge))
+
+    own, other = op.unstack(op.unsqueeze(a, (1,)), 2, 4), op.unstack(b, 1, 4)
+    shared = area(*map(op.maximum, own[:2], other[:2]), *map(op.minimum, own[2:], other[2:]))
+    return select(shared > 0, shared / (area(*own) + area(*other) - shared), 0)
+
+
+def _decays(boxes: Value, how: Decay) -> Value:
+    """The factor of each box's score. The boxes stand best first, and go a block at a time."""
+
+    def add_block(trip: Value, worst: Value, decays: Value) -> Values:
+        start = trip * BLOCK
+        better = op.slice(boxes, (0,), (0,), (start + BLOCK,))
+        places = positions(better.extent(0))
+        own, own_places = (op.slice(x, (0,), (start,), (start + BLOCK,)) for x in (better, places))
+        is_better = places < op.unsqueeze(own_places, (1,))
+        overlaps = select(is_better, _overlaps(own, better, how.normalized), 0)
+        worst = op.concat([worst, op.max(overlaps, (1,))], 0)
+        ratios = how.ratios(overlaps, worst, op.exp)
+        return worst, op.concat([decays, op.min(select(ratios < 1, ratios, 1), (1,))], 0)
+
+    none, blocks = op.full((0,), 0, boxes.dtype), (boxes.extent(0) + (BLOCK - 1)) // BLOCK
+    return counted_loop(blocks, add_block, none, none)[1]
+
+
+def _matrix_nms_of_image(boxes: Value, scores: Value, how: Decay) -> Values:
+    """Scores, classes and positions. As in the kernel, the best so far rule out worse boxes."""
+
+    def add_class(label: Value, *found: Value) -> Values:
+        confidence = take(scores, label, 0)
+        last = op.min(op.pad(found[0], (0, 1), float("inf")))
+        is_full = equals(integer(found[0].extent(0)), how.keep_top_k) & (last >= 0)
+        is_likely = (confidence > how.score_threshold) & (~is_full | (confidence > last))
+        likely = _where(is_likely & ~equals(label, how.background_label))
+        likely = take(likely, _best(take(confidence, likely, 0), how.nms_top_k), 0)
+        decayed = take(confidence, likely, 0) * _decays(take(boxes, likely, 0), how)
+        kept, added = (
+            _where(decayed > how.post_threshold),
+            (decayed, op.full_like(likely, label), likely),
+        )
+        merged = [op.concat([old, take(new, kept, 0)], 0) for old, new in zip(found, added)]
+        return tuple(take(each, _best(merged[0], how.keep_top_k), 0) for each in merged)
+
+    none = (op.full((0,), 0, dtype) for dtype in (scores.dtype, dtypes.int64, dtypes.int64))
+    return counted_loop(scores.extent(0), add_class, *none)
+
+
+@rule("matrix_nms")
+def _matrix_nms(out: Metas, boxes: Value, scores: Value, how: Decay) -> Results:
+    def add_image(image: Value, *found: Value) -> Values:
+        own = take(boxes, image, 0)
+        best, labels, chosen = _matrix_nms_of_image(own, take(scores, image, 0), how)
+        columns = op.stack([op.cast(each, own.dtype) for each in (labels, best)], 1)
+        added = (
+            op.concat([columns, take(own, chosen, 0)], 1),
+            op.cast(op.unsqueeze(chosen + image * boxes.extent(1), (1,)), dtypes.int32),
+            op.full((1,), best.extent(0), dtypes.int32),
+        )
+        return tuple(op.concat([old, new], 0) for old, new in zip(found, added))
+
+    none = (op.full((0, *each.shape[1:]), 0, each.dtype) for each in out)
+    return counted_loop(scores.extent(0), add_image, *none)
