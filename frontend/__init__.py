@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from . import strings as strings
     from . import utils as utils
     from . import version as version
+    from . import vision as vision
     from ._api import *  # noqa: F403
     from ._stand_in import stand_in_for_paddle as stand_in_for_paddle
     from .static.mode import disable_static as disable_static

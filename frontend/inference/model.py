@@ -5,6 +5,7 @@ recogniser declared 100 pixels wide is fed lines of any width. So an input that 
 of the program, in which the sizes that differ are open.
 """
 
+import os
 import sys
 import threading
 import weakref
@@ -17,6 +18,7 @@ from xdsl_pir.dialects.type_inference import infer_types
 from xdsl_pir.dialects.types import is_tensor, set_type, tensor_meta, type_of
 from xdsl_pir.formats.loading import load_program, load_program_from_memory
 from xdsl_pir.formats.program import Program
+from xdsl_pir.formats.weight_files import parameters_of, persistent
 from xdsl_pir.interpreter.interpreter import Interpreter
 from xdsl_pir.interpreter.profile import Profile
 from xdsl_pir.interpreter.scope import Data
@@ -85,7 +87,13 @@ def _program_of(config: Config) -> Program:
         return load_program_from_memory(*config._buffers)
     if not (path := config.prog_file() or config.model_dir()):
         raise InferenceError("the config names no model: give it one with set_model()")
-    return load_program(path, config.params_file() or None)
+    if not (params := config.params_file()) or os.path.exists(params):
+        return load_program(path, params or None)
+    # Applications name the file of weights even for a model that has none.
+    program = load_program(path, require_weights=False)
+    if persistent(parameters_of(program.module)):
+        raise InferenceError(f"{params}: no such file")
+    return program
 
 
 def _as_declared(array: Array, declared: TensorMeta) -> Array:

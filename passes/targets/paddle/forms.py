@@ -155,7 +155,6 @@ def _crop_first(call: Call) -> Any:
         return None
     starts = [max(-amount, 0) for amount in paddings[::2]]
     ends = [amount if amount < 0 else _END for amount in paddings[1::2]]
-    # A crop may reach into the padding of the other side, so that comes first.
     padded = call.again(paddings=tuple(max(amount, 0) for amount in paddings))
     return api.slice(padded, tuple(range(len(starts))), starts, ends, (1,) * len(starts), ())
 

@@ -1,0 +1,119 @@
+"""What is written for Paddle is in the versions, forms and dtypes that Paddle takes."""
+
+import json
+
+import numpy as np
+import pytest
+from exports.comparing import differences, flat
+from exports.test_table import program_of
+from op_harness import Sample, arguments, normal
+from support import run
+
+import xdsl_pir as pir
+from xdsl_pir.ops.registry import lookup
+
+
+def program_with(name, *tensors, **attributes):
+    op = lookup(name)
+    program, feeds = program_of([Sample(op, arguments(op, tensors, attributes), None)])
+    return program.apply(f'prune{{fetch="{program.outputs[0]}"}}'), feeds
+
+
+def ops_in(path):
+    """Each as its name, its attributes and the type of its first result."""
+    (block,) = json.loads(path.read_text())["program"]["regions"][0]["blocks"]
+    return [
+        (op["#"][2:], {each["N"]: each["AT"] for each in op["A"]}, op["O"][0]["TT"])
+        for op in block["ops"]
+    ]
+
+
+def version_of(path):
+    return json.loads(path.read_text())["base_code"]["version"]
+
+
+def test_a_version_is_kept_with_its_widths_until_another_is_asked_for(tmp_path):
+    program, _ = program_with("leaky_relu", normal(3), negative_slope=0.5)
+    program.save(old := tmp_path / "old.json", json_version=1)
+    pir.load_program(old).apply("inference").save(tmp_path / "ours.mlir")
+    (again := pir.load_program(tmp_path / "ours.mlir")).save(kept := tmp_path / "kept.json")
+    again.save(new := tmp_path / "new.json", json_version=4)
+    for path, version, tag in ((kept, 1, "0.a_f32"), (new, 4, "0.a_f64")):
+        assert (version_of(path), ops_in(path)[1][1]["negative_slope"]["#"]) == (version, tag)
+    with pytest.raises(pir.PirError, match="versions 1 to 4, not 5"):
+        program.save(new, json_version=5)
+
+
+def test_an_op_that_a_version_lacks_is_spelled_out(tmp_path):
+    program, _ = program_with("masked_fill", normal(3), normal(3) > 0, normal())
+    for version in (1, 3):
+        program.save(path := tmp_path / "m.json", json_version=version)
+        assert ("masked_fill" in path.read_text().replace('"masked_fill ', "")) == (version == 3)
+
+
+def test_nan_is_written_as_paddle_reads_it_and_read_as_it_writes_it(tmp_path):
+    program, feeds = program_with("scale", normal(1), bias=np.nan)
+    program.save(path := tmp_path / "m.json")
+    text = path.read_text()
+    assert '"VD":"NAN"' in text
+    path.write_text(text.replace('"NAN"', '"NaN"'))
+    assert np.isnan(*run(pir.load_program(path), **feeds).values())
+
+
+def rank(type_):
+    return len(type_["D"][1])
+
+
+def numbers(attribute):
+    return [each["D"] for each in attribute["D"]]
+
+
+POOL = {"strides": (1, 1), "paddings": (0, 0), "kernel_size": (2, 2), "pooling_type": "max"}
+BYTES = np.uint8([[200, 3], [9, 100]])
+
+
+@pytest.mark.parametrize(
+    ("name", "tensors", "attributes", "is_fit"),
+    [
+        (
+            "layer_norm",
+            [normal(2, 3)],
+            {"begin_norm_axis": 0},
+            lambda a, _: a["begin_norm_axis"]["D"] > 0,
+        ),
+        (
+            "pad",
+            [normal(2, 3)],
+            {"paddings": (2, -1, -1, 2)},
+            lambda a, _: min(numbers(a["paddings"])) >= 0,
+        ),
+        (
+            "nll_loss",
+            [normal(2, 3, 2), np.int32([[0, 2], [1, 1]])],
+            {"reduction": "none"},
+            lambda _, t: rank(t) == 3,
+        ),
+        (
+            "pool2d",
+            [normal(1, 5, 3, 2)],
+            POOL | {"adaptive": True, "data_format": "NHWC"},
+            lambda *_: False,
+        ),
+        ("cumprod", [normal()], {"dim": 0, "exclusive": True}, lambda _, t: rank(t) == 1),
+        ("einsum", [[normal(2, 2)]], {"equation": "ii->"}, lambda *_: False),
+        ("multiply", [BYTES, BYTES], {}, lambda _, t: t["D"][0]["#"] == "0.t_i32"),
+        ("flip", [BYTES], {"axis": (0,)}, lambda _, t: t["D"][0]["#"] == "0.t_i32"),
+        ("max", [BYTES > 5], {"axis": (0,)}, lambda _, t: t["D"][0]["#"] == "0.t_i32"),
+    ],
+)
+def test_a_form_that_paddle_fails_on_gives_way(tmp_path, name, tensors, attributes, is_fit):
+    program, feeds = program_with(name, *tensors, **attributes)
+    program.save(path := tmp_path / "m.json")
+    assert all(is_fit(*rest) for written, *rest in ops_in(path) if written == name)
+    assert not differences(run(pir.load_program(path), **feeds), flat(run(program, **feeds)))
+
+
+def test_what_has_no_other_form_gets_a_warning(tmp_path):
+    program, _ = program_with("rsqrt", np.complex64([2j]))
+    with pytest.warns(UserWarning, match="rsqrt: Paddle has no kernel for complex64"):
+        program.save(tmp_path / "m.json")
