@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import dropwhile
 from pathlib import Path, PurePath
 
@@ -12,7 +12,7 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.marks import TRANSIENT
 from xdsl_pir.dialects.pd_op.generated import DequantizeLinearOp
-from xdsl_pir.dialects.types import meta_of, set_type, tensor_meta, type_of
+from xdsl_pir.dialects.types import meta_of, tensor_meta
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import PirError
@@ -58,28 +58,23 @@ def read_weights(
     weights = {name: _fitted(x, declared[name]) for name, x in weights.items() if name in declared}
     if persistent(declared) and not weights:
         raise PirError(f"{path}: holds none of the parameters, such as {next(iter(declared))!r}")
-    _retype_quantized(weights, declared)
     check_weights(weights, declared, path)
     return weights
 
 
 def _fitted(array: Array, parameter: pir.ParameterOp) -> Array:
-    """Paddle's tools write some weights, such as scales, with more or fewer leading axes of 1."""
-    dims = tensor_meta(parameter.value.type).dims
-    if dims is None or [*dropwhile((1).__eq__, dims)] != [*dropwhile((1).__eq__, array.shape)]:
-        return array
-    return array.reshape(dims)
+    """Paddle's quantizer stores levels as int8 that it declares as floats, and scales as rows."""
+    meta = tensor_meta(parameter.value.type)
+    is_levels = any(isinstance(use.operation, DequantizeLinearOp) for use in parameter.value.uses)
+    if is_levels and array.dtype == dtypes.int8 and meta.dtype in dtypes.FLOATS:
+        array = array.astype(meta.dtype)
+    if meta.dims is not None and _without_leading_ones(meta.dims) == _without_leading_ones(array.shape):
+        array = array.reshape(meta.dims)
+    return array
 
 
-def _retype_quantized(
-    weights: Mapping[str, Array], declared: Mapping[str, pir.ParameterOp]
-) -> None:
-    """Paddle's quantizer stores weights as int8, and leaves them declared as floats."""
-    for name, array in weights.items():
-        meta = tensor_meta((value := declared[name].value).type)
-        is_dequantized = all(isinstance(use.operation, DequantizeLinearOp) for use in value.uses)
-        if array.dtype == dtypes.int8 and meta.dtype.kind == "f" and is_dequantized:
-            set_type(value, type_of(TensorMeta(meta.dims, array.dtype)))
+def _without_leading_ones(shape: Sequence[int]) -> list[int]:
+    return list(dropwhile(lambda size: size == 1, shape))
 
 
 def _read_checkpoint(data: memoryview, path: PathLike) -> dict[str, Array]:

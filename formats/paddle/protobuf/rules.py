@@ -267,9 +267,9 @@ def _assign_value(call: Call) -> Results:
     return call.mapped(values=_literal_values(call))
 
 
-@_rule("range")
+@_rule("range linspace")
 def _range(call: Call) -> Results:
-    return call.mapped(dtype=call.tensor("Start").dtype)
+    return call.mapped(dtype=call.attribute("dtype", "DataType", call.tensor("Start").dtype))
 
 
 @_rule("eye")
@@ -312,6 +312,20 @@ def _triangle(call: Call) -> Results:
 def _repeat_interleave(call: Call) -> Results:
     by_tensor = "RepeatsTensor" in call.inputs
     return call.mapped("repeat_interleave_with_tensor_index" if by_tensor else None)
+
+
+@_rule("unique unique_with_counts")
+def _unique(call: Call) -> Results:
+    """Unless they are sorted, the elements come in the order in which they first appear."""
+    if call.attribute("is_sorted", "bool", False):
+        return call.mapped()
+    found, firsts, inverse, counts = op.unique(call.tensor("X"), True, True, True, is_sorted=True)
+    order, dtype = op.argsort(firsts)[1], call.attribute("dtype", "DataType", dtypes.int64)
+    return {
+        "Out": op.gather(found, order),
+        "Index": op.cast(op.gather(op.argsort(order)[1], inverse), dtype),
+        "Count": op.cast(op.gather(counts, order), dtype),
+    }
 
 
 @_rule("lookup_table one_hot")
@@ -362,7 +376,7 @@ def _strided_slice(call: Call) -> Results | Value:
     if kept := [each for each in ranges if each[0] not in dropped]:
         x = apply("strided_slice", x, *zip(*kept))
     indexed, starts, ends = ([r[at] for r in ranges if r[0] in dropped] for at in range(3))
-    return op.slice(x, indexed, starts, ends, (), dropped)
+    return op.slice(x, indexed, starts, ends, (-1,) * len(indexed), dropped)
 
 
 @_rule("set_value")
