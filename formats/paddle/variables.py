@@ -37,7 +37,8 @@ def draws(op: PaddleOp, entry: OpDef) -> bool:
     """Whether the op needs the random state."""
     if "random" not in entry.spec.traits:
         return False
-    idle = op.attributes.get("is_test") is True or op.attributes.get("dropout_prob") == 0
+    get = op.attributes.get
+    idle = get("is_test") is True or 0 in (get("dropout_prob"), get("dropout"))
     return not (idle and entry.spec.inputs[-1].optional)
 
 
