@@ -208,38 +208,34 @@ def unique(x: Array, asked: _Asked, axis: Ints, dtype: DType | None) -> tuple[Ar
     return out, *(vector if is_asked else None for vector, is_asked in zip(vectors, asked))
 
 
+def _sums_dtype(weights: Shaped | None) -> DType:
+    if weights is None:
+        return dtypes.int64
+    return dtypes.float32 if weights.dtype == dtypes.float32 else dtypes.float64
+
+
 @type_rule("bincount")
-def bincount_type(x: Shaped, weights: Shaped | None, minlength: int) -> TensorMeta:
+def bincount_type(x: TensorMeta, weights: TensorMeta | None, minlength: int) -> TensorMeta:
     if minlength is not UNKNOWN and minlength < 0:
         raise OpError(f"'minlength' must not be negative, but is {minlength}")
-    shapes = [
-        each.dims if isinstance(each, TensorMeta) else each.shape
-        for each in (x, weights)
-        if each is not None
-    ]
-    same_shape([(DYNAMIC,), *(shape for shape in shapes if shape is not None)], "the vectors")
-    return TensorMeta((DYNAMIC,), dtypes.int64 if weights is None else weights.dtype)
+    shapes = (each.dims for each in (x, weights) if each is not None and each.dims is not None)
+    same_shape([(DYNAMIC,), *shapes], "the shapes of a vector, 'x' and 'weights'")
+    return TensorMeta((DYNAMIC,), _sums_dtype(weights))
 
 
 @kernel("bincount")
 def bincount(x: Array, weights: Array | None, minlength: int) -> Array:
-    dtype = bincount_type(x, weights, minlength).dtype
-    if (x < 0).any():
-        raise OpError("'x' must not be negative")
-    if weights is None:
-        return np.bincount(x, minlength=minlength).astype(dtype, copy=False)
-    # `np.bincount` would take the weights through float64, which loses large integers.
-    sums = np.zeros(max(int(x.max(initial=-1)) + 1, minlength), widened(weights).dtype)
-    np.add.at(sums, x, widened(weights))
-    return sums.astype(dtype, copy=False)
+    if x.ndim != 1 or (x < 0).any() or (weights is not None and weights.shape != x.shape):
+        raise OpError("'x' must be a vector of numbers from 0 on, and 'weights' must be as long")
+    return np.bincount(x, weights, minlength).astype(_sums_dtype(weights), copy=False)
 
 
 @lowering("bincount")
 def bincount_lowering(out: TensorMeta, x: Value, weights: Value | None, minlength: Size) -> Value:
     x = converted(x, dtypes.int64)
     length = op.max(op.concat([x + 1, op.reshape(integer(minlength), (1,))], 0))
-    parts = op.full_like(x, 1) if weights is None else widened(weights)
-    return converted(added_at(x, parts, 0, length), out.dtype)
+    parts = op.full_like(x, 1) if weights is None else converted(weights, out.dtype)
+    return added_at(x, parts, 0, length)
 
 
 class Search(NamedTuple):

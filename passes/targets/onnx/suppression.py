@@ -5,13 +5,17 @@ from xdsl_pir.ops.families.detection import BLOCK, Decay, Suppression
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.lib.network import at_most, equals, select
 from xdsl_pir.ops.lib.primitives import counted_loop, integer, take
-from xdsl_pir.ops.lib.sizes import converted, positions
-from xdsl_pir.ops.lowering import UnsupportedError, Values
+from xdsl_pir.ops.lib.sizes import as_tensor, converted, positions
+from xdsl_pir.ops.lowering import UnsupportedError, Values, loop
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
 from xdsl_pir.ops.value import Value
 
 from .primitives import node, nodes
 from .whole_ops import Metas, Results, rule
+
+
+_NEVER = -float("inf")
+"""The score of a box that is out."""
 
 
 def _among_best(scores: Value, most: int) -> Value:
@@ -38,32 +42,63 @@ def _nms(out: TensorMeta, boxes: Value, overlap: float) -> Value:
     return take(found, integer(2), 1)
 
 
+def _survivors(boxes: Value, ranked: Value, how: Suppression) -> Value:
+    """Rows of image, class and box, with the best of each class first."""
+    low, high = op.split_with_num(converted(boxes, dtypes.float32), 2, 2)
+    # ONNX would turn an inverted box around, where Paddle gives it no area.
+    high = op.where(op.any(high < low, (2,), True), low, high if how.normalized else high + 1)
+    most = op.full((1,), boxes.extent(1) if how.keep_top_k < 0 else how.keep_top_k, dtypes.int64)
+    limits = (op.full((1,), n, dtypes.float32) for n in (how.nms_threshold, _NEVER))
+    found = TensorMeta((DYNAMIC, 3), dtypes.int64)
+    return node("NonMaxSuppression", found, op.concat([low, high], 2), ranked, most, *limits)
+
+
+def _survivors_in_turn(boxes: Value, ranked: Value, how: Suppression) -> Value:
+    """As `_survivors`, with a threshold that falls after each one, which ONNX's op lacks."""
+    images, classes, _ = ranked.extents()
+
+    def add_class(trip: Value, found: Value) -> Values:
+        image, label = trip // classes, trip % classes
+        own, scores = take(boxes, image, 0), take(take(ranked, image, 0), label, 0)
+        first = integer(found.extent(0))
+
+        def add_best(found: Value, left: Value, worst: Value, limit: Value) -> tuple[Value, Values]:
+            best = op.slice(left, (0,), (0,), (1,))
+            found = op.concat([found, op.unsqueeze(op.stack([image, label, integer(best)]), (0,))])
+            overlaps = _overlaps(take(own, best, 0), take(own, left, 0), how.normalized)
+            worst = op.maximum(worst, op.reshape(overlaps, (-1,)))
+            limit = op.where(limit > 0.5, limit * how.nms_eta, limit)
+            stay = _where((worst <= limit) & ~op.equal(left, best))
+            left, worst = take(left, stay, 0), take(worst, stay, 0)
+            is_full = equals(found.extent(0) - first, how.keep_top_k)
+            return (integer(left.extent(0)) > 0) & ~is_full, (found, left, worst, limit)
+
+        left = _where(scores > _NEVER)
+        left = take(left, _best(take(scores, left, 0), -1), 0)
+        start = found, left, op.full_like(left, 0, own.dtype), as_tensor(how.nms_threshold, own.dtype)
+        return loop(integer(left.extent(0)) > 0, start, add_best)[:1]
+
+    return counted_loop(integer(images) * classes, add_class, op.full((0, 3), 0, dtypes.int64))[0]
+
+
 @rule("multiclass_nms3")
 def _multiclass_nms(out: Metas, boxes: Value, scores: Value, how: Suppression) -> Results:
     per_class, per_image, overlap = how.nms_top_k, how.keep_top_k, how.nms_threshold
     if scores.ndim != 3:
         raise UnsupportedError("the scores must be by image, class and box")
-    if how.nms_eta < 1 and overlap > 0.5:
-        raise UnsupportedError(f"nms_eta must be 1, not {how.nms_eta}")
     if not 0 <= overlap <= 1:
         raise UnsupportedError(f"nms_threshold must be from 0 to 1, not {overlap}")
     images, classes, count = scores.extents()
-    never = -float("inf")
     is_wanted = op.unsqueeze(~equals(positions(classes), how.background_label), (1,))
     is_candidate = (scores > how.score_threshold) & is_wanted
-    ranked = select(is_candidate, converted(scores, dtypes.float32), never)
+    ranked = select(is_candidate, converted(scores, dtypes.float32), _NEVER)
     if per_class >= 0:
-        ranked = select(_among_best(ranked, per_class), ranked, never)
-    low, high = op.split_with_num(converted(boxes, dtypes.float32), 2, 2)
-    # ONNX would turn an inverted box around, where Paddle gives it no area.
-    high = op.where(op.any(high < low, (2,), True), low, high if how.normalized else high + 1)
-    most = op.full((1,), count if per_image < 0 else per_image, dtypes.int64)
-    limits = (op.full((1,), n, dtypes.float32) for n in (overlap, never))
-    found = TensorMeta((DYNAMIC, 3), dtypes.int64)
-    found = node("NonMaxSuppression", found, op.concat([low, high], 2), ranked, most, *limits)
+        ranked = select(_among_best(ranked, per_class), ranked, _NEVER)
+    is_adaptive = how.nms_eta < 1 and overlap > 0.5
+    found = (_survivors_in_turn if is_adaptive else _survivors)(boxes, ranked, how)
     if per_image >= 0:
         is_own = op.equal(op.unsqueeze(positions(images), (1,)), take(found, integer(0), 1))
-        is_best = _among_best(select(is_own, op.gather_nd(ranked, found), never), per_image)
+        is_best = _among_best(select(is_own, op.gather_nd(ranked, found), _NEVER), per_image)
         found = op.index_select(found, op.nonzero(op.any(is_own & is_best, (0,))))
     image, label, box = (take(found, integer(column), 1) for column in range(3))
     place = image * count + box
