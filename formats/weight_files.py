@@ -68,7 +68,9 @@ def _fitted(array: Array, parameter: pir.ParameterOp) -> Array:
     is_levels = any(isinstance(use.operation, DequantizeLinearOp) for use in parameter.value.uses)
     if is_levels and array.dtype == dtypes.int8 and meta.dtype in dtypes.FLOATS:
         array = array.astype(meta.dtype)
-    if meta.dims is not None and _without_leading_ones(meta.dims) == _without_leading_ones(array.shape):
+    if meta.dims is not None and _without_leading_ones(meta.dims) == _without_leading_ones(
+        array.shape
+    ):
         array = array.reshape(meta.dims)
     return array
 

@@ -16,7 +16,7 @@ from xdsl_pir.dialects.pir.values import RANDOM_STATE
 from xdsl_pir.dialects.types import is_differentiable, tensor_meta
 from xdsl_pir.dialects.weights import weights_of
 from xdsl_pir.formats.files import PathLike, explaining
-from xdsl_pir.formats.loading import load_program
+from xdsl_pir.formats.loading import load_program, load_program_from_memory
 from xdsl_pir.formats.paddle.json_writer import save_json
 from xdsl_pir.interpreter.executable import sinks_of, sources_of
 from xdsl_pir.interpreter.feeds import filled
@@ -95,11 +95,27 @@ def save_inference_model(
 
 
 def load_inference_model(
-    path_prefix: PathLike, executor: Executor | None = None, **kwargs: Any
+    path_prefix: PathLike | None,
+    executor: Executor | None = None,
+    *,
+    model_filename: Any = None,
+    params_filename: Any = None,
+    **kwargs: Any,
 ) -> list[Any]:
-    """The program, the names of its inputs, and its outputs for a `fetch_list`."""
-    beside = Path(f"{path_prefix}.json")
-    loaded = load_program(beside if beside.is_file() else path_prefix)
+    """The program, the names of its inputs, and its outputs for a `fetch_list`.
+
+    The two file names are in the folder `path_prefix`. Without it, they are the files' contents.
+    """
+    if path_prefix is None:
+        loaded = load_program_from_memory(model_filename or b"", params_filename)
+    else:
+        files = [Path(f"{path_prefix}{suffix}") for suffix in (".json", ".pdmodel")]
+        file = next(filter(Path.is_file, files), None)
+        if file is None and model_filename:
+            file = Path(path_prefix, model_filename)
+        is_folder = params_filename and Path(path_prefix).is_dir()
+        params = Path(path_prefix, params_filename) if is_folder else None
+        loaded = load_program(file or path_prefix, params)
     raise_without_calls(loaded.module, "a static program")
     weights = {RANDOM_STATE: generator.STATE}
     for op in sources_of(loaded.module):

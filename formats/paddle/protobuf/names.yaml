@@ -167,6 +167,7 @@ defaults:
   full full_like: {value: 0}
   eye: {num_columns: -1}
   sequence_mask: {max_len: -1}
+  sum mean max min amax amin prod all any logsumexp: {axis: [0]}
   frobenius_norm: {axis: [0], keep_dim: false, reduce_all: false}
   repeat_interleave repeat_interleave_with_tensor_index: {axis: 0}
   distribute_fpn_proposals: {pixel_offset: true}

@@ -60,7 +60,9 @@ class _Translator:
         for name, variable in self.program.persistable.items():
             self._source("builtin.parameter", name, variable, parameter_name=name)
         self._inputs()
-        before = {name: self.values[name].id for name in self.program.persistable}
+        # A model for inference keeps no state that it does not read, such as its weights' scales.
+        state = self.liveness.reads[main] if has_fetches else self.program.persistable
+        before = {name: self.values[name].id for name in self.program.persistable if name in state}
         self._block(main)
         for name in outputs:
             if name in self.values:
