@@ -171,7 +171,7 @@ HUGE = struct.pack("<IQIi", 0, 0, 0, 9) + b"\x08\x05\x10\x80\x80\x80\x80\x80\x10
         ("json", lambda b: b"", "is empty"),
         ("json", lambda b: b[:900], r"json:1:\d+: .*truncated"),
         ("json", lambda b: LFS, "Git LFS pointer"),
-        ("json", lambda b: b"\x0a\x9f\x03\x08\x00\x10\xff\xff", "protobuf .pdmodel.*Convert"),
+        ("json", lambda b: b"\x0a\x9f\x03\x08\x00\x10\xff\xff", "no valid protobuf.*truncated"),
         ("json", lambda b: b.replace(b'"version":4', b'"version":9'), "version is 9.*newer"),
         ("json", lambda b: b.replace(b'"I":[{"%":5}]', b'"I":[{"%":999}]'), "%999 is not defined"),
         ("json", lambda b: b.replace(b'"O":{"%":2,', b'"O":{"%":1,'), "%1 is defined twice"),

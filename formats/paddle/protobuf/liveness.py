@@ -39,6 +39,8 @@ class Liveness:
             if not op.blocks
             for name in names_in(op.outputs)
         )
+        self._runs_pylayer_backward = any(op.type == "pylayer_grad" for op in program.main.ops)
+        """Then a backward block also runs outside its layer, and needs what the forward saved."""
         self._declared = Counter(program.persistable.keys())
         self._summarize(program.main)
 
@@ -93,6 +95,8 @@ class Liveness:
         again = set(self._outer(body, self.reads) if op.type == "while" else ())
         results = [name for name in self.written_by(op) if name in live or name in again]
         if op.type == "pylayer":
+            saved = self.saved_by(op) if self._runs_pylayer_backward else ()
+            results += (name for name in saved if name in self.writes[body])
             results = list(dict.fromkeys([*filter(None, op.outputs.get("Out", ())), *results]))
         self.results[op] = results
         self.find_results(body, [*results, *op.inputs.get("Condition", ()), *self.saved_by(op)])

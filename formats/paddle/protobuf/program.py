@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from xdsl.dialects.builtin import FileLineColLoc
+from xdsl.utils.exceptions import VerifyException
 
 from xdsl_pir.dialects.locations import file_location
 from xdsl_pir.dialects.marks import Role
@@ -67,7 +68,7 @@ class OldOp:
     def explaining(self) -> Iterator[None]:
         try:
             yield
-        except OpError as error:
+        except (OpError, VerifyException) as error:
             raise error_in(self.location, self.type, error) from None
 
     def sole_input(self, slot: str) -> str:
@@ -133,7 +134,7 @@ class _Reader:
                     variable = decode("Variable", encoded)
                     place += f" ({(name := _text(variable.name))!r})"
                     self.variables[index][name] = _variable(variable)
-            except OpError as error:
+            except (OpError, VerifyException) as error:
                 raise PirError(f"{file}: {place}: {error}") from None
             self.unread[index] = block.ops
 

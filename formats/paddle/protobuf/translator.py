@@ -9,9 +9,10 @@ from __future__ import annotations
 
 import warnings
 from collections import ChainMap, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
+from typing import TypeAlias
 
 from xdsl_pir.dialects.locations import file_location
 from xdsl_pir.dialects.marks import Role
@@ -19,7 +20,7 @@ from xdsl_pir.ops.errors import NotStaticError, OpError
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.meta import ArrayMeta, TensorMeta, join
 from xdsl_pir.ops.registry import all_ops
-from xdsl_pir.ops.value import Value, evaluating
+from xdsl_pir.ops.value import Value, evaluating, zeros_like
 
 from ..tree import PaddleBlock, error_in
 from .branches import emit_if, fitted
@@ -29,6 +30,8 @@ from .liveness import CONDITIONS, Liveness, primal_of
 from .mapping import Call, Results, UntranslatableError, table_name
 from .program import OldBlock, OldOp, OldProgram, Variable, names_in, read_old_program
 from .rules import RULES
+
+Values: TypeAlias = Mapping[str, Node]
 
 _FEEDS, _FETCHES = ("feed", "data"), ("fetch", "fetch_v2")
 _FIRST_WITH_ONLY_TRUE_SCALARS = 2_006_000
@@ -50,7 +53,13 @@ class _Translator:
         self.variables: ChainMap[str, Variable] = ChainMap(program.main.variables)
         self.forwards: defaultdict[tuple[str, str], list[Translation]] = defaultdict(list)
         """By the type of each op of the main block, and each variable that it assigned."""
+        self.pylayers: dict[str, tuple[OldOp, Values, Values]] = {}
+        """By each output: a pylayer with a backward, its outputs, and what it saved."""
         self.fetched: set[str] = set()
+
+    @property
+    def _is_in_main(self) -> bool:
+        return len(self.variables.maps) == 1
 
     def run(self) -> None:
         main = self.program.main
@@ -151,7 +160,7 @@ class _Translator:
                 if old.blocks:
                     _CONTROL_FLOW[old.type](self, old)
                 elif old.type in _FEEDS or old.type in _FETCHES:
-                    if block is not self.program.main:
+                    if not self._is_in_main:
                         raise OpError("must stand in the main block")
                     if old.type in _FETCHES:
                         self._fetch(old.sole_input("X"), _column(old))
@@ -202,42 +211,63 @@ class _Translator:
 
     def _pylayer(self, old: OldOp) -> None:
         """The backward block reads the forward's variables, which here go through a stack."""
-        inputs = list(dict.fromkeys(filter(None, old.inputs.get("Input", ()))))
-        operands, forward = [*map(self._read, inputs)], PaddleBlock()
+        operands, forward = [*map(self._read, _inputs_of(old))], PaddleBlock()
         with self._entered(old.blocks[0], forward, {}):
             results = {name: self._read(name) for name in self.liveness.results[old]}
-            saved = {n: self.values[n] for n in self.liveness.saved_by(old) if n in self.values}
+            saved = self._saved_by(old)
             if old.blocks[1:]:
                 forward.args.append(inlet := next(self.builder.ids))
                 self.builder.emit("cf.tuple_push", [inlet, *saved.values()])
             self.builder.emit("cf.yield", list(results.values()))
-        blocks = [forward, *(self._backward(b, inputs, results, saved) for b in old.blocks[1:])]
+        blocks = [forward, self._backward(old, results, saved)] if old.blocks[1:] else [forward]
         metas = [node.meta for node in results.values()]
-        for name, result in zip(
-            results, self.builder.emit("pd_op.pylayer", operands, metas, blocks=blocks)
-        ):
+        made = self.builder.emit("pd_op.pylayer", operands, metas, blocks=blocks)
+        for name, result in zip(results, made):
             self._assign(name, result)
+        if old.blocks[1:] and self._is_in_main:
+            outputs = {name: self.values[name] for name in old.outputs.get("Out", ()) if name}
+            self.pylayers.update(dict.fromkeys(outputs, (old, outputs, self._saved_by(old))))
 
-    def _backward(
-        self,
-        block: OldBlock,
-        inputs: Sequence[str],
-        results: dict[str, Node],
-        saved: dict[str, Node],
-    ) -> PaddleBlock:
+    def _saved_by(self, old: OldOp) -> dict[str, Node]:
+        return {n: self.values[n] for n in self.liveness.saved_by(old) if n in self.values}
+
+    def _backward(self, old: OldOp, results: Values, saved: Values) -> PaddleBlock:
         outlet = next(self.builder.ids)
         incoming = {name: self.builder.node(node.meta) for name, node in results.items()}
         backward = PaddleBlock([outlet, *(node.id for node in incoming.values())])
         with self.builder.inside(backward):
             popped = self.builder.emit("cf.tuple_pop", [outlet], [x.meta for x in saved.values()])
-        given = dict(zip(saved, popped))
-        for name in self.liveness.reads[block]:
-            if name not in saved and (primal := primal_of(name)) in incoming:
-                given[name] = incoming[primal]
-        with self._entered(block, backward, given, isolated=True):
-            found = {primal_of(name): self._find(name) for name in self.liveness.writes[block]}
-            self.builder.emit("cf.yield", [found.get(name) for name in inputs])
+            found = self._run_backward(old, incoming, dict(zip(saved, popped)))
+            self.builder.emit("cf.yield", [found.get(name) for name in _inputs_of(old)])
         return backward
+
+    def _run_backward(self, old: OldOp, incoming: Values, saved: Values) -> dict[str, Node]:
+        """From the gradients of a pylayer's outputs to those of its inputs, by their variables."""
+        block, given = old.blocks[1], dict(saved)
+        for name in self.liveness.reads[block]:
+            if name not in saved and (primal := primal_of(name) or "") in incoming:
+                given[name] = incoming[primal]
+        with self._entered(block, self.builder.block, given, isolated=True):
+            written = (name for name in self.liveness.writes[block] if name in self.values)
+            return {primal_of(name) or "": self.values[name] for name in written}
+
+    def _pylayer_grad(self, old: OldOp) -> Results:
+        given = {primal_of(n) or "": self._read(n) for n in _incoming(old) if n in self.values}
+        if (name := next((name for name in given if name in self.pylayers), None)) is None:
+            raise UntranslatableError("its pylayer has no backward block")
+        layer, outputs, saved = self.pylayers[name]
+        for name in outputs:  # Once only, or a small file could make a huge program.
+            self.pylayers.pop(name, None)
+        incoming = {n: given[n] if n in given else zeros_like(x) for n, x in outputs.items()}
+        found = self._run_backward(layer, incoming, saved)
+        results: Results = {}
+        for slot, names in old.outputs.items():
+            primals = [primal_of(name) or "" for name in names]
+            results[slot] = [
+                found[name] if name in found else zeros_like(self._read(name)) if name else None
+                for name in primals
+            ]
+        return results
 
     # Other ops
 
@@ -246,6 +276,8 @@ class _Translator:
         try:
             if old.type in RULES or table_name(old.type):
                 results = self._known(old)
+            elif old.type == "pylayer_grad" and self._is_in_main:
+                results = self._pylayer_grad(old)
             elif forward := self._forward_of(old):
                 given = {name: self._read(name) for name in _incoming(old) if name in self.values}
                 results = emit_gradient(self.builder, old, given, forward)
@@ -277,7 +309,7 @@ class _Translator:
             if slot in old.outputs and not self._only_reads(old, slot):
                 is_scalar = isinstance(result, Node) and self._stands_for_scalar(call, slot, result)
                 results[slot] = op.reshape(result, (1,)) if is_scalar else result
-        if len(self.values.maps) == 1:
+        if self._is_in_main:
             outputs = {
                 name: node
                 for slot, result in results.items()
@@ -304,7 +336,7 @@ class _Translator:
         )
 
     def _forward_of(self, old: OldOp) -> Translation | None:
-        if not old.type.endswith("_grad") or len(self.values.maps) > 1:
+        if not old.type.endswith("_grad") or not self._is_in_main:
             return None
         for name in _incoming(old):
             if found := self.forwards.get((old.type.removesuffix("_grad"), primal_of(name) or "")):
@@ -320,6 +352,10 @@ class _Translator:
         declared = [meta for each in metas.values() for meta in each if meta]
         made = iter(self.builder.emit(f"{dialect}.{old.type}", operands, declared, old.attributes))
         return {slot: [meta and next(made) for meta in each] for slot, each in metas.items()}
+
+
+def _inputs_of(pylayer: OldOp) -> list[str]:
+    return list(dict.fromkeys(filter(None, pylayer.inputs.get("Input", ()))))
 
 
 def _incoming(old: OldOp) -> list[str]:
