@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from xdsl.ir import Attribute, Block, BlockArgument, Operation, SSAValue
 from xdsl.utils.exceptions import VerifyException
@@ -20,9 +20,12 @@ from .verification import count
 from .walking import terminator_of
 
 
-def infer_types(block: Block) -> None:
-    """Works on `pd_op` IR. Types of inputs, parameters and unknown ops are taken as given."""
-    inference = _Inference()
+def infer_types(block: Block, mend: Callable[[Operation], bool] = lambda _: False) -> None:
+    """Works on `pd_op` IR. Types of inputs, parameters and unknown ops are taken as given.
+
+    `mend` may change what an op's regions take or yield before that is joined, and tells if it did.
+    """
+    inference = _Inference(mend)
     inference.visit_block(block)
     # A pop may come before a push that widens its stack, as in a loop. Then all is done again.
     while inference.stale:
@@ -60,7 +63,8 @@ _RouteTypes = dict[Operation, list[Attribute]]
 class _Inference:
     """Types only widen, from static sizes to dynamic ones to no rank, so each fixpoint ends."""
 
-    def __init__(self) -> None:
+    def __init__(self, mend: Callable[[Operation], bool]) -> None:
+        self.mend = mend
         self.pushed: set[SSAValue] = set()
         self.popped: set[SSAValue] = set()
         self.loops: dict[Operation, _RouteTypes] = {}
@@ -124,6 +128,9 @@ class _Inference:
             before = dict(known)
             for block in flow.blocks:
                 self.visit_block(block)
+                if self.mend(flow.op):
+                    known.clear()
+                    return self._regions(flow)
                 _send(flow, terminator_of(block), known)
             if not repeats or known == before:
                 return

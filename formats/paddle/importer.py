@@ -42,6 +42,7 @@ from xdsl_pir.ops.errors import OpError
 from xdsl_pir.ops.meta import TensorMeta
 from xdsl_pir.ops.registry import OpDef
 
+from .placeholders import Placeholders
 from .tree import PaddleBlock, PaddleOp, ValueId
 from .variables import RANDOM, Variables, draws, entry_for, is_blind_gradient, show
 
@@ -60,7 +61,7 @@ _ADDED_LATER = frozenset(("output_size", "place"))
 def import_program(program: PaddleBlock) -> ModuleOp:
     module = ModuleOp([])
     _Importer(program, module.body.block).run(program)
-    infer_types(module.body.block)
+    infer_types(module.body.block, Placeholders(module).retype)
     return module
 
 
