@@ -43,10 +43,16 @@ class Node(Value):
     """Its elements, if it is a small constant."""
     is_unset: bool = False
     """Whether it only stands in for a value that is not there."""
+    may_be_unset: bool = False
+    """Whether it is a float64 [0], as which older releases start a function's result."""
 
     @property
     def meta(self) -> TensorMeta | ArrayMeta:
         return self.type
+
+    def stands_in_for(self, real: TensorMeta | ArrayMeta) -> bool:
+        is_like = isinstance(real, TensorMeta) and real.dtype == self.dtype
+        return self.is_unset or (self.may_be_unset and not is_like)
 
 
 class Step(NamedTuple):
@@ -132,7 +138,7 @@ class Builder:
         if not operands and entry.name in ("full", "assign_value"):
             _note_constant(results[0], attributes.get("values") or [attributes.get("value")])
         elif entry.name in ("assign", "cast"):
-            results[0].is_unset = args[0].is_unset
+            results[0].is_unset, results[0].may_be_unset = args[0].is_unset, args[0].may_be_unset
             results[0].integers = args[0].integers if results[0].dtype.kind == "i" else None
         self.steps.append(Step(entry, args, results))
         return results
@@ -187,6 +193,7 @@ def _known(arg: Arg, value: Any) -> Any:
 def _note_constant(node: Any, numbers: Sequence[Any]) -> None:
     if len(numbers) == 1 and type(number := numbers[0]) is float:
         node.is_unset = any(math.isclose(number, unset, rel_tol=1e-6) for unset in _UNSET_NUMBERS)
+    node.may_be_unset = node.meta == TensorMeta((1,), dtypes.float64) and list(numbers) == [0]
     is_exact = node.dtype.kind == "i" and all(type(number) is int for number in numbers)
     if is_exact and math.prod(node.dims) == len(numbers):
         node.integers = tuple(numbers)

@@ -115,7 +115,7 @@ class Call:
         # An attribute that names variables is among the inputs, under its own lowercase name.
         slots = {s: None for s in self.inputs if arg.is_tensor or s.islower()}
         if slot := _namesake(name, slots):
-            return self._operand(arg, slot, is_list=len(self.inputs[slot]) > 1)
+            return self._operand(arg, slot, is_list=takes_list(arg) and len(self.inputs[slot]) > 1)
         if arg.optional or arg.type == "Place" or (arg.name == "key" and "random" in spec.traits):
             return None if arg.is_tensor else "cpu"
         if (default := DEFAULTS.get(spec.name, {}).get(name, arg.default)) is REQUIRED:

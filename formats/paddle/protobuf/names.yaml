@@ -134,7 +134,6 @@ slots:
     starts: StartsTensor StartsTensorList*
     ends: EndsTensor EndsTensorList*
     strides: StridesTensor StridesTensorList*
-    steps: StepsTensorList*
     values: ValueTensor
   matmul: {transpose_x: trans_x, transpose_y: trans_y}
   einsum: {x: Operands}

@@ -347,14 +347,14 @@ def _slice(call: Call) -> Results | Value:
     return op.slice_array_dense(array, start)
 
 
-def _ends(call: Call, steps_name: str) -> Any:
+def _ends(call: Call, steps: Any) -> Any:
     """Before Paddle 3, a backward range that ends at -1 ran through the first element."""
-    ends, steps = call.argument("ends"), call.argument(steps_name)
+    ends = call.argument("ends")
     is_forward = isinstance(steps, list) and all(type(x) is int and x > 0 for x in steps)
     if is_forward or call.release >= 3_000_000:
         return ends
     count, found = len(call.attribute("axes", "int[]")), []
-    for end, step in zip(_numbers(ends, count, "ends"), _numbers(steps, count, steps_name)):
+    for end, step in zip(_numbers(ends, count, "ends"), _numbers(steps, count, "steps")):
         if isinstance(end, Value) or isinstance(step, Value):
             end, step = (as_tensor(each, dtypes.int64) for each in (end, step))
             is_through = op.equal(end, constant(-1, end.dtype)) & (step < 0)
@@ -367,7 +367,7 @@ def _ends(call: Call, steps_name: str) -> Any:
 @_rule("strided_slice")
 def _strided_slice(call: Call) -> Results | Value:
     """The table's op drops no axes, so `slice` takes those with one index."""
-    ends = _ends(call, "strides")
+    ends = _ends(call, call.argument("strides"))
     if not (dropped := call.attribute("decrease_axis", "int[]", ())):
         return call.mapped(ends=ends)
     x, axes = call.tensor("Input"), call.attribute("axes", "int[]")
@@ -381,10 +381,12 @@ def _strided_slice(call: Call) -> Results | Value:
 
 @_rule("set_value")
 def _set_value(call: Call) -> Results:
-    ends = _ends(call, "steps")
+    ones = [1] * len(call.attribute("axes", "int[]"))  # The first version has no steps.
+    steps = call.tensors("StepsTensorList") or list(call.attribute("steps", "int[]", ones))
+    bounds = {"ends": _ends(call, steps), "steps": steps}
     if "ValueTensor" in call.inputs:
-        return call.mapped("set_value_with_tensor", ends=ends)
-    return call.mapped(ends=ends, values=_literal_values(call))
+        return call.mapped("set_value_with_tensor", **bounds)
+    return call.mapped(values=_literal_values(call), **bounds)
 
 
 @_rule("crop_tensor")
@@ -456,13 +458,13 @@ def _select_output(call: Call) -> Results:
 
 @_rule("select_input")
 def _select_input(call: Call) -> Value:
-    mask, choices, declared = call.tensor("Mask"), call.tensors("X"), call.declared("Out")
+    mask, choices = call.tensor("Mask"), call.tensors("X")
     if not choices:
         raise OpError("the input 'X' is missing")
     chosen = choices[0]
     for index, choice in enumerate(choices[1:], 1):
         is_it = op.equal(mask, op.full((), index, mask.dtype))
-        chosen = choose(call.builder, is_it, choice, chosen, declared)
+        chosen = choose(call.builder, is_it, choice, chosen)
     return chosen
 
 

@@ -16,6 +16,7 @@ from typing import TypeAlias
 
 from xdsl_pir.dialects.locations import file_location
 from xdsl_pir.dialects.marks import Role
+from xdsl_pir.dialects.verification import count
 from xdsl_pir.ops.errors import NotStaticError, OpError
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.meta import ArrayMeta, TensorMeta, join
@@ -23,7 +24,7 @@ from xdsl_pir.ops.registry import all_ops
 from xdsl_pir.ops.value import Value, evaluating, zeros_like
 
 from ..tree import PaddleBlock, error_in
-from .branches import emit_if, fitted
+from .branches import emit_if, fitted, in_dtype_of
 from .builder import Builder, Node, flattened, placeholder
 from .gradients import SUFFIX, Translation, emit_gradient
 from .liveness import CONDITIONS, Liveness, primal_of
@@ -48,6 +49,7 @@ def read_protobuf(data: bytes, file: str) -> PaddleBlock:
 class _Translator:
     def __init__(self, program: OldProgram, builder: Builder) -> None:
         self.program, self.builder = program, builder
+        _drop_fixed_statistics(program)
         self.liveness = Liveness(program)
         self.values: ChainMap[str, Node] = ChainMap()
         self.variables: ChainMap[str, Variable] = ChainMap(program.main.variables)
@@ -141,6 +143,12 @@ class _Translator:
             raise OpError(f"the variable {name!r} is read before it has a value")
         return node
 
+    def _pass_on(self, name: str) -> Node:
+        """A branch may hand on a variable that has no value, as long as nothing computes on it."""
+        if name not in self.values and (declared := self._declared(name)):
+            return placeholder(declared)
+        return self._read(name)
+
     def _assign(self, name: str, node: Node) -> None:
         self.values[name] = node
         if (source := node.source) is None or source.names[at := source.results.index(node.id)]:
@@ -185,28 +193,29 @@ class _Translator:
         with self._entered(old.blocks[0], then, {}):
             new = {name: self._find(name) for name in self.liveness.results[old]}
         new = {name: node for name, node in new.items() if node is not None}
-        pairs = [(node, self.values.get(name), self._declared(name)) for name, node in new.items()]
+        pairs = [(node, self.values.get(name)) for name, node in new.items()]
         for name, result in zip(new, emit_if(self.builder, condition, then, pairs)):
             self._assign(name, result)
 
     def _while(self, old: OldOp) -> None:
+        (block,) = old.blocks
         condition = self._read(tested := old.sole_input(CONDITIONS[old.type]))
-        initial: dict[str, Node | None] = {}
-        arguments: dict[str, Node] = {}
-        for name in self.liveness.results[old]:
-            node, declared = self.values.get(name), self._declared(name)
-            if node is not None and (declared is None or not node.is_unset):
-                initial[name], arguments[name] = node, self.builder.node(node.meta)
-            elif declared is not None:
-                initial[name], arguments[name] = None, self.builder.node(declared)
-        body = PaddleBlock([node.id for node in arguments.values()])
-        with self._entered(old.blocks[0], body, dict(arguments)):
-            following = [fitted(self._read(name), node) for name, node in arguments.items()]
-            self.builder.emit("cf.yield", [self._read(tested), *following])
-        firsts = [fitted(x, next_, next_.meta) for x, next_ in zip(initial.values(), following)]
-        metas = [join(first.meta, next_.meta) for first, next_ in zip(firsts, following)]
+        arguments, body = {}, PaddleBlock()
+        for name in filter(self.liveness.reads[block].__contains__, self.liveness.results[old]):
+            # What is not set yet has no type of its own, and later trips read a real value.
+            node, meta = self.values.get(name), self._declared(name)
+            if meta is None or (node is not None and not node.stands_in_for(meta)):
+                meta = self._read(name).meta
+            arguments[name] = self.builder.node(meta)
+        with self._entered(block, body, dict(arguments)):
+            names = [name for name in self.liveness.results[old] if name in self.values]
+            body.args += (arguments[n].id if n in arguments else next(self.builder.ids) for n in names)
+            nexts = [fitted(self.values[n], arguments.get(n, self.values[n])) for n in names]
+            self.builder.emit("cf.yield", [self._read(tested), *nexts])
+        firsts = [in_dtype_of(fitted(self.values.get(n), x), x) for n, x in zip(names, nexts)]
+        metas = [join(first.meta, following.meta) for first, following in zip(firsts, nexts)]
         results = self.builder.emit("pd_op.while", [condition, *firsts], metas, blocks=[body])
-        for name, result in zip(arguments, results):
+        for name, result in zip(names, results):
             self._assign(name, result)
 
     def _pylayer(self, old: OldOp) -> None:
@@ -291,13 +300,14 @@ class _Translator:
         for slot, found in results.items():
             nodes, names = found if isinstance(found, list) else [found], old.outputs.get(slot, [])
             if names and found is not None and len(nodes) != len(names):
-                raise OpError(f"gives {len(nodes)} values in '{slot}', not {len(names)}")
+                raise OpError(f"gives {count(len(nodes), 'value')} in '{slot}', not {len(names)}")
             for name, node in zip(names, nodes):
                 if name and node is not None:
                     self._assign(name, node)
 
     def _known(self, old: OldOp) -> Results:
-        inputs = {slot: [*map(self._read, names)] for slot, names in old.inputs.items()}
+        read = self._pass_on if old.type in ("assign", "select_input") else self._read
+        inputs = {slot: [*map(read, filter(None, names))] for slot, names in old.inputs.items()}
         if old.type == "write_to_array":
             inputs["Array"] = [self._read(old.sole_output("Out"))]
         call = Call(old, inputs, self.variables, self.builder, self.program.release)
@@ -306,7 +316,7 @@ class _Translator:
         call.check_nothing_is_ignored()
         results: Results = {}
         for slot, result in ({"Out": found} if isinstance(found, Value) else found).items():
-            if slot in old.outputs and not self._only_reads(old, slot):
+            if slot in old.outputs:
                 is_scalar = isinstance(result, Node) and self._stands_for_scalar(call, slot, result)
                 results[slot] = op.reshape(result, (1,)) if is_scalar else result
         if self._is_in_main:
@@ -319,12 +329,6 @@ class _Translator:
             for name in names_in(old.outputs):
                 self.forwards[old.type, name].append(translation)
         return results
-
-    def _only_reads(self, old: OldOp, slot: str) -> bool:
-        """Running statistics are listed as outputs even where they stay as they are."""
-        get = old.attributes.get
-        is_fixed = (get("is_test") and not get("trainable_statistics")) or get("use_global_stats")
-        return bool(is_fixed) and old.outputs[slot][0] in self.program.persistable
 
     def _stands_for_scalar(self, call: Call, slot: str, result: Node) -> bool:
         """Paddle once had no 0-D tensors: a sum or an indexed element had the shape [1]."""
@@ -352,6 +356,17 @@ class _Translator:
         declared = [meta for each in metas.values() for meta in each if meta]
         made = iter(self.builder.emit(f"{dialect}.{old.type}", operands, declared, old.attributes))
         return {slot: [meta and next(made) for meta in each] for slot, each in metas.items()}
+
+
+def _drop_fixed_statistics(program: OldProgram) -> None:
+    """Running statistics are listed as outputs even where they stay as they are."""
+    for old in (old for block in program.main.walk() for old in block.ops if not old.blocks):
+        get = old.attributes.get
+        if (get("is_test") and not get("trainable_statistics")) or get("use_global_stats"):
+            spec = (name := table_name(old.type)) and all_ops()[name].spec
+            if spec and "observing" in spec.traits:
+                pairs = old.outputs.items()
+                old.outputs = {s: names for s, names in pairs if names[0] not in program.persistable}
 
 
 def _inputs_of(pylayer: OldOp) -> list[str]:
