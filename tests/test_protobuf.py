@@ -179,7 +179,11 @@ def loop(block):
 @pytest.mark.parametrize(
     ("ops", "blocks", "message"),
     [
-        ([op("relu X=a -> Out=y")], [], "0:1: relu: the variable 'a' is read before it has a value"),
+        (
+            [op("relu X=a -> Out=y")],
+            [],
+            "0:1: relu: the variable 'a' is read before it has a value",
+        ),
         ([op("relu -> Out=y")], [], "0:1: relu: the input 'x' is missing"),
         ([op("relu X=x,x -> Out=y")], [], "'X' must be one variable, not 2"),
         ([op("relu X=x -> Out=y,z")], [], "gives 1 value in 'Out', not 2"),

@@ -124,11 +124,16 @@ def test_branches(flag):
 
 
 @pytest.mark.parametrize(
-    "start", [op("fill_constant -> Out=r", shape=[1], dtype=6, value=0.0), op("assign X=z -> Out=r")]
+    "start",
+    [op("fill_constant -> Out=r", shape=[1], dtype=6, value=0.0), op("assign X=z -> Out=r")],
 )
 def test_a_result_that_is_not_there_yet_takes_the_type_of_the_real_one(start):
     """Releases before 2.4 start it as a float64 zero, or leave it without a value."""
-    ops = [start, op("cast X=c -> Out=mask", out_dtype=2), op("select_input X=r,ids Mask=mask -> Out=y")]
+    ops = [
+        start,
+        op("cast X=c -> Out=mask", out_dtype=2),
+        op("select_input X=r,ids Mask=mask -> Out=y"),
+    ]
     feeds = {"ids": ids, "c": np.array([True])}
     program = load_program_from_memory(pdmodel(ops, feeds, declared={"z": row}))
     np.testing.assert_array_equal(run(program, **feeds)["y"], ids, strict=True)

@@ -209,7 +209,9 @@ class _Translator:
             arguments[name] = self.builder.node(meta)
         with self._entered(block, body, dict(arguments)):
             names = [name for name in self.liveness.results[old] if name in self.values]
-            body.args += (arguments[n].id if n in arguments else next(self.builder.ids) for n in names)
+            body.args += (
+                arguments[n].id if n in arguments else next(self.builder.ids) for n in names
+            )
             nexts = [fitted(self.values[n], arguments.get(n, self.values[n])) for n in names]
             self.builder.emit("cf.yield", [self._read(tested), *nexts])
         firsts = [in_dtype_of(fitted(self.values.get(n), x), x) for n, x in zip(names, nexts)]
@@ -366,7 +368,9 @@ def _drop_fixed_statistics(program: OldProgram) -> None:
             spec = (name := table_name(old.type)) and all_ops()[name].spec
             if spec and "observing" in spec.traits:
                 pairs = old.outputs.items()
-                old.outputs = {s: names for s, names in pairs if names[0] not in program.persistable}
+                old.outputs = {
+                    s: names for s, names in pairs if names[0] not in program.persistable
+                }
 
 
 def _inputs_of(pylayer: OldOp) -> list[str]:
