@@ -90,7 +90,7 @@ class Builder:
         blocks: Sequence[PaddleBlock] = (),
     ) -> list[Any]:
         """Each operand, and each result, is a `Node`, a list of them, or None. Or a bare id."""
-        ids = [self._id_of(operand) for operand in operands]
+        ids: list[Any] = [self._id_of(operand) for operand in operands]
         results = [next(self.ids) for _ in metas]
         built = PaddleOp(name, ids, [*results], [*map(type_of, metas)], {}, self.location)
         built.blocks, built.role, built.names = list(blocks), self.role, [""] * len(metas)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from importlib.resources import files
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import yaml
@@ -22,7 +22,7 @@ Results: TypeAlias = dict[str, Any]
 """By the old op's output slots: a value, a list of them, or None."""
 
 _NO_DTYPE = -1
-_TABLE = yaml.safe_load(files(__package__).joinpath("names.yaml").read_bytes())
+_TABLE = yaml.safe_load(Path(__file__).with_name("names.yaml").read_bytes())
 RENAMED: dict[str, str] = {old: new for new, olds in _TABLE["ops"].items() for old in olds.split()}
 
 

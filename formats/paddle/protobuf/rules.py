@@ -320,6 +320,7 @@ def _unique(call: Call) -> Results:
     if call.attribute("is_sorted", "bool", False):
         return call.mapped()
     found, firsts, inverse, counts = op.unique(call.tensor("X"), True, True, True, is_sorted=True)
+    assert firsts is not None and inverse is not None and counts is not None
     order, dtype = op.argsort(firsts)[1], call.attribute("dtype", "DataType", dtypes.int64)
     return {
         "Out": op.gather(found, order),
