@@ -567,21 +567,6 @@ class MultiplyGradOp(TableOp):
     if TYPE_CHECKING:
         def __init__(self, x: Value, y: Value, out_grad: Value, axis: int = -1, *, result_types: Types = None) -> None: ...
 
-class MultiplyDoubleGradOp(TableOp):
-    """The gradient of `multiply_grad`."""
-    name = "pd_op.multiply_double_grad"
-    x = operand(0)
-    y = operand(1)
-    grad_out = operand(2)
-    grad_x_grad = operand(3)
-    grad_y_grad = operand(4)
-    axis = attribute("axis")
-    x_grad = result(0)
-    y_grad = result(1)
-    grad_out_grad = result(2)
-    if TYPE_CHECKING:
-        def __init__(self, x: Value, y: Value, grad_out: Value, grad_x_grad: Value | None = None, grad_y_grad: Value | None = None, axis: int = -1, *, result_types: Types = None) -> None: ...
-
 class DivideOp(TableOp):
     """The quotient. That of integers rounds toward zero."""
     name = "pd_op.divide"
@@ -2055,6 +2040,37 @@ class LogDoubleGradOp(TableOp):
     if TYPE_CHECKING:
         def __init__(self, x: Value, grad_out: Value, grad_x_grad: Value, *, result_types: Types = None) -> None: ...
 
+class MatmulDoubleGradOp(TableOp):
+    """The gradient of `matmul_grad`."""
+    name = "pd_op.matmul_double_grad"
+    x = operand(0)
+    y = operand(1)
+    grad_out = operand(2)
+    grad_x_grad = operand(3)
+    grad_y_grad = operand(4)
+    transpose_x = attribute("transpose_x")
+    transpose_y = attribute("transpose_y")
+    x_grad = result(0)
+    y_grad = result(1)
+    grad_out_grad = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, grad_out: Value, grad_x_grad: Value | None = None, grad_y_grad: Value | None = None, transpose_x: bool = False, transpose_y: bool = False, *, result_types: Types = None) -> None: ...
+
+class MultiplyDoubleGradOp(TableOp):
+    """The gradient of `multiply_grad`."""
+    name = "pd_op.multiply_double_grad"
+    x = operand(0)
+    y = operand(1)
+    grad_out = operand(2)
+    grad_x_grad = operand(3)
+    grad_y_grad = operand(4)
+    axis = attribute("axis")
+    x_grad = result(0)
+    y_grad = result(1)
+    grad_out_grad = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, grad_out: Value, grad_x_grad: Value | None = None, grad_y_grad: Value | None = None, axis: int = -1, *, result_types: Types = None) -> None: ...
+
 class Pad3dDoubleGradOp(TableOp):
     """The gradient of `pad3d_grad`."""
     name = "pd_op.pad3d_double_grad"
@@ -2228,6 +2244,17 @@ class TakeAlongAxisDoubleGradOp(TableOp):
     if TYPE_CHECKING:
         def __init__(self, indices: Value, grad_arr_grad: Value, axis: int, *, result_types: Types = None) -> None: ...
 
+class TanhDoubleGradOp(TableOp):
+    """The gradient of `tanh_grad`."""
+    name = "pd_op.tanh_double_grad"
+    out = operand(0)
+    grad_out = operand(1)
+    grad_x_grad = operand(2)
+    out_grad = result(0)
+    grad_out_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, out: Value, grad_out: Value, grad_x_grad: Value, *, result_types: Types = None) -> None: ...
+
 class WhereDoubleGradOp(TableOp):
     """The gradient of `where_grad`."""
     name = "pd_op.where_double_grad"
@@ -2356,6 +2383,20 @@ class SinTripleGradOp(TableOp):
     grad_x_grad_forward_grad = result(2)
     if TYPE_CHECKING:
         def __init__(self, x: Value, grad_out_forward: Value | None = None, grad_x_grad_forward: Value | None = None, grad_x_grad: Value | None = None, grad_out_grad_grad: Value | None = None, *, result_types: Types = None) -> None: ...
+
+class TanhTripleGradOp(TableOp):
+    """The gradient of `tanh_double_grad`."""
+    name = "pd_op.tanh_triple_grad"
+    out = operand(0)
+    grad_out_forward = operand(1)
+    grad_x_grad_forward = operand(2)
+    grad_out_new_grad = operand(3)
+    grad_out_grad_grad = operand(4)
+    out_grad = result(0)
+    grad_out_forward_grad = result(1)
+    grad_x_grad_forward_grad = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, out: Value, grad_out_forward: Value, grad_x_grad_forward: Value, grad_out_new_grad: Value | None = None, grad_out_grad_grad: Value | None = None, *, result_types: Types = None) -> None: ...
 
 class PadOp(TableOp):
     """Adds a constant before and after each axis. A negative amount crops."""
@@ -3471,22 +3512,6 @@ class MatmulGradOp(TableOp):
     y_grad = result(1)
     if TYPE_CHECKING:
         def __init__(self, x: Value, y: Value, out_grad: Value, transpose_x: bool = False, transpose_y: bool = False, *, result_types: Types = None) -> None: ...
-
-class MatmulDoubleGradOp(TableOp):
-    """The gradient of `matmul_grad`."""
-    name = "pd_op.matmul_double_grad"
-    x = operand(0)
-    y = operand(1)
-    grad_out = operand(2)
-    grad_x_grad = operand(3)
-    grad_y_grad = operand(4)
-    transpose_x = attribute("transpose_x")
-    transpose_y = attribute("transpose_y")
-    x_grad = result(0)
-    y_grad = result(1)
-    grad_out_grad = result(2)
-    if TYPE_CHECKING:
-        def __init__(self, x: Value, y: Value, grad_out: Value, grad_x_grad: Value | None = None, grad_y_grad: Value | None = None, transpose_x: bool = False, transpose_y: bool = False, *, result_types: Types = None) -> None: ...
 
 class BmmOp(TableOp):
     """The products of two equally long batches of matrices."""
@@ -7391,31 +7416,6 @@ class TanhGradOp(TableOp):
     if TYPE_CHECKING:
         def __init__(self, out: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
-class TanhDoubleGradOp(TableOp):
-    """The gradient of `tanh_grad`."""
-    name = "pd_op.tanh_double_grad"
-    out = operand(0)
-    grad_out = operand(1)
-    grad_x_grad = operand(2)
-    out_grad = result(0)
-    grad_out_grad = result(1)
-    if TYPE_CHECKING:
-        def __init__(self, out: Value, grad_out: Value, grad_x_grad: Value, *, result_types: Types = None) -> None: ...
-
-class TanhTripleGradOp(TableOp):
-    """The gradient of `tanh_double_grad`."""
-    name = "pd_op.tanh_triple_grad"
-    out = operand(0)
-    grad_out_forward = operand(1)
-    grad_x_grad_forward = operand(2)
-    grad_out_new_grad = operand(3)
-    grad_out_grad_grad = operand(4)
-    out_grad = result(0)
-    grad_out_forward_grad = result(1)
-    grad_x_grad_forward_grad = result(2)
-    if TYPE_CHECKING:
-        def __init__(self, out: Value, grad_out_forward: Value, grad_x_grad_forward: Value, grad_out_new_grad: Value | None = None, grad_out_grad_grad: Value | None = None, *, result_types: Types = None) -> None: ...
-
 class AsinhOp(TableOp):
     """The inverse hyperbolic sine."""
     name = "pd_op.asinh"
@@ -7642,7 +7642,6 @@ OPS: tuple[type[TableOp], ...] = (
     SubtractGradOp,
     MultiplyOp,
     MultiplyGradOp,
-    MultiplyDoubleGradOp,
     DivideOp,
     DivideGradOp,
     FloorDivideOp,
@@ -7767,6 +7766,8 @@ OPS: tuple[type[TableOp], ...] = (
     InstanceNormDoubleGradOp,
     LeakyReluDoubleGradOp,
     LogDoubleGradOp,
+    MatmulDoubleGradOp,
+    MultiplyDoubleGradOp,
     Pad3dDoubleGradOp,
     PadDoubleGradOp,
     Pool2dDoubleGradOp,
@@ -7782,6 +7783,7 @@ OPS: tuple[type[TableOp], ...] = (
     SquareDoubleGradOp,
     SubtractDoubleGradOp,
     TakeAlongAxisDoubleGradOp,
+    TanhDoubleGradOp,
     WhereDoubleGradOp,
     AbsTripleGradOp,
     AddTripleGradOp,
@@ -7791,6 +7793,7 @@ OPS: tuple[type[TableOp], ...] = (
     PowTripleGradOp,
     SigmoidTripleGradOp,
     SinTripleGradOp,
+    TanhTripleGradOp,
     PadOp,
     PadGradOp,
     Pad3dOp,
@@ -7889,7 +7892,6 @@ OPS: tuple[type[TableOp], ...] = (
     RollGradOp,
     MatmulOp,
     MatmulGradOp,
-    MatmulDoubleGradOp,
     BmmOp,
     BmmGradOp,
     MvOp,
@@ -8218,8 +8220,6 @@ OPS: tuple[type[TableOp], ...] = (
     CoshGradOp,
     TanhOp,
     TanhGradOp,
-    TanhDoubleGradOp,
-    TanhTripleGradOp,
     AsinhOp,
     AsinhGradOp,
     AcoshOp,

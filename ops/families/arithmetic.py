@@ -19,7 +19,7 @@ from ..lib.sizes import as_tensor, converted, is_static
 from ..lowering import loop, require
 from ..meta import TensorMeta
 from ..registry import composite, gradient, kernel, lowering, type_rule
-from ..value import Number, Scalar, Value, accumulate, constant
+from ..value import Number, Scalar, Value, constant
 
 
 def _check_divisor(y: Array) -> None:
@@ -83,27 +83,6 @@ def multiply_x_grad(y: Value, out_grad: Value) -> Value:
 @gradient("multiply", "y")
 def multiply_y_grad(x: Value, out_grad: Value) -> Value:
     return out_grad * conj(x)
-
-
-def _times(a: Value | None, b: Value) -> Value | None:
-    return None if a is None else a * b
-
-
-@gradient("multiply_grad", "x", "y")
-def multiply_double_grad(
-    x: Value, y: Value, grad_out: Value, grad_x_grad: Value | None, grad_y_grad: Value | None
-) -> tuple[Value | None, Value | None]:
-    return (
-        None if grad_y_grad is None else op.reduce_as(grad_out * conj(grad_y_grad), x),
-        None if grad_x_grad is None else op.reduce_as(grad_out * conj(grad_x_grad), y),
-    )
-
-
-@gradient("multiply_grad", "out_grad")
-def multiply_double_grad_of_cotangent(
-    x: Value, y: Value, grad_x_grad: Value | None, grad_y_grad: Value | None
-) -> Value | None:
-    return accumulate(_times(grad_x_grad, y), _times(grad_y_grad, x))
 
 
 @gradient("divide", "x")

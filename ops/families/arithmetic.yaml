@@ -42,13 +42,6 @@
   forward : multiply (Tensor x, Tensor y) -> Tensor(out)
   args : (Tensor x, Tensor y, Tensor out_grad, int axis = -1)
   output : Tensor(x_grad), Tensor(y_grad)
-  backward : multiply_double_grad
-
-- backward_op : multiply_double_grad
-  forward : multiply_grad (Tensor x, Tensor y, Tensor grad_out, int axis = -1) -> Tensor(grad_x), Tensor(grad_y)
-  args : (Tensor x, Tensor y, Tensor grad_out, Tensor grad_x_grad, Tensor grad_y_grad, int axis = -1)
-  output : Tensor(x_grad), Tensor(y_grad), Tensor(grad_out_grad)
-  optional : grad_x_grad, grad_y_grad
 
 - op : divide
   doc : The quotient. That of integers rounds toward zero.

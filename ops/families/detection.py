@@ -10,6 +10,7 @@ from ..dtypes import Array
 from ..errors import OpError
 from ..lib.checks import require_rank, sizes_agree
 from ..lib.numbers import Tensor
+from ..lib.regions import checked_counts
 from ..meta import DYNAMIC, Shaped, TensorMeta
 from ..registry import kernel, type_rule
 
@@ -53,9 +54,7 @@ def _images(bboxes: Array, scores: Array, rois_num: Any) -> Iterator[tuple[Array
             shared = np.broadcast_to(boxes, (*image.shape, 4))
             yield shared, image, np.broadcast_to(places, image.shape)
         return
-    if (rois_num < 0).any() or rois_num.sum() != len(scores):
-        raise OpError(f"'rois_num' must add up to the {len(scores)} boxes: {rois_num.tolist()}")
-    for end, count in zip(np.cumsum(rois_num), rois_num):
+    for end, count in zip(np.cumsum(checked_counts(rois_num, len(scores))), rois_num):
         rows = slice(end - count, end)
         yield bboxes[rows].swapaxes(0, 1), scores[rows].T, positions[rows].T
 

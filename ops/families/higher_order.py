@@ -14,7 +14,14 @@ from functools import partial
 from typing import Any
 
 from ..generated import api as op
-from ..gradients import Backward, Source, as_results, backward_entry, decompose, through_decomposition
+from ..gradients import (
+    Backward,
+    Source,
+    as_results,
+    backward_entry,
+    decompose,
+    through_decomposition,
+)
 from ..lib.network import equals, select
 from ..registry import OpDef, all_ops, composite
 from ..spec import REQUIRED
@@ -67,9 +74,11 @@ def _completed(lower: Backward, given: _Slots, cotangents: list[Any]) -> list[An
 
 
 def _recover_cotangent(lower: Backward, given: _Slots, gradient: Any) -> None:
-    """Paddle passes an elementwise op's `x_grad` in place of `out_grad`, which is a factor of it."""
+    """Paddle passes an elementwise op's `x_grad` in place of its factor `out_grad`."""
     slot = Source("cotangent", 0)
-    slope = apply(lower.entry.name, *_completed(lower, given | {slot: op.full_like(gradient, 1)}, []))
+    slope = apply(
+        lower.entry.name, *_completed(lower, given | {slot: op.full_like(gradient, 1)}, [])
+    )
     given[slot] = select(equals(slope, 0), 0, gradient / slope)
 
 
@@ -102,7 +111,9 @@ def _gradients(
     wanted = [each is not None for each in cotangents]
 
     def lower_op(*values: Any) -> Any:
-        return decompose(lower.entry, _completed(lower, given | dict(zip(varied, values)), cotangents), wanted)
+        return decompose(
+            lower.entry, _completed(lower, given | dict(zip(varied, values)), cotangents), wanted
+        )
 
     starts = [whole[source] for source in varied]
     definition = OpDef(lower.entry.spec, composite=lower_op)
@@ -111,5 +122,4 @@ def _gradients(
 
 for _entry in all_ops().values():
     if (_line := _entry.spec.forward) and all_ops()[_line.op].spec.forward:
-        if all_ops()[_line.op].spec.backward is None:
-            composite(_entry.name)(partial(_derived, _entry))
+        composite(_entry.name)(partial(_derived, _entry))

@@ -116,6 +116,18 @@
   args: (Tensor x, Tensor grad_out, Tensor grad_x_grad)
   output: Tensor(x_grad), Tensor(grad_out_grad)
 
+- backward_op: matmul_double_grad
+  forward: matmul_grad (Tensor x, Tensor y, Tensor grad_out, bool transpose_x = false, bool transpose_y = false) -> Tensor(grad_x), Tensor(grad_y)
+  args: (Tensor x, Tensor y, Tensor grad_out, Tensor grad_x_grad, Tensor grad_y_grad, bool transpose_x = false, bool transpose_y = false)
+  output: Tensor(x_grad), Tensor(y_grad), Tensor(grad_out_grad)
+  optional: grad_x_grad, grad_y_grad
+
+- backward_op: multiply_double_grad
+  forward: multiply_grad (Tensor x, Tensor y, Tensor grad_out, int axis = -1) -> Tensor(grad_x), Tensor(grad_y)
+  args: (Tensor x, Tensor y, Tensor grad_out, Tensor grad_x_grad, Tensor grad_y_grad, int axis = -1)
+  output: Tensor(x_grad), Tensor(y_grad), Tensor(grad_out_grad)
+  optional: grad_x_grad, grad_y_grad
+
 - backward_op: pad3d_double_grad
   forward: pad3d_grad (Tensor x, Tensor grad_out, IntArray paddings, str mode, double pad_value, str data_format) -> Tensor(grad_x)
   args: (Tensor grad_x_grad, IntArray paddings, str mode, double pad_value, str data_format)
@@ -192,6 +204,11 @@
   args: (Tensor indices, Tensor grad_arr_grad, int axis)
   output: Tensor(grad_out_grad)
 
+- backward_op: tanh_double_grad
+  forward: tanh_grad (Tensor out, Tensor grad_out) -> Tensor(grad_x)
+  args: (Tensor out, Tensor grad_out, Tensor grad_x_grad)
+  output: Tensor(out_grad), Tensor(grad_out_grad)
+
 - backward_op: where_double_grad
   forward: where_grad (Tensor condition, Tensor x, Tensor y, Tensor grad_out) -> Tensor(grad_x), Tensor(grad_y)
   args: (Tensor condition, Tensor grad_x_grad, Tensor grad_y_grad)
@@ -243,3 +260,9 @@
   args: (Tensor x, Tensor grad_out_forward, Tensor grad_x_grad_forward, Tensor grad_x_grad, Tensor grad_out_grad_grad)
   output: Tensor(x_grad), Tensor(grad_out_forward_grad), Tensor(grad_x_grad_forward_grad)
   optional: grad_out_forward, grad_x_grad_forward, grad_x_grad, grad_out_grad_grad
+
+- backward_op: tanh_triple_grad
+  forward: tanh_double_grad (Tensor out, Tensor grad_out_forward, Tensor grad_x_grad_forward) -> Tensor(grad_out_new), Tensor(grad_out_grad)
+  args: (Tensor out, Tensor grad_out_forward, Tensor grad_x_grad_forward, Tensor grad_out_new_grad, Tensor grad_out_grad_grad)
+  output: Tensor(out_grad), Tensor(grad_out_forward_grad), Tensor(grad_x_grad_forward_grad)
+  optional: grad_out_new_grad, grad_out_grad_grad

@@ -16,7 +16,7 @@ from ..lib.sizes import agree, axis_of, broadcast, moved, product, text
 from ..lowering import primitive
 from ..meta import DYNAMIC, TensorMeta
 from ..registry import batching, composite, gradient, kernel, lowering, type_rule
-from ..value import Value, accumulate, zeros_like
+from ..value import Value, zeros_like
 
 
 @type_rule("matmul")
@@ -110,27 +110,6 @@ def matmul_lowering(out: TensorMeta, x: Value, y: Value, turn_x: bool, turn_y: b
     if x.dims[-1] == 0 and out.is_static:
         return op.full(out.shape, 0, out.dtype)
     return primitive("matmul", out, x, y, False, False)
-
-
-@gradient("matmul_grad", "x", "y", "out_grad")
-def matmul_double_grad(
-    x: Value,
-    y: Value,
-    grad_out: Value,
-    grad_x_grad: Value | None,
-    grad_y_grad: Value | None,
-    transpose_x: bool,
-    transpose_y: bool,
-) -> tuple[Value | None, ...]:
-    flags = (transpose_x, transpose_y)
-    of_x = of_y = of_cotangent = None
-    if grad_y_grad is not None:
-        of_x = matmul_x_grad(x, grad_y_grad, grad_out, *flags)
-        of_cotangent = op.matmul(x, grad_y_grad, *flags)
-    if grad_x_grad is not None:
-        of_y = matmul_y_grad(grad_x_grad, y, grad_out, *flags)
-        of_cotangent = accumulate(of_cotangent, op.matmul(grad_x_grad, y, *flags))
-    return of_x, of_y, of_cotangent
 
 
 def _check_ranks(x: Value, y: Value, ranks: tuple[int, int]) -> None:

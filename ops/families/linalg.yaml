@@ -10,13 +10,6 @@
   forward : matmul (Tensor x, Tensor y, bool transpose_x = false, bool transpose_y = false) -> Tensor(out)
   args : (Tensor x, Tensor y, Tensor out_grad, bool transpose_x = false, bool transpose_y = false)
   output : Tensor(x_grad), Tensor(y_grad)
-  backward : matmul_double_grad
-
-- backward_op : matmul_double_grad
-  forward : matmul_grad (Tensor x, Tensor y, Tensor grad_out, bool transpose_x = false, bool transpose_y = false) -> Tensor(grad_x), Tensor(grad_y)
-  args : (Tensor x, Tensor y, Tensor grad_out, Tensor grad_x_grad, Tensor grad_y_grad, bool transpose_x = false, bool transpose_y = false)
-  output : Tensor(x_grad), Tensor(y_grad), Tensor(grad_out_grad)
-  optional : grad_x_grad, grad_y_grad
 
 - op : bmm
   doc : The products of two equally long batches of matrices.

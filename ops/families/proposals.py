@@ -8,7 +8,7 @@ from ..errors import OpError
 from ..generated import api as op
 from ..lib.checks import require_rank, require_shape
 from ..lib.network import at_least, at_most, equals, select
-from ..lib.regions import image_of_each
+from ..lib.regions import checked_counts, image_of_each
 from ..lib.sizes import agree, as_tensor, converted, positions, size_of
 from ..meta import DYNAMIC, Meta, TensorMeta
 from ..registry import composite, type_rule
@@ -142,6 +142,8 @@ def distribute_fpn_proposals(
     level = op.floor(op.log2(size / how.refer_scale + 1e-6) + how.refer_level)
     level = op.clip(select(op.isnan(level), how.min_level, level), how.min_level, how.max_level)
     members = [equals(level, each) for each in range(how.min_level, how.max_level + 1)]
+    if counts is not None and counts.data is not None and rois.data is not None:
+        checked_counts(counts.data, len(rois.data))
     images = positions(1 if counts is None else counts.extent(0))
     is_own = op.equal(op.unsqueeze(images, (1,)), image_of_each(rois, counts))
     order = [_chosen(is_member) for is_member in members]

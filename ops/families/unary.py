@@ -100,16 +100,6 @@ def log10(x: Value) -> Value:
     return op.log(x) / math.log(10)
 
 
-@gradient("tanh_grad", "out")
-def tanh_double_grad(out: Value, grad_out: Value, grad_x_grad: Value) -> Value:
-    return conj(out * grad_x_grad) * grad_out * -2
-
-
-@gradient("tanh_grad", "out_grad")
-def tanh_double_grad_of_cotangent(out: Value, grad_x_grad: Value) -> Value:
-    return grad_x_grad * (1 - out * out)
-
-
 type_rule("square", "sign", "floor", "ceil", "trunc", "round")(same_type)
 kernel("square")(np.square)
 kernel("sign")(np.sign)

@@ -235,10 +235,6 @@ def multiply_grad(x: Value, y: Value, out_grad: Value, axis: int = -1) -> tuple[
     """The gradient of `multiply`."""
     return apply("multiply_grad", x, y, out_grad, axis)
 
-def multiply_double_grad(x: Value, y: Value, grad_out: Value, grad_x_grad: Value | None = None, grad_y_grad: Value | None = None, axis: int = -1) -> tuple[Value, Value, Value]:
-    """The gradient of `multiply_grad`."""
-    return apply("multiply_double_grad", x, y, grad_out, grad_x_grad, grad_y_grad, axis)
-
 def divide(x: Value, y: Value) -> Value:
     """The quotient. That of integers rounds toward zero."""
     return apply("divide", x, y)
@@ -735,6 +731,14 @@ def log_double_grad(x: Value, grad_out: Value, grad_x_grad: Value) -> tuple[Valu
     """The gradient of `log_grad`."""
     return apply("log_double_grad", x, grad_out, grad_x_grad)
 
+def matmul_double_grad(x: Value, y: Value, grad_out: Value, grad_x_grad: Value | None = None, grad_y_grad: Value | None = None, transpose_x: bool = False, transpose_y: bool = False) -> tuple[Value, Value, Value]:
+    """The gradient of `matmul_grad`."""
+    return apply("matmul_double_grad", x, y, grad_out, grad_x_grad, grad_y_grad, transpose_x, transpose_y)
+
+def multiply_double_grad(x: Value, y: Value, grad_out: Value, grad_x_grad: Value | None = None, grad_y_grad: Value | None = None, axis: int = -1) -> tuple[Value, Value, Value]:
+    """The gradient of `multiply_grad`."""
+    return apply("multiply_double_grad", x, y, grad_out, grad_x_grad, grad_y_grad, axis)
+
 def pad3d_double_grad(grad_x_grad: Value, paddings: IntArray, mode: str, pad_value: float, data_format: str) -> Value:
     """The gradient of `pad3d_grad`."""
     return apply("pad3d_double_grad", grad_x_grad, paddings, mode, pad_value, data_format)
@@ -795,6 +799,10 @@ def take_along_axis_double_grad(indices: Value, grad_arr_grad: Value, axis: int)
     """The gradient of `take_along_axis_grad`."""
     return apply("take_along_axis_double_grad", indices, grad_arr_grad, axis)
 
+def tanh_double_grad(out: Value, grad_out: Value, grad_x_grad: Value) -> tuple[Value, Value]:
+    """The gradient of `tanh_grad`."""
+    return apply("tanh_double_grad", out, grad_out, grad_x_grad)
+
 def where_double_grad(condition: Value, grad_x_grad: Value | None = None, grad_y_grad: Value | None = None) -> Value:
     """The gradient of `where_grad`."""
     return apply("where_double_grad", condition, grad_x_grad, grad_y_grad)
@@ -830,6 +838,10 @@ def sigmoid_triple_grad(out: Value, fwd_grad_out: Value, grad_grad_x: Value, gra
 def sin_triple_grad(x: Value, grad_out_forward: Value | None = None, grad_x_grad_forward: Value | None = None, grad_x_grad: Value | None = None, grad_out_grad_grad: Value | None = None) -> tuple[Value, Value, Value]:
     """The gradient of `sin_double_grad`."""
     return apply("sin_triple_grad", x, grad_out_forward, grad_x_grad_forward, grad_x_grad, grad_out_grad_grad)
+
+def tanh_triple_grad(out: Value, grad_out_forward: Value, grad_x_grad_forward: Value, grad_out_new_grad: Value | None = None, grad_out_grad_grad: Value | None = None) -> tuple[Value, Value, Value]:
+    """The gradient of `tanh_double_grad`."""
+    return apply("tanh_triple_grad", out, grad_out_forward, grad_x_grad_forward, grad_out_new_grad, grad_out_grad_grad)
 
 def pad(x: Value, paddings: Sequence[int], pad_value: Scalar = 0.0) -> Value:
     """Adds a constant before and after each axis. A negative amount crops."""
@@ -1222,10 +1234,6 @@ def matmul(x: Value, y: Value, transpose_x: bool = False, transpose_y: bool = Fa
 def matmul_grad(x: Value, y: Value, out_grad: Value, transpose_x: bool = False, transpose_y: bool = False) -> tuple[Value, Value]:
     """The gradient of `matmul`."""
     return apply("matmul_grad", x, y, out_grad, transpose_x, transpose_y)
-
-def matmul_double_grad(x: Value, y: Value, grad_out: Value, grad_x_grad: Value | None = None, grad_y_grad: Value | None = None, transpose_x: bool = False, transpose_y: bool = False) -> tuple[Value, Value, Value]:
-    """The gradient of `matmul_grad`."""
-    return apply("matmul_double_grad", x, y, grad_out, grad_x_grad, grad_y_grad, transpose_x, transpose_y)
 
 def bmm(x: Value, y: Value) -> Value:
     """The products of two equally long batches of matrices."""
@@ -2538,14 +2546,6 @@ def tanh(x: Value) -> Value:
 def tanh_grad(out: Value, out_grad: Value) -> Value:
     """The gradient of `tanh`."""
     return apply("tanh_grad", out, out_grad)
-
-def tanh_double_grad(out: Value, grad_out: Value, grad_x_grad: Value) -> tuple[Value, Value]:
-    """The gradient of `tanh_grad`."""
-    return apply("tanh_double_grad", out, grad_out, grad_x_grad)
-
-def tanh_triple_grad(out: Value, grad_out_forward: Value, grad_x_grad_forward: Value, grad_out_new_grad: Value | None = None, grad_out_grad_grad: Value | None = None) -> tuple[Value, Value, Value]:
-    """The gradient of `tanh_double_grad`."""
-    return apply("tanh_triple_grad", out, grad_out_forward, grad_x_grad_forward, grad_out_new_grad, grad_out_grad_grad)
 
 def asinh(x: Value) -> Value:
     """The inverse hyperbolic sine."""

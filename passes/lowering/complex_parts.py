@@ -128,5 +128,15 @@ def primitive_on_parts(name: str, out: TensorMeta, args: Sequence[Any]) -> Value
     return None if real is None else Parts(real, imag)
 
 
-RULES_ON_PARTS: dict[str, Callable[..., Value]] = {"shape64": lambda out, x: op.shape64(x.real)}
-"""For ops whose shared lowering ends in no primitive."""
+def _summed_like(out: TensorMeta, x: Value, like: Value) -> Value:
+    like = _part("real", like)
+    if not isinstance(x, Parts):
+        return op.reduce_as(x, like)
+    return Parts(op.reduce_as(x.real, like), op.reduce_as(x.imag, like))
+
+
+RULES_ON_PARTS: dict[str, Callable[..., Value]] = {
+    "shape64": lambda out, x: op.shape64(x.real),
+    "reduce_as": _summed_like,
+}
+"""For ops that only a target's override serves, if sizes are dynamic."""

@@ -36,7 +36,7 @@ class PaddingEvaluator(PartialEvaluator):
         self.forms = Forms()
         self.state[LARGEST] = self.constant(dtypes.int64.type(0))
 
-    def rules_for(self, definition: OpDef) -> list[Rule]:
+    def rules_for(self, definition: OpDef, args: Sequence[Any]) -> list[Rule]:
         return _rules_for(definition.name)
 
     def primitive(self, name: str, out: Any, args: Sequence[Any]) -> Any:

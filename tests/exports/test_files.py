@@ -167,7 +167,7 @@ pd_op.fetch "e" = %e : tensor<?x2xi64>
 
 @pytest.mark.parametrize(
     ("to", "own"),
-    [("onnx", "complex"), ("stablehlo", "nonzero"), ("linalg", "complex, pd_op.nonzero")],
+    [("onnx", "complex"), ("stablehlo", "nonzero"), ("linalg", "nonzero, pd_op.complex")],
 )
 def test_a_refusal_lists_every_op_and_leaves_no_file(to, own, tmp_path, capsys):
     (source := tmp_path / "in.mlir").write_text(REFUSED)

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from exports.comparing import EXPORTS, differences, flat
-from op_harness import Sample, all_samples, arguments, leaves, mapped
+from op_harness import Sample, all_samples, arguments, complex_normal, leaves, mapped
 from support.consumers import exported
 from xdsl.dialects.builtin import ModuleOp
 
@@ -185,8 +185,11 @@ def edge_samples(to):
 
 
 def usable_samples(to):
+    """A target without complex numbers has only some ops on them. Those have their own test."""
     samples = [s for s in all_samples() if not s.op.spec.hand_written]
-    return [s for s in samples if TARGETS[to].has_complex or not is_complex(s) or True]
+    if TARGETS[to].has_complex:
+        return samples
+    return [s for s in samples if "complex" in s.op.spec.traits or not is_complex(s)]
 
 
 def refused_in_parts(samples, to, parts, **how):
@@ -225,6 +228,29 @@ def test_onnx_in_single_precision_with_dynamic_sizes():
         if s.op.name in TARGETS["onnx"].overrides and can_lower(s.op, TARGETS["onnx"])
     ]
     assert not refused_in_parts(network, "onnx", 2)
+
+
+def test_complex_numbers_as_pairs_of_real_ones():
+    x, y = complex_normal(2, 2), complex_normal(2)
+    calls = [(name, (x, y), {}) for name in ("add", "multiply", "divide", "matmul", "equal")]
+    calls += [(name, (x,), {}) for name in ("exp", "log", "conj", "angle", "square", "mean")]
+    calls += [("abs", (np.array([0, 3e200 + 4e200j, 1e-200j]),), {}), ("concat", ([x, x],), {})]
+    calls += [("cast", (x,), {"dtype": dtype}) for dtype in (dtypes.bool_, dtypes.complex64)]
+    calls += [("pad", (x,), {"paddings": (1, 0, 0, 1)}), ("scale", (x,), {"scale": 2.5})]
+    samples = [Sample(op := lookup(name), arguments(op, *args), None) for name, *args in calls]
+    assert not check_samples(samples, "onnx", dynamic=True, gradients=True)
+
+
+@pytest.mark.parametrize("to", EXPORTS)
+def test_ties_keep_their_order_in_a_sort(to):
+    x = np.resize(np.float32([1, 0, 1, 2, 0]), 40)
+    samples = [
+        Sample(op := lookup(name), arguments(op, (x,), attributes), None)
+        for name, attributes in (("argsort", {"descending": True}), ("topk", {"k": 20}))
+    ]
+    program, feeds = program_of(samples)
+    found, expected = exported(program, to)(feeds), sorted(range(40), key=lambda i: -x[i])
+    assert (found["argsort 0.1"].tolist(), found["topk 1.1"].tolist()) == (expected, expected[:20])
 
 
 @pytest.mark.parametrize("to", EXPORTS)

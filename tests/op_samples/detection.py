@@ -161,3 +161,16 @@ sample(
     ),
 )
 sample("distribute_fpn_proposals", BOXES, pixel_offset=True, **PYRAMID)
+
+OVERLAPPING = {"score_threshold": 0.2, "nms_top_k": 4, "keep_top_k": 3, "nms_threshold": 0.6}
+sample("multiclass_nms3", np.sort(unit(7, 3, 4)), unit(7, 3), A([5, 0, 2], np.int32), **OVERLAPPING)
+# The threshold halves after the first box, so the third goes, though it overlaps it by 0.44 only.
+sample(
+    "multiclass_nms3",
+    A([[[0.0, 0, 3, 3], [5, 5, 6, 6], [0, 0, 2, 2]]]),
+    A([[[0.9, 0.8, 0.7]]]),
+    nms_eta=0.5,
+    background_label=-1,
+    **OVERLAPPING,
+    expect=lambda *_: A([[0, 0.9, 0, 0, 3, 3], [0, 0.8, 5, 5, 6, 6]]),
+)

@@ -1,5 +1,7 @@
 """Quantization to 8 bits, on the ops by which ONNX's runtimes know a quantized model."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from xdsl_pir.dialects.pd_op.boundary import ExternalOp
@@ -46,6 +48,11 @@ def _quantize(
     return node("Cast", out[0], levels, to=x.dtype), *statistics, scale
 
 
+def _made_by(kind: str, x: Value) -> ExternalOp | None:
+    source = x.ssa.owner if isinstance(x, Tensor) else None
+    return source if isinstance(source, ExternalOp) and source.key.data == f"onnx.{kind}" else None
+
+
 def _as_int8(x: Tensor) -> Value | None:
     """Levels are floats in Paddle. These are the same numbers, if they are sure to fit."""
     if x.dtype == dtypes.int8:
@@ -54,10 +61,8 @@ def _as_int8(x: Tensor) -> Value | None:
         with np.errstate(invalid="ignore"):
             narrow = x.data.astype(np.int8)
         return literal(narrow) if (narrow == x.data).all() else None
-    if isinstance(source := x.ssa.owner, ExternalOp) and source.key.data == "onnx.Cast":
-        (operand,) = source.operands
-        if tensor_meta(operand.type).dtype == dtypes.int8:
-            return Tensor(operand, TensorMeta(x.type.dims, dtypes.int8))
+    if (cast := _made_by("Cast", x)) and tensor_meta(cast.operands[0].type).dtype == dtypes.int8:
+        return Tensor(cast.operands[0], TensorMeta(x.type.dims, dtypes.int8))
     return None
 
 
@@ -67,5 +72,15 @@ def _dequantize(
 ) -> Results:
     if how.only_observer or scale.dtype != dtypes.float32 or (levels := _as_int8(x)) is None:
         return None
-    statistics = dequantize_linear(x, scale, in_accum=accum, in_state=state, how=how)[1:]
-    return _on_grid("DequantizeLinear", out[0], levels, scale, how), *statistics
+    exact, *statistics = dequantize_linear(x, scale, in_accum=accum, in_state=state, how=how)
+    whole = _on_grid("DequantizeLinear", out[0], levels, scale, how)
+    assert exact is not None and isinstance(whole, Tensor)
+    return replace(whole, data=exact.data), *statistics
+
+
+@rule("matmul")
+def _matmul(out: TensorMeta, x: Value, y: Value, turn_x: bool, turn_y: bool) -> Value | None:
+    """onnxruntime would round a float factor to 8 bits too, so there the weights are floats."""
+    if y.data is None or not _made_by("DequantizeLinear", y) or _made_by("DequantizeLinear", x):
+        return None
+    return op.matmul(x, literal(y.data), turn_x, turn_y)

@@ -4,15 +4,14 @@ from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.families.detection import BLOCK, Decay, Suppression
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.lib.network import at_most, equals, select
-from xdsl_pir.ops.lib.primitives import counted_loop, integer, take
-from xdsl_pir.ops.lib.sizes import as_tensor, converted, positions
+from xdsl_pir.ops.lib.primitives import counted_loop, integer, padded, take
+from xdsl_pir.ops.lib.sizes import as_tensor, converted, moved, positions
 from xdsl_pir.ops.lowering import UnsupportedError, Values, loop
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
 from xdsl_pir.ops.value import Value
 
 from .primitives import node, nodes
 from .whole_ops import Metas, Results, rule
-
 
 _NEVER = -float("inf")
 """The score of a box that is out."""
@@ -75,37 +74,74 @@ def _survivors_in_turn(boxes: Value, ranked: Value, how: Suppression) -> Value:
 
         left = _where(scores > _NEVER)
         left = take(left, _best(take(scores, left, 0), -1), 0)
-        start = found, left, op.full_like(left, 0, own.dtype), as_tensor(how.nms_threshold, own.dtype)
+        start = (
+            found,
+            left,
+            op.full_like(left, 0, own.dtype),
+            as_tensor(how.nms_threshold, own.dtype),
+        )
         return loop(integer(left.extent(0)) > 0, start, add_best)[:1]
 
     return counted_loop(integer(images) * classes, add_class, op.full((0, 3), 0, dtypes.int64))[0]
 
 
-@rule("multiclass_nms3")
-def _multiclass_nms(out: Metas, boxes: Value, scores: Value, how: Suppression) -> Results:
-    per_class, per_image, overlap = how.nms_top_k, how.keep_top_k, how.nms_threshold
-    if scores.ndim != 3:
-        raise UnsupportedError("the scores must be by image, class and box")
-    if not 0 <= overlap <= 1:
-        raise UnsupportedError(f"nms_threshold must be from 0 to 1, not {overlap}")
-    images, classes, count = scores.extents()
+def _detections(boxes: Value, scores: Value, how: Suppression) -> Value:
+    """Rows of image, class and box. Scores are in that order, and boxes may be by class too."""
+    if not 0 <= how.nms_threshold <= 1:
+        raise UnsupportedError(f"nms_threshold must be from 0 to 1, not {how.nms_threshold}")
+    images, classes, _ = scores.extents()
     is_wanted = op.unsqueeze(~equals(positions(classes), how.background_label), (1,))
     is_candidate = (scores > how.score_threshold) & is_wanted
     ranked = select(is_candidate, converted(scores, dtypes.float32), _NEVER)
-    if per_class >= 0:
-        ranked = select(_among_best(ranked, per_class), ranked, _NEVER)
-    is_adaptive = how.nms_eta < 1 and overlap > 0.5
-    found = (_survivors_in_turn if is_adaptive else _survivors)(boxes, ranked, how)
-    if per_image >= 0:
-        is_own = op.equal(op.unsqueeze(positions(images), (1,)), take(found, integer(0), 1))
-        is_best = _among_best(select(is_own, op.gather_nd(ranked, found), _NEVER), per_image)
-        found = op.index_select(found, op.nonzero(op.any(is_own & is_best, (0,))))
-    image, label, box = (take(found, integer(column), 1) for column in range(3))
-    place = image * count + box
-    columns = (converted(x, boxes.dtype) for x in (label, op.gather_nd(scores, found)))
-    rows = op.concat([op.stack(list(columns), 1), take(op.reshape(boxes, (-1, 4)), place, 0)], 1)
-    counts = op.sum(op.equal(op.unsqueeze(positions(images), (1,)), image), (1,), dtypes.int32)
-    return rows, op.unsqueeze(op.cast(place, dtypes.int32), (1,)), counts
+    if how.nms_top_k >= 0:
+        ranked = select(_among_best(ranked, how.nms_top_k), ranked, _NEVER)
+    survivors = _survivors_in_turn if how.nms_eta < 1 and how.nms_threshold > 0.5 else _survivors
+    if boxes.ndim == 3:
+        found = survivors(boxes, ranked, how)
+    else:  # Each class goes as an image of its own.
+        found = survivors(
+            op.flatten(boxes, 0, 1), op.unsqueeze(op.flatten(ranked, 0, 1), (1,)), how
+        )
+        pair, _, box = op.unstack(found, 1, 3)
+        found = op.stack([pair // classes, pair % classes, box], 1)
+    if how.keep_top_k < 0:
+        return found
+    is_own = op.equal(op.unsqueeze(positions(images), (1,)), take(found, integer(0), 1))
+    is_best = _among_best(select(is_own, op.gather_nd(ranked, found), _NEVER), how.keep_top_k)
+    return op.index_select(found, op.nonzero(op.any(is_own & is_best, (0,))))
+
+
+def _detections_among_regions(
+    boxes: Value, scores: Value, counts: Value, how: Suppression
+) -> tuple[Value, Value, Value]:
+    """The image, class and region of each, in that order. Images are padded to as many regions."""
+    counts, total = op.unsqueeze(converted(counts, dtypes.int64), (1,)), scores.extent(0)
+    slots = positions(op.max(op.pad(counts, (0, 1, 0, 0), 1)))
+    regions = select(slots < counts, op.cumsum(counts, 0) - counts + slots, integer(total))
+    boxes, scores = padded(boxes, (0, 0, 0), (1, 0, 0)), padded(scores, (0, 0), (1, 0), _NEVER)
+    found = _detections(*(moved(take(x, regions, 0), 2, 1) for x in (boxes, scores)), how)
+    image, label, slot = op.unstack(found, 1, 3)
+    region = op.gather_nd(regions, op.stack([image, slot], 1))
+    _, order = op.argsort((image * scores.extent(1) + label) * total + region)
+    return take(image, order, 0), take(label, order, 0), take(region, order, 0)
+
+
+@rule("multiclass_nms3")
+def _multiclass_nms(
+    out: Metas, boxes: Value, scores: Value, counts: Value, how: Suppression
+) -> Results:
+    if scores.ndim == 3:
+        found, images = _detections(boxes, scores, how), scores.extent(0)
+        image, label, box = op.unstack(found, 1, 3)
+        place, score = image * scores.extent(2) + box, op.gather_nd(scores, found)
+    else:
+        image, label, region = _detections_among_regions(boxes, scores, counts, how)
+        place, images = region * scores.extent(1) + label, counts.extent(0)
+        score = take(op.flatten(scores, 0, 1), place, 0)
+    columns = op.stack([converted(x, boxes.dtype) for x in (label, score)], 1)
+    rows = op.concat([columns, take(op.flatten(boxes, 0, 1), place, 0)], 1)
+    numbers = op.sum(op.equal(op.unsqueeze(positions(images), (1,)), image), (1,), dtypes.int32)
+    return rows, op.unsqueeze(op.cast(place, dtypes.int32), (1,)), numbers
 
 
 def _best(scores: Value, most: int) -> Value:

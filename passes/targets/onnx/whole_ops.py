@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from xdsl_pir.dialects.pd_op.boundary import ExternalOp
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import DType
 from xdsl_pir.ops.families.conv_layers import ConvLayer
@@ -30,6 +31,7 @@ from xdsl_pir.ops.meta import DYNAMIC, Ints, TensorMeta
 from xdsl_pir.ops.registry import Rule, with_named_args
 from xdsl_pir.ops.value import IntArray, Scalar, Size, Sizes, Value
 
+from ...lowering.evaluator import lowerer
 from .primitives import node, nodes, sliding, vector
 
 Metas = Sequence[TensorMeta]
@@ -68,9 +70,15 @@ for _name, (_kind, *_attributes) in {
     "elu": ("Elu", "alpha"),
     "sigmoid": ("Sigmoid",),
     "hardsigmoid": ("HardSigmoid", "alpha", "beta"),
-    "hardswish": ("HardSwish",),
 }.items():
     rule(_name, float32=True)(partial(_activation, _kind, tuple(_attributes)))
+
+
+@rule("hardswish", float32=True)
+def _hardswish(out: TensorMeta, x: Value) -> Value | None:
+    """HardSwish rounds otherwise in the last bit, which quantization may make a whole level."""
+    made = (each.key.data for each in lowerer().top.ops if isinstance(each, ExternalOp))
+    return None if "onnx.QuantizeLinear" in made else node("HardSwish", out, x)
 
 
 @rule("silu", "swish", float32=True)
