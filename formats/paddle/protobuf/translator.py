@@ -334,8 +334,9 @@ class _Translator:
 
     def _stands_for_scalar(self, call: Call, slot: str, result: Node) -> bool:
         """Paddle once had no 0-D tensors: a sum or an indexed element had the shape [1]."""
+        is_index = call.name in ("slice", "strided_slice")  # A flag of 2.6 brings that back.
         return (
-            self.program.release < _FIRST_WITH_ONLY_TRUE_SCALARS
+            (is_index or self.program.release < _FIRST_WITH_ONLY_TRUE_SCALARS)
             and result.meta == TensorMeta((), result.dtype)
             and isinstance(declared := call.declared(slot), TensorMeta)
             and declared.dims == (1,)
