@@ -85,7 +85,12 @@ def text_of(data: bytes, name: str) -> str | None:
     check_real_content(data, name)
     if _PROTOBUF_START.match(data):
         return None
-    text = _COLOUR.sub("", decode_text(data, name))
+    try:
+        text = _COLOUR.sub("", decode_text(data, name))
+    except PirError:
+        if name.endswith(".pdmodel"):
+            raise PirError(f"{name}: this does not start as a protobuf program does") from None
+        raise
     return _FENCE.sub("", text) if "```" in text else text
 
 

@@ -201,6 +201,12 @@ def test_damage_gets_a_place_and_a_cause(ops, blocks, message):
         load_program_from_memory(pdmodel(ops, {"x": X}, blocks=blocks))
 
 
+def test_a_file_that_lost_its_start(tmp_path):
+    (tmp_path / "m.pdmodel").write_bytes((DATA / "tamed.pdmodel").read_bytes()[8:])
+    with pytest.raises(pir.PirError, match="does not start as a protobuf program"):
+        pir.load_program(tmp_path)
+
+
 numbers = st.integers(0, 2**16)
 values = st.sampled_from([0, 1, -1, 2, 5, 99, 2**31 - 1])
 

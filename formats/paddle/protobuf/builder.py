@@ -37,6 +37,8 @@ class Node(Value):
     id: int
     type: TensorMeta | ArrayMeta
     source: PaddleOp | None = None
+    position: int = 0
+    """Among the results of its source."""
     stops: bool = False
     """Whether no gradient flows back from it."""
     integers: tuple[int, ...] | None = None
@@ -49,6 +51,11 @@ class Node(Value):
     @property
     def meta(self) -> TensorMeta | ArrayMeta:
         return self.type
+
+    def set_stops(self, stops: bool) -> None:
+        self.stops = stops
+        if self.source is not None:
+            self.source.attributes["stop_gradient"][self.position] = stops
 
     def stands_in_for(self, real: TensorMeta | ArrayMeta) -> bool:
         is_like = isinstance(real, TensorMeta) and real.dtype == self.dtype
@@ -97,7 +104,12 @@ class Builder:
         stops = not blocks and all(node.stops for node in flattened(operands))
         built.attributes = {**(attributes or {}), "stop_gradient": [stops] * len(metas)}
         self.block.ops.append(built)
-        return [self._result(built, *pair, stops) for pair in zip(results, metas)]
+        return [
+            self._parts(id_, meta, stops)
+            if isinstance(meta, list)
+            else meta and Node(id_, meta, built, position, stops)
+            for position, (id_, meta) in enumerate(zip(results, metas))
+        ]
 
     def _id_of(self, operand: Any) -> int | None:
         if isinstance(operand, list):
@@ -110,13 +122,11 @@ class Builder:
             return combined
         return operand.id if isinstance(operand, Node) else operand
 
-    def _result(self, source: PaddleOp, id_: int, meta: Meta, stops: bool) -> Any:
-        if isinstance(meta, list):
-            parts = self.emit("builtin.split", [id_], meta) if meta else []
-            for index, part in enumerate(parts):
-                part.stops = part.source.attributes["stop_gradient"][index] = stops
-            return parts
-        return meta and Node(id_, meta, source, stops)
+    def _parts(self, combined: int, metas: list[TensorMeta], stops: bool) -> list[Node]:
+        parts = self.emit("builtin.split", [combined], metas) if metas else []
+        for part in parts:
+            part.set_stops(stops)
+        return parts
 
     def __call__(self, name: str, args: Sequence[Any]) -> Any:
         results = self.call(lookup(name), args)

@@ -56,7 +56,7 @@ class Liveness:
 
     def saved_by(self, op: OldOp) -> list[str]:
         """What a pylayer's backward reads, other than the gradients that it is given."""
-        outputs = op.outputs.get("Out", ())
+        outputs = set(op.outputs.get("Out", ()))
         read = (name for block in op.blocks[1:] for name in self.reads[block])
         return [name for name in read if primal_of(name) not in outputs]
 

@@ -87,8 +87,7 @@ class _Translator:
 
     def _source(self, kind: str, key: str, variable: Variable, **attributes: str) -> None:
         (node,) = self.builder.emit(kind, [], [variable.meta], dict(attributes))
-        node.stops = variable.stop_gradient
-        node.source.attributes["stop_gradient"] = [node.stops]
+        node.set_stops(variable.stop_gradient)
         self.values[key] = node
 
     def _inputs(self) -> None:
@@ -151,13 +150,13 @@ class _Translator:
 
     def _assign(self, name: str, node: Node) -> None:
         self.values[name] = node
-        if (source := node.source) is None or source.names[at := source.results.index(node.id)]:
+        if node.source is None or node.source.names[node.position]:
             return
-        source.names[at] = name
+        node.source.names[node.position] = name
         # The flag is the variable's, so it says nothing of one value among several.
         is_sole = self.liveness.assignments[name] == 1 and name in self.variables
         if is_sole and self.variables[name].stop_gradient:
-            node.stops = source.attributes["stop_gradient"][at] = True
+            node.set_stops(True)
 
     # Blocks
 
