@@ -1222,6 +1222,10 @@ def fake_channel_wise_dequantize_max_abs(x: Tensor, scales: list[Tensor], quant_
     """The numbers that levels stand for, with a scale for each channel, and perhaps a second for all."""
     return call("fake_channel_wise_dequantize_max_abs", x, scales, quant_bits, quant_axis, x_num_col_dims)
 
+def straight_through(exact: Tensor, rounded: Tensor) -> Tensor:
+    """Gives `rounded`, and passes its gradient on to `exact`."""
+    return call("straight_through", exact, rounded)
+
 def random_advance(key: Tensor) -> Tensor:
     """The random state that follows `key`."""
     return call("random_advance", key)
@@ -1423,7 +1427,7 @@ def viterbi_decode(potentials: Tensor, transition_params: Tensor, lengths: Tenso
     return call("viterbi_decode", potentials, transition_params, lengths, include_bos_eos_tag)
 
 def warpctc(logits: Tensor, label: Tensor, logits_length: Tensor | None = None, labels_length: Tensor | None = None, blank: int = 0, norm_by_times: bool = False) -> tuple[Tensor, Tensor]:
-    """The CTC loss of each sample, from logits by step, sample and class. `norm_by_times` divides only the gradient by the number of steps."""
+    """The CTC loss of each sample, from logits by step, sample and class. `norm_by_times` divides only the gradient by the number of steps. It has no second derivative."""
     return call("warpctc", logits, label, logits_length, labels_length, blank, norm_by_times)
 
 def frame(x: Tensor, frame_length: int, hop_length: int, axis: int = -1) -> Tensor:

@@ -103,6 +103,8 @@ def program_of(sample):
             return array
 
         given = leaves([apply(sample.op.name, *mapped(value_of, sample.args))])
+        if sample.op.name == "warpctc":  # Its second result is its gradient, which has none.
+            return given[:1]
         return [first_of(x) for x in given if x is not None]
 
     return traced(function, *arrays)

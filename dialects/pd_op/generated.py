@@ -5314,6 +5314,23 @@ class FakeChannelWiseDequantizeMaxAbsGradOp(TableOp):
     if TYPE_CHECKING:
         def __init__(self, x: Value, scales: Value, out_grad: Value, quant_bits: Sequence[int] = (8,), quant_axis: int = 0, x_num_col_dims: int = 1, *, result_types: Types = None) -> None: ...
 
+class StraightThroughOp(TableOp):
+    """Gives `rounded`, and passes its gradient on to `exact`."""
+    name = "pd_op.straight_through"
+    exact = operand(0)
+    rounded = operand(1)
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, exact: Value, rounded: Value, *, result_types: Types = None) -> None: ...
+
+class StraightThroughGradOp(TableOp):
+    """The gradient of `straight_through`."""
+    name = "pd_op.straight_through_grad"
+    out_grad = operand(0)
+    exact_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, *, result_types: Types = None) -> None: ...
+
 class RandomAdvanceOp(TableOp):
     """The random state that follows `key`."""
     name = "pd_op.random_advance"
@@ -6296,7 +6313,7 @@ class ViterbiDecodeOp(TableOp):
         def __init__(self, potentials: Value, transition_params: Value, lengths: Value, include_bos_eos_tag: bool = True, *, result_types: Types = None) -> None: ...
 
 class WarpctcOp(TableOp):
-    """The CTC loss of each sample, from logits by step, sample and class. `norm_by_times` divides only the gradient by the number of steps."""
+    """The CTC loss of each sample, from logits by step, sample and class. `norm_by_times` divides only the gradient by the number of steps. It has no second derivative."""
     name = "pd_op.warpctc"
     logits = operand(0)
     label = operand(1)
@@ -8028,6 +8045,8 @@ OPS: tuple[type[TableOp], ...] = (
     DequantizeAbsMaxOp,
     FakeChannelWiseDequantizeMaxAbsOp,
     FakeChannelWiseDequantizeMaxAbsGradOp,
+    StraightThroughOp,
+    StraightThroughGradOp,
     RandomAdvanceOp,
     UniformOp,
     GaussianOp,

@@ -153,7 +153,7 @@ class Decay(NamedTuple):
     background_label: int
     normalized: bool
 
-    def ratios(self, overlaps: Tensor, worst: Tensor, exp: Callable[[Tensor], Tensor]) -> Tensor:
+    def ratios(self, overlaps: Tensor, worst: Tensor, exp: Callable[..., Tensor]) -> Tensor:
         """What a better box leaves of a score: the more, the more it is overlapped itself."""
         if self.use_gaussian:
             return exp((worst * worst - overlaps * overlaps) * self.gaussian_sigma)

@@ -8,14 +8,17 @@ and a scale as a constant.
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
+
+from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
-from ..lib.checks import require_shape
+from ..lib.checks import require_shape, same_dtype
 from ..lib.network import along, at_least, equals, round_half_away, select
-from ..lib.numbers import widened
+from ..lib.numbers import broadcast_meta, widened
 from ..lib.sizes import as_tensor, axis_of, converted, positions
-from ..meta import Ints
-from ..registry import composite, gradient
+from ..meta import Ints, TensorMeta
+from ..registry import composite, kernel, lowering, type_rule
 from ..value import Value
 
 TIES_TO_EVEN, TIES_AWAY = 0, 1
@@ -64,8 +67,8 @@ def _highest_level(bits: int) -> int:
 
 
 def _aligned(scale: Value, x: Value, axis: int) -> Value:
-    """The scale, in x's dtype and in a shape that broadcasts against it."""
-    flat = op.flatten(converted(scale, x.dtype), 0, -1)
+    """The scale, in x's dtype and in a shape that broadcasts against it. It has no gradient."""
+    flat = op.flatten(converted(op.share_data(scale), x.dtype), 0, -1)
     if axis < 0 or flat.dims == (1,):
         return as_tensor(flat, x.dtype)
     require_shape("scale", flat, (x.dims[axis_of(axis, x.ndim)],))
@@ -111,24 +114,43 @@ def _linear_scale(
     return found._replace(scale=op.reshape_as(converted(found.scale, scale.dtype), scale))
 
 
-def _levels_per_unit(scale: Value, qmax: int) -> Value:
-    if qmax < 1:
-        raise OpError(f"'qmax' must be positive, not {qmax}")
-    return qmax * (1 / nonzero_scale(scale))  # In Paddle's order, which decides near ties.
+@type_rule("straight_through")
+def straight_through_type(exact: TensorMeta, rounded: TensorMeta) -> TensorMeta:
+    same_dtype([exact, rounded])
+    return broadcast_meta(rounded.dtype, exact, rounded)
+
+
+@kernel("straight_through")
+def straight_through(exact: Array, rounded: Array) -> Array:
+    return (
+        rounded if exact.shape == rounded.shape else np.broadcast_arrays(exact, rounded)[1].copy()
+    )
+
+
+@lowering("straight_through")
+def straight_through_lowering(out: TensorMeta, exact: Value, rounded: Value) -> Value:
+    return rounded if exact.dims == rounded.dims else op.broadcast_tensors([exact, rounded])[1]
+
+
+def _nearest_float8(exact: Value, qmax: int) -> Value:
+    exact, (mantissa_bits, least_exponent) = op.clip(exact, -qmax, qmax), _FLOAT8[qmax]
+    exponent = op.floor(op.log2(at_least(op.abs(exact), 2.0**least_exponent)))
+    spacing = op.elementwise_pow(as_tensor(2, exact.dtype), exponent - mantissa_bits)
+    return op.round(exact / spacing) * spacing
 
 
 def _nearest_level(x: Value, scale: Value, qmax: int, round_type: int) -> Value:
-    factor = _levels_per_unit(scale, qmax)
+    if qmax < 1 or round_type not in (TIES_TO_EVEN, TIES_AWAY):
+        raise OpError("'qmax' must be positive, and 'round_type' must be 0 or 1")
+    factor = qmax * (1 / nonzero_scale(scale))  # In Paddle's order, which decides near ties.
+    exact = x * factor
     if round_type == TIES_AWAY:
-        return round_half_away(op.minimum(op.maximum(x, -scale), scale) * factor)
-    if round_type != TIES_TO_EVEN:
-        raise OpError(f"'round_type' must be 0 or 1, not {round_type}")
-    if qmax not in _FLOAT8:
-        return op.clip(op.round(x * factor), -qmax - 1, qmax)
-    exact, (mantissa_bits, least_exponent) = op.clip(x * factor, -qmax, qmax), _FLOAT8[qmax]
-    exponent = op.floor(op.log2(at_least(op.abs(exact), 2.0**least_exponent)))
-    spacing = op.elementwise_pow(as_tensor(2, x.dtype), exponent - mantissa_bits)
-    return op.round(exact / spacing) * spacing
+        level = round_half_away(op.minimum(op.maximum(x, -scale), scale) * factor)
+    elif qmax in _FLOAT8:
+        level = _nearest_float8(exact, qmax)
+    else:
+        level = op.clip(op.round(exact), -qmax - 1, qmax)
+    return op.straight_through(exact, level)
 
 
 @composite("quantize_linear")
@@ -143,20 +165,9 @@ def quantize_linear(
     return converted(levels, x.dtype), state, accum, scale
 
 
-@gradient("quantize_linear", "x")
-def quantize_linear_grad(
-    x: Value, scale: Value, in_accum: Value | None, in_state: Value | None, y_grad: Value,
-    how: Linear,
-) -> Value:  # fmt: skip
-    if how.only_observer:
-        return y_grad
-    scale, wide = _linear_scale(x, scale, in_accum, in_state, how).scale, widened(y_grad)
-    return wide * _levels_per_unit(_aligned(scale, wide, how.quant_axis), how.qmax)
-
-
 def _dequantized(levels: Value, scale: Value, axis: int, highest: float) -> Value:
     wide = widened(converted(levels, scale.dtype))
-    return converted(wide * _aligned(op.share_data(scale), wide, axis) / highest, scale.dtype)
+    return converted(wide * _aligned(scale, wide, axis) / highest, scale.dtype)
 
 
 @composite("dequantize_linear")
@@ -169,11 +180,6 @@ def dequantize_linear(
         y = _dequantized(x, scale, how.quant_axis, how.qmax)
     scale, state, accum = _unchanged(scale, in_accum, in_state)
     return y, state, accum, scale
-
-
-@gradient("dequantize_linear", "x")
-def dequantize_linear_grad(x: Value, scale: Value, y_grad: Value, how: Linear) -> Value:
-    return y_grad if how.only_observer else _dequantized(y_grad, scale, how.quant_axis, how.qmax)
 
 
 def _faked(restores: bool, x: Value, scale: Value, axis: int, levels: _Levels) -> Value:

@@ -30,7 +30,6 @@
   forward: dequantize_linear (Tensor x, Tensor scale, Tensor zero_point, Tensor in_accum, Tensor in_state, int quant_axis = 0, int bit_length = 8, int qmin = -128, int qmax = 127, int round_type = 0, bool is_test = true, bool only_observer = false) -> Tensor(y), Tensor(out_state), Tensor(out_accum), Tensor(out_scale)
   args: (Tensor x, Tensor scale, Tensor y_grad, int quant_axis = 0, int bit_length = 8, int qmin = -128, int qmax = 127, int round_type = 0, bool is_test = true, bool only_observer = false)
   output: Tensor(x_grad)
-  no_need_buffer: x
   traits: own
 
 - op: fake_quantize_abs_max
@@ -190,3 +189,17 @@
   args: (Tensor x, Tensor[] scales, Tensor out_grad, int[] quant_bits = {8}, int quant_axis = 0, int x_num_col_dims = 1)
   output: Tensor(x_grad)
   traits: own
+
+- op: straight_through
+  doc: Gives `rounded`, and passes its gradient on to `exact`.
+  args: (Tensor exact, Tensor rounded)
+  output: Tensor(out)
+  dtypes: float
+  traits: elementwise, stepwise, own
+  backward: straight_through_grad
+
+- backward_op: straight_through_grad
+  forward: straight_through (Tensor exact, Tensor rounded) -> Tensor(out)
+  args: (Tensor out_grad)
+  output: Tensor(exact_grad)
+  invoke: assign(out_grad)

@@ -7,7 +7,7 @@
   traits: sized_by_data
 
 - op: warpctc
-  doc: The CTC loss of each sample, from logits by step, sample and class. `norm_by_times` divides only the gradient by the number of steps.
+  doc: The CTC loss of each sample, from logits by step, sample and class. `norm_by_times` divides only the gradient by the number of steps. It has no second derivative.
   args: (Tensor logits, Tensor label, Tensor logits_length, Tensor labels_length, int blank = 0, bool norm_by_times = false)
   output: Tensor(loss), Tensor(warpctcgrad)
   dtypes: float32, float64

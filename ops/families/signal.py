@@ -52,7 +52,9 @@ def frame(x: Array, length: int, hop: int, axis: int) -> Array:
 def _frames(x: Value, length: Size, hop: int, axis: int) -> Value:
     starts, offsets = positions((x.extent(axis) - length) // hop + 1) * hop, positions(length)
     outer, inner = (offsets, starts) if axis else (starts, offsets)
-    return op.take_slices(x, op.unsqueeze(outer, (1,)) + inner, axis % x.ndim)
+    places, axis = op.unsqueeze(outer, (1,)) + inner, axis % x.ndim
+    picked = op.index_select(x, op.flatten(places, 0, 1), axis)
+    return op.reshape(picked, replaced(x.extents(), axis, *places.extents()))
 
 
 composite("frame")(_frames)

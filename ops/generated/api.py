@@ -1779,6 +1779,14 @@ def fake_channel_wise_dequantize_max_abs_grad(x: Value, scales: list[Value], out
     """The gradient of `fake_channel_wise_dequantize_max_abs`."""
     return apply("fake_channel_wise_dequantize_max_abs_grad", x, scales, out_grad, quant_bits, quant_axis, x_num_col_dims)
 
+def straight_through(exact: Value, rounded: Value) -> Value:
+    """Gives `rounded`, and passes its gradient on to `exact`."""
+    return apply("straight_through", exact, rounded)
+
+def straight_through_grad(out_grad: Value) -> Value:
+    """The gradient of `straight_through`."""
+    return apply("straight_through_grad", out_grad)
+
 def random_advance(key: Value) -> Value:
     """The random state that follows `key`."""
     return apply("random_advance", key)
@@ -2092,7 +2100,7 @@ def viterbi_decode(potentials: Value, transition_params: Value, lengths: Value, 
     return apply("viterbi_decode", potentials, transition_params, lengths, include_bos_eos_tag)
 
 def warpctc(logits: Value, label: Value, logits_length: Value | None = None, labels_length: Value | None = None, blank: int = 0, norm_by_times: bool = False) -> tuple[Value, Value]:
-    """The CTC loss of each sample, from logits by step, sample and class. `norm_by_times` divides only the gradient by the number of steps."""
+    """The CTC loss of each sample, from logits by step, sample and class. `norm_by_times` divides only the gradient by the number of steps. It has no second derivative."""
     return apply("warpctc", logits, label, logits_length, labels_length, blank, norm_by_times)
 
 def warpctc_grad(logits: Value, logits_length: Value | None, warpctcgrad: Value, loss_grad: Value, blank: int = 0, norm_by_times: bool = False) -> Value:

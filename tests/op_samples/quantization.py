@@ -104,3 +104,4 @@ sample(
     quant_bits=(8, 4),
     expect=gives(EVEN.T * [3, 6]),
 )
+sample("straight_through", X, EVEN, expect=gives(EVEN))

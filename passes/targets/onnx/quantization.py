@@ -41,11 +41,11 @@ def _quantize(
 ) -> Results:
     if how.only_observer or (how.qmax, how.round_type) != (_HIGHEST, TIES_TO_EVEN):
         return None
-    *statistics, scale = quantize_linear(x, scale, in_accum=accum, in_state=state, how=how)[1:]
-    assert scale is not None
+    *statistics, used = quantize_linear(x, scale, in_accum=accum, in_state=state, how=how)[1:]
+    assert used is not None
     narrow = TensorMeta(out[0].dims, dtypes.int8)
-    levels = _on_grid("QuantizeLinear", narrow, x, nonzero_scale(scale), how)
-    return node("Cast", out[0], levels, to=x.dtype), *statistics, scale
+    levels = _on_grid("QuantizeLinear", narrow, x, nonzero_scale(used), how)
+    return node("Cast", out[0], levels, to=x.dtype), *statistics, used
 
 
 def _made_by(kind: str, x: Value) -> ExternalOp | None:
