@@ -567,21 +567,6 @@ class MultiplyGradOp(TableOp):
     if TYPE_CHECKING:
         def __init__(self, x: Value, y: Value, out_grad: Value, axis: int = -1, *, result_types: Types = None) -> None: ...
 
-class MultiplyDoubleGradOp(TableOp):
-    """The gradient of `multiply_grad`."""
-    name = "pd_op.multiply_double_grad"
-    x = operand(0)
-    y = operand(1)
-    grad_out = operand(2)
-    grad_x_grad = operand(3)
-    grad_y_grad = operand(4)
-    axis = attribute("axis")
-    x_grad = result(0)
-    y_grad = result(1)
-    grad_out_grad = result(2)
-    if TYPE_CHECKING:
-        def __init__(self, x: Value, y: Value, grad_out: Value, grad_x_grad: Value | None = None, grad_y_grad: Value | None = None, axis: int = -1, *, result_types: Types = None) -> None: ...
-
 class DivideOp(TableOp):
     """The quotient. That of integers rounds toward zero."""
     name = "pd_op.divide"
@@ -2055,6 +2040,37 @@ class LogDoubleGradOp(TableOp):
     if TYPE_CHECKING:
         def __init__(self, x: Value, grad_out: Value, grad_x_grad: Value, *, result_types: Types = None) -> None: ...
 
+class MatmulDoubleGradOp(TableOp):
+    """The gradient of `matmul_grad`."""
+    name = "pd_op.matmul_double_grad"
+    x = operand(0)
+    y = operand(1)
+    grad_out = operand(2)
+    grad_x_grad = operand(3)
+    grad_y_grad = operand(4)
+    transpose_x = attribute("transpose_x")
+    transpose_y = attribute("transpose_y")
+    x_grad = result(0)
+    y_grad = result(1)
+    grad_out_grad = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, grad_out: Value, grad_x_grad: Value | None = None, grad_y_grad: Value | None = None, transpose_x: bool = False, transpose_y: bool = False, *, result_types: Types = None) -> None: ...
+
+class MultiplyDoubleGradOp(TableOp):
+    """The gradient of `multiply_grad`."""
+    name = "pd_op.multiply_double_grad"
+    x = operand(0)
+    y = operand(1)
+    grad_out = operand(2)
+    grad_x_grad = operand(3)
+    grad_y_grad = operand(4)
+    axis = attribute("axis")
+    x_grad = result(0)
+    y_grad = result(1)
+    grad_out_grad = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, grad_out: Value, grad_x_grad: Value | None = None, grad_y_grad: Value | None = None, axis: int = -1, *, result_types: Types = None) -> None: ...
+
 class Pad3dDoubleGradOp(TableOp):
     """The gradient of `pad3d_grad`."""
     name = "pd_op.pad3d_double_grad"
@@ -2228,6 +2244,17 @@ class TakeAlongAxisDoubleGradOp(TableOp):
     if TYPE_CHECKING:
         def __init__(self, indices: Value, grad_arr_grad: Value, axis: int, *, result_types: Types = None) -> None: ...
 
+class TanhDoubleGradOp(TableOp):
+    """The gradient of `tanh_grad`."""
+    name = "pd_op.tanh_double_grad"
+    out = operand(0)
+    grad_out = operand(1)
+    grad_x_grad = operand(2)
+    out_grad = result(0)
+    grad_out_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, out: Value, grad_out: Value, grad_x_grad: Value, *, result_types: Types = None) -> None: ...
+
 class WhereDoubleGradOp(TableOp):
     """The gradient of `where_grad`."""
     name = "pd_op.where_double_grad"
@@ -2356,6 +2383,20 @@ class SinTripleGradOp(TableOp):
     grad_x_grad_forward_grad = result(2)
     if TYPE_CHECKING:
         def __init__(self, x: Value, grad_out_forward: Value | None = None, grad_x_grad_forward: Value | None = None, grad_x_grad: Value | None = None, grad_out_grad_grad: Value | None = None, *, result_types: Types = None) -> None: ...
+
+class TanhTripleGradOp(TableOp):
+    """The gradient of `tanh_double_grad`."""
+    name = "pd_op.tanh_triple_grad"
+    out = operand(0)
+    grad_out_forward = operand(1)
+    grad_x_grad_forward = operand(2)
+    grad_out_new_grad = operand(3)
+    grad_out_grad_grad = operand(4)
+    out_grad = result(0)
+    grad_out_forward_grad = result(1)
+    grad_x_grad_forward_grad = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, out: Value, grad_out_forward: Value, grad_x_grad_forward: Value, grad_out_new_grad: Value | None = None, grad_out_grad_grad: Value | None = None, *, result_types: Types = None) -> None: ...
 
 class PadOp(TableOp):
     """Adds a constant before and after each axis. A negative amount crops."""
@@ -3471,22 +3512,6 @@ class MatmulGradOp(TableOp):
     y_grad = result(1)
     if TYPE_CHECKING:
         def __init__(self, x: Value, y: Value, out_grad: Value, transpose_x: bool = False, transpose_y: bool = False, *, result_types: Types = None) -> None: ...
-
-class MatmulDoubleGradOp(TableOp):
-    """The gradient of `matmul_grad`."""
-    name = "pd_op.matmul_double_grad"
-    x = operand(0)
-    y = operand(1)
-    grad_out = operand(2)
-    grad_x_grad = operand(3)
-    grad_y_grad = operand(4)
-    transpose_x = attribute("transpose_x")
-    transpose_y = attribute("transpose_y")
-    x_grad = result(0)
-    y_grad = result(1)
-    grad_out_grad = result(2)
-    if TYPE_CHECKING:
-        def __init__(self, x: Value, y: Value, grad_out: Value, grad_x_grad: Value | None = None, grad_y_grad: Value | None = None, transpose_x: bool = False, transpose_y: bool = False, *, result_types: Types = None) -> None: ...
 
 class BmmOp(TableOp):
     """The products of two equally long batches of matrices."""
@@ -5289,6 +5314,23 @@ class FakeChannelWiseDequantizeMaxAbsGradOp(TableOp):
     if TYPE_CHECKING:
         def __init__(self, x: Value, scales: Value, out_grad: Value, quant_bits: Sequence[int] = (8,), quant_axis: int = 0, x_num_col_dims: int = 1, *, result_types: Types = None) -> None: ...
 
+class StraightThroughOp(TableOp):
+    """Gives `rounded`, and passes its gradient on to `exact`."""
+    name = "pd_op.straight_through"
+    exact = operand(0)
+    rounded = operand(1)
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, exact: Value, rounded: Value, *, result_types: Types = None) -> None: ...
+
+class StraightThroughGradOp(TableOp):
+    """The gradient of `straight_through`."""
+    name = "pd_op.straight_through_grad"
+    out_grad = operand(0)
+    exact_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_grad: Value, *, result_types: Types = None) -> None: ...
+
 class RandomAdvanceOp(TableOp):
     """The random state that follows `key`."""
     name = "pd_op.random_advance"
@@ -6271,7 +6313,7 @@ class ViterbiDecodeOp(TableOp):
         def __init__(self, potentials: Value, transition_params: Value, lengths: Value, include_bos_eos_tag: bool = True, *, result_types: Types = None) -> None: ...
 
 class WarpctcOp(TableOp):
-    """The CTC loss of each sample, from logits by step, sample and class. `norm_by_times` divides only the gradient by the number of steps."""
+    """The CTC loss of each sample, from logits by step, sample and class. `norm_by_times` divides only the gradient by the number of steps. It has no second derivative."""
     name = "pd_op.warpctc"
     logits = operand(0)
     label = operand(1)
@@ -7391,31 +7433,6 @@ class TanhGradOp(TableOp):
     if TYPE_CHECKING:
         def __init__(self, out: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
-class TanhDoubleGradOp(TableOp):
-    """The gradient of `tanh_grad`."""
-    name = "pd_op.tanh_double_grad"
-    out = operand(0)
-    grad_out = operand(1)
-    grad_x_grad = operand(2)
-    out_grad = result(0)
-    grad_out_grad = result(1)
-    if TYPE_CHECKING:
-        def __init__(self, out: Value, grad_out: Value, grad_x_grad: Value, *, result_types: Types = None) -> None: ...
-
-class TanhTripleGradOp(TableOp):
-    """The gradient of `tanh_double_grad`."""
-    name = "pd_op.tanh_triple_grad"
-    out = operand(0)
-    grad_out_forward = operand(1)
-    grad_x_grad_forward = operand(2)
-    grad_out_new_grad = operand(3)
-    grad_out_grad_grad = operand(4)
-    out_grad = result(0)
-    grad_out_forward_grad = result(1)
-    grad_x_grad_forward_grad = result(2)
-    if TYPE_CHECKING:
-        def __init__(self, out: Value, grad_out_forward: Value, grad_x_grad_forward: Value, grad_out_new_grad: Value | None = None, grad_out_grad_grad: Value | None = None, *, result_types: Types = None) -> None: ...
-
 class AsinhOp(TableOp):
     """The inverse hyperbolic sine."""
     name = "pd_op.asinh"
@@ -7642,7 +7659,6 @@ OPS: tuple[type[TableOp], ...] = (
     SubtractGradOp,
     MultiplyOp,
     MultiplyGradOp,
-    MultiplyDoubleGradOp,
     DivideOp,
     DivideGradOp,
     FloorDivideOp,
@@ -7767,6 +7783,8 @@ OPS: tuple[type[TableOp], ...] = (
     InstanceNormDoubleGradOp,
     LeakyReluDoubleGradOp,
     LogDoubleGradOp,
+    MatmulDoubleGradOp,
+    MultiplyDoubleGradOp,
     Pad3dDoubleGradOp,
     PadDoubleGradOp,
     Pool2dDoubleGradOp,
@@ -7782,6 +7800,7 @@ OPS: tuple[type[TableOp], ...] = (
     SquareDoubleGradOp,
     SubtractDoubleGradOp,
     TakeAlongAxisDoubleGradOp,
+    TanhDoubleGradOp,
     WhereDoubleGradOp,
     AbsTripleGradOp,
     AddTripleGradOp,
@@ -7791,6 +7810,7 @@ OPS: tuple[type[TableOp], ...] = (
     PowTripleGradOp,
     SigmoidTripleGradOp,
     SinTripleGradOp,
+    TanhTripleGradOp,
     PadOp,
     PadGradOp,
     Pad3dOp,
@@ -7889,7 +7909,6 @@ OPS: tuple[type[TableOp], ...] = (
     RollGradOp,
     MatmulOp,
     MatmulGradOp,
-    MatmulDoubleGradOp,
     BmmOp,
     BmmGradOp,
     MvOp,
@@ -8026,6 +8045,8 @@ OPS: tuple[type[TableOp], ...] = (
     DequantizeAbsMaxOp,
     FakeChannelWiseDequantizeMaxAbsOp,
     FakeChannelWiseDequantizeMaxAbsGradOp,
+    StraightThroughOp,
+    StraightThroughGradOp,
     RandomAdvanceOp,
     UniformOp,
     GaussianOp,
@@ -8218,8 +8239,6 @@ OPS: tuple[type[TableOp], ...] = (
     CoshGradOp,
     TanhOp,
     TanhGradOp,
-    TanhDoubleGradOp,
-    TanhTripleGradOp,
     AsinhOp,
     AsinhGradOp,
     AcoshOp,

@@ -74,7 +74,7 @@ def _completed(lower: Backward, given: _Slots, cotangents: list[Any]) -> list[An
 
 
 def _recover_cotangent(lower: Backward, given: _Slots, gradient: Any) -> None:
-    """Paddle passes an elementwise op's `x_grad` in place of `out_grad`, which is a factor of it."""
+    """Paddle passes an elementwise op's `x_grad` in place of its factor `out_grad`."""
     slot = Source("cotangent", 0)
     slope = apply(
         lower.entry.name, *_completed(lower, given | {slot: op.full_like(gradient, 1)}, [])
@@ -122,5 +122,4 @@ def _gradients(
 
 for _entry in all_ops().values():
     if (_line := _entry.spec.forward) and all_ops()[_line.op].spec.forward:
-        if all_ops()[_line.op].spec.backward is None:
-            composite(_entry.name)(partial(_derived, _entry))
+        composite(_entry.name)(partial(_derived, _entry))

@@ -37,16 +37,29 @@ class Node(Value):
     id: int
     type: TensorMeta | ArrayMeta
     source: PaddleOp | None = None
+    position: int = 0
+    """Among the results of its source."""
     stops: bool = False
     """Whether no gradient flows back from it."""
     integers: tuple[int, ...] | None = None
     """Its elements, if it is a small constant."""
     is_unset: bool = False
     """Whether it only stands in for a value that is not there."""
+    may_be_unset: bool = False
+    """Whether it is a float64 [0], as which older releases start a function's result."""
 
     @property
     def meta(self) -> TensorMeta | ArrayMeta:
         return self.type
+
+    def set_stops(self, stops: bool) -> None:
+        self.stops = stops
+        if self.source is not None:
+            self.source.attributes["stop_gradient"][self.position] = stops
+
+    def stands_in_for(self, real: TensorMeta | ArrayMeta) -> bool:
+        is_like = isinstance(real, TensorMeta) and real.dtype == self.dtype
+        return self.is_unset or (self.may_be_unset and not is_like)
 
 
 class Step(NamedTuple):
@@ -84,14 +97,19 @@ class Builder:
         blocks: Sequence[PaddleBlock] = (),
     ) -> list[Any]:
         """Each operand, and each result, is a `Node`, a list of them, or None. Or a bare id."""
-        ids = [self._id_of(operand) for operand in operands]
+        ids: list[Any] = [self._id_of(operand) for operand in operands]
         results = [next(self.ids) for _ in metas]
         built = PaddleOp(name, ids, [*results], [*map(type_of, metas)], {}, self.location)
         built.blocks, built.role, built.names = list(blocks), self.role, [""] * len(metas)
         stops = not blocks and all(node.stops for node in flattened(operands))
         built.attributes = {**(attributes or {}), "stop_gradient": [stops] * len(metas)}
         self.block.ops.append(built)
-        return [self._result(built, *pair, stops) for pair in zip(results, metas)]
+        return [
+            self._parts(id_, meta, stops)
+            if isinstance(meta, list)
+            else meta and Node(id_, meta, built, position, stops)
+            for position, (id_, meta) in enumerate(zip(results, metas))
+        ]
 
     def _id_of(self, operand: Any) -> int | None:
         if isinstance(operand, list):
@@ -104,13 +122,11 @@ class Builder:
             return combined
         return operand.id if isinstance(operand, Node) else operand
 
-    def _result(self, source: PaddleOp, id_: int, meta: Meta, stops: bool) -> Any:
-        if isinstance(meta, list):
-            parts = self.emit("builtin.split", [id_], meta) if meta else []
-            for index, part in enumerate(parts):
-                part.stops = part.source.attributes["stop_gradient"][index] = stops
-            return parts
-        return meta and Node(id_, meta, source, stops)
+    def _parts(self, combined: int, metas: list[TensorMeta], stops: bool) -> list[Node]:
+        parts = self.emit("builtin.split", [combined], metas) if metas else []
+        for part in parts:
+            part.set_stops(stops)
+        return parts
 
     def __call__(self, name: str, args: Sequence[Any]) -> Any:
         results = self.call(lookup(name), args)
@@ -132,7 +148,7 @@ class Builder:
         if not operands and entry.name in ("full", "assign_value"):
             _note_constant(results[0], attributes.get("values") or [attributes.get("value")])
         elif entry.name in ("assign", "cast"):
-            results[0].is_unset = args[0].is_unset
+            results[0].is_unset, results[0].may_be_unset = args[0].is_unset, args[0].may_be_unset
             results[0].integers = args[0].integers if results[0].dtype.kind == "i" else None
         self.steps.append(Step(entry, args, results))
         return results
@@ -187,6 +203,7 @@ def _known(arg: Arg, value: Any) -> Any:
 def _note_constant(node: Any, numbers: Sequence[Any]) -> None:
     if len(numbers) == 1 and type(number := numbers[0]) is float:
         node.is_unset = any(math.isclose(number, unset, rel_tol=1e-6) for unset in _UNSET_NUMBERS)
+    node.may_be_unset = node.meta == TensorMeta((1,), dtypes.float64) and list(numbers) == [0]
     is_exact = node.dtype.kind == "i" and all(type(number) is int for number in numbers)
     if is_exact and math.prod(node.dims) == len(numbers):
         node.integers = tuple(numbers)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from importlib.resources import files
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import yaml
@@ -22,7 +22,7 @@ Results: TypeAlias = dict[str, Any]
 """By the old op's output slots: a value, a list of them, or None."""
 
 _NO_DTYPE = -1
-_TABLE = yaml.safe_load(files(__package__).joinpath("names.yaml").read_bytes())
+_TABLE = yaml.safe_load(Path(__file__).with_name("names.yaml").read_bytes())
 RENAMED: dict[str, str] = {old: new for new, olds in _TABLE["ops"].items() for old in olds.split()}
 
 
@@ -115,7 +115,7 @@ class Call:
         # An attribute that names variables is among the inputs, under its own lowercase name.
         slots = {s: None for s in self.inputs if arg.is_tensor or s.islower()}
         if slot := _namesake(name, slots):
-            return self._operand(arg, slot, is_list=len(self.inputs[slot]) > 1)
+            return self._operand(arg, slot, is_list=takes_list(arg) and len(self.inputs[slot]) > 1)
         if arg.optional or arg.type == "Place" or (arg.name == "key" and "random" in spec.traits):
             return None if arg.is_tensor else "cpu"
         if (default := DEFAULTS.get(spec.name, {}).get(name, arg.default)) is REQUIRED:

@@ -9,26 +9,30 @@ from __future__ import annotations
 
 import warnings
 from collections import ChainMap, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
+from typing import TypeAlias
 
 from xdsl_pir.dialects.locations import file_location
 from xdsl_pir.dialects.marks import Role
+from xdsl_pir.dialects.verification import count
 from xdsl_pir.ops.errors import NotStaticError, OpError
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.meta import ArrayMeta, TensorMeta, join
 from xdsl_pir.ops.registry import all_ops
-from xdsl_pir.ops.value import Value, evaluating
+from xdsl_pir.ops.value import Value, evaluating, zeros_like
 
 from ..tree import PaddleBlock, error_in
-from .branches import emit_if, fitted
+from .branches import emit_if, fitted, in_dtype_of
 from .builder import Builder, Node, flattened, placeholder
 from .gradients import SUFFIX, Translation, emit_gradient
 from .liveness import CONDITIONS, Liveness, primal_of
 from .mapping import Call, Results, UntranslatableError, table_name
 from .program import OldBlock, OldOp, OldProgram, Variable, names_in, read_old_program
 from .rules import RULES
+
+Values: TypeAlias = Mapping[str, Node]
 
 _FEEDS, _FETCHES = ("feed", "data"), ("fetch", "fetch_v2")
 _FIRST_WITH_ONLY_TRUE_SCALARS = 2_006_000
@@ -45,12 +49,19 @@ def read_protobuf(data: bytes, file: str) -> PaddleBlock:
 class _Translator:
     def __init__(self, program: OldProgram, builder: Builder) -> None:
         self.program, self.builder = program, builder
+        _drop_fixed_statistics(program)
         self.liveness = Liveness(program)
         self.values: ChainMap[str, Node] = ChainMap()
         self.variables: ChainMap[str, Variable] = ChainMap(program.main.variables)
         self.forwards: defaultdict[tuple[str, str], list[Translation]] = defaultdict(list)
         """By the type of each op of the main block, and each variable that it assigned."""
+        self.pylayers: dict[str, tuple[OldOp, Values, Values]] = {}
+        """By each output: a pylayer with a backward, its outputs, and what it saved."""
         self.fetched: set[str] = set()
+
+    @property
+    def _is_in_main(self) -> bool:
+        return len(self.variables.maps) == 1
 
     def run(self) -> None:
         main = self.program.main
@@ -60,7 +71,9 @@ class _Translator:
         for name, variable in self.program.persistable.items():
             self._source("builtin.parameter", name, variable, parameter_name=name)
         self._inputs()
-        before = {name: self.values[name].id for name in self.program.persistable}
+        # A model for inference keeps no state that it does not read, such as its weights' scales.
+        state = self.liveness.reads[main] if has_fetches else self.program.persistable
+        before = {name: self.values[name].id for name in self.program.persistable if name in state}
         self._block(main)
         for name in outputs:
             if name in self.values:
@@ -74,8 +87,7 @@ class _Translator:
 
     def _source(self, kind: str, key: str, variable: Variable, **attributes: str) -> None:
         (node,) = self.builder.emit(kind, [], [variable.meta], dict(attributes))
-        node.stops = variable.stop_gradient
-        node.source.attributes["stop_gradient"] = [node.stops]
+        node.set_stops(variable.stop_gradient)
         self.values[key] = node
 
     def _inputs(self) -> None:
@@ -130,15 +142,21 @@ class _Translator:
             raise OpError(f"the variable {name!r} is read before it has a value")
         return node
 
+    def _pass_on(self, name: str) -> Node:
+        """A branch may hand on a variable that has no value, as long as nothing computes on it."""
+        if name not in self.values and (declared := self._declared(name)):
+            return placeholder(declared)
+        return self._read(name)
+
     def _assign(self, name: str, node: Node) -> None:
         self.values[name] = node
-        if (source := node.source) is None or source.names[at := source.results.index(node.id)]:
+        if node.source is None or node.source.names[node.position]:
             return
-        source.names[at] = name
+        node.source.names[node.position] = name
         # The flag is the variable's, so it says nothing of one value among several.
         is_sole = self.liveness.assignments[name] == 1 and name in self.variables
         if is_sole and self.variables[name].stop_gradient:
-            node.stops = source.attributes["stop_gradient"][at] = True
+            node.set_stops(True)
 
     # Blocks
 
@@ -149,7 +167,7 @@ class _Translator:
                 if old.blocks:
                     _CONTROL_FLOW[old.type](self, old)
                 elif old.type in _FEEDS or old.type in _FETCHES:
-                    if block is not self.program.main:
+                    if not self._is_in_main:
                         raise OpError("must stand in the main block")
                     if old.type in _FETCHES:
                         self._fetch(old.sole_input("X"), _column(old))
@@ -174,68 +192,92 @@ class _Translator:
         with self._entered(old.blocks[0], then, {}):
             new = {name: self._find(name) for name in self.liveness.results[old]}
         new = {name: node for name, node in new.items() if node is not None}
-        pairs = [(node, self.values.get(name), self._declared(name)) for name, node in new.items()]
+        pairs = [(node, self.values.get(name)) for name, node in new.items()]
         for name, result in zip(new, emit_if(self.builder, condition, then, pairs)):
             self._assign(name, result)
 
     def _while(self, old: OldOp) -> None:
+        (block,) = old.blocks
         condition = self._read(tested := old.sole_input(CONDITIONS[old.type]))
-        initial: dict[str, Node | None] = {}
-        arguments: dict[str, Node] = {}
-        for name in self.liveness.results[old]:
-            node, declared = self.values.get(name), self._declared(name)
-            if node is not None and (declared is None or not node.is_unset):
-                initial[name], arguments[name] = node, self.builder.node(node.meta)
-            elif declared is not None:
-                initial[name], arguments[name] = None, self.builder.node(declared)
-        body = PaddleBlock([node.id for node in arguments.values()])
-        with self._entered(old.blocks[0], body, dict(arguments)):
-            following = [fitted(self._read(name), node) for name, node in arguments.items()]
-            self.builder.emit("cf.yield", [self._read(tested), *following])
-        firsts = [fitted(x, next_, next_.meta) for x, next_ in zip(initial.values(), following)]
-        metas = [join(first.meta, next_.meta) for first, next_ in zip(firsts, following)]
+        arguments, body = {}, PaddleBlock()
+        for name in filter(self.liveness.reads[block].__contains__, self.liveness.results[old]):
+            # What is not set yet has no type of its own, and later trips read a real value.
+            node, meta = self.values.get(name), self._declared(name)
+            if meta is None or (node is not None and not node.stands_in_for(meta)):
+                meta = self._read(name).meta
+            arguments[name] = self.builder.node(meta)
+        with self._entered(block, body, dict(arguments)):
+            names = [name for name in self.liveness.results[old] if name in self.values]
+            body.args += (
+                arguments[n].id if n in arguments else next(self.builder.ids) for n in names
+            )
+            nexts = [fitted(self.values[n], arguments.get(n, self.values[n])) for n in names]
+            self.builder.emit("cf.yield", [self._read(tested), *nexts])
+        firsts = [in_dtype_of(fitted(self.values.get(n), x), x) for n, x in zip(names, nexts)]
+        metas = [join(first.meta, following.meta) for first, following in zip(firsts, nexts)]
         results = self.builder.emit("pd_op.while", [condition, *firsts], metas, blocks=[body])
-        for name, result in zip(arguments, results):
+        for name, result in zip(names, results):
             self._assign(name, result)
 
     def _pylayer(self, old: OldOp) -> None:
         """The backward block reads the forward's variables, which here go through a stack."""
-        inputs = list(dict.fromkeys(filter(None, old.inputs.get("Input", ()))))
-        operands, forward = [*map(self._read, inputs)], PaddleBlock()
+        operands, forward = [*map(self._read, _inputs_of(old))], PaddleBlock()
         with self._entered(old.blocks[0], forward, {}):
             results = {name: self._read(name) for name in self.liveness.results[old]}
-            saved = {n: self.values[n] for n in self.liveness.saved_by(old) if n in self.values}
+            saved = self._saved_by(old)
             if old.blocks[1:]:
                 forward.args.append(inlet := next(self.builder.ids))
                 self.builder.emit("cf.tuple_push", [inlet, *saved.values()])
             self.builder.emit("cf.yield", list(results.values()))
-        blocks = [forward, *(self._backward(b, inputs, results, saved) for b in old.blocks[1:])]
+        blocks = [forward, self._backward(old, results, saved)] if old.blocks[1:] else [forward]
         metas = [node.meta for node in results.values()]
-        for name, result in zip(
-            results, self.builder.emit("pd_op.pylayer", operands, metas, blocks=blocks)
-        ):
+        made = self.builder.emit("pd_op.pylayer", operands, metas, blocks=blocks)
+        for name, result in zip(results, made):
             self._assign(name, result)
+        if old.blocks[1:] and self._is_in_main:
+            outputs = {name: self.values[name] for name in old.outputs.get("Out", ()) if name}
+            self.pylayers.update(dict.fromkeys(outputs, (old, outputs, self._saved_by(old))))
 
-    def _backward(
-        self,
-        block: OldBlock,
-        inputs: Sequence[str],
-        results: dict[str, Node],
-        saved: dict[str, Node],
-    ) -> PaddleBlock:
+    def _saved_by(self, old: OldOp) -> dict[str, Node]:
+        return {n: self.values[n] for n in self.liveness.saved_by(old) if n in self.values}
+
+    def _backward(self, old: OldOp, results: Values, saved: Values) -> PaddleBlock:
         outlet = next(self.builder.ids)
         incoming = {name: self.builder.node(node.meta) for name, node in results.items()}
         backward = PaddleBlock([outlet, *(node.id for node in incoming.values())])
         with self.builder.inside(backward):
             popped = self.builder.emit("cf.tuple_pop", [outlet], [x.meta for x in saved.values()])
-        given = dict(zip(saved, popped))
-        for name in self.liveness.reads[block]:
-            if name not in saved and (primal := primal_of(name)) in incoming:
-                given[name] = incoming[primal]
-        with self._entered(block, backward, given, isolated=True):
-            found = {primal_of(name): self._find(name) for name in self.liveness.writes[block]}
-            self.builder.emit("cf.yield", [found.get(name) for name in inputs])
+            found = self._run_backward(old, incoming, dict(zip(saved, popped)))
+            self.builder.emit("cf.yield", [found.get(name) for name in _inputs_of(old)])
         return backward
+
+    def _run_backward(self, old: OldOp, incoming: Values, saved: Values) -> dict[str, Node]:
+        """From the gradients of a pylayer's outputs to those of its inputs, by their variables."""
+        block, given = old.blocks[1], dict(saved)
+        for name in self.liveness.reads[block]:
+            if name not in saved and (primal := primal_of(name) or "") in incoming:
+                given[name] = incoming[primal]
+        with self._entered(block, self.builder.block, given, isolated=True):
+            written = (name for name in self.liveness.writes[block] if name in self.values)
+            return {primal_of(name) or "": self.values[name] for name in written}
+
+    def _pylayer_grad(self, old: OldOp) -> Results:
+        given = {primal_of(n) or "": self._read(n) for n in _incoming(old) if n in self.values}
+        if (name := next((name for name in given if name in self.pylayers), None)) is None:
+            raise UntranslatableError("its pylayer has no backward block")
+        layer, outputs, saved = self.pylayers[name]
+        for name in outputs:  # Once only, or a small file could make a huge program.
+            self.pylayers.pop(name, None)
+        incoming = {n: given[n] if n in given else zeros_like(x) for n, x in outputs.items()}
+        found = self._run_backward(layer, incoming, saved)
+        results: Results = {}
+        for slot, names in old.outputs.items():
+            primals = [primal_of(name) or "" for name in names]
+            results[slot] = [
+                found[name] if name in found else zeros_like(self._read(name)) if name else None
+                for name in primals
+            ]
+        return results
 
     # Other ops
 
@@ -244,6 +286,8 @@ class _Translator:
         try:
             if old.type in RULES or table_name(old.type):
                 results = self._known(old)
+            elif old.type == "pylayer_grad" and self._is_in_main:
+                results = self._pylayer_grad(old)
             elif forward := self._forward_of(old):
                 given = {name: self._read(name) for name in _incoming(old) if name in self.values}
                 results = emit_gradient(self.builder, old, given, forward)
@@ -257,13 +301,14 @@ class _Translator:
         for slot, found in results.items():
             nodes, names = found if isinstance(found, list) else [found], old.outputs.get(slot, [])
             if names and found is not None and len(nodes) != len(names):
-                raise OpError(f"gives {len(nodes)} values in '{slot}', not {len(names)}")
+                raise OpError(f"gives {count(len(nodes), 'value')} in '{slot}', not {len(names)}")
             for name, node in zip(names, nodes):
                 if name and node is not None:
                     self._assign(name, node)
 
     def _known(self, old: OldOp) -> Results:
-        inputs = {slot: [*map(self._read, names)] for slot, names in old.inputs.items()}
+        read = self._pass_on if old.type in ("assign", "select_input") else self._read
+        inputs = {slot: [*map(read, filter(None, names))] for slot, names in old.inputs.items()}
         if old.type == "write_to_array":
             inputs["Array"] = [self._read(old.sole_output("Out"))]
         call = Call(old, inputs, self.variables, self.builder, self.program.release)
@@ -272,10 +317,10 @@ class _Translator:
         call.check_nothing_is_ignored()
         results: Results = {}
         for slot, result in ({"Out": found} if isinstance(found, Value) else found).items():
-            if slot in old.outputs and not self._only_reads(old, slot):
+            if slot in old.outputs:
                 is_scalar = isinstance(result, Node) and self._stands_for_scalar(call, slot, result)
                 results[slot] = op.reshape(result, (1,)) if is_scalar else result
-        if len(self.values.maps) == 1:
+        if self._is_in_main:
             outputs = {
                 name: node
                 for slot, result in results.items()
@@ -286,23 +331,18 @@ class _Translator:
                 self.forwards[old.type, name].append(translation)
         return results
 
-    def _only_reads(self, old: OldOp, slot: str) -> bool:
-        """Running statistics are listed as outputs even where they stay as they are."""
-        get = old.attributes.get
-        is_fixed = (get("is_test") and not get("trainable_statistics")) or get("use_global_stats")
-        return bool(is_fixed) and old.outputs[slot][0] in self.program.persistable
-
     def _stands_for_scalar(self, call: Call, slot: str, result: Node) -> bool:
         """Paddle once had no 0-D tensors: a sum or an indexed element had the shape [1]."""
+        is_index = call.name in ("slice", "strided_slice")  # A flag of 2.6 brings that back.
         return (
-            self.program.release < _FIRST_WITH_ONLY_TRUE_SCALARS
+            (is_index or self.program.release < _FIRST_WITH_ONLY_TRUE_SCALARS)
             and result.meta == TensorMeta((), result.dtype)
             and isinstance(declared := call.declared(slot), TensorMeta)
             and declared.dims == (1,)
         )
 
     def _forward_of(self, old: OldOp) -> Translation | None:
-        if not old.type.endswith("_grad") or len(self.values.maps) > 1:
+        if not old.type.endswith("_grad") or not self._is_in_main:
             return None
         for name in _incoming(old):
             if found := self.forwards.get((old.type.removesuffix("_grad"), primal_of(name) or "")):
@@ -318,6 +358,23 @@ class _Translator:
         declared = [meta for each in metas.values() for meta in each if meta]
         made = iter(self.builder.emit(f"{dialect}.{old.type}", operands, declared, old.attributes))
         return {slot: [meta and next(made) for meta in each] for slot, each in metas.items()}
+
+
+def _drop_fixed_statistics(program: OldProgram) -> None:
+    """Running statistics are listed as outputs even where they stay as they are."""
+    for old in (old for block in program.main.walk() for old in block.ops if not old.blocks):
+        get = old.attributes.get
+        if (get("is_test") and not get("trainable_statistics")) or get("use_global_stats"):
+            spec = (name := table_name(old.type)) and all_ops()[name].spec
+            if spec and "observing" in spec.traits:
+                pairs = old.outputs.items()
+                old.outputs = {
+                    s: names for s, names in pairs if names[0] not in program.persistable
+                }
+
+
+def _inputs_of(pylayer: OldOp) -> list[str]:
+    return list(dict.fromkeys(filter(None, pylayer.inputs.get("Input", ()))))
 
 
 def _incoming(old: OldOp) -> list[str]:

@@ -4,14 +4,17 @@ from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.families.detection import BLOCK, Decay, Suppression
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.lib.network import at_most, equals, select
-from xdsl_pir.ops.lib.primitives import counted_loop, integer, take
-from xdsl_pir.ops.lib.sizes import converted, positions
-from xdsl_pir.ops.lowering import UnsupportedError, Values
+from xdsl_pir.ops.lib.primitives import counted_loop, integer, padded, take
+from xdsl_pir.ops.lib.sizes import as_tensor, converted, moved, positions
+from xdsl_pir.ops.lowering import UnsupportedError, Values, loop
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
 from xdsl_pir.ops.value import Value
 
 from .primitives import node, nodes
 from .whole_ops import Metas, Results, rule
+
+_NEVER = -float("inf")
+"""The score of a box that is out."""
 
 
 def _among_best(scores: Value, most: int) -> Value:
@@ -38,39 +41,108 @@ def _nms(out: TensorMeta, boxes: Value, overlap: float) -> Value:
     return take(found, integer(2), 1)
 
 
-@rule("multiclass_nms3")
-def _multiclass_nms(out: Metas, boxes: Value, scores: Value, how: Suppression) -> Results:
-    per_class, per_image, overlap = how.nms_top_k, how.keep_top_k, how.nms_threshold
-    if scores.ndim != 3:
-        raise UnsupportedError("the scores must be by image, class and box")
-    if how.nms_eta < 1 and overlap > 0.5:
-        raise UnsupportedError(f"nms_eta must be 1, not {how.nms_eta}")
-    if not 0 <= overlap <= 1:
-        raise UnsupportedError(f"nms_threshold must be from 0 to 1, not {overlap}")
-    images, classes, count = scores.extents()
-    never = -float("inf")
-    is_wanted = op.unsqueeze(~equals(positions(classes), how.background_label), (1,))
-    is_candidate = (scores > how.score_threshold) & is_wanted
-    ranked = select(is_candidate, converted(scores, dtypes.float32), never)
-    if per_class >= 0:
-        ranked = select(_among_best(ranked, per_class), ranked, never)
+def _survivors(boxes: Value, ranked: Value, how: Suppression) -> Value:
+    """Rows of image, class and box, with the best of each class first."""
     low, high = op.split_with_num(converted(boxes, dtypes.float32), 2, 2)
     # ONNX would turn an inverted box around, where Paddle gives it no area.
     high = op.where(op.any(high < low, (2,), True), low, high if how.normalized else high + 1)
-    most = op.full((1,), count if per_image < 0 else per_image, dtypes.int64)
-    limits = (op.full((1,), n, dtypes.float32) for n in (overlap, never))
+    most = op.full((1,), boxes.extent(1) if how.keep_top_k < 0 else how.keep_top_k, dtypes.int64)
+    limits = (op.full((1,), n, dtypes.float32) for n in (how.nms_threshold, _NEVER))
     found = TensorMeta((DYNAMIC, 3), dtypes.int64)
-    found = node("NonMaxSuppression", found, op.concat([low, high], 2), ranked, most, *limits)
-    if per_image >= 0:
-        is_own = op.equal(op.unsqueeze(positions(images), (1,)), take(found, integer(0), 1))
-        is_best = _among_best(select(is_own, op.gather_nd(ranked, found), never), per_image)
-        found = op.index_select(found, op.nonzero(op.any(is_own & is_best, (0,))))
-    image, label, box = (take(found, integer(column), 1) for column in range(3))
-    place = image * count + box
-    columns = (converted(x, boxes.dtype) for x in (label, op.gather_nd(scores, found)))
-    rows = op.concat([op.stack(list(columns), 1), take(op.reshape(boxes, (-1, 4)), place, 0)], 1)
-    counts = op.sum(op.equal(op.unsqueeze(positions(images), (1,)), image), (1,), dtypes.int32)
-    return rows, op.unsqueeze(op.cast(place, dtypes.int32), (1,)), counts
+    return node("NonMaxSuppression", found, op.concat([low, high], 2), ranked, most, *limits)
+
+
+def _survivors_in_turn(boxes: Value, ranked: Value, how: Suppression) -> Value:
+    """As `_survivors`, with a threshold that falls after each one, which ONNX's op lacks."""
+    images, classes, _ = ranked.extents()
+
+    def add_class(trip: Value, found: Value) -> Values:
+        image, label = trip // classes, trip % classes
+        own, scores = take(boxes, image, 0), take(take(ranked, image, 0), label, 0)
+        first = integer(found.extent(0))
+
+        def add_best(found: Value, left: Value, worst: Value, limit: Value) -> tuple[Value, Values]:
+            best = op.slice(left, (0,), (0,), (1,))
+            found = op.concat([found, op.unsqueeze(op.stack([image, label, integer(best)]), (0,))])
+            overlaps = _overlaps(take(own, best, 0), take(own, left, 0), how.normalized)
+            worst = op.maximum(worst, op.reshape(overlaps, (-1,)))
+            limit = op.where(limit > 0.5, limit * how.nms_eta, limit)
+            stay = _where((worst <= limit) & ~op.equal(left, best))
+            left, worst = take(left, stay, 0), take(worst, stay, 0)
+            is_full = equals(found.extent(0) - first, how.keep_top_k)
+            return (integer(left.extent(0)) > 0) & ~is_full, (found, left, worst, limit)
+
+        left = _where(scores > _NEVER)
+        left = take(left, _best(take(scores, left, 0), -1), 0)
+        start = (
+            found,
+            left,
+            op.full_like(left, 0, own.dtype),
+            as_tensor(how.nms_threshold, own.dtype),
+        )
+        return loop(integer(left.extent(0)) > 0, start, add_best)[:1]
+
+    return counted_loop(integer(images) * classes, add_class, op.full((0, 3), 0, dtypes.int64))[0]
+
+
+def _detections(boxes: Value, scores: Value, how: Suppression) -> Value:
+    """Rows of image, class and box. Scores are in that order, and boxes may be by class too."""
+    if not 0 <= how.nms_threshold <= 1:
+        raise UnsupportedError(f"nms_threshold must be from 0 to 1, not {how.nms_threshold}")
+    images, classes, _ = scores.extents()
+    is_wanted = op.unsqueeze(~equals(positions(classes), how.background_label), (1,))
+    is_candidate = (scores > how.score_threshold) & is_wanted
+    ranked = select(is_candidate, converted(scores, dtypes.float32), _NEVER)
+    if how.nms_top_k >= 0:
+        ranked = select(_among_best(ranked, how.nms_top_k), ranked, _NEVER)
+    survivors = _survivors_in_turn if how.nms_eta < 1 and how.nms_threshold > 0.5 else _survivors
+    if boxes.ndim == 3:
+        found = survivors(boxes, ranked, how)
+    else:  # Each class goes as an image of its own.
+        found = survivors(
+            op.flatten(boxes, 0, 1), op.unsqueeze(op.flatten(ranked, 0, 1), (1,)), how
+        )
+        pair, _, box = op.unstack(found, 1, 3)
+        found = op.stack([pair // classes, pair % classes, box], 1)
+    if how.keep_top_k < 0:
+        return found
+    is_own = op.equal(op.unsqueeze(positions(images), (1,)), take(found, integer(0), 1))
+    is_best = _among_best(select(is_own, op.gather_nd(ranked, found), _NEVER), how.keep_top_k)
+    return op.index_select(found, op.nonzero(op.any(is_own & is_best, (0,))))
+
+
+def _detections_among_regions(
+    boxes: Value, scores: Value, counts: Value, how: Suppression
+) -> tuple[Value, Value, Value]:
+    """The image, class and region of each, in that order. Images are padded to as many regions."""
+    counts, total = op.unsqueeze(converted(counts, dtypes.int64), (1,)), scores.extent(0)
+    slots = positions(op.max(op.pad(counts, (0, 1, 0, 0), 1)))
+    regions = select(slots < counts, op.cumsum(counts, 0) - counts + slots, integer(total))
+    boxes, scores = padded(boxes, (0, 0, 0), (1, 0, 0)), padded(scores, (0, 0), (1, 0), _NEVER)
+    padded_boxes, padded_scores = (moved(take(x, regions, 0), 2, 1) for x in (boxes, scores))
+    found = _detections(padded_boxes, padded_scores, how)
+    image, label, slot = op.unstack(found, 1, 3)
+    region = op.gather_nd(regions, op.stack([image, slot], 1))
+    _, order = op.argsort((image * scores.extent(1) + label) * total + region)
+    return take(image, order, 0), take(label, order, 0), take(region, order, 0)
+
+
+@rule("multiclass_nms3")
+def _multiclass_nms(
+    out: Metas, boxes: Value, scores: Value, counts: Value, how: Suppression
+) -> Results:
+    if scores.ndim == 3:
+        found, images = _detections(boxes, scores, how), scores.extent(0)
+        image, label, box = op.unstack(found, 1, 3)
+        place, score = image * scores.extent(2) + box, op.gather_nd(scores, found)
+    else:
+        image, label, region = _detections_among_regions(boxes, scores, counts, how)
+        place, images = region * scores.extent(1) + label, counts.extent(0)
+        score = take(op.flatten(scores, 0, 1), place, 0)
+    columns = op.stack([converted(x, boxes.dtype) for x in (label, score)], 1)
+    rows = op.concat([columns, take(op.flatten(boxes, 0, 1), place, 0)], 1)
+    numbers = op.sum(op.equal(op.unsqueeze(positions(images), (1,)), image), (1,), dtypes.int32)
+    return rows, op.unsqueeze(op.cast(place, dtypes.int32), (1,)), numbers
 
 
 def _best(scores: Value, most: int) -> Value:
