@@ -33,7 +33,7 @@ def version_of(command: str) -> str:
 
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--params", metavar="F", help="weights: .pdiparams, .safetensors or .npz (default: beside)"
+        "--params", metavar="F", help="the weights: a file or a folder (default: beside)"
     )
     parser.add_argument("--program", type=int, metavar="N", help="which program of a log, from 0")
     parser.add_argument(
@@ -47,7 +47,9 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
 
 def add_program_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "file", metavar="FILE", help="our IR, Paddle's text or JSON, a model's folder, or - (stdin)"
+        "file",
+        metavar="FILE",
+        help="our IR, Paddle's text, JSON or protobuf, a model's folder, or - (stdin)",
     )
     parser.add_argument("-p", "--passes", metavar="PIPELINE", help="apply these passes first")
     add_reading_options(parser)

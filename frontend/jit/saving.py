@@ -189,10 +189,22 @@ def _write(prefix: PathLike, programs: Sequence[Program], description: Descripti
     write_together(json_file, writers.pop(json_file), writers)
 
 
-def load(path: PathLike, **configs: object) -> TranslatedLayer:
-    """A saved model as a Layer, in eval mode. `path` is its prefix, folder or file."""
+def load(
+    path: PathLike,
+    *,
+    model_filename: str | None = None,
+    params_filename: str | None = None,
+    **configs: object,
+) -> TranslatedLayer:
+    """A saved model as a Layer, in eval mode. `path` is its prefix, folder or file.
+
+    The two names are those of files in that folder, as exports from before Paddle 2 have them.
+    """
     if given := [key for key, value in configs.items() if value is not None]:
         raise OpError(f"jit.load: {given[0]} is not supported")
+    if model_filename or params_filename:
+        params = params_filename and Path(path, params_filename)
+        return TranslatedLayer([load_program(Path(path, model_filename or ""), params or None)])
     with folder_lock(Path(path if Path(path).is_dir() else Path(path).parent), exclusive=False):
         return _read(Path(find_program(path)))
 

@@ -44,6 +44,8 @@ def is_legal(op: pd_op.TableOp) -> bool:
             return first.dtype == dtypes.float32 and (first.dims or ())[1:] == (1,)
         case "maxout" if first:
             return len(first.dims or ()) == 4 and op.argument("axis") in (1, 3, -1)
+        case "dequantize_linear":  # In PIR, Paddle runs the kernel of `quantize_linear` for it.
+            return False
         case "clip_by_norm" if first:
             return first.dtype != dtypes.float64
     return is_in_paddle(op.definition.spec)
