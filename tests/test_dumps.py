@@ -112,3 +112,11 @@ def test_unused_values_are_the_outputs_but_for_leftovers(tmp_path):
     (%6, %7) = "pd_op.argsort" (%0) {{axis:1,descending:false,stable:false}} : () -> {T}, {T}"""
     assert load(tmp_path, body).outputs == ["square.0", "argsort.0", "argsort.0.1"]
     assert results_of(tmp_path, body)[0] == [[25], [16]]
+
+
+def test_the_loss_of_a_training_program_is_an_output(tmp_path):
+    body = f"""(%1) = "pd_op.exp" (%0) {{}} : ({T}) -> {T}
+    (%2) = "pd_op.full" () {{dtype:float32,shape:[1],value:1}} : () -> tensor<1xf32>
+    (%3) = "pd_op.full_like" (%1, %2) {{dtype:float32}} : ({T}, tensor<1xf32>) -> {T}
+    (%4) = "pd_op.exp_grad" (%1, %3) {{}} : ({T}, {T}) -> {T}"""
+    assert load(tmp_path, body).outputs == ["exp.0", "exp_grad.0"]

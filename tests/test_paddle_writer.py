@@ -7,7 +7,7 @@ import pytest
 from exports.comparing import differences, flat
 from exports.test_table import program_of
 from op_harness import Sample, arguments, normal
-from support import run
+from support import parse, run
 
 import xdsl_pir as pir
 from xdsl_pir.ops.registry import lookup
@@ -117,3 +117,29 @@ def test_what_has_no_other_form_gets_a_warning(tmp_path):
     program, _ = program_with("rsqrt", np.complex64([2j]))
     with pytest.warns(UserWarning, match="rsqrt: Paddle has no kernel for complex64"):
         program.save(tmp_path / "m.json")
+
+
+def test_a_loaded_layer_or_static_program_keeps_its_version(tmp_path):
+    program, _ = program_with("leaky_relu", normal(3))
+    program.save(tmp_path / "old.json", json_version=1)
+    tuned = pir.nn.Sequential(pir.jit.load(tmp_path, model_filename="old.json"), pir.nn.Tanh())
+    pir.jit.save(tuned, tmp_path / "layer", [pir.static.InputSpec([3], "float64")])
+    static, _, outputs = pir.static.load_inference_model(tmp_path / "old")
+    fed = static._recorder.inputs
+    pir.static.save_inference_model(tmp_path / "static", fed, outputs, program=static)
+    assert version_of(tmp_path / "layer.json") == version_of(tmp_path / "static.json") == 1
+
+
+def test_a_loop_value_is_declared_with_one_rank(tmp_path):
+    parse(
+        """%go = pd_op.data "go" : tensor<i1>
+        %x = pd_op.data "x" : tensor<2x2xf32>
+        %start = pd_op.data "start" : tensor<f32>
+        %y = pir.while(%go, %start) : (tensor<i1>, tensor<f32>) -> tensor<*xf32> {
+        ^bb0(%old: tensor<*xf32>):
+          %stop = pd_op.logical_not(%go) : (tensor<i1>) -> tensor<i1>
+          pir.yield %stop, %x : tensor<i1>, tensor<2x2xf32>
+        }
+        pd_op.fetch "y" = %y : tensor<*xf32>"""
+    ).save(path := tmp_path / "m.json")
+    assert [rank(type_) for name, _, type_ in ops_in(path) if name == "while"] == [0]

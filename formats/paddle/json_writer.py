@@ -29,7 +29,7 @@ from xdsl_pir.dialects.pd_op.boundary import ExternalOp
 from xdsl_pir.dialects.pir.control import also_yield, yielded
 from xdsl_pir.dialects.pir.pylayer import ops_that_run
 from xdsl_pir.dialects.pir.values import RANDOM_STATE
-from xdsl_pir.dialects.types import ArrayType, is_none, tensor_meta, type_of
+from xdsl_pir.dialects.types import ArrayType, is_none, is_tensor, set_type, tensor_meta, type_of
 from xdsl_pir.dialects.walking import blocks_of, discard, home_of, terminator_of
 from xdsl_pir.dialects.weights import weights_of
 from xdsl_pir.ops import dtypes
@@ -390,6 +390,11 @@ class _Writer:
             pairs = list(zip(first.args, op.operands[1:]))
             carried = [argument for argument, start in pairs if not self._is_variable(start)]
             passed = [op.condition, *(start for argument, start in pairs if argument in carried)]
+            # Paddle wants one rank in a loop value's types, though it runs on any.
+            for (argument, start), result in zip(pairs, op.results):
+                if is_tensor(argument.type) and tensor_meta(argument.type).dims is None:
+                    set_type(argument, start.type)
+                    set_type(result, start.type)
         elif isinstance(op, pir.PyLayerOp):
             pairs = list(zip(op.forward_args, op.operands))
             tensors = (op.operands[index] for index in op.tensor_inputs)

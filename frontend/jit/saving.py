@@ -31,6 +31,7 @@ from xdsl_pir.formats.loading import TRAIN_SUFFIX, find_program, load_program, r
 from xdsl_pir.formats.mlir import stored_text
 from xdsl_pir.formats.paddle.json_writer import constants_to_parameters, paddle_files
 from xdsl_pir.formats.paddle.pdiparams import write_pdiparams
+from xdsl_pir.formats.paddle.versions import NEWEST_VERSION, mark_version, version_of
 from xdsl_pir.formats.program import Program
 from xdsl_pir.formats.reading import check_nesting, checked_bytes
 from xdsl_pir.formats.weight_files import parameters_of, persistent, read_weights
@@ -132,8 +133,13 @@ def save(
     programs = [trace.program() for trace in traces]
     if len({str(program) for program in programs}) == 1:
         del programs[1:]
+    # A model that was loaded, and perhaps tuned, is still for the Paddle that it came from.
+    layers = layer.sublayers(include_self=True) if isinstance(layer, Layer) else []
+    loaded = (each._loaded[0].program for each in layers if isinstance(each, TranslatedLayer))
+    version = min((version_of(each.module) for each in loaded), default=NEWEST_VERSION)
     for program in programs:
         constants_to_parameters(program.module)
+        mark_version(program.module, version)
     _share_parameters(programs)
     held = layer.state_dict() if isinstance(layer, Layer) else {}
     keys: dict[int, str] = {id(tensor): key for key, tensor in reversed(held.items())}

@@ -18,6 +18,7 @@ from xdsl_pir.dialects.weights import weights_of
 from xdsl_pir.formats.files import PathLike, explaining
 from xdsl_pir.formats.loading import load_program, load_program_from_memory
 from xdsl_pir.formats.paddle.json_writer import save_json
+from xdsl_pir.formats.paddle.versions import mark_version, version_of
 from xdsl_pir.interpreter.executable import sinks_of, sources_of
 from xdsl_pir.interpreter.feeds import filled
 from xdsl_pir.passes.entry import Entry
@@ -38,6 +39,7 @@ def _opened(module: ModuleOp, weights: dict[str, Tensor]) -> tuple[Program, dict
     """A static program with the module's ops, and what each of the module's values became."""
     program, mapping = Program(), {}
     recorder = program._recorder
+    mark_version(program.module, version_of(module))
     for op in module.ops:
         if isinstance(op, pir.ParameterOp):
             mapping[op.value] = recorder.parameter_of(weights[op.key.data]).value

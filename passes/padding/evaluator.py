@@ -26,7 +26,7 @@ from ..lowering.padded import LARGEST
 from ..lowering.partial_evaluation import PartialEvaluator
 from ..lowering.target import Rule, Target
 from .forms import Forms, is_tracked
-from .rules import RULES, elementwise, strided_slice
+from .rules import RULES, along_axis, elementwise, strided_slice
 
 
 class PaddingEvaluator(PartialEvaluator):
@@ -77,6 +77,7 @@ def _rules_for(name: str) -> list[Rule]:
         partial(_whole, name) if can_stay else None,
         partial(_on_buffers, name) if "elementwise" in definition.spec.traits else None,
         strided_slice if name == "strided_slice" else None,
+        partial(along_axis, name) if name in ("take_along_axis", "put_along_axis") else None,
         definition.lowering,
     ]
     return [rule for rule in rules if rule is not None]

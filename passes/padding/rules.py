@@ -228,6 +228,26 @@ def _arange(out: TensorMeta, start: Value, end: Value, *_: object) -> Value:
     return Padded(_positions(capacity_for(size)), (size,))
 
 
+def along_axis(name: str, out: TensorMeta, x: Value, index: Value, *rest: Any) -> Value | None:
+    """`take_along_axis` or `put_along_axis` with a changing number of indices, as of past tokens.
+
+    The padding repeats the last index and value. A second write of those changes nothing.
+    """
+    is_put = name == "put_along_axis"
+    axis = rest[is_put] % x.ndim
+    open_ = [at for at, size in enumerate(index.dims) if size < 0]
+    if isinstance(x, Padded) or open_ != [axis] or (is_put and rest[2] != "assign"):
+        return None
+    if is_put and rest[0].dims != index.dims:
+        return None
+    (size, length), given = _axes(index)[axis], (index, *rest[:is_put])
+    require(lambda: integer(index.extent(axis)) > 0)
+    places = op.clip(op.minimum(_positions(length), index.extent(axis) - 1), 0, length)  # type: ignore[arg-type]
+    buffers = (as_padded(_fitted(each, axis, (size, length))).buffer for each in given)
+    result = apply(name, x, *(take(each, places, axis) for each in buffers), *rest[is_put:])
+    return result if is_put else _padded(result, replaced(_axes(result), axis, (size, length)))
+
+
 def strided_slice(
     out: TensorMeta, x: Value, axes: Ints, starts: IntArray, ends: IntArray, steps: IntArray
 ) -> Value | None:

@@ -158,3 +158,9 @@ def test_pir_python_stands_in_for_a_script_and_its_children(tmp_path):
     command = ["pir-python", "-u", "-m", "app", "--help"]
     done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
     assert (done.stdout, done.returncode) == ("__main__ ['--help'] 3.3.1 0\nxdsl_pir.device\n", 3)
+
+
+def test_the_release_that_is_followed():
+    paddle.utils.require_version("2.4", "3.3.1")
+    with pytest.raises(paddle.PirError, match=r"3\.10 or later"):
+        paddle.utils.require_version("3.10")

@@ -180,6 +180,20 @@ def test_a_list_may_collect_the_steps():
     assert not any("matmul" in op or "concat" in op for op in on_numpy(runner))
 
 
+def test_a_penalty_on_past_tokens():
+    def function(x, n):
+        ids = x.argmax(1, keepdim=True)
+        for _ in range(n):
+            logits = TABLE[ids[:, -1]].abs() + x.abs()
+            seen = paddle.take_along_axis(logits, ids, 1)
+            logits = paddle.put_along_axis(logits, ids, seen / 3, 1)
+            ids = paddle.concat([ids, logits.argmax(1, keepdim=True)], 1)
+        return (ids,)
+
+    check(runner := runner_of(function), function, 12)
+    assert not any("argmax" in op or "concat" in op for op in on_numpy(runner))
+
+
 def broadcast_from_one(x, n):
     rows = x[:1]
     for _ in range(n):

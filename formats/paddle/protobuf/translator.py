@@ -153,6 +153,14 @@ class _Translator:
         if node.source is None or node.source.names[node.position]:
             return
         node.source.names[node.position] = name
+        # Paddle starts a variable that a block assigns first as a 0-D constant, whatever its rank.
+        has_axes = bool(getattr(self._declared(name), "dims", None))
+        if (
+            has_axes
+            and node.source.name == "pd_op.full"
+            and node.meta == TensorMeta((), node.dtype)
+        ):
+            node.is_unset |= self.liveness.assignments[name] > 1
         # The flag is the variable's, so it says nothing of one value among several.
         is_sole = self.liveness.assignments[name] == 1 and name in self.variables
         if is_sole and self.variables[name].stop_gradient:
