@@ -82,7 +82,8 @@ def nonzero_scale(scale: Value) -> Value:
 
 def _largest_magnitude(x: Value, axis: int = WHOLE_TENSOR) -> Value:
     """A vector. It has no gradient."""
-    magnitudes = op.abs(op.share_data(x))
+    # Paddle may compute in place on the result of `share_data`, so that must not be x's memory.
+    magnitudes = op.share_data(op.abs(x))
     if axis < 0:
         return op.reshape(op.max(magnitudes), (1,))
     others = tuple(each for each in range(x.ndim) if each != axis_of(axis, x.ndim))
