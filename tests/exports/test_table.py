@@ -187,6 +187,8 @@ def edge_samples(to):
 def usable_samples(to):
     """A target without complex numbers has only some ops on them. Those have their own test."""
     samples = [s for s in all_samples() if not s.op.spec.hand_written]
+    if to != "onnx":  # These only call `quantize_linear` and its inverse.
+        samples = [s for s in samples if not s.op.name.startswith("fake_")]
     if TARGETS[to].has_complex:
         return samples
     return [s for s in samples if "complex" in s.op.spec.traits or not is_complex(s)]
@@ -218,6 +220,7 @@ def test_samples_and_the_reference_agree_on_what_exports(to):
 
 def test_onnx_in_single_precision_with_dynamic_sizes():
     samples = [in_single_precision(s) for s in usable_samples("onnx") if s.op.name != "squeeze"]
+    samples = [s for s in samples if not s.op.name.startswith("fake_")]  # In float32 as they are.
     refused = refused_in_parts(samples, "onnx", 4, dynamic=True, gradients=True)
     known = {"cross", "conv2d_transpose", "diag", "diag_embed", "logcumsumexp", "maxout", "solve"}
     known.add("rnn")  # With dropout between its layers.

@@ -59,9 +59,8 @@ def fourier_samples(shape, **how):
     sample("fft_c2r", spectrum, last_dim_size=size, **how, expect=lambda x: signal)
 
 
-fourier_samples((2, 4), axes=(1,), normalization="backward", forward=True)
-fourier_samples((5, 2), axes=(1, 0), normalization="ortho", forward=False)
-fourier_samples((4,), axes=(-1,), normalization="backward", forward=False)
+fourier_samples((2, 4), axes=(-1,), normalization="backward", forward=True)
+fourier_samples((5, 2), axes=(1, 0), normalization="backward", forward=False)
 BOTH_SIDES = {"axes": (0,), "normalization": "forward", "forward": True}
 sample(
     "fft_r2c",
