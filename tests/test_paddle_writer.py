@@ -143,3 +143,18 @@ def test_a_loop_value_is_declared_with_one_rank(tmp_path):
         pd_op.fetch "y" = %y : tensor<*xf32>"""
     ).save(path := tmp_path / "m.json")
     assert [rank(type_) for name, _, type_ in ops_in(path) if name == "while"] == [0]
+
+
+def test_a_detached_tensor_is_copied_once(tmp_path):
+    program, _ = program_with("share_data", normal(3))
+    for _ in range(2):
+        program.save(path := tmp_path / "m.json")
+        assert [name for name, *_ in ops_in(path)] == ["data", "assign", "share_data", "fetch"]
+        program = pir.load_program(path)
+
+
+def test_levels_are_dequantized_by_plain_ops(tmp_path):
+    program, feeds = program_with("dequantize_linear", np.float32([127, -64]), np.float32([2]))
+    program.save(path := tmp_path / "m.json")
+    assert "dequantize_linear" not in [name for name, *_ in ops_in(path)]
+    assert not differences(run(pir.load_program(path), **feeds), flat(run(program, **feeds)))

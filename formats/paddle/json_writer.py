@@ -26,6 +26,7 @@ from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.locations import error_at, label_of
 from xdsl_pir.dialects.marks import TRANSIENT, set_stop_gradient, stops_gradient
 from xdsl_pir.dialects.pd_op.boundary import ExternalOp
+from xdsl_pir.dialects.pd_op.generated import AssignOp
 from xdsl_pir.dialects.pir.control import also_yield, yielded
 from xdsl_pir.dialects.pir.pylayer import ops_that_run
 from xdsl_pir.dialects.pir.values import RANDOM_STATE
@@ -55,7 +56,9 @@ from .pdiparams import write_pdiparams
 from .versions import as_of, has_op, version_of
 
 _PREFIXES = {name: prefix for prefix, name in DIALECTS.items()}
-_NEVER_OPERANDS = frozenset(("full.shape", "full.value", "pow.y", "scale.bias"))
+_NEVER_OPERANDS = frozenset(("full.shape", "full.value", "scale.bias")) | {
+    f"pow{order}.y" for order in ("", "_grad", "_double_grad", "_triple_grad")
+}
 """Every other `Scalar` and `IntArray` is an operand in Paddle's programs."""
 _LARGEST_INLINE_CONSTANT = 16
 _INLINE_DTYPES = (dtypes.int32, dtypes.int64, dtypes.float32, dtypes.float64)
@@ -149,6 +152,10 @@ def _can_write(op: Operation) -> bool:
     return op.name.startswith(("pir.", "pd_op.")) and not isinstance(
         op, pd_op.OpaqueOp | ExternalOp | pir.IsNoneOp | pir.HostCallOp
     )
+
+
+def _is_own_copy(value: SSAValue) -> bool:
+    return isinstance(value.owner, AssignOp) and value.has_one_use()
 
 
 class _Writer:
@@ -283,6 +290,9 @@ class _Writer:
                     attributes[arg.name] = encode.attribute_json(declared, value)
             else:
                 inputs.append(self._attribute_operand(arg, value))
+        if spec.name == "share_data" and not _is_own_copy(op.operands[0]):
+            # Paddle would let a later op write over the result, and so over its source.
+            inputs = self._emit("pd_op.assign", inputs, op.operand_types)
         if isinstance(op.location, NameLoc) and op.location.desc.data.startswith("/"):
             attributes["struct_name"] = encode.plain("str", op.location.desc.data)
         self._emit_for(op.name + "_" * is_in_place(op), inputs, op.results, **attributes)

@@ -10,7 +10,7 @@ import numpy as np
 
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.marks import TRANSIENT, stops_gradient
-from xdsl_pir.dialects.pd_op.generated import BatchNormOp
+from xdsl_pir.dialects.pd_op.generated import BatchNormOp, SyncBatchNormOp
 from xdsl_pir.dialects.pir.values import RANDOM_STATE
 from xdsl_pir.dialects.types import is_differentiable, is_none, tensor_meta
 from xdsl_pir.formats.program import Program
@@ -58,7 +58,8 @@ def _nested(outline: Any, outputs: Sequence[object]) -> Any:
 
 
 def _is_statistic(op: pir.ParameterOp) -> bool:
-    return any(isinstance(u.operation, BatchNormOp) and u.index in (1, 2) for u in op.value.uses)
+    norms = BatchNormOp | SyncBatchNormOp
+    return any(isinstance(use.operation, norms) and use.index in (1, 2) for use in op.value.uses)
 
 
 class _Loaded:

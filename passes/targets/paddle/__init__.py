@@ -48,6 +48,23 @@ def is_legal(op: pd_op.TableOp) -> bool:
             return False
         case "clip_by_norm" if first:
             return first.dtype != dtypes.float64
+        case "flash_attn" | "top_p_sampling" | "sync_batch_norm":  # It has no kernel for the CPU.
+            return False
+        case "fake_quantize_range_abs_max":  # It reads a window that nothing wrote.
+            return False
+        case "fake_channel_wise_quantize_abs_max":  # So it does its scales, in a test.
+            return not op.argument("is_test")
+        case "overlap_add" if (
+            first and len(first.dims or ()) > 1
+        ):  # It leaves no gaps between frames.
+            length = first.shape[-2 if op.argument("axis") else 1]
+            return not 0 <= length < op.argument("hop_length")
+        case "unpool3d":  # It does not work out a size.
+            return min(op.argument("output_size"), default=0) > 0
+        case name if name != "batch_norm" and "observing" in op.definition.spec.traits:
+            # In a test it does not write its statistics.
+            is_read = any(result.first_use is not None for result in op.results[1:])
+            return not (op.argument("is_test") and is_read)
     return is_in_paddle(op.definition.spec)
 
 

@@ -228,7 +228,38 @@ def _one_padding_an_axis(call: Call) -> Any:
     return call.again(paddings=paddings[::2]) if is_paired else None
 
 
-@_form("roi_align")
+@_form("fft_c2c", "fft_r2c", "fft_c2r")
+def _axes_from_the_front(call: Call) -> Any:
+    if min(call["axes"], default=0) >= 0 or not (rank := _rank(call.first)):
+        return None
+    return call.again(axes=tuple(axis % rank for axis in call["axes"]))
+
+
+@_form("quantize_linear")
+def _with_zero_point(call: Call) -> Any:
+    if call["zero_point"] is not None:
+        return None
+    return call.again(zero_point=api.full_like(call["scale"], 0))
+
+
+@_form("distribute_fpn_proposals")
+def _proposals_of_one_image(call: Call) -> Any:
+    if call["rois_num"] is not None:
+        return None
+    return call.again(rois_num=api.full((1,), call.first.extent(0), dtypes.int32))
+
+
+@_form("warpctc")
+def _with_lengths(call: Call) -> Any:
+    (steps, batch, _), width = call.first.extents(), call["label"].extent(1)
+    whole = {"logits_length": steps, "labels_length": width}
+    missing = {
+        key: api.full((batch,), n, dtypes.int64) for key, n in whole.items() if call[key] is None
+    }
+    return call.again(**missing) if missing else None
+
+
+@_form("roi_align", "roi_pool")
 def _boxes_of_one_image(call: Call) -> Any:
     if call["boxes_num"] is not None:
         return None
@@ -240,6 +271,7 @@ def _in_one_dtype(key: str, dtype: dtypes.DType, call: Call) -> Any:
 
 
 _form("yolo_box")(partial(_in_one_dtype, "img_size", dtypes.int32))
+_form("warpctc")(partial(_in_one_dtype, "label", dtypes.int32))
 _form("nll_loss")(partial(_in_one_dtype, "label", dtypes.int64))
 
 
