@@ -23,7 +23,7 @@ _WIDENED_IN = {
     **{f"{kind}_interp.scale": 4 for kind in "nearest linear bilinear bicubic trilinear".split()},  # noqa: SIM905
 }
 """The attributes that have 32 bits in earlier versions."""
-_ADDED_IN = dict.fromkeys(
+_ADDED_IN: dict[str, int] = dict.fromkeys(
     ("repeat_interleave.output_size", "repeat_interleave_with_tensor_index.output_size"), 3
 )
 """Attributes that only repeat what the others say, and so can be left out."""
