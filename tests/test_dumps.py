@@ -120,3 +120,12 @@ def test_the_loss_of_a_training_program_is_an_output(tmp_path):
     (%3) = "pd_op.full_like" (%1, %2) {{dtype:float32}} : ({T}, tensor<1xf32>) -> {T}
     (%4) = "pd_op.exp_grad" (%1, %3) {{}} : ({T}, {T}) -> {T}"""
     assert load(tmp_path, body).outputs == ["exp.0", "exp_grad.0"]
+
+
+def test_an_inverse_transform_ignores_surplus_frequencies(tmp_path):
+    attributes = 'axes:[1],forward:false,last_dim_size:2,normalization:"backward"'
+    body = f"""(%1) = "pd_op.cast" (%0) {{dtype:complex64}} : ({T}) -> tensor<-1x3xc64>
+    (%2) = "pd_op.fft_c2r" (%1) {{{attributes}}} : (tensor<-1x3xc64>) -> {T}"""
+    found = run(load(tmp_path, body).apply("autodiff{wrt=x}"), x=X)
+    np.testing.assert_allclose(found["fft_c2r.0"], np.fft.irfft(X, 2))
+    assert found["x@GRAD"].tolist() == [[1, 0, 0]] * 2

@@ -190,11 +190,21 @@ class _Importer:
         if spec.name == "assign_value" and op.types and is_tensor(op.types[0]):
             # A converted model's placeholder for an unset variable names the wrong dtype.
             arguments[spec.position["dtype"]] = tensor_meta(op.types[0]).dtype
+        if spec.name == "fft_c2r":
+            arguments[0] = self._without_surplus(*arguments)
         types = [*op.types, *[NONE] * len(spec.outputs)][: len(spec.outputs)]
         built = self.emitter.insert(pd_op.op_class(entry.name).build(arguments, types))
         self._bind(op, built)
         if entry.has_gradient and self.needs_gradient.intersection(op.operands[: len(spec.inputs)]):
             _keep_stop_gradient(op, built, entry)
+
+    def _without_surplus(self, spectrum: SSAValue, axes: Any, *rest: Any) -> SSAValue:
+        """Paddle pads a spectrum of dynamic length too far, and its kernel ignores the surplus."""
+        size = rest[-1]
+        if not (isinstance(axes, list | tuple) and axes and type(size) is int and size > 0):
+            return spectrum
+        bounds = tuple(axes[-1:]), (0,), (size // 2 + 1,), (1,), ()
+        return self.emitter.call("slice", (spectrum, *bounds), [spectrum.type]).results[0]
 
     def _draw(self) -> SSAValue:
         key = self.values[RANDOM]

@@ -25,14 +25,18 @@ from .primitives import node
 from .whole_ops import Metas, Results, rule
 
 _HIGHEST = np.iinfo(np.int8).max
+_MIDDLE = 128
+"""The zero point of weights, which are unsigned. Without VNNI, onnxruntime's products with signed
+ones saturate at 16 bits, and can be far off."""
 
 
 def _on_grid(kind: str, out: TensorMeta, x: Value, scale: Value, how: Linear) -> Value:
     """ONNX's scale is the step between two levels."""
     step = op.flatten(converted(scale, dtypes.float32), 0, -1) / how.qmax
+    zero, dtype = (_MIDDLE, x.dtype) if x.dtype == dtypes.uint8 else (0, dtypes.int8)
     if how.quant_axis < 0 or step.dims == (1,):
-        return node(kind, out, x, op.reshape(step, ()), literal(np.zeros((), np.int8)))
-    return node(kind, out, x, step, op.full_like(step, 0, dtypes.int8), axis=how.quant_axis)
+        return node(kind, out, x, op.reshape(step, ()), literal(np.array(zero, dtype)))
+    return node(kind, out, x, step, op.full_like(step, zero, dtype), axis=how.quant_axis)
 
 
 @rule("quantize_linear", float32=True)
@@ -53,14 +57,15 @@ def _made_by(kind: str, x: Value) -> ExternalOp | None:
     return source if isinstance(source, ExternalOp) and source.key.data == f"onnx.{kind}" else None
 
 
-def _as_int8(x: Tensor) -> Value | None:
+def _as_bytes(x: Tensor) -> Value | None:
     """Levels are floats in Paddle. These are the same numbers, if they are sure to fit."""
-    if x.dtype == dtypes.int8:
-        return x
     if x.data is not None:
         with np.errstate(invalid="ignore"):
             narrow = x.data.astype(np.int8)
-        return literal(narrow) if (narrow == x.data).all() else None
+        shifted = (narrow.astype(np.int16) + _MIDDLE).astype(np.uint8)
+        return literal(np.asarray(shifted)) if (narrow == x.data).all() else None
+    if x.dtype == dtypes.int8:
+        return x
     if (cast := _made_by("Cast", x)) and tensor_meta(cast.operands[0].type).dtype == dtypes.int8:
         return Tensor(cast.operands[0], TensorMeta(x.type.dims, dtypes.int8))
     return None
@@ -70,7 +75,7 @@ def _as_int8(x: Tensor) -> Value | None:
 def _dequantize(
     out: Metas, x: Tensor, scale: Value, zero: Value, accum: Value, state: Value, how: Linear
 ) -> Results:
-    if how.only_observer or scale.dtype != dtypes.float32 or (levels := _as_int8(x)) is None:
+    if how.only_observer or scale.dtype != dtypes.float32 or (levels := _as_bytes(x)) is None:
         return None
     exact, *statistics = dequantize_linear(x, scale, in_accum=accum, in_state=state, how=how)
     whole = _on_grid("DequantizeLinear", out[0], levels, scale, how)
