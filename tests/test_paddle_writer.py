@@ -1,6 +1,7 @@
 """What is written for Paddle is in the versions, forms and dtypes that Paddle takes."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -158,3 +159,26 @@ def test_levels_are_dequantized_by_plain_ops(tmp_path):
     program.save(path := tmp_path / "m.json")
     assert "dequantize_linear" not in [name for name, *_ in ops_in(path)]
     assert not differences(run(pir.load_program(path), **feeds), flat(run(program, **feeds)))
+
+
+def test_lists_that_started_as_one_empty_array_stay_apart(tmp_path):
+    def two_lists(x, n):
+        doubles, squares = [], []
+        for _ in range(n):
+            doubles.append(2 * x)
+            squares.append((x * x).astype("int64"))
+        return pir.concat(doubles), pir.concat(squares)
+
+    spec = pir.static.InputSpec([1]), pir.static.InputSpec([], "int64")
+    text = str(pir.jit.to_static(two_lists, spec, full_graph=True).program)
+    # Paddle makes its arrays without a dtype.
+    text = re.sub(r"create_array\(.*?\)", "create_array(dtype = none)", text)
+    merged = parse(text.replace("array<i64>", "array<f32>")).apply("cse")
+    assert str(merged).count("create_array") == 1
+    merged.save(path := tmp_path / "m.json")
+    made = [each["dtype"]["D"] for name, each, _ in ops_in(path) if name == "create_array"]
+    assert sorted(made) == ["float32", "int64"]
+    # The counter starts from a zero that the first test reads too.
+    assert [name for name, *_ in ops_in(path)].count("assign") == 1
+    found = run(pir.load_program(path), x=[3.0], n=2)
+    assert [each.tolist() for each in found.values()] == [[6, 6], [9, 9]]

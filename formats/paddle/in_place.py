@@ -14,7 +14,7 @@ from xdsl.ir import Operation, SSAValue
 
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.emitter import Emitter
-from xdsl_pir.dialects.pd_op.generated import BatchNormOp
+from xdsl_pir.dialects.pd_op.generated import BatchNormOp, CreateArrayOp
 from xdsl_pir.dialects.pir.values import RANDOM_STATE
 from xdsl_pir.dialects.types import is_tensor
 from xdsl_pir.dialects.walking import ancestor_in, discard
@@ -27,6 +27,8 @@ def is_in_place(op: pd_op.TableOp) -> bool:
 
 
 def protect_old_values(module: ModuleOp) -> None:
+    for op in [op for op in module.walk() if isinstance(op, CreateArrayOp)]:
+        _make_for_each_user(op)
     block = module.body.block
     updates = [op for op in block.ops if isinstance(op, pir.UpdateOp)]
     for update in updates:
@@ -49,6 +51,19 @@ def protect_old_values(module: ModuleOp) -> None:
                 discard(update)
             else:
                 _give_copy(op, index)
+
+
+def _make_for_each_user(create: CreateArrayOp) -> None:
+    """`cse` merges empty arrays, which Paddle then fills in place. Uses in one op's regions share
+    theirs, for a branch that writes and one that does not must yield the same array."""
+    assert create.parent is not None
+    copies: dict[object, SSAValue] = {}
+    for use in list(create.results[0].uses):
+        user = ancestor_in(create.parent, use.operation)
+        if (key := use if user is use.operation else user) not in copies:
+            copies[key] = Emitter.ahead_of(user).insert(create.clone()).results[0]
+        use.operation.operands[use.index] = copies[key]
+    discard(create)
 
 
 def _overwritten(op: pd_op.TableOp) -> Sequence[tuple[int, SSAValue]]:

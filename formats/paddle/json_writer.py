@@ -30,13 +30,21 @@ from xdsl_pir.dialects.pd_op.generated import AssignOp
 from xdsl_pir.dialects.pir.control import also_yield, yielded
 from xdsl_pir.dialects.pir.pylayer import ops_that_run
 from xdsl_pir.dialects.pir.values import RANDOM_STATE
-from xdsl_pir.dialects.types import ArrayType, is_none, is_tensor, set_type, tensor_meta, type_of
+from xdsl_pir.dialects.types import (
+    ArrayType,
+    is_none,
+    is_tensor,
+    meta_of,
+    set_type,
+    tensor_meta,
+    type_of,
+)
 from xdsl_pir.dialects.walking import blocks_of, discard, home_of, terminator_of
 from xdsl_pir.dialects.weights import weights_of
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import OpError, PirError
-from xdsl_pir.ops.meta import TensorMeta
+from xdsl_pir.ops.meta import ArrayMeta, TensorMeta
 from xdsl_pir.ops.spec import Arg
 from xdsl_pir.passes.eager_deletion import remove_frees
 from xdsl_pir.passes.inline_pylayer import strip_backward
@@ -167,6 +175,8 @@ class _Writer:
         self.ids: dict[SSAValue, int | None] = {}
         self.current: ChainMap[int | None, SSAValue] = ChainMap()
         """Which of our values each of Paddle's tensor arrays holds now."""
+        self.arrays: dict[int | None, Json] = {}
+        """The op that makes each."""
         self.result_ids, self.argument_ids = count(1), count(-1, -1)
         self.regions, self.columns = count(), count()
         self.ops: list[Json] = []
@@ -296,11 +306,18 @@ class _Writer:
         if isinstance(op.location, NameLoc) and op.location.desc.data.startswith("/"):
             attributes["struct_name"] = encode.plain("str", op.location.desc.data)
         self._emit_for(op.name + "_" * is_in_place(op), inputs, op.results, **attributes)
+        if spec.name == "create_array":
+            self.arrays[self.ids[op.results[0]]] = self.ops[-1]
         if spec.name == "array_write":
             self._alias(op.results[0], inputs[0])
 
     def _alias(self, value: SSAValue, number: int | None) -> None:
         self.ids[value], self.current[number] = number, value
+        # Paddle picks kernels by the type that an array was made with, which only a write tells us.
+        meta = meta_of(value.type)
+        if isinstance(meta, ArrayMeta) and meta.written and (made := self.arrays.get(number)):
+            made["O"][0]["TT"] = encode.type_json(value.type)
+            made["A"] = [{"AT": encode.dtype_json(meta.dtype), "N": "dtype"}]
 
     def _attribute_operand(self, arg: Arg, value: Any) -> int:
         if arg.type == "IntArray":
@@ -413,6 +430,11 @@ class _Writer:
         else:
             pairs, passed = [], [op.condition]
         inputs = [*map(self._id, passed)]
+        if isinstance(op, pir.WhileOp):
+            # Paddle's loop takes over the memory of its operands, so each needs its own.
+            for index, value in enumerate(passed):
+                if is_tensor(value.type) and not value.has_one_use():
+                    (inputs[index],) = self._emit("pd_op.assign", [inputs[index]], [value.type])
         for argument, value in pairs:
             if isinstance(value.type, ArrayType):
                 self._alias(argument, self._id(value))

@@ -50,6 +50,8 @@ def is_legal(op: pd_op.TableOp) -> bool:
             return first.dtype != dtypes.float64
         case "flash_attn" | "top_p_sampling" | "sync_batch_norm":  # It has no kernel for the CPU.
             return False
+        case "stft":  # It takes the two-sided form for a transform of complex numbers.
+            return op.argument("onesided")
         case "fake_quantize_range_abs_max":  # It reads a window that nothing wrote.
             return False
         case "fake_channel_wise_quantize_abs_max":  # So it does its scales, in a test.
@@ -74,6 +76,8 @@ def why_paddle_fails(op: pd_op.TableOp) -> str | None:
     dtype = kernel_dtype(op.definition, operands, [meta_of(type_) for type_ in op.result_types])
     if lacks_kernel(name, dtype):
         return f"has no kernel for {dtype}"
+    if dtype == dtypes.float64 and ("abs_max" in name or name == "quantize_linear"):
+        return "quantizes only float32"
     if name == "pow" and dtype in dtypes.INTEGERS and op.argument("y") < 0:
         return "divides by zero for a negative power of the integer 0"
     if name == "logcumsumexp" and op.argument("exclusive"):

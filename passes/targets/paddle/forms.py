@@ -242,6 +242,19 @@ def _with_zero_point(call: Call) -> Any:
     return call.again(zero_point=api.full_like(call["scale"], 0))
 
 
+@_form("quantize_linear")
+def _one_scale_for_all(call: Call) -> Any:
+    """Along an axis, it would read past a single scale."""
+    is_single = call["quant_axis"] != -1 and call["scale"].meta.dims in ((), (1,))
+    return call.again(quant_axis=-1) if is_single else None
+
+
+@_form("fake_channel_wise_quantize_abs_max", "fake_channel_wise_quantize_dequantize_abs_max")
+def _channels_from_the_front(call: Call) -> Any:
+    axis, rank = call["quant_axis"], _rank(call.first)
+    return call.again(quant_axis=axis + rank) if axis < 0 and rank else None
+
+
 @_form("distribute_fpn_proposals")
 def _proposals_of_one_image(call: Call) -> Any:
     if call["rois_num"] is not None:
@@ -267,11 +280,16 @@ def _boxes_of_one_image(call: Call) -> Any:
 
 
 def _in_one_dtype(key: str, dtype: dtypes.DType, call: Call) -> Any:
-    return None if call[key].dtype == dtype else call.again(**{key: api.cast(call[key], dtype)})
+    if call[key] is None or call[key].dtype == dtype:
+        return None
+    return call.again(**{key: api.cast(call[key], dtype)})
 
 
 _form("yolo_box")(partial(_in_one_dtype, "img_size", dtypes.int32))
 _form("warpctc")(partial(_in_one_dtype, "label", dtypes.int32))
+_form("warpctc")(partial(_in_one_dtype, "logits_length", dtypes.int64))
+_form("warpctc")(partial(_in_one_dtype, "labels_length", dtypes.int64))
+_form("viterbi_decode")(partial(_in_one_dtype, "lengths", dtypes.int64))
 _form("nll_loss")(partial(_in_one_dtype, "label", dtypes.int64))
 
 

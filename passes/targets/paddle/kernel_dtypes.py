@@ -19,23 +19,23 @@ from xdsl_pir.ops.value import Value, apply
 _NARROW = (dtypes.int8, dtypes.uint8, dtypes.int16)
 _NO_NARROW_INTEGERS = (
     "abs add_n all allclose amax amin any arange argmax argmin argsort assign_value atan2 "
-    "broadcast_tensors clip conj cross cummax cummin cumprod diag diag_embed dot elementwise_pow "
-    "equal_all exp expand_as expm1 eye flip fmax fmin heaviside increment index_add index_sample "
-    "index_select is_empty isfinite isnan kron kthvalue linspace log log10 log1p log2 logical_and "
-    "logical_not logical_or logical_xor matmul max maximum mean meshgrid min minimum multiply "
-    "nonzero one_hot pad pad3d pow prod put_along_axis remainder repeat_interleave "
-    "repeat_interleave_with_tensor_index roll round scatter scatter_nd_add searchsorted "
-    "sequence_mask share_data split_with_num square subtract take_along_axis topk trace tril triu "
-    "diagonal trunc unbind unique unstack where"
+    "broadcast_tensors clip conj cross cummax cummin cumprod diag diag_embed diagonal "
+    "dot elementwise_pow equal_all exp expand_as expm1 eye flip fmax fmin heaviside increment "
+    "index_add index_sample index_select is_empty isfinite isnan kron kthvalue linspace log log10 "
+    "log1p log2 logical_and logical_not logical_or logical_xor matmul max maximum mean meshgrid "
+    "min minimum multiply nonzero one_hot pad pad3d pow prod put_along_axis remainder "
+    "repeat_interleave repeat_interleave_with_tensor_index roll round scatter scatter_nd_add "
+    "searchsorted sequence_mask share_data split_with_num square subtract take_along_axis topk "
+    "trace tril triu trunc unbind unique unstack where"
 )
 _NO_INTEGERS = (
     "acos acosh asin asinh atan atanh bmm channel_shuffle cos cosh digamma einsum erf isclose "
     "lgamma mv pixel_shuffle pixel_unshuffle reciprocal rsqrt sin sinh sqrt tan tanh"
 )
 _NO_BOOL = (
-    "add_n amax amin argmax argmin channel_shuffle conj diag diag_embed eye fmax fmin index_add "
-    "index_sample is_empty isclose isfinite isinf isnan max maximum meshgrid min minimum pad "
-    "pad3d pixel_shuffle pixel_unshuffle put_along_axis repeat_interleave "
+    "add_n amax amin argmax argmin channel_shuffle conj diag diag_embed eye fmax fmin "
+    "index_add index_sample is_empty isclose isfinite isinf isnan max maximum meshgrid min "
+    "minimum pad pad3d pixel_shuffle pixel_unshuffle put_along_axis repeat_interleave "
     "repeat_interleave_with_tensor_index scatter scatter_nd_add take_along_axis unstack"
 )
 _NO_COMPLEX = (
