@@ -128,14 +128,21 @@ def resample_grad(x: Value, out_grad: Value, axis: int, how: Resampling) -> Valu
     return op.resample_adjoint(out_grad, axis, x.extent(axis), *how)
 
 
+def _quotient(above: Value, below: Value) -> Value:
+    """OpenVINO multiplies by a float32 reciprocal, so that 61 / 122 falls short of a half, and
+    every other pixel is read from its neighbour. Adding the remainder's share mends that."""
+    first = above / below
+    return first if first.data is not None else first + (above - first * below) / below
+
+
 def _resampling(source: Size, length: Size, how: Resampling) -> _Taps:
     """As the numpy kernel's `taps_of`, for sizes that may be tensors."""
     scale, method, alignment = how
     dtype = dtypes.float32 if method == "nearest" else dtypes.float64
     size, count, scale = (as_tensor(n, dtypes.float64) for n in (source, length, scale))
-    ratio = op.where(scale > 0, 1 / scale, size / count)
+    ratio = op.where(scale > 0, 1 / scale, _quotient(size, count))
     ratio = select(
-        equals(count, 1), 0, (size - 1) / (count - 1) if alignment == "corners" else ratio
+        equals(count, 1), 0, _quotient(size - 1, count - 1) if alignment == "corners" else ratio
     )
     offset = 0.5 if alignment == "centers" else 0.0
     places = (converted(positions(length), dtype) + offset) * converted(ratio, dtype) - offset
