@@ -81,7 +81,9 @@ def test_onnx_gets_its_own_ops_and_weights_of_8_bits(tmp_path):
     kinds = [node.op_type for node in graph.node]
     assert kinds == ["QuantizeLinear", "DequantizeLinear", "DequantizeLinear", "MatMul"]
     (weights,) = (each for each in graph.initializer if each.name == graph.node[2].input[0])
-    assert weights.data_type == onnx.TensorProto.INT8
+    # Unsigned, since onnxruntime's product of unsigned by signed bytes saturates under AVX2.
+    assert weights.data_type == onnx.TensorProto.UINT8
+    np.testing.assert_array_equal(onnx.numpy_helper.to_array(weights), [[135, 125], [128, 133]])
 
 
 @pytest.mark.parametrize("changed", [{"qmax": 7}, {"round_type": 1}])
