@@ -2,6 +2,7 @@
 
 import json
 import re
+import warnings
 
 import numpy as np
 import pytest
@@ -101,6 +102,19 @@ BYTES = np.uint8([[200, 3], [9, 100]])
             lambda *_: False,
         ),
         ("cumprod", [normal()], {"dim": 0, "exclusive": True}, lambda _, t: rank(t) == 1),
+        ("fake_dequantize_max_abs", [BYTES, normal(1)], {"max_range": 7.0}, lambda *_: False),
+        (
+            "dequantize_abs_max",
+            [np.int8([3, -9]), np.float64([2])],
+            {"max_range": 7.0},
+            lambda *_: False,
+        ),
+        (
+            "fake_channel_wise_dequantize_max_abs",
+            [normal(2, 3), [normal(3)]],
+            {"quant_axis": -1},
+            lambda *_: False,
+        ),
         ("einsum", [[normal(2, 2)]], {"equation": "ii->"}, lambda *_: False),
         ("multiply", [BYTES, BYTES], {}, lambda _, t: t["D"][0]["#"] == "0.t_i32"),
         ("flip", [BYTES], {"axis": (0,)}, lambda _, t: t["D"][0]["#"] == "0.t_i32"),
@@ -118,6 +132,23 @@ def test_what_has_no_other_form_gets_a_warning(tmp_path):
     program, _ = program_with("rsqrt", np.complex64([2j]))
     with pytest.warns(UserWarning, match="rsqrt: Paddle has no kernel for complex64"):
         program.save(tmp_path / "m.json")
+
+
+@pytest.mark.parametrize("name", ["pool2d", "max_pool2d_with_index"])
+def test_a_window_that_covers_only_padding_gets_a_warning(tmp_path, name):
+    program, _ = program_with(name, normal(1, 1, 4, 4), kernel_size=(3, 2), paddings=(1, 2))
+    with pytest.warns(UserWarning, match=f"{name}: Paddle may give NaN or the least float"):
+        program.save(tmp_path / "m.json")
+    program, _ = program_with(name, normal(1, 1, 4, 4), kernel_size=(3, 2), paddings=(2, 1))
+    with warnings.catch_warnings(action="error"):
+        program.save(tmp_path / "m.json")
+
+
+def test_bincount_gets_weights_in_the_dtype_of_its_sums(tmp_path):
+    program, feeds = program_with("bincount", np.int64([1, 0, 1]), np.uint8([200, 3, 100]))
+    program.save(path := tmp_path / "m.json")
+    assert "cast" in [name for name, *_ in ops_in(path)]
+    assert [each.tolist() for each in run(pir.load_program(path), **feeds).values()] == [[3, 300]]
 
 
 def test_a_loaded_layer_or_static_program_keeps_its_version(tmp_path):

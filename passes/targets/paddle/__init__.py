@@ -3,6 +3,8 @@
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from xdsl_pir.dialects import pd_op
 from xdsl_pir.dialects.types import is_tensor, meta_of, tensor_meta
 from xdsl_pir.ops import dtypes
@@ -13,7 +15,7 @@ from xdsl_pir.ops.spec import OpSpec
 
 from ...lowering.target import Target
 from . import windows
-from .forms import FORMS, Call
+from .forms import FORMS, POOLINGS, Call
 from .kernel_dtypes import in_other_dtype, lacks_kernel
 
 
@@ -46,6 +48,14 @@ def is_legal(op: pd_op.TableOp) -> bool:
             return len(first.dims or ()) == 4 and op.argument("axis") in (1, 3, -1)
         case "dequantize_linear":  # In PIR, Paddle runs the kernel of `quantize_linear` for it.
             return False
+        case "fake_dequantize_max_abs" if first:
+            scale = tensor_meta(op.operands[1].type)
+            return first.dtype in dtypes.FLOATS and scale.dtype == first.dtype
+        case "dequantize_abs_max" if first:
+            scale = tensor_meta(op.operands[1].type)
+            return first.dtype in (dtypes.int8, dtypes.int16) and scale.dtype == dtypes.float32
+        case "fake_channel_wise_dequantize_max_abs":  # It takes few axes, and no shared scale.
+            return False
         case "clip_by_norm" if first:
             return first.dtype != dtypes.float64
         case "flash_attn" | "top_p_sampling" | "sync_batch_norm":  # It has no kernel for the CPU.
@@ -70,6 +80,21 @@ def is_legal(op: pd_op.TableOp) -> bool:
     return is_in_paddle(op.definition.spec)
 
 
+def _has_window_in_padding(op: pd_op.TableOp) -> bool:
+    given = dict(zip(op.definition.spec.position, op.arguments()))
+    window, paddings = given["kernel_size"], given["paddings"]
+    is_padded = given.get("padding_algorithm", "EXPLICIT") == "EXPLICIT"
+    if (
+        given["global_pooling"]
+        or given["adaptive"]
+        or not is_padded
+        or not isinstance(window, tuple)
+    ):
+        return False
+    sides = len(paddings) // len(window)
+    return any(margin >= size for margin, size in zip(paddings, np.repeat(window, sides)))
+
+
 def why_paddle_fails(op: pd_op.TableOp) -> str | None:
     """For what `legalize` had to leave as it was."""
     name, operands = op.definition.name, [meta_of(type_) for type_ in op.operand_types]
@@ -84,6 +109,8 @@ def why_paddle_fails(op: pd_op.TableOp) -> str | None:
         return "gives the least float where this gives -inf"
     if name.endswith("d_with_index") and len(op.argument("paddings")) > len(op.argument("strides")):
         return "takes only one padding an axis here"
+    if name in POOLINGS and _has_window_in_padding(op):
+        return "may give NaN or the least float for a window that covers only padding"
     if name == "nearest_interp" and len(getattr(operands[0], "dims", None) or ()) == 3:
         return "takes only images and volumes here"
     return None

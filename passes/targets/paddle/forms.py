@@ -21,6 +21,7 @@ from xdsl_pir.ops.registry import Rule, lookup
 from xdsl_pir.ops.value import Value, apply
 
 _END = 2**31 - 1
+POOLINGS = ("pool2d", "pool3d", "max_pool2d_with_index", "max_pool3d_with_index")
 
 
 @dataclass(frozen=True)
@@ -200,7 +201,7 @@ def _single_precision(call: Call) -> Any:
     return call.again(multi_precision=False) if lacks_master else None
 
 
-@_form("pool2d", "pool3d", "max_pool2d_with_index", "max_pool3d_with_index")
+@_form(*POOLINGS)
 def _global_alone(call: Call) -> Any:
     """If it is adaptive too, it pools nothing."""
     return call.again(adaptive=False) if call["global_pooling"] and call["adaptive"] else None
@@ -291,6 +292,11 @@ _form("warpctc")(partial(_in_one_dtype, "logits_length", dtypes.int64))
 _form("warpctc")(partial(_in_one_dtype, "labels_length", dtypes.int64))
 _form("viterbi_decode")(partial(_in_one_dtype, "lengths", dtypes.int64))
 _form("nll_loss")(partial(_in_one_dtype, "label", dtypes.int64))
+
+
+@_form("bincount")
+def _weights_as_their_sums(call: Call) -> Any:
+    return _in_one_dtype("weights", call.out.dtype, call)
 
 
 @_form("reduce_as")
