@@ -98,10 +98,7 @@ def _program_of(config: Config) -> Program:
 
 def _as_declared(array: Array, declared: TensorMeta) -> Array:
     """Paddle's kernels take indices of either width. Any other dtype is refused by the run."""
-    is_other_integer = array.dtype != declared.dtype and {array.dtype, declared.dtype} == {
-        dtypes.int32,
-        dtypes.int64,
-    }
+    is_other_integer = {array.dtype, declared.dtype} == {dtypes.int32, dtypes.int64}
     if is_other_integer and ((converted := array.astype(declared.dtype)) == array).all():
         return converted
     return array

@@ -11,7 +11,7 @@ from ..dtypes import Array, DType
 from ..errors import OpError
 from ..generated import api as op
 from ..lib.checks import check_one_element
-from ..lib.network import at_least, known, select
+from ..lib.network import at_least, known, largest_or_zero, select
 from ..lib.numbers import convert, number_as
 from ..lib.primitives import counted_positions, expanded, integer, numbers
 from ..lib.sizes import as_tensor, converted, positions
@@ -177,7 +177,7 @@ def sequence_mask(x: Value, max_len: Scalar, out_dtype: DType | None) -> Value:
     if isinstance(max_len, int) and max_len >= 0:
         width = max_len
     else:
-        longest = op.max(op.pad(op.flatten(lengths, 0, -1), (0, 1)))
+        longest = largest_or_zero(lengths)
         given = integer(max_len)
         width = select(given < 0, longest, given)
     return op.cast(positions(width) < op.unsqueeze(lengths, (-1,)), out_dtype or dtypes.int64)

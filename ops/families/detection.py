@@ -63,7 +63,8 @@ def _measured(boxes: Array, normalized: bool) -> Array:
     """Five rows: the boxes' left, top, right and bottom, and their areas."""
     edge = 0 if normalized else 1  # Pixel coordinates include both ends.
     low, high = boxes[:, :2], boxes[:, 2:]
-    return np.vstack((boxes.T, np.where((high < low).any(1), 0, (high - low + edge).prod(1))))
+    areas = np.where((high < low).any(1), 0, (high - low + edge).prod(1))
+    return np.ascontiguousarray(np.vstack((boxes.T, areas)))
 
 
 def _overlaps(a: Array, b: Array, normalized: bool) -> Array:
@@ -76,7 +77,7 @@ def _overlaps(a: Array, b: Array, normalized: bool) -> Array:
 
 def _suppress(boxes: Array, threshold: float, normalized: bool, eta: float, most: int) -> list[int]:
     """Which of `boxes`, best first, overlap no better survivor by more than the threshold."""
-    measured = np.ascontiguousarray(_measured(boxes, normalized))
+    measured = _measured(boxes, normalized)
     worst, kept, start = np.zeros_like(measured[0]), [], 0
     while len(kept) != most and (allowed := worst[start:] <= threshold).any():
         best = start + int(allowed.argmax())
@@ -172,7 +173,7 @@ def matrix_nms_type(bboxes: Shaped, scores: Shaped, *_: object) -> tuple[TensorM
 
 def _decays(boxes: Array, how: Decay) -> Array:
     """The factor of each box's score. The boxes stand best first."""
-    measured = np.ascontiguousarray(_measured(boxes, how.normalized))
+    measured = _measured(boxes, how.normalized)
     worst, decays = np.zeros((2, len(boxes)), boxes.dtype)
     for start in range(0, len(boxes), BLOCK):
         rows, end = slice(start, start + BLOCK), start + BLOCK

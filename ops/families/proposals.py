@@ -7,7 +7,7 @@ from .. import dtypes
 from ..errors import OpError
 from ..generated import api as op
 from ..lib.checks import require_rank, require_shape
-from ..lib.network import at_least, at_most, equals, select
+from ..lib.network import at_least, at_most, equals, select, true_positions
 from ..lib.regions import checked_counts, image_of_each
 from ..lib.sizes import agree, as_tensor, converted, positions, size_of
 from ..meta import DYNAMIC, Meta, TensorMeta
@@ -28,11 +28,6 @@ class _Proposing(NamedTuple):
     min_size: float
     eta: float
     pixel_offset: bool
-
-
-def _chosen(mask: Value) -> Value:
-    """The flat positions where it is true."""
-    return op.reshape(op.nonzero(op.flatten(mask, 0, -1)), (-1,))
 
 
 @type_rule("generate_proposals")
@@ -92,7 +87,7 @@ def generate_proposals(
     scores, is_kept = select(has_any, scores, 0), is_large | (~has_any & equals(places, 0))
 
     if how.nms_thresh <= 0:
-        kept, counts = _chosen(is_kept), op.sum(is_kept, (1,), dtypes.int32)
+        kept, counts = true_positions(is_kept), op.sum(is_kept, (1,), dtypes.int32)
     else:
         # Any score may occur, so ranks stand in for them, with 0 for a box that is out.
         ranks = op.cast(as_tensor(scores.extent(1), places.dtype) - places, dtype)
@@ -146,7 +141,7 @@ def distribute_fpn_proposals(
         checked_counts(counts.data, len(rois.data))
     images = positions(1 if counts is None else counts.extent(0))
     is_own = op.equal(op.unsqueeze(images, (1,)), image_of_each(rois, counts))
-    order = [_chosen(is_member) for is_member in members]
+    order = [true_positions(is_member) for is_member in members]
     places = positions(rois.extent(0))
     restore = op.scatter_rows(places, op.concat(order, 0), places, "assign")
     return (

@@ -17,7 +17,7 @@ from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
 from ..lib.checks import require_rank, sizes_agree
-from ..lib.network import at_least, at_most, round_half_away, select
+from ..lib.network import at_least, at_most, largest_or_zero, round_half_away, select
 from ..lib.primitives import counted_loop, is_before, take
 from ..lib.regions import image_of_each
 from ..lib.sizes import as_tensor, converted, positions, text
@@ -191,7 +191,7 @@ def roi_pool_lowering(
 ) -> Values:
     """All cells walk over their pixels at once, as far as the largest has any."""
     (top, height), (left, width) = _cell_bounds(x, boxes, cells)
-    tallest, widest = (op.max(op.pad(op.reshape(n, (-1,)), (0, 1))) for n in (height, width))
+    tallest, widest = largest_or_zero(height), largest_or_zero(width)
     top, height = op.unsqueeze(top, (1, 3)), op.unsqueeze(height, (1, 3))
     left, width = op.unsqueeze(left, (1, 2)), op.unsqueeze(width, (1, 2))
     pixels, starts = op.reshape(x, (-1,)), _plane_starts(x, boxes, boxes_num)

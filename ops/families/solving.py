@@ -13,9 +13,9 @@ from ..generated import api as op
 from ..lib.checks import same_dtype
 from ..lib.network import select
 from ..lib.numbers import conj
-from ..lib.primitives import integer, take
+from ..lib.primitives import counted_loop, integer, take
 from ..lib.sizes import agree, broadcast, moved, positions, text
-from ..lowering import loop, require
+from ..lowering import require
 from ..meta import DYNAMIC, Shape, TensorMeta
 from ..registry import batching, composite, gradient, kernel, lowering, type_rule
 from ..value import Value
@@ -65,7 +65,7 @@ def inverse_lowering(out: TensorMeta, x: Value) -> Value:
     places, rows = positions(size), x.ndim - 2
     numbered = op.unsqueeze(places, (1,))
 
-    def eliminated(column: Value, both: Value) -> tuple[Value, tuple[Value, Value]]:
+    def eliminated(column: Value, both: Value) -> tuple[Value]:
         at = op.reshape(column, (1,))
         sizes = select(numbered >= column, op.abs(take(both, at, rows + 1)), -1)
         best = op.argmax(sizes, rows, True)
@@ -74,11 +74,11 @@ def inverse_lowering(out: TensorMeta, x: Value) -> Value:
         require(lambda: op.abs(take(pivot, at, rows + 1)) > 0)
         pivot = pivot / take(pivot, at, rows + 1)
         both = op.where(op.equal(numbered, column), pivot, both - take(both, at, rows + 1) * pivot)
-        return column + 1 < size, (column + 1, both)
+        return (both,)
 
     identity = op.expand_as(op.cast(op.equal(numbered, places), x.dtype), x)
     whole = op.concat([x, identity], -1)
-    return take(loop(size > 0, (integer(0), whole), eliminated)[1], places + size, rows + 1)
+    return take(counted_loop(size, eliminated, whole)[0], places + size, rows + 1)
 
 
 def _holds_vectors(x: Shape, y: Shape) -> bool:

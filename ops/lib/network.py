@@ -104,3 +104,13 @@ def round_half_away(x: Value) -> Value:
     """As C's `round`. Adding a half first would be wrong just below a tie."""
     even = op.round(x)
     return op.where(equals(op.abs(x - even), 0.5), x + op.sign(x) * 0.5, even)
+
+
+def largest_or_zero(x: Value) -> Value:
+    """Of all elements, of which there may be none."""
+    return op.max(op.pad(op.flatten(x, 0, -1), (0, 1)))
+
+
+def true_positions(mask: Value) -> Value:
+    """A vector of the flat positions where it is true."""
+    return op.reshape(op.nonzero(op.flatten(mask, 0, -1)), (-1,))

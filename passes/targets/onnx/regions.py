@@ -3,7 +3,7 @@
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.families.regions import Cells, Grid, roi_pool_lowering
 from xdsl_pir.ops.generated import api as op
-from xdsl_pir.ops.lib.network import at_least, at_most, select
+from xdsl_pir.ops.lib.network import at_least, at_most, largest_or_zero, select
 from xdsl_pir.ops.lib.primitives import counted_loop
 from xdsl_pir.ops.lib.regions import image_of_each
 from xdsl_pir.ops.lib.sizes import as_tensor, converted, positions
@@ -58,7 +58,7 @@ def _weights(start: Value, length: Value, cells: int, ratio: int, size: Size) ->
         counts = (number < samples) & (place >= -1) & (place <= limit)
         return (total + select(counts, tents / samples, 0),)
 
-    most = op.max(op.pad(op.reshape(samples, (-1,)), (0, 1)))
+    most = largest_or_zero(samples)
     return counted_loop(most, add_sample, op.full((start.extent(0), cells, size), 0, step.dtype))[0]
 
 

@@ -3,7 +3,7 @@
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.families.detection import BLOCK, Decay, Suppression
 from xdsl_pir.ops.generated import api as op
-from xdsl_pir.ops.lib.network import at_most, equals, select
+from xdsl_pir.ops.lib.network import at_most, equals, select, true_positions
 from xdsl_pir.ops.lib.primitives import counted_loop, integer, padded, take
 from xdsl_pir.ops.lib.sizes import as_tensor, converted, moved, positions
 from xdsl_pir.ops.lowering import UnsupportedError, Values, loop
@@ -67,12 +67,12 @@ def _survivors_in_turn(boxes: Value, ranked: Value, how: Suppression) -> Value:
             overlaps = _overlaps(take(own, best, 0), take(own, left, 0), how.normalized)
             worst = op.maximum(worst, op.reshape(overlaps, (-1,)))
             limit = op.where(limit > 0.5, limit * how.nms_eta, limit)
-            stay = _where((worst <= limit) & ~op.equal(left, best))
+            stay = true_positions((worst <= limit) & ~op.equal(left, best))
             left, worst = take(left, stay, 0), take(worst, stay, 0)
             is_full = equals(found.extent(0) - first, how.keep_top_k)
             return (integer(left.extent(0)) > 0) & ~is_full, (found, left, worst, limit)
 
-        left = _where(scores > _NEVER)
+        left = true_positions(scores > _NEVER)
         left = take(left, _best(take(scores, left, 0), -1), 0)
         start = (
             found,
@@ -151,10 +151,6 @@ def _best(scores: Value, most: int) -> Value:
     return op.topk(scores, count if most < 0 else at_most(count, most))[1]
 
 
-def _where(mask: Value) -> Value:
-    return op.reshape(op.nonzero(mask), (-1,))
-
-
 def _overlaps(a: Value, b: Value, normalized: bool) -> Value:
     """Intersection over union, of each box of `a` with each of `b`."""
     edge = 0 if normalized else 1
@@ -194,11 +190,11 @@ def _matrix_nms_of_image(boxes: Value, scores: Value, how: Decay) -> Values:
         last = op.min(op.pad(found[0], (0, 1), float("inf")))
         is_full = equals(integer(found[0].extent(0)), how.keep_top_k) & (last >= 0)
         is_likely = (confidence > how.score_threshold) & (~is_full | (confidence > last))
-        likely = _where(is_likely & ~equals(label, how.background_label))
+        likely = true_positions(is_likely & ~equals(label, how.background_label))
         likely = take(likely, _best(take(confidence, likely, 0), how.nms_top_k), 0)
         decayed = take(confidence, likely, 0) * _decays(take(boxes, likely, 0), how)
         kept, added = (
-            _where(decayed > how.post_threshold),
+            true_positions(decayed > how.post_threshold),
             (decayed, op.full_like(likely, label), likely),
         )
         merged = [op.concat([old, take(new, kept, 0)], 0) for old, new in zip(found, added)]

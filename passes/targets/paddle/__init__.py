@@ -3,13 +3,12 @@
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from xdsl_pir.dialects import pd_op
 from xdsl_pir.dialects.types import is_tensor, meta_of, tensor_meta
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.families.solving import cofactors_by_inverse
 from xdsl_pir.ops.inference import kernel_dtype
+from xdsl_pir.ops.lib.windows import paired_paddings
 from xdsl_pir.ops.registry import OpDef, all_ops
 from xdsl_pir.ops.spec import OpSpec
 
@@ -82,17 +81,11 @@ def is_legal(op: pd_op.TableOp) -> bool:
 
 def _has_window_in_padding(op: pd_op.TableOp) -> bool:
     given = dict(zip(op.definition.spec.position, op.arguments()))
-    window, paddings = given["kernel_size"], given["paddings"]
-    is_padded = given.get("padding_algorithm", "EXPLICIT") == "EXPLICIT"
-    if (
-        given["global_pooling"]
-        or given["adaptive"]
-        or not is_padded
-        or not isinstance(window, tuple)
-    ):
+    window, algorithm = given["kernel_size"], given.get("padding_algorithm", "EXPLICIT")
+    if given["global_pooling"] or given["adaptive"] or not isinstance(window, tuple):
         return False
-    sides = len(paddings) // len(window)
-    return any(margin >= size for margin, size in zip(paddings, np.repeat(window, sides)))
+    margins = paired_paddings(given["paddings"], algorithm, len(window))
+    return any(max(pair) >= size for size, *pair in zip(window, margins[::2], margins[1::2]))
 
 
 def why_paddle_fails(op: pd_op.TableOp) -> str | None:

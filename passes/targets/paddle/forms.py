@@ -256,13 +256,6 @@ def _channels_from_the_front(call: Call) -> Any:
     return call.again(quant_axis=axis + rank) if axis < 0 and rank else None
 
 
-@_form("distribute_fpn_proposals")
-def _proposals_of_one_image(call: Call) -> Any:
-    if call["rois_num"] is not None:
-        return None
-    return call.again(rois_num=api.full((1,), call.first.extent(0), dtypes.int32))
-
-
 @_form("warpctc")
 def _with_lengths(call: Call) -> Any:
     (steps, batch, _), width = call.first.extents(), call["label"].extent(1)
@@ -273,11 +266,14 @@ def _with_lengths(call: Call) -> Any:
     return call.again(**missing) if missing else None
 
 
-@_form("roi_align", "roi_pool")
-def _boxes_of_one_image(call: Call) -> Any:
-    if call["boxes_num"] is not None:
+def _boxes_of_one_image(boxes: str, counts: str, call: Call) -> Any:
+    if call[counts] is not None:
         return None
-    return call.again(boxes_num=api.full((1,), call["boxes"].extent(0), dtypes.int32))
+    return call.again(**{counts: api.full((1,), call[boxes].extent(0), dtypes.int32)})
+
+
+_form("roi_align", "roi_pool")(partial(_boxes_of_one_image, "boxes", "boxes_num"))
+_form("distribute_fpn_proposals")(partial(_boxes_of_one_image, "fpn_rois", "rois_num"))
 
 
 def _in_one_dtype(key: str, dtype: dtypes.DType, call: Call) -> Any:
