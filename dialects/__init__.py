@@ -1,8 +1,12 @@
 """The `pir`, `pd_op` and `pd_kernel` dialects. Importing this package loads none of them."""
 
-from collections.abc import Callable
+from __future__ import annotations
 
-from xdsl.ir import Dialect
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from xdsl.ir import Dialect
 
 
 def _pir() -> Dialect:

@@ -25,6 +25,12 @@ def weights_of(module: ModuleOp) -> dict[str, Array]:
     return fields[_STORE]
 
 
+def give_weights(module: ModuleOp, store: dict[str, Array]) -> None:
+    """Make this very dict the module's store."""
+    weights_of(module)
+    vars(module)[_STORE] = store
+
+
 def _clone_shell(module: ModuleOp, *args: Any, **options: Any) -> ModuleOp:
     clone = type(module).clone_without_regions(module, *args, **options)
     weights_of(clone).update(weights_of(module))

@@ -4,6 +4,9 @@ import numpy as np
 
 from .dtypes import Array
 
+ALIGNMENT = 64
+"""Of the buffers that compiled code is given, in bytes."""
+
 
 class LentBuffer(np.ndarray):  # type: ignore[type-arg]
     """Memory that a pool lends to one array at a time.

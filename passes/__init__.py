@@ -1,10 +1,14 @@
 """The passes, by name. Each module is imported when its pass is first asked for."""
 
+from __future__ import annotations
+
 import importlib
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
-from xdsl.passes import ModulePass
+if TYPE_CHECKING:
+    from xdsl.passes import ModulePass
 
 _CLASSES = {
     "autodiff": "autodiff.Autodiff",

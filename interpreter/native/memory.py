@@ -13,10 +13,9 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from xdsl_pir.ops.buffers import LentBuffer
+from xdsl_pir.ops.buffers import ALIGNMENT, LentBuffer
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.meta import TensorMeta
-from xdsl_pir.passes.native.buffers import ALIGNMENT
 
 _SMALLEST_RECYCLED_BYTES = 1 << 14
 

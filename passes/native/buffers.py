@@ -26,12 +26,12 @@ from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.pir.stacks import stack_of, users_of
 from xdsl_pir.dialects.types import is_tensor
 from xdsl_pir.dialects.walking import ancestor_in, blocks_of, captured_by, home_of, used_by
+from xdsl_pir.ops.buffers import ALIGNMENT
 
 from .kinds import Kind, kind_in_kernel
 from .tensors import bytes_of, is_row_write, shape_of
 
 ELSEWHERE, CARRIED, ON_STACK, IN_PLACE = -1, -2, -3, -4
-ALIGNMENT = 64
 
 
 @dataclass(frozen=True)

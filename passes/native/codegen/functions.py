@@ -10,7 +10,6 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import IntEnum
 
 from xdsl.dialects.builtin import DenseArrayBase
 from xdsl.ir import Block, Operation, SSAValue
@@ -45,20 +44,11 @@ from .code import (
 from .dispatch import emit_kernel
 from .kernel import Kernel
 from .pool import emit_share
+from .status import Status
 from .tuples import TupleLayout
 
 _CYCLES_BETWEEN_SIGNAL_CHECKS = 50_000_000
 _FIRST_STACK_BYTES = 4096
-
-
-class Status(IntEnum):
-    DONE = 0
-    REFUSED = 1
-    """An op refused its data, or Python has an exception to raise."""
-    UNFIT = 2
-    """An operand is no contiguous array of its size. Nothing has run."""
-    NO_MEMORY = 3
-    """A stack could not grow."""
 
 
 @dataclass
