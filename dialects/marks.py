@@ -20,6 +20,9 @@ DEFAULTS_TO_ONES = "defaults_to_ones"
 ABSENT = "absent"
 """On zeros that a branch of a pylayer's backward yields in place of None, which it cannot yield."""
 
+FIXED = "fixed"
+"""On an input that is the same read-only array in run after run. Back ends set it themselves."""
+
 SAVED = "saved"
 """On an output that a forward hands to its backward."""
 

@@ -26,6 +26,7 @@ from xdsl_pir.ops.registry import OpDef, lookup
 from .kernel_regions import PLACES, FusedOp, NativeOp, backend_around, check_places
 from .pd_op.boundary import DenseOp, InputOp, OutputOp
 from .pd_op.table_op import OpCall
+from .symbolic_sizes import SizeAttr
 from .syntax import parse_defined, parse_signature, print_signature
 from .types import ELEMENT_TYPES, NONE, AllocatedType, meta_of
 from .verification import DefinedBeforeUse, Frees
@@ -198,5 +199,5 @@ class FreeOp(IRDLOperation):
 PD_KERNEL = Dialect(
     "pd_kernel",
     [CallOp, FreeOp, KernelConstantOp, KernelDataOp, KernelFetchOp, FusedOp, NativeOp],
-    [AllocatedType, KernelKey],
+    [AllocatedType, KernelKey, SizeAttr],
 )

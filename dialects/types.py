@@ -11,6 +11,7 @@ from xdsl.dialects import builtin
 from xdsl.dialects.builtin import (
     DYNAMIC_INDEX,
     ArrayAttr,
+    NoneAttr,
     NoneType,
     StringAttr,
     TensorType,
@@ -25,6 +26,9 @@ from xdsl.utils.exceptions import VerifyException
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import DType
 from xdsl_pir.ops.meta import DYNAMIC, ArrayMeta, Meta, TensorMeta, describe
+from xdsl_pir.ops.symbolic import is_symbolic
+
+from .symbolic_sizes import SizeAttr
 
 NONE = NoneType()
 
@@ -193,6 +197,9 @@ def _meta_of(type_: Any) -> Meta:
         dims = tuple(DYNAMIC if size == DYNAMIC_INDEX else size for size in type_.get_shape())
         if math.prod(size for size in dims if size > 0) > _MOST_ELEMENTS:
             raise VerifyException(f"{type_} is too large for any memory")
+        listed = type_.encoding.data if isinstance(type_.encoding, ArrayAttr) else ()
+        if symbolic := [each.size for each in reversed(listed) if isinstance(each, SizeAttr)]:
+            dims = tuple(symbolic.pop() if size == DYNAMIC else size for size in dims)
         return TensorMeta(dims, _dtype_of(type_.element_type))
     if isinstance(type_, UnrankedTensorType):
         return TensorMeta(None, _dtype_of(type_.element_type))
@@ -235,7 +242,12 @@ def _type_of(meta: TensorMeta | ArrayMeta | tuple[TensorMeta, ...]) -> Attribute
     element = ELEMENT_TYPES[meta.dtype]
     if meta.dims is None:
         return UnrankedTensorType(element)
-    return TensorType(element, [DYNAMIC_INDEX if size == DYNAMIC else size for size in meta.dims])
+    dims = [DYNAMIC_INDEX if is_symbolic(n) or n == DYNAMIC else n for n in meta.dims]
+    if not (symbolic := [SizeAttr.of(size) for size in meta.dims if is_symbolic(size)]):
+        return TensorType(element, dims)
+    # The encoding has a formula for each `?`, so a type with other unknown sizes has none.
+    is_whole = len(symbolic) == dims.count(DYNAMIC_INDEX)
+    return TensorType(element, dims, ArrayAttr(symbolic) if is_whole else NoneAttr())
 
 
 def fits(given: Attribute, expected: Attribute) -> bool:

@@ -442,6 +442,10 @@ def arange(start: Tensor, end: Tensor, step: Tensor, dtype: DType | None, place:
     """The numbers from `start` up to but without `end`, `step` apart."""
     return call("arange", start, end, step, dtype, place)
 
+def iota(count: Scalar) -> Tensor:
+    """The int64 vector 0, 1, ..., `count` - 1."""
+    return call("iota", count)
+
 def linspace(start: Tensor, stop: Tensor, number: Tensor, dtype: DType | None, place: str = "cpu") -> Tensor:
     """Evenly spaced numbers from `start` to `stop`, both included."""
     return call("linspace", start, stop, number, dtype, place)

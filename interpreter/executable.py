@@ -21,6 +21,7 @@ from xdsl_pir.dialects.pd_op.boundary import DenseOp, InputOp, OutputOp
 from xdsl_pir.dialects.pd_op.table_op import OpCall, fold_attribute_operands
 from xdsl_pir.dialects.pir.pylayer import ops_that_run
 from xdsl_pir.ops.errors import PirError, did_you_mean
+from xdsl_pir.ops.size_programs import SizeTable
 from xdsl_pir.passes.eager_deletion import mark_deaths
 from xdsl_pir.passes.pd_op_to_kernel import PdOpToKernel, lift
 
@@ -45,6 +46,10 @@ class Options:
     """The recursive functions, under the keys of the `pd_op.external` ops that call them."""
     watch: Watch | None = None
     """Sees the results of each kernel that runs on numpy."""
+    fixed: tuple[int, ...] = ()
+    """The positions of the sources that are likely to be the same read-only array in each run."""
+    sizes: SizeTable | None = None
+    """Where functions with symbolic sizes find them."""
 
 
 class Executable(Protocol):

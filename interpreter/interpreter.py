@@ -24,6 +24,7 @@ from .executable import Options, positions_of, sinks_of, sources_of
 from .feeds import accept, filled, hand_out
 from .placement import Placement
 from .profile import Profile
+from .resident import is_frozen
 from .scope import Data
 
 
@@ -81,7 +82,15 @@ class Interpreter:
             (op.key.data, isinstance(op, pir.UpdateOp), SAVED in op.attributes)
             for op in sinks_of(module)
         ]
-        options = Options(eager_deletion, profile, once, positions_of(shard, sources_of(module)))
+        updated = {name for name, is_update, _ in self._sinks if is_update}
+        fixed = tuple(
+            index
+            for index, source in enumerate(self._sources)
+            if source.is_parameter and source.name in self._weights and source.name not in updated
+            if is_frozen(self._weights[source.name])
+        )
+        sharded = positions_of(shard, sources_of(module))
+        options = Options(eager_deletion, profile, once, sharded, fixed=fixed)
         self._executable = make_executable(module, backend, options)
 
     def run(

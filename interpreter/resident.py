@@ -26,23 +26,23 @@ class ResidentArrays:
         self, position: int, array: Array, put: Callable[[Array], ArrayLike]
     ) -> ArrayLike:
         """The copy from the last run, if this is the same array with the same content."""
-        known, is_frozen = self._by_position.get(position), _is_frozen(array)
+        known, frozen = self._by_position.get(position), is_frozen(array)
         # Others may write into an array that is not frozen. JAX reads a copy back only once.
         if (
             known is not None
             and known.host() is array
-            and ((known.was_frozen and is_frozen) or _is_copy(np.asarray(known.device), array))
+            and ((known.was_frozen and frozen) or _is_copy(np.asarray(known.device), array))
         ):
             return known.device
         host = weakref.ref(array, lambda _: self._by_position.pop(position, None))
-        self._by_position[position] = known = _Resident(host, put(array), is_frozen)
+        self._by_position[position] = known = _Resident(host, put(array), frozen)
         return known.device
 
 
-def _is_frozen(array: object) -> bool:
+def is_frozen(array: object) -> bool:
     """Whether it and all that it is a view of are read-only, as the weights from a file are."""
     if isinstance(array, np.ndarray):
-        return not array.flags.writeable and _is_frozen(array.base)
+        return not array.flags.writeable and is_frozen(array.base)
     if isinstance(array, memoryview):
         return array.readonly
     return array is None or isinstance(array, bytes)

@@ -8,6 +8,7 @@ import numpy as np
 from . import dtypes
 from .errors import OpError
 from .spec import Arg
+from .symbolic import is_symbolic
 
 _INTEGER_TYPES = frozenset(("int", "int64_t"))
 _INT64_RANGE = range(-(2**63), 2**63)
@@ -23,6 +24,10 @@ def coerce(declared: Arg, value: Any) -> Any:
 
 
 def _coerce(type_: str, value: Any) -> Any:
+    if is_symbolic(value):
+        if type_ in _INTEGER_TYPES or (type_.startswith("Scalar") and not type_.endswith("[]")):
+            return value
+        value = int(value)
     if isinstance(value, np.generic):
         value = value.item()
     if type_ == "IntArray" or type_.endswith("[]"):

@@ -18,7 +18,7 @@ from xdsl.transforms.dead_code_elimination import region_dce
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.marks import role_of, set_stop_gradient, stops_gradient
-from xdsl_pir.dialects.pd_op.table_op import OpCall, fold_attribute_operands
+from xdsl_pir.dialects.pd_op.table_op import OpCall, fold_attribute_operands, held_sizes
 from xdsl_pir.dialects.pir.control import replace_by_block
 from xdsl_pir.dialects.types import (
     ListType,
@@ -34,9 +34,11 @@ from xdsl_pir.dialects.verification import is_ours
 from xdsl_pir.dialects.walking import blocks_of, discard
 from xdsl_pir.ops.errors import OpError
 from xdsl_pir.ops.folding import fold, is_worthwhile
+from xdsl_pir.ops.symbolic import has_symbols
 
 from .eager_deletion import remove_frees
 from .entry import our_regions
+from .size_folding import emit_sizes, fold_sizes, holds_sizes, size_array
 
 
 @dataclass(frozen=True)
@@ -138,6 +140,8 @@ def _fold_call(op: pd_op.TableOp, known: dict[SSAValue, Any]) -> None:
             _sharpen(result, type_)
     except OpError:
         return  # It fails only if a run reaches it.
+    if _is_symbolic(op, known):
+        return _fold_symbolic(op, known)
     data: dict[SSAValue, Any] = {}
     for index, value in enumerate(op.operands):
         if value in known:
@@ -158,6 +162,28 @@ def _fold_call(op: pd_op.TableOp, known: dict[SSAValue, Any]) -> None:
     if not op.operands:
         known.update(zip(op.results, results))
         return
+    _replace(op, results, known)
+
+
+def _is_symbolic(op: pd_op.TableOp, known: dict[SSAValue, Any]) -> bool:
+    shapes = [tensor_meta(x.type).dims for x in (*op.operands, *op.results) if is_tensor(x.type)]
+    is_in_data = holds_sizes([known.get(value) for value in op.operands])
+    return is_in_data or has_symbols(shapes) or (not op.operands and has_symbols(op.arguments()))
+
+
+def _fold_symbolic(op: pd_op.TableOp, known: dict[SSAValue, Any]) -> None:
+    if op.results and (sizes := held_sizes(op.results[0])) is not None:  # It is folded already.
+        known[op.results[0]] = size_array(sizes, tensor_meta(op.results[0].type).shape)
+        return
+    try:
+        data = fold_sizes(op, known) if op.operands else None
+    except OpError:
+        return
+    if data is not None:
+        _replace(op, [data], known)
+
+
+def _replace(op: pd_op.TableOp, results: list[Any], known: dict[SSAValue, Any]) -> None:
     emitter = Emitter.ahead_of(op, role_of(op))
     for result, array in zip(op.results, results):
         constant = _constant(emitter, result.type, array, known)
@@ -172,6 +198,11 @@ def _constant(
     if isinstance(type_, ListType):
         items = [_constant(emitter, *item, known) for item in zip(type_.types, data)]
         value = emitter.insert(pir.CombineOp(items)).combined
+        data = [known[item] for item in items]
+    elif holds_sizes(data):
+        value = emit_sizes(emitter, data, tensor_meta(type_).dtype)
+        if not isinstance(value, SSAValue):
+            return _constant(emitter, type_, value, known)
     else:
         value = emitter.insert(pir.NoneOp() if is_none(type_) else pd_op.ConstantOp(data)).value
     known[value] = None if is_none(type_) else data

@@ -1619,6 +1619,14 @@ class ArangeOp(TableOp):
     if TYPE_CHECKING:
         def __init__(self, start: Value, end: Value, step: Value, dtype: DType | None, place: str = "cpu", *, result_types: Types = None) -> None: ...
 
+class IotaOp(TableOp):
+    """The int64 vector 0, 1, ..., `count` - 1."""
+    name = "pd_op.iota"
+    count = attribute("count")
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, count: Scalar, *, result_types: Types = None) -> None: ...
+
 class LinspaceOp(TableOp):
     """Evenly spaced numbers from `start` to `stop`, both included."""
     name = "pd_op.linspace"
@@ -7752,6 +7760,7 @@ OPS: tuple[type[TableOp], ...] = (
     EmptyOp,
     EmptyLikeOp,
     ArangeOp,
+    IotaOp,
     LinspaceOp,
     EyeOp,
     SequenceMaskOp,

@@ -24,7 +24,9 @@ from xdsl.parser import Parser
 from xdsl.printer import Printer
 
 from xdsl_pir.ops.errors import OpError
+from xdsl_pir.ops.symbolic import is_symbolic
 
+from ..symbolic_sizes import SizeAttr
 from ..types import DTYPES, ELEMENT_TYPES, NONE
 
 
@@ -54,6 +56,8 @@ def _encode(value: Any, _spelling: str) -> Attribute:
         return StringAttr(value)
     if isinstance(value, tuple):
         return ArrayAttr(map(encode, value))
+    if is_symbolic(value):
+        return SizeAttr.of(value)
     return NONE if value is None else ELEMENT_TYPES[value]
 
 
@@ -71,6 +75,8 @@ def decode(attribute: Any) -> Any:
         return attribute.data
     if isinstance(attribute, ComplexAttr):
         return complex(attribute.real.value.data, attribute.imaginary.value.data)
+    if isinstance(attribute, SizeAttr):
+        return attribute.size
     if isinstance(attribute, NoneType):
         return None
     if attribute not in DTYPES:
@@ -84,7 +90,7 @@ def print_literal(printer: Printer, value: Any) -> None:
             printer.print_list(value, lambda item: print_literal(printer, item))
     elif isinstance(value, str):
         printer.print_string_literal(value)
-    elif value is None or isinstance(value, np.dtype):
+    elif value is None or isinstance(value, np.dtype) or is_symbolic(value):
         printer.print_attribute(encode(value))
     elif isinstance(value, complex):
         printer.print_string(f"({_spell_float(value.real)}, {_spell_float(value.imag)})")

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from math import prod
 from typing import Any, Self
 
 import numpy as np
@@ -30,6 +31,7 @@ from xdsl.parser import Parser, UnresolvedOperand
 from xdsl.printer import Printer
 from xdsl.traits import NoMemoryEffect
 
+from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.attributes import coerce
 from xdsl_pir.ops.compute import attribute_value
 from xdsl_pir.ops.errors import OpError, did_you_mean
@@ -38,6 +40,7 @@ from xdsl_pir.ops.inference import infer_cached
 from xdsl_pir.ops.meta import Meta, compatible, describe
 from xdsl_pir.ops.registry import OpDef, lookup
 from xdsl_pir.ops.spec import REQUIRED, Arg
+from xdsl_pir.ops.symbolic import SymbolicSize, has_symbols, is_symbolic, same
 
 from ..canonicalization import Canonicalizes, Folds
 from ..fields import RESERVED
@@ -215,12 +218,37 @@ def small_constant(value: SSAValue) -> np.ndarray[Any, Any] | None:
     if not isinstance(op, OpCall | DenseOp) or op.operands or not is_tensor(value.type):
         return None
     meta = tensor_meta(value.type)
-    if not meta.is_static or np.prod(meta.shape, dtype=object) > _LARGEST_FOLDED_OPERAND:
+    if not meta.is_static or has_symbols(meta.dims) or prod(meta.shape) > _LARGEST_FOLDED_OPERAND:
         return None
     if isinstance(op, DenseOp):
         return op.array
-    definition = op.definition
-    return fold(definition, op.arguments())[0] if is_constant(definition.spec) else None
+    definition, arguments = op.definition, op.arguments()
+    is_known = is_constant(definition.spec) and not has_symbols(arguments)
+    return fold(definition, arguments)[0] if is_known else None
+
+
+def held_sizes(value: SSAValue) -> tuple[int, ...] | None:
+    """The elements of a number or a vector in the form that folding gives to symbolic sizes."""
+    op = value.owner
+    if not isinstance(op, OpCall) or not is_tensor(value.type):
+        return None
+    if (meta := tensor_meta(value.type)).dtype not in (dtypes.int32, dtypes.int64):
+        return None
+    if op.definition.name == "full" and not op.operands and same(prod(meta.shape), 1):
+        number = op.argument("value")
+        return (number,) if is_symbolic(number) or type(number) is int else None
+    if op.definition.name == "concat" and isinstance(listed := op.operands[0].owner, CombineOp):
+        parts = [held_sizes(item) for item in listed.operands]
+        if meta.dims is not None and meta.ndim == 1 and all(parts):
+            return tuple(size for part in parts for size in part or ())
+    return None
+
+
+def _known_number(value: SSAValue, stand_in: Callable[[SSAValue], Any]) -> Any:
+    if (constant := small_constant(value)) is not None:
+        return constant
+    sizes = held_sizes(value)
+    return sizes[0] if sizes and len(sizes) == 1 and has_symbols(sizes) else stand_in(value)
 
 
 def _type_only(value: SSAValue) -> Meta:
@@ -230,10 +258,12 @@ def _type_only(value: SSAValue) -> Meta:
 def known_part(arg: Arg, value: SSAValue, stand_in: Callable[[SSAValue], Any] = _type_only) -> Any:
     """A computed attribute as far as it is constant, with a `stand_in` for each other part."""
     if isinstance(value.owner, CombineOp):
-        parts = [(item, small_constant(item)) for item in value.owner.operands]
-        return attribute_value(arg, [stand_in(v) if c is None else c for v, c in parts])
-    constant = small_constant(value)
-    return stand_in(value) if constant is None else attribute_value(arg, constant)
+        return attribute_value(arg, [_known_number(x, stand_in) for x in value.owner.operands])
+    if (constant := small_constant(value)) is not None:
+        return attribute_value(arg, constant)
+    if not arg.is_scalar and has_symbols(sizes := held_sizes(value)):
+        return sizes
+    return _known_number(value, stand_in)
 
 
 def infer_results(definition: OpDef, arguments: Sequence[Any]) -> tuple[Meta, ...]:
@@ -272,7 +302,7 @@ def fold_attribute_operands(op: OpCall) -> list[SSAValue]:
         if not arg.is_tensor and isinstance(value, SSAValue):
             known = known_part(arg, value)
             parts = known if isinstance(known, tuple) else (known,)
-            if all(isinstance(part, int | float | complex) for part in parts):
+            if all(isinstance(part, int | float | complex | SymbolicSize) for part in parts):
                 arguments[index] = known
                 folded.append(value)
     if folded:

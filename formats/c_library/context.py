@@ -49,7 +49,7 @@ class CCaller(Caller):
 
     is_exported = False
 
-    def tensor(self, index: int, size: int) -> Register:
+    def tensor(self, index: int, size: int | None) -> Register:
         return (Pointer(self.objects, POINTER) + index).load()
 
     def stack(self, index: int) -> tuple[Register, Register, Register]:

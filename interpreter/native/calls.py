@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
+from xdsl.ir import SSAValue
 
 from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.kernel_regions import NativeOp
 from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.pir.stacks import held_by, users_of
 from xdsl_pir.dialects.types import is_tensor, tensor_meta
+from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import OpError
+from xdsl_pir.ops.meta import Shape, TensorMeta
 from xdsl_pir.passes.native.codegen.functions import Signature, Status
 
 from ..scope import Data, Run
@@ -29,9 +32,20 @@ def _no_array() -> None:
     return None
 
 
+def _size(reference: int, operands: Sequence[Data]) -> int:
+    return reference if reference >= 0 else int(operands[-1][~reference])
+
+
 def bind(signatures: dict[NativeOp, Signature], library: Library) -> dict[NativeOp, Run]:
     arrays = Results()
     return {op: _Function(op, signature, library, arrays) for op, signature in signatures.items()}
+
+
+def _layout_of(op: pir.StackCreateOp, ports: list[SSAValue]) -> ByteArrayLayout:
+    layout = ByteArrayLayout(held_by(op.stack))
+    if op.source in ports or op.stack in ports:
+        layout.pin_sizes()
+    return layout
 
 
 class _Function:
@@ -43,14 +57,19 @@ class _Function:
         self._local_bytes = signature.local_bytes
         self._arena: Arena | None = None
         self._is_tensor = [is_tensor(type_) for type_ in op.operand_types]
-        self._makers = [
-            arrays.maker(tensor_meta(type_)) if is_tensor(type_) else _no_array
-            for type_ in op.result_types
-        ]
+        self._makers: list[Callable[[], Data]] = [_no_array] * len(op.results)
+        self._open: list[tuple[int, list[int], Callable[[Shape], Array]]] = []
+        """The results whose shapes come from the table of sizes, which is the last operand."""
+        for index, (type_, shape) in enumerate(zip(op.result_types, signature.result_shapes)):
+            if shape is not None and min(shape, default=0) < 0:
+                self._open.append((index, shape, arrays.open_maker(tensor_meta(type_).dtype)))
+            elif shape is not None:
+                meta = TensorMeta(tuple(shape), tensor_meta(type_).dtype)
+                self._makers[index] = arrays.maker(meta)
         arguments, results = list(op.body.block.args), list(yielded(op.body.block))
         self._stacks = [
             (
-                ByteArrayLayout(held_by(each.stack)),
+                _layout_of(each, [*arguments, *results]),
                 arguments.index(each.source) if each.source in arguments else None,  # type: ignore[arg-type]
                 results.index(each.stack) if each.stack in results else None,
                 any(isinstance(user, pir.TuplePushOp) for user in users_of(each.stack)),
@@ -65,6 +84,8 @@ class _Function:
 
     def __call__(self, operands: Sequence[Data]) -> list[Data]:
         results: list[Data] = [make() for make in self._makers]
+        for index, shape, make in self._open:
+            results[index] = make(tuple([_size(each, operands) for each in shape]))
         stacks = []
         for layout, source, result, is_pushed_on in self._stacks:
             if source is not None:
@@ -75,9 +96,10 @@ class _Function:
             if result is not None:
                 results[result] = PackedStack(layout, stacks[-1])
         pool, threads = started_pool() if self._uses_threads else NO_POOL
-        arena = Arena.locked(size := self._arena_bytes + threads * self._local_bytes)
+        size = _size(self._arena_bytes, operands) + threads * _size(self._local_bytes, operands)
+        arena = Arena.locked(size)
         try:
-            self._arena = arena if arena.size <= 2 * size else None
+            self._arena = arena if arena.size <= 2 * size or self._arena_bytes < 0 else None
             status = self._entry([*operands, *results, *stacks], arena.address, pool)
             if status == Status.UNFIT:
                 operands = [

@@ -11,11 +11,12 @@ import time
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from math import prod
+from typing import NamedTuple
 
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Attribute, Block
+from xdsl.ir import Attribute, Block, SSAValue
 
 from xdsl_pir.dialects import pd_op
 from xdsl_pir.dialects.interfaces import is_loop
@@ -30,6 +31,7 @@ from ..executable import Options, sources_of
 from ..placement import CompilerWarning, Placement, place_all
 from ..scope import Data, Run
 from ..shape_cache import ShapeCache
+from .sizes import OpenShapes
 from .stacks import PackedStack
 
 Shapes = tuple[Shape | Sequence[TensorMeta | None] | None, ...]
@@ -57,6 +59,15 @@ class _Variant:
     """One that has yet to be warned of."""
 
 
+class _General(NamedTuple):
+    """A variant that serves all the shapes that pass its guards."""
+
+    variant: _Variant
+    shapes: OpenShapes
+    others: Shapes
+    """Those of the dynamic inputs that are no tensors, which must be the same."""
+
+
 class NativeExecutable(ShapeCache[_Variant]):
     def __init__(self, module: ModuleOp, options: Options) -> None:
         check_kernels(module)
@@ -64,6 +75,9 @@ class NativeExecutable(ShapeCache[_Variant]):
         self._dynamic = [
             index for index, op in enumerate(sources_of(module)) if _is_dynamic(op.value.type)
         ]
+        self._is_tensor = [is_tensor(sources_of(module)[i].value.type) for i in self._dynamic]
+        self._general: list[_General] = []
+        self._compilations = 0
         self._last_shapes: Shapes | None = None
         self._seconds_on_numpy: dict[Shapes, float] = {}
 
@@ -115,23 +129,58 @@ class NativeExecutable(ShapeCache[_Variant]):
         return results
 
     def _new_variant(self, shapes: Shapes) -> _Variant | None:
+        if (served := self._served(shapes)) is not None:
+            return self._compiled(shapes, lambda: served)
         always = os.environ.get("XDSL_PIR_COMPILE") == "always"
         has_earned = self._seconds_on_numpy.get(shapes, 0) > self._seconds_to_compile
         is_slow = self._seconds_to_compile > _LONGEST_WAIT_SECONDS
-        if (is_slow or len(self._variants) >= _COMPILED_AT_ONCE) and not (always or has_earned):
+        if (is_slow or self._compilations >= _COMPILED_AT_ONCE) and not (always or has_earned):
             return None
         self._seconds_on_numpy.pop(shapes, None)
         once = self._options.once and not always
-        return self._compiled(shapes, lambda: self._compile(shapes, once))
+        return self._compiled(shapes, lambda: self._served(shapes) or self._compile(shapes, once))
 
-    def _compile(self, shapes: Shapes, once: bool) -> _Variant:
-        module = self._module.clone()
-        sources = sources_of(module)
+    def _parted(self, shapes: Shapes) -> tuple[list[Shape], Shapes]:
+        tensors = [shape for shape, is_one in zip(shapes, self._is_tensor) if is_one]
+        return tensors, tuple(x for x, is_one in zip(shapes, self._is_tensor) if not is_one)  # type: ignore[return-value]
+
+    def _served(self, shapes: Shapes) -> _Variant | None:
+        """A general variant, bound to the table of these shapes."""
+        tensors, others = self._parted(shapes)
+        for variant, open_shapes, own in self._general:
+            if own == others and (table := open_shapes.table_for(tensors)) is not None:
+                run = variant.run and partial(_run_with_sizes, variant.run, table)
+                return _Variant(run, variant.placement)
+        return None
+
+    def _with_stack_types(self, shapes: Shapes) -> tuple[ModuleOp, list[SSAValue]]:
+        """A copy of the program, and those of its dynamic inputs that are tensors."""
+        sources, tensors = sources_of(module := self._module.clone()), []
         for index, shape in zip(self._dynamic, shapes):
             if is_tensor((value := sources[index].value).type):
-                set_type(value, type_of(TensorMeta(shape, tensor_meta(value.type).dtype)))  # type: ignore[arg-type]
+                tensors.append(value)
             elif shape is not None:
                 set_type(value, StackType.of(map(type_of, shape)))  # type: ignore[arg-type]
+        return module, tensors
+
+    def _compile_general(self, shapes: Shapes) -> _Variant | None:
+        """None where exact shapes must serve."""
+        from .pipeline import compile_general
+
+        (module, values), (tensors, others) = self._with_stack_types(shapes), self._parted(shapes)
+        if (compiled := compile_general(module, values, tensors, self._options)) is None:
+            return None
+        run, placement, open_shapes = compiled
+        self._general.append(_General(_Variant(run, placement), open_shapes, others))
+        return self._served(shapes)
+
+    def _compile(self, shapes: Shapes, once: bool) -> _Variant:
+        self._compilations += 1
+        if not once and any(self._is_tensor) and (general := self._compile_general(shapes)):
+            return general
+        module, values = self._with_stack_types(shapes)
+        for value, shape in zip(values, self._parted(shapes)[0]):
+            set_type(value, type_of(TensorMeta(shape, tensor_meta(value.type).dtype)))
         try:
             if shapes:
                 infer_types(module.body.block)
@@ -151,6 +200,10 @@ class NativeExecutable(ShapeCache[_Variant]):
             return _Variant(*compile_module(module, self._options))
         except (MemoryError, PirError) as error:
             return self._failed(str(error) or "out of memory")
+
+
+def _run_with_sizes(run: Run, table: Data, arguments: Sequence[Data]) -> list[Data]:
+    return run([*arguments, table])
 
 
 def _is_dynamic(type_: Attribute) -> bool:

@@ -14,13 +14,13 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from xdsl_pir.ops.buffers import ALIGNMENT, LentBuffer
-from xdsl_pir.ops.dtypes import Array
-from xdsl_pir.ops.meta import TensorMeta
+from xdsl_pir.ops.dtypes import Array, DType
+from xdsl_pir.ops.meta import Shape, TensorMeta
 
 _SMALLEST_RECYCLED_BYTES = 1 << 14
 
 
-def _aligned_bytes(size: int) -> tuple[Array, int]:
+def aligned_bytes(size: int) -> tuple[Array, int]:
     """A buffer, and the offset from which `size` aligned bytes lie in it."""
     buffer = LentBuffer(size + ALIGNMENT, np.uint8)
     return buffer, -buffer.ctypes.data % ALIGNMENT
@@ -32,7 +32,7 @@ class Arena:
     _largest: ClassVar[weakref.ref[Arena] | None] = None
 
     def __init__(self, size: int) -> None:
-        self._buffer, offset = _aligned_bytes(size)
+        self._buffer, offset = aligned_bytes(size)
         self.size, self.address = size, self._buffer.ctypes.data + offset
         self.lock = threading.Lock()
 
@@ -70,6 +70,8 @@ class Results:
     def __init__(self) -> None:
         self._spares: defaultdict[int, deque[_Spare]] = defaultdict(deque)
         self._most: Counter[int] = Counter()
+        self._open = 0
+        """So many buffers are kept of each size, for results whose shapes change."""
         self._lock = threading.Lock()
 
     def maker(self, meta: TensorMeta) -> Callable[[], Array]:
@@ -78,6 +80,18 @@ class Results:
             return partial(np.empty, meta.shape, meta.dtype)
         self._most[size] += 2  # A caller often holds the last results while it asks for the next.
         return partial(self._recycled, meta, size)
+
+    def open_maker(self, dtype: DType) -> Callable[[Shape], Array]:
+        self._open += 2
+        return partial(self._of_any_size, dtype)
+
+    def _of_any_size(self, dtype: DType, shape: Shape) -> Array:
+        """Buffers come in powers of two, so that they recur."""
+        if (size := prod(shape) * dtype.itemsize) < _SMALLEST_RECYCLED_BYTES:
+            return np.empty(shape, dtype)
+        size = 1 << (size - 1).bit_length()
+        self._most[size] = max(self._most[size], self._open)
+        return self._recycled(TensorMeta(shape, dtype), size)
 
     def _recycled(self, meta: TensorMeta, size: int) -> Array:
         if not self._lock.acquire(False):
@@ -89,7 +103,7 @@ class Results:
                 if spares[-1].references == _UNUSED:
                     break
             else:
-                spares.append(_Spare(*_aligned_bytes(size)))
+                spares.append(_Spare(*aligned_bytes(size)))
                 if len(spares) > self._most[size]:
                     spares.popleft()
             return np.ndarray(meta.shape, meta.dtype, *spares[-1])

@@ -33,8 +33,10 @@ _CONTIGUOUS_AND_ALIGNED = 0x101
 class PythonCaller(Caller):
     is_exported = True
 
-    def tensor(self, index: int, size: int) -> Register:
-        address = self.code.call(POINTER, self._data, self.objects, index, size)
+    def tensor(self, index: int, size: int | None) -> Register:
+        address = self.code.call(
+            POINTER, self._data, self.objects, index, -1 if size is None else size
+        )
         self._leave_if(address.is_null(), Status.UNFIT)
         return address
 
@@ -91,6 +93,6 @@ def _define_data(module: Module) -> str:
     with code.loop(0, (fields + _RANK).to(I32).load().cast("sext", "i64")) as axis:
         count.set(count.get() * (shape + axis).load())
     flags = (fields + _FLAGS).to(I32).load() & _CONTIGUOUS_AND_ALIGNED
-    fit = flags.equals(_CONTIGUOUS_AND_ALIGNED) & count.get().equals(size)
+    fit = flags.equals(_CONTIGUOUS_AND_ALIGNED) & (count.get().equals(size) | (size < 0))
     code.leave(fit.select((fields + _DATA).load(), code.null))
     return module.define(code, "data")

@@ -137,6 +137,16 @@ def arange_lowering(out: TensorMeta, start: Value, end: Value, step: Value, *_: 
     return converted(start + converted(positions(integer(count)), wide) * step, out.dtype)
 
 
+@type_rule("iota")
+def iota_type(count: int) -> TensorMeta:
+    return TensorMeta(_checked((count,)), dtypes.int64)
+
+
+@composite("iota")
+def iota(count: Size) -> Value:
+    return positions(count if isinstance(count, Value) else int(count))
+
+
 @kernel("linspace")
 def linspace(start: Array, stop: Array, number: Array, dtype: DType | None, place: str) -> Array:
     if number.item() < 0:

@@ -52,6 +52,12 @@
   output : Tensor(out)
   dtypes : int, float
 
+- op : iota
+  doc : The int64 vector 0, 1, ..., `count` - 1.
+  args : (Scalar(int64_t) count)
+  output : Tensor(out)
+  traits : own
+
 - op : linspace
   doc : Evenly spaced numbers from `start` to `stop`, both included.
   args : (Tensor start, Tensor stop, Tensor number, DataType dtype, Place place = CPUPlace())

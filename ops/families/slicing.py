@@ -50,11 +50,21 @@ def _index(rank: int, *bounds: Ints) -> tuple[slice | EllipsisType, ...]:
     return (*(ranges.get(axis, slice(None)) for axis in range(rank)), ...)
 
 
+def clamped(size: int, part: slice) -> tuple[int, int]:
+    """The first index and the length of a slice. Unlike `range`, it takes symbolic sizes."""
+    least = -1 if part.step < 0 else 0
+    first, end = (
+        max(bound + size, least) if bound < 0 else min(bound, size + least)
+        for bound in (part.start, part.stop)
+    )
+    return first, max(-((first - end) // part.step), 0)
+
+
 def _sliced(shape: Shape, *bounds: Ints) -> Shape:
     sizes = list(shape)
     for axis, part in _ranges(len(shape), *bounds).items():
         known = shape[axis] != DYNAMIC and is_static(part.start, part.stop, part.step)
-        sizes[axis] = len(range(shape[axis])[part]) if known else DYNAMIC
+        sizes[axis] = clamped(shape[axis], part)[1] if known else DYNAMIC
     return tuple(sizes)
 
 
@@ -72,12 +82,12 @@ def _decreased(shape: Shape, axes: Ints) -> Shape:
 def slice_type(
     input: TensorMeta, axes: Ints, starts: Ints, ends: Ints, infer_flags: Ints, decrease_axis: Ints
 ) -> TensorMeta:
-    ends = _ends_of(axes, starts, ends, decrease_axis)
+    ends = ends_of(axes, starts, ends, decrease_axis)
     shape = _sliced(input.shape, axes, starts, ends, (1,) * len(axes))
     return TensorMeta(_decreased(shape, decrease_axis), input.dtype)
 
 
-def _ends_of(axes: Ints, starts: Ints, ends: Ints, dropped: Ints) -> Ints:
+def ends_of(axes: Ints, starts: Ints, ends: Ints, dropped: Ints) -> Ints:
     """Paddle writes the index -1 as the range from -1 to 0."""
     if not dropped or not is_static(starts, ends) or not len(axes) == len(starts) == len(ends):
         return ends
@@ -91,7 +101,7 @@ def _ends_of(axes: Ints, starts: Ints, ends: Ints, dropped: Ints) -> Ints:
 def slice_(
     input: Array, axes: Ints, starts: Ints, ends: Ints, infer_flags: Ints, decrease_axis: Ints
 ) -> Array:
-    ends = _ends_of(axes, starts, ends, decrease_axis)
+    ends = ends_of(axes, starts, ends, decrease_axis)
     part = input[_index(input.ndim, axes, starts, ends, (1,) * len(axes))]
     return part.reshape(_decreased(part.shape, decrease_axis)) if decrease_axis else part
 
@@ -194,7 +204,7 @@ class Subscript(NamedTuple):
 
     def bounds(self) -> tuple[Ints, Ints, Ints, Ints]:
         """As `strided_slice` takes them."""
-        ends = _ends_of(self.axes, self.starts, self.ends, self.decrease_axes)
+        ends = ends_of(self.axes, self.starts, self.ends, self.decrease_axes)
         return self.axes, self.starts, ends, self.steps
 
     def as_indexed(self, shape: Sequence[Item]) -> tuple[Item | int, ...]:

@@ -607,6 +607,10 @@ def arange(start: Value, end: Value, step: Value, dtype: DType | None, place: st
     """The numbers from `start` up to but without `end`, `step` apart."""
     return apply("arange", start, end, step, dtype, place)
 
+def iota(count: Scalar) -> Value:
+    """The int64 vector 0, 1, ..., `count` - 1."""
+    return apply("iota", count)
+
 def linspace(start: Value, stop: Value, number: Value, dtype: DType | None, place: str = "cpu") -> Value:
     """Evenly spaced numbers from `start` to `stop`, both included."""
     return apply("linspace", start, stop, number, dtype, place)

@@ -6,6 +6,7 @@ from .. import dtypes
 from ..dtypes import Array
 from ..errors import OpError
 from ..meta import Shape, TensorMeta
+from ..symbolic import same
 from ..value import Value
 from .sizes import agree, size_of, text
 
@@ -42,7 +43,7 @@ def same_shape(shapes: Sequence[Shape], what: str) -> Shape:
 
 def check_broadcasts_to(shape: Shape, target: Shape) -> None:
     pairs = zip(reversed(shape), reversed(target))
-    if len(shape) > len(target) or not all(a == 1 or agree(a, b) for a, b in pairs):
+    if len(shape) > len(target) or not all(same(a, 1) or agree(a, b) or a == 1 for a, b in pairs):
         raise OpError(f"the shape {text(shape)} does not broadcast to {text(target)}")
 
 

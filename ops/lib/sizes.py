@@ -10,6 +10,7 @@ from .. import dtypes
 from ..errors import OpError
 from ..generated import api as op
 from ..meta import DYNAMIC, UNKNOWN, Shape, TensorMeta
+from ..symbolic import has_symbols, hint, is_symbolic, same
 from ..value import Scalar, Size, Value
 
 Item = TypeVar("Item")
@@ -64,7 +65,15 @@ def broadcast(*shapes: Shape) -> Shape:
     result = [1] * rank
     for shape in shapes:
         for axis, size in enumerate(shape, rank - len(shape)):
-            if result[axis] == 1 or (result[axis] == DYNAMIC and size != 1):
+            if same(size, 1) or same(size, result[axis]):
+                continue
+            if same(result[axis], 1):
+                result[axis] = size
+            elif DYNAMIC in map(hint, (size, result[axis])) and has_symbols((size, result[axis])):
+                result[axis] = DYNAMIC  # The symbolic one may be 1.
+            elif hint(size) == hint(result[axis]) and size == result[axis]:
+                continue  # Symbolic sizes that agree now must do so always, but may be 1.
+            elif result[axis] == 1 or (result[axis] == DYNAMIC and size != 1):
                 result[axis] = size
             elif size not in (1, DYNAMIC, result[axis]):
                 raise OpError(f"the shapes {' and '.join(map(text, shapes))} do not broadcast")
@@ -91,6 +100,8 @@ def converted(x: Value, dtype: dtypes.DType) -> Value:
 
 def positions(count: int | Value) -> Value:
     """The int64 vector 0, 1, ..., count - 1."""
+    if is_symbolic(count):
+        return op.iota(count)
     start, end, step = (as_tensor(n, dtypes.int64) for n in (0, count, 1))
     found = op.arange(start, end, step, dtypes.int64)
     return found if isinstance(count, Value) else op.reshape(found, (count,))

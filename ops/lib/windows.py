@@ -12,6 +12,7 @@ from ..dtypes import Array
 from ..errors import OpError
 from ..generated import api as op
 from ..meta import DYNAMIC, Ints, Shape
+from ..symbolic import larger
 from ..value import Size, Sizes, Value
 from .checks import require_choice
 from .network import at_least, known
@@ -35,7 +36,7 @@ class Slide(NamedTuple):
     def padded_size(self) -> int:
         """Covers the last window too, which may overhang the padding."""
         reach = (self.places - 1) * self.stride + (self.window - 1) * self.dilation + 1
-        return max(reach, self.before + self.size + self.after)
+        return larger(reach, self.before + self.size + self.after)
 
     def tap(self, offset: int) -> slice:
         """The element at `offset` of every window, in the padded axis."""
@@ -50,7 +51,7 @@ def require_per_axis(name: str, numbers: Sequence[int], rank: int) -> None:
 
 def same_padding(size: int, span: int, stride: int) -> tuple[int, int]:
     """The least padding that gives a window for each `stride` elements."""
-    total = max((-(-size // stride) - 1) * stride + span - size, 0)
+    total = larger((-(-size // stride) - 1) * stride + span - size, 0)
     return total // 2, total - total // 2
 
 

@@ -25,11 +25,12 @@ from xdsl_pir.ops.gradients import as_results, can_decompose, decompose
 from xdsl_pir.ops.inference import check_kernel_exists, infer_cached, kernel_dtype, metas_of
 from xdsl_pir.ops.lib.numbers import promote
 from xdsl_pir.ops.lib.primitives import WIDER
-from xdsl_pir.ops.lib.sizes import converted
+from xdsl_pir.ops.lib.sizes import converted, is_static
 from xdsl_pir.ops.lowering import LoopBody, UnsupportedError, Values
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
 from xdsl_pir.ops.registry import OpDef, lookup
 from xdsl_pir.ops.spec import Arg
+from xdsl_pir.ops.symbolic import has_symbols
 from xdsl_pir.ops.value import Value, apply, evaluator
 
 from .builder import Builder, Tensor, expression_of, values_in
@@ -108,7 +109,7 @@ class Lowerer(Builder):
             return None
         if "random" in spec.traits or any(x.data is None for x in tensors):
             return None
-        if spec.name in self.target.unfolded:
+        if spec.name in self.target.unfolded or has_symbols(args):
             return None
         if not folding.is_worthwhile([x.data for x in tensors], _types(definition, args)):
             return None
@@ -124,6 +125,9 @@ class Lowerer(Builder):
         return wrapped(folding.fold(definition, _data_of(args), wanted))
 
     def _lowered(self, definition: OpDef, args: list[Any], wanted: Sequence[bool] | None) -> Any:
+        if definition.name in ("full", "iota") and has_symbols(args) and is_static(args):
+            # Other lowerings turn a symbolic size into a tensor by means of these two.
+            return self.as_is(definition.name, _types(definition, args)[0], *args)
         if rules := self.rules_for(definition, args):
             metas = _types(definition, args)
             check_kernel_exists(definition, kernel_dtype(definition, args, metas))

@@ -31,6 +31,7 @@ from xdsl_pir.dialects.walking import discard, ops_between
 from xdsl_pir.ops.errors import NotStaticError, OpError
 from xdsl_pir.ops.gradients import as_results, can_decompose, decompose
 from xdsl_pir.ops.lowering import UnsupportedError
+from xdsl_pir.ops.symbolic import hint
 from xdsl_pir.ops.value import evaluating
 
 from ..entry import concerns_us
@@ -171,4 +172,4 @@ def _as_tensors(arg: Any) -> Any:
 
 
 def _size(value: SSAValue) -> int:
-    return abs(prod(tensor_meta(value.type).dims or ())) if is_tensor(value.type) else 0
+    return abs(hint(prod(tensor_meta(value.type).dims or ()))) if is_tensor(value.type) else 0

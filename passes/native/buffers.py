@@ -8,30 +8,35 @@ lies if no push can follow (-3). A tensor that differs from a dying one only in 
 its space (-4), also through branches and loops, so that such a write costs only those rows.
 """
 
-from bisect import insort
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 
 from xdsl.context import Context
-from xdsl.dialects.builtin import DenseArrayBase, IntegerAttr, ModuleOp, i64
+from xdsl.dialects.builtin import DenseArrayBase, ModuleOp, i64
 from xdsl.ir import Block, Operation, OpResult, SSAValue
 from xdsl.passes import ModulePass
 
 from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.interfaces import flow_of, is_loop
 from xdsl_pir.dialects.kernel_regions import ARENA_BYTES, OFFSETS, FusedOp, functions_in
+from xdsl_pir.dialects.pd_op.literals import encode
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.pir.stacks import stack_of, users_of
 from xdsl_pir.dialects.types import is_tensor
 from xdsl_pir.dialects.walking import ancestor_in, blocks_of, captured_by, home_of, used_by
 from xdsl_pir.ops.buffers import ALIGNMENT
+from xdsl_pir.ops.symbolic import has_symbols, same
 
+from .arena import Arena, Space
 from .kinds import Kind, kind_in_kernel
 from .tensors import bytes_of, is_row_write, shape_of
 
 ELSEWHERE, CARRIED, ON_STACK, IN_PLACE = -1, -2, -3, -4
+
+_Plans = dict[Operation, list[Space | int]]
+"""For each result of an op: its space in the arena, or one of those marks."""
 
 
 @dataclass(frozen=True)
@@ -45,12 +50,24 @@ class PlanBuffers(ModulePass):
         for function in functions_in(op):
             if function.backend is not None and function.backend.data == "xla":
                 continue  # XLA plans its own memory.
-            block, arena = function.body.block, _Arena()
-            self._plan(block, arena, {root_of(value) for value in yielded(block)}, ())
-            function.attributes[ARENA_BYTES] = IntegerAttr(arena.size, 64)
+            block, arena, plans = function.body.block, Arena(), _Plans()
+            self._plan(block, arena, plans, {root_of(value) for value in yielded(block)}, ())
+            function.attributes[ARENA_BYTES] = encode(arena.settle())
+            for child, places in plans.items():
+                offsets = [each.offset if isinstance(each, Space) else each for each in places]
+                child.attributes[OFFSETS] = (
+                    encode(tuple(offsets))
+                    if has_symbols(offsets)
+                    else DenseArrayBase.from_list(i64, offsets)
+                )
 
     def _plan(
-        self, block: Block, arena: "_Arena", results: set[SSAValue], given: Collection[SSAValue]
+        self,
+        block: Block,
+        arena: Arena,
+        plans: _Plans,
+        results: set[SSAValue],
+        given: Collection[SSAValue],
     ) -> None:
         """A linear scan. `results` are the function's, and take no space in the arena. The block
         may write over the values from outside that it is `given`."""
@@ -59,7 +76,7 @@ class PlanBuffers(ModulePass):
         for op in block.ops:
             used = op.operands if isinstance(op, FusedOp) else used_by(op)
             last_use.update(dict.fromkeys((*map(root_of, used), *op.results), op))
-        dying: dict[Operation, list[tuple[int, int]]] = defaultdict(list)
+        dying: dict[Operation, list[Space]] = defaultdict(list)
         # What is written over a value prolongs the life of that value's space.
         spent = _spent(block, last_use, given) if self.reuse else {}
         replaced = _replacements(spent, results)
@@ -70,7 +87,7 @@ class PlanBuffers(ModulePass):
             # 2. The results take their space while the operands still hold theirs, so that no
             # kernel writes over what it reads.
             if op.results and not isinstance(op, OpCall | pir.StackCreateOp):
-                offsets = [ELSEWHERE] * len(op.results)
+                offsets = plans[op] = [ELSEWHERE] * len(op.results)
                 for value in op.results:
                     if not is_tensor(value.type) or value in results:
                         continue
@@ -81,18 +98,16 @@ class PlanBuffers(ModulePass):
                     elif isinstance(op, pir.TuplePopOp) and self.reuse and _follows_pushes(op):
                         offsets[value.index] = ON_STACK
                     else:
-                        size = aligned(bytes_of(value))
-                        offsets[value.index] = arena.take(size)
-                        dying[last_use[value]].append((offsets[value.index], size))
-                op.attributes[OFFSETS] = DenseArrayBase.from_list(i64, offsets)
+                        offsets[value.index] = space = arena.take(aligned(bytes_of(value)))
+                        dying[last_use[value]].append(space)
             # 3. A branch or a loop plans its blocks in the space that is free now.
             if not isinstance(op, FusedOp):
                 for nested in blocks_of(op):
                     handed = nested.args if is_loop(op) else spent.get(op, ())
-                    self._plan(nested, arena, results, handed)
+                    self._plan(nested, arena, plans, results, handed)
             # 4. What the op was the last to use is free again.
-            for offset, size in dying.pop(op, ()) if self.reuse else ():
-                arena.give_back(offset, size)
+            for space in dying.pop(op, ()) if self.reuse else ():
+                arena.give_back(space)
 
 
 def _spent(
@@ -173,7 +188,7 @@ def _reads_in_step(kernel: FusedOp, value: SSAValue) -> bool:
     if len(kernel.results) > 1 or any(kind_in_kernel(op) is Kind.REDUCTION for op in body.ops):
         return False
     return all(
-        shape_of(argument) == shape_of(kernel.results[0])
+        same(shape_of(argument), shape_of(kernel.results[0]))
         and all(kind_in_kernel(use.operation) is Kind.ELEMENTWISE for use in argument.uses)
         for operand, argument in zip(kernel.operands, body.args)
         if root_of(operand) is value
@@ -201,33 +216,3 @@ def root_of(value: SSAValue) -> SSAValue:
     while isinstance(value.owner, OpCall):
         value = value.owner.operands[0]
     return value
-
-
-class _Arena:
-    """Best fit, growing at the end."""
-
-    def __init__(self) -> None:
-        self.size = 0
-        self._gaps: list[tuple[int, int]] = []
-        """Start and end, in order. No two touch."""
-
-    def take(self, size: int) -> int:
-        if fitting := [(end - start, start) for start, end in self._gaps if end - start >= size]:
-            room, start = min(fitting)
-            self._gaps.remove((start, start + room))
-            if room > size:
-                insort(self._gaps, (start + size, start + room))
-            return start
-        # No gap fits, so the arena grows: from its last gap, if that reaches the end.
-        ends_free = self._gaps and self._gaps[-1][1] == self.size
-        start = self._gaps.pop()[0] if ends_free else self.size
-        self.size = start + size
-        return start
-
-    def give_back(self, start: int, size: int) -> None:
-        """The new gap coalesces with its neighbours."""
-        end = start + size
-        for gap in [gap for gap in self._gaps if gap[1] == start or gap[0] == end]:
-            self._gaps.remove(gap)
-            start, end = min(start, gap[0]), max(end, gap[1])
-        insort(self._gaps, (start, end))

@@ -29,8 +29,10 @@ from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.interfaces import is_control_flow
 from xdsl_pir.dialects.kernel_regions import FusedOp
 from xdsl_pir.dialects.pd_op.boundary import OutputOp
+from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.walking import ancestor_in, blocks_of, discard, used_by
 from xdsl_pir.ops.meta import Shape
+from xdsl_pir.ops.symbolic import has_symbols, hint, same
 
 from ..pd_op_to_kernel import lift
 from .geometry import reduction_split
@@ -135,7 +137,7 @@ def _postpone_writes(block: Block) -> None:
 
 def _is_small(op: Operation, kinds: Kinds) -> bool:
     return kinds[op] is not None and all(
-        bytes_of(value) < _LARGE_BYTES or kinds.get(value.owner) is Kind.REDUCTION
+        hint(bytes_of(value)) < _LARGE_BYTES or kinds.get(value.owner) is Kind.REDUCTION
         for value in tensors_of(op)
     )
 
@@ -174,7 +176,10 @@ def _insert_copies(ops: list[Operation], kinds: Kinds) -> None:
         for index, value in enumerate(() if kind in _COMPUTES else op.operands):
             source = kinds.get(value.owner)
             if source is Kind.CONSTANT:
-                readable = size_of(value) <= _LARGEST_STORED_CONSTANT
+                is_stored = not (
+                    isinstance(full := value.owner, OpCall) and has_symbols(full.arguments())
+                )
+                readable = is_stored and size_of(value) <= _LARGEST_STORED_CONSTANT
             elif source is not Kind.VIEW:
                 continue
             elif kind is Kind.VIEW:
@@ -217,15 +222,15 @@ class _Group:
         """Whether its loops can do the other's work too."""
         if self.domain is None or other.domain is None:
             return False
-        if other.domain == self.domain:
+        if same(other.domain, self.domain):
             is_plain = other.rows is None and not other.has_anchor
-            return is_plain or (self.rows is not None and self.rows == other.rows)
+            return is_plain or (self.rows is not None and same(self.rows, other.rows))
         if self.rows is None or other.rows is not None or other.has_anchor:
             return False
         # The other group has one element for each row.
         rank = len(self.domain)
-        return prod(other.domain) == self.rows and any(
-            other.domain == self.domain[:split] + (1,) * (rank - split) for split in range(rank)
+        return same(prod(other.domain), self.rows) and any(
+            same(other.domain, self.domain[:split] + (1,) * (rank - split)) for split in range(rank)
         )
 
 
@@ -294,15 +299,17 @@ class _Grouping:
         """Whether sinking would keep two large tensors alive, for one, while a third is made.
 
         A running total would otherwise sink to its last term, and all the terms wait for it."""
-        size = bytes_of(op.results[0])
-        held = {x for x in op.operands if bytes_of(x) >= size and x.owner in self._position}
+        size = hint(bytes_of(op.results[0]))
+        held = {x for x in op.operands if hint(bytes_of(x)) >= size and x.owner in self._position}
         computed = [x for x in held if isinstance(x.owner, Operation) and x.owner.operands]
         if size < _LARGE_BYTES or len(computed) < 2:
             return False
         other = op
         while (other := other.next_op) and self._position[other] < late.position:
             is_apart = self._group[other] not in (late, self._group[op])
-            is_large = any(is_native_tensor(x.type) and bytes_of(x) >= size for x in other.results)
+            is_large = any(
+                is_native_tensor(x.type) and hint(bytes_of(x)) >= size for x in other.results
+            )
             if is_apart and is_large and self._kinds[other] not in (Kind.CONSTANT, Kind.VIEW):
                 return True
         return False
@@ -312,7 +319,7 @@ class _Grouping:
         outer = late if late.spans(early) else early if early.spans(late) else None
         if outer is None or late.position > early.deadline:
             return False
-        is_small = prod(outer.domain or ()) < _LARGE_DOMAIN
+        is_small = hint(prod(outer.domain or ())) < _LARGE_DOMAIN
         if len(early.ops) + len(late.ops) > (_MOST_OPS_IF_SMALL if is_small else _MOST_OPS):
             return False
         # No user may be left ahead of the merged kernel, and one inside it must read a register.

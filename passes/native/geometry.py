@@ -7,6 +7,7 @@ from xdsl.ir import Operation
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.ops.lib.windows import Slide, slides
 from xdsl_pir.ops.meta import Shape
+from xdsl_pir.ops.symbolic import same
 
 from .tensors import name_of, shape_of
 
@@ -38,11 +39,11 @@ def _filter_shape(op: OpCall) -> Shape:
 def reduction_split(op: Operation) -> tuple[int, bool] | None:
     """See the operand as a matrix: the number of its rows, and whether each row is reduced."""
     source, result = shape_of(op.operands[0]), shape_of(op.results[0])
-    if len(source) != len(result) or source == result:
+    if len(source) != len(result) or same(source, result):
         return None
     for split in range(len(source)):
-        if result == source[:split] + (1,) * (len(source) - split):
+        if same(result, source[:split] + (1,) * (len(source) - split)):
             return prod(source[:split]), True
-        if result == (1,) * split + source[split:]:
+        if same(result, (1,) * split + source[split:]):
             return prod(source[:split]), False
     return None

@@ -21,6 +21,7 @@ from xdsl_pir.ops.lib.numbers import kept
 from xdsl_pir.ops.lib.primitives import integer
 from xdsl_pir.ops.lib.sizes import axes_of, is_static, replaced
 from xdsl_pir.ops.meta import Ints, Shape, TensorMeta
+from xdsl_pir.ops.symbolic import has_symbols, is_symbolic, same
 from xdsl_pir.ops.value import IntArray, Number, Size, Value, constant
 
 from .rewrites import reshaped, rewrites
@@ -36,7 +37,10 @@ def _listed(array: Array, dtype: dtypes.DType) -> Value:
 
 
 def _positions(x: Value, axis: int) -> Value:
-    return _listed(np.arange(x.dims[axis]).reshape(-1, *[1] * (x.ndim - axis - 1)), dtypes.int32)
+    column = (-1, *[1] * (x.ndim - axis - 1))
+    if is_symbolic(count := x.dims[axis]):
+        return op.reshape(op.cast(op.iota(count), dtypes.int32), column)
+    return _listed(np.arange(count).reshape(column), dtypes.int32)
 
 
 def _sole_index(start: Size, end: Size, size: int) -> Value:
@@ -123,7 +127,7 @@ def _set_value(result: TensorMeta, x: Value, values: Value, where: Subscript) ->
 def _index_add(
     result: TensorMeta, x: Value, index: Value, values: Value, axis: int
 ) -> Value | None:
-    if prod(index.dims) == 1:
+    if same(prod(index.dims), 1):
         start = integer(index)
         end = select(~equals(start, -1), start + 1, x.dims[axis])
         if rows := _rows_of(x, (axis,), ((start,), (end,), (1,)), (axis,)):
@@ -169,7 +173,11 @@ def _select_input(result: TensorMeta, mask: Value, x: Value, y: Value) -> Value 
 
 
 @rewrites("resample")
-def _resample(result: TensorMeta, x: Value, axis: int, length: int, how: Resampling) -> Value:
+def _resample(
+    result: TensorMeta, x: Value, axis: int, length: int, how: Resampling
+) -> Value | None:
+    if has_symbols((x.dims[axis], length, how.scale)):
+        return None  # The shared lowering computes the taps as it runs.
     terms = []
     for index, weights in taps_of(x.dims[axis], length, how):
         term = op.index_select(x, _listed(index, dtypes.int32), axis)
@@ -185,7 +193,8 @@ def _resample_adjoint(
 ) -> Value | None:
     """Each source gathers from the first target that read it, then from the second, and so on."""
     column = (-1, *[1] * (y.ndim - axis % y.ndim - 1))
-    taps = taps_of(length, y.dims[axis], how)
+    length = int(length)
+    taps = taps_of(length, int(y.dims[axis]), how)
     counts = [np.bincount(index, minlength=length) for index, _ in taps]
     if sum(count.max() for count in counts) > _MOST_GATHERS:
         return None

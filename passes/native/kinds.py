@@ -114,7 +114,8 @@ def _covers_take(op: OpCall) -> bool:
         return False
     shapes = [*map(shape_of, op.operands)]
     axis = op.argument("axis") % len(shapes[0])
-    return len({(*shape[:axis], *shape[axis + 1 :], len(shape)) for shape in shapes}) == 1
+    others = [(*shape[:axis], *shape[axis + 1 :], len(shape)) for shape in shapes]
+    return all(each == others[0] for each in others)
 
 
 def _covers_put(op: OpCall) -> bool:
@@ -157,5 +158,6 @@ LOOP_NESTS = {
     "put_along_axis": Support(Kind.UNFUSED, _covers_put, reads_strides=True),
     "scatter_nd_add": Support(Kind.UNFUSED, _covers_row_scatter, reads_strides=True),
     "scatter_rows": Support(Kind.UNFUSED, _covers_row_write),
+    "iota": Support(Kind.ANCHOR),
     "concat": Support(Kind.UNFUSED, reads_strides=True),
 }

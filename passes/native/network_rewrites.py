@@ -5,6 +5,7 @@ from math import gcd, prod
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.lib.windows import Pooling, Slide, Sliding
 from xdsl_pir.ops.meta import Ints, TensorMeta
+from xdsl_pir.ops.symbolic import hint, is_symbolic, same
 from xdsl_pir.ops.value import Value
 
 from .rewrites import reshaped, rewrites
@@ -30,9 +31,10 @@ def _matmul(result: TensorMeta, x: Value, y: Value, turn_x: bool, turn_y: bool) 
         return reshaped(op.matmul(op.reshape(x, (1, -1)), y, False, turn_y), result.shape)
     if y.ndim == 1:
         return reshaped(op.matmul(x, op.reshape(y, (1, -1)), turn_x, True), result.shape)
-    if y.ndim == 2 and not turn_y and prod(result.shape[:-1]) == 1 and prod(y.dims) > _CACHED:
+    is_vector = same(prod(result.shape[:-1]), 1)
+    if y.ndim == 2 and not turn_y and is_vector and hint(prod(y.dims)) > _CACHED:
         return reshaped(op.sum(op.reshape(x, (-1, 1)) * y, (0,), x.dtype, True), result.shape)
-    if turn_x or not (result.shape[-1] == 1 or (turn_y and prod(result.shape[:-1]) == 1)):
+    if turn_x or not (same(result.shape[-1], 1) or (turn_y and is_vector)):
         return None
     rows = y if turn_y else op.reshape(y, (*y.dims[:-2], 1, -1))
     return reshaped(_inner_products(x, rows), result.shape)
@@ -53,10 +55,10 @@ def _convolution(result: TensorMeta, x: Value, filter: Value, how: Sliding) -> V
         out = op.convolution(_with_height(x), _with_height(filter), *_as_2d(how))
         return reshaped(out, result.shape)
     sizes = (*x.dims[2:], *filter.dims[2:], *result.shape[2:])
-    if set(sizes) != {1} or how.groups != 1 or any(how.paddings):
+    if not same(prod(sizes), 1) or how.groups != 1 or any(how.paddings):
         return None
     vectors, matrix = op.flatten(x, 1, -1), op.flatten(filter, 1, -1)
-    if x.dims[0] <= _FEW_SAMPLES:
+    if hint(x.dims[0]) <= _FEW_SAMPLES:
         return reshaped(_inner_products(vectors, matrix), result.shape)
     return reshaped(op.matmul(vectors, matrix, False, True), result.shape)
 
@@ -69,7 +71,7 @@ def _filter_adjoint(
     if x.ndim == 3:
         wide = _with_height(x), _with_height(y), (1, *size)
         return reshaped(op.convolution_filter_adjoint(*wide, *_as_2d(how)), result.shape)
-    parts = gcd(x.dims[0], _MOST_PARTS)
+    parts = 1 if is_symbolic(x.dims[0]) else gcd(x.dims[0], _MOST_PARTS)
     if x.ndim != 4 or how.groups != 1 or parts == 1 or prod(result.shape) > _SMALL_FILTER:
         return None
     x, y = (op.reshape(v, (v.dims[0] // parts, -1, *v.dims[2:])) for v in (x, y))

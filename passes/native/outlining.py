@@ -21,6 +21,7 @@ from xdsl_pir.dialects.pir.stacks import held_by
 from xdsl_pir.dialects.types import is_none
 from xdsl_pir.dialects.verification import is_ours
 from xdsl_pir.dialects.walking import ancestor_in, blocks_of
+from xdsl_pir.ops.symbolic import has_symbols
 
 from ..autodiff.saving import is_constant
 from ..fold_constants import evaluate
@@ -101,6 +102,8 @@ def _evaluated(op: Operation) -> Operation:
 
 def _cannot_fail(op: Operation) -> bool:
     """For an op without operands. A `full` may ask for more memory than there is."""
+    if isinstance(op, pd_op.TableOp) and has_symbols(op.arguments()):
+        return False
     is_harmless = has_entry_trait(op, "literal") or kind_of(op) is Kind.CONSTANT
     return is_harmless or not isinstance(op, pd_op.TableOp)
 

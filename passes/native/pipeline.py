@@ -4,10 +4,13 @@ from dataclasses import dataclass
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import SSAValue
 from xdsl.passes import ModulePass, PassPipeline
 
 from xdsl_pir.dialects.type_inference import infer_types
 from xdsl_pir.dialects.types import is_data, meta_of, set_type, type_of
+from xdsl_pir.ops.meta import Shape
+from xdsl_pir.ops.size_programs import SizeTable
 
 from ..entry import Entry, concerns_us
 from ..lowering.options import ExportOptions, with_shape
@@ -15,6 +18,7 @@ from ..pd_op_to_kernel import PdOpToKernel, lift
 from ..raise_to_pir import raise_to_pir
 from .buffers import PlanBuffers
 from .fusion import FuseKernels
+from .open_sizes import open_inputs, pass_sizes, space_of
 from .outlining import OutlineNative
 from .primitives import NativePrimitives
 
@@ -25,6 +29,8 @@ class LowerNative(ModulePass):
 
     shape: tuple[str, ...] = ()
     """The shapes of inputs, each as `"image=1,3,224,224"`. -1 leaves a size as it is."""
+    open: bool = False
+    """Take those shapes as examples, and keep the inputs' dynamic sizes as symbols."""
     singly: bool = False
     """As for `outline-native`."""
     reuse: bool = True
@@ -37,16 +43,30 @@ class LowerNative(ModulePass):
         lift(op)
         inputs = Entry(op.body.block).inputs()
         (options := ExportOptions.parse(self.shape)).check_names(inputs)
+        examples: dict[SSAValue, Shape] = {}
         for name, shape in options.shapes.items():
             declared = meta_of(type_) if is_data(type_ := inputs[name].type) else None
-            set_type(inputs[name], type_of(with_shape(name, declared, shape)))
+            meta = with_shape(name, declared, shape)
+            if self.open and meta.is_static:
+                examples[inputs[name]] = meta.shape
+            else:
+                set_type(inputs[name], type_of(meta))
+        open_inputs([*examples], [*examples.values()])
         if self.shape:
             infer_types(op.body.block)
-        passes = (
-            NativePrimitives(),
-            FuseKernels(),
-            OutlineNative(singly=self.singly),
-            PlanBuffers(reuse=self.reuse),
-            PdOpToKernel(),
-        )
+        space = space_of(op)
+        self.choose_primitives(ctx, op)
+        self.form_kernels(ctx, op, space and SizeTable(space))
+
+    def choose_primitives(self, ctx: Context, op: ModuleOp) -> None:
+        """The first half. After it, the back end splits off the work on fixed weights."""
+        NativePrimitives().apply(ctx, op)
+
+    def form_kernels(self, ctx: Context, op: ModuleOp, table: SizeTable | None) -> None:
+        if table is not None:
+            table.space.is_settled = True
+        passes = FuseKernels(), OutlineNative(singly=self.singly), PlanBuffers(reuse=self.reuse)
         PassPipeline(passes).apply(ctx, op)
+        if table is not None:
+            pass_sizes(op, table)
+        PdOpToKernel().apply(ctx, op)

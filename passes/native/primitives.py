@@ -14,7 +14,7 @@ from typing import Any
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp, UnitAttr
-from xdsl.ir import Attribute, Block, SSAValue
+from xdsl.ir import Attribute, Block, Operation, SSAValue
 from xdsl.passes import ModulePass
 from xdsl.transforms.common_subexpression_elimination import cse
 from xdsl.transforms.dead_code_elimination import region_dce
@@ -23,14 +23,17 @@ from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.interfaces import is_loop
 from xdsl_pir.dialects.marks import LEGALIZED, set_stop_gradient
-from xdsl_pir.dialects.pd_op.boundary import InputOp
-from xdsl_pir.dialects.pd_op.generated import MatmulOp
-from xdsl_pir.dialects.pd_op.table_op import fold_attribute_operands, small_constant
+from xdsl_pir.dialects.pd_op.boundary import DenseOp, InputOp
+from xdsl_pir.dialects.pd_op.generated import FullOp, MatmulOp
+from xdsl_pir.dialects.pd_op.table_op import fold_attribute_operands, held_sizes, small_constant
+from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.type_inference import infer_types
-from xdsl_pir.dialects.types import ListType, is_none, is_tensor, tensor_meta
-from xdsl_pir.dialects.walking import ancestor_in, discard
+from xdsl_pir.dialects.types import ListType, fits, is_none, is_tensor, tensor_meta
+from xdsl_pir.dialects.walking import ancestor_in, discard, replace_op
+from xdsl_pir.ops.lib.sizes import converted, positions
 from xdsl_pir.ops.lib.splitmix import uses_pcg64
 from xdsl_pir.ops.registry import all_ops
+from xdsl_pir.ops.symbolic import has_symbols, is_symbolic
 
 from ..entry import Entry, concerns_us, our_regions
 from ..fold_constants import evaluate, fold_constants, forward_items
@@ -41,13 +44,15 @@ from ..prune import remove_unneeded
 from . import index_rewrites, network_rewrites  # noqa: F401 (they fill the table of rewrites)
 from .accumulation import add_in_place
 from .kinds import kind_of, support_of
+from .open_sizes import simplify_sizes
 from .rewrites import REWRITES
-from .tensors import is_native_tensor, name_of, shape_of, tensors_of
+from .tensors import dtype_of, is_native_tensor, name_of, shape_of, tensors_of
 
 _MOST_UNROLLED_CELLS = 256
 _WORTH_TRANSPOSING = 3
-_MOST_ROUNDS = 3
+_MOST_ROUNDS = 32
 _LONGEST_FOLDED_RANGE = 1 << 16
+_LIST_OPS = pir.CombineOp | pir.SplitOp | pir.SliceOp
 
 
 @dataclass(frozen=True)
@@ -63,6 +68,7 @@ class NativePrimitives(ModulePass):
                 child.attributes = {}
         _to_primitives(op)
         _transpose_once(op)
+        simplify_sizes(op)
 
 
 def settle_shapes(module: ModuleOp) -> None:
@@ -79,6 +85,8 @@ def settle_shapes(module: ModuleOp) -> None:
     for _ in range(_MOST_ROUNDS):
         unknown = [op for op in module.walk() if not all(map(_is_known, op.result_types))]
         opened = [op for op in unknown if isinstance(op, pd_op.TableOp) and _open_up(op)]
+        opened += [op for op in unknown if isinstance(op, pir.WhileOp) and _retype_starts(op)]
+        opened = opened or [op for op in unknown if _pin_sizes(op)]
         has_regions = any(op.regions for op in unknown)
         if opened:
             fold_constants(module)
@@ -91,7 +99,7 @@ def settle_shapes(module: ModuleOp) -> None:
 
 def _open_up(op: pd_op.TableOp) -> bool:
     """Replace an op whose type rule cannot see the sizes in its constant operands."""
-    if not any(small_constant(value) is not None for value in tensors_of(op)):
+    if not any(small_constant(x) is not None or held_sizes(x) for x in tensors_of(op)):
         return False
     if name_of(op) == "arange":
         return _fold_range(op)
@@ -99,7 +107,66 @@ def _open_up(op: pd_op.TableOp) -> bool:
     return is_composite and bool(decompose_op(op))
 
 
+def _retype_starts(loop: pir.WhileOp) -> bool:
+    """Paddle starts a value that the loop only writes as a dummy of any shape. If there is a first
+    trip, nothing sees that dummy, so it may as well have the shape of what replaces it."""
+    if (first := small_constant(loop.condition)) is None or first.size != 1 or not first.item():
+        return False
+    changed, body = False, loop.body.block
+    for index, (argument, last) in enumerate(zip(body.args, yielded(body)[1:]), 1):
+        if not (argument.first_use or _is_known(argument.type)) and is_native_tensor(last.type):
+            zeros = shape_of(last), 0, dtype_of(last), "cpu"
+            changed |= not fits(loop.operands[index].type, last.type)
+            loop.operands[index] = Emitter.ahead_of(loop).call("full", zeros).results[0]
+    return changed
+
+
+def _pin_sizes(op: Operation) -> bool:
+    """Where a shape hangs on symbolic sizes in a way that folding cannot follow, as through floats,
+    fix those sizes. So all that has generated code for exact shapes has it for open ones too."""
+    if not isinstance(op, pd_op.TableOp):
+        return False
+    sources = [full for value in op.operands for full in _symbolic_sources(value) or ()]
+    for full in sources:
+        full.set_argument("shape", tuple(map(int, full.argument("shape"))))
+        full.set_argument("value", int(n) if is_symbolic(n := full.argument("value")) else n)
+    return bool(sources)
+
+
+def _symbolic_sources(value: SSAValue) -> list[FullOp] | None:
+    """None if the value depends on more than sizes and constants."""
+    found, pending, seen = [], [value], {value}
+    for each in pending:
+        if not isinstance(op := each.owner, pd_op.TableOp | DenseOp | _LIST_OPS | pir.NoneOp):
+            return None
+        if isinstance(op, FullOp) and not op.operands and has_symbols(op.arguments()):
+            found.append(op)
+        pending += [operand for operand in op.operands if operand not in seen]
+        seen.update(op.operands)
+    return found
+
+
+def _open_range(op: pd_op.TableOp) -> bool:
+    """A range of whole numbers, of which some are symbolic."""
+    bounds: list[int] = []
+    for value in op.operands:
+        array = small_constant(value)
+        numbers = held_sizes(value) if array is None else array.ravel().tolist()
+        if not numbers or len(numbers) > 1 or isinstance(numbers[0], float):
+            return False
+        bounds += numbers
+    start, end, step = bounds
+    if not (has_symbols(bounds) and step and (count := -((start - end) // step)) > 0):
+        return False
+    with (emitter := Emitter.ahead_of(op)).tracing():
+        counted = converted(positions(count) * step + start, dtype_of(op.results[0]))
+    replace_op(op, [emitter.unwrap(counted)])
+    return True
+
+
 def _fold_range(op: pd_op.TableOp) -> bool:
+    if _open_range(op):
+        return True
     known: dict[SSAValue, Any] = {value: small_constant(value) for value in op.operands}
     if any(array is None or array.size != 1 for array in known.values()):
         return False

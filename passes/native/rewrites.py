@@ -14,6 +14,7 @@ from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.lib.sizes import is_static
 from xdsl_pir.ops.meta import Ints, Shape, TensorMeta
 from xdsl_pir.ops.registry import Rule, lookup, with_named_args
+from xdsl_pir.ops.symbolic import hint, same
 from xdsl_pir.ops.value import Value
 
 _Rewritten = Value | list[Value] | None
@@ -42,7 +43,7 @@ def rewrites(*names: str, computed: bool = False) -> Callable[[Rule], Rule]:
 
 
 def reshaped(x: Value, shape: Shape) -> Value:
-    return x if x.dims == shape else op.reshape(x, shape)
+    return x if same(x.dims, shape) else op.reshape(x, shape)
 
 
 @rewrites("assign", "assign_out", "share_data")
@@ -62,7 +63,7 @@ def _hollow(result: TensorMeta, x: Value) -> Value:
 
 @rewrites("reshape", "expand")
 def _reshape_or_expand(result: TensorMeta, x: Symbol, *_: object) -> Value | None:
-    return x if x.dims == result.shape else _view(result, x)
+    return x if same(x.dims, result.shape) else _view(result, x)
 
 
 @rewrites("strided_slice", "transpose")
@@ -86,7 +87,8 @@ def _split(result: list[TensorMeta], x: Value, sections: Ints, axis: int) -> lis
 @rewrites("reduce_as")
 def _reduce_as(result: TensorMeta, x: Value, target: Value) -> Value:
     padded = (1,) * (x.ndim - target.ndim) + result.shape
-    axes = [axis for axis in range(x.ndim) if padded[axis] != x.dims[axis]]
+    axes = [axis for axis in range(x.ndim) if same(padded[axis], 1) or padded[axis] != x.dims[axis]]
+    axes = [axis for axis in axes if not same(x.dims[axis], 1)]
     return reshaped(op.sum(x, axes, x.dtype, True) if axes else x, result.shape)
 
 
@@ -94,12 +96,12 @@ def _reduction(
     reduce: Callable[..., Value], result: TensorMeta, x: Value, axis: Ints, *, keepdim: bool
 ) -> Value | None:
     """To reductions that keep their axes, and reduce either the first few or the last few."""
-    long = [each for each in range(x.ndim) if x.dims[each] > 1]
+    long = [each for each in range(x.ndim) if not same(x.dims[each], 1)]
     axes = [each for each in long if not axis or each in axis or each - x.ndim in axis]
     kept = [each for each in long if each not in axes]
     last = [each for each in axes if not kept or each > kept[-1]]
-    if not kept and prod(x.dims) >= _LONG_REDUCTION:
-        while prod(x.dims[each] for each in last[1:]) >= _SHORTEST_ROW:
+    if not kept and hint(prod(x.dims)) >= _LONG_REDUCTION:
+        while prod(hint(x.dims[each]) for each in last[1:]) >= _SHORTEST_ROW:
             last.pop(0)
     if x.dtype != result.dtype:
         x = op.cast(x, result.dtype)

@@ -50,7 +50,7 @@ def is_native_tensor(type_: Attribute) -> bool:
     if not is_tensor(type_):
         return False
     meta = tensor_meta(type_)
-    return meta.is_static and meta.dtype in NATIVE_DTYPES and 0 not in meta.shape
+    return meta.is_static and meta.dtype in NATIVE_DTYPES and all(n > 0 for n in meta.shape)
 
 
 def tensors_of(op: Operation) -> list[SSAValue]:

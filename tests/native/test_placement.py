@@ -89,12 +89,9 @@ def test_an_explanation_follows_the_last_run():
     interpreter = pir.Interpreter(parse(DYNAMIC))
     with pytest.raises(pir.PirError, match="run the program first"):
         interpreter.explain()
-    for size in range(1, 6):
+    for size in (3, 0, 1):
         interpreter.run({"x": normal(size)})
-        assert {each.backend for each in interpreter.explain()} == {
-            "native" if size < 5 else "numpy"
-        }
-    assert "waits until" in str(interpreter.explain())
+        assert {each.backend for each in interpreter.explain()} == {"native" if size else "numpy"}
     assert [*pir.Interpreter(parse(DYNAMIC), "numpy").explain()] == [
         ("pd_op.scale", "test.mlir:3:1", "numpy", "this back end was chosen")
     ]

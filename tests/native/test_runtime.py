@@ -223,11 +223,11 @@ def test_a_backward_is_compiled_for_the_shapes_on_the_stack_that_it_gets(monkeyp
     np.testing.assert_allclose(found, expected, 1e-5)
 
 
-def test_the_first_shapes_are_compiled_and_later_ones_must_earn_it(monkeypatch):
+def test_open_sizes_are_compiled_once(monkeypatch):
     compiled, interpreter = spy(monkeypatch, pipeline, "load"), pir.Interpreter(parse(DYNAMIC))
     for size in [*range(1, 9)] * 2:
         np.testing.assert_array_equal(interpreter.run({"x": normal(size)})["y"], 2 * normal(size))
-    assert len(compiled) == 4
+    assert len(compiled) == 1
 
 
 def test_a_small_single_run_is_not_compiled_unless_asked(monkeypatch):

@@ -8,12 +8,13 @@ from __future__ import annotations
 import math
 import struct
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from xdsl_pir.ops.dtypes import DType
+from xdsl_pir.ops.symbolic import is_symbolic, same, simplified, smaller
 
 from .machine import Machine
 
@@ -143,14 +144,15 @@ class Tail(Register):
     """A mask for a row's vectors: all lanes while `is_whole`, and at its end the first `count`."""
 
     __slots__ = ("count", "is_whole")
-    count: int
+    count: int | None
+    """None if the row's width is symbolic."""
     is_whole: Register | None
     """None in the last vector."""
 
 
 Operand: TypeAlias = Register | float
 Index: TypeAlias = Any
-"""An `int`, or a `Register` of 64 bits."""
+"""An `int`, a symbolic size, or a `Register` of 64 bits."""
 
 
 class Pointer(NamedTuple):
@@ -192,13 +194,14 @@ class Pointer(NamedTuple):
             code.emit(f"store {value}, {self.address}, {self._alignment}")
         elif isinstance(mask, Tail) and not code.module.machine.has_cheap_masks:
             # A masked store can cost as much as twenty plain ones.
-            if mask.is_whole is None:
-                self.store(value.shuffle(range(mask.count)))
-                return
-            with code.when(mask.is_whole):
-                self.store(value)
-            with code.when(~mask.is_whole):
-                self.store(value.shuffle(range(mask.count)))
+            if mask.is_whole is not None:
+                with code.when(mask.is_whole):
+                    self.store(value)
+            with nullcontext() if mask.is_whole is None else code.when(~mask.is_whole):
+                if mask.count is None:
+                    self.store(value, Register(code, mask.type, mask.text))
+                else:
+                    self.store(value.shuffle(range(mask.count)))
         else:
             address = f"ptr {self._alignment} {self.address.text}"
             code.call(VOID, "llvm.masked.store", value, address, mask)
@@ -259,7 +262,10 @@ class Function:
         self.attributes = 'nounwind noinline "min-legal-vector-width"="512"'
         self.unaliased: list[Register] = []
         """Parameters whose memory the function reaches in no other way."""
+        self.find_size: Callable[[int], Register] | None = None
+        """Writes code that gives a symbolic size."""
         self._allocations: list[str] = []
+        self._prologue: list[str] = []
         self._lines: list[str] = []
         self._count = 0
 
@@ -270,7 +276,7 @@ class Function:
             f"{p.type}{' noalias' * (p.text in unaliased)} {p.text}" for p in self.parameters
         )
         head = f"({', '.join(parameters)}) {self.attributes} {{"
-        return "\n".join([head, *self._allocations, *self._lines, end, "}\n"])
+        return "\n".join([head, *self._allocations, *self._prologue, *self._lines, end, "}\n"])
 
     def new_name(self) -> str:
         self._count += 1
@@ -290,6 +296,8 @@ class Function:
         return self.value(a.type.of("i1") if "cmp" in name else a.type, f"{name} {a}, {b.text}")
 
     def constant(self, type_: Type, number: float) -> Register:
+        if is_symbolic(number):
+            return self._converted(self.index(number), type_)
         if type_.is_float:
             with np.errstate(all="ignore"):
                 exact = float(np.float32(number)) if type_.bits == 32 else float(number)
@@ -301,16 +309,25 @@ class Function:
             text = str((int(number) + half) % (2 * half) - half)
         return Register(self, type_, f"splat ({type_.element} {text})" if type_.lanes else text)
 
+    def _converted(self, size: Register, type_: Type) -> Register:
+        if type_.element == "i1":
+            size = size.differs(0)
+        size = size.cast("sitofp" if type_.is_float else "trunc", type_.element)
+        return size.splat(type_.lanes) if type_.lanes else size
+
     def vector(self, element: str, numbers: Sequence[int]) -> Register:
         listed = ", ".join(f"{element} {number}" for number in numbers)
         return Register(self, Type(element, len(numbers)), f"<{listed}>")
 
     def index(self, number: Index) -> Register:
+        if is_symbolic(number) and is_symbolic(number := simplified(number)):
+            assert self.find_size is not None
+            return self.find_size(number)
         return number if isinstance(number, Register) else self.constant(I64, number)
 
     def least(self, a: Index, b: Index) -> Index:
-        if isinstance(a, int) and isinstance(b, int):
-            return min(a, b)
+        if not (isinstance(a, Register) or isinstance(b, Register)):
+            return smaller(a, b)
         return self.index(a).apply("smin", b)
 
     @property
@@ -321,8 +338,10 @@ class Function:
         return Register(self, POINTER, f"@{name}")
 
     def call(self, result: Type, callee: str | Register, *arguments: object) -> Register:
-        """An `int` argument has 64 bits."""
-        listed = ", ".join(f"i64 {x}" if isinstance(x, int) else str(x) for x in arguments)
+        """An `int` or a size has 64 bits."""
+        listed = ", ".join(
+            str(self.index(x) if isinstance(x, int) or is_symbolic(x) else x) for x in arguments
+        )
         text = f"call {result} {f'@{callee}' if isinstance(callee, str) else callee.text}({listed})"
         if result != VOID:
             return self.value(result, text)
@@ -346,7 +365,20 @@ class Function:
         return Register(self, I64, f"%{self.new_name()}")
 
     def settle(self, placeholder: Register, number: int) -> None:
-        self._allocations.append(f"  {placeholder.text} = add i64 0, {number}")
+        with self.in_prologue():
+            self.emit(f"{placeholder.text} = add i64 0, {self.index(number).text}")
+
+    def end_prologue(self) -> None:
+        """All that was written so far runs ahead of all that follows."""
+        self._prologue += self._lines
+        self._lines = []
+
+    @contextmanager
+    def in_prologue(self) -> Iterator[None]:
+        """Writes at the end of the prologue, where a value serves the whole function."""
+        lines, self._lines = self._lines, self._prologue
+        yield
+        self._lines = lines
 
     def copy(self, target: Pointer, source: Pointer, size: Register | int) -> None:
         self.call(VOID, "llvm.memcpy", target.address, source.address, size, "i1 false")
@@ -395,10 +427,11 @@ class Function:
 
     def tail(self, lanes: int, column: Index, width: int) -> Tail | None:
         """The mask at a column, a multiple of `lanes`, in a row of this width."""
-        if width % lanes == 0:
+        if same(rest := width % lanes, 0):
             return None
         mask = self.first_lanes(lanes, width - column)
-        tail, whole = Tail(self, mask.type, mask.text), width - width % lanes
-        is_last = whole == 0 or (isinstance(column, int) and column == whole)
-        tail.count, tail.is_whole = width % lanes, None if is_last else self.index(column) < whole
+        tail, whole = Tail(self, mask.type, mask.text), width - rest
+        is_last = same(whole, 0) or (not isinstance(column, Register) and same(column, whole))
+        tail.count = None if is_symbolic(rest) else rest
+        tail.is_whole = None if is_last else self.index(column) < whole
         return tail

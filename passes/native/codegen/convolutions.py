@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from math import prod
 
 from xdsl_pir.dialects.pd_op.table_op import OpCall
+from xdsl_pir.ops.symbolic import divides, same
 
 from ..geometry import slides_of
 from ..tensors import shape_of
@@ -22,13 +23,13 @@ class _Windowed(Product):
         self.image, self.other = (kernel.strided(value).start for value in op.operands)
         self.samples, channels = shape_of(op.operands[0])[:2]
         self.groups: int = op.argument("groups")
-        self.channels = channels // self.groups
+        self.channels = int(channels) // self.groups
         self.down, self.across = slides_of(op)
         self.plane = self.down.size * self.across.size
         self.taps = self.down.window * self.across.window
         self.pixels = self.down.places * self.across.places
         self.is_pointwise = all(
-            axis.window == axis.stride == 1 and axis.size == axis.places
+            axis.window == axis.stride == 1 and same(axis.size, axis.places)
             for axis in (self.down, self.across)
         )
 
@@ -61,7 +62,7 @@ class Convolution(_Windowed):
         self.left_strides = self.depth, 1
         self._stretch_channels = even_share(self.channels, max(STRETCH // self.taps, 1))
         self.most_stretch = self._stretch_channels * self.taps
-        self.packs_past_rows = not self.is_pointwise and self.across.places % self.lanes != 0
+        self.packs_past_rows = not self.is_pointwise and not divides(self.lanes, self.across.places)
 
     @contextmanager
     def stretches(self, batch: Index) -> Iterator[Stretch]:

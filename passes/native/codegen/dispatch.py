@@ -10,7 +10,7 @@ from ..tensors import name_of
 from .convolutions import Convolution, FilterAdjoint
 from .indexing import emit_gather, emit_row_scatter, emit_row_write, emit_scatter
 from .kernel import Kernel, Launch
-from .nests import emit_concat, emit_nest
+from .nests import emit_concat, emit_iota, emit_nest
 from .products import Matmul
 from .windows import (
     emit_depthwise,
@@ -44,6 +44,7 @@ _EMITTERS: dict[str, Callable[[Kernel, OpCall], list[Launch]]] = {
     "put_along_axis": emit_scatter,
     "scatter_nd_add": emit_row_scatter,
     "scatter_rows": emit_row_write,
+    "iota": emit_iota,
     "concat": emit_concat,
 }
 

@@ -12,6 +12,7 @@ import numpy as np
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import DType
+from xdsl_pir.ops.symbolic import hint, is_symbolic, larger
 
 from ..tensors import FLOATS, NATIVE_DTYPES, dtype_of, size_of
 from . import approximations
@@ -55,7 +56,7 @@ class Generator(NamedTuple):
 
     def covers(self, op: OpCall) -> bool:
         result, takes = op.results[0], FLOATS if self.c_function else self.takes
-        if self.calls_library(dtype_of(result)) and size_of(result) > _MOST_LIBRARY_CALLS:
+        if self.calls_library(dtype_of(result)) and hint(size_of(result)) > _MOST_LIBRARY_CALLS:
             return False
         return all(dtype_of(value) in takes for value in op.operands) and self.accepts(op)
 
@@ -138,8 +139,8 @@ def _cast(site: Site, x: Register) -> Register:
 
 
 def _checked_index(site: Site, x: Register) -> Register:
-    index = _cast(site, x)
-    site.refuse(~index.below(max(int(site.op.argument("limit")), 0)))
+    index, limit = _cast(site, x), site.op.argument("limit")
+    site.refuse(~index.below(larger(limit if is_symbolic(limit) else int(limit), 0)))
     return index
 
 

@@ -2,7 +2,8 @@
 
 The function is `i32 (ptr objects, ptr arena, ptr pool)`, and gives a `Status`. `objects` has an
 item for each operand, then for each result, and last for each stack. What an item is depends on who
-calls, Python or C, and a `Caller` writes the code that knows.
+calls, Python or C, and a `Caller` writes the code that knows. With symbolic sizes, the last operand
+is their table.
 """
 
 from __future__ import annotations
@@ -11,15 +12,17 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from xdsl.dialects.builtin import DenseArrayBase
 from xdsl.ir import Block, Operation, SSAValue
 
 from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.kernel_regions import ARENA_BYTES, OFFSETS, FusedOp, NativeOp
+from xdsl_pir.dialects.pd_op.literals import decode
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.pir.stacks import held_by, stack_of
-from xdsl_pir.dialects.types import is_tensor
+from xdsl_pir.dialects.types import is_tensor, tensor_meta
+from xdsl_pir.ops.size_programs import SizeTable
+from xdsl_pir.ops.symbolic import hint, is_symbolic, larger, same, simplified
 
 from ..buffers import (
     ALIGNMENT,
@@ -29,10 +32,11 @@ from ..buffers import (
     predecessor_of,
     root_of,
 )
-from ..tensors import bytes_of, size_of
+from ..tensors import bytes_of, shape_of, size_of
 from .code import (
     I8,
     I32,
+    I64,
     POINTER,
     VOID,
     Function,
@@ -48,6 +52,7 @@ from .status import Status
 from .tuples import TupleLayout
 
 _CYCLES_BETWEEN_SIGNAL_CHECKS = 50_000_000
+_CYCLES_OF_OPEN_KERNEL = _CYCLES_BETWEEN_SIGNAL_CHECKS // 16
 _FIRST_STACK_BYTES = 4096
 
 
@@ -56,6 +61,8 @@ class Signature:
     """What a caller must know."""
 
     symbol: str
+    result_shapes: list[list[int] | None]
+    """Here and in the next two fields, `~n` stands for entry n of the table of sizes."""
     arena_bytes: int
     local_bytes: int
     """The arena needs this much more for each thread."""
@@ -83,8 +90,8 @@ class Caller(ABC):
         self.code, self.objects = code, code.parameters[0]
 
     @abstractmethod
-    def tensor(self, index: int, size: int) -> Register:
-        """The address of this item's `size` elements."""
+    def tensor(self, index: int, size: int | None) -> Register:
+        """The address of this item's `size` elements. The table of sizes has any number."""
 
     @abstractmethod
     def stack(self, index: int) -> tuple[Register, Register, Register]:
@@ -107,20 +114,28 @@ class Caller(ABC):
         return
 
 
-def emit_function(module: Module, op: NativeOp, name: str, caller: type[Caller]) -> Signature:
-    return _Writer(module, op, caller).write(name)
+def emit_function(
+    module: Module, op: NativeOp, name: str, caller: type[Caller], table: SizeTable | None = None
+) -> Signature:
+    return _Writer(module, op, caller, table).write(name)
 
 
 class _Writer:
-    def __init__(self, module: Module, op: NativeOp, caller: type[Caller]) -> None:
-        self._module, self._op = module, op
+    def __init__(
+        self, module: Module, op: NativeOp, caller: type[Caller], table: SizeTable | None
+    ) -> None:
+        self._module, self._op, self._table = module, op, table
         self._code = code = Function(module, (POINTER, POINTER, POINTER), I32)
         self._caller = caller(code)
         if not any(isinstance(child, pir.WhileOp) for child in op.body.block.ops):
             code.attributes = "nounwind noinline optnone"  # It is long, and only calls.
         _, arena, self._pool = code.parameters
         self._arena = Pointer(arena, I8)
-        self._planned: int = op.attributes[ARENA_BYTES].value.data  # type: ignore[attr-defined]
+        if table is not None:
+            self._sizes = Pointer(self._caller.tensor(len(op.operands) - 1, None), I64)
+            code.find_size = lambda size: (self._sizes + table.slot(size)).load()
+        code.end_prologue()
+        self._planned: int = decode(op.attributes[ARENA_BYTES])
         self._workspace = self._arena + self._planned
         """A byte that a kernel sets to refuse its data, and then space for temporary use."""
         self._scratch_bytes = self._local_bytes = 0
@@ -128,7 +143,7 @@ class _Writer:
         self._locals = (self._arena + self._locals_offset).address
         kernels = [child for child in op.walk() if isinstance(child, FusedOp)]
         most = max((len(each.operands) + len(each.results) for each in kernels), default=1)
-        self._arguments = code.allocate(POINTER, most + 1)
+        self._arguments = code.allocate(POINTER, most + 3)
         self._places: dict[SSAValue, Pointer] = {}
         self._stacks: dict[SSAValue, Stack] = {}
         self._uses_threads = False
@@ -144,7 +159,7 @@ class _Writer:
         arrays = {
             index: Pointer(self._caller.tensor(index, size_of(value)), I8)
             for index, value in enumerate(ports)
-            if is_tensor(value.type)
+            if is_tensor(value.type) and tensor_meta(value.type).is_static
         }
         for index, place in arrays.items():
             self._places.setdefault(root_of(ports[index]), place)
@@ -165,7 +180,16 @@ class _Writer:
         code.settle(self._locals_offset, size)
         code.settle(self._local_stride, self._local_bytes)
         symbol = self._module.define(code, name, exported=self._caller.is_exported)
-        return Signature(symbol, size, self._local_bytes, creates, self._uses_threads)
+        shapes = [
+            [*map(self._reference, shape_of(value))] if is_tensor(value.type) else None
+            for value in yielded(block)
+        ]
+        sizes = self._reference(size), self._reference(self._local_bytes)
+        return Signature(symbol, shapes, *sizes, creates, self._uses_threads)
+
+    def _reference(self, size: int) -> int:
+        size = simplified(size)
+        return ~self._table.slot(size) if self._table and is_symbolic(size) else size
 
     def _place(self, value: SSAValue) -> Pointer:
         return self._places[root_of(value)]
@@ -177,15 +201,14 @@ class _Writer:
 
     def _block(self, block: Block) -> None:
         for op in block.ops:
-            planned = op.attributes.get(OFFSETS)
-            offsets = planned.get_values() if isinstance(planned, DenseArrayBase) else ()
+            offsets = decode(op.attributes[OFFSETS]) if OFFSETS in op.attributes else ()
             for result, offset in zip(op.results, offsets):
-                if offset == CARRIED:
+                if same(offset, CARRIED):
                     old = block.args[yielded(block)[1:].index(result)]
                     self._places[result] = self._places[old]
-                elif offset == IN_PLACE and (old := predecessor_of(result)) is not None:
+                elif same(offset, IN_PLACE) and (old := predecessor_of(result)) is not None:
                     self._places[result] = self._places[old]
-                elif offset >= 0:
+                elif hint(offset) >= 0:
                     self._places[result] = self._arena + offset
             self._write_op(op)
 
@@ -225,19 +248,29 @@ class _Writer:
         for index, place in enumerate(places):
             (table + index).store(place.address)
         for launch in emit_kernel(Kernel(self._module, op)):
-            self._scratch_bytes = max(self._scratch_bytes, launch.scratch_bytes)
-            self._local_bytes = max(self._local_bytes, launch.local_bytes)
+            self._scratch_bytes = larger(self._scratch_bytes, launch.scratch_bytes)
+            self._local_bytes = larger(self._local_bytes, launch.local_bytes)
             if self._unchecked_cycles > _CYCLES_BETWEEN_SIGNAL_CHECKS:
                 self._caller.check_signals()
                 self._unchecked_cycles = 0
             self._cycles += launch.cycles
-            self._unchecked_cycles += launch.cycles
-            if launch.tasks > 1:
+            # Open sizes may be far larger than their hints, and so get a look every few kernels.
+            is_open = is_symbolic(launch.cycles)
+            self._unchecked_cycles += _CYCLES_OF_OPEN_KERNEL if is_open else launch.cycles
+            if launch.sizes:
+                (table + len(places)).store(self._sizes.address)
+                (table + (len(places) + 1)).store(self._slots_of(launch.sizes))
+            if is_symbolic(tasks := launch.tasks) or tasks > 1:
                 self._uses_threads = True
-                job = code.symbol(launch.function), table.address, launch.units, launch.tasks
+                job = code.symbol(launch.function), table.address, launch.units, larger(tasks, 1)
                 emit_share(self._pool, *job, self._locals, self._local_stride)
             else:
                 code.call(VOID, launch.function, table.address, 0, launch.units, self._locals)
+
+    def _slots_of(self, sizes: Sequence[int]) -> Register:
+        assert self._table is not None
+        listed = ", ".join(f"i64 {self._table.slot(size)}" for size in sizes)
+        return self._code.symbol(self._module.define_constant(f"[{len(sizes)} x i64] [{listed}]"))
 
     def _holds(self, condition: SSAValue) -> Register:
         return self._place(condition).load().differs(0)
@@ -255,7 +288,7 @@ class _Writer:
                 spare = self._workspace + (ALIGNMENT + used)
                 self._code.copy(spare, source, size)
                 moves[index], used = (target, spare, size), used + aligned(size)
-        self._scratch_bytes = max(self._scratch_bytes, used)
+        self._scratch_bytes = larger(self._scratch_bytes, used)
         for target, source, size in moves:
             self._code.copy(target, source, size)
             self._cycles += size // 8
@@ -282,6 +315,8 @@ class _Writer:
         owner, data, size = self._caller.stack(index)
         height = Variable(size if op.source in self._op.body.block.args else self._code.index(0))
         layout = TupleLayout(held_by(op.stack))
+        if op.source in self._op.body.block.args or op.stack in yielded(self._op.body.block):
+            layout.pin_sizes()
         self._stacks[op.stack] = Stack(layout, owner, Variable(data), height, Variable(size))
 
     def _raise_to(self, stack: Stack, height: Register) -> None:

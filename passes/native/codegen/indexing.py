@@ -8,17 +8,18 @@ from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.ops import dtypes
 
 from ..tensors import bytes_of, dtype_of, name_of, shape_of
+from ..views import Runs
 from .code import I64, Index, Pointer, Register, Variable
 from .elementwise import convert
 from .kernel import (
     Kernel,
     Launch,
     Row,
-    Runs,
     Strided,
     from_memory,
     load_vector,
     offset_of,
+    varies,
     widest_split,
 )
 
@@ -46,7 +47,7 @@ def emit_gather(kernel: Kernel, op: OpCall) -> list[Launch]:
     rows, columns = prod(domain[:split]), prod(domain[split:])
     kernel.lanes = kernel.machine.vector_bytes // max(dtype_of(op.results[0]).itemsize, 4)
     kernel.narrow_to(columns)
-    is_per_row = not any(stride for _, stride in indices.runs(split))
+    is_per_row = not varies(indices.runs(split))
     with code.loop(kernel.begin, kernel.end) as number:
         row = Row(kernel, domain, split, number)
         source, chosen = (x.start + offset_of(number, x.runs(0, split)) for x in (table, indices))
@@ -89,7 +90,7 @@ def emit_scatter(kernel: Kernel, op: OpCall) -> list[Launch]:
                 kernel, op, (chosen + column * indices.strides[-1]).load(), size
             )
             place.store(place.load() + (added + column * values.strides[-1]).load())
-    return [kernel.finish("scatter", rows, rows * (size / 4 + 4 * count))]
+    return [kernel.finish("scatter", rows, rows * (size // 4 + 4 * count))]
 
 
 def emit_row_scatter(kernel: Kernel, op: OpCall) -> list[Launch]:
@@ -133,7 +134,7 @@ def emit_row_scatter(kernel: Kernel, op: OpCall) -> list[Launch]:
             (result.start + (row * columns + column)).store(rounded, mask)
 
         kernel.each_vector(0, columns, columns, body)
-    cycles = (rows + count) * (2 + columns / 4)
+    cycles = (rows + count) * (2 + columns // 4)
     return [kernel.finish("scatter_rows", rows, cycles, scratch_bytes=8 * (rows + count))]
 
 
@@ -157,4 +158,4 @@ def emit_row_write(kernel: Kernel, op: OpCall) -> list[Launch]:
             kernel.each_vector(0, columns, columns, add)
         else:
             code.copy(target, source, columns * dtype_of(op.results[0]).itemsize)
-    return [kernel.finish("write_rows", 1, count * (4 + columns / 4))]
+    return [kernel.finish("write_rows", 1, count * (4 + columns // 4))]

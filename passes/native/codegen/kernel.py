@@ -3,6 +3,8 @@
 A kernel sees its domain as a matrix, and takes a vector of columns at a time. Its function is
 `void (ptr arguments, i64 begin, i64 end, ptr local)`, which does a range of independent units of
 work. The arguments are the addresses of its operands, of its results, and of the workspace.
+With symbolic sizes, two more follow: of the table of sizes, and of the slots in it that the kernel
+reads. So kernels that differ only in their formulas have the same code.
 `local` is memory that only the calling thread uses, for what a small stack could not hold.
 """
 
@@ -22,11 +24,12 @@ from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.compute import kernel_of
 from xdsl_pir.ops.meta import Shape
+from xdsl_pir.ops.symbolic import divides, hint, is_symbolic, same, smaller
 
 from ..buffers import ALIGNMENT, aligned
 from ..kinds import Kind, kind_in_kernel
 from ..tensors import dtype_of, name_of, shape_of
-from ..views import view_of
+from ..views import Runs, broadcast_strides, dense_strides, runs_of, view_of
 from .code import (
     I8,
     I64,
@@ -48,9 +51,6 @@ _MOST_PADDING = {1: 0, 2: 0.35, 4: 0.1}
 """The share of idle lanes that so many registers at a time make up for."""
 _WORTH_MORE_CODE = 1 << 17
 
-Runs = list[tuple[int, int]]
-"""Sizes and strides of axes, with neighbours merged where one stride serves both."""
-
 
 class Launch(NamedTuple):
     function: str
@@ -59,29 +59,26 @@ class Launch(NamedTuple):
     """A rough count, for all units."""
     scratch_bytes: int
     local_bytes: int
+    sizes: Sequence[int] = ()
+    """The symbolic ones that the function reads."""
 
     @property
     def tasks(self) -> int:
         """Into how many ranges the units are worth cutting."""
-        return min(self.units, self.cycles // _CYCLES_PER_TASK)
+        return smaller(self.units, self.cycles // _CYCLES_PER_TASK)
 
 
-def runs_of(shape: Sequence[int], strides: Sequence[int]) -> Runs:
-    runs: Runs = []
-    for size, stride in zip(shape, strides):
-        if size > 1 and runs and runs[-1][1] == size * stride:
-            runs[-1] = (runs[-1][0] * size, stride)
-        elif size > 1:
-            runs.append((size, stride))
-    return runs
+def varies(runs: Runs) -> bool:
+    """Whether the elements are more than one, broadcast."""
+    return not all(same(stride, 0) for _, stride in runs)
 
 
 def offset_of(index: Index, runs: Runs) -> Index:
     """Where the element with this flat index lies."""
     offset, below = None, 1
     for number, (size, stride) in reversed(list(enumerate(runs))):
-        if stride:
-            position = index // below if below > 1 else index
+        if not same(stride, 0):
+            position = index if same(below, 1) else index // below
             term = (position % size if number else position) * stride
             offset = term if offset is None else offset + term
         below *= size
@@ -94,8 +91,7 @@ class Strided(NamedTuple):
     strides: tuple[int, ...]
 
     def broadcast(self, shape: Shape) -> Strided:
-        own = [stride if size > 1 else 0 for size, stride in zip(self.shape, self.strides)]
-        return Strided(self.start, shape, (*[0] * (len(shape) - len(own)), *own))
+        return Strided(self.start, shape, broadcast_strides(self.shape, self.strides, shape))
 
     def runs(self, first: int, last: int | None = None) -> Runs:
         return runs_of(self.shape[first:last], self.strides[first:last])
@@ -111,7 +107,7 @@ def widest_split(domain: Shape, tensors: list[Strided]) -> int:
 
 
 def contiguous(start: Pointer, shape: Shape) -> Strided:
-    return Strided(start, shape, tuple(prod(shape[axis + 1 :]) for axis in range(len(shape))))
+    return Strided(start, shape, dense_strides(shape))
 
 
 def load_vector(
@@ -119,11 +115,11 @@ def load_vector(
 ) -> Register:
     """The elements from `column`, which is a multiple of `lanes`."""
     size, stride = runs[-1] if runs else (1, 0)
-    if stride in (0, 1) and (len(runs) <= 1 or size % lanes == 0):
+    if not is_symbolic(stride) and stride in (0, 1) and (len(runs) <= 1 or divides(lanes, size)):
         first = start + offset_of(column, runs)
         return first.load(lanes, mask) if stride else first.load().splat(lanes)
     code = start.address.code
-    if len(runs) == 1:
+    if len(runs) == 1 and not is_symbolic(stride):
         steps = [lane * stride for lane in range(lanes)]
         offsets = code.vector("i32" if abs(steps[-1]) < 2**31 else "i64", steps)
         return (start + column * stride).gather(offsets, mask)
@@ -147,6 +143,10 @@ class Kernel:
         values = [*block.args[first:], *yielded(block)]
         addresses = [(self.arguments + (first + i)).load() for i in range(len(values) + 1)]
         self._status = Pointer(addresses[-1], I8)
+        self._sizes: dict[int, Register] = {}
+        self._sizes_at = first + len(addresses)
+        self.code.find_size = self._find_size
+        self.code.end_prologue()
         self._buffers = {
             value: contiguous(Pointer(address, stored_type(dtype_of(value))), shape_of(value))
             for value, address in zip(values, addresses)
@@ -159,6 +159,14 @@ class Kernel:
         widest = max(dtype_of(value).itemsize for value in values)
         self.lanes = self.machine.vector_bytes // max(widest, 4)
 
+    def _find_size(self, size: int) -> Register:
+        if size not in self._sizes:
+            with self.code.in_prologue():
+                table, slots = ((self.arguments + (self._sizes_at + i)).load() for i in range(2))
+                slot = (Pointer(slots, I64) + len(self._sizes)).load()
+                self._sizes[size] = (Pointer(table, I64) + slot).load()
+        return self._sizes[size]
+
     def ops_of(self, *kinds: Kind) -> list[OpCall]:
         return [op for op, kind in self.kinds.items() if kind in kinds]  # type: ignore[misc]
 
@@ -169,7 +177,7 @@ class Kernel:
         view = view_of(value)
         assert view is not None
         start = self._buffers[view.root].start + view.offset
-        return Strided(start, view.probe.shape, view.probe.strides)
+        return Strided(start, view.shape, view.strides)
 
     @property
     def scratch(self) -> Pointer:
@@ -187,13 +195,14 @@ class Kernel:
         return memory + sum(map(cycles_of, self.steps))
 
     def narrow_to(self, columns: int) -> None:
-        self.lanes = min(self.lanes, 1 << (columns - 1).bit_length())
+        if not is_symbolic(columns):
+            self.lanes = min(self.lanes, 1 << (columns - 1).bit_length())
 
     def fit_to(self, columns: int) -> None:
         """A long chain of arithmetic waits on itself, so it takes several registers at a time."""
-        largest = max(prod(each.shape) for each in self._buffers.values())
+        largest = max(hint(prod(each.shape)) for each in self._buffers.values())
         most = 4 if largest >= _WORTH_MORE_CODE else 2
-        vectors = -(-columns // self.lanes)
+        vectors = -(-hint(columns) // self.lanes)
         while -vectors % most > vectors * _MOST_PADDING[most]:
             most //= 2
         if sum(map(cycles_of, self.steps)) >= _LONG_CHAIN:
@@ -209,20 +218,24 @@ class Kernel:
     ) -> None:
         """Calls `body(column, mask)` from `start` to `stop`, which lie in a row of `width`."""
         code, lanes = self.code, self.lanes
-        if width % lanes and (width < 16 * lanes or self.machine.has_cheap_masks):
+        is_ragged, is_short = (
+            not divides(lanes, width),
+            not is_symbolic(width) and width < 16 * lanes,
+        )
+        if is_ragged and (is_short or self.machine.has_cheap_masks):
             with code.loop(start, stop, lanes) as column:
                 body(column, code.tail(lanes, column, width))
             return
         whole = width - width % lanes
-        with code.loop(start, stop if whole == width else code.least(stop, whole), lanes) as column:
+        with code.loop(start, code.least(stop, whole) if is_ragged else stop, lanes) as column:
             body(column, None)
-        if whole < width:
+        if is_ragged:
             with code.when(code.index(stop) > whole):
                 body(whole, code.tail(lanes, whole, width))
 
-    def finish(self, name: str, units: int, cycles: float, scratch_bytes: int = 0) -> Launch:
+    def finish(self, name: str, units: int, cycles: int, scratch_bytes: int = 0) -> Launch:
         symbol = self.code.module.define(self.code, name)
-        return Launch(symbol, units, int(cycles), scratch_bytes, self._local_bytes)
+        return Launch(symbol, units, cycles, scratch_bytes, self._local_bytes, [*self._sizes])
 
 
 def cycles_of(op: OpCall) -> int:
@@ -242,7 +255,7 @@ class Row:
         for value, strided in kernel.inputs.items():
             strided = strided.broadcast(domain)
             start = strided.start + offset_of(index, strided.runs(0, split))
-            if any(stride for _, stride in strided.runs(split)):
+            if varies(strided.runs(split)):
                 self.places[value] = start, strided.runs(split)
             else:
                 self.uniform[value] = from_memory(start.load().splat(kernel.lanes), value)
@@ -292,6 +305,8 @@ def _number(op: OpCall | DenseOp) -> float:
     if isinstance(op, DenseOp):
         return op.array.item()
     given = dict(zip(op.definition.spec.position, op.arguments())) | {"shape": ()}
+    if is_symbolic(given["value"]):
+        return given["value"]  # type: ignore[return-value]
     with np.errstate(all="ignore"):
         return kernel_of(op.definition)(*given.values()).item()
 

@@ -20,19 +20,26 @@ class MicroKernel(NamedTuple):
     vector: Type
     rows: int
     vectors: int
-    left_strides: tuple[int, int]
+    left_strides: tuple[int | None, int | None]
+    """None for one that the caller passes."""
     right_pitch: int
     tile_pitch: int
     unrolled: int
+    is_ragged: bool = False
+    """The caller passes the number of rows. The others repeat the last, and are not used."""
 
 
 def define_micro_kernel(module: Module, micro: MicroKernel) -> str:
     """Adds a product to a tile, or for a first stretch stores it. The sums stay in registers."""
     if micro in module.shared:
         return module.shared[micro]
-    vector, rows, vectors, (down, across), right_pitch, tile_pitch, *_ = micro
-    code = Function(module, (POINTER, POINTER, POINTER, I64, I64))
-    *addresses, depth, is_first = code.parameters
+    vector, rows, vectors, strides, right_pitch, tile_pitch, *_ = micro
+    code = Function(module, (POINTER, POINTER, POINTER, I64, I64, I64, I64, I64))
+    addresses, (depth, is_first, height, *passed) = code.parameters[:3], code.parameters[3:]
+    down, across = (given if own is None else own for own, given in zip(strides, passed))
+    starts = [
+        (code.least(height - 1, row) if micro.is_ragged else row) * down for row in range(rows)
+    ]
     left, right, tile = (Pointer(each, Type(vector.element)) for each in addresses)
     lanes = vector.lanes
     sums = [[Variable(code.constant(vector, 0)) for _ in range(vectors)] for _ in range(rows)]
@@ -44,7 +51,7 @@ def define_micro_kernel(module: Module, micro: MicroKernel) -> str:
                 (line + (step * right_pitch + i * lanes)).load(lanes) for i in range(vectors)
             ]
             for row, totals in enumerate(sums):
-                number = (column + (row * down + step * across)).load().splat(lanes)
+                number = (column + (starts[row] + step * across)).load().splat(lanes)
                 for factor, total in zip(factors, totals):
                     total.set(number.apply("fmuladd", factor, total.get()))
 

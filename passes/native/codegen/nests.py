@@ -16,6 +16,7 @@ from xdsl.ir import BlockArgument, SSAValue
 
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.symbolic import hint, is_symbolic, larger, same, smaller
 
 from ..buffers import aligned
 from ..geometry import reduction_split
@@ -53,7 +54,7 @@ class _Reduction:
         self._kernel = kernel
         self._combine = {"sum": add, "max": maximum, "min": minimum}[name_of(op)]
         self.dtype = dtype_of(self.result)
-        is_long = self._combine is add and terms > _MOST_FLOAT32_TERMS
+        is_long = self._combine is add and (is_symbolic(terms) or terms > _MOST_FLOAT32_TERMS)
         self.wide = dtypes.float64 if is_long and self.dtype == dtypes.float32 else self.dtype
 
     def identity(self) -> Register:
@@ -93,10 +94,23 @@ def emit_nest(kernel: Kernel) -> list[Launch]:
             for value in kernel.outputs:
                 vector.store(value)
 
-        start = unit % chunks * _CHUNK if chunks > 1 else 0
+        start = 0 if same(chunks, 1) else unit % chunks * _CHUNK
         kernel.each_vector(start, kernel.code.least(start + _CHUNK, columns), columns, body)
     vectors = rows * -(-columns // kernel.lanes)
     return [kernel.finish("map", rows * chunks, vectors * kernel.cycles_per_vector)]
+
+
+def emit_iota(kernel: Kernel, op: OpCall) -> list[Launch]:
+    (count,), code = shape_of(op.results[0]), kernel.code
+    row = Row(kernel, (count,), 0, 0)
+
+    def body(column: Index, mask: Register | None) -> None:
+        row.at(column, mask).finish_anchor(code.vector("i64", range(kernel.lanes)) + column)
+
+    with code.loop(kernel.begin, kernel.end) as chunk:
+        kernel.each_vector(chunk * _CHUNK, code.least((chunk + 1) * _CHUNK, count), count, body)
+    cycles = count // kernel.lanes * kernel.cycles_per_vector
+    return [kernel.finish("iota", -(-count // _CHUNK), cycles)]
 
 
 class _Reducing:
@@ -105,12 +119,12 @@ class _Reducing:
         self._domain = domain = shape_of(ops[0].operands[0])
         splits = {op: reduction_split(op) or (1, True) for op in ops}
         self._rows = splits[ops[0]][0]
-        self._split = next(i for i in range(len(domain)) if prod(domain[:i]) == self._rows)
+        self._split = next(i for i in range(len(domain)) if same(prod(domain[:i]), self._rows))
         self._columns = prod(domain[self._split :])
         kernel.fit_to(self._columns)
         self._vectors = -(-self._columns // kernel.lanes)
         self._cycles = self._rows * (self._vectors * kernel.cycles_per_vector + 20)
-        blocks = max(min(_MOST_BLOCKS, self._rows // 4, self._cycles // 20_000), 1)
+        blocks = larger(smaller(smaller(_MOST_BLOCKS, self._rows // 4), self._cycles // 20_000), 1)
         self._block_rows = -(-self._rows // blocks)
         self._blocks = -(-self._rows // self._block_rows)
         self._of_rows = [_Reduction(kernel, op, self._vectors) for op in ops if splits[op][1]]
@@ -178,7 +192,7 @@ class _Reducing:
         for level in range(max(self._level.values()) + 1):
             due = [v for v, at in self._level.items() if at == level and v not in of_columns]
             for value in due:
-                if shape_of(value) != self._domain:
+                if not same(shape_of(value), self._domain):
                     row.uniform[value] = row.at(0, None)[value]
                     if value in kernel.outputs:
                         place = kernel.outputs[value].start + index
@@ -187,7 +201,7 @@ class _Reducing:
 
     def _worth_keeping(self, level: int, due: list[SSAValue]) -> list[SSAValue]:
         """The values of this pass that a later one reads, and that are costly to recompute."""
-        if self._columns > _LONGEST_KEPT_ROW:
+        if hint(self._columns) > _LONGEST_KEPT_ROW:
             return []
         reduced = {each.result for each in self._of_rows if self._level[each.result] == level + 1}
         kept, read = [], set[SSAValue]()
@@ -240,9 +254,9 @@ def emit_concat(first: Kernel, op: OpCall) -> list[Launch]:
     axis, launches, position = int(op.argument("axis")) % len(shape_of(op.results[0])), [], 0
     for views, step, hop in _even_runs([*map(view_of, tensors_of(op))]):  # type: ignore[arg-type]
         kernel = Kernel(first.code.module, first.op, only_copies=True)
-        result, (root, probe, _) = kernel.outputs[op.results[0]], views[0]
-        source = Strided(result.start, probe.shape, probe.strides)
-        target = Strided(result.start, probe.shape, result.strides)
+        result, (root, _, shape, strides) = kernel.outputs[op.results[0]], views[0]
+        source = Strided(result.start, shape, strides)
+        target = Strided(result.start, shape, result.strides)
         split = max(widest_split(source.shape, [source, target]), axis)
         rows, columns = prod(source.shape[:split]), prod(source.shape[split:])
         kernel.narrow_to(columns)
@@ -256,7 +270,7 @@ def emit_concat(first: Kernel, op: OpCall) -> list[Launch]:
             copy = partial(_copy_vector, read, source.runs(split), write, kernel.lanes)
             kernel.each_vector(0, columns, columns, copy)
         position += len(views) * source.shape[axis]
-        launches.append(kernel.finish("copy", len(views) * rows, len(views) * rows * columns / 2))
+        launches.append(kernel.finish("copy", len(views) * rows, len(views) * rows * columns // 2))
     return launches
 
 
@@ -271,9 +285,11 @@ def _even_runs(views: Sequence[View]) -> list[tuple[list[View], int, int]]:
     for view in views:
         if runs:
             run, *steps = runs[-1]
-            a, b = run[-1].probe, view.probe
+            a, b = run[-1], view
             found = [_index_of(view.root) - _index_of(run[-1].root), view.offset - run[-1].offset]
-            if (a.shape, a.strides) == (b.shape, b.strides) and (len(run) == 1 or found == steps):
+            if same((a.shape, a.strides), (b.shape, b.strides)) and (
+                len(run) == 1 or same(found, steps)
+            ):
                 run.append(view)
                 runs[-1] = run, found[0], found[1]
                 continue

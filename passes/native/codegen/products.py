@@ -17,6 +17,7 @@ from math import prod
 from typing import NamedTuple
 
 from xdsl_pir.dialects.pd_op.table_op import OpCall
+from xdsl_pir.ops.symbolic import divides, has_symbols, hint, is_symbolic, larger, same, smaller
 
 from ..tensors import dtype_of, shape_of
 from .code import (
@@ -27,7 +28,7 @@ from .code import (
     Type,
     stored_type,
 )
-from .kernel import Kernel, Launch, Row, Strided, load_vector, offset_of
+from .kernel import Kernel, Launch, Row, Strided, load_vector, offset_of, varies
 from .micro_kernels import MicroKernel, define_micro_kernel, define_transpose
 
 STRETCH = 256
@@ -38,6 +39,7 @@ _CACHED = 1 << 19
 _LEAST_GROUP, _MOST_GROUP_COLUMNS = 4, 128
 _LINES_AHEAD = 4
 _LEAST_BLOCK_ROWS = 48
+_MOST_STEP = 8
 _ENOUGH_UNITS = 8
 _SUMS_IN_FLIGHT = 8
 """Two multiply-adds start in a cycle, and each takes four."""
@@ -102,13 +104,17 @@ class Product(ABC):
         """As wide as the registers allow, or one less if that leaves no narrow last panel."""
         vectors = -(-self.columns // self.lanes)
         most = 4 if self.kernel.machine.vector_registers == 32 else 2
+        if is_symbolic(vectors):
+            return most
         if vectors <= most:
             return vectors
         return 3 if most == 4 and vectors < 24 and vectors % 4 and vectors % 3 != 1 else most
 
     def _step(self, vectors: int) -> int:
         """The rows of a micro-kernel. One with few sums waits on them, so leave no such rest."""
-        most = 6 if vectors == 4 or self.kernel.machine.vector_registers < 32 else 8
+        most = 6 if vectors == 4 or self.kernel.machine.vector_registers < 32 else _MOST_STEP
+        if is_symbolic(self.rows):
+            return most
 
         def cost(rows: int) -> int:
             return max(rows * vectors, _SUMS_IN_FLIGHT) + 1 if rows else 0
@@ -119,10 +125,15 @@ class Product(ABC):
     def _blocking(self, step: int, width: int) -> tuple[int, int]:
         """The rows in a block and the panels in a group. Threads need enough units to share."""
         panels = -(-self.columns // width)
-        is_scattered = self.left_strides[0] == 1 and self.depth * self.left_strides[1] > _CACHED
-        is_grouped = is_scattered and panels >= _LEAST_GROUP and self.rows > _FEW_ROWS
+        spanned = hint(self.depth * self.left_strides[1])
+        is_scattered = same(self.left_strides[0], 1) and spanned > _CACHED
+        is_grouped = is_scattered and hint(panels) >= _LEAST_GROUP and hint(self.rows) > _FEW_ROWS
         group = even_share(panels, _MOST_GROUP_COLUMNS // width) if is_grouped else 1
         blocks = -(-self.rows // _MOST_BLOCK_ROWS)
+        if has_symbols((self.rows, self.depth, self.columns, self.batches)):
+            wanted = -(-2 * _ENOUGH_UNITS // (self.batches * -(-panels // group)))
+            blocks = larger(blocks, smaller(wanted, self.rows // _LEAST_BLOCK_ROWS))
+            return -(-self.rows // (blocks * step)) * step, group
         while self.rows * self.depth * self.columns > 1 << 20:
             units = self.batches * -(-panels // group) * blocks
             if units >= _ENOUGH_UNITS * (1 + units % 2):
@@ -141,27 +152,30 @@ class Product(ABC):
         width = vectors * lanes
         block_rows, group = self._blocking(self._step(vectors), width)
         blocks, groups = -(-self.rows // block_rows), -(-self.columns // (group * width))
-        keeps_sums = group > 1 and self.depth > self.most_stretch
-        tiles = kernel.allocate(self.element, block_rows * width * (group if keeps_sums else 1))
+        keeps_sums = group > 1 and not same(smaller(self.depth, self.most_stretch), self.depth)
+        most_rows = _MOST_BLOCK_ROWS + _MOST_STEP if is_symbolic(block_rows) else block_rows
+        tiles = kernel.allocate(self.element, most_rows * width * (group if keeps_sums else 1))
         pitch = width + lanes * self.packs_past_rows
-        packed = kernel.allocate(self.element, (min(self.depth, self.most_stretch) + lanes) * pitch)
+        packed = kernel.allocate(self.element, (self.most_stretch + lanes) * pitch)
         with code.loop(kernel.begin, kernel.end) as unit:
-            batch = unit // (blocks * groups) if self.batches > 1 else 0
-            top = unit // groups % blocks * block_rows if blocks > 1 else 0
-            start = unit % groups * (group * width) if groups > 1 else 0
+            batch = 0 if same(self.batches, 1) else unit // (blocks * groups)
+            top = 0 if same(blocks, 1) else unit // groups % blocks * block_rows
+            start = 0 if same(groups, 1) else unit % groups * (group * width)
             height = code.least(self.rows - top, block_rows)
             span = code.least(self.columns - start, group * width) if group > 1 else 1
             with self.stretches(batch) as stretch:
                 left = _Matrix(stretch.left + top * self.left_strides[0], self.left_strides)
                 if group >= _LEAST_GROUP:
-                    left = self._copied(left, height, block_rows, stretch.depth)
+                    left = self._copied(left, height, most_rows, stretch.depth)
                 with code.loop(0, span, width) as offset:
                     first = start + offset
                     used = (
-                        code.least(self.columns - first, width) if self.columns % width else width
+                        width
+                        if divides(width, self.columns)
+                        else code.least(self.columns - first, width)
                     )
                     panel = stretch.pack(Panel(packed, pitch, first, used, width))
-                    tile = tiles + offset * block_rows if keeps_sums else tiles
+                    tile = tiles + offset * most_rows if keeps_sums else tiles
                     self._multiply(stretch, left, panel, tile, batch * self.rows + top, height)
         outputs = self.batches * self.rows * -(-self.columns // lanes)
         cycles = outputs * (self.depth + kernel.cycles_per_vector)
@@ -195,7 +209,7 @@ class Product(ABC):
         code, width = self.code, panel.most_width
         step = self._step(width // self.lanes)
         with code.loop(0, height, step) as row:
-            rows = code.least(height - row, step) if self.rows % step else step
+            rows = step if divides(step, self.rows) else code.least(height - row, step)
             index, sums = top + row, tile + row * width
             for strided in self._streamed():
                 with code.when(stretch.is_last), code.loop(0, rows) as each:
@@ -203,7 +217,8 @@ class Product(ABC):
             places = left.start + row * left.strides[0], panel.start, sums
             multiply = self._micro_kernel(left, panel, rows)
             is_first = stretch.is_first.cast("zext", "i64")
-            code.call(VOID, multiply, *(x.address for x in places), stretch.depth, is_first)
+            numbers = stretch.depth, is_first, rows, *left.strides
+            code.call(VOID, multiply, *(x.address for x in places), *numbers)
             with code.when(stretch.is_last), code.loop(0, rows) as each:
                 self._finish(index + each, sums + (each * width - panel.first), panel)
 
@@ -212,18 +227,23 @@ class Product(ABC):
         code, vector = self.code, Type(self.element.element, self.lanes)
         step = self._step(vectors := panel.most_width // self.lanes)
 
-        def of_size(rows: int, columns: int) -> Register:
-            unrolled = 1 if (rows, columns) != (step, vectors) else 2 if rows * columns > 12 else 4
-            strides = left.strides, panel.pitch, panel.most_width
-            micro = MicroKernel(vector, rows, columns, *strides, unrolled)
+        down, across = (None if is_symbolic(each) else each for each in left.strides)
+
+        def of_size(rows: int | None, columns: int) -> Register:
+            is_whole = (rows, columns) == (step, vectors)
+            unrolled = 1 if not is_whole else 2 if step * columns > 12 else 4
+            strides = (down, across), panel.pitch, panel.most_width
+            micro = MicroKernel(vector, rows or step, columns, *strides, unrolled, rows is None)
             return code.symbol(define_micro_kernel(code.module, micro))
 
-        def of_height(rows: int) -> Register:
-            if narrow := -(-self.columns // self.lanes) % vectors:
-                is_narrow = panel.width < panel.most_width
+        def of_height(rows: int | None) -> Register:
+            if not is_symbolic(narrow := -(-self.columns // self.lanes) % vectors) and narrow:
+                is_narrow = code.index(panel.width) < panel.most_width
                 return is_narrow.select(of_size(rows, narrow), of_size(rows, vectors))
             return of_size(rows, vectors)
 
+        if is_symbolic(self.rows):
+            return (code.index(rows) < step).select(of_height(None), of_height(step))
         if self.rows < step or self.rows % step == 0:
             return of_height(min(self.rows, step))
         return (rows < step).select(of_height(self.rows % step), of_height(step))
@@ -233,9 +253,9 @@ class Product(ABC):
         return [
             strided
             for strided in self.kernel.inputs.values()
-            if strided.shape == self.domain
-            and prod(self.domain) >= _WORTH_PREFETCHING
-            and strided.runs(self.split) == [(self.columns, 1)]
+            if same(strided.shape, self.domain)
+            and hint(prod(self.domain)) >= _WORTH_PREFETCHING
+            and same(strided.runs(self.split), [(self.columns, 1)])
         ]
 
     def _prefetch(self, strided: Strided, row: Index, first: Index, width: int) -> None:
@@ -251,7 +271,7 @@ class Product(ABC):
         def body(column: Index, mask: Register | None) -> None:
             result.at(column, mask).finish_anchor((sums + column).load(kernel.lanes))
 
-        if self.columns % width:
+        if not divides(width, self.columns):
             kernel.each_vector(first, first + used, self.columns, body)
         else:
             with self.code.loop(0, width, kernel.lanes) as column:
@@ -262,7 +282,7 @@ class Product(ABC):
     ) -> Panel:
         """From a matrix with these strides, where `source` is the panel's first element."""
         code, lanes = self.code, self.lanes
-        if strides[0] == 1 and strides[1] not in (0, 1):
+        if same(strides[0], 1) and not (same(strides[1], 0) or same(strides[1], 1)):
             transpose = define_transpose(code.module, Type(self.element.element, lanes))
             with code.loop(0, panel.width, lanes) as column, code.loop(0, depth, lanes) as k:
                 target = (panel.start + (k * panel.pitch + column)).address
@@ -271,13 +291,13 @@ class Product(ABC):
                 code.call(VOID, transpose, target, panel.pitch, block, strides[1], *sizes)
             return panel
         columns = range(0, panel.most_width, lanes)
-        is_whole = self.columns % panel.most_width == 0
+        is_whole = divides(panel.most_width, self.columns)
         masks = [None if is_whole else code.first_lanes(lanes, panel.width - at) for at in columns]
         with code.loop(0, depth) as k:
             row, runs = source + k * strides[0], [(self.columns, strides[1])]
             for column, mask in zip(columns, masks):
                 loaded = load_vector(row, runs, column, lanes, mask)
-                if strides[1] == 1 and self.columns > panel.most_width:
+                if same(strides[1], 1) and hint(self.columns) > panel.most_width:
                     (row + (column + panel.most_width)).prefetch()  # For the next panel.
                 (panel.start + (k * panel.pitch + column)).store(loaded)
         return panel
@@ -293,7 +313,7 @@ class Matmul(Product):
         )
         self.batches, self.depth, self.split = prod(batch), self._left.shape[-1], len(batch) + 1
         self.left_strides = self._left.strides[-2], self._left.strides[-1]
-        if not any(self._right.strides[:-2]) and len(runs := self._left.runs(0, -1)) == 1:
+        if not varies(self._right.runs(0, -2)) and len(runs := self._left.runs(0, -1)) == 1:
             self.batches, self.rows = 1, self.batches * self.rows
             self.left_strides = runs[0][1], self._left.strides[-1]
 
@@ -309,7 +329,8 @@ class Matmul(Product):
 
             def pack(panel: Panel) -> Panel:
                 source = right + (k * down + panel.first * across)
-                if across == 1 and self.rows <= _FEW_ROWS and self.columns % self.lanes == 0:
+                is_dense = same(across, 1) and divides(self.lanes, self.columns)
+                if is_dense and hint(self.rows) <= _FEW_ROWS and not is_symbolic(down):
                     return panel._replace(start=source, pitch=down)
                 return self.pack_rows(panel, source, (down, across), depth)
 
@@ -319,6 +340,8 @@ class Matmul(Product):
 
 def even_share(total: int, most: int, multiple: int = 1) -> int:
     """A length that cuts `total` into the fewest parts, and leaves no short last one."""
+    if is_symbolic(total):
+        return most
     parts = -(-total // most)
     return min(-(-total // (parts * multiple)) * multiple, total)
 

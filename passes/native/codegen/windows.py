@@ -12,6 +12,7 @@ from math import inf
 
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.ops.lib.windows import Slide
+from xdsl_pir.ops.symbolic import is_symbolic, larger, same, smaller
 
 from ..geometry import slides_of
 from ..tensors import dtype_of, name_of, shape_of
@@ -79,11 +80,12 @@ class _Stencil:
         """`strip(plane, column)` prepares a function that computes the vector in a given row."""
         kernel, code = self.kernel, self.code
         samples, channels, height, width = self.domain
-        bands = -(-height * width // _BAND_PIXELS) if width > 4 * kernel.lanes else 1
-        band_rows = max(-(-height // bands), min(height, _LEAST_BAND_ROWS))
+        is_wide = is_symbolic(width) or width > 4 * kernel.lanes
+        bands = -(-height * width // _BAND_PIXELS) if is_wide else 1
+        band_rows = larger(-(-height // bands), smaller(height, _LEAST_BAND_ROWS))
         bands = -(-height // band_rows)
         with code.loop(kernel.begin, kernel.end) as unit, code.loop(0, width, kernel.lanes) as at:
-            plane, top = unit // bands, unit % bands * band_rows if bands > 1 else 0
+            plane, top = unit // bands, 0 if same(bands, 1) else unit % bands * band_rows
             mask = code.tail(kernel.lanes, at, width)
             compute = strip(plane, at)
             with code.loop(top, code.least(top + band_rows, height)) as row:
@@ -243,7 +245,7 @@ def emit_fold(kernel: Kernel, op: OpCall) -> list[Launch]:
     down, across, lanes = stencil.down, stencil.across, kernel.lanes
 
     def spreader(column: Index, tap: int) -> Callable[[Pointer], Register]:
-        shift, stride = across.before - tap * across.dilation, across.stride
+        shift, stride = int(across.before) - tap * across.dilation, across.stride
         if lanes % stride:
             reached = code.vector("i64", range(lanes)) + (column + shift)
             mask = (reached % stride).equals(0) & reached.below(across.places * stride)
