@@ -9,6 +9,8 @@ import time
 from pathlib import Path
 
 THREADS = len(os.sched_getaffinity(0))
+# Or a steady figure could be numpy's, from while a child process compiles.
+os.environ.setdefault("XDSL_PIR_COMPILE", "wait")
 
 
 def resident_mib(field="VmRSS"):

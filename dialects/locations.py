@@ -14,7 +14,7 @@ from xdsl.dialects.builtin import (
 )
 from xdsl.ir import Attribute, Operation
 
-from xdsl_pir.ops.errors import PirError
+from xdsl_pir.ops.errors import PirError, located_error
 
 _string = lru_cache(maxsize=1024)(StringAttr)
 _integer = lru_cache(maxsize=1024)(IntAttr)
@@ -52,6 +52,4 @@ def label_of(op: Operation) -> str:
 
 
 def error_at(op: Operation, cause: object) -> PirError:
-    place, label = place_of(op), label_of(op)
-    message = str(cause).removeprefix(f"{label}: ")
-    return PirError(f"{place}: {label}: {message}" if place else f"{label}: {message}")
+    return located_error(place_of(op), label_of(op), cause)

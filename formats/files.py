@@ -40,6 +40,11 @@ def check_real_content(head: bytes, name: PathLike) -> None:
         raise PirError(f"{name}: this is a Git LFS pointer, not the file itself; run git lfs pull")
 
 
+def display_name(file: PathLike) -> str:
+    # A path need not be valid Unicode, but a location must.
+    return "<stdin>" if file == "-" else str(file).encode(errors="replace").decode()
+
+
 def read_program_bytes(path: PathLike) -> bytes:
     """`-` is standard input."""
     with explaining(path, "read"):

@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from pathlib import Path
 
-from xdsl.dialects.builtin import ModuleOp
-
-from xdsl_pir.dialects.weights import weights_of
+from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import PirError
 
 from .files import (
     PathLike,
     committed,
+    display_name,
     explaining,
     folder_lock,
     head_of,
     read_program_bytes,
 )
 from .limits import MAX_PROGRAM_BYTES
+from .original import Text, parse, recall
+from .outline import Parameter, persistent
 from .program import Program
-from .reading import display_name, parse_program
-from .weight_files import parameters_of, persistent, read_weights, separate_file
+from .weight_files import read_weights, separate_file
 
 TRAIN_SUFFIX = ".train.mlir"
 """`jit.save`'s program of train mode, which shares the weights of the others."""
@@ -34,8 +35,14 @@ _OLD_WEIGHT_NAMES = ("__params__", "params", "__variables__")
 
 def read_program(file: PathLike, index: int | None = None) -> tuple[Program, bool | None]:
     """The program without its weights, and whether it was saved with any, if that is known."""
-    module, saved_with_weights = parse_program(read_program_bytes(file), display_name(file), index)
-    return Program(module), saved_with_weights
+    return _opened(Text(read_program_bytes(file), display_name(file), index))
+
+
+def _opened(text: Text) -> tuple[Program, bool | None]:
+    if (original := recall(text)) is not None:
+        return Program.unchanged(original), original.has_weights
+    module, has_weights, original = parse(text)
+    return Program.unchanged(original, module) if original else Program(module), has_weights
 
 
 def load_program(
@@ -57,7 +64,7 @@ def load_program(
         program, has_weights = read_program(current, index)
         if params is not None or has_weights is not False:
             required = require_weights and bool(has_weights)
-            attach_weights(program.module, file, params, required=required)
+            program.weights.update(find_weights(program.declared, file, params, required=required))
     return program
 
 
@@ -65,13 +72,12 @@ def load_program_from_memory(program: bytes, params: bytes | None = None) -> Pro
     """As `load_program`, from the contents of the program's file and of its weights file."""
     if len(program) > MAX_PROGRAM_BYTES:
         raise PirError(f"{_MEMORY}: a program may be at most {MAX_PROGRAM_BYTES >> 20} MiB")
-    module, has_weights = parse_program(bytes(program), _MEMORY)
-    declared = parameters_of(module)
+    loaded, has_weights = _opened(Text(bytes(program), _MEMORY))
     if params:
-        weights_of(module).update(read_weights(_MEMORY, declared, memoryview(bytearray(params))))
-    elif has_weights and persistent(declared):
+        loaded.weights.update(read_weights(_MEMORY, loaded.declared, memoryview(bytearray(params))))
+    elif has_weights and persistent(loaded.declared):
         raise PirError(f"{_MEMORY}: the weights are missing")
-    return Program(module)
+    return loaded
 
 
 def find_program(path: PathLike) -> PathLike:
@@ -109,10 +115,10 @@ def _is_paddle_json(file: Path) -> bool:
     return b'"base_code"' in head or b'"program"' in head or file.with_suffix(".pdiparams").exists()
 
 
-def attach_weights(
-    module: ModuleOp, file: PathLike, params: PathLike | None, *, required: bool
-) -> None:
-    declared = parameters_of(module)
+def find_weights(
+    declared: Mapping[str, Parameter], file: PathLike, params: PathLike | None, *, required: bool
+) -> dict[str, Array]:
+    """From `params`, or else from beside the program's file."""
     if params is None and declared and file != "-":
         program = Path(file)
         first = ".safetensors" if program.suffix == ".mlir" else ".pdiparams"
@@ -128,5 +134,4 @@ def attach_weights(
             params = program.parent
         if params is None and required and persistent(declared):
             raise PirError(f"{file}: the weights are missing: there is no {beside[0]}")
-    if params is not None:
-        weights_of(module).update(read_weights(params, declared))
+    return {} if params is None else read_weights(params, declared)

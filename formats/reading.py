@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import warnings
 from typing import Literal
 
 from xdsl.dialects.builtin import ModuleOp
@@ -15,9 +14,10 @@ from xdsl_pir.dialects.verification import verify
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.passes.pipeline import make_context
 
-from .files import PathLike, check_real_content, decode_text
+from .files import PathLike, check_real_content, decode_text, display_name
 from .limits import MAX_NESTING, MAX_PROGRAM_BYTES
 from .mlir import parse_mlir, take_header
+from .notices import warn
 from .paddle.cinn import without_cinn
 from .paddle.importer import import_program
 from .paddle.json_reader import read_json
@@ -79,11 +79,6 @@ def _not_loadable(path: PathLike, cause: Exception) -> PirError:
     return PirError(f"{path}: not saved, for it could not be loaded: {cause}")
 
 
-def display_name(file: PathLike) -> str:
-    # A path need not be valid Unicode, but a location must.
-    return "<stdin>" if file == "-" else str(file).encode(errors="replace").decode()
-
-
 def text_of(data: bytes, name: str) -> str | None:
     """The text of a program, or None if it is a protobuf."""
     check_real_content(data, name)
@@ -128,7 +123,7 @@ def read_paddle(text: str, kind: Format, name: str, index: int | None) -> Module
     dumps = read_dumps(text, name)
     if index is None and len(dumps) > 1:
         message = f"{name} holds {len(dumps)} programs; taking the first. Pick one by its index:"
-        warnings.warn(f"{message}\n{describe_dumps(dumps)}", stacklevel=6)
+        warn(f"{message}\n{describe_dumps(dumps)}", stacklevel=8)
     if not 0 <= (index or 0) < len(dumps):
         raise PirError(f"{name}: there is no program {index}; there are:\n{describe_dumps(dumps)}")
     if (dump := dumps[index or 0]).fault is not None:

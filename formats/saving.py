@@ -15,9 +15,10 @@ from xdsl_pir.passes.lowering.options import ExportOptions
 from .files import PathLike, write_together
 from .mlir import stored_text
 from .paddle.versions import mark_version
+from .ports import declared_in
 from .reading import check_nesting, checked_bytes
 from .safetensors import write_safetensors
-from .weight_files import check_weights, parameters_of
+from .weight_files import check_weights
 
 EXPORTS = {
     "onnx": "onnx.save_onnx",
@@ -69,7 +70,7 @@ def save_module(
 
 def save_mlir(module: ModuleOp, path: Path) -> None:
     check_nesting(module, path)
-    declared = parameters_of(module)
+    declared = declared_in(module)
     weights = {name: array for name, array in weights_of(module).items() if name in declared}
     check_weights(weights, declared, path)
     text = checked_bytes(stored_text(module, has_weights=bool(weights)), path)

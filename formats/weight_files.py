@@ -7,34 +7,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import dropwhile
 from pathlib import Path, PurePath
 
-from xdsl.dialects.builtin import ModuleOp
-
-from xdsl_pir.dialects import pir
-from xdsl_pir.dialects.marks import TRANSIENT
-from xdsl_pir.dialects.pd_op.generated import DequantizeLinearOp
-from xdsl_pir.dialects.types import meta_of, tensor_meta
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import PirError
-from xdsl_pir.ops.meta import TensorMeta, compatible
+from xdsl_pir.ops.meta import TensorMeta, compatible, describe
 
-from .checkpoint import Stored, read_checkpoint
 from .files import PathLike, read_whole
-from .npz import read_npz
+from .outline import Parameter, persistent
 from .paddle.pdiparams import read_pdiparams
 from .safetensors import is_safetensors, read_safetensors
 
 
-def parameters_of(module: ModuleOp) -> dict[str, pir.ParameterOp]:
-    return {op.key.data: op for op in module.walk() if isinstance(op, pir.ParameterOp)}
-
-
-def persistent(declared: Mapping[str, pir.ParameterOp]) -> list[str]:
-    return [name for name, op in declared.items() if TRANSIENT not in op.attributes]
-
-
 def read_weights(
-    path: PathLike, declared: Mapping[str, pir.ParameterOp], data: memoryview | None = None
+    path: PathLike, declared: Mapping[str, Parameter], data: memoryview | None = None
 ) -> dict[str, Array]:
     """`path` may be a folder with a file for each parameter.
 
@@ -43,8 +28,10 @@ def read_weights(
     if data is None and Path(path).is_dir():
         weights = _read_separate_files(Path(path), persistent(declared))
     elif (data := read_whole(path) if data is None else data)[:4] == b"PK\3\4":
+        from .npz import read_npz  # As with checkpoints, its libraries are slow to import.
+
         del data  # Only the wanted arrays are unpacked, from the file.
-        weights = read_npz(path, {name: meta_of(op.value.type) for name, op in declared.items()})
+        weights = read_npz(path, {name: each.meta for name, each in declared.items()})
     elif is_safetensors(data):
         weights = read_safetensors(data.toreadonly(), str(path))
     elif data[0] == 0x80:
@@ -62,11 +49,11 @@ def read_weights(
     return weights
 
 
-def _fitted(array: Array, parameter: pir.ParameterOp) -> Array:
+def _fitted(array: Array, parameter: Parameter) -> Array:
     """Paddle's quantizer stores levels as int8 that it declares as floats, and scales as rows."""
-    meta = tensor_meta(parameter.value.type)
-    is_levels = any(isinstance(use.operation, DequantizeLinearOp) for use in parameter.value.uses)
-    if is_levels and array.dtype == dtypes.int8 and meta.dtype in dtypes.FLOATS:
+    if not isinstance(meta := parameter.meta, TensorMeta):
+        return array
+    if parameter.is_levels and array.dtype == dtypes.int8 and meta.dtype in dtypes.FLOATS:
         array = array.astype(meta.dtype)
     if meta.dims is not None and _without_leading_ones(meta.dims) == _without_leading_ones(
         array.shape
@@ -81,6 +68,8 @@ def _without_leading_ones(shape: Sequence[int]) -> list[int]:
 
 def _read_checkpoint(data: memoryview, path: PathLike) -> dict[str, Array]:
     """The tensors of a state dict, by the names that they have in programs."""
+    from .checkpoint import Stored, read_checkpoint
+
     content = read_checkpoint(bytes(data), str(path), lambda stored: stored)
     if not isinstance(content, dict):
         raise PirError(f"{path}: this checkpoint is not a state dict")
@@ -105,15 +94,12 @@ def _read_separate_files(folder: Path, names: Iterable[str]) -> dict[str, Array]
 
 
 def check_weights(
-    weights: Mapping[str, Array], declared: Mapping[str, pir.ParameterOp], path: PathLike
+    weights: Mapping[str, Array], declared: Mapping[str, Parameter], path: PathLike
 ) -> None:
     for name, array in weights.items():
-        expected, found = (
-            tensor_meta(declared[name].value.type),
-            TensorMeta(array.shape, array.dtype),
-        )
+        expected, found = declared[name].meta, TensorMeta(array.shape, array.dtype)
         if not compatible(found, expected):
             raise PirError(
                 f"{path}: the parameter {name!r} has shape and dtype {found}, "
-                f"but the program expects {expected}"
+                f"but the program expects {describe(expected)}"
             )

@@ -6,22 +6,13 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from xdsl.ir import Attribute
 
-from xdsl_pir.dialects.types import (
-    ArrayType,
-    ListType,
-    StackType,
-    describe_type,
-    is_none,
-    meta_of,
-    tensor_meta,
-)
+from xdsl_pir.formats.outline import PortType, StackMeta, describe_port
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.buffers import is_owner
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import PirError
-from xdsl_pir.ops.meta import DYNAMIC, TensorMeta, compatible
+from xdsl_pir.ops.meta import DYNAMIC, ArrayMeta, TensorMeta, compatible
 from xdsl_pir.ops.tensor_array import TensorArray
 
 from .native.stacks import PackedStack
@@ -31,31 +22,29 @@ _KINDS_THAT_FIT = {"b": "b", "i": "bi", "u": "bi", "f": "bif", "V": "bif", "c": 
 _LARGEST_MADE_UP = 1 << 28
 
 
-def accept(what: str, given: object, type_: Attribute) -> Data:
+def accept(what: str, given: object, type_: PortType) -> Data:
     """`given` as the interpreter holds a value of this type. Arrays become read-only views."""
-    if is_none(type_) or given is None:
-        if given is None and is_none(type_):
+    if given is None:
+        if type_ is None:
             return None
-    elif isinstance(type_, StackType | ListType | ArrayType):
-        if isinstance(given, list | tuple):
-            return _accept_sequence(what, given, type_)
-    else:
-        return _accept_tensor(what, given, tensor_meta(type_))
-    raise PirError(f"{what} must be {describe_type(type_)}, not {type(given).__name__}")
+    elif isinstance(type_, TensorMeta):
+        return _accept_tensor(what, given, type_)
+    elif isinstance(type_, StackMeta | list | ArrayMeta) and isinstance(given, list | tuple):
+        return _accept_sequence(what, given, type_)
+    raise PirError(f"{what} must be {describe_port(type_)}, not {type(given).__name__}")
 
 
 def _accept_sequence(
-    what: str, given: Sequence[object], type_: StackType | ListType | ArrayType
+    what: str, given: Sequence[object], type_: StackMeta | list[TensorMeta] | ArrayMeta
 ) -> Data:
-    if isinstance(type_, StackType):
-        return [tuple(accept(what, entry, ListType.of(type_.types))) for entry in given]
-    if isinstance(type_, ListType):
-        if len(given) != len(type_.types):
-            raise PirError(f"{what} must have {len(type_.types)} items, not {len(given)}")
-        return [accept(what, item, element) for item, element in zip(given, type_.types)]
-    element: TensorMeta = meta_of(type_).element  # type: ignore[union-attr]
-    items = (None if item is None else _accept_tensor(what, item, element) for item in given)
-    return TensorArray(element.dtype, items)
+    if isinstance(type_, StackMeta):
+        return [tuple(accept(what, entry, type_.items)) for entry in given]  # type: ignore[arg-type]
+    if isinstance(type_, list):
+        if len(given) != len(type_):
+            raise PirError(f"{what} must have {len(type_)} items, not {len(given)}")
+        return [accept(what, item, element) for item, element in zip(given, type_)]
+    items = (None if item is None else _accept_tensor(what, item, type_.element) for item in given)
+    return TensorArray(type_.dtype, items)
 
 
 def _accept_tensor(what: str, given: object, expected: TensorMeta) -> Array:
@@ -87,9 +76,8 @@ def _from_python(what: str, given: object, expected: TensorMeta) -> Array:
         raise PirError(f"{what} must be {expected}: {error}") from None
 
 
-def filled(type_: Attribute, number: int) -> Array:
+def filled(meta: TensorMeta, number: int) -> Array:
     """A default value. It takes no memory, and its dynamic dimensions have size 1."""
-    meta = tensor_meta(type_)
     shape = [1 if size == DYNAMIC else size for size in meta.dims or ()]
     return np.broadcast_to(np.array(number, meta.dtype), shape)
 

@@ -4,42 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import replace
 
-from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Attribute, Operation
-
-from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.collector import collector_paused
-from xdsl_pir.dialects.locations import error_at
-from xdsl_pir.dialects.marks import DEFAULTS_TO_ONES, SAVED, TRANSIENT
-from xdsl_pir.dialects.types import describe_type
+from xdsl_pir.formats.outline import Outline
 from xdsl_pir.formats.program import Program
-from xdsl_pir.ops.dtypes import Array
-from xdsl_pir.ops.errors import PirError, did_you_mean
-from xdsl_pir.passes.raise_to_pir import raise_to_pir
+from xdsl_pir.ops.registry import is_amended
 
-from .backends import make_executable
-from .executable import Options, positions_of, sinks_of, sources_of
-from .feeds import accept, filled, hand_out
+from .arguments import Arguments
+from .backends import make_executable, native_executable
+from .feeds import hand_out
+from .options import Executable, Options
 from .placement import Placement
 from .profile import Profile
 from .resident import is_frozen
 from .scope import Data
-
-
-@dataclass
-class _Source:
-    name: str
-    type: Attribute
-    is_parameter: bool
-    default: int | None
-    stored: tuple[Array | None, Data] = (None, None)
-    """The store's array when it was last checked, and what the check made of it."""
-
-    @property
-    def what(self) -> str:
-        return f"the {'parameter' if self.is_parameter else 'input'} {self.name!r}"
 
 
 class Interpreter:
@@ -65,33 +44,47 @@ class Interpreter:
     ) -> None:
         self._weights = program.weights
         self._profile = profile
-        module = program.module.clone()
-        raise_to_pir(module, keep)
-        _check_state_is_outermost(module)
-        self._sources = [
-            _Source(
-                op.key.data,
-                op.value.type,
-                isinstance(op, pir.ParameterOp),
-                _default_of(op),
-            )
-            for op in sources_of(module)
-        ]
-        self._names = {source.name for source in self._sources}
-        self._sinks = [
-            (op.key.data, isinstance(op, pir.UpdateOp), SAVED in op.attributes)
-            for op in sinks_of(module)
-        ]
-        updated = {name for name, is_update, _ in self._sinks if is_update}
-        fixed = tuple(
-            index
-            for index, source in enumerate(self._sources)
-            if source.is_parameter and source.name in self._weights and source.name not in updated
-            if is_frozen(self._weights[source.name])
-        )
+        is_plain = backend == "native" and not (keep or shard or is_amended())
+        original = program.original if is_plain else None
+        options = Options(eager_deletion, profile, once, defers=profile is None, original=original)
+        if original is not None and original.is_known:
+            options = replace(options, fixed=self._fixed_in(outline := original.outline))
+            self._executable = native_executable(None, options)
+        else:
+            outline, self._executable = self._prepare(program, backend, options, keep, shard)
+        self._arguments, self._sinks = Arguments(outline.sources, self._weights), outline.sinks
+
+    def _prepare(
+        self,
+        program: Program,
+        backend: str,
+        options: Options,
+        keep: Sequence[str],
+        shard: Sequence[str],
+    ) -> tuple[Outline, Executable]:
+        """This takes xDSL, which a program that the cache knows does without."""
+        from xdsl_pir.formats.ports import outline_of, sources_of
+        from xdsl_pir.passes.raise_to_pir import raise_to_pir
+
+        from .executable import check_state_is_outermost, positions_of
+
+        raise_to_pir(module := program.copy_of_module(), keep)
+        check_state_is_outermost(module)
+        outline = options.original.outline if options.original else outline_of(module)
         sharded = positions_of(shard, sources_of(module))
-        options = Options(eager_deletion, profile, once, sharded, fixed=fixed)
-        self._executable = make_executable(module, backend, options)
+        options = replace(options, shard=sharded, fixed=self._fixed_in(outline))
+        executable = make_executable(module, backend, options)
+        if options.original is not None:
+            options.original.remember()
+        return outline, executable
+
+    def _fixed_in(self, outline: Outline) -> tuple[int, ...]:
+        weights, updated = self._weights, {sink.name for sink in outline.sinks if sink.is_update}
+        return tuple(
+            at
+            for at, (name, _, is_parameter, _) in enumerate(outline.sources)
+            if is_parameter and name in weights and name not in updated and is_frozen(weights[name])
+        )
 
     def run(
         self, feeds: Mapping[str, object] | None = None, *, commit: bool = False
@@ -105,7 +98,7 @@ class Interpreter:
         with self._profile.watching_memory() if self._profile else nullcontext():
             results = self._executable(arguments)
         outputs, seen = {}, set[int]()
-        for (name, is_update, saved), data in zip(self._sinks, results):
+        for (name, _, is_update, saved), data in zip(self._sinks, results):
             if not is_update:
                 outputs[name] = hand_out(data, seen, for_backward=saved)
             elif commit:
@@ -115,40 +108,3 @@ class Interpreter:
     def explain(self) -> Placement:
         """Which ops run on which back end, and why, for the shapes of the last run."""
         return self._executable.placement()
-
-    def _arguments(self, feeds: Mapping[str, object]) -> list[Data]:
-        arguments, missing = [], []
-        for source in self._sources:
-            if source.name in feeds:
-                arguments.append(accept(source.what, feeds[source.name], source.type))
-            elif source.is_parameter and (array := self._weights.get(source.name)) is not None:
-                if (stored := source.stored)[0] is not array:
-                    stored = source.stored = (array, accept(source.what, array, source.type))
-                arguments.append(stored[1])
-            elif source.default is not None:
-                arguments.append(filled(source.type, source.default))
-            else:
-                missing.append(source)
-        faults = [
-            f"the program has no input {name!r}{did_you_mean(str(name), self._names)}"
-            for name in feeds
-            if name not in self._names
-        ]
-        faults += [f"{s.what} is missing: expected {describe_type(s.type)}" for s in missing]
-        if faults:
-            more = [f"and {len(faults) - 4} more"] if len(faults) > 4 else []
-            raise PirError("; ".join(faults[:4] + more))
-        return arguments
-
-
-def _default_of(source: Operation) -> int | None:
-    """What fills an input or a parameter that has no value."""
-    if DEFAULTS_TO_ONES in source.attributes:
-        return 1
-    return 0 if TRANSIENT in source.attributes else None
-
-
-def _check_state_is_outermost(module: ModuleOp) -> None:
-    for op in module.walk():
-        if isinstance(op, pir.ParameterOp | pir.UpdateOp) and op.parent_op() is not module:
-            raise error_at(op, "to run, parameters and updates must stand at the top level")

@@ -1,36 +1,28 @@
 """The instruction that calls a numpy kernel."""
 
 import sys
-from collections.abc import Callable, Collection
 
 import numpy as np
-from xdsl.ir import SSAValue
 
-from xdsl_pir.dialects.pd_op.table_op import OpCall
-from xdsl_pir.dialects.types import is_none, is_tensor, tensor_meta
-from xdsl_pir.ops.compute import as_data, attribute_value, kernel_of, takes_out
+from xdsl_pir.ops.compute import as_data, attribute_value, kernel_of
 from xdsl_pir.ops.dtypes import Array
+from xdsl_pir.ops.registry import lookup_kernel
 
-from .scope import NO_VARIABLE, Data, Layout, Scope
+from .plan import KernelCall
+from .scope import NO_VARIABLE, Data, Instruction, Scope
 
-_SMALLEST_REUSED_BYTES = 1 << 15
+SMALLEST_REUSED_BYTES = 1 << 15
 """Below this, the checks cost more than a new buffer."""
 
 
-def kernel_call(op: OpCall, layout: Layout, dying: Collection[SSAValue]) -> Callable[[Scope], None]:
-    definition, arguments = op.definition, op.arguments()
-    kernel = kernel_of(definition, [not is_none(type_) for type_ in op.result_types])
-    operands = [
-        (position, arg, layout.slot(value))
-        for position, (arg, value) in enumerate(zip(definition.spec.args, arguments))
-        if isinstance(value, SSAValue)
-    ]
-    inputs = [(position, slot) for position, arg, slot in operands if arg.is_tensor]
-    computed = [operand for operand in operands if not operand[1].is_tensor]
-    results = layout.slots(op.results)
-    donors = layout.clearable(_donors(op, dying))
+def kernel_call(work: KernelCall) -> Instruction:
+    name, family, arguments, operands, results, donors = work
+    spec = (definition := lookup_kernel(name, family)).spec
+    kernel = kernel_of(definition, [slot != NO_VARIABLE for slot in results])
+    inputs = [(at, slot) for at, slot in operands if spec.args[at].is_tensor]
+    computed = [(at, spec.args[at], slot) for at, slot in operands if not spec.args[at].is_tensor]
     # The result has the shape that these broadcast to.
-    shaping = inputs[:1] if "patches" in definition.spec.traits else inputs
+    shaping = inputs[:1] if "patches" in spec.traits else inputs
     input_slots = [slot for _, slot in shaping if slot != NO_VARIABLE]
 
     def gather(scope: Scope) -> list[Data]:
@@ -61,21 +53,6 @@ def kernel_call(op: OpCall, layout: Layout, dying: Collection[SSAValue]) -> Call
     return call_in_place if donors else call
 
 
-def _donors(op: OpCall, dying: Collection[SSAValue]) -> list[SSAValue]:
-    """The dying inputs whose buffer has the result's dtype, and may be large."""
-    patches = "patches" in op.definition.spec.traits
-    if not (patches or takes_out(op.definition)):
-        return []
-    if len(op.results) != 1 or not is_tensor(op.results[0].type):
-        return []
-    result = tensor_meta(op.results[0].type)
-    if result.is_static and np.prod(result.shape) * result.dtype.itemsize < _SMALLEST_REUSED_BYTES:
-        return []
-    inputs = op.operands[: 1 if patches else len(op.definition.spec.inputs)]
-    tensors = [value for value in inputs if value in dying and is_tensor(value.type)]
-    return [value for value in tensors if tensor_meta(value.type).dtype == result.dtype]
-
-
 def _references(scope: Scope, slot: int) -> int:
     return sys.getrefcount(scope[slot])
 
@@ -89,7 +66,7 @@ def _dead_buffer(scope: Scope, donors: tuple[int, ...], inputs: list[int]) -> Ar
         if _references(scope, slot) == _HELD_BY_SCOPE_ALONE:
             buffer = scope[slot]
             if (
-                buffer.nbytes >= _SMALLEST_REUSED_BYTES
+                buffer.nbytes >= SMALLEST_REUSED_BYTES
                 and buffer.flags.owndata
                 and buffer.flags.writeable
                 and buffer.shape == np.broadcast_shapes(*(scope[other].shape for other in inputs))

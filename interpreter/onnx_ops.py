@@ -12,6 +12,7 @@ from xdsl_pir.dialects.locations import error_at
 from xdsl_pir.dialects.pd_op.boundary import ExternalOp
 from xdsl_pir.dialects.pd_op.literals import decode
 from xdsl_pir.dialects.types import is_none
+from xdsl_pir.formats.ports import port_type
 from xdsl_pir.ops.errors import OpError, PirError, needs_extra
 from xdsl_pir.ops.tensor_array import TensorArray
 
@@ -58,7 +59,7 @@ def onnx_function(op: ExternalOp) -> Run:
                 results = evaluate(given)
         try:  # Compiled code trusts the types, and here they are only the file's word.
             pairs = zip(results, op.result_types, strict=True)
-            return [accept("the evaluator's result", x, type_) for x, type_ in pairs]
+            return [accept("the evaluator's result", x, port_type(type_)) for x, type_ in pairs]
         except PirError as error:
             raise OpError(str(error)) from None
 

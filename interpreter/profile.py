@@ -1,29 +1,11 @@
 """Time per kind of op, and peak memory."""
 
 import time
-import tracemalloc
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
-from xdsl.ir import Operation
-
-from xdsl_pir.dialects.kernel_regions import NativeOp
-from xdsl_pir.dialects.locations import label_of
-from xdsl_pir.dialects.pd_kernel import CallOp
-from xdsl_pir.passes.native.tensors import has_entry_trait, name_of
-
-from .scope import Scope
-
-_MOST_LABELLED_OPS = 4
-
-
-def _fused_label(function: NativeOp) -> str:
-    """It names the first ops that compute, and so no constants or views."""
-    calls = (op for op in function.walk() if isinstance(op, CallOp) and op.operands)
-    names = list(dict.fromkeys(name_of(op) for op in calls if not has_entry_trait(op, "strided")))
-    shown = names[:_MOST_LABELLED_OPS] + ["..."] * (len(names) > _MOST_LABELLED_OPS)
-    return f"fused({', '.join(shown)})"
+from .scope import Instruction, Scope
 
 
 class Profile:
@@ -35,9 +17,7 @@ class Profile:
         self.peak_bytes = 0
         """The most that a run held at once, beyond its inputs and weights."""
 
-    def timed(self, op: Operation, run: Callable[[Scope], None]) -> Callable[[Scope], None]:
-        label = _fused_label(op) if isinstance(op, NativeOp) else label_of(op)
-
+    def timed(self, label: str, run: Instruction) -> Instruction:
         def run_timed(scope: Scope) -> None:
             start = time.perf_counter()
             run(scope)
@@ -48,6 +28,8 @@ class Profile:
 
     @contextmanager
     def watching_memory(self) -> Iterator[None]:
+        import tracemalloc  # Slow to import, and most runs have no profile.
+
         was_tracing = tracemalloc.is_tracing()
         tracemalloc.start()
         tracemalloc.reset_peak()

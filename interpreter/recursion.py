@@ -18,7 +18,8 @@ from xdsl_pir.ops.errors import OpError
 from xdsl_pir.passes.entry import FunctionEntry
 from xdsl_pir.passes.ports import with_ports
 
-from .executable import LoweredExecutable, Options, check_runnable, simplify
+from .executable import LoweredExecutable, check_runnable, simplify
+from .options import Options
 from .scope import Data, Run
 
 _DEEPEST = 50_000

@@ -1,13 +1,17 @@
 """Keeps on a device the arguments that come again in each run, as weights do."""
 
+from __future__ import annotations
+
 import weakref
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from xdsl_pir.ops.dtypes import Array
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
 
 
 class _Resident(NamedTuple):

@@ -1,4 +1,4 @@
-"""What the back ends that compile for fixed shapes share."""
+"""For a back end that compiles anew for each set of shapes."""
 
 import threading
 from collections.abc import Callable, Hashable
@@ -9,7 +9,8 @@ from xdsl.dialects.builtin import ModuleOp
 
 from xdsl_pir.dialects.collector import collector_paused
 
-from .executable import Executable, LoweredExecutable, Options
+from .executable import LoweredExecutable
+from .options import Executable, Options
 
 Variant = TypeVar("Variant")
 

@@ -17,6 +17,7 @@ from xdsl.ir import SSAValue
 
 from xdsl_pir.dialects.kernel_regions import NativeOp
 from xdsl_pir.dialects.types import StackType, is_tensor, tensor_meta
+from xdsl_pir.formats.ports import sinks_of, sources_of
 from xdsl_pir.formats.stablehlo import lines_of
 from xdsl_pir.ops.errors import PirError, needs_extra
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
@@ -29,7 +30,7 @@ from xdsl_pir.passes.lowering.specialize import ExportError, building, finished,
 from xdsl_pir.passes.pd_op_to_kernel import lift
 from xdsl_pir.passes.targets.stablehlo import TARGET
 
-from .executable import Options, sinks_of, sources_of
+from .options import Options
 from .resident import ResidentArrays
 from .scope import Data, Run
 from .shape_cache import ShapeCache

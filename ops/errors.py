@@ -1,6 +1,5 @@
 """The exceptions that mean "your input is wrong", as opposed to a fault of ours."""
 
-import difflib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -21,8 +20,16 @@ class NotStaticError(PirError, TypeError):
     """
 
 
+def located_error(place: str | None, label: str, cause: object) -> PirError:
+    """A refusal that names an op, and where that came from."""
+    message = str(cause).removeprefix(f"{label}: ")
+    return PirError(f"{place}: {label}: {message}" if place else f"{label}: {message}")
+
+
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     """A clause that lists the nearest known names, or nothing if none is near."""
+    import difflib  # A run without a fault starts sooner without it.
+
     near = difflib.get_close_matches(name, list(known), n=3, cutoff=0.5)
     return f"; did you mean {', '.join(map(repr, near))}?" if near else ""
 

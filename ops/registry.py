@@ -47,10 +47,18 @@ class OpDef:
     batching: Callable[..., Any] | None = None
     batches_attributes: bool = False
     """Whether that rule also takes computed attributes that differ between samples."""
+    family: str | None = None
+    """The module of `families` that gave it its kernel, if one did."""
+    is_users: bool = False
 
     @property
     def name(self) -> str:
         return self.spec.name
+
+    @property
+    def is_stock(self) -> bool:
+        """Whether it is the same in every process."""
+        return not (self.is_users or _amended)
 
     @cached_property
     def dtypes(self) -> tuple[DType, ...]:
@@ -65,24 +73,58 @@ class OpDef:
 
 
 _ops: dict[str, OpDef] = {}
-_loading = threading.RLock()
-_started = _loaded = False
+_filling = threading.Lock()
+_loaded = _amended = False
 
 
 def all_ops() -> dict[str, OpDef]:
-    """Every op by name, backward entries included. The first call loads the families."""
-    global _started, _loaded
-    if not _loaded:
-        with _loading:
-            if not _started:
-                _started = True
-                from .generated.specs import FAMILIES, SPECS
+    """Every op by name, backward entries included. The first call loads the families.
 
-                _ops.update((spec.name, OpDef(spec)) for spec in SPECS)
-                for family in FAMILIES:
-                    importlib.import_module(f".families.{family}", __package__)
-                _loaded = True
+    A family that is attaching its rules gets the table as far as it has come.
+    """
+    global _loaded
+    if not _loaded:
+        families = _fill_table()
+        if _family_in_import() is None:
+            for family in families:
+                importlib.import_module(f".families.{family}", __package__)
+            _loaded = True
     return _ops
+
+
+def _fill_table() -> tuple[str, ...]:
+    """With entries that have no rules yet. Gives the families."""
+    from .generated.specs import FAMILIES, SPECS
+
+    with _filling:
+        if not _ops:
+            _ops.update((spec.name, OpDef(spec)) for spec in SPECS)
+    return FAMILIES
+
+
+def _family_in_import() -> str | None:
+    """A rule may be a ufunc or come from `lib`, so only the stack tells who attaches it."""
+    frame, prefix = inspect.currentframe(), f"{__package__}.families."
+    while frame is not None:
+        module = str(frame.f_globals.get("__name__"))
+        if frame.f_code.co_name == "<module>" and module.startswith(prefix):
+            return module.removeprefix(prefix)
+        frame = frame.f_back
+    return None
+
+
+def lookup_kernel(name: str, family: str | None) -> OpDef:
+    """An op that is only to be run. Its `family` alone loads in a fraction of the table's time."""
+    if not _loaded and family in _fill_table():
+        importlib.import_module(f".families.{family}", __package__)
+        if name in _ops and _ops[name].kernel is not None:
+            return _ops[name]
+    return lookup(name)
+
+
+def is_amended() -> bool:
+    """Whether a user has replaced or added a rule of one of our ops."""
+    return _amended
 
 
 def lookup(name: str) -> OpDef:
@@ -94,7 +136,7 @@ def lookup(name: str) -> OpDef:
 
 def register(specs: Iterable[OpSpec]) -> None:
     """Add entries of another table."""
-    added = {spec.name: OpDef(spec) for spec in specs}
+    added = {spec.name: OpDef(spec, is_users=True) for spec in specs}
     if taken := sorted(added.keys() & all_ops().keys()):
         raise OpError(f"these ops are already defined: {', '.join(taken)}")
     _ops.update(added)
@@ -147,11 +189,20 @@ def with_named_args(name: str, rule: Callable[..., Any], leading: int = 0) -> Ca
     return _bound(rule, {arg: leading + at for arg, at in lookup(name).spec.position.items()})
 
 
+def _to_change(name: str) -> OpDef:
+    global _amended
+    op = lookup(name)
+    _amended |= not op.is_users and _family_in_import() is None
+    return op
+
+
 def _attach(role: str, names: tuple[str, ...]) -> Callable[[Rule], Rule]:
     def decorate(function: Rule) -> Rule:
         for name in names:
             leading = role in ("lowering", "batching")
-            setattr(lookup(name), role, with_named_args(name, function, leading))
+            setattr(op := _to_change(name), role, with_named_args(name, function, leading))
+            if role == "kernel":
+                op.family = _family_in_import()
         return function
 
     return decorate
@@ -202,7 +253,7 @@ def gradient(name: str, *inputs: str) -> Callable[[Rule], Rule]:
     """
 
     def decorate(function: Rule) -> Rule:
-        op = lookup(name)
+        op = _to_change(name)
         records, names = _records(function), inspect.signature(function).parameters
         reads = tuple(arg for n in names for arg in (records[n]._fields if n in records else [n]))
         _check_gradient_rule(op.spec, inputs, reads)

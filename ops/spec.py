@@ -14,6 +14,9 @@ class _Default(Enum):
 
 REQUIRED = _Default.REQUIRED
 
+RANDOM_STATE = "@random_state"
+"""The parameter that random ops draw from: a transient 0-D int64."""
+
 TENSOR_TYPES = ("Tensor", "Tensor[]", "TensorArray")
 
 TRAITS = (

@@ -25,10 +25,10 @@ from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.marks import Role, role_of
 from xdsl_pir.dialects.names import find_value
 from xdsl_pir.dialects.pd_op.boundary import InputOp, OutputOp
-from xdsl_pir.dialects.pir.values import RANDOM_STATE
 from xdsl_pir.dialects.types import HandleType
 from xdsl_pir.dialects.weights import drop_unused_weights
 from xdsl_pir.ops.errors import PirError
+from xdsl_pir.ops.spec import RANDOM_STATE
 
 from .eager_deletion import remove_frees
 from .entry import Entry, concerns_us, entry_of, program_of

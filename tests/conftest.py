@@ -1,6 +1,11 @@
+import os
+
 import pytest
 
 from xdsl_pir.ops.lib.splitmix import uses_pcg64
+
+# Or the first runs of a large program would test numpy, while a child process compiles it.
+os.environ.setdefault("XDSL_PIR_COMPILE", "wait")
 
 
 @pytest.fixture

@@ -9,11 +9,18 @@ import time
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from importlib.metadata import version
 
 from xdsl_pir.ops.errors import PirError
 
 _QUIET_SECONDS = 0.7
+
+
+class _ShowVersion(argparse.Action):
+    """argparse's own wants the version ahead, which takes a while to look up."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        print(version_of(parser.prog))
+        parser.exit()
 
 
 def new_parser(name: str, description: str, examples: str) -> argparse.ArgumentParser:
@@ -23,11 +30,13 @@ def new_parser(name: str, description: str, examples: str) -> argparse.ArgumentP
         epilog=examples,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("--version", action="version", version=version_of(name))
+    parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version and exit")
     return parser
 
 
 def version_of(command: str) -> str:
+    from importlib.metadata import version
+
     return f"{command} {version('xdsl-pir')}"
 
 

@@ -20,10 +20,12 @@ from xdsl.xdsl_opt_main import xDSLOptMain
 
 from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.dialects.verification import verify
-from xdsl_pir.formats.files import read_program_bytes, write_atomically
-from xdsl_pir.formats.loading import attach_weights, find_program
+from xdsl_pir.dialects.weights import weights_of
+from xdsl_pir.formats.files import display_name, read_program_bytes, write_atomically
+from xdsl_pir.formats.loading import find_program, find_weights
 from xdsl_pir.formats.mlir import LocatingParser, explain_parse_error, take_header
-from xdsl_pir.formats.reading import display_name, format_of, read_paddle, read_pdmodel, text_of
+from xdsl_pir.formats.ports import declared_in
+from xdsl_pir.formats.reading import format_of, read_paddle, read_pdmodel, text_of
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.passes import OVERRIDES
 from xdsl_pir.passes.pipeline import explaining_pipeline, with_names_quoted
@@ -168,12 +170,16 @@ class PirOpt(xDSLOptMain):
     def output_resulting_program(self, prog: ModuleOp) -> str:
         return "" if self._has_failed else super().output_resulting_program(prog)
 
+    def _attach_weights(self, module: ModuleOp) -> None:
+        found = find_weights(declared_in(module), self._file, self.args.params, required=False)
+        weights_of(module).update(found)
+
     def _apply_passes(self, module: ModuleOp) -> None:
         passes = self.pipeline.passes
         if not self.args.disable_verify:
             verify(module)
         if passes:
-            attach_weights(module, self._file, self.args.params, required=False)
+            self._attach_weights(module)
         reports = self.args.time_passes or self.args.print_between_passes
         report = self.pipeline.callback if reports else None
         if report:
@@ -213,7 +219,7 @@ class PirOpt(xDSLOptMain):
             with redirect_stdout(StringIO()), warnings.catch_warnings(action="ignore"):
                 module = self._read()
                 assert module is not None
-                attach_weights(module, self._file, self.args.params, required=False)
+                self._attach_weights(module)
                 PassPipeline(tuple(earlier)).apply(self.ctx, module)
             path = write_reproducer(self.args.crash_reproducer, module, command, error)
         except Exception as second:  # It must not hide the first.

@@ -5,19 +5,15 @@ import ast
 import os
 import re
 import warnings
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
 
 import numpy as np
 
-from xdsl_pir.dialects.marks import DEFAULTS_TO_ONES
-from xdsl_pir.dialects.types import is_tensor, meta_of, tensor_meta
-from xdsl_pir.dialects.verification import count
 from xdsl_pir.formats.loading import find_program, load_program
 from xdsl_pir.formats.npz import names_in_npz, read_npy, read_npz, write_npy, write_npz
+from xdsl_pir.formats.outline import Outline, persistent
 from xdsl_pir.formats.program import Program
-from xdsl_pir.formats.weight_files import parameters_of, persistent
 from xdsl_pir.interpreter.backends import BACKENDS
-from xdsl_pir.interpreter.executable import sources_of
 from xdsl_pir.interpreter.feeds import make_up
 from xdsl_pir.interpreter.interpreter import Interpreter
 from xdsl_pir.interpreter.profile import Profile
@@ -25,10 +21,7 @@ from xdsl_pir.interpreter.scope import Data
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import PirError, did_you_mean
-from xdsl_pir.ops.meta import Meta
-from xdsl_pir.passes.autodiff import add_gradients
-from xdsl_pir.passes.entry import entry_of
-from xdsl_pir.passes.raise_to_pir import raise_to_pir
+from xdsl_pir.ops.meta import Meta, TensorMeta
 
 from . import cli
 
@@ -117,11 +110,12 @@ def _some(names: Collection[str]) -> str:
     return ", ".join([*names][:_SHOWN_NAMES] + ["..."] * (len(names) > _SHOWN_NAMES))
 
 
-def _feeds(options: argparse.Namespace, program: Program) -> dict[str, object]:
-    sources = {op.key.data: op for op in sources_of(program.module)}
+def _feeds(
+    options: argparse.Namespace, outline: Outline, weights: Container[str]
+) -> dict[str, object]:
+    sources = {source.name: source for source in outline.sources}
     metas = {
-        name: meta_of(op.value.type) if is_tensor(op.value.type) else None
-        for name, op in sources.items()
+        name: x.type if isinstance(x.type, TensorMeta) else None for name, x in sources.items()
     }
     feeds: dict[str, object] = {
         name: _literal(name, text) for name, text in _assignments(options.input, "--input")
@@ -136,17 +130,17 @@ def _feeds(options: argparse.Namespace, program: Program) -> dict[str, object]:
         return feeds
     generator = np.random.default_rng(abs(options.random or 0))
     if lacking := [
-        name
-        for name in persistent(parameters_of(program.module))
-        if name not in feeds and name not in program.weights
+        name for name in persistent(outline.parameters) if name not in feeds and name not in weights
     ]:
+        from xdsl_pir.dialects.verification import count
+
         which = f"{count(len(lacking), 'parameter')}, such as {lacking[0]!r}"
         warnings.warn(f"there are no weights for {which}: they are made up too", stacklevel=1)
-    for name, op in sources.items():
-        is_given = name in feeds or name in program.weights or DEFAULTS_TO_ONES in op.attributes
-        if not is_given and is_tensor(op.value.type):
+    for name, meta in metas.items():
+        is_seed = sources[name].default == 1
+        if meta is not None and not (name in feeds or name in weights or is_seed):
             shape = _shape(name, shapes.pop(name)) if name in shapes else None
-            feeds[name] = make_up(name, tensor_meta(op.value.type), generator, shape)
+            feeds[name] = make_up(name, meta, generator, shape)
     for name in shapes:
         raise PirError(f"--shape: {name!r} is no input that is to be made up")
     return feeds
@@ -193,6 +187,24 @@ def _writer(options: argparse.Namespace) -> Callable[[str, Mapping[str, Array]],
     return write
 
 
+def _prepare(options: argparse.Namespace, program: Program) -> Outline:
+    """A program that stays as it was read may have code in the cache, and then needs no xDSL."""
+    if options.grad:
+        from xdsl_pir.passes.autodiff import add_gradients
+        from xdsl_pir.passes.entry import entry_of
+
+        add_gradients(entry_of(program.module), cli.split_names(options.grad))
+    if not (program.outputs or options.keep):
+        raise PirError(f"{options.file}: the program has no outputs; name values with --keep")
+    if program.original is not None and not options.keep:
+        return program.original.outline
+    from xdsl_pir.formats.ports import outline_of
+    from xdsl_pir.passes.raise_to_pir import raise_to_pir
+
+    raise_to_pir(program.module, cli.split_names(options.keep))
+    return outline_of(program.module)
+
+
 def _run(options: argparse.Namespace) -> None:
     write = _writer(options) if options.output else None
     cli.load_plugins(options.plugin)
@@ -201,12 +213,7 @@ def _run(options: argparse.Namespace) -> None:
     with cli.progress("preparing"):
         if options.passes:
             program = program.apply(options.passes)
-        if options.grad:
-            add_gradients(entry_of(program.module), cli.split_names(options.grad))
-        if not (program.outputs or options.keep):
-            raise PirError(f"{options.file}: the program has no outputs; name values with --keep")
-        raise_to_pir(program.module, cli.split_names(options.keep))
-        feeds = _feeds(options, program)
+        feeds = _feeds(options, _prepare(options, program), program.weights)
         profile = Profile() if options.profile else None
         interpreter = Interpreter(
             program,
@@ -232,4 +239,9 @@ def _run(options: argparse.Namespace) -> None:
 
 def main(argv: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(argv)
-    return cli.run_command("pir-run", lambda: _run(options))
+    status = cli.run_command("pir-run", lambda: _run(options))
+    if status != 0:
+        from xdsl_pir.interpreter.native.jobs import cancel_all
+
+        cancel_all()  # Nobody should wait for a compiler after a refusal or a Ctrl-C.
+    return status

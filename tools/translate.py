@@ -12,11 +12,12 @@ from xdsl.ir import Operation, SSAValue
 from xdsl_pir.dialects.locations import label_of
 from xdsl_pir.dialects.types import describe_type, tensor_meta
 from xdsl_pir.formats import loading, reading
-from xdsl_pir.formats.files import read_program_bytes
+from xdsl_pir.formats.files import display_name, read_program_bytes
+from xdsl_pir.formats.outline import persistent
 from xdsl_pir.formats.paddle.text_reader import read_dumps
+from xdsl_pir.formats.ports import parameters_of
 from xdsl_pir.formats.program import Program
 from xdsl_pir.formats.saving import WRITERS
-from xdsl_pir.formats.weight_files import parameters_of, persistent
 from xdsl_pir.interpreter.executable import missing_ops
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.passes.entry import program_of
@@ -66,7 +67,7 @@ def _summarize(program: Program) -> None:
         print(f"{title}:")
         cli.print_table([("", name, describe_type(value.type)) for name, value in values.items()])
     declared = parameters_of(program.module)
-    metas = [tensor_meta(declared[name].value.type) for name in persistent(declared)]
+    metas = [tensor_meta(declared[name].value.type) for name in persistent(program.declared)]
     sizes = [(math.prod(meta.shape), meta.dtype.itemsize) for meta in metas if meta.is_static]
     elements, size = sum(n for n, _ in sizes), sum(n * width for n, width in sizes)
     absent = "" if program.weights or not metas else "; the weights were not found"
@@ -99,10 +100,10 @@ def _translate(options: argparse.Namespace) -> None:
     cli.load_plugins(options.plugin)
     if options.list_programs:
         file = loading.find_program(options.file)
-        text = reading.text_of(read_program_bytes(file), reading.display_name(file))
+        text = reading.text_of(read_program_bytes(file), display_name(file))
         if text is None or reading.format_of(text) != "paddle-text":
             raise PirError(f"{file}: this is one program, not a log of Paddle's text")
-        listing = reading.describe_dumps(read_dumps(text, reading.display_name(file)))
+        listing = reading.describe_dumps(read_dumps(text, display_name(file)))
         print(*map(cli.printable, listing.split("\n")), sep="\n")
         return
     options.output = options.output or (options.to and "-")

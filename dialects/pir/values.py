@@ -24,9 +24,6 @@ from ..types import NONE, ListType, fits, is_none, is_tensor, meta_of
 from ..verification import DefinedBeforeUse, check_types, refuse
 from .stacks import BOOL
 
-RANDOM_STATE = "@random_state"
-"""The parameter that random ops draw from: a transient 0-D int64."""
-
 _PURE = traits_def(Pure(), DefinedBeforeUse())
 _OF_LISTS = traits_def(*_PURE, Canonicalizes())
 

@@ -8,7 +8,6 @@ Paddle's declared shapes can be wrong, even in rank.
 from __future__ import annotations
 
 import re
-import warnings
 from collections import ChainMap, Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import compress
@@ -24,7 +23,6 @@ from xdsl_pir.dialects.marks import TRANSIENT, set_stop_gradient
 from xdsl_pir.dialects.names import WRITTEN_NAMES, as_hint
 from xdsl_pir.dialects.pd_op.literals import encode
 from xdsl_pir.dialects.pir.control import yielded
-from xdsl_pir.dialects.pir.values import RANDOM_STATE
 from xdsl_pir.dialects.signature import mark_retyping_updates
 from xdsl_pir.dialects.type_inference import infer_types
 from xdsl_pir.dialects.types import (
@@ -44,7 +42,9 @@ from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import OpError
 from xdsl_pir.ops.meta import TensorMeta
 from xdsl_pir.ops.registry import OpDef
+from xdsl_pir.ops.spec import RANDOM_STATE
 
+from ..notices import warn
 from .placeholders import Placeholders
 from .tree import HANDLE_TYPES, PaddleBlock, PaddleOp, ValueId
 from .variables import RANDOM, Variables, draws, entry_for, is_blind_gradient, show
@@ -167,7 +167,7 @@ class _Importer:
 
     def _table_op(self, op: PaddleOp, entry: OpDef) -> None:
         if is_blind_gradient(op):
-            warnings.warn(str(op.error(_BLIND_GRADIENT)), stacklevel=1)
+            warn(str(op.error(_BLIND_GRADIENT)))
         spec = entry.spec
         operands = self._operands(op)[op.name == "pd_op.assign_value_" :]
         if "random" in spec.traits:

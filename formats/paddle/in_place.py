@@ -15,9 +15,9 @@ from xdsl.ir import Operation, SSAValue
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.pd_op.generated import BatchNormOp, CreateArrayOp
-from xdsl_pir.dialects.pir.values import RANDOM_STATE
 from xdsl_pir.dialects.types import is_tensor
 from xdsl_pir.dialects.walking import ancestor_in, discard
+from xdsl_pir.ops.spec import RANDOM_STATE
 from xdsl_pir.passes.fold_batch_norm import has_fixed_statistics
 
 

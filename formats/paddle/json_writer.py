@@ -29,7 +29,6 @@ from xdsl_pir.dialects.pd_op.boundary import ExternalOp
 from xdsl_pir.dialects.pd_op.generated import AssignOp
 from xdsl_pir.dialects.pir.control import also_yield, yielded
 from xdsl_pir.dialects.pir.pylayer import ops_that_run
-from xdsl_pir.dialects.pir.values import RANDOM_STATE
 from xdsl_pir.dialects.types import (
     ArrayType,
     is_none,
@@ -45,7 +44,7 @@ from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import OpError, PirError
 from xdsl_pir.ops.meta import ArrayMeta, TensorMeta
-from xdsl_pir.ops.spec import Arg
+from xdsl_pir.ops.spec import RANDOM_STATE, Arg
 from xdsl_pir.passes.eager_deletion import remove_frees
 from xdsl_pir.passes.inline_pylayer import strip_backward
 from xdsl_pir.passes.lowering.legalize import legalize
@@ -54,8 +53,9 @@ from xdsl_pir.passes.raise_to_pir import raise_without_calls
 from xdsl_pir.passes.targets import paddle
 
 from ..files import write_together
+from ..ports import declared_in
 from ..reading import check_nesting, checked_bytes
-from ..weight_files import check_weights, parameters_of
+from ..weight_files import check_weights
 from . import json_encoding as encode
 from .in_place import is_in_place, protect_old_values
 from .json_encoding import Json
@@ -138,7 +138,7 @@ def paddle_files(module: ModuleOp, path: Path) -> tuple[bytes, dict[str, Array]]
     writer = _Writer(module)
     region = writer.region(module.body.block, [])
     region["blocks"][0]["ops"][:0] = writer.parameters
-    check_weights(weights_of(module), parameters_of(module), path)
+    check_weights(weights_of(module), declared_in(module), path)
     header = {"magic": "pir", "trainable": True, "version": writer.version}
     document = {"base_code": header, "program": {"regions": [region]}}
     text = json.dumps(document, separators=(",", ":"), allow_nan=False, ensure_ascii=False)

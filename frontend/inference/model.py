@@ -13,12 +13,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from xdsl_pir.dialects.pir.values import RANDOM_STATE
-from xdsl_pir.dialects.type_inference import infer_types
-from xdsl_pir.dialects.types import is_tensor, set_type, tensor_meta, type_of
 from xdsl_pir.formats.loading import load_program, load_program_from_memory
+from xdsl_pir.formats.outline import persistent
 from xdsl_pir.formats.program import Program
-from xdsl_pir.formats.weight_files import parameters_of, persistent
 from xdsl_pir.interpreter.interpreter import Interpreter
 from xdsl_pir.interpreter.profile import Profile
 from xdsl_pir.interpreter.scope import Data
@@ -27,7 +24,7 @@ from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta, compatible
-from xdsl_pir.passes.entry import program_of
+from xdsl_pir.ops.spec import RANDOM_STATE
 
 from .config import Config
 from .kinds import InferenceError
@@ -40,11 +37,7 @@ class Model:
     def __init__(self, config: Config) -> None:
         self._program = _program_of(config)
         self._threads = config.cpu_math_library_num_threads()
-        entry = program_of(self._program.module)
-        self.inputs, self.outputs = (
-            {name: tensor_meta(x.type) if is_tensor(x.type) else None for name, x in ports.items()}
-            for ports in (entry.inputs(), entry.outputs())
-        )
+        self.inputs, self.outputs = _ports_of(self._program)
         self._draws = RANDOM_STATE in self._program.parameters
         self._profile = Profile() if config._switches.get("profile") else None
         if self._profile is not None:
@@ -68,18 +61,46 @@ class Model:
     def _interpreter(self, opened: _Opened) -> Interpreter:
         with self._lock:
             if opened not in self._interpreters:
-                module = self._program.module.clone()
-                inputs = (entry := program_of(module)).inputs()
-                for name, meta in opened:
-                    set_type(inputs[name], type_of(meta))
-                try:
-                    infer_types(entry.block)
-                except PirError as error:
-                    declared = ", ".join(f"{name!r} is {self.inputs[name]}" for name, _ in opened)
-                    message = f"the model takes no input of this shape ({declared}): {error}"
-                    raise InferenceError(message) from None
-                self._interpreters[opened] = Interpreter(Program(module), profile=self._profile)
+                program = self._opened_program(opened)
+                self._interpreters[opened] = Interpreter(program, profile=self._profile)
             return self._interpreters[opened]
+
+    def _opened_program(self, opened: _Opened) -> Program:
+        from xdsl_pir.dialects.type_inference import infer_types
+        from xdsl_pir.dialects.types import set_type, type_of
+        from xdsl_pir.passes.entry import program_of
+
+        inputs = (entry := program_of(module := self._program.copy_of_module())).inputs()
+        for name, meta in opened:
+            set_type(inputs[name], type_of(meta))
+        try:
+            infer_types(entry.block)
+        except PirError as error:
+            declared = ", ".join(f"{name!r} is {self.inputs[name]}" for name, _ in opened)
+            message = f"the model takes no input of this shape ({declared}): {error}"
+            raise InferenceError(message) from None
+        return Program(module)
+
+
+def _ports_of(program: Program) -> list[dict[str, TensorMeta | None]]:
+    """The inputs and the outputs. A model that the cache knows needs no xDSL to tell them."""
+    if program.original is not None:
+        outline = program.original.outline
+        inputs = {each.name: each.type for each in outline.sources if not each.is_parameter}
+        outputs = {each.name: each.type for each in outline.sinks if not each.is_update}
+    else:
+        from xdsl_pir.formats.ports import port_type
+        from xdsl_pir.passes.entry import program_of
+
+        entry = program_of(program.module)
+        inputs, outputs = (
+            {name: port_type(value.type) for name, value in ports.items()}
+            for ports in (entry.inputs(), entry.outputs())
+        )
+    return [
+        {name: type_ if isinstance(type_, TensorMeta) else None for name, type_ in ports.items()}
+        for ports in (inputs, outputs)
+    ]
 
 
 def _program_of(config: Config) -> Program:
@@ -91,7 +112,7 @@ def _program_of(config: Config) -> Program:
         return load_program(path, params or None)
     # Applications name the file of weights even for a model that has none.
     program = load_program(path, require_weights=False)
-    if persistent(parameters_of(program.module)):
+    if persistent(program.declared):
         raise InferenceError(f"{params}: no such file")
     return program
 

@@ -26,12 +26,13 @@ from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.marks import Role, gradients_stopped
 from xdsl_pir.dialects.pir.host import drop_messages
 from xdsl_pir.dialects.pir.pylayer import ops_that_run
-from xdsl_pir.dialects.pir.values import RANDOM_STATE
 from xdsl_pir.dialects.types import StackType
+from xdsl_pir.formats.ports import sinks_of, sources_of
 from xdsl_pir.interpreter.backends import make_executable
-from xdsl_pir.interpreter.executable import Executable, Options, sinks_of, sources_of
+from xdsl_pir.interpreter.options import Executable, Options
 from xdsl_pir.ops.buffers import is_owner
 from xdsl_pir.ops.errors import PirError
+from xdsl_pir.ops.spec import RANDOM_STATE
 from xdsl_pir.passes.autodiff.activity import GradientPaths
 from xdsl_pir.passes.autodiff.backward import differentiate
 from xdsl_pir.passes.autodiff.choice import backward_emitter

@@ -9,7 +9,7 @@ from xdsl.ir import Operation
 from xdsl_pir.dialects.locations import error_at
 from xdsl_pir.dialects.marks import Role, role_of
 from xdsl_pir.interpreter.backends import make_executable
-from xdsl_pir.interpreter.executable import Options
+from xdsl_pir.interpreter.options import Options
 from xdsl_pir.interpreter.placement import Placement
 from xdsl_pir.interpreter.scope import Data
 

@@ -27,7 +27,6 @@ from xdsl_pir.dialects.marks import (
     stops_gradient,
 )
 from xdsl_pir.dialects.names import as_hint
-from xdsl_pir.dialects.pir.values import RANDOM_STATE
 from xdsl_pir.dialects.types import (
     ArrayType,
     InletType,
@@ -43,6 +42,7 @@ from xdsl_pir.ops.errors import OpError
 from xdsl_pir.ops.inference import check_kernel_exists, kernel_dtype
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
 from xdsl_pir.ops.registry import OpDef
+from xdsl_pir.ops.spec import RANDOM_STATE
 from xdsl_pir.passes.autodiff.linearity import nonlinear_pylayers
 
 from ..core import generator, nest

@@ -16,7 +16,7 @@ from xdsl_pir.dialects import pd_op
 from xdsl_pir.dialects.pir.host import drop_messages
 from xdsl_pir.dialects.walking import used_by
 from xdsl_pir.interpreter.backends import make_executable
-from xdsl_pir.interpreter.executable import Options
+from xdsl_pir.interpreter.options import Options
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.passes.inline_pylayer import inline_pylayers
 

@@ -29,12 +29,14 @@ from xdsl_pir.formats.files import (
 )
 from xdsl_pir.formats.loading import TRAIN_SUFFIX, find_program, load_program, read_program
 from xdsl_pir.formats.mlir import stored_text
+from xdsl_pir.formats.outline import persistent
 from xdsl_pir.formats.paddle.json_writer import constants_to_parameters, paddle_files
 from xdsl_pir.formats.paddle.pdiparams import write_pdiparams
 from xdsl_pir.formats.paddle.versions import NEWEST_VERSION, mark_version, version_of
+from xdsl_pir.formats.ports import parameters_of
 from xdsl_pir.formats.program import Program
 from xdsl_pir.formats.reading import check_nesting, checked_bytes
-from xdsl_pir.formats.weight_files import parameters_of, persistent, read_weights
+from xdsl_pir.formats.weight_files import read_weights
 from xdsl_pir.ops.errors import OpError, PirError
 
 from ..core import nest
@@ -161,7 +163,7 @@ def _share_parameters(programs: Sequence[Program]) -> None:
     for program in programs:
         for other in programs:
             declared, theirs = parameters_of(program.module), parameters_of(other.module)
-            for name in persistent(theirs):
+            for name in persistent(other.declared):
                 if name not in declared:
                     block = program.module.body.block
                     assert block.first_op is not None
@@ -246,6 +248,5 @@ def _read(found: Path) -> TranslatedLayer:
             )
     programs = [own, *([read_program(train_file)[0]] if TRAIN_SUFFIX in digests else [])]
     if ".pdiparams" in digests:
-        declared = parameters_of(own.module)
-        own.weights.update(read_weights(weights_file, declared, contents[weights_file]))
+        own.weights.update(read_weights(weights_file, own.declared, contents[weights_file]))
     return TranslatedLayer(programs, description)

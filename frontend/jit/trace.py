@@ -13,8 +13,9 @@ from xdsl_pir.dialects.pir.host import drop_messages, is_message
 from xdsl_pir.dialects.signature import mark_retyping_updates
 from xdsl_pir.dialects.types import is_differentiable, is_tensor
 from xdsl_pir.dialects.weights import weights_of
+from xdsl_pir.formats.ports import sources_of
 from xdsl_pir.formats.program import Program
-from xdsl_pir.interpreter.executable import positions_of, sources_of
+from xdsl_pir.interpreter.executable import positions_of
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.ops.meta import compatible
 from xdsl_pir.passes.entry import Entry

@@ -14,7 +14,7 @@ from xdsl.ir import Block, SSAValue
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.types import set_type
 from xdsl_pir.dialects.walking import home_of
-from xdsl_pir.interpreter.executable import sinks_of
+from xdsl_pir.formats.ports import sinks_of
 from xdsl_pir.passes.autodiff.activity import GradientPaths
 from xdsl_pir.passes.autodiff.backward import Found
 

@@ -11,14 +11,13 @@ import numpy as np
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.marks import TRANSIENT, stops_gradient
 from xdsl_pir.dialects.pd_op.generated import BatchNormOp, SyncBatchNormOp
-from xdsl_pir.dialects.pir.values import RANDOM_STATE
 from xdsl_pir.dialects.types import is_differentiable, is_none, tensor_meta
+from xdsl_pir.formats.ports import parameters_of, sinks_of, sources_of
 from xdsl_pir.formats.program import Program
-from xdsl_pir.formats.weight_files import parameters_of
-from xdsl_pir.interpreter.executable import sinks_of, sources_of
 from xdsl_pir.interpreter.feeds import filled
 from xdsl_pir.ops.errors import OpError, PirError
 from xdsl_pir.ops.meta import compatible
+from xdsl_pir.ops.spec import RANDOM_STATE
 from xdsl_pir.passes.raise_to_pir import raise_without_calls
 
 from ..core import generator
@@ -100,7 +99,7 @@ class TranslatedLayer(Layer):
             op, key = declared[name], self._keys.setdefault(name, name)
             if name not in programs[0].weights and TRANSIENT not in op.attributes:
                 raise PirError(f"the weights of {name!r} are missing")
-            array = np.array(programs[0].weights.get(name, filled(op.value.type, 0)))
+            array = np.array(programs[0].weights.get(name, filled(tensor_meta(op.value.type), 0)))
             tensor = wrap(array, Parameter if name in trained else Tensor)
             tensor.name = name
             if isinstance(tensor, Parameter):

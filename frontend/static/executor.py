@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.pd_op.boundary import InputOp
 from xdsl_pir.dialects.types import describe_type
-from xdsl_pir.interpreter.executable import sinks_of, sources_of
+from xdsl_pir.formats.ports import port_type, sinks_of, sources_of
 from xdsl_pir.interpreter.feeds import accept
 from xdsl_pir.ops.errors import OpError, did_you_mean
 from xdsl_pir.passes.entry import Entry
@@ -38,7 +38,7 @@ class _Prepared:
     def source(self, op: InputOp | pir.ParameterOp, feed: Mapping[str, Any]) -> Tensor:
         if (name := op.key.data) in feed:
             data = feed[name]._data if isinstance(feed[name], Tensor) else feed[name]
-            return wrap(accept(f"the input {name!r}", data, op.value.type))
+            return wrap(accept(f"the input {name!r}", data, port_type(op.value.type)))
         if not isinstance(op, pir.ParameterOp):
             raise OpError(f"the input {name!r} is missing: expected {describe_type(op.value.type)}")
         return self.externals[name]

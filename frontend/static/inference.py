@@ -12,15 +12,15 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.marks import TRANSIENT, stops_gradient
 from xdsl_pir.dialects.names import named_values
-from xdsl_pir.dialects.pir.values import RANDOM_STATE
 from xdsl_pir.dialects.types import is_differentiable, tensor_meta
 from xdsl_pir.dialects.weights import weights_of
 from xdsl_pir.formats.files import PathLike, explaining
 from xdsl_pir.formats.loading import load_program, load_program_from_memory
 from xdsl_pir.formats.paddle.json_writer import save_json
 from xdsl_pir.formats.paddle.versions import mark_version, version_of
-from xdsl_pir.interpreter.executable import sinks_of, sources_of
+from xdsl_pir.formats.ports import sinks_of, sources_of
 from xdsl_pir.interpreter.feeds import filled
+from xdsl_pir.ops.spec import RANDOM_STATE
 from xdsl_pir.passes.entry import Entry
 from xdsl_pir.passes.prune import prune
 from xdsl_pir.passes.prune_backward import prune_backward
@@ -122,7 +122,8 @@ def load_inference_model(
     weights = {RANDOM_STATE: generator.STATE}
     for op in sources_of(loaded.module):
         if isinstance(op, pir.ParameterOp) and (name := op.key.data) not in weights:
-            array = filled(op.value.type, 0) if TRANSIENT in op.attributes else loaded.weights[name]
+            meta = tensor_meta(op.value.type)
+            array = filled(meta, 0) if TRANSIENT in op.attributes else loaded.weights[name]
             tensor = weights[name] = wrap(np.array(array), Parameter)
             tensor.name = name
             tensor._stop_gradient = stops_gradient(op.value) or not is_differentiable(op.value.type)

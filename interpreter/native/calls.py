@@ -6,23 +6,18 @@ import ctypes
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from xdsl.ir import SSAValue
 
-from xdsl_pir.dialects import pir
-from xdsl_pir.dialects.kernel_regions import NativeOp
-from xdsl_pir.dialects.pir.control import yielded
-from xdsl_pir.dialects.pir.stacks import held_by, users_of
-from xdsl_pir.dialects.types import is_tensor, tensor_meta
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import OpError
 from xdsl_pir.ops.meta import Shape, TensorMeta
-from xdsl_pir.passes.native.codegen.functions import Signature, Status
+from xdsl_pir.passes.native.codegen.status import Status
 
 from ..scope import Data, Run
 from .compiler import Library
 from .memory import Arena, Results
-from .stacks import ByteArrayLayout, PackedStack
+from .stacks import PackedStack
 from .threads import NO_POOL, started_pool
+from .variant import Function
 
 _PROTOTYPE = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.py_object, ctypes.c_void_p, ctypes.c_void_p)
 _MOST_KEPT_STACK_BYTES = 16 << 20
@@ -36,49 +31,27 @@ def _size(reference: int, operands: Sequence[Data]) -> int:
     return reference if reference >= 0 else int(operands[-1][~reference])
 
 
-def bind(signatures: dict[NativeOp, Signature], library: Library) -> dict[NativeOp, Run]:
+def bind(functions: Sequence[Function], library: Library) -> list[Run]:
     arrays = Results()
-    return {op: _Function(op, signature, library, arrays) for op, signature in signatures.items()}
-
-
-def _layout_of(op: pir.StackCreateOp, ports: list[SSAValue]) -> ByteArrayLayout:
-    layout = ByteArrayLayout(held_by(op.stack))
-    if op.source in ports or op.stack in ports:
-        layout.pin_sizes()
-    return layout
+    return [_Function(each, library, arrays) for each in functions]
 
 
 class _Function:
-    def __init__(
-        self, op: NativeOp, signature: Signature, library: Library, arrays: Results
-    ) -> None:
-        self._library, self._entry = library, _PROTOTYPE(library[signature.symbol])
-        self._arena_bytes, self._uses_threads = signature.arena_bytes, signature.uses_threads
-        self._local_bytes = signature.local_bytes
+    def __init__(self, function: Function, library: Library, arrays: Results) -> None:
+        self._library, self._entry = library, _PROTOTYPE(library[function.symbol])
+        self._arena_bytes, self._local_bytes = function.arena_bytes, function.local_bytes
+        self._is_tensor, self._stacks = function.is_tensor, function.stacks
+        self._uses_threads = function.uses_threads
         self._arena: Arena | None = None
-        self._is_tensor = [is_tensor(type_) for type_ in op.operand_types]
-        self._makers: list[Callable[[], Data]] = [_no_array] * len(op.results)
-        self._open: list[tuple[int, list[int], Callable[[Shape], Array]]] = []
+        self._makers: list[Callable[[], Data]] = [_no_array] * len(function.results)
+        self._open: list[tuple[int, Sequence[int], Callable[[Shape], Array]]] = []
         """The results whose shapes come from the table of sizes, which is the last operand."""
-        for index, (type_, shape) in enumerate(zip(op.result_types, signature.result_shapes)):
-            if shape is not None and min(shape, default=0) < 0:
-                self._open.append((index, shape, arrays.open_maker(tensor_meta(type_).dtype)))
-            elif shape is not None:
-                meta = TensorMeta(tuple(shape), tensor_meta(type_).dtype)
-                self._makers[index] = arrays.maker(meta)
-        arguments, results = list(op.body.block.args), list(yielded(op.body.block))
-        self._stacks = [
-            (
-                _layout_of(each, [*arguments, *results]),
-                arguments.index(each.source) if each.source in arguments else None,  # type: ignore[arg-type]
-                results.index(each.stack) if each.stack in results else None,
-                any(isinstance(user, pir.TuplePushOp) for user in users_of(each.stack)),
-            )
-            for each in signature.stacks
-        ]
-        self._private_stacks = [
-            index for index, (_, *ports, _) in enumerate(self._stacks) if ports == [None, None]
-        ]
+        for index, result in enumerate(function.results):
+            if result is not None and min(result.shape, default=0) < 0:
+                self._open.append((index, result.shape, arrays.open_maker(result.dtype)))
+            elif result is not None:
+                self._makers[index] = arrays.maker(TensorMeta(tuple(result.shape), result.dtype))
+        self._private_stacks = [at for at, each in enumerate(self._stacks) if each.layout is None]
         self._spare_stacks: dict[int, bytearray] = {}
         """Each private stack's memory, for the next call. Only one thread can pop it."""
 
@@ -88,12 +61,12 @@ class _Function:
             results[index] = make(tuple([_size(each, operands) for each in shape]))
         stacks = []
         for layout, source, result, is_pushed_on in self._stacks:
-            if source is not None:
+            if layout is not None and source is not None:
                 data = layout.pack(operands[source])
                 stacks.append(data.copy() if is_pushed_on or result is not None else data)
             else:
                 stacks.append(self._spare_stacks.pop(len(stacks), bytearray()))
-            if result is not None:
+            if layout is not None and result is not None:
                 results[result] = PackedStack(layout, stacks[-1])
         pool, threads = started_pool() if self._uses_threads else NO_POOL
         size = _size(self._arena_bytes, operands) + threads * _size(self._local_bytes, operands)

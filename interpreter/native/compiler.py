@@ -1,29 +1,25 @@
 """From LLVM IR to machine code in this process, by way of a cache on disk."""
 
-import contextlib
 import ctypes
-import hashlib
 import os
 from collections.abc import Iterable
 from functools import cache
 from itertools import count
-from pathlib import Path
 from typing import Protocol, TypeVar
 
 import llvmlite
 import llvmlite.binding as llvm
 import numpy as np
 
-from xdsl_pir.formats.files import write_atomically
-from xdsl_pir.ops.errors import PirError
+from xdsl_pir.formats import cache as disk
 from xdsl_pir.passes.native.codegen.code import Module
 from xdsl_pir.passes.native.codegen.machine import Machine
 from xdsl_pir.passes.native.codegen.objects import in_llvm, object_code
 
+from .variant import ObjectCode
+
 _CACHE_VERSION = 2
 """Covers the file's layout and LLVM's options. All else that shapes the code is in the IR."""
-_MOST_CACHED_BYTES = 256 << 20
-_DIGEST_BYTES = 32
 
 ARRAY_TYPE = "numpy_ndarray"
 """A symbol whose address is that of the class."""
@@ -45,16 +41,19 @@ class Library(Protocol):
 
 
 def load(module: Module, exports: Iterable[str]) -> Library:
-    return in_llvm(lambda: _link(_image_of(module), module.declared, exports))
+    return link(assemble(module, exports))
 
 
-def _image_of(module: Module) -> bytes:
+def assemble(module: Module, exports: Iterable[str]) -> ObjectCode:
     text, machine = str(module), module.machine
-    key = hashlib.sha256(repr((_CACHE_VERSION, llvmlite.__version__, machine, text)).encode())
-    if (image := _read_cached(key.hexdigest())) is None:
-        image = object_code(text, _target(machine))
-        _write_cached(key.hexdigest(), image)
-    return image
+    key = disk.key_of("code", _CACHE_VERSION, llvmlite.__version__, machine, text)
+    if (image := disk.read(key)) is None:
+        disk.write(key, image := in_llvm(lambda: object_code(text, _target(machine))))
+    return ObjectCode(image, list(module.declared), list(exports))
+
+
+def link(code: ObjectCode) -> Library:
+    return in_llvm(lambda: _link(*code))
 
 
 def _link(image: bytes, imports: Iterable[str], exports: Iterable[str]) -> Library:
@@ -95,56 +94,3 @@ def _target(machine: Machine) -> llvm.TargetMachine:
     return llvm.Target.from_triple(machine.triple).create_target_machine(
         machine.cpu, machine.features, opt=2, reloc=reloc, codemodel=codemodel, jit=True
     )
-
-
-def _cache_folder() -> Path | None:
-    """None if the cache is off, or if another user could put code into it."""
-    if (chosen := os.environ.get("XDSL_PIR_CACHE")) is None:
-        home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-        chosen = os.path.join(home, "xdsl-pir")
-    if not chosen:
-        return None
-    with contextlib.suppress(OSError):
-        os.makedirs(chosen, mode=0o700, exist_ok=True)
-        if _is_ours_alone(os.stat(chosen)):
-            return Path(chosen)
-    return None
-
-
-def _is_ours_alone(status: os.stat_result) -> bool:
-    if not hasattr(os, "getuid"):
-        return True
-    return status.st_uid in (os.getuid(), 0) and not status.st_mode & 0o022
-
-
-def _digest(key: str, image: bytes) -> bytes:
-    return hashlib.sha256(key.encode() + image).digest()
-
-
-def _read_cached(key: str) -> bytes | None:
-    if (folder := _cache_folder()) is None:
-        return None
-    try:
-        stored = (folder / f"{key}.code").read_bytes()
-    except OSError:
-        return None
-    image = stored[_DIGEST_BYTES:]
-    return image if stored[:_DIGEST_BYTES] == _digest(key, image) else None
-
-
-def _write_cached(key: str, image: bytes) -> None:
-    if (folder := _cache_folder()) is None:
-        return
-    with contextlib.suppress(OSError, PirError):
-        stored = _digest(key, image) + image
-        write_atomically(folder / f"{key}.code", lambda stream: stream.write(stored))
-        if key.startswith("0"):  # One write in sixteen pays for the listing.
-            _drop_oldest(folder)
-
-
-def _drop_oldest(folder: Path) -> None:
-    files = [(path.stat(), path) for path in folder.glob("?" * 2 * _DIGEST_BYTES + ".code")]
-    total = 0
-    for status, path in sorted(files, key=lambda pair: -pair[0].st_mtime):
-        if (total := total + status.st_size) > _MOST_CACHED_BYTES:
-            path.unlink()

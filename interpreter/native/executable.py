@@ -1,232 +1,309 @@
-"""Decides when to compile, and for which shapes.
+"""Decides which code serves a run, when to compile, and whether the run waits for that.
 
-If numpy finds no fault in a run on which the compiler or its code failed, the fault is ours, and a
-`CompilerWarning` says so.
+A program's first variant is a general one, for all sizes that pass its guards. Shapes that fail
+them get another. A shape that has kept a general variant busy gets one of its own, from a child
+process. Until there is code for its shapes, a run goes to numpy.
+
+Compiled code only tells that a run failed. Programs are pure, so numpy then repeats the run, and
+names the op and the cause. If numpy finds no fault in a run on which the compiler or its code
+failed, the fault is ours, and a `CompilerWarning` says so.
 """
 
 from __future__ import annotations
 
 import os
+import threading
 import time
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property, partial
-from math import prod
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Attribute, Block, SSAValue
-
-from xdsl_pir.dialects import pd_op
-from xdsl_pir.dialects.interfaces import is_loop
-from xdsl_pir.dialects.type_inference import infer_types
-from xdsl_pir.dialects.types import StackType, is_tensor, set_type, tensor_meta, type_of
-from xdsl_pir.dialects.walking import blocks_of
+from xdsl_pir.formats.outline import StackMeta, is_dynamic
 from xdsl_pir.ops.errors import PirError
-from xdsl_pir.ops.meta import Shape, TensorMeta
-from xdsl_pir.passes.pd_op_to_kernel import check_kernels
+from xdsl_pir.ops.meta import TensorMeta
 
-from ..executable import Options, sources_of
-from ..placement import CompilerWarning, Placement, place_all
+from ..options import Executable, Options
+from ..placement import CompilerWarning, Placement
 from ..scope import Data, Run
-from ..shape_cache import ShapeCache
-from .sizes import OpenShapes
 from .stacks import PackedStack
+from .store import MOST_GENERAL_VARIANTS
+from .subject import Subject
+from .supply import Supply
+from .variant import Request, Shapes, Variant
 
-Shapes = tuple[Shape | Sequence[TensorMeta | None] | None, ...]
-"""For each dynamic input, what `_shape_of` gives."""
+if TYPE_CHECKING:
+    from .jobs import Job
+    from .linking import Linker
 
 _COMPILED_AT_ONCE = 4
-"""So many shapes are compiled when first seen. Later ones must earn it, by their time on numpy."""
-_LONGEST_WAIT_SECONDS = 30
+"""So many variants are compiled when first needed. Later ones must be earned by time on numpy."""
+_LONGEST_UNEARNED_SECONDS = 30
 """A program that would compile for longer must earn it too."""
-_MOST_TIMED_SHAPES = 1024
+_LEAST_HOT_SECONDS = 3
+_MOST_EXACT_VARIANTS, _MOST_KNOWN_SHAPES = 32, 1024
 
-_SECONDS_TO_START, _SECONDS_TO_COMPILE_AN_OP = 0.15, 0.004
-_SECONDS_SAVED_PER_OP, _SECONDS_SAVED_PER_ELEMENT = 2e-6, 1e-9
-_ASSUMED_TRIPS = 100
+_T = TypeVar("_T")
 
 
-@dataclass
-class _Variant:
-    """What became of the program for one set of shapes."""
-
+class _Code(NamedTuple):
+    variant: Variant
     run: Run | None
     """None leaves it all to the numpy back end."""
-    placement: Placement
-    failure: str | None = None
-    """One that has yet to be warned of."""
 
 
-class _General(NamedTuple):
-    """A variant that serves all the shapes that pass its guards."""
+class _Use:
+    """How the runs with one set of shapes are served."""
 
-    variant: _Variant
-    shapes: OpenShapes
-    others: Shapes
-    """Those of the dynamic inputs that are no tensors, which must be the same."""
+    def __init__(self, code: _Code | None = None, table: Data = None) -> None:
+        self.code, self.table = code, table
+        self.seconds = 0.0
+        """Spent on them, by numpy while there is no code, or by a general variant."""
 
 
-class NativeExecutable(ShapeCache[_Variant]):
-    def __init__(self, module: ModuleOp, options: Options) -> None:
-        check_kernels(module)
-        super().__init__(module, options)
-        self._dynamic = [
-            index for index, op in enumerate(sources_of(module)) if _is_dynamic(op.value.type)
-        ]
-        self._is_tensor = [is_tensor(sources_of(module)[i].value.type) for i in self._dynamic]
-        self._general: list[_General] = []
+class NativeExecutable:
+    def __init__(self, subject: Subject, options: Options) -> None:
+        self._subject, self._options = subject, options
+        self._supply = Supply(subject, options)
+        types = [source.type for source in subject.outline.sources]
+        dynamic = [at for at, type_ in enumerate(types) if is_dynamic(type_)]
+        self._tensors = [at for at in dynamic if isinstance(types[at], TensorMeta)]
+        self._stacks = [at for at in dynamic if isinstance(types[at], StackMeta)]
+        self._lock = threading.RLock()
+        self._uses: dict[Shapes, _Use] = {}
+        self._exact: dict[Shapes, _Code] = {}
+        self._general: list[_Code] = []
+        self._job: Job | None = None
         self._compilations = 0
+        self._may_generalize = bool(self._tensors)
+        self._seconds_on_numpy = 0.0
+        """Of all the shapes that have had no code, since the last compilation."""
+        self._hot_seconds = max(_LEAST_HOT_SECONDS, self._supply.seconds_to_compile)
+        self._unwarned: str | None = None
         self._last_shapes: Shapes | None = None
-        self._seconds_on_numpy: dict[Shapes, float] = {}
-
-    @cached_property
-    def _seconds_to_compile(self) -> float:
-        ops = sum(isinstance(op, pd_op.TableOp) for op in self._module.walk())
-        return _SECONDS_TO_START + ops * _SECONDS_TO_COMPILE_AN_OP
+        if not (dynamic or options.once) and self._is_first_sight and self._goes_to_child():
+            self._use_for(_NO_SHAPES)  # The child need not wait for a run to tell the shapes.
 
     def __call__(self, arguments: Sequence[Data]) -> list[Data]:
-        shapes = tuple([_shape_of(arguments[i]) for i in self._dynamic]) if self._dynamic else ()
-        self._last_shapes = shapes
-        if (variant := self._variants.get(shapes) or self._new_variant(shapes)) is None:
-            return self._timed_on_numpy(shapes, arguments)
-        if (run := variant.run) is not None:
-            try:
-                return run(arguments)
-            except PirError as error:
-                cause = str(error)
+        shapes = self._last_shapes = self._shapes_of(arguments)
+        if (job := self._job) is not None and job.is_over:
+            self._take_outcome()
+        if (use := self._uses.get(shapes)) is None or use.code is None:
+            use = self._use_for(shapes)
+        if (code := use.code) is None:
+            results = self._timed_on_numpy(use, arguments)
+        elif code.run is None:
             results = self._reference(arguments)
-            with self._lock:
-                variant = self._variants[shapes] = self._failed(cause)
         else:
-            results = self._reference(arguments)
-        if (failure := variant.failure) is not None:
-            variant.failure = None
-            warnings.warn(f"{failure}; the program runs on numpy", CompilerWarning, stacklevel=3)
+            results = self._run_compiled(code.run, shapes, use, arguments)
+        if self._unwarned is not None:
+            self._warn()
         return results
 
     def placement(self) -> Placement:
-        if (shapes := self._last_shapes if self._dynamic else ()) is None:
+        """It waits for a compiler that is at work on these shapes."""
+        if (shapes := self._last_shapes if self._tensors or self._stacks else _NO_SHAPES) is None:
             raise PirError("where the ops run depends on the inputs' shapes: run the program first")
-        if self._last_shapes is None:
-            self._new_variant(shapes)
-        if (variant := self._variants.get(shapes)) is None:
+        use = self._use_for(shapes)
+        while use.code is None and (job := self._job) is not None:
+            job.wait()
+            self._take_outcome()
+            use = self._use_for(shapes)
+        if use.code is None:
             reason = "compiling for these shapes waits until numpy has taken as long as it would"
-            return place_all(self._module, "numpy", reason)
-        return getattr(variant.run, "placement", variant.placement)
+        elif (failure := use.code.variant.failure) is not None:
+            reason = f"the native back end failed: {failure}"
+        else:
+            return Placement(getattr(use.code.run, "placement", use.code.variant.placement))
+        from ..placing import place_all
 
-    def _failed(self, cause: str) -> _Variant:
-        failure = f"the native back end failed: {cause}"
-        return _Variant(None, place_all(self._module, "numpy", failure), failure)
+        return place_all(self._subject.copy(), "numpy", reason)
 
-    def _timed_on_numpy(self, shapes: Shapes, arguments: Sequence[Data]) -> list[Data]:
-        reference, start = self._reference, time.perf_counter()
-        results = reference(arguments)
-        if len(seconds := self._seconds_on_numpy) > _MOST_TIMED_SHAPES:
-            seconds.clear()
-        seconds[shapes] = seconds.get(shapes, 0) + time.perf_counter() - start
+    @cached_property
+    def _reference(self) -> Executable:
+        return self._subject.on_numpy(self._options)
+
+    @cached_property
+    def _linker(self) -> Linker:
+        from .linking import Linker  # It loads LLVM, which a run on numpy does without.
+
+        return Linker(self._options, len(self._subject.outline.sources))
+
+    @property
+    def _defers(self) -> bool:
+        """Whether the code that serves a run may depend on the time."""
+        return self._options.defers and os.environ.get("XDSL_PIR_COMPILE") not in ("always", "wait")
+
+    @property
+    def _is_first_sight(self) -> bool:
+        """Whether the program comes from a file that the cache did not know."""
+        return self._subject.original is not None and not self._subject.original.is_known
+
+    def _goes_to_child(self) -> bool:
+        is_brief = self._supply.is_small and self._compilations < _COMPILED_AT_ONCE
+        return self._defers and not is_brief and self._supply.has_child()
+
+    def _shapes_of(self, arguments: Sequence[Data]) -> Shapes:
+        if not (self._tensors or self._stacks):
+            return _NO_SHAPES
+        tensors = tuple([arguments[at].shape for at in self._tensors])
+        return Shapes(tensors, tuple([_types_on(arguments[at]) for at in self._stacks]))
+
+    def _run_compiled(
+        self, run: Run, shapes: Shapes, use: _Use, arguments: Sequence[Data]
+    ) -> list[Data]:
+        try:
+            if use.table is None:
+                return run(arguments)
+            start = time.perf_counter()
+            results = run([*arguments, use.table])
+        except PirError as error:
+            cause = str(error)
+        else:
+            use.seconds += time.perf_counter() - start
+            if use.seconds > self._hot_seconds:
+                self._specialize(shapes, use)
+            return results
+        results = self._reference(arguments)
+        self._adopt(Request(shapes), Variant(None, [], cause))
         return results
 
-    def _new_variant(self, shapes: Shapes) -> _Variant | None:
+    def _timed_on_numpy(self, use: _Use, arguments: Sequence[Data]) -> list[Data]:
+        reference, start = self._reference, time.perf_counter()
+        results = reference(arguments)
+        seconds = time.perf_counter() - start
+        use.seconds += seconds
+        self._seconds_on_numpy += seconds
+        return results
+
+    def _warn(self) -> None:
+        with self._lock:
+            message, self._unwarned = self._unwarned, None
+        if message is not None:
+            warnings.warn(message, CompilerWarning, stacklevel=4)
+
+    def _use_for(self, shapes: Shapes) -> _Use:
+        """Of the threads that meet new shapes together, one compiles and the others wait."""
         if (served := self._served(shapes)) is not None:
-            return self._compiled(shapes, lambda: served)
-        always = os.environ.get("XDSL_PIR_COMPILE") == "always"
-        has_earned = self._seconds_on_numpy.get(shapes, 0) > self._seconds_to_compile
-        is_slow = self._seconds_to_compile > _LONGEST_WAIT_SECONDS
-        if (is_slow or self._compilations >= _COMPILED_AT_ONCE) and not (always or has_earned):
-            return None
-        self._seconds_on_numpy.pop(shapes, None)
-        once = self._options.once and not always
-        return self._compiled(shapes, lambda: self._served(shapes) or self._compile(shapes, once))
+            return served
+        with self._lock:
+            if (served := self._served(shapes)) is not None:
+                return served
+            is_new = shapes not in self._uses
+            use = _put(self._uses, shapes, self._uses.get(shapes) or _Use(), _MOST_KNOWN_SHAPES)
+            if self._job is None:
+                self._provide(shapes, use, is_new)
+            return self._served(shapes) or use
 
-    def _parted(self, shapes: Shapes) -> tuple[list[Shape], Shapes]:
-        tensors = [shape for shape, is_one in zip(shapes, self._is_tensor) if is_one]
-        return tensors, tuple(x for x, is_one in zip(shapes, self._is_tensor) if not is_one)  # type: ignore[return-value]
-
-    def _served(self, shapes: Shapes) -> _Variant | None:
-        """A general variant, bound to the table of these shapes."""
-        tensors, others = self._parted(shapes)
-        for variant, open_shapes, own in self._general:
-            if own == others and (table := open_shapes.table_for(tensors)) is not None:
-                run = variant.run and partial(_run_with_sizes, variant.run, table)
-                return _Variant(run, variant.placement)
+    def _served(self, shapes: Shapes) -> _Use | None:
+        if (use := self._uses.get(shapes)) is not None and use.code is not None:
+            return use
+        if (code := self._exact.get(shapes)) is not None:
+            return _put(self._uses, shapes, _Use(code), _MOST_KNOWN_SHAPES)
+        for code in self._general:
+            if (table := code.variant.table_for(shapes)) is not None:
+                return _put(self._uses, shapes, _Use(code, table), _MOST_KNOWN_SHAPES)
         return None
 
-    def _with_stack_types(self, shapes: Shapes) -> tuple[ModuleOp, list[SSAValue]]:
-        """A copy of the program, and those of its dynamic inputs that are tensors."""
-        sources, tensors = sources_of(module := self._module.clone()), []
-        for index, shape in zip(self._dynamic, shapes):
-            if is_tensor((value := sources[index].value).type):
-                tensors.append(value)
-            elif shape is not None:
-                set_type(value, StackType.of(map(type_of, shape)))  # type: ignore[arg-type]
-        return module, tensors
+    def _provide(self, shapes: Shapes, use: _Use, is_new: bool) -> None:
+        """Get code for these shapes now, or have it made, or leave them to numpy for now."""
+        setting = os.environ.get("XDSL_PIR_COMPILE")
+        has_room = len(self._general) < MOST_GENERAL_VARIANTS
+        lasting = Request(shapes, general=self._may_generalize and has_room)
+        request = (
+            Request(shapes, once=True) if self._options.once and setting != "always" else lasting
+        )
+        is_due = setting == "always" or self._has_earned(request, use)
+        # To look is to load LLVM, which on a file's first sight the child had better do.
+        is_in_vain = self._is_first_sight and self._goes_to_child()
+        looks = (is_new or is_due) and not is_in_vain and not (request.once and setting == "wait")
+        if looks and (variant := self._supply.stored(request)) is not None:
+            self._adopt(request, variant)
+        elif is_due:
+            self._compile(request, lasting)
+            self._compilations += 1
+            self._seconds_on_numpy = use.seconds = 0
 
-    def _compile_general(self, shapes: Shapes) -> _Variant | None:
-        """None where exact shapes must serve."""
-        from .pipeline import compile_general
+    def _has_earned(self, request: Request, use: _Use) -> bool:
+        cost = self._supply.seconds_to_compile
+        if self._compilations < _COMPILED_AT_ONCE and cost <= _LONGEST_UNEARNED_SECONDS:
+            return True
+        # A general variant would serve other shapes too, so their time counts.
+        return (self._seconds_on_numpy if request.general else use.seconds) > cost
 
-        (module, values), (tensors, others) = self._with_stack_types(shapes), self._parted(shapes)
-        if (compiled := compile_general(module, values, tensors, self._options)) is None:
-            return None
-        run, placement, open_shapes = compiled
-        self._general.append(_General(_Variant(run, placement), open_shapes, others))
-        return self._served(shapes)
+    def _compile(self, request: Request, lasting: Request) -> None:
+        if not request.once and self._goes_to_child():
+            self._job = self._supply.start_child(request, is_awaited_at_exit=True)
+            return
+        self._adopt(request, variant := self._supply.compile_here(request))
+        # A single run may not repay compiling, but a file that was run before will be run again.
+        was_run = self._subject.original is not None and not self._is_first_sight
+        if was_run and not (variant.compiled or variant.failure) and self._goes_to_child():
+            self._supply.start_child(lasting, is_awaited_at_exit=True)
 
-    def _compile(self, shapes: Shapes, once: bool) -> _Variant:
-        self._compilations += 1
-        if not once and any(self._is_tensor) and (general := self._compile_general(shapes)):
-            return general
-        module, values = self._with_stack_types(shapes)
-        for value, shape in zip(values, self._parted(shapes)[0]):
-            set_type(value, type_of(TensorMeta(shape, tensor_meta(value.type).dtype)))
+    def _specialize(self, shapes: Shapes, use: _Use) -> None:
+        if not self._lock.acquire(blocking=False):
+            return
         try:
-            if shapes:
-                infer_types(module.body.block)
-        except PirError as error:
-            return self._failed(str(error))  # The fault may lie in a branch that no run takes.
-        if once and _seconds_saved(module.body.block) < self._seconds_to_compile:
-            return _Variant(None, place_all(module, "numpy", "one run would not repay compiling"))
-        from .pipeline import check_settings, compile_module
+            if self._job is None:
+                use.seconds = float("-inf")  # One attempt is enough.
+                if self._defers and self._supply.has_child():
+                    self._job = self._supply.start_child(Request(shapes), is_awaited_at_exit=False)
+        finally:
+            self._lock.release()
 
-        check_settings()
-        try:
-            if not once and any(map(is_loop, module.walk())):
-                from .capacities import padded_program
+    def _take_outcome(self) -> None:
+        with self._lock:
+            if (job := self._job) is None or not job.is_over:
+                return
+            self._job, is_served = None, self._served(job.request.shapes) is not None
+            if (variant := self._supply.outcome_of(job)) is None:
+                self._compilations -= not is_served  # The next run tries again.
+            elif not is_served or variant.compiled is not None:
+                self._adopt(job.request, variant)
+            elif variant.failure is not None:
+                outcome = "the code for all sizes stays in use"
+                self._unwarned = f"the native back end failed: {variant.failure}; {outcome}"
 
-                if padded := padded_program(module, self._options):
-                    return _Variant(padded, padded.placement)
-            return _Variant(*compile_module(module, self._options))
-        except (MemoryError, PirError) as error:
-            return self._failed(str(error) or "out of memory")
+    def _adopt(self, request: Request, variant: Variant) -> None:
+        with self._lock:
+            code = self._linked(request.shapes, variant)
+            if (failure := code.variant.failure) is not None:
+                self._unwarned = f"the native back end failed: {failure}; the program runs on numpy"
+            if code.variant.open_shapes is not None:
+                self._general.append(code)
+                return
+            self._may_generalize &= not variant.is_makeshift
+            if request.shapes not in self._exact and len(self._exact) >= _MOST_EXACT_VARIANTS:
+                self._uses.pop(next(iter(self._exact)), None)
+            _put(self._exact, request.shapes, code, _MOST_EXACT_VARIANTS)
+            self._uses.pop(request.shapes, None)
+
+    def _linked(self, shapes: Shapes, variant: Variant) -> _Code:
+        if variant.padding is None:
+            return _Code(variant, variant.compiled and self._linker.link(variant.compiled))
+        from .capacities import PaddedProgram
+
+        at = partial(_padded_variant, self._supply, shapes)
+        program = PaddedProgram(variant, at, self._linker, self._subject, shapes, self._options)
+        return _Code(variant, program)
 
 
-def _run_with_sizes(run: Run, table: Data, arguments: Sequence[Data]) -> list[Data]:
-    return run([*arguments, table])
+_NO_SHAPES = Shapes()
 
 
-def _is_dynamic(type_: Attribute) -> bool:
-    if isinstance(type_, StackType):
-        return any(map(_is_dynamic, type_.types))
-    return is_tensor(type_) and not tensor_meta(type_).is_static
+def _padded_variant(supply: Supply, shapes: Shapes, capacity: int) -> Variant:
+    request = Request(shapes, capacity=capacity)
+    return supply.stored(request) or supply.compile_here(request)
 
 
-def _shape_of(argument: Data) -> Shape | Sequence[TensorMeta | None] | None:
-    """Of a stack that compiled code made, the types in its tuples. Of any other, None."""
-    if isinstance(argument, PackedStack):
-        return tuple(argument.layout.metas)
-    return getattr(argument, "shape", None)
+def _put(table: dict[Shapes, _T], shapes: Shapes, value: _T, most: int) -> _T:
+    """The oldest makes room."""
+    if shapes not in table and len(table) >= most:
+        table.pop(next(iter(table.copy())), None)
+    table[shapes] = value
+    return value
 
 
-def _seconds_saved(block: Block) -> float:
-    """A guess at how much sooner one run ends if it is compiled."""
-    seconds = 0.0
-    for op in block.ops:
-        trips = _ASSUMED_TRIPS if is_loop(op) else 1
-        seconds += trips * sum(map(_seconds_saved, blocks_of(op)))
-        if isinstance(op, pd_op.TableOp):
-            metas = [tensor_meta(type_) for type_ in op.result_types if is_tensor(type_)]
-            elements = sum(prod(meta.shape) for meta in metas if meta.is_static)
-            seconds += _SECONDS_SAVED_PER_OP + elements * _SECONDS_SAVED_PER_ELEMENT
-    return seconds
+def _types_on(stack: Data) -> tuple[TensorMeta | None, ...] | None:
+    return tuple(stack.layout.metas) if isinstance(stack, PackedStack) else None

@@ -1,62 +1,180 @@
-"""From a `pd_op` module to LLVM IR, and on to an instruction list that calls the result."""
+"""From a `pd_op` module to a variant: object code, and a plan that calls it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
+from math import prod
 from typing import IO
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp, UnitAttr
-from xdsl.ir import SSAValue
+from xdsl.ir import Block, SSAValue
 from xdsl.utils.target import Target
 
+from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.interfaces import is_loop
 from xdsl_pir.dialects.kernel_regions import NativeOp, function_around, functions_in
 from xdsl_pir.dialects.marks import FIXED
+from xdsl_pir.dialects.pir.control import yielded
+from xdsl_pir.dialects.pir.stacks import held_by, users_of
 from xdsl_pir.dialects.type_inference import infer_types
+from xdsl_pir.dialects.types import StackType, is_tensor, set_type, tensor_meta, type_of
+from xdsl_pir.dialects.walking import blocks_of
+from xdsl_pir.formats.outline import is_dynamic
+from xdsl_pir.formats.ports import count_table_ops, port_type, sources_of
 from xdsl_pir.ops.errors import PirError
-from xdsl_pir.ops.meta import Shape
+from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
 from xdsl_pir.ops.size_programs import SizeTable
 from xdsl_pir.passes.native.codegen.code import Module
 from xdsl_pir.passes.native.codegen.functions import Signature, emit_function
 from xdsl_pir.passes.native.codegen.machine import host
+from xdsl_pir.passes.native.codegen.tuples import TupleLayout
 from xdsl_pir.passes.native.open_sizes import forget_sizes, open_inputs, space_of
 from xdsl_pir.passes.native.pipeline import LowerNative
 from xdsl_pir.passes.native.preparation import split_preparation
 from xdsl_pir.passes.native.primitives import settle_shapes
 from xdsl_pir.passes.native.reasons import why_not_compiled
-from xdsl_pir.passes.padding import changing_loops
+from xdsl_pir.passes.padding import changing_loops, pad_loops
+from xdsl_pir.passes.pd_op_to_kernel import PdOpToKernel
 from xdsl_pir.passes.raise_to_pir import raise_to_pir
 
-from ..executable import LoweredExecutable, Options, prepare, simplify, sources_of
-from ..placement import Placement, place_ops
-from ..scope import Data, Run
-from .calls import bind
-from .compiler import load
-from .prepared import Prepared
+from ..executable import simplify
+from ..options import Options
+from ..placement import Placement
+from ..placing import place_all, place_ops
+from ..planning import plan_of
+from .capacities import least_capacity
+from .compiler import assemble
 from .python_caller import PythonCaller
 from .sizes import OpenShapes
+from .stacks import StackLayout
+from .supply import seconds_to_compile
 from .threads import thread_count
+from .variant import Compiled, Function, Padding, Request, Result, Shapes, Stack, Variant
+
+_SECONDS_SAVED_PER_OP, _SECONDS_SAVED_PER_ELEMENT = 2e-6, 1e-9
+_ASSUMED_TRIPS = 100
+
+
+def compile_variant(module: ModuleOp, request: Request, options: Options) -> Variant:
+    """Takes the module over. Only a bad setting raises an error, for that is the user's to mend."""
+    if request.general and (general := _compile_general(module.clone(), request.shapes, options)):
+        return general
+    is_makeshift = request.general and all(map(all, request.shapes.tensors))  # A 0 is never open.
+    try:
+        set_shapes(module, request.shapes)
+    except PirError as error:
+        return Variant(None, [], str(error))  # The fault may lie in a branch that no run takes.
+    if request.once and _seconds_saved(module.body.block) < seconds_to_compile(
+        count_table_ops(module)
+    ):
+        return Variant(None, [*place_all(module, "numpy", "one run would not repay compiling")])
+    _check_settings()
+    try:
+        padding = None
+        if not request.once and _has_growing_loops(module):
+            least = least_capacity(_largest_start(module))
+            capacity = least if request.capacity is None else request.capacity
+            padding = Padding(least, pad_loops(module, capacity) if capacity else 0)
+        return _compile(module, options)._replace(padding=padding, is_makeshift=is_makeshift)
+    except (MemoryError, PirError) as error:
+        return Variant(None, [], str(error) or "out of memory")
+
+
+def set_shapes(module: ModuleOp, shapes: Shapes) -> None:
+    for value, shape in zip(_dynamic_tensors(module, shapes), shapes.tensors):
+        set_type(value, type_of(TensorMeta(shape, tensor_meta(value.type).dtype)))
+    if any(shapes):
+        infer_types(module.body.block)
+
+
+def _dynamic_tensors(module: ModuleOp, shapes: Shapes) -> list[SSAValue]:
+    """Those among the inputs. The dynamic stacks among them get their types on the way."""
+    dynamic = [op.value for op in sources_of(module) if is_dynamic(port_type(op.value.type))]
+    for value, types in zip([x for x in dynamic if not is_tensor(x.type)], shapes.stacks):
+        if types is not None:
+            set_type(value, StackType.of(map(type_of, types)))
+    return [value for value in dynamic if is_tensor(value.type)]
+
+
+def _compile_general(module: ModuleOp, shapes: Shapes, options: Options) -> Variant | None:
+    """None if that cannot be done. Compiling for the exact shapes then finds any fault again."""
+    _check_settings()
+    patterns = open_inputs(_dynamic_tensors(module, shapes), shapes.tensors)
+    if (space := space_of(module)) is None:
+        return None
+    table = SizeTable(space)
+    try:
+        infer_types(module.body.block)
+        if _has_growing_loops(module):
+            return None  # `pad-loops` takes exact shapes.
+        variant = _compile(module, options, table)
+    except (MemoryError, PirError):
+        return None
+    return variant._replace(open_shapes=OpenShapes(patterns, table.program()), stacks=shapes.stacks)
+
+
+def _compile(module: ModuleOp, options: Options, table: SizeTable | None = None) -> Variant:
+    lowering = LowerNative(singly=options.profile is not None, reuse=options.eager_deletion)
+    sources = sources_of(module)
+    for index in options.fixed:
+        sources[index].attributes[FIXED] = UnitAttr()
+    lowering.choose_primitives(Context(), module)
+    preparation = split_preparation(module) if options.fixed else None
+    lowering.form_kernels(Context(), module, table)
+    placement, functions = [*placement_of(module)], functions_in(module)
+    if not functions:
+        return Variant(None, placement)
+    if table is not None:
+        forget_sizes(module)
+    # All go into one library, where equal kernels share their code.
+    code, signatures = _generate(functions, table)
+    described = [*map(_described, functions, signatures)]
+    object_code = assemble(code, [each.symbol for each in described])
+    plan = plan_of(module, options, {op: number for number, op in enumerate(functions)})
+    if preparation is not None:
+        PdOpToKernel("numpy").apply(Context(), preparation)
+        preparation = plan_of(preparation, Options(), {})
+    return Variant(Compiled(plan, described, object_code, preparation), placement)
 
 
 def _generate(
     functions: Sequence[NativeOp], table: SizeTable | None
-) -> tuple[Module, dict[NativeOp, Signature]]:
+) -> tuple[Module, list[Signature]]:
     code = Module(host())
-    return code, {
-        op: emit_function(code, op, f"run{n}", PythonCaller, table)
-        for n, op in enumerate(functions)
-    }
+    return code, [
+        emit_function(code, op, f"run{n}", PythonCaller, table) for n, op in enumerate(functions)
+    ]
 
 
-def compile_functions(functions: Sequence[NativeOp], options: Options) -> dict[NativeOp, Run]:
-    """All go into one library, where equal kernels share their code."""
-    code, signatures = _generate(functions, options.sizes)
-    return bind(signatures, load(code, [signature.symbol for signature in signatures.values()]))
+def _described(op: NativeOp, signature: Signature) -> Function:
+    results = [
+        None if shape is None else Result(shape, tensor_meta(type_).dtype)
+        for type_, shape in zip(op.result_types, signature.result_shapes)
+    ]
+    return Function(
+        signature.symbol,
+        [is_tensor(type_) for type_ in op.operand_types],
+        results,
+        [_described_stack(op.body.block, each) for each in signature.stacks],
+        signature.arena_bytes,
+        signature.local_bytes,
+        signature.uses_threads,
+    )
 
 
-def check_settings() -> None:
-    """A bad one is the user's to mend, and so no failure of the compiler."""
+def _described_stack(body: Block, op: pir.StackCreateOp) -> Stack:
+    source = next((at for at, value in enumerate(body.args) if value is op.source), None)
+    result = next((at for at, value in enumerate(yielded(body)) if value is op.stack), None)
+    is_pushed_on = any(isinstance(user, pir.TuplePushOp) for user in users_of(op.stack))
+    if source is None and result is None:
+        return Stack(None, None, None, is_pushed_on)
+    (layout := TupleLayout(held_by(op.stack))).pin_sizes()
+    return Stack(
+        StackLayout(layout.metas, layout.offsets, layout.size), source, result, is_pushed_on
+    )
+
+
+def _check_settings() -> None:
     host()
     thread_count()
 
@@ -68,56 +186,36 @@ def placement_of(module: ModuleOp) -> Placement:
     )
 
 
-def compile_module(module: ModuleOp, options: Options) -> tuple[Run | None, Placement]:
-    """There is nothing to run if no op has generated code.
-
-    With `options.sizes`, the table of sizes is the run's last argument."""
-    lowering = LowerNative(singly=options.profile is not None, reuse=options.eager_deletion)
-    sources = sources_of(module)
-    for index in options.fixed:
-        sources[index].attributes[FIXED] = UnitAttr()
-    lowering.choose_primitives(Context(), module)
-    preparation = split_preparation(module) if options.fixed else None
-    lowering.form_kernels(Context(), module, options.sizes)
-    placement, functions = placement_of(module), functions_in(module)
-    if options.sizes is not None:
-        forget_sizes(module)
-    run = prepare(module, options) if functions else None
-    if run is not None and preparation is not None:
-        prepared = Prepared(LoweredExecutable("numpy", preparation, Options()), options.fixed)
-        run = partial(_run_prepared, run, prepared, len(sources))
-    for function in functions:
-        function.body.detach_block(0)  # The instructions outlive it, and it is most of the IR.
-    return run, placement
+def _has_growing_loops(module: ModuleOp) -> bool:
+    if not any(map(is_loop, module.walk())):
+        return False
+    settle_shapes(module)
+    return bool(changing_loops(module))
 
 
-def compile_general(
-    module: ModuleOp, inputs: Sequence[SSAValue], examples: Sequence[Shape], options: Options
-) -> tuple[Run | None, Placement, OpenShapes] | None:
-    """For all shapes of these inputs that the program treats as it does the examples.
-
-    None if that cannot be done. Compiling for the exact shapes then finds any fault again."""
-    check_settings()
-    patterns = open_inputs(inputs, examples)
-    if (space := space_of(module)) is None:
-        return None
-    table = SizeTable(space)
-    try:
-        infer_types(module.body.block)
-        if any(map(is_loop, module.walk())):
-            settle_shapes(module)
-            if changing_loops(module):
-                return None  # `pad-loops` takes exact shapes.
-        run, placement = compile_module(module, replace(options, sizes=table))
-    except (MemoryError, PirError):
-        return None
-    return run, placement, OpenShapes(patterns, table.program())
+def _largest_start(module: ModuleOp) -> int:
+    """Of the sizes that a loop's values start with, and that then change."""
+    pairs = (
+        (tensor_meta(start.type).dims or (), tensor_meta(result.type).dims or ())
+        for op in module.walk()
+        if isinstance(op, pir.WhileOp)
+        for start, result in zip(op.initial, op.results)
+        if is_tensor(start.type) and is_tensor(result.type)
+    )
+    return max((m for pair in pairs for m, n in zip(*pair) if n == DYNAMIC), default=0)
 
 
-def _run_prepared(
-    run: Run, prepared: Prepared, count: int, arguments: Sequence[Data]
-) -> list[Data]:
-    return run([*arguments[:count], *prepared(arguments), *arguments[count:]])
+def _seconds_saved(block: Block) -> float:
+    """A guess at how much sooner one run ends if it is compiled."""
+    seconds = 0.0
+    for op in block.ops:
+        trips = _ASSUMED_TRIPS if is_loop(op) else 1
+        seconds += trips * sum(map(_seconds_saved, blocks_of(op)))
+        if isinstance(op, pd_op.TableOp):
+            metas = [tensor_meta(type_) for type_ in op.result_types if is_tensor(type_)]
+            elements = sum(prod(meta.shape) for meta in metas if meta.is_static)
+            seconds += _SECONDS_SAVED_PER_OP + elements * _SECONDS_SAVED_PER_ELEMENT
+    return seconds
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,8 @@ from xdsl_pir.passes.native.codegen.code import (
     Register,
     Variable,
 )
-from xdsl_pir.passes.native.codegen.functions import Caller, Stack, Status
+from xdsl_pir.passes.native.codegen.functions import Caller, Stack
+from xdsl_pir.passes.native.codegen.status import Status
 
 from .compiler import ARRAY_TYPE
 

@@ -3,14 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from xdsl_pir.ops.dtypes import Array
-from xdsl_pir.passes.native.codegen.tuples import TupleLayout
+from xdsl_pir.ops.meta import TensorMeta
 
 
-class ByteArrayLayout(TupleLayout):
+class StackLayout(NamedTuple):
+    """What the code generator's `TupleLayout` found."""
+
+    metas: list[TensorMeta | None]
+    offsets: list[int]
+    size: int
+
     def views(self, data: bytearray, index: int) -> tuple[Array | None, ...]:
         return tuple(
             meta and np.ndarray(meta.shape, meta.dtype, data, index * self.size + offset)
@@ -31,7 +38,7 @@ class ByteArrayLayout(TupleLayout):
 class PackedStack:
     """Reads like the interpreter's list of tuples."""
 
-    def __init__(self, layout: ByteArrayLayout, data: bytearray) -> None:
+    def __init__(self, layout: StackLayout, data: bytearray) -> None:
         self.layout, self.data = layout, data
 
     def __len__(self) -> int:

@@ -13,10 +13,11 @@ from support import assert_same, parse
 from support.nests import seeded_nest
 
 import xdsl_pir as pir
+from xdsl_pir.formats.ports import sinks_of, sources_of
 from xdsl_pir.interpreter.backends import make_executable
-from xdsl_pir.interpreter.executable import Options, sinks_of, sources_of
 from xdsl_pir.interpreter.native import compiler, cores, pipeline, threads
 from xdsl_pir.interpreter.native.stacks import PackedStack
+from xdsl_pir.interpreter.options import Options
 from xdsl_pir.interpreter.profile import Profile
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.passes.split_training import split_for_speed
@@ -224,14 +225,14 @@ def test_a_backward_is_compiled_for_the_shapes_on_the_stack_that_it_gets(monkeyp
 
 
 def test_open_sizes_are_compiled_once(monkeypatch):
-    compiled, interpreter = spy(monkeypatch, pipeline, "load"), pir.Interpreter(parse(DYNAMIC))
+    compiled, interpreter = spy(monkeypatch, pipeline, "assemble"), pir.Interpreter(parse(DYNAMIC))
     for size in [*range(1, 9)] * 2:
         np.testing.assert_array_equal(interpreter.run({"x": normal(size)})["y"], 2 * normal(size))
     assert len(compiled) == 1
 
 
 def test_a_small_single_run_is_not_compiled_unless_asked(monkeypatch):
-    compiled = spy(monkeypatch, pipeline, "load")
+    compiled = spy(monkeypatch, pipeline, "assemble")
     for setting, count in (("", 0), ("always", 1)):
         monkeypatch.setenv("XDSL_PIR_COMPILE", setting)
         assert pir.Interpreter(parse(DYNAMIC), once=True).run({"x": [1.0]})["y"] == 2

@@ -7,7 +7,6 @@ new value at the end is updated.
 
 from __future__ import annotations
 
-import warnings
 from collections import ChainMap, defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -23,6 +22,7 @@ from xdsl_pir.ops.meta import ArrayMeta, TensorMeta, join
 from xdsl_pir.ops.registry import all_ops
 from xdsl_pir.ops.value import Value, evaluating, zeros_like
 
+from ...notices import warn
 from ..tree import PaddleBlock, error_in
 from .branches import emit_if, fitted, in_dtype_of
 from .builder import Builder, Node, flattened, placeholder
@@ -303,7 +303,7 @@ class _Translator:
                 results = self._unknown(old)
         except (UntranslatableError, NotStaticError) as error:
             cause = f"{error}, so this is read as an unknown op"
-            warnings.warn(str(error_in(old.location, old.type, cause)), stacklevel=1)
+            warn(str(error_in(old.location, old.type, cause)))
             del self.builder.block.ops[emitted:]
             results = self._unknown(old)
         for slot, found in results.items():

@@ -1,0 +1,72 @@
+"""Gets variants: from the cache, from a child process, or by compiling here."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from xdsl_pir.dialects.collector import collector_paused
+from xdsl_pir.formats import cache
+
+from ..options import Options
+from .store import Store
+from .subject import Subject
+from .variant import Request, Variant
+
+if TYPE_CHECKING:
+    from .jobs import Job
+
+_SECONDS_TO_START, _SECONDS_TO_COMPILE_AN_OP = 0.15, 0.004
+_LONGEST_PAUSE_SECONDS = 0.7
+"""A program that compiles within this time is small."""
+
+
+def seconds_to_compile(table_ops: int) -> float:
+    return _SECONDS_TO_START + table_ops * _SECONDS_TO_COMPILE_AN_OP
+
+
+class Supply:
+    def __init__(self, subject: Subject, options: Options) -> None:
+        self._subject, self._options = subject, options
+        self.seconds_to_compile = seconds_to_compile(subject.outline.table_ops)
+        self.is_small = self.seconds_to_compile <= _LONGEST_PAUSE_SECONDS
+        self._has_child_declined = False
+
+    @cached_property
+    def _store(self) -> Store | None:
+        """A program that came from no file is printed for its key, which a small one does not
+        repay."""
+        subject = self._subject
+        is_worth_it = subject.original or (self._options.defers and not self.is_small)
+        if is_worth_it and subject.is_self_contained and cache.folder() is not None:
+            return Store(subject.text, self._options)
+        return None
+
+    def stored(self, request: Request) -> Variant | None:
+        return self._store and self._store.find(request)
+
+    def compile_here(self, request: Request) -> Variant:
+        from .pipeline import compile_variant
+
+        with collector_paused():
+            variant = compile_variant(self._subject.copy(), request, self._options)
+        if self._store is not None:
+            self._store.keep(request, variant)
+        return variant
+
+    def has_child(self) -> bool:
+        from .jobs import can_start
+
+        return not self._has_child_declined and can_start() and self._subject.is_self_contained
+
+    def start_child(self, request: Request, *, is_awaited_at_exit: bool) -> Job:
+        from .jobs import Job, Order
+
+        options, text = self._options, self._subject.text
+        order = Order(text, request, options.eager_deletion, options.fixed, cache.installation())
+        return Job(order, is_awaited_at_exit=is_awaited_at_exit)
+
+    def outcome_of(self, job: Job) -> Variant | None:
+        """Once a child has declined a job, none is asked again."""
+        self._has_child_declined = job.variant is None and not job.is_left_behind
+        return job.variant
