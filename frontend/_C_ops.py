@@ -346,6 +346,26 @@ def box_coder(prior_box: Tensor, prior_box_var: Tensor | None, target_box: Tenso
     """Encodes boxes as offsets from anchors, or decodes them."""
     return call("box_coder", prior_box, prior_box_var, target_box, code_type, box_normalized, axis, variance)
 
+def packed_matmul(x: Tensor, panels: Tensor, bias: Tensor) -> Tensor:
+    """`x` times a matrix, plus `bias`. The matrix is cut into `panels` of columns, as [panel, row, column]; columns past the bias are padding."""
+    return call("packed_matmul", x, panels, bias)
+
+def packed_convolution(x: Tensor, panels: Tensor, bias: Tensor, strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int], groups: int, same: bool, planar: bool) -> Tensor:
+    """A 2-D convolution plus `bias`, with a channels-last result. Each group's filters are cut into `panels`, as [panel, row, column, channel, filter]. `x` is channels last, unless it is `planar`."""
+    return call("packed_convolution", x, panels, bias, strides, paddings, dilations, groups, same, planar)
+
+def depthwise_channels_last(x: Tensor, filter: Tensor, bias: Tensor, strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int], same: bool) -> Tensor:
+    """A 2-D convolution of each channel by itself, plus `bias`. The filter is [row, column, channel]."""
+    return call("depthwise_channels_last", x, filter, bias, strides, paddings, dilations, same)
+
+def pool_channels_last(x: Tensor, window: Sequence[int], strides: Sequence[int], paddings: Sequence[int], placement: str, is_max: bool, exclusive: bool) -> Tensor:
+    """`max_pool`, or else `average_pool`, of a channels-last tensor."""
+    return call("pool_channels_last", x, window, strides, paddings, placement, is_max, exclusive)
+
+def sum_of_pixels(x: Tensor) -> Tensor:
+    """The sum over all axes but the first and the last, which keeps them."""
+    return call("sum_of_pixels", x)
+
 def real(x: Tensor) -> Tensor:
     """The real part."""
     return call("real", x)

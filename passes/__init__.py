@@ -34,6 +34,7 @@ _CLASSES = {
     "inline-calls": "inline_calls.InlineCalls",
     "inline-pylayer": "inline_pylayer.InlinePyLayer",
     "native-primitives": "native.primitives.NativePrimitives",
+    "channels-last": "native.channels_last.ChannelsLast",
     "fuse-kernels": "native.fusion.FuseKernels",
     "outline-native": "native.outlining.OutlineNative",
     "plan-buffers": "native.buffers.PlanBuffers",

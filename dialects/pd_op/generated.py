@@ -1109,6 +1109,68 @@ class BoxCoderOp(TableOp):
     if TYPE_CHECKING:
         def __init__(self, prior_box: Value, prior_box_var: Value | None = ..., target_box: Value = ..., code_type: str = "encode_center_size", box_normalized: bool = True, axis: int = 0, variance: Sequence[float] = (), *, result_types: Types = None) -> None: ...
 
+class PackedMatmulOp(TableOp):
+    """`x` times a matrix, plus `bias`. The matrix is cut into `panels` of columns, as [panel, row, column]; columns past the bias are padding."""
+    name = "pd_op.packed_matmul"
+    x = operand(0)
+    panels = operand(1)
+    bias = operand(2)
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, panels: Value, bias: Value, *, result_types: Types = None) -> None: ...
+
+class PackedConvolutionOp(TableOp):
+    """A 2-D convolution plus `bias`, with a channels-last result. Each group's filters are cut into `panels`, as [panel, row, column, channel, filter]. `x` is channels last, unless it is `planar`."""
+    name = "pd_op.packed_convolution"
+    x = operand(0)
+    panels = operand(1)
+    bias = operand(2)
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    dilations = attribute("dilations")
+    groups = attribute("groups")
+    same = attribute("same")
+    planar = attribute("planar")
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, panels: Value, bias: Value, strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int], groups: int, same: bool, planar: bool, *, result_types: Types = None) -> None: ...
+
+class DepthwiseChannelsLastOp(TableOp):
+    """A 2-D convolution of each channel by itself, plus `bias`. The filter is [row, column, channel]."""
+    name = "pd_op.depthwise_channels_last"
+    x = operand(0)
+    filter = operand(1)
+    bias = operand(2)
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    dilations = attribute("dilations")
+    same = attribute("same")
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, filter: Value, bias: Value, strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int], same: bool, *, result_types: Types = None) -> None: ...
+
+class PoolChannelsLastOp(TableOp):
+    """`max_pool`, or else `average_pool`, of a channels-last tensor."""
+    name = "pd_op.pool_channels_last"
+    x = operand(0)
+    window = attribute("window")
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    placement = attribute("placement")
+    is_max = attribute("is_max")
+    exclusive = attribute("exclusive")
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, window: Sequence[int], strides: Sequence[int], paddings: Sequence[int], placement: str, is_max: bool, exclusive: bool, *, result_types: Types = None) -> None: ...
+
+class SumOfPixelsOp(TableOp):
+    """The sum over all axes but the first and the last, which keeps them."""
+    name = "pd_op.sum_of_pixels"
+    x = operand(0)
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
+
 class RealOp(TableOp):
     """The real part."""
     name = "pd_op.real"
@@ -7719,6 +7781,11 @@ OPS: tuple[type[TableOp], ...] = (
     YoloBoxOp,
     PriorBoxOp,
     BoxCoderOp,
+    PackedMatmulOp,
+    PackedConvolutionOp,
+    DepthwiseChannelsLastOp,
+    PoolChannelsLastOp,
+    SumOfPixelsOp,
     RealOp,
     RealGradOp,
     ImagOp,

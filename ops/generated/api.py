@@ -443,6 +443,26 @@ def box_coder(prior_box: Value, prior_box_var: Value | None, target_box: Value, 
     """Encodes boxes as offsets from anchors, or decodes them."""
     return apply("box_coder", prior_box, prior_box_var, target_box, code_type, box_normalized, axis, variance)
 
+def packed_matmul(x: Value, panels: Value, bias: Value) -> Value:
+    """`x` times a matrix, plus `bias`. The matrix is cut into `panels` of columns, as [panel, row, column]; columns past the bias are padding."""
+    return apply("packed_matmul", x, panels, bias)
+
+def packed_convolution(x: Value, panels: Value, bias: Value, strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int], groups: int, same: bool, planar: bool) -> Value:
+    """A 2-D convolution plus `bias`, with a channels-last result. Each group's filters are cut into `panels`, as [panel, row, column, channel, filter]. `x` is channels last, unless it is `planar`."""
+    return apply("packed_convolution", x, panels, bias, strides, paddings, dilations, groups, same, planar)
+
+def depthwise_channels_last(x: Value, filter: Value, bias: Value, strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int], same: bool) -> Value:
+    """A 2-D convolution of each channel by itself, plus `bias`. The filter is [row, column, channel]."""
+    return apply("depthwise_channels_last", x, filter, bias, strides, paddings, dilations, same)
+
+def pool_channels_last(x: Value, window: Sequence[int], strides: Sequence[int], paddings: Sequence[int], placement: str, is_max: bool, exclusive: bool) -> Value:
+    """`max_pool`, or else `average_pool`, of a channels-last tensor."""
+    return apply("pool_channels_last", x, window, strides, paddings, placement, is_max, exclusive)
+
+def sum_of_pixels(x: Value) -> Value:
+    """The sum over all axes but the first and the last, which keeps them."""
+    return apply("sum_of_pixels", x)
+
 def real(x: Value) -> Value:
     """The real part."""
     return apply("real", x)

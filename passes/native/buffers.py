@@ -30,8 +30,8 @@ from xdsl_pir.ops.buffers import ALIGNMENT
 from xdsl_pir.ops.symbolic import has_symbols, same
 
 from .arena import Arena, Space
-from .kinds import Kind, kind_in_kernel
-from .tensors import bytes_of, is_row_write, shape_of
+from .kinds import LOOP_NESTS, Kind, kind_in_kernel
+from .tensors import bytes_of, is_row_write, name_of, shape_of
 
 ELSEWHERE, CARRIED, ON_STACK, IN_PLACE = -1, -2, -3, -4
 
@@ -186,6 +186,8 @@ def _reads_in_step(kernel: FusedOp, value: SSAValue) -> bool:
     """Whether each element is read only to make the result's element at the same place."""
     body = kernel.body.block
     if len(kernel.results) > 1 or any(kind_in_kernel(op) is Kind.REDUCTION for op in body.ops):
+        return False
+    if any(nest.repeats for op in body.ops if (nest := LOOP_NESTS.get(name_of(op)))):
         return False
     return all(
         same(shape_of(argument), shape_of(kernel.results[0]))

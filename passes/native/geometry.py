@@ -11,11 +11,15 @@ from xdsl_pir.ops.symbolic import same
 
 from .tensors import name_of, shape_of
 
+_CHANNELS_LAST = ("packed_convolution", "depthwise_channels_last", "pool_channels_last")
+
 
 def slides_of(op: OpCall) -> list[Slide]:
     """How the window of a fold, a pooling or a convolution moves down and across."""
     given = dict(zip(op.definition.spec.position, op.arguments()))
     size, strides, paddings = shape_of(op.operands[0])[2:], given["strides"], given["paddings"]
+    if name_of(op) in _CHANNELS_LAST and not given.get("planar"):
+        size = shape_of(op.operands[0])[1:-1]
     if name_of(op) == "fold":
         top, left, bottom, right = paddings
         size, window = given["output_sizes"], given["kernel_sizes"]
@@ -23,7 +27,14 @@ def slides_of(op: OpCall) -> list[Slide]:
     if "window" in given:
         return slides(size, given["window"], strides, paddings, (1, 1), given["placement"])
     placement = "same" if given["same"] else "floor"
-    return slides(size, _filter_shape(op)[2:], strides, paddings, given["dilations"], placement)
+    return slides(size, _window_of(op), strides, paddings, given["dilations"], placement)
+
+
+def _window_of(op: OpCall) -> Shape:
+    if name_of(op) not in _CHANNELS_LAST:
+        return _filter_shape(op)[2:]
+    shape = shape_of(op.operands[1])
+    return shape[1:3] if name_of(op) == "packed_convolution" else shape[:2]
 
 
 def is_depthwise(convolution: OpCall) -> bool:

@@ -22,6 +22,9 @@ from .geometry import reduction_split, slides_of
 from .tensors import FLOATS, dtype_of, is_native_tensor, name_of, shape_of, size_of, tensors_of
 
 _LONGEST_WINDOW = 16
+_WIDEST_PANEL = 64
+MOST_PLANES = 4
+"""An image with so few channels is read as it lies, channels first."""
 
 
 class Kind(Enum):
@@ -46,6 +49,8 @@ class Support(NamedTuple):
     """Whether the code handles this op's shapes, dtypes and attributes."""
     reads_strides: bool = False
     """A loop nest without this needs contiguous operands."""
+    repeats: bool = False
+    """Whether it may compute an element twice, so that its result must not replace an operand."""
 
 
 def kind_of(op: object) -> Kind | None:
@@ -98,6 +103,24 @@ def _covers_windows(op: OpCall) -> bool:
 
 def _covers_pooling(op: OpCall) -> bool:
     return op.argument("placement") != "adaptive" and _covers_windows(op)
+
+
+def _has_one_float_dtype(op: OpCall) -> bool:
+    return all(dtype_of(value) == dtype_of(op.results[0]) in FLOATS for value in op.operands)
+
+
+def _covers_packed(op: OpCall) -> bool:
+    return _has_one_float_dtype(op) and shape_of(op.operands[1])[-1] <= _WIDEST_PANEL
+
+
+def _covers_packed_convolution(op: OpCall) -> bool:
+    is_plain_image = op.argument("groups") == 1 and shape_of(op.operands[1])[3] <= MOST_PLANES
+    is_readable = is_plain_image or not op.argument("planar")
+    return is_readable and _covers_packed(op) and _covers_windows(op)
+
+
+def _covers_depthwise(op: OpCall) -> bool:
+    return _has_one_float_dtype(op) and _covers_windows(op)
 
 
 def _is_indexed(op: OpCall) -> bool:
@@ -153,6 +176,11 @@ LOOP_NESTS = {
     "max_pool": Support(Kind.ANCHOR, _covers_pooling),
     "max_pool_index": Support(Kind.ANCHOR, _covers_pooling),
     "average_pool": Support(Kind.ANCHOR, _covers_pooling),
+    "packed_matmul": Support(Kind.ANCHOR, _covers_packed, repeats=True),
+    "packed_convolution": Support(Kind.ANCHOR, _covers_packed_convolution, repeats=True),
+    "depthwise_channels_last": Support(Kind.ANCHOR, _covers_depthwise, repeats=True),
+    "pool_channels_last": Support(Kind.ANCHOR, _covers_pooling, repeats=True),
+    "sum_of_pixels": Support(Kind.ANCHOR, _has_one_float_dtype, repeats=True),
     "index_select": Support(Kind.ANCHOR, _covers_select, reads_strides=True),
     "take_along_axis": Support(Kind.ANCHOR, _covers_take, reads_strides=True),
     "put_along_axis": Support(Kind.UNFUSED, _covers_put, reads_strides=True),

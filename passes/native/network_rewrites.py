@@ -2,12 +2,14 @@
 
 from math import gcd, prod
 
+from xdsl_pir.dialects.emitter import Symbol
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.lib.windows import Pooling, Slide, Sliding
 from xdsl_pir.ops.meta import Ints, TensorMeta
 from xdsl_pir.ops.symbolic import hint, is_symbolic, same
 from xdsl_pir.ops.value import Value
 
+from .preparation import is_weight
 from .rewrites import reshaped, rewrites
 from .tensors import FLOATS
 
@@ -16,6 +18,11 @@ _CACHED = 1 << 21
 """A vector times a larger matrix is a sum of rows, which reads the matrix in order."""
 _FEW_SAMPLES = 4
 """So few vectors are better multiplied by a matrix as a reduction than as a product."""
+
+
+def _is_packed(weights: Value) -> bool:
+    """Whether `channels-last` will have a better form."""
+    return isinstance(weights, Symbol) and is_weight(weights.ssa)
 
 
 def _inner_products(x: Value, y: Value) -> Value:
@@ -31,6 +38,8 @@ def _matmul(result: TensorMeta, x: Value, y: Value, turn_x: bool, turn_y: bool) 
         return reshaped(op.matmul(op.reshape(x, (1, -1)), y, False, turn_y), result.shape)
     if y.ndim == 1:
         return reshaped(op.matmul(x, op.reshape(y, (1, -1)), turn_x, True), result.shape)
+    if y.ndim == 2 and _is_packed(y) and not turn_x and result.shape[-1] > 1:
+        return None
     is_vector = same(prod(result.shape[:-1]), 1)
     if y.ndim == 2 and not turn_y and is_vector and hint(prod(y.dims)) > _CACHED:
         return reshaped(op.sum(op.reshape(x, (-1, 1)) * y, (0,), x.dtype, True), result.shape)
@@ -55,7 +64,7 @@ def _convolution(result: TensorMeta, x: Value, filter: Value, how: Sliding) -> V
         out = op.convolution(_with_height(x), _with_height(filter), *_as_2d(how))
         return reshaped(out, result.shape)
     sizes = (*x.dims[2:], *filter.dims[2:], *result.shape[2:])
-    if not same(prod(sizes), 1) or how.groups != 1 or any(how.paddings):
+    if not same(prod(sizes), 1) or how.groups != 1 or any(how.paddings) or _is_packed(filter):
         return None
     vectors, matrix = op.flatten(x, 1, -1), op.flatten(filter, 1, -1)
     if hint(x.dims[0]) <= _FEW_SAMPLES:
@@ -98,9 +107,38 @@ def _input_adjoint(
         mirrored = op.flip(op.transpose(by_group, (0, 2, 1, 3)), (3,))
         mirrored = op.reshape(mirrored, (groups * channels, -1, *window))
         return op.convolution(y, mirrored, *how._replace(paddings=full, same=False))
+    if _is_packed(filter) and groups == 1 and all(map(_has_even_phases, axes)):
+        return _by_phases(y, filter, axes)
     gradients = op.reshape(y, (y.dims[0], groups, filters // groups, -1))
     columns = op.matmul(op.flatten(by_group, 2, 3), gradients, True, False)
     return _folded(op.flatten(columns, 1, 2), axes)
+
+
+def _has_even_phases(axis: Slide) -> bool:
+    """Whether each place within a stride gets as many terms, and the windows reach the end."""
+    is_even = axis.dilation == 1 and axis.window % axis.stride == 0
+    covered = (axis.places - 1) * axis.stride + axis.window
+    return is_even and axis.before + axis.size <= covered
+
+
+def _by_phases(y: Value, filter: Value, axes: list[Slide]) -> Value:
+    """One convolution gives each place within a stride as channels, which are then interleaved."""
+    (inputs, outputs, *_), (down, across) = filter.dims, (axis.stride for axis in axes)
+    window = [axis.window // axis.stride for axis in axes]
+    phases = op.flip(op.reshape(filter, (inputs, outputs, window[0], down, -1, across)), (2, 4))
+    phases = op.reshape(op.transpose(phases, (3, 5, 1, 0, 2, 4)), (-1, inputs, *window))
+    paddings = [length - 1 for length in window for _ in range(2)]
+    parts = op.transpose(
+        op.convolution(y, phases, (1, 1), paddings, (1, 1), 1, False), (0, 2, 3, 1)
+    )
+    samples, height, width, _ = parts.dims
+    parts = op.reshape(parts, (samples, height, width, down, across, outputs))
+    shape = samples, outputs, height * down, width * across
+    whole = op.reshape(op.transpose(parts, (0, 5, 1, 3, 2, 4)), shape)
+    if same(shape[2:], [axis.size for axis in axes]):
+        return whole
+    starts, ends = zip(*((axis.before, axis.before + axis.size) for axis in axes))
+    return op.strided_slice(whole, (2, 3), starts, ends, (1, 1))
 
 
 def _folded(columns: Value, axes: list[Slide]) -> Value:

@@ -17,6 +17,7 @@ from ..lowering.options import ExportOptions, with_shape
 from ..pd_op_to_kernel import PdOpToKernel, lift
 from ..raise_to_pir import raise_to_pir
 from .buffers import PlanBuffers
+from .channels_last import ChannelsLast
 from .fusion import FuseKernels
 from .open_sizes import open_inputs, pass_sizes, space_of
 from .outlining import OutlineNative
@@ -61,6 +62,7 @@ class LowerNative(ModulePass):
     def choose_primitives(self, ctx: Context, op: ModuleOp) -> None:
         """The first half. After it, the back end splits off the work on fixed weights."""
         NativePrimitives().apply(ctx, op)
+        ChannelsLast().apply(ctx, op)
 
     def form_kernels(self, ctx: Context, op: ModuleOp, table: SizeTable | None) -> None:
         if table is not None:

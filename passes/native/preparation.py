@@ -20,6 +20,7 @@ from xdsl_pir.ops.symbolic import has_symbols
 
 from .tensors import has_entry_trait, size_of, tensors_of
 
+_MOST_SOURCES = 32
 _MOST_GROWTH, _FREE_ELEMENTS = 16, 1 << 16
 """A packed filter is larger than its source, but a broadcast is not worth its memory."""
 
@@ -31,6 +32,19 @@ def fixed_values(module: ModuleOp) -> set[SSAValue]:
         if FIXED in op.attributes if isinstance(op, InputOp) else _keeps_fixed(op, fixed):
             fixed.update(op.results)
     return fixed
+
+
+def is_weight(value: SSAValue) -> bool:
+    """A quick look at whether one value is fixed, for while ops are being replaced."""
+    found, is_fed = [value], False
+    for op in (each.owner for each in found):
+        if isinstance(op, InputOp) and FIXED in op.attributes:
+            is_fed = True
+        elif isinstance(op, pd_op.TableOp | DenseOp | pir.NoneOp) and len(found) < _MOST_SOURCES:
+            found += op.operands
+        else:
+            return False
+    return is_fed
 
 
 def _keeps_fixed(op: Operation, fixed: set[SSAValue]) -> bool:

@@ -7,10 +7,12 @@ from xdsl_pir.dialects.pd_op.table_op import OpCall
 from ..geometry import is_depthwise
 from ..kinds import Kind
 from ..tensors import name_of
+from .channel_windows import Depthwise, Pool, emit_sum_of_pixels
 from .convolutions import Convolution, FilterAdjoint
 from .indexing import emit_gather, emit_row_scatter, emit_row_write, emit_scatter
 from .kernel import Kernel, Launch
 from .nests import emit_concat, emit_iota, emit_nest
+from .packed_products import IndirectConvolution, PackedMatmul, PlanarConvolution
 from .products import Matmul
 from .windows import (
     emit_depthwise,
@@ -31,6 +33,10 @@ def _emit_filter_adjoint(kernel: Kernel, op: OpCall) -> list[Launch]:
     return FilterAdjoint(kernel, op).emit()
 
 
+def _emit_packed_convolution(kernel: Kernel, op: OpCall) -> list[Launch]:
+    return (PlanarConvolution if op.argument("planar") else IndirectConvolution)(kernel, op).emit()
+
+
 _EMITTERS: dict[str, Callable[[Kernel, OpCall], list[Launch]]] = {
     "matmul": lambda kernel, op: Matmul(kernel, op).emit(),
     "convolution": _emit_convolution,
@@ -39,6 +45,11 @@ _EMITTERS: dict[str, Callable[[Kernel, OpCall], list[Launch]]] = {
     "average_pool": emit_pool,
     "max_pool_index": emit_pool_index,
     "fold": emit_fold,
+    "packed_matmul": lambda kernel, op: PackedMatmul(kernel, op).emit(),
+    "packed_convolution": _emit_packed_convolution,
+    "depthwise_channels_last": lambda kernel, op: Depthwise(kernel, op).emit(),
+    "pool_channels_last": lambda kernel, op: Pool(kernel, op).emit(),
+    "sum_of_pixels": emit_sum_of_pixels,
     "index_select": emit_gather,
     "take_along_axis": emit_gather,
     "put_along_axis": emit_scatter,

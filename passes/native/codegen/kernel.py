@@ -142,7 +142,7 @@ class Kernel:
         first = len(block.args) if only_copies else 0
         values = [*block.args[first:], *yielded(block)]
         addresses = [(self.arguments + (first + i)).load() for i in range(len(values) + 1)]
-        self._status = Pointer(addresses[-1], I8)
+        self.status = Pointer(addresses[-1], I8)
         self._sizes: dict[int, Register] = {}
         self._sizes_at = first + len(addresses)
         self.code.find_size = self._find_size
@@ -181,7 +181,7 @@ class Kernel:
 
     @property
     def scratch(self) -> Pointer:
-        return self._status + ALIGNMENT
+        return self.status + ALIGNMENT
 
     def allocate(self, element: Type, count: int) -> Pointer:
         """Space of the running thread's own."""
@@ -211,7 +211,7 @@ class Kernel:
 
     def refuse(self, faulty: Register, mask: Register | None = None) -> None:
         with self.code.when((faulty & mask if mask else faulty).any()):
-            self._status.store(1)
+            self.status.store(1)
 
     def each_vector(
         self, start: Index, stop: Index, width: int, body: Callable[[Index, Register | None], None]

@@ -40,7 +40,7 @@ from .kernel import (
 
 _CHUNK = 4096
 """The columns in one unit of work, where rows are long and not reduced."""
-_MOST_FLOAT32_TERMS = 128
+MOST_FLOAT32_TERMS = 128
 """Longer sums are accumulated in float64."""
 _MOST_BLOCKS = 16
 _LONGEST_KEPT_ROW = 4096
@@ -54,7 +54,7 @@ class _Reduction:
         self._kernel = kernel
         self._combine = {"sum": add, "max": maximum, "min": minimum}[name_of(op)]
         self.dtype = dtype_of(self.result)
-        is_long = self._combine is add and (is_symbolic(terms) or terms > _MOST_FLOAT32_TERMS)
+        is_long = self._combine is add and (is_symbolic(terms) or terms > MOST_FLOAT32_TERMS)
         self.wide = dtypes.float64 if is_long and self.dtype == dtypes.float32 else self.dtype
 
     def identity(self) -> Register:

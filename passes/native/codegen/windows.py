@@ -184,17 +184,21 @@ def emit_depthwise_filter_adjoint(kernel: Kernel, op: OpCall) -> list[Launch]:
     return [kernel.finish("depthwise_adjoint", domain[0], vectors * area * 3)]
 
 
+def counted_length(slide: Slide, start: Register, exclusive: bool, element: str) -> Register:
+    """Of a window that is averaged, as `pooling.py` counts it."""
+    if exclusive:
+        found = (start + slide.window).apply("smin", slide.size) - start.apply("smax", 0)
+    else:
+        found = (start + slide.window).apply("smin", slide.size + slide.before) - start
+    return found.apply("smax", 1).cast("sitofp", element)
+
+
 def emit_pool(kernel: Kernel, op: OpCall) -> list[Launch]:
     stencil, is_average = _Stencil(kernel, op), name_of(op) == "average_pool"
     combine, identity = (add, 0) if is_average else (maximum, -inf)
 
     def length(slide: Slide, start: Register) -> Register:
-        """As `pooling.py` counts it."""
-        if op.argument("exclusive"):
-            found = (start + slide.window).apply("smin", slide.size) - start.apply("smax", 0)
-        else:
-            found = (start + slide.window).apply("smin", slide.size + slide.before) - start
-        return found.apply("smax", 1).cast("sitofp", stencil.zero.type.element)
+        return counted_length(slide, start, op.argument("exclusive"), stencil.zero.type.element)
 
     def strip(plane: Index, column: Index) -> Callable[[Index], Register]:
         taps = stencil.taps(column)

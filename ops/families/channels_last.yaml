@@ -1,0 +1,34 @@
+- op: packed_matmul
+  doc: "`x` times a matrix, plus `bias`. The matrix is cut into `panels` of columns, as [panel, row, column]; columns past the bias are padding."
+  args: (Tensor x, Tensor panels, Tensor bias)
+  output: Tensor(out)
+  dtypes: float
+  traits: own
+
+- op: packed_convolution
+  doc: A 2-D convolution plus `bias`, with a channels-last result. Each group's filters are cut into `panels`, as [panel, row, column, channel, filter]. `x` is channels last, unless it is `planar`.
+  args: (Tensor x, Tensor panels, Tensor bias, int[] strides, int[] paddings, int[] dilations, int groups, bool same, bool planar)
+  output: Tensor(out)
+  dtypes: float
+  traits: own
+
+- op: depthwise_channels_last
+  doc: A 2-D convolution of each channel by itself, plus `bias`. The filter is [row, column, channel].
+  args: (Tensor x, Tensor filter, Tensor bias, int[] strides, int[] paddings, int[] dilations, bool same)
+  output: Tensor(out)
+  dtypes: float
+  traits: own
+
+- op: pool_channels_last
+  doc: "`max_pool`, or else `average_pool`, of a channels-last tensor."
+  args: (Tensor x, int[] window, int[] strides, int[] paddings, str placement, bool is_max, bool exclusive)
+  output: Tensor(out)
+  dtypes: float
+  traits: own
+
+- op: sum_of_pixels
+  doc: The sum over all axes but the first and the last, which keeps them.
+  args: (Tensor x)
+  output: Tensor(out)
+  dtypes: float
+  traits: own

@@ -1,0 +1,313 @@
+"""Packs the layers that have fixed weights, and keeps the images between them channels last.
+
+```mlir
+%c = pd_op.convolution(%x, %w)        %0 = pd_op.packed_convolution(%x, %panels, %bias)
+%s = pd_op.add(%c, %b)           =>   %1 = pd_op.tanh(%0)
+%y = pd_op.tanh(%s)                   %y = pd_op.transpose(%1, perm = [0, 3, 1, 2])
+```
+It runs after `native-primitives`. What it does to weights is ordinary ops, which `preparation.py`
+then moves out of the program.
+
+A convolution's result gets a twin: the same elements with the channels last. An op that can work on
+twins does, and its result gets one too. Any other op reads a transposed view of the twin. A twin's
+pixels may have any shape, so a reshape that keeps samples and channels does not part two kernels.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import prod
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Operation, SSAValue
+from xdsl.passes import ModulePass
+from xdsl.transforms.common_subexpression_elimination import cse
+
+from xdsl_pir.dialects import pd_op, pir
+from xdsl_pir.dialects.emitter import Emitter, Symbol
+from xdsl_pir.dialects.marks import FIXED
+from xdsl_pir.dialects.pd_op.table_op import OpCall
+from xdsl_pir.dialects.walking import discard
+from xdsl_pir.ops.generated import api as op
+from xdsl_pir.ops.lib.sizes import moved
+from xdsl_pir.ops.lib.windows import Pooling
+from xdsl_pir.ops.meta import Shape
+from xdsl_pir.ops.symbolic import same
+from xdsl_pir.ops.value import Value, apply
+
+from ..entry import our_regions
+from .codegen.machine import host
+from .kinds import MOST_PLANES, Kind, kind_in_kernel, kind_of
+from .packing import Registers, is_pointwise, packed_convolution, packed_product
+from .preparation import fixed_values
+from .scales import Layer, fold_scales
+from .tensors import name_of, shape_of, tensors_of
+
+_LONGEST_SUM = 1 << 14
+"""A packed kernel adds its terms one after another, so a longer sum would lose accuracy."""
+
+
+@dataclass(frozen=True)
+class ChannelsLast(ModulePass):
+    name = "channels-last"
+
+    vector_bytes: int = 0
+    """The size of the vector registers to cut weights for. 0 is this processor's."""
+    vector_registers: int = 0
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        if not any(FIXED in each.attributes for each in op.ops):
+            return  # There will be no preparation, so each run would pack again.
+        names = {name_of(each) for each in op.walk()}
+        if "convolution_filter_adjoint" in names or names.isdisjoint(("convolution", "matmul")):
+            return
+        fixed = fixed_values(op)
+        ops = [each for each in op.body.walk() if not each.results or each.results[0] not in fixed]
+        layers = {each: layer for each in ops if (layer := _layer_of(each, fixed))}
+        if not layers:
+            return
+        fold_scales(ops, layers, fixed)
+        registers = Registers(
+            self.vector_bytes or host().vector_bytes,
+            self.vector_registers or host().vector_registers,
+        )
+        _Twins(layers, registers).convert(list(op.body.walk()))
+        _drop_unused(op)
+        for region in our_regions(op):
+            cse(region)  # The steps of a recurrence pack the same weights.
+
+
+def _layer_of(call: Operation, fixed: set[SSAValue]) -> Layer | None:
+    if name_of(call) not in ("convolution", "matmul") or call.operands[1] not in fixed:
+        return None
+    if not isinstance(call, pd_op.TableOp) or kind_of(call) is None:
+        return None
+    weights: Value = Symbol(call.operands[1])
+    if name_of(call) == "matmul":
+        if weights.ndim != 2 or call.argument("transpose_x"):
+            return None
+        if not call.argument("transpose_y"):
+            with Emitter.ahead_of(call).tracing():
+                weights = op.transpose(weights, (1, 0))
+    return Layer(call, weights) if prod(weights.dims[1:]) <= _LONGEST_SUM else None
+
+
+def _drop_unused(module: ModuleOp) -> None:
+    for each in list(module.body.walk(reverse=True)):
+        is_plain = isinstance(each, pir.CombineOp) or kind_in_kernel(each) is not None
+        if is_plain and all(result.first_use is None for result in each.results):
+            discard(each)
+
+
+def _shaped(x: Value, shape: Shape) -> Value:
+    return x if same(x.dims, shape) else op.reshape(x, shape)
+
+
+def _is_one(shape: Shape) -> bool:
+    return same(prod(shape), 1)
+
+
+def _ssa(x: Value) -> SSAValue:
+    assert isinstance(x, Symbol)
+    return x.ssa
+
+
+def _viewed(value: SSAValue) -> SSAValue:
+    while isinstance(owner := value.owner, OpCall) and kind_in_kernel(owner) is Kind.VIEW:
+        value = owner.operands[0]
+    return value
+
+
+class _Twins:
+    def __init__(self, layers: dict[Operation, Layer], registers: Registers) -> None:
+        self._layers, self._registers = layers, registers
+        self._twins: dict[SSAValue, Value] = {}
+        self._is_twin: set[SSAValue] = set()
+        self._restored: dict[SSAValue, SSAValue] = {}
+        self._rules: dict[str, Callable[[OpCall], Value | None]] = {
+            "reshape": self._reshape,
+            "transpose": self._transpose,
+            "concat": self._along_axis,
+            "index_select": self._along_axis,
+            "slice": self._slice,
+            "strided_slice": self._slice,
+            "max_pool": self._pool,
+            "average_pool": self._pool,
+            **dict.fromkeys(("sum", "max", "min"), self._reduction),
+        }
+
+    def convert(self, ops: list[Operation]) -> None:
+        """The ops that got twins stay, and lose their users."""
+        for each in ops:
+            if isinstance(each, pir.CombineOp) and self._is_only_joined(each):
+                continue
+            has_twins = any(value in self._twins for value in tensors_of(each))
+            if has_twins or each in self._layers or self._turns_twin(each):
+                with Emitter.ahead_of(each).tracing():
+                    twin = self._twin_of_result(each)
+                if twin is not None:
+                    self._twins[each.results[0]] = twin
+                    self._is_twin.add(_ssa(twin))
+                else:
+                    self._restore_operands(each)
+
+    def _is_only_joined(self, combine: pir.CombineOp) -> bool:
+        return all(name_of(use.operation) == "concat" for use in combine.combined.uses)
+
+    def _turns_twin(self, each: Operation) -> bool:
+        return name_of(each) == "transpose" and _viewed(each.operands[0]) in self._is_twin
+
+    def _twin_of_result(self, each: Operation) -> Value | None:
+        if each in self._layers:
+            return self._layer(self._layers[each])
+        if (kind := kind_of(each)) is None or not isinstance(each, OpCall):
+            return None
+        rule = self._elementwise if kind is Kind.ELEMENTWISE else self._rules.get(name_of(each))
+        return None if rule is None else rule(each)
+
+    def _restore_operands(self, each: Operation) -> None:
+        for index, value in enumerate(each.operands):
+            if value in self._twins:
+                each.operands[index] = self._restore(value)
+            elif isinstance(value.owner, pir.CombineOp):
+                self._restore_operands(value.owner)
+
+    def _restore(self, value: SSAValue) -> SSAValue:
+        """A view of the twin that has the value's layout."""
+        if value not in self._restored:
+            shape, owner = shape_of(value), value.owner
+            assert isinstance(owner, Operation)
+            with Emitter.ahead_of(owner).tracing():
+                if _is_one(shape[1:2]) or _is_one(shape[2:]):
+                    restored = _shaped(self._twins[value], shape)
+                else:
+                    restored = moved(self._last(value), len(shape) - 1, 1)
+            self._restored[value] = _ssa(restored)
+        return self._restored[value]
+
+    def _plain(self, value: SSAValue) -> Value:
+        return Symbol(self._restore(value) if value in self._twins else value)
+
+    def _last(self, value: SSAValue, rank: int = 0, pixels: Shape | None = None) -> Value:
+        """The value at this rank, with its channels last and its pixels in this shape."""
+        own = shape_of(value)
+        samples, channels, *sizes = shape = (*[1] * (rank - len(own)), *own)
+        wanted = (samples, *(sizes if pixels is None else pixels), channels)
+        if value in self._twins and shape == own:
+            return _shaped(self._twins[value], wanted)
+        if _is_one(shape[1:2]) or _is_one(shape[2:]):
+            return _shaped(self._plain(value), wanted)
+        if (source := _turned_source(value)) is not None and shape == own:
+            return _shaped(Symbol(source), wanted)
+        return _shaped(moved(_shaped(self._plain(value), shape), 1, len(shape) - 1), wanted)
+
+    def _layer(self, layer: Layer) -> Value | None:
+        x, (result,) = layer.op.operands[0], layer.op.results
+        if layer.weights.ndim == 2:
+            result.replace_all_uses_with(
+                _ssa(packed_product(layer, self._plain(x), self._registers))
+            )
+            return None
+        if is_pointwise(layer):
+            return packed_product(layer, self._last(x), self._registers)
+        has_planes = x not in self._twins and _turned_source(x) is None
+        planar = has_planes and layer.groups == 1 and shape_of(x)[1] <= MOST_PLANES
+        image = Symbol(x) if planar else self._last(x)
+        return packed_convolution(layer, image, self._registers, planar=planar)
+
+    def _elementwise(self, call: OpCall) -> Value | None:
+        shape = shape_of(call.results[0])
+        pixels = [
+            (*[1] * len(shape), *shape_of(value))[2 - len(shape) :] for value in call.operands
+        ]
+        leaders = [
+            self._twins[value]
+            for value, own in zip(call.operands, pixels)
+            if value in self._twins and len(shape_of(value)) == len(shape) and same(own, shape[2:])
+        ]
+        if not leaders:
+            return None
+        # The first twin decides the pixels' shape, unless an operand is broadcast along some axes.
+        is_free = all(_is_one(own) or same(own, shape[2:]) for own in pixels)
+        chosen, operands = leaders[0].dims[1:-1], []
+        for value, own in zip(call.operands, pixels):
+            if _is_one(shape_of(value)) and value not in self._twins:
+                fits = len(shape_of(value)) <= 1
+                operands.append(Symbol(value) if fits else op.reshape(Symbol(value), ()))
+            else:
+                wanted = None if not is_free else (1,) * len(chosen) if _is_one(own) else chosen
+                operands.append(self._last(value, len(shape), wanted))
+        return apply(name_of(call), *operands, *call.arguments()[len(operands) :])
+
+    def _reshape(self, call: OpCall) -> Value | None:
+        before, after = shape_of(call.operands[0]), shape_of(call.results[0])
+        keeps = len(after) > 2 and same(before[:2], after[:2])
+        return self._twins[call.operands[0]] if keeps else None
+
+    def _transpose(self, call: OpCall) -> Value | None:
+        x, rank = call.operands[0], len(shape_of(call.operands[0]))
+        order = [axis % rank for axis in call.argument("perm")]
+        if x not in self._twins:
+            if rank < 3 or order[:2] != [0, rank - 1]:
+                return None
+            order = [0, *order[2:], rank - 1]
+            return Symbol(x) if order == sorted(order) else op.transpose(Symbol(x), order)
+        if order == [0, *range(2, rank), 1]:
+            call.results[0].replace_all_uses_with(_ssa(self._last(x)))
+        return None
+
+    def _along_axis(self, call: OpCall) -> Value | None:
+        rank = len(shape_of(call.results[0]))
+        axis = _moved_axis(int(call.argument("axis")), rank)
+        if name_of(call) == "concat":
+            return op.concat([*map(self._last, tensors_of(call))], axis)
+        x, index = call.operands
+        return op.index_select(self._last(x), Symbol(index), axis) if axis < rank - 1 else None
+
+    def _slice(self, call: OpCall) -> Value | None:
+        x, axes, *bounds = call.arguments()
+        if (rank := len(shape_of(x))) != len(shape_of(call.results[0])):
+            return None
+        if name_of(call) == "slice" and call.argument("decrease_axis"):
+            return None
+        return apply(name_of(call), self._last(x), [_moved_axis(a, rank) for a in axes], *bounds)
+
+    def _pool(self, call: OpCall) -> Value:
+        how, is_max = (
+            Pooling._make(map(call.argument, Pooling._fields)),
+            name_of(call) == "max_pool",
+        )
+        exclusive = not is_max and call.argument("exclusive")
+        return op.pool_channels_last(self._last(call.operands[0]), *how, is_max, exclusive)
+
+    def _reduction(self, call: OpCall) -> Value | None:
+        x, *attributes = call.arguments()
+        before, after, twin = shape_of(x), shape_of(call.results[0]), self._twins[x]
+        if same(after, (before[0], 1, *before[2:])):
+            return apply(name_of(call), twin, (twin.ndim - 1,), *attributes[1:])
+        is_global = same(after[:2], before[:2]) and _is_one(after[2:]) and twin.dtype.kind == "f"
+        return op.sum_of_pixels(twin) if is_global and name_of(call) == "sum" else None
+
+
+def _moved_axis(axis: int, rank: int) -> int:
+    """Where an axis is once the channels are last."""
+    return [0, rank - 1, *range(1, rank - 1)][axis]
+
+
+def _turned_source(value: SSAValue) -> SSAValue | None:
+    """The channels-last tensor that a program itself transposed, and perhaps reshaped, to this."""
+    leading = shape_of(value)[:2]
+    while isinstance(call := value.owner, OpCall) and same(shape_of(value)[:2], leading):
+        if name_of(call) == "transpose":
+            order = tuple(call.argument("perm"))
+            return (
+                call.operands[0]
+                if order == (0, len(order) - 1, *range(1, len(order) - 1))
+                else None
+            )
+        if name_of(call) != "reshape":
+            break
+        value = call.operands[0]
+    return None

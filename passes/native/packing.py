@@ -1,0 +1,83 @@
+"""For `channels-last`: the packed op that suits a layer, and the ops that pack its weights."""
+
+from __future__ import annotations
+
+from math import prod
+from typing import NamedTuple
+
+from xdsl_pir.ops.generated import api as op
+from xdsl_pir.ops.lib.windows import Sliding
+from xdsl_pir.ops.value import Value
+
+from .kinds import MOST_PLANES
+from .rewrites import reshaped
+from .scales import Layer
+
+
+class Registers(NamedTuple):
+    """The vector registers that panels are cut for. Any others run them too, if more slowly."""
+
+    size: int
+    """In bytes."""
+    number: int
+
+    def panel_width(self, filters: int, itemsize: int) -> int:
+        """As many vectors as leave room for a tall tile, and no narrow last panel."""
+        lanes = min(self.size // itemsize, 1 << (filters - 1).bit_length())
+        vectors, choices = -(-filters // lanes), (4, 3) if self.number >= 32 else (2, 3)
+        if vectors <= max(choices):
+            return vectors * lanes
+        return lanes * min(choices, key=lambda each: (vectors % each > 0, vectors % each == 1))
+
+
+def sliding_of(layer: Layer) -> Sliding:
+    return Sliding._make(map(layer.op.argument, Sliding._fields))
+
+
+def _panels(weights: Value, groups: int, registers: Registers) -> Value:
+    """[filter, channel, window...] as [panel, window..., channel, filter in the panel]."""
+    filters, *rest = weights.dims
+    width = registers.panel_width(filters // groups, weights.dtype.itemsize)
+    if missing := -(filters // groups) % width:
+        zeros = op.full((groups, missing, *rest), 0, weights.dtype)
+        weights = op.concat([op.reshape(weights, (groups, -1, *rest)), zeros], 1)
+    cut = op.reshape(weights, (-1, width, *rest))
+    return op.transpose(cut, (0, *range(3, cut.ndim), 2, 1))
+
+
+def _bias(layer: Layer) -> Value:
+    shape = layer.weights.dims[:1]
+    if layer.bias is None:
+        return op.full(shape, 0, layer.weights.dtype)
+    return layer.bias if layer.bias.dims == shape else op.expand(layer.bias, shape)
+
+
+def is_pointwise(layer: Layer) -> bool:
+    """Whether it is a matrix product of each pixel."""
+    if layer.weights.ndim == 2:
+        return True
+    how = sliding_of(layer)
+    return prod((*layer.weights.dims[2:], *how.strides, how.groups)) == 1 and not any(how.paddings)
+
+
+def packed_product(layer: Layer, x: Value, registers: Registers) -> Value:
+    matrix = reshaped(layer.weights, layer.weights.dims[:2])
+    return op.packed_matmul(x, _panels(matrix, 1, registers), _bias(layer))
+
+
+def packed_convolution(layer: Layer, x: Value, registers: Registers, *, planar: bool) -> Value:
+    how, (filters, channels, *window) = sliding_of(layer), layer.weights.dims
+    if not planar and channels == 1 and filters == how.groups:
+        return _depthwise(x, op.reshape(layer.weights, (filters, *window)), _bias(layer), how)
+    if not planar and filters == 1 and channels > MOST_PLANES:
+        # One filter would fill one lane of each vector, but its channels fill them all.
+        zeros = op.full((channels,), 0, x.dtype)
+        parts = _depthwise(x, op.reshape(layer.weights, (channels, *window)), zeros, how)
+        return op.sum(parts, (3,), x.dtype, True) + _bias(layer)
+    panels = _panels(layer.weights, how.groups, registers)
+    return op.packed_convolution(x, panels, _bias(layer), *how, planar)
+
+
+def _depthwise(x: Value, filter: Value, bias: Value, how: Sliding) -> Value:
+    turned = op.transpose(filter, (1, 2, 0))
+    return op.depthwise_channels_last(x, turned, bias, *how[:3], how.same)

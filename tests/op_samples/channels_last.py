@@ -1,0 +1,15 @@
+"""Samples of the packed layers."""
+
+from op_harness import normal, sample
+
+SLIDING = {"strides": (1, 2), "paddings": (1, 0, 0, 1), "dilations": (1, 1), "same": False}
+POOLING = {"window": (2, 2), "strides": (1, 2), "paddings": (1, 0, 0, 1), "placement": "floor"}
+
+sample("packed_matmul", normal(2, 3), normal(2, 3, 2), normal(3))
+for x, groups, planar in ((normal(1, 2, 3, 2), 2, False), (normal(1, 1, 2, 3), 1, True)):
+    weights = normal(2, 2, 2, 1, 2), normal(4 - groups)
+    sample("packed_convolution", x, *weights, groups=groups, planar=planar, **SLIDING)
+sample("depthwise_channels_last", normal(1, 2, 3, 2), normal(2, 2, 2), normal(2), **SLIDING)
+for is_max in (False, True):
+    sample("pool_channels_last", normal(1, 2, 3, 2), is_max=is_max, exclusive=True, **POOLING)
+sample("sum_of_pixels", normal(2, 2, 3, 2))
