@@ -14,14 +14,14 @@ import numpy as np
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.families.interpolation import Resampling, taps_of
-from xdsl_pir.ops.families.slicing import Subscript, bound_at
+from xdsl_pir.ops.families.slicing import Subscript, bound_at, clamped
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.lib.network import equals, select
 from xdsl_pir.ops.lib.numbers import kept
 from xdsl_pir.ops.lib.primitives import integer
 from xdsl_pir.ops.lib.sizes import axes_of, is_static, replaced
 from xdsl_pir.ops.meta import Ints, Shape, TensorMeta
-from xdsl_pir.ops.symbolic import has_symbols, is_symbolic, same
+from xdsl_pir.ops.symbolic import has_symbols, hint, is_symbolic, same
 from xdsl_pir.ops.value import IntArray, Number, Size, Value, constant
 
 from .rewrites import reshaped, rewrites
@@ -71,25 +71,31 @@ def _rows_of(x: Value, axes: Ints, bounds: Sequence[IntArray], dropped: Ints) ->
     given = {axis: [bound_at(each, at) for each in bounds] for at, axis in enumerate(axes)}
     split, dropped = max(given) + 1, axes_of(dropped, x.ndim)
     # A row's number is a constant for its place in the part, plus an offset that all share.
-    places, offsets = np.zeros((), np.int64), []
+    places, offsets, part = np.zeros((), np.int64), [], list[int]()
     for axis, size in enumerate(x.dims[:split]):
         start, end, step = given.get(axis, (0, size, 1))
-        span, stride = range(1), prod(x.dims[axis + 1 : split])
+        first, count, stride = 0, 1, prod(x.dims[axis + 1 : split])
         if axis in dropped and is_static(step) and step == 1:
             index = _sole_index(start, end, size)
-            offsets.append(index * stride if stride > 1 else index)
+            offsets.append(index if same(stride, 1) else index * stride)
         elif axis not in dropped and is_static(start, end, step):
-            span = range(size)[start:end:step]
+            first, count = clamped(size, slice(start, end, step))
         else:
             return None
-        if not 0 < places.size * len(span) <= _MOST_LISTED_ROWS:
+        part.append(count)
+        if count < 1 or hint(prod(part)) > _MOST_LISTED_ROWS:
             return None
-        places = np.add.outer(places, np.array(span) * stride)
+        first, gap = first * stride, 0 if same(count, 1) else step * stride
+        if has_symbols((first, count, gap)):
+            places, column = places[..., None], (count, *[1] * (split - axis - 1))
+            offsets.append(reshaped(op.iota(count) * gap + first, column))
+        else:
+            places = np.add.outer(places, np.arange(count) * gap + first)
     if places.size > 1 or places.any() or not offsets:
-        offsets.append(_listed(places.reshape(-1), dtypes.int64))
+        offsets.append(_listed(places, dtypes.int64))
     table = reshaped(x, (prod(x.dims[:split]), *x.dims[split:]))
-    index = reshaped(reduce(op.add, offsets), (places.size,))
-    return _Rows(table, index, (*places.shape, *x.dims[split:]))
+    index = reshaped(reduce(op.add, offsets), (prod(part),))
+    return _Rows(table, index, (*part, *x.dims[split:]))
 
 
 @rewrites("slice", computed=True)
@@ -111,9 +117,9 @@ def _set_value(result: TensorMeta, x: Value, values: Value, where: Subscript) ->
     if not is_static(steps) or set(steps) != {1} or values.ndim > len(where.source_axes(x.ndim)):
         return None
     if is_static(starts, ends):
-        bounds = zip(axes, starts, ends)
-        ranges = {axis % x.ndim: range(x.dims[axis])[start:end] for axis, start, end in bounds}
-        part = tuple(len(ranges.get(axis, range(size))) for axis, size in enumerate(x.dims))
+        bounds = zip(axes_of(axes, x.ndim), map(slice, starts, ends, steps))
+        ranges = {axis: clamped(x.dims[axis], each) for axis, each in bounds}
+        part = tuple(ranges.get(axis, (0, size))[1] for axis, size in enumerate(x.dims))
         if 0 in part:
             return x
         return _spliced(x, reshaped(op.expand(values, where.as_indexed(part)), part), ranges)
@@ -138,16 +144,17 @@ def _index_add(
     return op.scatter_nd_add(x, op.reshape(index, (-1, 1)), values)
 
 
-def _spliced(x: Value, part: Value, ranges: dict[int, range]) -> Value:
+def _spliced(x: Value, part: Value, ranges: dict[int, tuple[int, int]]) -> Value:
+    """`ranges` has the first index and the length of the part on some axes."""
     if not ranges:
         return part
-    (axis, span), *rest = ranges.items()
+    (axis, (first, count)), *rest = ranges.items()
 
     def cut(start: int, end: int) -> list[Value]:
         return [op.strided_slice(x, (axis,), (start,), (end,), (1,))] if start < end else []
 
-    middle = _spliced(cut(span.start, span.stop)[0], part, dict(rest))
-    return op.concat([*cut(0, span.start), middle, *cut(span.stop, x.dims[axis])], axis)
+    middle = _spliced(cut(first, first + count)[0], part, dict(rest))
+    return op.concat([*cut(0, first), middle, *cut(first + count, x.dims[axis])], axis)
 
 
 def _first_extreme(

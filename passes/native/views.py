@@ -68,6 +68,9 @@ def _reshaped(view: View, op: OpCall, shape: Shape) -> View | None:
     """From the last axis on, each takes its share of a run. None may lie across two."""
     runs, strides = runs_of(view.shape, view.strides), list[int]()
     left, stride = 1, 1
+    if len(runs) == 1:  # Symbolic sizes may divide each other only thanks to a guard.
+        dense = tuple(each * runs[0][1] for each in dense_strides(shape))
+        return view._replace(shape=shape, strides=dense)
     for size in reversed(shape):
         if same(left, 1) and not same(size, 1):
             if not runs:
