@@ -15,6 +15,7 @@ from .gradients import decompose
 from .meta import ArrayMeta, Shape, TensorMeta
 from .registry import OpDef, lookup
 from .spec import Arg
+from .symbolic import is_symbolic
 from .tensor_array import TensorArray
 from .value import Value, evaluator
 
@@ -80,8 +81,12 @@ def attribute_value(declared: Arg, given: Any) -> Any:
     if declared.is_scalar:
         return _number(declared, given) if isinstance(given, np.ndarray) else given
     if isinstance(given, np.ndarray):
-        return tuple(map(int, given.reshape(-1).tolist()))
-    return tuple(int(_number(declared, x)) if isinstance(x, np.ndarray) else x for x in given)
+        return tuple(map(_size, given.reshape(-1).tolist()))
+    return tuple(_size(_number(declared, x)) if isinstance(x, np.ndarray) else x for x in given)
+
+
+def _size(number: Any) -> int:
+    return number if is_symbolic(number) else int(number)
 
 
 def _number(declared: Arg, array: Array) -> Any:

@@ -52,7 +52,9 @@ def is_symbolic(size: object) -> TypeGuard[SymbolicSize]:
 
 def has_symbols(item: object) -> bool:
     """Of a size, or of the tuples and lists around some."""
-    return any(map(has_symbols, item)) if isinstance(item, tuple | list) else is_symbolic(item)
+    if isinstance(item, (tuple, list)):
+        return any(map(has_symbols, item))
+    return type(item) is SymbolicSize
 
 
 def hint(size: int) -> int:
@@ -67,7 +69,9 @@ def simplified(size: int) -> int:
 
 def same(a: Any, b: Any) -> bool:
     """Whether two sizes, or two shapes, are equal for all inputs. It adds no guard."""
-    if isinstance(a, tuple | list):
+    if type(a) is type(b) is int:
+        return a == b
+    if isinstance(a, (tuple, list)):
         return len(a) == len(b) and all(map(same, a, b))
     a, b = simplified(a), simplified(b)
     return a is b or not (is_symbolic(a) or is_symbolic(b) or a != b)
@@ -101,10 +105,10 @@ def _terms(size: int) -> Terms:
 
 
 def _collected(terms: Iterable[tuple[Monomial, int]]) -> Terms:
-    total: Counter[Monomial] = Counter()
+    total: dict[Monomial, int] = {}
     for monomial, coefficient in terms:
-        total[monomial] += coefficient
-    return tuple(sorted(pair for pair in total.items() if pair[1]))
+        total[monomial] = total.get(monomial, 0) + coefficient
+    return tuple(sorted([pair for pair in total.items() if pair[1]]))
 
 
 def _times(a: Terms, b: Terms) -> Terms:
@@ -143,6 +147,8 @@ class SizeSpace:
         self._replaced: dict[int, Terms] = {}
         """The atoms that a guard has made equal to a formula of earlier ones."""
         self._simplest: dict[Terms, int] = {}
+        self.results: dict[tuple[object, ...], Any] = {}
+        """Of operations on sizes, for layer after layer asks the same."""
         self.is_settled = False
         """Once it is set, guards change no formula, so that `same` gives the same answers."""
 
@@ -257,6 +263,7 @@ class SizeSpace:
             if len(monomial) == abs(coefficient) == 1 and monomial[0] not in self._reached(rest):
                 self._replaced[monomial[0]] = _times(rest, (((), -coefficient),))
                 self._simplest.clear()
+                self.results.clear()
                 return
         if sum(bool(monomial) for monomial, _ in terms) == 1:
             self._pin_symbols(terms)
@@ -278,11 +285,14 @@ class SizeSpace:
             self._pin_symbols(left.terms)
         return value
 
-    def spelled(self, terms: Terms) -> str:
+    def spelled(self, terms: Terms, depth: int = 3) -> str:
+        """An atom that lies deeper goes by its number, as a symbol does."""
+
         def factor(number: int) -> str:
             kind, operands, *_ = self.atoms[number]
-            listed = ", ".join(map(self.spelled, operands))
-            return f"{kind}({listed})" if operands else f"s{number}"
+            if not (operands and depth):
+                return f"s{number}"
+            return f"{kind}({', '.join(self.spelled(each, depth - 1) for each in operands)})"
 
         parts = (
             " * ".join([*([str(c)] if c != 1 or not monomial else []), *map(factor, monomial)])
@@ -299,8 +309,12 @@ def _operation(
     def apply(size: SymbolicSize, a: Any, b: Any) -> Any:
         other = b if a is size else a
         if on_sizes is not None and isinstance(other, int | np.integer | SymbolicSize):
-            a, b = (simplified(x) if is_symbolic(x) else int(x) for x in (a, b))  # type: ignore[arg-type]
-            return on_sizes(size.space, a, b) if has_symbols((a, b)) else function(a, b)
+            key = function, a.terms if is_symbolic(a) else a, b.terms if is_symbolic(b) else b
+            if (result := size.space.results.get(key)) is None:
+                a, b = (simplified(x) if is_symbolic(x) else int(x) for x in (a, b))  # type: ignore[arg-type]
+                result = on_sizes(size.space, a, b) if has_symbols((a, b)) else function(a, b)
+                size.space.results[key] = result
+            return result
         if not isinstance(other, int | float | complex | np.generic | np.ndarray | SymbolicSize):
             return NotImplemented
         return function(*(int(x) if is_symbolic(x) else x for x in (a, b)))

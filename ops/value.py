@@ -49,6 +49,8 @@ class Value:
 
     data: Any = None
     """The elements as an array, if the evaluator knows them."""
+    sizes: Any = None
+    """The same where some are symbolic sizes, as an array of objects."""
 
     @property
     def meta(self) -> TensorMeta | ArrayMeta:

@@ -5,7 +5,9 @@ sharpens the types that follow. Parameters are no constants until `freeze` makes
 """
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -18,6 +20,7 @@ from xdsl.transforms.dead_code_elimination import region_dce
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.marks import role_of, set_stop_gradient, stops_gradient
+from xdsl_pir.dialects.pd_op.generated import NumelOp, Shape64Op, ShapeOp
 from xdsl_pir.dialects.pd_op.table_op import OpCall, fold_attribute_operands, held_sizes
 from xdsl_pir.dialects.pir.control import replace_by_block
 from xdsl_pir.dialects.types import (
@@ -175,12 +178,18 @@ def _fold_symbolic(op: pd_op.TableOp, known: dict[SSAValue, Any]) -> None:
     if op.results and (sizes := held_sizes(op.results[0])) is not None:  # It is folded already.
         known[op.results[0]] = size_array(sizes, tensor_meta(op.results[0].type).shape)
         return
-    try:
-        data = fold_sizes(op, known) if op.operands else None
-    except OpError:
+    if not op.operands or len(op.results) != 1:
         return
-    if data is not None:
-        _replace(op, [data], known)
+    if isinstance(op, ShapeOp | Shape64Op | NumelOp):
+        shape = tensor_meta(op.operands[0].type).shape
+        is_count = isinstance(op, NumelOp)
+        sizes = size_array([prod(shape)], ()) if is_count else size_array(shape, (len(shape),))
+        _replace(op, [sizes], known)
+    elif all(value in known for value in op.operands):
+        args = [known[each] if isinstance(each, SSAValue) else each for each in op.arguments()]
+        with suppress(OpError):
+            if (data := fold_sizes(op.definition, args, meta_of(op.results[0].type))) is not None:
+                _replace(op, [data], known)
 
 
 def _replace(op: pd_op.TableOp, results: list[Any], known: dict[SSAValue, Any]) -> None:

@@ -1,31 +1,31 @@
-"""For `fold-constants`: ops on the symbolic sizes that `shape` gives, as far as they stay sizes."""
+"""Folds ops on symbolic sizes, such as those that `shape` gives, as far as they stay sizes."""
 
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Mapping
-from math import prod
+from collections.abc import Callable, Sequence
+from functools import reduce
 from typing import Any
 
 import numpy as np
 from xdsl.ir import SSAValue
 
-from xdsl_pir.dialects import pd_op
 from xdsl_pir.dialects.emitter import Emitter
-from xdsl_pir.dialects.types import is_tensor, tensor_meta
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.folding import fold
+from xdsl_pir.ops.lib.primitives import COMBINERS
+from xdsl_pir.ops.meta import Meta, TensorMeta
+from xdsl_pir.ops.registry import OpDef
 from xdsl_pir.ops.symbolic import has_symbols, larger, smaller
 
-_WIDE = (dtypes.int32, dtypes.int64)
 _MOVING = {
     *("assign", "concat", "expand", "flatten", "flip", "gather", "index_select", "reshape"),
     *("share_data", "slice", "split", "split_with_num", "squeeze", "stack", "strided_slice"),
     *("unbind", "unsqueeze", "unstack"),
 }
 """Each element of a result is one of the first operand's."""
-_ARITHMETIC: dict[str, Callable[[int, int], int]] = {
+_ARITHMETIC: dict[str, Callable[..., int]] = {
     "add": operator.add,
     "subtract": operator.sub,
     "multiply": operator.mul,
@@ -33,6 +33,7 @@ _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "remainder": operator.mod,
     "maximum": larger,
     "minimum": smaller,
+    "where": lambda condition, x, y: x if condition else y,
 }
 _COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     "equal": operator.eq,
@@ -51,40 +52,38 @@ def holds_sizes(data: Any) -> bool:
     return data is not None and data.dtype == object
 
 
-def fold_sizes(op: pd_op.TableOp, known: Mapping[SSAValue, Any]) -> Any:
-    """The data of the op's one result, or None if that is not for folding."""
-    name, first = op.definition.name, op.operands[0]
-    if name in ("shape", "shape64", "numel") and is_tensor(first.type):
-        shape = tensor_meta(first.type).shape  # It is symbolic, and so has no unknown size.
-        return (
-            size_array([prod(shape)], ()) if name == "numel" else size_array(shape, (len(shape),))
-        )
-    if len(op.results) != 1 or not all(value in known for value in op.operands):
-        return None
-    data, *others = (known[x] if isinstance(x, SSAValue) else x for x in op.arguments())
-    if has_symbols(others) or len(op.operands) != len(op.definition.spec.inputs):
+def fold_sizes(definition: OpDef, args: Sequence[Any], result: Meta) -> Any:
+    """The data of an op's one result, or None if that is not for folding.
+
+    The args are as for `fold`, and arrays of sizes may be among them."""
+    name, count, (data, *others) = definition.name, len(definition.spec.inputs), args
+    if has_symbols(others) or any(isinstance(each, np.ndarray) for each in args[count:]):
         return None
     if name in _MOVING:
-        return None if holds_sizes(others[: len(op.operands) - 1]) else _moved(op, data, others)
-    if not all(tensor_meta(x.type).dtype in _WIDE for x in op.operands if is_tensor(x.type)):
+        return None if holds_sizes([*args[1:count]]) else _moved(definition, data, others)
+    if not isinstance(result, TensorMeta) or not all(map(_is_whole, args[:count])):
         return None
     if name in _COMPARISONS:
         return _each(_COMPARISONS[name], data, others[0]).astype(bool)
-    if not is_tensor(op.results[0].type) or tensor_meta(op.results[0].type).dtype not in _WIDE:
+    if result.dtype not in (dtypes.int32, dtypes.int64):
         return None
     if name in ("floor_divide", "remainder") and not all(others[0].flat):
         return None
     if name in _ARITHMETIC:
-        return _each(_ARITHMETIC[name], data, others[0])
+        return _each(_ARITHMETIC[name], *args[:count])
     if name == "scale":
         scale, bias, is_after = others
         if not all(isinstance(n, int | float) and float(n).is_integer() for n in (scale, bias)):
             return None
         shift = int(bias) * (1 if is_after else int(scale))
         return _each(lambda size: size * int(scale) + shift, data)
-    if name == "prod" and data.ndim == 1:
-        return size_array([prod(data.tolist())], tensor_meta(op.results[0].type).shape)
+    if name in COMBINERS and data.ndim == 1 and data.size:
+        return size_array([reduce(_ARITHMETIC[COMBINERS[name]], data.tolist())], result.shape)
     return data if name == "cast" else None
+
+
+def _is_whole(data: Any) -> bool:
+    return isinstance(data, np.ndarray) and data.dtype.kind in "biO"
 
 
 def size_array(items: Any, shape: tuple[int, ...]) -> Array:
@@ -102,7 +101,7 @@ def _each(function: Callable[..., Any], *arrays: Array) -> Array:
     )
 
 
-def _moved(op: pd_op.TableOp, data: Any, others: list[Any]) -> Any:
+def _moved(definition: OpDef, data: Any, others: list[Any]) -> Any:
     """The kernel moves the elements' positions in a list."""
     items: list[int] = []
 
@@ -117,7 +116,7 @@ def _moved(op: pd_op.TableOp, data: Any, others: list[Any]) -> Any:
             return [*map(picked, array)]
         return size_array([items[index] for index in array.flat], array.shape)
 
-    return picked(fold(op.definition, [positions(data), *others])[0])
+    return picked(fold(definition, [positions(data), *others])[0])
 
 
 def emit_sizes(emitter: Emitter, data: Array, dtype: dtypes.DType) -> SSAValue | Array:

@@ -1,6 +1,7 @@
 """Recurrent layers. The definition unrolls the steps, so it needs to know their number."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from .. import dtypes
@@ -10,9 +11,10 @@ from ..gradients import through_decomposition
 from ..inference import metas_of
 from ..lib.checks import require_choice, require_rank, sizes_agree
 from ..lib.network import in_float32, select, static
+from ..lib.sizes import converted
 from ..meta import DYNAMIC, Meta, Shape, TensorMeta
 from ..registry import composite, gradient, lookup, type_rule
-from ..value import Value, constant
+from ..value import Size, Value, constant
 
 State = list[Value]
 """The hidden state, and for an LSTM the cell state."""
@@ -71,6 +73,12 @@ def _require(name: str, given: list[TensorMeta], shapes: list[Shape], x: TensorM
             raise OpError(f"'{name}[{index}]' must be {TensorMeta(shape, x.dtype)}, not {meta}")
 
 
+Step = Callable[[Size, Value, State], tuple[Value, State]]
+"""From a step's number, its projected input and the state, to its output and the next state."""
+Scan = Callable[[Step, Value, State, bool], tuple[Value, State]]
+"""Takes all steps along the first axis, from the last if told so, and stacks their outputs."""
+
+
 # fmt: off
 @type_rule("rnn")
 def rnn_type(
@@ -107,7 +115,14 @@ def rnn(
 ) -> tuple[Value, Value, State, Value]:
     """The weights of all cells, two each, come before their biases. `reserve` keeps the key."""
     rnn_type(*metas_of([x, pre_state, weight_list, sequence_length]), how=how)
-    (steps,) = static([x.extent(0)])
+    static([x.extent(0)])
+    return layers_of_cells(x, pre_state, weight_list, sequence_length, how, key, _unrolled)
+
+
+def layers_of_cells(
+    x: Value, pre_state: list[Value], weight_list: list[Value], sequence_length: Value | None,
+    how: Recurrence, key: Value | None, scan: Scan,
+) -> tuple[Value, Value, State, Value]:
     cells, hidden_size = how.num_layers * how.directions, how.hidden_size
     if not how.draws:
         key = None
@@ -125,9 +140,10 @@ def rnn(
         for direction in range(how.directions):
             at = layer * how.directions + direction
             weights = weight_list[2 * at : 2 * at + 2] + weight_list[2 * (cells + at) :][:2]
-            order = range(steps)[:: -1 if direction else 1]
-            state = [by_cell[at] for by_cell in initial]
-            out, state = _scan(_CELLS[how.mode][0], x, state, weights, lengths, order)
+            projected = op.matmul(x, weights[0], False, True)
+            projected = projected + weights[2] if weights[2:] else projected
+            step = partial(_step, _CELLS[how.mode][0], weights[1::2], lengths)
+            out, state = scan(step, projected, [each[at] for each in initial], bool(direction))
             halves.append(out)
             finals.append(state)
         x = op.concat(halves, 2) if how.is_bidirec else halves[0]
@@ -147,23 +163,23 @@ def rnn_grad(
 # fmt: on
 
 
-def _scan(
-    cell: Cell, x: Value, state: State, weights: list[Value], lengths: Value | None, order: range
+def _step(
+    cell: Cell, weights: list[Value], lengths: Value | None, number: Size, x: Value, state: State
 ) -> tuple[Value, State]:
-    """One direction of one layer. Past its length, a sample keeps its state and gives zeros."""
-    input_weight, hidden_weight, *biases = weights
-    if not order:
-        return op.full((0, *state[0].extents()), 0, x.dtype), state
-    projected = op.matmul(x, input_weight, False, True)
-    inputs = op.unbind(projected + biases[0] if biases else projected, 0)
-    outputs = {}
-    for step in order:
-        hidden = op.matmul(state[0], hidden_weight, False, True)
-        following = cell(inputs[step], hidden + biases[1] if biases else hidden, state)
-        if lengths is None:
-            state, outputs[step] = following, following[0]
-        else:
-            running = lengths > step
-            state = [op.where(running, new, old) for new, old in zip(following, state)]
-            outputs[step] = select(running, following[0], 0)
-    return op.stack([outputs[step] for step in sorted(order)], 0), state
+    """Past its length, a sample keeps its state and gives zeros."""
+    hidden = op.matmul(state[0], weights[0], False, True)
+    following = cell(x, hidden + weights[1] if weights[1:] else hidden, state)
+    if lengths is None:
+        return following[0], following
+    running = lengths > (converted(number, lengths.dtype) if isinstance(number, Value) else number)
+    state = [op.where(running, new, old) for new, old in zip(following, state)]
+    return select(running, following[0], 0), state
+
+
+def _unrolled(step: Step, xs: Value, state: State, backwards: bool) -> tuple[Value, State]:
+    if not (order := range(xs.dims[0])):
+        return op.full((0, *state[0].extents()), 0, xs.dtype), state
+    inputs, outputs = op.unbind(xs, 0), {}
+    for number in reversed(order) if backwards else order:
+        outputs[number], state = step(number, inputs[number], state)
+    return op.stack([outputs[number] for number in order], 0), state

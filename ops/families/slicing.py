@@ -178,10 +178,7 @@ def strided_slice_lowering(
     ranges = {}
     for axis, start, end, step in zip(axes_of(axes, x.ndim), *map(numbers, (starts, ends, steps))):
         first, count = span(x.extent(axis), start, end, step)
-        if (
-            not (isinstance(first, int) and isinstance(count, int) and isinstance(step, int))
-            or step < 0
-        ):
+        if not all(isinstance(each, int) for each in (first, count, step)) or step < 0:
             x = take(x, positions(count) * step + first, axis)
         elif count != x.dims[axis]:
             ranges[axis] = range(first, first + max((count - 1) * step + 1, 0), step)

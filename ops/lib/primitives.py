@@ -14,7 +14,7 @@ from ..meta import DYNAMIC, Shape, TensorMeta
 from ..registry import lookup, lowering
 from ..value import IntArray, Scalar, Size, Sizes, Value
 from .numbers import broadcast_meta
-from .sizes import as_tensor, axes_of, converted, interleaved, moved, replaced
+from .sizes import as_tensor, axes_of, converted, interleaved, is_static, moved, replaced
 
 NO_INDEX = 2**31 - 1
 """Above any index. onnxruntime before 1.32 misorders 64-bit integers from 2**31 on."""
@@ -39,6 +39,8 @@ def plain(size: Size) -> Size:
     """A number if it is known, else a 0-D int64 tensor."""
     if not isinstance(size, Value):
         return size
+    if size.sizes is not None:
+        return size.sizes.item()
     return int(size) if size.data is not None else integer(size)
 
 
@@ -133,11 +135,11 @@ def padded(x: Value, before: Sizes, after: Sizes, fill: Scalar = 0) -> Value:
     """The amounts are for the last axes. A negative one crops."""
     before, after = ([0] * (x.ndim - len(side)) + [*map(plain, side)] for side in (before, after))
     for axis, amounts in enumerate(zip(before, after)):
-        first, last = (-n if isinstance(n, int) and n < 0 else 0 for n in amounts)
+        first, last = (-n if is_static(n) and n < 0 else 0 for n in amounts)
         if first or last:
             x = op.strided_slice(x, (axis,), (first,), (-last or 2**63 - 1,), (1,))
-    before, after = ([max(n, 0) if isinstance(n, int) else n for n in s] for s in (before, after))
-    if all(isinstance(amount, int) and not amount for amount in (*before, *after)):
+    before, after = ([max(n, 0) if is_static(n) else n for n in s] for s in (before, after))
+    if all(is_static(amount) and not amount for amount in (*before, *after)):
         return x
     parts = zip(x.dims, dims_of(before), dims_of(after))
     out = TensorMeta(tuple(-1 if min(part) < 0 else sum(part) for part in parts), x.dtype)

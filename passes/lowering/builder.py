@@ -44,6 +44,7 @@ class Tensor(Symbol):
     """A `TensorMeta`, an `ArrayMeta` or another dialect's type. It may say more than the IR's."""
     data: Array | None = None
     expression: Expression | None = None
+    sizes: Array | None = None
 
     @property
     def meta(self) -> TensorMeta | ArrayMeta:
@@ -53,9 +54,9 @@ class Tensor(Symbol):
         return replace(self, type=meta)
 
     def __index__(self) -> int:
-        if self.data is None:
+        if (known := self.sizes if self.data is None else self.data) is None:
             raise NotStaticError("a size or an axis is only known at run time")
-        return int(self.data.item())
+        return int(known.item())
 
 
 class Builder:

@@ -30,9 +30,10 @@ from xdsl_pir.ops.lowering import LoopBody, UnsupportedError, Values
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
 from xdsl_pir.ops.registry import OpDef, lookup
 from xdsl_pir.ops.spec import Arg
-from xdsl_pir.ops.symbolic import has_symbols
+from xdsl_pir.ops.symbolic import has_symbols, is_symbolic
 from xdsl_pir.ops.value import Value, apply, evaluator
 
+from ..size_folding import emit_sizes, fold_sizes, holds_sizes, size_array
 from .builder import Builder, Tensor, expression_of, values_in
 from .complex_parts import Parts
 from .target import Rule, Target
@@ -66,7 +67,7 @@ class Lowerer(Builder):
     def __call__(self, name: str, args: Sequence[Any], wanted: Sequence[bool] | None = None) -> Any:
         definition = lookup(name)
         args = [_plain(declared, arg) for declared, arg in zip(definition.spec.args, args)]
-        results = self._folded(definition, args, wanted)
+        results = self._folded_sizes(definition, args) or self._folded(definition, args, wanted)
         if results is None:
             results = as_results(definition, self._lowered(definition, args, wanted))
         # Gradient rules tell values apart by identity, so each result is an object of its own.
@@ -100,6 +101,25 @@ class Lowerer(Builder):
         if fits(x.ssa.type, self.type_for(x.type)):
             return x.ssa
         return self.primitive("assign", x.type, [x]).ssa
+
+    def _folded_sizes(self, definition: OpDef, args: list[Any]) -> list[Tensor] | None:
+        """Lowerings compute with sizes as with tensors, and need some results as numbers again."""
+        tensors = list(values_in(args))
+        if definition.name == "full" and args[0] == () and is_symbolic(args[1]):
+            data = size_array([args[1]], ())
+        elif any(x.sizes is not None for x in tensors) and len(definition.spec.outputs) == 1:
+            if any(x.data is None and x.sizes is None for x in tensors):
+                return None
+            data = fold_sizes(definition, _data_of(args, sizes=True), _types(definition, args)[0])
+        else:
+            return None
+        (meta,) = _types(definition, args)
+        if not isinstance(data, np.ndarray) or (holds_sizes(data) and meta.dtype.kind != "i"):
+            return None
+        made = emit_sizes(self.emitter, data, meta.dtype) if holds_sizes(data) else data
+        return [
+            Tensor(made, meta, sizes=data) if isinstance(made, SSAValue) else self.constant(made)
+        ]
 
     def _folded(
         self, definition: OpDef, args: list[Any], wanted: Sequence[bool] | None
@@ -155,15 +175,17 @@ def as_is(name: str, out: Any, *args: Any) -> Any:
     return lowerer().as_is(name, out, *args)
 
 
-def _data_of(arg: Any) -> Any:
+def _data_of(arg: Any, *, sizes: bool = False) -> Any:
     if isinstance(arg, list | tuple):
-        return type(arg)(map(_data_of, arg))
+        return type(arg)(_data_of(item, sizes=sizes) for item in arg)
+    if sizes and isinstance(arg, Tensor) and arg.sizes is not None:
+        return arg.sizes
     return arg.data if isinstance(arg, Tensor) and arg.data is not None else arg
 
 
 def _plain(declared: Arg, arg: Any) -> Any:
     """An attribute, with numbers for those of its tensors that are known."""
-    if not declared.may_be_operand or isinstance(known := _data_of(arg), Tensor):
+    if not declared.may_be_operand or isinstance(known := _data_of(arg, sizes=True), Tensor):
         return arg
     return attribute_value(declared, known)
 

@@ -73,7 +73,8 @@ def legalize(root: Operation | Block, target: Target) -> None:
     while pending:
         op = pending.pop()
         if isinstance(op, pd_op.TableOp) and target.may_replace(op):
-            pending += reversed(_replacements(op, target, hopeless))
+            parts = reversed(_replacements(op, target, hopeless))
+            pending += [each for part in parts for each in part.walk(reverse=True)]
 
 
 def _replacements(op: pd_op.TableOp, target: Target, hopeless: set[Hashable]) -> list[Operation]:

@@ -6,10 +6,14 @@ lies below which. For any sizes, a space then starts where the last of those bel
 
 from __future__ import annotations
 
+from bisect import bisect, bisect_left, insort
 from dataclasses import dataclass, field
 from functools import reduce
+from operator import attrgetter
 
 from xdsl_pir.ops.symbolic import has_symbols, hint, larger
+
+_OFFSET = attrgetter("offset")
 
 
 @dataclass(eq=False)
@@ -24,34 +28,49 @@ class Arena:
     """Best fit, growing at the end."""
 
     def __init__(self) -> None:
+        self._size = 0
+        self._gaps: list[tuple[int, int]] = []
+        """Start and end, in order. No two touch."""
         self._spaces: list[Space] = []
         self._used: list[Space] = []
         """In order of their offsets."""
-        self._size = 0
 
     def take(self, size: int) -> Space:
-        used = self._used
-        starts = [0, *(each.offset + hint(each.size) for each in used)]
-        ends = [*(each.offset for each in used), self._size]
-        gaps = [(end - start, at) for at, (start, end) in enumerate(zip(starts, ends))]
-        # If no gap fits, the arena grows from the end of what is used.
-        _, at = min((gap for gap in gaps if gap[0] >= hint(size)), default=gaps[-1])
-        space = Space(starts[at], size, used[max(at - 1, 0) : at])
+        offset, used = self._place_for(hint(size)), self._used
+        at = bisect(used, offset, key=_OFFSET)
+        self._spaces.append(space := Space(offset, size, used[max(at - 1, 0) : at]))
         if at < len(used):
             used[at].below.append(space)
         used.insert(at, space)
-        self._spaces.append(space)
-        self._size = max(self._size, space.offset + hint(size))
         return space
 
+    def _place_for(self, size: int) -> int:
+        if fitting := [(end - start, start) for start, end in self._gaps if end - start >= size]:
+            room, start = min(fitting)
+            self._gaps.remove((start, start + room))
+            if room > size:
+                insort(self._gaps, (start + size, start + room))
+            return start
+        # No gap fits, so the arena grows: from its last gap, if that reaches the end.
+        ends_free = self._gaps and self._gaps[-1][1] == self._size
+        start = self._gaps.pop()[0] if ends_free else self._size
+        self._size = start + size
+        return start
+
     def give_back(self, space: Space) -> None:
-        self._used.remove(space)
+        """The new gap coalesces with its neighbours."""
+        del self._used[bisect_left(self._used, space.offset, key=_OFFSET)]
+        start, end = space.offset, space.offset + hint(space.size)
+        for gap in [gap for gap in self._gaps if gap[1] == start or gap[0] == end]:
+            self._gaps.remove(gap)
+            start, end = min(start, gap[0]), max(end, gap[1])
+        insort(self._gaps, (start, end))
 
     def settle(self) -> int:
         """Give each space its final offset, and tell the arena's size."""
         if not has_symbols([space.size for space in self._spaces]):
             return self._size
-        for space in sorted(self._spaces, key=lambda each: each.offset):
+        for space in sorted(self._spaces, key=_OFFSET):
             space.offset = _end_of(space.below)
         covered = {each for space in self._spaces for each in space.below}
         return _end_of([space for space in self._spaces if space not in covered])

@@ -24,7 +24,7 @@ from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.interfaces import is_loop
 from xdsl_pir.dialects.marks import LEGALIZED, set_stop_gradient
 from xdsl_pir.dialects.pd_op.boundary import DenseOp, InputOp
-from xdsl_pir.dialects.pd_op.generated import FullOp, MatmulOp
+from xdsl_pir.dialects.pd_op.generated import CastOp, FullOp, MatmulOp
 from xdsl_pir.dialects.pd_op.table_op import fold_attribute_operands, held_sizes, small_constant
 from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.type_inference import infer_types
@@ -41,17 +41,17 @@ from ..inline_pylayer import inline_pylayers
 from ..lowering.legalize import decompose_op, legalize
 from ..lowering.target import Target
 from ..prune import remove_unneeded
-from . import index_rewrites, network_rewrites  # noqa: F401 (they fill the table of rewrites)
+from . import index_rewrites, network_rewrites, recurrences  # noqa: F401 (they fill the table of rewrites)
 from .accumulation import add_in_place
 from .kinds import kind_of, support_of
 from .open_sizes import simplify_sizes
 from .rewrites import REWRITES
-from .tensors import dtype_of, is_native_tensor, name_of, shape_of, tensors_of
+from .tensors import FLOATS, dtype_of, is_native_tensor, name_of, shape_of, tensors_of
 
-_MOST_UNROLLED_CELLS = 256
 _WORTH_TRANSPOSING = 3
 _MOST_ROUNDS = 32
 _LONGEST_FOLDED_RANGE = 1 << 16
+_EXACT_IN_FLOAT32 = 1 << 24
 _LIST_OPS = pir.CombineOp | pir.SplitOp | pir.SliceOp
 
 
@@ -99,11 +99,11 @@ def settle_shapes(module: ModuleOp) -> None:
 
 def _open_up(op: pd_op.TableOp) -> bool:
     """Replace an op whose type rule cannot see the sizes in its constant operands."""
-    if not any(small_constant(x) is not None or held_sizes(x) for x in tensors_of(op)):
-        return False
     if name_of(op) == "arange":
         return _fold_range(op)
-    is_composite = op.definition.kernel is None and not is_long_recurrence(op)
+    if not any(small_constant(x) is not None or held_sizes(x) for x in tensors_of(op)):
+        return False
+    is_composite = op.definition.kernel is None and name_of(op) != "rnn"  # That may become a loop.
     return is_composite and bool(decompose_op(op))
 
 
@@ -146,15 +146,25 @@ def _symbolic_sources(value: SSAValue) -> list[FullOp] | None:
     return found
 
 
+def _whole_number(value: SSAValue) -> int | None:
+    """Also through a cast to a float that holds it exactly."""
+    if (array := small_constant(value)) is not None:
+        is_whole = array.size == 1 and array.dtype.kind in "if" and float(array.item()).is_integer()
+        return int(array.item()) if is_whole else None
+    if isinstance(cast := value.owner, CastOp) and dtype_of(value) in FLOATS:
+        number = _whole_number(cast.x)
+        return number if is_symbolic(number) and abs(number) <= _EXACT_IN_FLOAT32 else None
+    sizes = held_sizes(value)
+    return sizes[0] if sizes and len(sizes) == 1 else None
+
+
 def _open_range(op: pd_op.TableOp) -> bool:
     """A range of whole numbers, of which some are symbolic."""
     bounds: list[int] = []
     for value in op.operands:
-        array = small_constant(value)
-        numbers = held_sizes(value) if array is None else array.ravel().tolist()
-        if not numbers or len(numbers) > 1 or isinstance(numbers[0], float):
+        if (number := _whole_number(value)) is None:
             return False
-        bounds += numbers
+        bounds.append(number)
     start, end, step = bounds
     if not (has_symbols(bounds) and step and (count := -((start - end) // step)) > 0):
         return False
@@ -212,15 +222,6 @@ def _transpose_once(module: ModuleOp) -> None:
                 discard(op)
 
 
-def is_long_recurrence(op: pd_op.TableOp) -> bool:
-    """Its definition unrolls every time step, which could take too long to compile."""
-    if name_of(op) != "rnn":
-        return False
-    meta, cells = tensor_meta(op.operands[0].type), op.argument("num_layers")
-    cells *= 1 + op.argument("is_bidirec")
-    return not meta.is_static or meta.shape[0] * cells > _MOST_UNROLLED_CELLS
-
-
 def _is_known(type_: Attribute) -> bool:
     return not is_tensor(type_) or tensor_meta(type_).is_static
 
@@ -228,7 +229,7 @@ def _is_known(type_: Attribute) -> bool:
 def _is_static(op: pd_op.TableOp) -> bool:
     """Unused results do not count: a batch norm has an empty one."""
     used = [result for result in op.results if result.first_use is not None]
-    return not is_long_recurrence(op) and all(
+    return all(
         is_none(type_) or is_native_tensor(type_)
         for value in (*op.operands, *used)
         for type_ in (value.type.types if isinstance(value.type, ListType) else (value.type,))

@@ -10,7 +10,6 @@ from xdsl_pir.dialects.verification import is_ours
 
 from .codegen.elementwise import GENERATORS
 from .kinds import Kind, kind_of, support_of
-from .primitives import is_long_recurrence
 from .tensors import dtype_of, is_native_tensor, is_row_write, name_of
 
 DYNAMIC_SHAPE = "a shape depends on the data"
@@ -38,8 +37,6 @@ def why_not_compiled(op: Operation) -> str:
             if not (meta := tensor_meta(type_)).is_static:
                 return DYNAMIC_SHAPE
             return "a tensor is empty" if 0 in meta.shape else f"{meta.dtype} has no generated code"
-    if is_long_recurrence(op):  # type: ignore[arg-type]
-        return "its steps are too many to unroll"
     if support_of(op.definition) is None:
         return "the op has no generated code"
     if len(op.operands) != len(op.definition.spec.inputs):

@@ -3,7 +3,7 @@
 A rewrite takes the type of the op's result and then the op's arguments. None leaves the op alone.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from math import prod
 
@@ -17,7 +17,7 @@ from xdsl_pir.ops.registry import Rule, lookup, with_named_args
 from xdsl_pir.ops.symbolic import hint, same
 from xdsl_pir.ops.value import Value
 
-_Rewritten = Value | list[Value] | None
+_Rewritten = Value | Sequence[object] | None
 _Rewrite = Callable[..., _Rewritten]
 
 REWRITES: dict[str, _Rewrite] = {}

@@ -15,8 +15,11 @@ from xdsl_pir.ops.meta import TensorMeta
 
 
 def traced(function, *arrays):
-    """The program of `function`, whose inputs are x0, x1, ..., and its feeds."""
-    module, feeds = ModuleOp([]), {f"x{i}": np.asarray(array) for i, array in enumerate(arrays)}
+    """The program of `function`, whose inputs are x0, x1, ..., and its feeds.
+
+    A type may stand for an array."""
+    arrays = [each if isinstance(each, TensorMeta) else np.asarray(each) for each in arrays]
+    module, feeds = ModuleOp([]), {f"x{i}": array for i, array in enumerate(arrays)}
     emitter = Emitter(module.body.block)
     types = {name: type_of(TensorMeta(array.shape, array.dtype)) for name, array in feeds.items()}
     inputs = [emitter.wrap(emitter.insert(pd_op.DataOp(*pair)).value) for pair in types.items()]
