@@ -28,7 +28,7 @@ class SizeAttr(Data[tuple[SizeSpace, Terms]]):
     def parse_parameter(cls, parser: AttrParser) -> tuple[SizeSpace, Terms]:
         parser.raise_error(
             "symbolic sizes cannot be read back, for the text lacks their guards; "
-            "lower the program without `open`"
+            "lower the program for exact shapes"
         )
 
     def print_parameter(self, printer: Printer) -> None:

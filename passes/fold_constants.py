@@ -41,7 +41,7 @@ from xdsl_pir.ops.symbolic import has_symbols
 
 from .eager_deletion import remove_frees
 from .entry import our_regions
-from .size_folding import emit_sizes, fold_sizes, holds_sizes, size_array
+from .size_folding import emit_sizes, fits_dtype, fold_sizes, holds_sizes, size_array
 
 
 @dataclass(frozen=True)
@@ -184,7 +184,8 @@ def _fold_symbolic(op: pd_op.TableOp, known: dict[SSAValue, Any]) -> None:
         shape = tensor_meta(op.operands[0].type).shape
         is_count = isinstance(op, NumelOp)
         sizes = size_array([prod(shape)], ()) if is_count else size_array(shape, (len(shape),))
-        _replace(op, [sizes], known)
+        if fits_dtype(sizes, tensor_meta(op.results[0].type).dtype):
+            _replace(op, [sizes], known)
     elif all(value in known for value in op.operands):
         args = [known[each] if isinstance(each, SSAValue) else each for each in op.arguments()]
         with suppress(OpError):

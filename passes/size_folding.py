@@ -19,6 +19,7 @@ from xdsl_pir.ops.meta import Meta, TensorMeta
 from xdsl_pir.ops.registry import OpDef
 from xdsl_pir.ops.symbolic import has_symbols, larger, smaller
 
+_OF_SIZES = (dtypes.int32, dtypes.int64)
 _MOVING = {
     *("assign", "concat", "expand", "flatten", "flip", "gather", "index_select", "reshape"),
     *("share_data", "slice", "split", "split_with_num", "squeeze", "stack", "strided_slice"),
@@ -56,6 +57,21 @@ def fold_sizes(definition: OpDef, args: Sequence[Any], result: Meta) -> Any:
     """The data of an op's one result, or None if that is not for folding.
 
     The args are as for `fold`, and arrays of sizes may be among them."""
+    data = _computed(definition, args, result)
+    return (
+        data if isinstance(data, list) or data is None or fits_dtype(data, result.dtype) else None
+    )  # type: ignore[union-attr]
+
+
+def fits_dtype(data: Array, dtype: dtypes.DType) -> bool:
+    """An op would wrap a larger number around."""
+    if not holds_sizes(data):
+        return True
+    least, most = (np.iinfo(dtype).min, np.iinfo(dtype).max) if dtype in _OF_SIZES else (1, 0)
+    return all(least <= size <= most for size in data.flat)
+
+
+def _computed(definition: OpDef, args: Sequence[Any], result: Meta) -> Any:
     name, count, (data, *others) = definition.name, len(definition.spec.inputs), args
     if has_symbols(others) or any(isinstance(each, np.ndarray) for each in args[count:]):
         return None
@@ -65,7 +81,7 @@ def fold_sizes(definition: OpDef, args: Sequence[Any], result: Meta) -> Any:
         return None
     if name in _COMPARISONS:
         return _each(_COMPARISONS[name], data, others[0]).astype(bool)
-    if result.dtype not in (dtypes.int32, dtypes.int64):
+    if result.dtype not in _OF_SIZES:
         return None
     if name in ("floor_divide", "remainder") and not all(others[0].flat):
         return None
@@ -121,11 +137,8 @@ def _moved(definition: OpDef, data: Any, others: list[Any]) -> Any:
 
 def emit_sizes(emitter: Emitter, data: Array, dtype: dtypes.DType) -> SSAValue | Array:
     """Ops that give these sizes. If none is symbolic, an array of them."""
-    sizes, limits = data.ravel().tolist(), np.iinfo(dtype)
-    # Where a size does not fit, the op would wrap it around. This also guards against that.
-    if not has_symbols(sizes) or not all(limits.min <= size <= limits.max for size in sizes):
-        bits = np.array([int(size) % 2**64 for size in sizes], np.uint64)
-        return bits.astype(dtype).reshape(data.shape)
+    if not has_symbols(sizes := data.ravel().tolist()):
+        return data.astype(dtype)
     if len(sizes) == 1:
         return emitter.call("full", (data.shape, sizes[0], dtype, "cpu")).results[0]
     parts = [emitter.call("full", ((1,), size, dtype, "cpu")).results[0] for size in sizes]

@@ -1,7 +1,8 @@
 """A context: the memory, the parameters and the threads of a run. A library has no other state.
 
-It is one allocation. The pool of threads comes first, then the words that `Layout` names, and last
-the arena. The C library's types are given more room than they take on any 64-bit Linux.
+The pool of threads comes first, and then the words that `Layout` names. The arena lies apart, for
+open sizes make it grow. The C library's types are given more room than they take on any 64-bit
+Linux.
 """
 
 from collections.abc import Iterator
@@ -11,7 +12,6 @@ from itertools import accumulate
 
 from xdsl_pir.passes.native.buffers import ALIGNMENT, aligned
 from xdsl_pir.passes.native.codegen.code import (
-    I8,
     I32,
     I64,
     POINTER,
@@ -70,7 +70,7 @@ class CCaller(Caller):
 class Layout:
     """Where the parts of a context start, in words."""
 
-    def __init__(self, ports: int, objects: int, stacks: int) -> None:
+    def __init__(self, ports: int, objects: int, stacks: int, sizes: int) -> None:
         sizes = (
             PoolWord.WORKERS + MOST_THREADS * WorkerWord.WORDS,
             MOST_THREADS * _SEMAPHORE_WORDS,
@@ -80,6 +80,9 @@ class Layout:
             ports,
             objects,
             stacks * StackWord.WORDS,
+            sizes,
+            2,
+            1,
         )
         (
             self.semaphores,
@@ -89,6 +92,9 @@ class Layout:
             self.spares,  # Where a parameter's next value goes, if it is updated.
             self.objects,  # The compiled function's first argument.
             self.stacks,
+            self.sizes,  # The table for the shapes of the current call.
+            self.arena,  # Its address, and its size.
+            self.is_prepared,  # Whether the prepared weights are those of the parameters.
             end,
         ) = accumulate(sizes)
         self.bytes = aligned(8 * end)
@@ -105,7 +111,18 @@ class Context:
             for start in (layout.addresses, layout.spares, layout.objects, layout.stacks)
         )
         self.mutex = (self._words + layout.mutex).address
-        self.arena = (Pointer(address, I8) + layout.bytes).address
+        self.sizes, self.is_prepared = self._words + layout.sizes, self._words + layout.is_prepared
+        self.arena = (self._words + layout.arena).to(POINTER)
+
+    def reserve(self, arena_bytes: Index, local_bytes: Index) -> Register:
+        """Make the arena large enough. Tells whether there was the memory."""
+        code, capacity = self._code, (self.arena + 1).to(I64)
+        threads = (self._words + PoolWord.THREADS).load()
+        with code.when((size := threads * local_bytes + arena_bytes) > capacity.load()):
+            free(self.arena.load())
+            self.arena.store(address := allocate(code, size))
+            capacity.store(address.is_null().select(0, size))
+        return capacity.load() >= size
 
     @contextmanager
     def locked(self) -> Iterator[None]:

@@ -40,9 +40,9 @@ const char *${p}_message(int status);
 typedef struct {
     const char *name;  /* In UTF-8. */
     const char *dtype; /* "float32", "int64", "bool", ... */
-    const int64_t *shape;
+    const int64_t *shape; /* An open size is -1. */
     size_t rank;
-    size_t bytes;
+    size_t bytes; /* 0 if a size is open. */
 } ${p}_tensor;
 
 /* Each is null if there is none with this index. */
@@ -63,7 +63,7 @@ void ${p}_destroy_context(${p}_context *context);
 
 /* Reads ${P}_INPUTS arrays and fills ${P}_OUTPUTS, and then commits the updates of parameters.
    After a failure the outputs are undefined, and the parameters are as they were. */
-int ${p}_run(${p}_context *context, const void *const *inputs, void *const *outputs);
+$run
 
 /* Copy a parameter out of a context, or into it. */
 int ${p}_get_parameter(${p}_context *context, const char *name, void *data, size_t bytes);
@@ -76,6 +76,17 @@ int ${p}_set_parameter(${p}_context *context, const char *name, const void *data
 #endif
 """
 )
+_RUN = Template(
+    "int ${p}_run(${p}_context *context, const void *const *inputs, void *const *outputs);"
+)
+_RUN_WITH_SHAPES = Template("""\
+int ${p}_run_with_shapes(${p}_context *context, const int64_t *const *input_shapes,
+    const void *const *inputs, void *const *outputs);
+
+/* Writes the shape that each output would have, unless its pointer is null. Here and above,
+   `input_shapes` has the sizes of each input. Null will do where the others settle them. */
+int ${p}_output_shapes(${p}_context *context, const int64_t *const *input_shapes,
+    int64_t *const *output_shapes);""")
 
 
 def header_of(plan: Plan, prefix: str, cpu: str) -> str:
@@ -91,6 +102,7 @@ def header_of(plan: Plan, prefix: str, cpu: str) -> str:
         p=prefix,
         P=upper,
         cpu=cpu,
+        run=(_RUN if plan.table is None else _RUN_WITH_SHAPES).substitute(p=prefix),
         most_threads=MOST_THREADS,
         ports="\n".join(ports),
         statuses=",\n".join(statuses),
@@ -101,9 +113,12 @@ def _macros(stem: str, ports: Sequence[Port]) -> Iterator[str]:
     yield f"\n#define {stem}S {len(ports)}"
     for index, port in enumerate(ports):
         default = "" if port.initial is None else "; null stands for ones"
-        about = f"{port.meta.dtype.name} {list(port.meta.shape)}{default}"
+        about = f"{port.meta.dtype.name} {port.declared_shape}{default}"
         yield f"#define {stem}_{index}_NAME {_literal(port.name)}"
-        yield f"#define {stem}_{index}_SIZE {port.size} /* {about} */"
+        if port.is_open:
+            yield f"#define {stem}_{index}_RANK {len(port.meta.shape)} /* {about} */"
+        else:
+            yield f"#define {stem}_{index}_SIZE {port.size} /* {about} */"
 
 
 def _literal(text: str) -> str:

@@ -8,14 +8,14 @@ from math import prod
 
 import numpy as np
 from xdsl.context import Context
-from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.builtin import ModuleOp, UnitAttr
 from xdsl.ir import Operation, SSAValue
 from xdsl.rewriter import Rewriter
 
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.kernel_regions import NativeOp, function_around, functions_in
-from xdsl_pir.dialects.marks import DEFAULTS_TO_ONES
+from xdsl_pir.dialects.marks import DEFAULTS_TO_ONES, FIXED
 from xdsl_pir.dialects.pd_op.boundary import DenseOp, ExternalOp, InputOp, OpaqueOp, OutputOp
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.type_inference import infer_types
@@ -32,14 +32,18 @@ from xdsl_pir.dialects.types import (
 from xdsl_pir.dialects.weights import weights_of
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import NotStaticError, PirError
-from xdsl_pir.ops.meta import TensorMeta
+from xdsl_pir.ops.meta import DYNAMIC, Shape, TensorMeta
+from xdsl_pir.ops.size_programs import Pattern, SizeTable
+from xdsl_pir.ops.symbolic import has_symbols, is_symbolic, simplified
 from xdsl_pir.passes.entry import Entry
 from xdsl_pir.passes.lowering.evaluator import Refusal
-from xdsl_pir.passes.lowering.options import ExportOptions, with_shape
+from xdsl_pir.passes.lowering.options import ExportOptions, example_of, with_shape
 from xdsl_pir.passes.lowering.specialize import ExportError, fixed_value, stored_value
 from xdsl_pir.passes.native.buffers import root_of
 from xdsl_pir.passes.native.kinds import Kind, kind_of
+from xdsl_pir.passes.native.open_sizes import open_inputs, space_of
 from xdsl_pir.passes.native.pipeline import LowerNative
+from xdsl_pir.passes.native.preparation import split_preparation
 from xdsl_pir.passes.native.primitives import NativePrimitives
 from xdsl_pir.passes.native.reasons import DYNAMIC_SHAPE, why_not_compiled
 from xdsl_pir.passes.native.tensors import name_of
@@ -48,6 +52,7 @@ from xdsl_pir.passes.prune import remove_unneeded
 from xdsl_pir.passes.raise_to_pir import raise_without_calls
 
 _TITLE = "a C library"
+_TYPICAL = "give a typical size N of each open axis as -N, with --shape (in Python, shapes=)"
 _SOURCES = InputOp | pir.ParameterOp
 
 
@@ -61,6 +66,14 @@ class Port:
     """What it holds unless the caller gives something else."""
 
     @property
+    def is_open(self) -> bool:
+        return has_symbols(self.meta.shape)
+
+    @property
+    def declared_shape(self) -> list[int]:
+        return [DYNAMIC if is_symbolic(size) else size for size in self.meta.shape]
+
+    @property
     def size(self) -> int:
         return prod(self.meta.shape)
 
@@ -70,59 +83,138 @@ class Port:
 
 
 @dataclass
-class Plan:
-    inputs: list[Port] = field(default_factory=list)
-    outputs: list[Port] = field(default_factory=list)
-    parameters: list[Port] = field(default_factory=list)
-    constants: list[Port] = field(default_factory=list)
+class Stage:
+    """A compiled function, and the ports that it is wired to."""
+
     function: NativeOp | None = None
-    """There is none if the program computes nothing."""
+    """There is none if nothing is computed."""
     sources: dict[SSAValue, Port] = field(default_factory=dict)
     """Where each value lies that the function does not compute."""
     sinks: dict[Port, SSAValue] = field(default_factory=dict)
     """The value of each output, and the next value of each parameter that is updated."""
 
+
+@dataclass
+class Plan:
+    inputs: list[Port] = field(default_factory=list)
+    outputs: list[Port] = field(default_factory=list)
+    parameters: list[Port] = field(default_factory=list)
+    constants: list[Port] = field(default_factory=list)
+    prepared: list[Port] = field(default_factory=list)
+    """Weights as the kernels take them, which each context computes from its parameters."""
+    preparation: Stage = field(default_factory=Stage)
+    main: Stage = field(default_factory=Stage)
+    table: SizeTable | None = None
+    """There is one if some size of an input is open."""
+    symbols: list[tuple[int, int]] = field(default_factory=list)
+    """For each symbol, the input and the axis from which it is read."""
+
     @property
     def ports(self) -> list[Port]:
-        return [*self.inputs, *self.outputs, *self.parameters, *self.constants]
+        return [*self.inputs, *self.outputs, *self.parameters, *self.constants, *self.prepared]
 
 
 def plan_of(program: ModuleOp, options: ExportOptions) -> Plan:
     """The program stays as it is."""
-    plan, weights = Plan(), weights_of(program)
+    # Work on weights that has no generated code would not have any in the program either. But the
+    # forms that suit prepared weights may need some of their own.
+    return _plan(program, options, prepares=True) or _plan(program, options, prepares=False)  # type: ignore[return-value]
+
+
+def _plan(program: ModuleOp, options: ExportOptions, *, prepares: bool) -> Plan | None:
+    plan, weights, lowering = Plan(), weights_of(program), LowerNative()
     lift(module := program.clone())
     raise_without_calls(module, _TITLE)
     # 1. Give every input and parameter its shape. All become inputs, so that none is dropped.
     options.check_names([op.key.data for op in module.ops if isinstance(op, _SOURCES)])
     _shape_sources(module, weights, options)
+    opened = _open_sources(module, options)
+    plan.table = (space := space_of(module)) and SizeTable(space)
     _shape_gradients(module)
-    sources = _take_sources(module, weights, plan)
+    ports = _take_sources(module, weights, plan, prepares)
     _flatten_outputs(module)
     # 2. Lower as the native back end does. It keeps the inputs and the outputs in their order.
     remove_unneeded(entry := Entry(module.body.block), entry.inputs().values())
-    LowerNative().apply(Context(), module)
+    lowering.choose_primitives(Context(), module)
+    preparation = split_preparation(module) if prepares else None
+    lowering.form_kernels(Context(), module, plan.table)
     _check_compiled(module)
-    plan.function = next(iter(functions_in(module)), None)
-    # 3. Find what is left around the function.
+    # 3. Find what is left around the functions.
+    if preparation is not None:
+        lowering.apply(Context(), _without_marks(preparation))
+        if any(_left_over(preparation)):
+            return None
+        _wire(preparation, plan.preparation, ports, plan, plan.prepared)
+        ports |= {port.name: port for port in plan.prepared}
+    _wire(module, plan.main, ports, plan, plan.outputs)
     parameters = {port.name: port for port in plan.parameters}
     for op in module.ops:
-        if isinstance(op, InputOp):
-            plan.sources[op.value] = sources[op.key.data]
-        elif isinstance(op, DenseOp):
-            plan.constants.append(Port("", _static_meta("a constant", op.value), op.array))
-            plan.sources[op.value] = plan.constants[-1]
-        elif isinstance(op, OutputOp) and not is_none(op.value.type):
-            meta = _static_meta(f"the output {op.key.data!r}", op.value)
-            plan.outputs.append(Port(op.key.data, meta))
-            plan.sinks[plan.outputs[-1]] = root_of(op.value)
-        elif isinstance(op, pir.UpdateOp):
-            plan.sinks[_updated(op, parameters, weights, plan)] = root_of(op.value)
-    if not plan.sinks:
+        if isinstance(op, pir.UpdateOp):
+            plan.main.sinks[_updated(op, parameters, weights, plan)] = root_of(op.value)
+    if not plan.main.sinks:
         raise _refusal("the program has no output that is a tensor, and updates nothing")
     for port in plan.ports:
         if "\0" in port.name:
             raise _refusal(f"a string in C cannot hold the name {port.name!r}")
+    _find_symbols(plan, opened)
     return plan
+
+
+def _without_marks(module: ModuleOp) -> ModuleOp:
+    for op in module.ops:
+        op.attributes.pop(FIXED, None)
+    return module
+
+
+def _wire(
+    module: ModuleOp, stage: Stage, inputs: Mapping[str, Port], plan: Plan, outputs: list[Port]
+) -> None:
+    stage.function = next(iter(functions_in(module)), None)
+    for op in module.ops:
+        if isinstance(op, InputOp) and op.key.data in inputs and not _is_open(op.value):
+            stage.sources[op.value] = inputs[op.key.data]
+        elif isinstance(op, DenseOp):
+            plan.constants.append(Port("", _static_meta("a constant", op.value), op.array))
+            stage.sources[op.value] = plan.constants[-1]
+        elif isinstance(op, OutputOp) and not is_none(op.value.type):
+            outputs.append(Port(op.key.data, _static_meta(f"the output {op.key.data!r}", op.value)))
+            stage.sinks[outputs[-1]] = root_of(op.value)
+
+
+def _open_sources(module: ModuleOp, options: ExportOptions) -> dict[str, Pattern]:
+    """The sizes that are still dynamic become symbols, but for those of a gradient's seed."""
+    examples: dict[str, tuple[SSAValue, Shape]] = {}
+    for op in module.ops:
+        if not isinstance(op, _SOURCES) or DEFAULTS_TO_ONES in op.attributes:
+            continue
+        if _is_open(op.value) and tensor_meta(op.value.type).dims is not None:
+            example = example_of(tensor_meta(op.value.type), options.shapes.get(op.key.data))
+            examples[op.key.data] = op.value, example
+    patterns = open_inputs([x for x, _ in examples.values()], [x for _, x in examples.values()])
+    try:
+        infer_types(module.body.block)
+    except PirError as error:
+        tried = ", ".join(f"{name!r} as {list(shape)}" for name, (_, shape) in examples.items())
+        raise _refusal(f"with {tried}: {error}; {_TYPICAL}") from None
+    return dict(zip(examples, patterns))
+
+
+def _find_symbols(plan: Plan, opened: Mapping[str, Pattern]) -> None:
+    places: dict[int, tuple[int, int]] = {}
+    for number, port in enumerate(plan.inputs):
+        for axis, wanted in enumerate(opened.get(port.name, ())):
+            if wanted < 0 and not is_symbolic(simplified(port.meta.shape[axis])):
+                raise _refusal(
+                    f"the code would serve only one size on axis {axis} of the input "
+                    f"{port.name!r}; {_fixing(port.name)}"
+                )
+            if wanted < 0:
+                places.setdefault(~wanted, (number, axis))
+    plan.symbols = [places[symbol] for symbol in sorted(places)]
+
+
+def _fixing(name: str) -> str:
+    return f"fix its shape with --shape {name}=N,N,... (in Python, shapes=)"
 
 
 def _refusal(cause: str) -> PirError:
@@ -167,28 +259,31 @@ def _shape_gradients(module: ModuleOp) -> None:
     for op in unknown:
         output = outputs.get(op.key.data.rpartition("@GRAD")[0])
         if output is not None and is_tensor(output.type) and tensor_meta(output.type).is_static:
-            meta = with_shape(
-                op.key.data, tensor_meta(op.value.type), tensor_meta(output.type).shape
-            )
+            meta = TensorMeta(tensor_meta(output.type).shape, tensor_meta(op.value.type).dtype)
             set_type(op.value, type_of(meta))
     infer_types(module.body.block)
 
 
-def _take_sources(module: ModuleOp, weights: Mapping[str, Array], plan: Plan) -> dict[str, Port]:
+def _take_sources(
+    module: ModuleOp, weights: Mapping[str, Array], plan: Plan, prepares: bool
+) -> dict[str, Port]:
     """Make a port of each name. A parameter without a value is an input, after the others."""
     ports: dict[str, Port] = {}
+    updated = {op.key.data for op in module.ops if isinstance(op, pir.UpdateOp)}
     found = [op for op in module.ops if isinstance(op, _SOURCES)]
     for op in sorted(found, key=lambda op: isinstance(op, pir.ParameterOp)):
         if (name := op.key.data) not in ports:
-            hint = f"; fix its shape with --shape {name}=N,N,... (in Python, shapes=)"
+            hint = f"; {_fixing(name)}"
             port = ports[name] = Port(name, _static_meta(f"the input {name!r}", op.value, hint))
             if isinstance(op, pir.ParameterOp):
                 port.initial = stored_value(op, weights)
             (plan.inputs if port.initial is None else plan.parameters).append(port)
-            if DEFAULTS_TO_ONES in op.attributes:
+            if DEFAULTS_TO_ONES in op.attributes and not port.is_open:
                 port.initial = np.ones(port.meta.shape, port.meta.dtype)
         if isinstance(op, pir.ParameterOp):
-            Rewriter.replace_op(op, pd_op.DataOp(name, op.value.type))
+            Rewriter.replace_op(op, source := pd_op.DataOp(name, op.value.type))
+            if prepares and ports[name].initial is not None and name not in updated:
+                source.attributes[FIXED] = UnitAttr()
     return ports
 
 
@@ -211,6 +306,8 @@ def _updated(
     meta = _static_meta(f"the next value of {name!r}", op.value)
     if any(port.name == name for port in plan.inputs):
         raise _refusal(f"the parameter {name!r} is updated, but has no value to start from")
+    if has_symbols(meta.shape):
+        raise _refusal(f"the next value of {name!r} has a shape that follows an open size")
     if name not in parameters:  # The program only writes it.
         initial = weights.get(name, np.zeros(meta.shape, meta.dtype))
         parameters[name] = Port(name, TensorMeta(initial.shape, initial.dtype), initial)

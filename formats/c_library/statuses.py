@@ -13,6 +13,7 @@ class Code(IntEnum):
     NO_SUCH_PARAMETER = 4
     WRONG_SIZE = 5
     WRONG_CPU = 6
+    BAD_SHAPE = 7
 
 
 def messages_for(cpu: str) -> dict[Code, str]:
@@ -27,4 +28,5 @@ def messages_for(cpu: str) -> dict[Code, str]:
         Code.NO_SUCH_PARAMETER: "there is no parameter of this name",
         Code.WRONG_SIZE: "the parameter has another size in bytes",
         Code.WRONG_CPU: f"the code needs a processor of the level {cpu}, and this one is not",
+        Code.BAD_SHAPE: "the library takes no inputs of these shapes",
     }

@@ -33,7 +33,7 @@ from xdsl_pir.ops.spec import Arg
 from xdsl_pir.ops.symbolic import has_symbols, is_symbolic
 from xdsl_pir.ops.value import Value, apply, evaluator
 
-from ..size_folding import emit_sizes, fold_sizes, holds_sizes, size_array
+from ..size_folding import emit_sizes, fits_dtype, fold_sizes, holds_sizes, size_array
 from .builder import Builder, Tensor, expression_of, values_in
 from .complex_parts import Parts
 from .target import Rule, Target
@@ -114,7 +114,7 @@ class Lowerer(Builder):
         else:
             return None
         (meta,) = _types(definition, args)
-        if not isinstance(data, np.ndarray) or (holds_sizes(data) and meta.dtype.kind != "i"):
+        if not isinstance(data, np.ndarray) or not fits_dtype(data, meta.dtype):
             return None
         made = emit_sizes(self.emitter, data, meta.dtype) if holds_sizes(data) else data
         return [

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from numbers import Integral
 
 from xdsl_pir.ops.errors import PirError, did_you_mean
-from xdsl_pir.ops.meta import DYNAMIC, Meta, TensorMeta, compatible, describe
+from xdsl_pir.ops.meta import DYNAMIC, Meta, Shape, TensorMeta, compatible, describe
 
 
 @dataclass(frozen=True)
 class ExportOptions:
     shapes: Mapping[str, Sequence[int]] = field(default_factory=dict)
-    """The shapes of inputs. -1 leaves a size as the program has it."""
+    """The shapes of inputs. -1 leaves a size as the program has it. So does -N, which also tells
+    that N is a typical value."""
     values: Mapping[str, object] = field(default_factory=dict)
     """Inputs that become constants."""
     max_trips: int | None = None
@@ -43,13 +44,22 @@ class ExportOptions:
 
 def with_shape(name: str, declared: Meta, shape: Sequence[int]) -> TensorMeta:
     """The type of an input that was given a shape."""
-    is_shape = all(isinstance(size, Integral) and size >= DYNAMIC for size in shape)
+    is_shape = all(isinstance(size, Integral) for size in shape)
     if isinstance(declared, TensorMeta) and is_shape:
-        sizes = tuple(map(int, shape))
+        sizes = tuple(max(int(size), DYNAMIC) for size in shape)
         if compatible(TensorMeta(sizes, declared.dtype), declared):
             return TensorMeta(tuple(map(max, sizes, declared.dims or sizes)), declared.dtype)
     raise PirError(
         f"the input {name!r} is {describe(declared)}, and cannot have shape {list(shape)}"
+    )
+
+
+def example_of(meta: TensorMeta, shape: Sequence[int] | None = None) -> Shape:
+    """A typical shape of an input, as far as it was given one. The rest suits most models."""
+    given = [abs(int(size)) if size != DYNAMIC else None for size in shape or meta.shape]
+    return tuple(
+        size if size != DYNAMIC else typical or (64 if axis else 2)
+        for axis, (size, typical) in enumerate(zip(meta.shape, given))
     )
 
 

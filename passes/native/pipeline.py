@@ -9,11 +9,11 @@ from xdsl.passes import ModulePass, PassPipeline
 
 from xdsl_pir.dialects.type_inference import infer_types
 from xdsl_pir.dialects.types import is_data, meta_of, set_type, type_of
-from xdsl_pir.ops.meta import Shape
+from xdsl_pir.ops.meta import DYNAMIC, Shape
 from xdsl_pir.ops.size_programs import SizeTable
 
 from ..entry import Entry, concerns_us
-from ..lowering.options import ExportOptions, with_shape
+from ..lowering.options import ExportOptions, example_of, with_shape
 from ..pd_op_to_kernel import PdOpToKernel, lift
 from ..raise_to_pir import raise_to_pir
 from .buffers import PlanBuffers
@@ -29,9 +29,8 @@ class LowerNative(ModulePass):
     name = "lower-native"
 
     shape: tuple[str, ...] = ()
-    """The shapes of inputs, each as `"image=1,3,224,224"`. -1 leaves a size as it is."""
-    open: bool = False
-    """Take those shapes as examples, and keep the inputs' dynamic sizes as symbols."""
+    """The shapes of inputs, each as `"image=1,3,224,224"`. -1 leaves a size as it is, and -N
+    makes it a symbol whose typical value is N."""
     singly: bool = False
     """As for `outline-native`."""
     reuse: bool = True
@@ -47,11 +46,9 @@ class LowerNative(ModulePass):
         examples: dict[SSAValue, Shape] = {}
         for name, shape in options.shapes.items():
             declared = meta_of(type_) if is_data(type_ := inputs[name].type) else None
-            meta = with_shape(name, declared, shape)
-            if self.open and meta.is_static:
-                examples[inputs[name]] = meta.shape
-            else:
-                set_type(inputs[name], type_of(meta))
+            set_type(inputs[name], type_of(meta := with_shape(name, declared, shape)))
+            if min(shape, default=0) < DYNAMIC:
+                examples[inputs[name]] = example_of(meta, shape)
         open_inputs([*examples], [*examples.values()])
         if self.shape:
             infer_types(op.body.block)

@@ -8,6 +8,8 @@
 So a pass that packs or folds weights emits ordinary ops on them.
 """
 
+from itertools import count
+
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation, SSAValue
 
@@ -88,9 +90,11 @@ def split_preparation(module: ModuleOp) -> ModuleOp | None:
             preparation.body.block.add_op(op.clone(copies))
     # 1. Each moved value that is still used gets an input. 2. The moved ops go, last to first.
     inputs = [op for op in block.ops if isinstance(op, InputOp | pir.ParameterOp)]
+    taken = {op.key.data for op in inputs}
+    names = (name for number in count() if (name := f"prepared.{number}") not in taken)
     for value in (value for op in moved for value in op.results):
         if uses := [use for use in value.uses if use.operation not in moved]:
-            inputs.append(pd_op.DataOp(name := f"prepared.{len(inputs)}", value.type))
+            inputs.append(pd_op.DataOp(name := next(names), value.type))
             preparation.body.block.add_op(pd_op.FetchOp(name, copies[value]))
             for use in uses:
                 use.operation.operands[use.index] = inputs[-1].results[0]

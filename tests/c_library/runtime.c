@@ -96,7 +96,7 @@ static void misuse(model_context *context) {
     assert(model_set_parameter(context, "x", &word, 8) == MODEL_NO_SUCH_PARAMETER);
     assert(model_get_parameter(context, "calls", &word, 4) == MODEL_WRONG_SIZE);
     assert(!model_input(-1) && !model_input(MODEL_INPUTS) && !model_parameter(MODEL_PARAMETERS));
-    assert(!strcmp(model_message(-1), model_message(MODEL_WRONG_CPU + 1)));
+    assert(!strcmp(model_message(-1), model_message(MODEL_BAD_SHAPE + 1)));
 }
 
 /* Denies the first allocation, then the second, and so on until none is left to deny. */

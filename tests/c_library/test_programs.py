@@ -227,7 +227,6 @@ def test_each_op_that_needs_numpy_is_listed(capsys):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ([], "fix its shape with --shape x=N,N"),
         (["--shape=z=1"], "no input 'z'"),
         (["--shape=x=1,2"], "cannot have shape [1, 2]"),
         ([f"--shape=x={2**62}"], "too large"),

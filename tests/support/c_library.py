@@ -58,6 +58,22 @@ class Library:
             for each in (pointer.contents for pointer in found)
         }
 
+    def output_shapes(self, shapes):
+        """For a library with open sizes. The shape of an input that is not named is null."""
+        found = {name: np.zeros(len(shape), np.int64) for name, (shape, _) in self.outputs.items()}
+        given = [np.array(shapes[x], np.int64) if x in shapes else None for x in self.inputs]
+        self._call("output_shapes", self._context, _addresses(given), _addresses([*found.values()]))
+        return {name: tuple(sizes.tolist()) for name, sizes in found.items()}
+
+    def run_with_shapes(self, feeds):
+        shapes = self.output_shapes({name: array.shape for name, array in feeds.items()})
+        outputs = {name: np.empty(shapes[name], self.outputs[name][1]) for name in shapes}
+        inputs = [np.ascontiguousarray(feeds[name]) for name in self.inputs]
+        sizes = [np.array(feeds[name].shape, np.int64) for name in self.inputs]
+        arrays = map(_addresses, (sizes, inputs, [*outputs.values()]))
+        self._call("run_with_shapes", self._context, *arrays)
+        return outputs
+
     def prepared(self, feeds):
         """A call without arguments, and the outputs that it fills. What is not fed is null."""
         inputs = [
