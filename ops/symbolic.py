@@ -17,7 +17,7 @@ import operator
 from collections import Counter
 from collections.abc import Callable, Iterable
 from math import gcd, prod
-from typing import Any, NamedTuple, TypeAlias, TypeGuard
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeGuard
 
 import numpy as np
 
@@ -153,7 +153,6 @@ class SizeSpace:
         """Once it is set, guards change no formula, so that `same` gives the same answers."""
 
     def symbol(self, example: int) -> int:
-        """It is typed as the `int` that it stands for."""
         self.atoms.append(Atom("symbol", (), example, 1, LARGEST_SYMBOL))
         return self._interned((((len(self.atoms) - 1,), 1),))
 
@@ -162,7 +161,7 @@ class SizeSpace:
         if not self._replaced:
             return self._interned(terms)
         if (found := self._simplest.get(terms)) is None:
-            parts = [((), 0)]
+            parts: list[tuple[Monomial, int]] = []
             for monomial, coefficient in terms:
                 part: Terms = (((), coefficient),)
                 for number in monomial:
@@ -311,7 +310,7 @@ def _operation(
         if on_sizes is not None and isinstance(other, int | np.integer | SymbolicSize):
             key = function, a.terms if is_symbolic(a) else a, b.terms if is_symbolic(b) else b
             if (result := size.space.results.get(key)) is None:
-                a, b = (simplified(x) if is_symbolic(x) else int(x) for x in (a, b))  # type: ignore[arg-type]
+                a, b = (simplified(x) if is_symbolic(x) else int(x) for x in (a, b))
                 result = on_sizes(size.space, a, b) if has_symbols((a, b)) else function(a, b)
                 size.space.results[key] = result
             return result
@@ -332,14 +331,20 @@ def _is_equal(space: SizeSpace, a: int, b: int) -> bool:
     return space.is_zero(excess) if is_symbolic(excess := a - b) else excess == 0
 
 
-class SymbolicSize:
-    """It is no subclass of `int`, whose value C code would read without a guard."""
+class SymbolicSize(int if TYPE_CHECKING else object):
+    """It stands for an `int`, but is none: C code would read that value without a guard."""
 
     __slots__ = ("hint", "space", "terms")
     __array_ufunc__ = None
 
-    def __init__(self, space: SizeSpace, terms: Terms) -> None:
-        self.space, self.terms, self.hint = space, terms, space.hint_of(terms)
+    space: SizeSpace
+    terms: Terms
+    hint: int
+
+    def __new__(cls, space: SizeSpace, terms: Terms) -> SymbolicSize:
+        size = object.__new__(cls)
+        size.space, size.terms, size.hint = space, terms, space.hint_of(terms)
+        return size
 
     __add__, __radd__ = _operation(
         operator.add, lambda space, a, b: space.size_of(_collected([*_terms(a), *_terms(b)]))

@@ -58,9 +58,9 @@ def fold_sizes(definition: OpDef, args: Sequence[Any], result: Meta) -> Any:
 
     The args are as for `fold`, and arrays of sizes may be among them."""
     data = _computed(definition, args, result)
-    return (
-        data if isinstance(data, list) or data is None or fits_dtype(data, result.dtype) else None
-    )  # type: ignore[union-attr]
+    if isinstance(data, np.ndarray) and isinstance(result, TensorMeta):
+        return data if fits_dtype(data, result.dtype) else None
+    return data
 
 
 def fits_dtype(data: Array, dtype: dtypes.DType) -> bool:

@@ -10,7 +10,8 @@ from contextlib import contextmanager
 from enum import IntEnum
 from itertools import accumulate
 
-from xdsl_pir.passes.native.buffers import ALIGNMENT, aligned
+from xdsl_pir.ops.buffers import ALIGNMENT
+from xdsl_pir.passes.native.buffers import aligned
 from xdsl_pir.passes.native.codegen.code import (
     I32,
     I64,
@@ -22,7 +23,7 @@ from xdsl_pir.passes.native.codegen.code import (
     Register,
     Variable,
 )
-from xdsl_pir.passes.native.codegen.functions import Caller, Status
+from xdsl_pir.passes.native.codegen.functions import Caller
 from xdsl_pir.passes.native.codegen.pool import (
     MOST_THREADS,
     PoolWord,
@@ -31,6 +32,7 @@ from xdsl_pir.passes.native.codegen.pool import (
     close_pool,
     define_pool,
 )
+from xdsl_pir.passes.native.codegen.status import Status
 
 _MUTEX_WORDS = _SEMAPHORE_WORDS = 8
 _SET_WORDS = 16
@@ -71,7 +73,7 @@ class Layout:
     """Where the parts of a context start, in words."""
 
     def __init__(self, ports: int, objects: int, stacks: int, sizes: int) -> None:
-        sizes = (
+        words = (
             PoolWord.WORKERS + MOST_THREADS * WorkerWord.WORDS,
             MOST_THREADS * _SEMAPHORE_WORDS,
             _MUTEX_WORDS,
@@ -96,7 +98,7 @@ class Layout:
             self.arena,  # Its address, and its size.
             self.is_prepared,  # Whether the prepared weights are those of the parameters.
             end,
-        ) = accumulate(sizes)
+        ) = accumulate(words)
         self.bytes = aligned(8 * end)
 
 

@@ -9,9 +9,10 @@ from typing import BinaryIO
 
 import numpy as np
 
+from xdsl_pir.ops.buffers import ALIGNMENT
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import PirError
-from xdsl_pir.passes.native.buffers import ALIGNMENT, aligned
+from xdsl_pir.passes.native.buffers import aligned
 from xdsl_pir.passes.native.codegen.code import Module
 
 _SECTION = b".lrodata"

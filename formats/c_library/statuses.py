@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from xdsl_pir.passes.native.codegen.functions import Status
+from xdsl_pir.passes.native.codegen.status import Status
 
 
 class Code(IntEnum):

@@ -7,7 +7,7 @@ repeated on numpy, which then gives the right answer, or the right message.
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
 from math import prod
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -74,18 +74,19 @@ def _rows_of(x: Value, axes: Ints, bounds: Sequence[IntArray], dropped: Ints) ->
     places, offsets, part = np.zeros((), np.int64), [], list[int]()
     for axis, size in enumerate(x.dims[:split]):
         start, end, step = given.get(axis, (0, size, 1))
-        first, count, stride = 0, 1, prod(x.dims[axis + 1 : split])
+        first, count, gap, stride = 0, 1, 0, prod(x.dims[axis + 1 : split])
         if axis in dropped and is_static(step) and step == 1:
             index = _sole_index(start, end, size)
             offsets.append(index if same(stride, 1) else index * stride)
         elif axis not in dropped and is_static(start, end, step):
             first, count = clamped(size, slice(start, end, step))
+            gap = 0 if same(count, 1) else cast(int, step) * stride
         else:
             return None
         part.append(count)
         if count < 1 or hint(prod(part)) > _MOST_LISTED_ROWS:
             return None
-        first, gap = first * stride, 0 if same(count, 1) else step * stride
+        first *= stride
         if has_symbols((first, count, gap)):
             places, column = places[..., None], (count, *[1] * (split - axis - 1))
             offsets.append(reshaped(op.iota(count) * gap + first, column))

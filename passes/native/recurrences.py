@@ -5,7 +5,7 @@ from typing import cast
 from xdsl.ir import Block
 
 from xdsl_pir.dialects import pir
-from xdsl_pir.dialects.emitter import Emitter, Symbol
+from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.ops.families.recurrent import Recurrence, State, Step, layers_of_cells
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.lib.primitives import integer
@@ -40,11 +40,12 @@ def _looped(step: Step, xs: Value, state: State, backwards: bool) -> tuple[Value
     condition, *operands = map(emitter.unwrap, (integer(count) > 0, *starts))
     body = Block(arg_types=[value.type for value in operands])
     with evaluating(inner := emitter.inside(body)):
-        trip, outputs, *state = map(Symbol, body.args)
+        trip, outputs, *state = map(inner.wrap, body.args)
         number = op.reshape(integer(count - 1) - trip if backwards else trip, (1,))
         output, state = step(number, op.reshape(op.index_select(xs, number, 0), xs.dims[1:]), state)
         outputs = op.scatter_rows(outputs, number, op.unsqueeze(output, (0,)), "assign")
         following = trip + 1 < count, trip + 1, outputs, *state
         inner.insert(pir.YieldOp([*map(inner.unwrap, following)]))
-    _, outputs, *state = map(Symbol, emitter.insert(pir.WhileOp(condition, operands, body)).results)
+    loop = emitter.insert(pir.WhileOp(condition, operands, body))
+    _, outputs, *state = map(emitter.wrap, loop.results)
     return outputs, state

@@ -65,11 +65,11 @@ def test_a_parameter_that_is_set_is_prepared_again(network):
 
 
 def test_gradients_of_a_loop_with_an_open_batch():
-    program = pir.load_program(REFINER).apply("autodiff{wrt=x}")
-    width = np.load(REFINER / "inputs.npz")["x"].shape[1:]
+    program = pir.load_program(REFINER)
+    program = program.apply(f'autodiff{{wrt="{program.parameters[0]}"}}')
     with library_of(program) as library:
         for batch, steps in [(1, 3), (40, 0), (5, 20)]:
-            feeds = {"x": normal(batch, *width), "steps": np.array(steps)}
+            feeds = {"x": normal(batch, 4), "steps": np.array(steps)}
             reference = pir.Interpreter(program, "numpy")
             feeds["fetch_name_0@GRAD"] = reference.run(feeds)["fetch_name_0"]
             assert_same(library.run_with_shapes(feeds), reference.run(feeds), 1e-4)
