@@ -12,6 +12,7 @@ from .errors import OpError
 from .meta import DYNAMIC, ArrayMeta, TensorMeta
 from .registry import OpDef, lookup
 from .spec import REQUIRED, Arg, Reference
+from .symbolic import is_symbolic, same
 from .value import Value, accumulate, apply, evaluating, evaluator, is_differentiable, zeros_like
 
 
@@ -137,7 +138,8 @@ def _may_stretch(index: int, inputs: Sequence[Any]) -> bool:
         if position != index and other is not None and (theirs := other.meta.dims) != ():
             if own is None or theirs is None or len(theirs) > len(own):
                 return True
-            if any(a in (1, DYNAMIC) and b != 1 for a, b in zip(reversed(own), reversed(theirs))):
+            pairs = zip(reversed(own), reversed(theirs))
+            if any((is_symbolic(a) or a in (1, DYNAMIC)) and not same(b, 1) for a, b in pairs):
                 return True
     return False
 

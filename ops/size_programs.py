@@ -6,10 +6,11 @@ import operator
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from .errors import NotStaticError
 from .symbolic import LARGEST_SYMBOL, SizeSpace, Terms, is_symbolic
 
-LARGEST_SIZE = 2**62
-"""Inputs that lead to a larger number are refused, so that compiled code cannot overflow."""
+LARGEST_REGISTER, LARGEST_ENTRY = 2**63 - 1, 2**53
+"""Inputs that lead to larger numbers are refused, so that compiled code cannot overflow."""
 
 _ARITHMETIC = {"add": operator.add, "mul": operator.mul, "floordiv": operator.floordiv, "max": max}
 _RELATIONS = {"eq": operator.eq, "ne": operator.ne, "ge": operator.ge}
@@ -52,11 +53,12 @@ class SizeProgram(NamedTuple):
                 append(_ARITHMETIC[name](registers[a], registers[b]))
         except ZeroDivisionError:
             return None
-        if max(map(abs, registers), default=0) > LARGEST_SIZE:
+        if max(map(abs, registers), default=0) > LARGEST_REGISTER:
             return None
         if not all(_RELATIONS[name](registers[a], registers[b]) for name, a, b in self.guards):
             return None
-        return [registers[register] for register in self.table]
+        table = [registers[register] for register in self.table]
+        return table if max(map(abs, table), default=0) <= LARGEST_ENTRY else None
 
 
 class SizeTable:
@@ -79,7 +81,7 @@ class SizeTable:
         return first
 
     def program(self) -> SizeProgram:
-        """Ask last: any use of a size may add a guard."""
+        """Ask last: any use of a size may add a guard. It serves the example, or else refuses."""
         writer = _Writer(self.space)
         table = [*map(writer.formula, self._entries)]
         zero = writer.formula(())
@@ -94,7 +96,10 @@ class SizeTable:
         steps, checks = (
             [(name, number(a), number(b)) for name, a, b in each] for each in (writer.steps, guards)
         )
-        return SizeProgram(list(writer.constants), steps, checks, [*map(number, table)])
+        program = SizeProgram(list(writer.constants), steps, checks, [*map(number, table)])
+        if program.run([atom.hint for atom in self.space.atoms[: writer.symbols]]) is None:
+            raise NotStaticError("a number that is computed from open sizes is too large")
+        return program
 
 
 def _terms_of(size: int) -> Terms:

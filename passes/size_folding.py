@@ -17,9 +17,10 @@ from xdsl_pir.ops.folding import fold
 from xdsl_pir.ops.lib.primitives import COMBINERS
 from xdsl_pir.ops.meta import Meta, TensorMeta
 from xdsl_pir.ops.registry import OpDef
-from xdsl_pir.ops.symbolic import has_symbols, larger, smaller
+from xdsl_pir.ops.symbolic import has_symbols, is_symbolic, larger, smaller
 
 _OF_SIZES = (dtypes.int32, dtypes.int64)
+_LARGEST_HINT = 1 << 40
 _MOVING = {
     *("assign", "concat", "expand", "flatten", "flip", "gather", "index_select", "reshape"),
     *("share_data", "slice", "split", "split_with_num", "squeeze", "stack", "strided_slice"),
@@ -64,10 +65,12 @@ def fold_sizes(definition: OpDef, args: Sequence[Any], result: Meta) -> Any:
 
 
 def fits_dtype(data: Array, dtype: dtypes.DType) -> bool:
-    """An op would wrap a larger number around."""
+    """An op would wrap a larger number around. A hash of a size, say, is better left to the op."""
     if not holds_sizes(data):
         return True
     least, most = (np.iinfo(dtype).min, np.iinfo(dtype).max) if dtype in _OF_SIZES else (1, 0)
+    if any(is_symbolic(size) and abs(size.hint) > _LARGEST_HINT for size in data.flat):
+        return False
     return all(least <= size <= most for size in data.flat)
 
 

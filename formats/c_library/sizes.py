@@ -4,13 +4,17 @@ from collections.abc import Sequence
 from functools import reduce
 from operator import and_
 
-from xdsl_pir.ops.size_programs import LARGEST_SIZE, SizeProgram
+from xdsl_pir.ops.size_programs import LARGEST_ENTRY, LARGEST_REGISTER, SizeProgram
 from xdsl_pir.ops.symbolic import LARGEST_SYMBOL
 from xdsl_pir.passes.native.codegen.code import I1, I64, POINTER, Module, Pointer, Register
 
 from .processors import portable_function
 
 _RELATIONS = {"eq": Register.equals, "ne": Register.differs, "ge": Register.__ge__}
+
+
+def _is_within(number: Register, most: int) -> Register:
+    return (number >= -most) & (number <= most)
 
 
 def define_measure(module: Module, program: SizeProgram, symbols: Sequence[tuple[int, int]]) -> str:
@@ -39,10 +43,11 @@ def define_measure(module: Module, program: SizeProgram, symbols: Sequence[tuple
             # Wide enough for any product, so that an overflow shows.
             a, b = (each.cast("sext", "i128") for each in (a, b))
             exact = code.binary(name, a, b)
-            holds.append((exact >= -LARGEST_SIZE) & (exact <= LARGEST_SIZE))
+            holds.append(_is_within(exact, LARGEST_REGISTER))
             registers.append(exact.cast("trunc", "i64"))
     holds += [_RELATIONS[name](registers[a], registers[b]) for name, a, b in program.guards]
     for slot, register in enumerate(program.table):
         (table + slot).store(registers[register])
+        holds.append(_is_within(registers[register], LARGEST_ENTRY))
     code.leave(reduce(and_, holds))
     return module.define(code, "measure")

@@ -107,10 +107,10 @@ def _compile_general(module: ModuleOp, shapes: Shapes, options: Options) -> Vari
         infer_types(module.body.block)
         if _has_growing_loops(module):
             return None  # `pad-loops` takes exact shapes.
-        variant = _compile(module, options, table)
+        variant, program = _compile(module, options, table), table.program()
     except (MemoryError, PirError):
         return None
-    return variant._replace(open_shapes=OpenShapes(patterns, table.program()), stacks=shapes.stacks)
+    return variant._replace(open_shapes=OpenShapes(patterns, program), stacks=shapes.stacks)
 
 
 def _compile(module: ModuleOp, options: Options, table: SizeTable | None = None) -> Variant:

@@ -33,7 +33,7 @@ from xdsl_pir.dialects.walking import ancestor_in, discard, replace_op
 from xdsl_pir.ops.lib.sizes import converted, positions
 from xdsl_pir.ops.lib.splitmix import uses_pcg64
 from xdsl_pir.ops.registry import all_ops
-from xdsl_pir.ops.symbolic import has_symbols, is_symbolic
+from xdsl_pir.ops.symbolic import has_symbols, is_symbolic, same
 
 from ..entry import Entry, concerns_us, our_regions
 from ..fold_constants import evaluate, fold_constants, forward_items
@@ -103,7 +103,7 @@ def _open_up(op: pd_op.TableOp) -> bool:
         return _fold_range(op)
     if not any(small_constant(x) is not None or held_sizes(x) for x in tensors_of(op)):
         return False
-    is_composite = op.definition.kernel is None and name_of(op) != "rnn"  # That may become a loop.
+    is_composite = op.definition.kernel is None and not _is_recurrence(op)
     return is_composite and bool(decompose_op(op))
 
 
@@ -222,15 +222,25 @@ def _transpose_once(module: ModuleOp) -> None:
                 discard(op)
 
 
+def _is_recurrence(op: pd_op.TableOp) -> bool:
+    """Its definition unrolls the steps, where a rewrite may make a loop."""
+    return name_of(op) in ("rnn", "rnn_grad")
+
+
+def _is_token(type_: Attribute) -> bool:
+    return is_tensor(type_) and same(tensor_meta(type_).dims or (), (0,))
+
+
 def _is_known(type_: Attribute) -> bool:
     return not is_tensor(type_) or tensor_meta(type_).is_static
 
 
 def _is_static(op: pd_op.TableOp) -> bool:
-    """Unused results do not count: a batch norm has an empty one."""
+    """Unused results do not count: a batch norm has an empty one. Nor do the empty tensors that
+    a recurrence hands to its gradient."""
     used = [result for result in op.results if result.first_use is not None]
     return all(
-        is_none(type_) or is_native_tensor(type_)
+        is_none(type_) or is_native_tensor(type_) or (_is_recurrence(op) and _is_token(type_))
         for value in (*op.operands, *used)
         for type_ in (value.type.types if isinstance(value.type, ListType) else (value.type,))
     )

@@ -13,6 +13,7 @@ from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.lib.sizes import converted, positions
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
+from xdsl_pir.ops.value import constant
 from xdsl_pir.passes.native.fusion import FuseKernels
 
 pytestmark = [
@@ -145,6 +146,13 @@ def test_lowerings_that_compute_with_sizes(check, seed):
     assert check(function, (2, 3, "h", "w"), sizes=(3, 4, 7, 16, 33)) == 1
 
 
+def test_dropout_draws_what_numpy_does(check, seed):
+    def function(x):
+        return op.dropout(x, None, constant(7, dtypes.int64), 0.3, False, "upscale_in_train")[0]
+
+    assert check(function, ("n", "t", 5)) == 1
+
+
 def test_slices(check, seed):
     def function(x, table):
         last = op.slice(x, (1,), (-1,), (2**31 - 1,), (), (1,))
@@ -165,7 +173,9 @@ def test_a_recurrent_layer_takes_any_length(check, seed, mode):
         return out, *states
 
     weights = [(rows, 3), (rows, 4)] * 2 + [(rows,)] * 4
-    assert check(function, ("t", "n", 3), (2, "n", 4), *weights, n=(2, 1, 5)) == 1
+    assert (
+        check(function, ("t", "n", 3), (2, "n", 4), *weights, n=(2, 1, 5), gradients=seed % 2) == 1
+    )
 
 
 def test_empty_inputs_are_told_from_others(check, seed):
