@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+import xdsl_pir
 from xdsl_pir.ops.errors import PirError
 
 from .files import write_atomically
@@ -35,29 +36,39 @@ def installation() -> str:
     """All but the program that what we make of it depends on: our source, and our settings."""
     ours = (name for name in os.environ if name.startswith("XDSL_PIR_"))
     settings = [(name, os.environ[name]) for name in sorted(ours) if name not in _HARMLESS_SETTINGS]
-    return f"{_first_source_digest()} {settings}"
+    return f"{_source_digest()} {settings}"
 
 
 def is_source_unchanged() -> bool:
     """Modules load late, so after an edit this process may be running a mixture."""
-    return _first_source_digest() == _source_digest()
+    try:
+        changes = [os.stat(file).st_mtime for file in _source_files()]
+    except OSError:
+        return False
+    now = time.time()
+    return not any(xdsl_pir._IMPORTED_AT < change <= now for change in changes)
 
 
+@cache
 def _source_digest() -> str:
     """By content, since a container's image does not keep the times of its files exactly."""
     digest = hashlib.sha256(repr((sys.version, _library_versions())).encode())
-    for name in _COMPILER_FOLDERS:
-        spec = importlib.util.find_spec(f"xdsl_pir.{name}")
-        for top in (spec and spec.submodule_search_locations) or ():
-            for folder, below, files in os.walk(top):
-                below[:] = sorted(each for each in below if each != "__pycache__")
-                for file in sorted(files):
-                    with contextlib.suppress(OSError), open(f"{folder}/{file}", "rb", 0) as stream:
-                        digest.update(stream.read())
+    for file in _source_files():
+        with contextlib.suppress(OSError), open(file, "rb", 0) as stream:
+            digest.update(stream.read())
     return digest.hexdigest()
 
 
-_first_source_digest = cache(_source_digest)
+@cache
+def _source_files() -> list[str]:
+    found = []
+    for name in _COMPILER_FOLDERS:
+        spec = importlib.util.find_spec(f"xdsl_pir.{name}")
+        for top in (spec and spec.submodule_search_locations) or ():
+            for home, below, files in os.walk(top):
+                below[:] = sorted(each for each in below if each != "__pycache__")
+                found += [f"{home}/{x}" for x in sorted(files) if x.endswith((".py", ".yaml"))]
+    return found
 
 
 def _library_versions() -> list[str]:

@@ -5,17 +5,18 @@ from __future__ import annotations
 import hashlib
 from typing import TYPE_CHECKING, NamedTuple
 
+from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.ops.meta import ArrayMeta, TensorMeta
 from xdsl_pir.ops.registry import is_amended
 
 from . import cache, notices
-from .outline import ForeignType, Outline, Parameter, Sink, Source, StackMeta
+from .outline import ForeignType, Outline, Parameter, Sink, Source, StackMeta, Work
 from .plain_data import decode, encode
 
 if TYPE_CHECKING:
     from xdsl.dialects.builtin import ModuleOp
 
-_RECORDS = (Outline, Source, Sink, Parameter, StackMeta, ForeignType, TensorMeta, ArrayMeta)
+_RECORDS = (Outline, Work, Source, Sink, Parameter, StackMeta, ForeignType, TensorMeta, ArrayMeta)
 
 
 class Text(NamedTuple):
@@ -64,6 +65,7 @@ def recall(text: Text) -> Original | None:
     return Original(text, outline, has_weights, True) if isinstance(outline, Outline) else None
 
 
+@collector_paused()
 def parse(text: Text) -> tuple[ModuleOp, bool | None, Original | None]:
     from xdsl_pir.dialects.weights import weights_of
 

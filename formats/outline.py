@@ -68,9 +68,16 @@ def persistent(declared: Mapping[str, Parameter]) -> list[str]:
     return [name for name, parameter in declared.items() if not parameter.is_transient]
 
 
+class Work(NamedTuple):
+    """What the time to compile a program depends on."""
+
+    table_ops: int
+    convolutions: int
+    """Those with distinct types, for equal ones share their code."""
+
+
 class Outline(NamedTuple):
     sources: list[Source]
     sinks: list[Sink]
     parameters: dict[str, Parameter]
-    table_ops: int
-    """How many it has: a measure of the time to compile it."""
+    work: Work

@@ -11,7 +11,7 @@ from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.types import StackType, has_foreign_elements, is_data, meta_of
 from xdsl_pir.dialects.verification import is_ours
 
-from .outline import ForeignType, Outline, Parameter, PortType, Sink, Source, StackMeta
+from .outline import ForeignType, Outline, Parameter, PortType, Sink, Source, StackMeta, Work
 
 
 def sources_of(module: ModuleOp) -> list[InputOp | pir.ParameterOp]:
@@ -60,11 +60,14 @@ def outline_of(module: ModuleOp) -> Outline:
         )
         for op in sinks_of(module)
     ]
-    return Outline(sources, sinks, declared_in(module), count_table_ops(module))
+    return Outline(sources, sinks, declared_in(module), work_in(module))
 
 
-def count_table_ops(module: ModuleOp) -> int:
-    return sum(isinstance(op, OpCall) for op in module.walk())
+def work_in(module: ModuleOp) -> Work:
+    calls = [op for op in module.walk() if isinstance(op, OpCall)]
+    convolutions = (op for op in calls if "filter" in op.definition.spec.position)
+    types = {(op.definition.name, *map(str, op.operand_types[:2])) for op in convolutions}
+    return Work(len(calls), len(types))
 
 
 def _default(source: Operation) -> int | None:

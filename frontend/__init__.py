@@ -5,6 +5,7 @@ Every `xdsl-opt` run imports this file, so each name is imported when it is firs
 
 import importlib
 import importlib.util
+import time as _time
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -41,6 +42,9 @@ if TYPE_CHECKING:
     from .static.mode import disable_static as disable_static
     from .static.mode import enable_static as enable_static
     from .static.mode import in_dynamic_mode as in_dynamic_mode
+
+_IMPORTED_AT = _time.time()
+"""Source that has changed since then is not what this process runs."""
 
 _HOMES = {
     "load_program": "formats.loading",

@@ -64,18 +64,21 @@ class Interpreter:
     ) -> tuple[Outline, Executable]:
         """This takes xDSL, which a program that the cache knows does without."""
         from xdsl_pir.formats.ports import outline_of, sources_of
-        from xdsl_pir.passes.raise_to_pir import raise_to_pir
 
         from .executable import check_state_is_outermost, positions_of
 
-        raise_to_pir(module := program.copy_of_module(), keep)
+        module, original = program.copy_of_module(), options.original
+        if original is None:  # An original has nothing to raise, and the pass is slow to import.
+            from xdsl_pir.passes.raise_to_pir import raise_to_pir
+
+            raise_to_pir(module, keep)
         check_state_is_outermost(module)
-        outline = options.original.outline if options.original else outline_of(module)
+        outline = original.outline if original else outline_of(module)
         sharded = positions_of(shard, sources_of(module))
         options = replace(options, shard=sharded, fixed=self._fixed_in(outline))
         executable = make_executable(module, backend, options)
-        if options.original is not None:
-            options.original.remember()
+        if original is not None:
+            original.remember()
         return outline, executable
 
     def _fixed_in(self, outline: Outline) -> tuple[int, ...]:

@@ -6,8 +6,6 @@ from contextvars import ContextVar
 from functools import cache
 from typing import Any, TypeVar
 
-from threadpoolctl import ThreadpoolController
-
 _Result = TypeVar("_Result")
 
 thread_limit: ContextVar[int | None] = ContextVar("thread_limit", default=None)
@@ -16,6 +14,8 @@ _limiting = threading.Lock()
 
 @cache
 def _libraries() -> list[Any]:
+    from threadpoolctl import ThreadpoolController  # Slow to import, and seldom needed.
+
     return ThreadpoolController().select(user_api="blas").lib_controllers
 
 

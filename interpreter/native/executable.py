@@ -26,6 +26,8 @@ from xdsl_pir.ops.meta import TensorMeta
 from ..options import Executable, Options
 from ..placement import CompilerWarning, Placement
 from ..scope import Data, Run
+from ..thread_limits import on_threads
+from .cores import usable_cores
 from .stacks import PackedStack
 from .store import MOST_GENERAL_VARIANTS
 from .subject import Subject
@@ -170,7 +172,10 @@ class NativeExecutable:
 
     def _timed_on_numpy(self, use: _Use, arguments: Sequence[Data]) -> list[Data]:
         reference, start = self._reference, time.perf_counter()
-        results = reference(arguments)
+        if self._job is None:
+            results = reference(arguments)
+        else:  # BLAS is several times slower when one of its threads has no core.
+            results = on_threads(max(1, usable_cores() // 2), reference, arguments)
         seconds = time.perf_counter() - start
         use.seconds += seconds
         self._seconds_on_numpy += seconds

@@ -20,7 +20,7 @@ from xdsl_pir.dialects.type_inference import infer_types
 from xdsl_pir.dialects.types import StackType, is_tensor, set_type, tensor_meta, type_of
 from xdsl_pir.dialects.walking import blocks_of
 from xdsl_pir.formats.outline import is_dynamic
-from xdsl_pir.formats.ports import count_table_ops, port_type, sources_of
+from xdsl_pir.formats.ports import port_type, sources_of, work_in
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
 from xdsl_pir.ops.size_programs import SizeTable
@@ -64,9 +64,7 @@ def compile_variant(module: ModuleOp, request: Request, options: Options) -> Var
         set_shapes(module, request.shapes)
     except PirError as error:
         return Variant(None, [], str(error))  # The fault may lie in a branch that no run takes.
-    if request.once and _seconds_saved(module.body.block) < seconds_to_compile(
-        count_table_ops(module)
-    ):
+    if request.once and _seconds_saved(module.body.block) < seconds_to_compile(work_in(module)):
         return Variant(None, [*place_all(module, "numpy", "one run would not repay compiling")])
     _check_settings()
     try:

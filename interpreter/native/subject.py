@@ -38,18 +38,22 @@ class Subject:
         self.original, self._module = original, module
         self._lock = threading.RLock()
 
-    def copy(self) -> ModuleOp:
+    def copy(self, *, is_last: bool = False) -> ModuleOp:
+        """What is likely to be the last is no copy, if the module can be read again."""
         with self._lock, collector_paused():
-            if self._module is None:
+            if (module := self._module) is None:
                 assert self.original is not None
-                self._module = module_in(self.original.text)
-            return self._module.clone()
+                module = self._module = module_in(self.original.text)
+            if is_last and self.original is not None:
+                self._module = None
+                return module
+            return module.clone()
 
     def on_numpy(self, options: Options) -> Executable:
         from ..executable import LoweredExecutable
 
         with collector_paused():
-            return LoweredExecutable("numpy", self.copy(), options)
+            return LoweredExecutable("numpy", self.copy(is_last=True), options)
 
     @cached_property
     def is_self_contained(self) -> bool:

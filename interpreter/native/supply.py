@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.formats import cache
+from xdsl_pir.formats.outline import Work
 
 from ..options import Options
 from .store import Store
@@ -16,19 +17,20 @@ from .variant import Request, Variant
 if TYPE_CHECKING:
     from .jobs import Job
 
-_SECONDS_TO_START, _SECONDS_TO_COMPILE_AN_OP = 0.15, 0.004
+_SECONDS_TO_START, _SECONDS_PER_OP, _SECONDS_PER_CONVOLUTION = 0.15, 0.004, 0.04
 _LONGEST_PAUSE_SECONDS = 0.7
 """A program that compiles within this time is small."""
 
 
-def seconds_to_compile(table_ops: int) -> float:
-    return _SECONDS_TO_START + table_ops * _SECONDS_TO_COMPILE_AN_OP
+def seconds_to_compile(work: Work) -> float:
+    per_op = work.table_ops * _SECONDS_PER_OP + work.convolutions * _SECONDS_PER_CONVOLUTION
+    return _SECONDS_TO_START + per_op
 
 
 class Supply:
     def __init__(self, subject: Subject, options: Options) -> None:
         self._subject, self._options = subject, options
-        self.seconds_to_compile = seconds_to_compile(subject.outline.table_ops)
+        self.seconds_to_compile = seconds_to_compile(subject.outline.work)
         self.is_small = self.seconds_to_compile <= _LONGEST_PAUSE_SECONDS
         self._has_child_declined = False
 
@@ -49,7 +51,9 @@ class Supply:
         from .pipeline import compile_variant
 
         with collector_paused():
-            variant = compile_variant(self._subject.copy(), request, self._options)
+            variant = compile_variant(
+                self._subject.copy(is_last=not request.once), request, self._options
+            )
         if self._store is not None:
             self._store.keep(request, variant)
         return variant
