@@ -43,6 +43,7 @@ from ..lowering.target import Target
 from ..prune import remove_unneeded
 from . import index_rewrites, network_rewrites, recurrences  # noqa: F401 (they fill the table of rewrites)
 from .accumulation import add_in_place
+from .hoisting import hoist_products
 from .kinds import kind_of, support_of
 from .open_sizes import simplify_sizes
 from .rewrites import REWRITES
@@ -197,6 +198,7 @@ def _to_primitives(module: ModuleOp) -> None:
         if add_in_place(region):
             legalize(module, TARGET)
             region_dce(region)
+        hoist_products(region)
         cse(region)
 
 
