@@ -366,6 +366,10 @@ def sum_of_pixels(x: Tensor) -> Tensor:
     """The sum over all axes but the first and the last, which keeps them."""
     return call("sum_of_pixels", x)
 
+def winograd_convolution(x: Tensor, panels: Tensor, bias: Tensor, transformed: Tensor, paddings: Sequence[int]) -> Tensor:
+    """A `packed_convolution` with a 3x3 window, in one group and in steps of 1. `transformed` must be the panels at the 36 points of Winograd's F(4x4, 3x3), which a kernel may use in their place."""
+    return call("winograd_convolution", x, panels, bias, transformed, paddings)
+
 def real(x: Tensor) -> Tensor:
     """The real part."""
     return call("real", x)

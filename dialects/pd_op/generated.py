@@ -1171,6 +1171,18 @@ class SumOfPixelsOp(TableOp):
     if TYPE_CHECKING:
         def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
 
+class WinogradConvolutionOp(TableOp):
+    """A `packed_convolution` with a 3x3 window, in one group and in steps of 1. `transformed` must be the panels at the 36 points of Winograd's F(4x4, 3x3), which a kernel may use in their place."""
+    name = "pd_op.winograd_convolution"
+    x = operand(0)
+    panels = operand(1)
+    bias = operand(2)
+    transformed = operand(3)
+    paddings = attribute("paddings")
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, panels: Value, bias: Value, transformed: Value, paddings: Sequence[int], *, result_types: Types = None) -> None: ...
+
 class RealOp(TableOp):
     """The real part."""
     name = "pd_op.real"
@@ -7786,6 +7798,7 @@ OPS: tuple[type[TableOp], ...] = (
     DepthwiseChannelsLastOp,
     PoolChannelsLastOp,
     SumOfPixelsOp,
+    WinogradConvolutionOp,
     RealOp,
     RealGradOp,
     ImagOp,

@@ -10,6 +10,7 @@ from ..generated import api as op
 from ..lib.checks import require_rank, require_shape
 from ..lib.network import from_channels_first, static, to_channels_first
 from ..lib.windows import Pooling, Sliding
+from ..lib.winograd import POINTS
 from ..meta import Ints
 from ..registry import composite
 from ..value import Value
@@ -40,6 +41,17 @@ def packed_convolution(x: Value, panels: Value, bias: Value, how: Sliding, plana
     filter = to_channels_first(_unpacked(panels, bias, how.groups), "NHWC")
     out = op.convolution(x if planar else to_channels_first(x, "NHWC"), filter, *how)
     return from_channels_first(out, "NHWC") + bias
+
+
+@composite("winograd_convolution")
+def winograd_convolution(
+    x: Value, panels: Value, bias: Value, transformed: Value, paddings: Ints
+) -> Value:
+    require_rank("panels", panels, 5)
+    count, _, _, channels, width = static(panels.extents())
+    require_shape("panels", panels, (count, 3, 3, channels, width))
+    require_shape("transformed", transformed, (count, POINTS * POINTS, channels * width))
+    return op.packed_convolution(x, panels, bias, (1, 1), paddings, (1, 1), 1, False, False)
 
 
 @composite("depthwise_channels_last")

@@ -32,3 +32,10 @@
   output: Tensor(out)
   dtypes: float
   traits: own
+
+- op: winograd_convolution
+  doc: A `packed_convolution` with a 3x3 window, in one group and in steps of 1. `transformed` must be the panels at the 36 points of Winograd's F(4x4, 3x3), which a kernel may use in their place.
+  args: (Tensor x, Tensor panels, Tensor bias, Tensor transformed, int[] paddings)
+  output: Tensor(out)
+  dtypes: float
+  traits: own

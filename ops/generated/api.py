@@ -463,6 +463,10 @@ def sum_of_pixels(x: Value) -> Value:
     """The sum over all axes but the first and the last, which keeps them."""
     return apply("sum_of_pixels", x)
 
+def winograd_convolution(x: Value, panels: Value, bias: Value, transformed: Value, paddings: Sequence[int]) -> Value:
+    """A `packed_convolution` with a 3x3 window, in one group and in steps of 1. `transformed` must be the panels at the 36 points of Winograd's F(4x4, 3x3), which a kernel may use in their place."""
+    return apply("winograd_convolution", x, panels, bias, transformed, paddings)
+
 def real(x: Value) -> Value:
     """The real part."""
     return apply("real", x)

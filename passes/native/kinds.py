@@ -178,6 +178,7 @@ LOOP_NESTS = {
     "average_pool": Support(Kind.ANCHOR, _covers_pooling),
     "packed_matmul": Support(Kind.ANCHOR, _covers_packed, repeats=True),
     "packed_convolution": Support(Kind.ANCHOR, _covers_packed_convolution, repeats=True),
+    "winograd_convolution": Support(Kind.ANCHOR, _covers_packed, repeats=True),
     "depthwise_channels_last": Support(Kind.ANCHOR, _covers_depthwise, repeats=True),
     "pool_channels_last": Support(Kind.ANCHOR, _covers_pooling, repeats=True),
     "sum_of_pixels": Support(Kind.ANCHOR, _has_one_float_dtype, repeats=True),

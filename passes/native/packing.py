@@ -7,11 +7,15 @@ from typing import NamedTuple
 
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.lib.windows import Sliding
+from xdsl_pir.ops.lib.winograd import POINTS, RESULTS, filter_transform
+from xdsl_pir.ops.symbolic import hint
 from xdsl_pir.ops.value import Value
 
 from .kinds import MOST_PLANES
 from .rewrites import reshaped
 from .scales import Layer
+
+_WINOGRAD_CHANNELS, _WINOGRAD_PATCHES, _WEIGHTS_PER_PATCH = 16, 6, 2048
 
 
 class Registers(NamedTuple):
@@ -75,7 +79,28 @@ def packed_convolution(layer: Layer, x: Value, registers: Registers, *, planar: 
         parts = _depthwise(x, op.reshape(layer.weights, (channels, *window)), zeros, how)
         return op.sum(parts, (3,), x.dtype, True) + _bias(layer)
     panels = _panels(layer.weights, how.groups, registers)
+    if not planar and _suits_winograd(x, layer.weights, how):
+        transform = op.assign_value((POINTS**2, 9), x.dtype, filter_transform().ravel().tolist())
+        transformed = op.matmul(transform, op.reshape(panels, (panels.dims[0], 9, -1)))
+        paddings = (1,) * 4 if how.same else how.paddings
+        return op.winograd_convolution(x, panels, _bias(layer), transformed, paddings)
     return op.packed_convolution(x, panels, _bias(layer), *how, planar)
+
+
+def _suits_winograd(x: Value, weights: Value, how: Sliding) -> bool:
+    """Its transforms need channels to pay off, and its larger weights need pixels."""
+    filters, channels, *window = weights.dims
+    if window != [3, 3] or prod((*how.strides, *how.dilations, how.groups)) != 1:
+        return False
+    samples, *sizes, _ = map(hint, x.dims)
+    margins = (2, 2) if how.same else (sum(how.paddings[:2]), sum(how.paddings[2:]))
+    sizes = [size + margin - 2 for size, margin in zip(sizes, margins)]
+    patches = samples * prod(-(-size // RESULTS) for size in sizes)
+    return (
+        min(filters, channels) >= _WINOGRAD_CHANNELS
+        and patches >= max(filters * channels // _WEIGHTS_PER_PATCH, _WINOGRAD_PATCHES)
+        and 2 * samples * prod(sizes) >= patches * RESULTS**2
+    )
 
 
 def _depthwise(x: Value, filter: Value, bias: Value, how: Sliding) -> Value:

@@ -140,6 +140,23 @@ def test_convolutions(seed, kind):
     check_images(seed, dice, groups * channels, function, least, expected)
 
 
+def test_winograd(seed):
+    """The tolerance is the bound that the docs state."""
+    dice = Dice(seed)
+    channels, filters, pads = *dice.sizes(2, (16, 19, 40, 130)), dice.sizes(4, (0, 1, 1, 2))
+
+    def function(net, x):
+        filter = net.weight(filters, channels, 3, 3)
+        y = op.convolution(x, filter, (1, 1), pads, (1, 1), 1, seed % 5 == 4)
+        return activation(dice)(net.normalize(y))
+
+    first, is_open = (dice.pick(1, 2), channels, *dice.sizes(2, (14, 17, 30))), seed % 3 > 0
+    network = Network(dice, first, function, (0, 2, 3) if is_open else ())
+    assert "winograd_convolution" in network.packed_ops(first)
+    for shape in [first, (1, channels, 3, 3), (3, channels, 5, 22)] if is_open else [first]:
+        network.compare(shape, 1e-5)
+
+
 def test_products(seed):
     dice = Dice(seed)
     depth, columns, turned = dice.pick(1, 7, 64, 130), dice.pick(*CHANNELS[1:], 300), seed % 2 == 0
@@ -213,12 +230,14 @@ def test_one_dimension(seed):
     check_images(seed, dice, 9, function, (1,), "packed_convolution")
 
 
-@pytest.mark.parametrize("groups", [1, 8])
-def test_numbers_that_are_not_finite(seed, groups):
+@pytest.mark.parametrize("channels, groups", [(8, 1), (8, 8), (20, 1)])
+def test_numbers_that_are_not_finite(seed, channels, groups):
     """They spoil just the results that they do on numpy, even where a weight meets padding."""
     dice = Dice(seed)
-    x, filter = dice.normal(1, 8, 9, 20), dice.normal(8, 8 // groups, 3, 3)
-    x[0, 1, 4, 5], x[0, 2, 0, 19], filter[3, 0, 0, 1], filter[4, 0, 1, 0] = (np.nan, np.inf) * 2
+    x, filter = dice.normal(1, channels, 9, 20), dice.normal(channels, channels // groups, 3, 3)
+    x[0, 1, 4, 5], x[0, 2, 0, 19] = np.nan, np.inf
+    if seed % 2:
+        filter[3, 0, 0, 1], filter[4, 0, 1, 0] = np.inf, -np.inf
 
     def function(net, x):
         return op.convolution(x, net.fixed(filter), (1, 1), (1, 1, 1, 1), (1, 1), groups, False)

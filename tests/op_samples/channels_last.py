@@ -2,6 +2,8 @@
 
 from op_harness import normal, sample
 
+from xdsl_pir.ops.lib.winograd import filter_transform
+
 SLIDING = {"strides": (1, 2), "paddings": (1, 0, 0, 1), "dilations": (1, 1), "same": False}
 POOLING = {"window": (2, 2), "strides": (1, 2), "paddings": (1, 0, 0, 1), "placement": "floor"}
 
@@ -9,6 +11,9 @@ sample("packed_matmul", normal(2, 3), normal(2, 3, 2), normal(3))
 for x, groups, planar in ((normal(1, 2, 3, 2), 2, False), (normal(1, 1, 2, 3), 1, True)):
     weights = normal(2, 2, 2, 1, 2), normal(4 - groups)
     sample("packed_convolution", x, *weights, groups=groups, planar=planar, **SLIDING)
+PANELS = normal(1, 3, 3, 1, 2)
+POINTS = filter_transform() @ PANELS.reshape(1, 9, 2)
+sample("winograd_convolution", normal(1, 2, 3, 1), PANELS, normal(2), POINTS, paddings=(1, 1, 0, 1))
 sample("depthwise_channels_last", normal(1, 2, 3, 2), normal(2, 2, 2), normal(2), **SLIDING)
 for is_max in (False, True):
     sample("pool_channels_last", normal(1, 2, 3, 2), is_max=is_max, exclusive=True, **POOLING)

@@ -20,7 +20,7 @@ from .code import Index, Pointer, Register, Type, Variable
 from .elementwise import add, maximum
 from .kernel import Kernel, Launch, Row
 from .nests import MOST_FLOAT32_TERMS
-from .sweeps import Block, Epilogue, Routine, Sweep, overlapping
+from .sweeps import Block, Epilogue, Routine, Sweep, lanes_within, overlapping
 from .windows import counted_length
 
 _MOST_BLOCK = 256
@@ -29,11 +29,6 @@ _MOST_SUMMED_VECTORS = 4
 
 _Take = Callable[[Register, Register, int], Register]
 """From a total, an input and its place in a row of the window, to the next total."""
-
-
-def _lanes_within(channels: int, most: int) -> int:
-    """A vector is never wider than a pixel. The last one moves back, so none needs a mask."""
-    return min(most, 1 << (channels.bit_length() - 1))
 
 
 def _padded_ends(slide: Slide) -> tuple[int, int]:
@@ -51,7 +46,7 @@ class _Stencil(Sweep, ABC):
     def __init__(self, kernel: Kernel, op: OpCall) -> None:
         super().__init__(kernel, op, least_split=2)
         self.down, self.across = slides_of(op)
-        self.vector = Type(self.element.element, _lanes_within(self.channels, self.most_lanes))
+        self.vector = Type(self.element.element, lanes_within(self.channels, self.most_lanes))
 
     @abstractmethod
     def starts(self, code: Routine, top: Register) -> Callable[[Index], Register]:
@@ -204,7 +199,7 @@ def emit_sum_of_pixels(kernel: Kernel, op: OpCall) -> list[Launch]:
         source.start.element,
     )
     most = _MOST_SUMMED_VECTORS * kernel.machine.vector_bytes * 8 // element.bits
-    kernel.lanes = lanes = _lanes_within(channels, most)
+    kernel.lanes = lanes = lanes_within(channels, most)
     groups = -(-channels // lanes)
     with code.loop(kernel.begin, kernel.end) as unit:
         sample, channel = unit // groups, code.least(unit % groups * lanes, channels - lanes)

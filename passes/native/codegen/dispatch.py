@@ -21,6 +21,7 @@ from .windows import (
     emit_pool,
     emit_pool_index,
 )
+from .winograd import Winograd
 
 
 def _emit_convolution(kernel: Kernel, op: OpCall) -> list[Launch]:
@@ -47,6 +48,7 @@ _EMITTERS: dict[str, Callable[[Kernel, OpCall], list[Launch]]] = {
     "fold": emit_fold,
     "packed_matmul": lambda kernel, op: PackedMatmul(kernel, op).emit(),
     "packed_convolution": _emit_packed_convolution,
+    "winograd_convolution": lambda kernel, op: Winograd(kernel, op).emit(),
     "depthwise_channels_last": lambda kernel, op: Depthwise(kernel, op).emit(),
     "pool_channels_last": lambda kernel, op: Pool(kernel, op).emit(),
     "sum_of_pixels": emit_sum_of_pixels,

@@ -21,7 +21,7 @@ from ..geometry import slides_of
 from ..tensors import shape_of
 from .code import I64, POINTER, Function, Index, Pointer, Register, Type, Variable
 from .kernel import Kernel, Launch
-from .sweeps import Block, Epilogue, Routine, Sweep, overlapping
+from .sweeps import Block, Epilogue, Routine, Sweep, allocate_zeros, overlapping
 
 _BLOCK_ELEMENTS, _LEAST_BLOCK, _MOST_BLOCK = 4096, 48, 192
 """A block's input should stay in the first-level cache while the panels pass."""
@@ -174,9 +174,7 @@ class IndirectConvolution(_PackedProduct):
         super().__init__(kernel, op, op.argument("groups"))
         self._channels = self.depth * self.groups
         self._table = kernel.allocate(I64, self.size * self.taps).to(POINTER)
-        self._zeros = kernel.allocate(self.element, self._channels + self.lanes)
-        with self.code.loop(0, self._channels, self.lanes) as channel:
-            (self._zeros + channel).store(self.code.constant(Type(self.element[0], self.lanes), 0))
+        self._zeros = allocate_zeros(kernel, self.element, self._channels)
 
     def prepare(self, block: Block) -> None:
         code, (down, across) = self.code, slides_of(self.op)

@@ -28,8 +28,8 @@ _LONGEST_UNROLLED_EPILOGUE = 11
 class Routine(Function):
     """A function that gains a parameter for each value that it takes from its caller."""
 
-    def __init__(self, caller: Function) -> None:
-        super().__init__(caller.module, ())
+    def __init__(self, caller: Function, result: Type = VOID) -> None:
+        super().__init__(caller.module, (), result)
         self._caller, self._arguments = caller, list[Register]()
         self.find_size = cache(self.passed)
 
@@ -41,8 +41,8 @@ class Routine(Function):
     def pointer(self, pointer: Pointer) -> Pointer:
         return Pointer(self.passed(pointer.address), pointer.element)
 
-    def invoke(self, name: str) -> None:
-        self._caller.call(VOID, self.module.define(self, name), *self._arguments)
+    def invoke(self, name: str) -> Register:
+        return self._caller.call(self.result, self.module.define(self, name), *self._arguments)
 
 
 class Block(NamedTuple):
@@ -109,6 +109,18 @@ class Sweep:
             sweep(height)
         with self.code.when(~is_long):
             return sweep(1)
+
+
+def lanes_within(channels: int, most: int) -> int:
+    """A vector is never wider than a pixel. The last one moves back, so none needs a mask."""
+    return min(most, 1 << (channels.bit_length() - 1))
+
+
+def allocate_zeros(kernel: Kernel, element: Type, count: int) -> Pointer:
+    """What stands in for a pixel of padding."""
+    zeros, size = kernel.allocate(element, count), count * element.bits // 8
+    kernel.code.call(VOID, "llvm.memset", zeros.address, "i8 0", size, "i1 false")
+    return zeros
 
 
 @contextmanager
