@@ -4,6 +4,9 @@ The caller takes tasks from the front of a job and the workers from its back, so
 tends to meet the data that it wrote in the kernel before. A worker spins for a moment and then
 sleeps. A caller that finds the pool busy, or its workers asleep, does the tasks itself.
 
+Several callers need cores of their own, so for each but the first, one worker rests. Callers come
+and go with each kernel, so the pool remembers its largest crowd until some work has passed.
+
 There are three functions. `share` posts a job and waits for it, `work` is a worker's life, and both
 call `take`, which claims tasks without a lock. A task is a range of a kernel's units.
 """
@@ -27,6 +30,8 @@ from .code import (
 
 _SPINS, _SPINS_PER_YIELD = 20_000, 256
 _TASKS_PER_THREAD = 8
+_CALM_TASKS, _LEAST_COUNTED_TASKS = 4096, 8
+"""So much work by fewer callers ends a crowd. It takes some 20 ms."""
 MOST_THREADS = 256
 
 
@@ -46,8 +51,14 @@ class PoolWord(IntEnum):
     BUSY = 8
     CLOSED = 9
     """Once it is set, a worker that is woken ends."""
+    CALLERS = 10
+    """How many are in `share` now."""
+    CALM = 11
+    """The tasks of all jobs since the crowd was last seen."""
     OPEN = 16
     """The tasks that no one has taken: the first in the low half, the end in the high half."""
+    RESTING = 17
+    """So many workers, the last ones, leave their cores to the other callers of a crowd."""
     DONE = 24
     WORKERS = 32
 
@@ -101,6 +112,12 @@ def _read(word: Pointer) -> Register:
     return word.address.code.value(I64, f"load atomic i64, {word.address} acquire, align 8")
 
 
+def _write(word: Pointer, value: Register | int) -> None:
+    """For a word that guards no data, and so needs no order."""
+    code = word.address.code
+    code.emit(f"store atomic {code.index(value)}, {word.address} monotonic, align 8")
+
+
 def _update(how: str, word: Pointer, value: Register | int) -> Register:
     """Gives the word's old value."""
     code = word.address.code
@@ -148,15 +165,34 @@ def _define_take(module: Module) -> str:
     return module.define(code, "take")
 
 
+def _join_crowd(pool: Pointer, tasks: Register) -> Register:
+    """Tells how many workers rest. Callers may race here, which only makes that less exact."""
+    code, others = pool.address.code, _update("add", pool + PoolWord.CALLERS, 1)
+    resting = _read(pool + PoolWord.RESTING)
+    calm = _read(pool + PoolWord.CALM) + tasks.apply("smax", _LEAST_COUNTED_TASKS)
+    is_news = (others >= resting) | (calm > _CALM_TASKS)
+    _write(pool + PoolWord.CALM, is_news.select(0, calm))
+    with code.when(is_news & others.differs(resting)):
+        _write(pool + PoolWord.RESTING, others)
+    return is_news.select(others, resting)
+
+
 def _share(module: Module, take: str, sleep: Sleep) -> Function:
     code = Function(module, (POINTER, POINTER, POINTER, I64, I64, POINTER, I64))
     address, function, arguments, units, tasks, locals_, local_bytes = code.parameters
     pool = Pointer(address, I64)
-    threads = (pool + PoolWord.THREADS).load()
-    # 1. Claim the pool. If another caller has it, do the whole job here.
-    with code.when(threads.equals(1) | _update("xchg", pool + PoolWord.BUSY, 1).differs(0)):
+    threads = (pool + PoolWord.THREADS).load() - _join_crowd(pool, tasks)
+
+    def work_alone() -> None:
         code.call(VOID, function, arguments, 0, units, locals_)
+        _update("sub", pool + PoolWord.CALLERS, 1)
         code.leave()
+
+    # 1. Claim the pool. If no worker can help, or another caller has it, do the whole job here.
+    with code.when((threads <= 1) | (tasks <= 1)):
+        work_alone()
+    with code.when(_update("xchg", pool + PoolWord.BUSY, 1).differs(0)):
+        work_alone()
     # 2. Write the job, with an equal number of tasks for each thread. Opening them publishes it.
     tasks = code.least(tasks, threads * _TASKS_PER_THREAD)
     tasks = (tasks > threads).select(tasks - tasks % threads, tasks)
@@ -179,6 +215,7 @@ def _share(module: Module, take: str, sleep: Sleep) -> Function:
         _pause(code, waited.get())
         waited.set(waited.get() + 1)
     _update("xchg", pool + PoolWord.BUSY, 0)
+    _update("sub", pool + PoolWord.CALLERS, 1)
     return code
 
 
@@ -189,6 +226,11 @@ def _work(module: Module, take: str, sleep: Sleep) -> Function:
         (worker + field).to(POINTER).load() for field in (WorkerWord.POOL, WorkerWord.LOCK)
     )
     number, idle = (worker + WorkerWord.NUMBER).load(), Variable(code.index(0))
+
+    def has_core() -> Register:
+        words = Pointer(pool, I64)
+        return number + _read(words + PoolWord.RESTING) < _read(words + PoolWord.THREADS)
+
     with code.again() as forever, code.when(idle.get() >= 0, forever):
         # The lock starts open. From then on, `share` opens it, or who closes the pool.
         sleep.wait(lock)
@@ -196,7 +238,7 @@ def _work(module: Module, take: str, sleep: Sleep) -> Function:
             code.leave()
         idle.set(code.index(0))
         # Waking takes longer than a small kernel, so poll until there has long been no task.
-        with code.again() as spin, code.when(idle.get() < _SPINS, spin):
+        with code.again() as spin, code.when((idle.get() < _SPINS) & has_core(), spin):
             idle.set((code.call(I64, take, pool, number) > 0).select(0, idle.get() + 1))
             _pause(code, idle.get())
         _update("xchg", worker + WorkerWord.ASLEEP, 1)
