@@ -15,7 +15,7 @@ from .kinds import MOST_PLANES
 from .rewrites import reshaped
 from .scales import Layer
 
-_WINOGRAD_CHANNELS, _WINOGRAD_PATCHES, _WEIGHTS_PER_PATCH = 16, 6, 2048
+_WINOGRAD_CHANNELS, _WINOGRAD_PATCHES, _WEIGHTS_PER_PATCH = 16, 6, 4096
 
 
 class Registers(NamedTuple):

@@ -230,16 +230,23 @@ class PlanarConvolution(_PackedProduct):
         sample, top = line // down.places, line % down.places * down.stride - down.before
         left = code.index(block.first) * across.stride - across.before
         reach = (block.size - 1) * across.stride + (across.window - 1) * across.dilation + 1
+
+        def copy(source: Pointer, target: Pointer, mask: Register | None) -> None:
+            for channel in range(self.depth):
+                loaded = (source + channel * down.size * across.size).load(lanes, mask)
+                (target + channel * self.step).store(loaded)
+
         with code.loop(0, down.window) as tap, code.loop(0, reach, lanes) as at:
             y = top + tap * down.dilation
-            limit = y.below(down.size).select(across.size, 0).cast("trunc", "i32")
-            mask = (code.vector("i32", range(lanes)) + (left + at).cast("trunc", "i32")).below(
-                limit
-            )
-            for channel in range(self.depth):
-                row = (sample * self.depth + channel) * down.size + y
-                loaded = (self.operands[0] + (row * across.size + left + at)).load(lanes, mask)
-                (self._rows + ((tap * self.depth + channel) * self.step + at)).store(loaded)
+            limit, x = y.below(down.size).select(across.size, 0), left + at
+            source = self.operands[0] + ((sample * self.depth * down.size + y) * across.size + x)
+            target = self._rows + (tap * (self.depth * self.step) + at)
+            # A masked load can be slow, so only a vector that meets the padding has one.
+            with code.when(is_inside := (x >= 0) & (x + lanes <= limit)):
+                copy(source, target, None)
+            with code.when(~is_inside):
+                columns = code.vector("i32", range(lanes)) + x.cast("trunc", "i32")
+                copy(source, target, columns.below(limit.cast("trunc", "i32")))
 
     def taps_in(self, code: Routine, block: Block, group: Index) -> _Taps:
         rows, down, across = code.pointer(self._rows), self._down, self._across
