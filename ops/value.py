@@ -49,7 +49,7 @@ class Value:
 
     data: Any = None
     """The elements as an array, if the evaluator knows them."""
-    sizes: Any = None
+    formulas: Any = None
     """The same where some are symbolic sizes, as an array of objects."""
 
     @property

@@ -39,8 +39,8 @@ def plain(size: Size) -> Size:
     """A number if it is known, else a 0-D int64 tensor."""
     if not isinstance(size, Value):
         return size
-    if size.sizes is not None:
-        return size.sizes.item()
+    if size.formulas is not None:
+        return size.formulas.item()
     return int(size) if size.data is not None else integer(size)
 
 

@@ -44,7 +44,7 @@ class Tensor(Symbol):
     """A `TensorMeta`, an `ArrayMeta` or another dialect's type. It may say more than the IR's."""
     data: Array | None = None
     expression: Expression | None = None
-    sizes: Array | None = None
+    formulas: Array | None = None
 
     @property
     def meta(self) -> TensorMeta | ArrayMeta:
@@ -54,7 +54,7 @@ class Tensor(Symbol):
         return replace(self, type=meta)
 
     def __index__(self) -> int:
-        if (known := self.sizes if self.data is None else self.data) is None:
+        if (known := self.formulas if self.data is None else self.data) is None:
             raise NotStaticError("a size or an axis is only known at run time")
         return int(known.item())
 

@@ -107,10 +107,12 @@ class Lowerer(Builder):
         tensors = list(values_in(args))
         if definition.name == "full" and args[0] == () and is_symbolic(args[1]):
             data = size_array([args[1]], ())
-        elif any(x.sizes is not None for x in tensors) and len(definition.spec.outputs) == 1:
-            if any(x.data is None and x.sizes is None for x in tensors):
+        elif any(x.formulas is not None for x in tensors) and len(definition.spec.outputs) == 1:
+            if any(x.data is None and x.formulas is None for x in tensors):
                 return None
-            data = fold_sizes(definition, _data_of(args, sizes=True), _types(definition, args)[0])
+            data = fold_sizes(
+                definition, _data_of(args, formulas=True), _types(definition, args)[0]
+            )
         else:
             return None
         (meta,) = _types(definition, args)
@@ -118,7 +120,7 @@ class Lowerer(Builder):
             return None
         made = emit_sizes(self.emitter, data, meta.dtype) if holds_sizes(data) else data
         return [
-            Tensor(made, meta, sizes=data) if isinstance(made, SSAValue) else self.constant(made)
+            Tensor(made, meta, formulas=data) if isinstance(made, SSAValue) else self.constant(made)
         ]
 
     def _folded(
@@ -175,17 +177,17 @@ def as_is(name: str, out: Any, *args: Any) -> Any:
     return lowerer().as_is(name, out, *args)
 
 
-def _data_of(arg: Any, *, sizes: bool = False) -> Any:
+def _data_of(arg: Any, *, formulas: bool = False) -> Any:
     if isinstance(arg, list | tuple):
-        return type(arg)(_data_of(item, sizes=sizes) for item in arg)
-    if sizes and isinstance(arg, Tensor) and arg.sizes is not None:
-        return arg.sizes
+        return type(arg)(_data_of(item, formulas=formulas) for item in arg)
+    if formulas and isinstance(arg, Tensor) and arg.formulas is not None:
+        return arg.formulas
     return arg.data if isinstance(arg, Tensor) and arg.data is not None else arg
 
 
 def _plain(declared: Arg, arg: Any) -> Any:
     """An attribute, with numbers for those of its tensors that are known."""
-    if not declared.may_be_operand or isinstance(known := _data_of(arg, sizes=True), Tensor):
+    if not declared.may_be_operand or isinstance(known := _data_of(arg, formulas=True), Tensor):
         return arg
     return attribute_value(declared, known)
 
