@@ -3,12 +3,14 @@
     python benchmarks/startup.py --paddle-python VENV/bin/python MODEL_FOLDER...
 
 A folder holds `inference.json`, `inference.pdiparams` and `inputs.npz`.
-Each figure is the best of 3.
+Each figure is the best of 3. `cold` is with an empty cache, and `warm` with the model's code in it.
 """
 
 import argparse
+import os
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -25,26 +27,30 @@ predictor.get_output_handle(predictor.get_output_names()[0]).copy_to_cpu()
 """
 
 
-def seconds(command):
+def seconds(command, **settings):
     start = time.perf_counter()
-    subprocess.run(command, check=True, capture_output=True)
+    subprocess.run(command, check=True, capture_output=True, env=os.environ | settings)
     return time.perf_counter() - start
+
+
+def round_of(folder, paddle_python):
+    ours = [Path(sys.executable).with_name("pir-run"), folder, "--inputs", folder / "inputs.npz"]
+    with tempfile.TemporaryDirectory() as cache:
+        # The second native run is the one that leaves its code in the cache.
+        cold, _, warm = (seconds(ours, XDSL_PIR_CACHE=cache) for _ in range(3))
+    times = [seconds([*ours, "--backend", "numpy"]), cold, warm]
+    return times + ([seconds([paddle_python, "-c", PADDLE, folder])] if paddle_python else [])
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path)
-    parser.add_argument("--paddle-python", default=sys.executable)
+    parser.add_argument("--paddle-python", help="without it, Paddle is left out")
     options = parser.parse_args()
-    print(f"{'model':22} {'numpy':>6} {'native':>6} {'Paddle':>6}")
+    print(
+        f"{'model':22} {'numpy':>6} {'cold':>6} {'warm':>6}",
+        "Paddle" if options.paddle_python else "",
+    )
     for folder in options.folders:
-        ours = [
-            Path(sys.executable).with_name("pir-run"),
-            folder,
-            "--inputs",
-            folder / "inputs.npz",
-        ]
-        commands = [[*ours, "--backend", backend] for backend in ("numpy", "native")]
-        commands.append([options.paddle_python, "-c", PADDLE, folder])
-        rounds = [[seconds(command) for command in commands] for _ in range(3)]
+        rounds = [round_of(folder, options.paddle_python) for _ in range(3)]
         print(f"{folder.name:22}", *(f"{min(times):6.2f}" for times in zip(*rounds)), flush=True)

@@ -164,7 +164,7 @@ class NativeExecutable:
         else:
             use.seconds += time.perf_counter() - start
             if use.seconds > self._hot_seconds:
-                self._specialize(shapes, use)
+                self._specialize(shapes, use, arguments)
             return results
         results = self._reference(arguments)
         self._adopt(Request(shapes), Variant(None, [], cause))
@@ -215,13 +215,13 @@ class NativeExecutable:
         setting = os.environ.get("XDSL_PIR_COMPILE")
         has_room = len(self._general) < MOST_GENERAL_VARIANTS
         lasting = Request(shapes, general=self._may_generalize and has_room)
-        request = (
-            Request(shapes, once=True) if self._options.once and setting != "always" else lasting
-        )
+        once = self._options.once and setting != "always"
+        request = Request(shapes, once=True) if once else lasting
         is_due = setting == "always" or self._has_earned(request, use)
-        # To look is to load LLVM, which on a file's first sight the child had better do.
+        # A look into the cache loads LLVM. For a new file it would find nothing, and a child looks
+        # anyway. A single run that must be reproducible does not depend on the cache.
         is_in_vain = self._is_first_sight and self._goes_to_child()
-        looks = (is_new or is_due) and not is_in_vain and not (request.once and setting == "wait")
+        looks = (is_new or is_due) and not is_in_vain and not (once and setting == "wait")
         if looks and (variant := self._supply.stored(request)) is not None:
             self._adopt(request, variant)
         elif is_due:
@@ -238,22 +238,23 @@ class NativeExecutable:
 
     def _compile(self, request: Request, lasting: Request) -> None:
         if not request.once and self._goes_to_child():
-            self._job = self._supply.start_child(request, is_awaited_at_exit=True)
+            self._job = self._supply.start_child(request)
             return
         self._adopt(request, variant := self._supply.compile_here(request))
         # A single run may not repay compiling, but a file that was run before will be run again.
         was_run = self._subject.original is not None and not self._is_first_sight
         if was_run and not (variant.compiled or variant.failure) and self._goes_to_child():
-            self._supply.start_child(lasting, is_awaited_at_exit=True)
+            self._supply.start_child(lasting)
 
-    def _specialize(self, shapes: Shapes, use: _Use) -> None:
+    def _specialize(self, shapes: Shapes, use: _Use, arguments: Sequence[Data]) -> None:
         if not self._lock.acquire(blocking=False):
             return
         try:
             if self._job is None:
                 use.seconds = float("-inf")  # One attempt is enough.
                 if self._defers and self._supply.has_child():
-                    self._job = self._supply.start_child(Request(shapes), is_awaited_at_exit=False)
+                    link = partial(self._linker.link, arguments=arguments)
+                    self._job = self._supply.start_child(Request(shapes), link)
         finally:
             self._lock.release()
 
@@ -265,14 +266,14 @@ class NativeExecutable:
             if (variant := self._supply.outcome_of(job)) is None:
                 self._compilations -= not is_served  # The next run tries again.
             elif not is_served or variant.compiled is not None:
-                self._adopt(job.request, variant)
+                self._adopt(job.request, variant, job.run)
             elif variant.failure is not None:
                 outcome = "the code for all sizes stays in use"
                 self._unwarned = f"the native back end failed: {variant.failure}; {outcome}"
 
-    def _adopt(self, request: Request, variant: Variant) -> None:
+    def _adopt(self, request: Request, variant: Variant, run: Run | None = None) -> None:
         with self._lock:
-            code = self._linked(request.shapes, variant)
+            code = _Code(variant, run) if run else self._linked(request.shapes, variant)
             if (failure := code.variant.failure) is not None:
                 self._unwarned = f"the native back end failed: {failure}; the program runs on numpy"
             if code.variant.open_shapes is not None:
@@ -285,13 +286,19 @@ class NativeExecutable:
             self._uses.pop(request.shapes, None)
 
     def _linked(self, shapes: Shapes, variant: Variant) -> _Code:
-        if variant.padding is None:
-            return _Code(variant, variant.compiled and self._linker.link(variant.compiled))
-        from .capacities import PaddedProgram
+        if variant.compiled is None and variant.padding is None:
+            return _Code(variant, None)
+        linker = self._linker
+        try:
+            if variant.padding is None:
+                return _Code(variant, variant.compiled and linker.link(variant.compiled))
+            from .capacities import PaddedProgram
 
-        at = partial(_padded_variant, self._supply, shapes)
-        program = PaddedProgram(variant, at, self._linker, self._subject, shapes, self._options)
-        return _Code(variant, program)
+            at = partial(_padded_variant, self._supply, shapes)
+            padded = PaddedProgram(variant, at, linker, self._subject, shapes, self._options)
+            return _Code(variant, padded)
+        except (MemoryError, PirError) as error:
+            return _Code(Variant(None, [], str(error) or "out of memory"), None)
 
 
 _NO_SHAPES = Shapes()

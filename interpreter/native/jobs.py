@@ -14,16 +14,20 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from tempfile import TemporaryFile
 from typing import IO, NamedTuple
 
+import xdsl_pir
 from xdsl_pir.formats import cache
 from xdsl_pir.formats.original import Text
 from xdsl_pir.formats.plain_data import decode, encode
+from xdsl_pir.ops.errors import PirError
 
+from ..scope import Run
 from .cores import usable_cores
-from .variant import RECORDS, Request, Variant
+from .variant import RECORDS, Compiled, Request, Variant
 
 _LONGEST_WAIT_AT_EXIT_SECONDS = 10
 
@@ -49,8 +53,11 @@ def can_start() -> bool:
 
 
 class Job:
-    def __init__(self, order: Order, *, is_awaited_at_exit: bool) -> None:
-        self.request, self.is_awaited_at_exit = order.request, is_awaited_at_exit
+    def __init__(self, order: Order, link: Callable[[Compiled], Run] | None = None) -> None:
+        """A job with `link` only betters code that works. No run waits for it, not even for the
+        linking, and nor does the end of the process."""
+        self.request, self.link = order.request, link
+        self.run: Run | None = None
         self.is_over = False
         self.variant: Variant | None = None
         """It stays None if no child could do the job, or if a fork has left the child behind."""
@@ -76,6 +83,9 @@ class Job:
         try:
             with _children, suppress(OSError, RuntimeError):
                 self.variant = None if self._is_cancelled else self._ask_child(order)
+            if self.link and self.variant and self.variant.compiled and not self._is_cancelled:
+                with suppress(MemoryError, PirError):  # The next run meets it again, and warns.
+                    self.run = self.link(self.variant.compiled)
         finally:
             self._end()
 
@@ -108,8 +118,10 @@ _children = threading.Semaphore(usable_cores())
 
 def _start_child(given: IO[bytes], answer: IO[bytes], errors: IO[bytes]) -> subprocess.Popen[bytes]:
     """In a session of its own, so that a Ctrl-C which the application survives spares it too."""
+    # The empty entry is the current folder, which may have been another when we were imported.
+    path = [*filter(None, sys.path), os.path.dirname(xdsl_pir.__path__[0])]
     settings = {
-        "PYTHONPATH": os.pathsep.join(os.path.abspath(entry) for entry in sys.path if entry),
+        "PYTHONPATH": os.pathsep.join(map(os.path.abspath, path)),
         "PYTHONWARNINGS": "ignore",
         "PYTHONINSPECT": "",
         "OPENBLAS_NUM_THREADS": "1",
@@ -134,7 +146,7 @@ def _finish() -> None:
     """Leave the cache warm for the next process. A child that takes too long finishes alone."""
     is_interrupted = isinstance(getattr(sys, "last_value", None), KeyboardInterrupt)
     for job in list(_running):
-        if is_interrupted or not job.is_awaited_at_exit or cache.folder() is None:
+        if is_interrupted or job.link is not None or cache.folder() is None:
             job.cancel()
     deadline = time.monotonic() + _LONGEST_WAIT_AT_EXIT_SECONDS
     try:

@@ -2,48 +2,35 @@
 
 from collections.abc import Sequence
 from functools import partial
-from weakref import WeakKeyDictionary
-
-from xdsl_pir.formats.plain_data import NotPlainError, encode
 
 from ..instructions import build
 from ..options import Options
-from ..plan import Plan
 from ..scope import Data, Run
 from .calls import bind
 from .compiler import link
-from .prepared import Prepared
-from .variant import RECORDS, Compiled
+from .prepared import Prepared, SharedArrays
+from .threads import thread_count
+from .variant import Compiled
 
 
 class Linker:
-    """For the variants of one program. Those with equal preparations share the prepared weights."""
+    """For the variants of one program, which share their prepared weights."""
 
     def __init__(self, options: Options, sources: int) -> None:
+        thread_count()  # A bad setting is refused here, or it would look like a fault of the code.
         self._options, self._sources = options, sources
-        self._prepared: WeakKeyDictionary[Prepared, Plan] = WeakKeyDictionary()
+        self._shared = SharedArrays()
 
-    def link(self, compiled: Compiled) -> Run:
+    def link(self, compiled: Compiled, arguments: Sequence[Data] | None = None) -> Run:
+        """With a run's `arguments`, their weights are prepared at once."""
         functions = bind(compiled.functions, link(compiled.code))
         run = build(compiled.plan, functions, self._options.profile)
         if compiled.preparation is None:
             return run
-        return partial(_run_prepared, run, self._prepared_by(compiled.preparation), self._sources)
-
-    def _prepared_by(self, plan: Plan) -> Prepared:
-        for prepared, other in list(self._prepared.items()):
-            if _are_equal(plan, other):
-                return prepared
-        self._prepared[prepared := Prepared(build(plan), self._options.fixed)] = plan
-        return prepared
-
-
-def _are_equal(a: Plan, b: Plan) -> bool:
-    """Bit for bit: to `==`, 0.0 is -0.0, and arrays have no answer."""
-    try:
-        return encode(a, RECORDS) == encode(b, RECORDS)
-    except NotPlainError:
-        return False
+        prepared = Prepared(build(compiled.preparation), self._options.fixed, self._shared)
+        if arguments is not None:
+            prepared(arguments)
+        return partial(_run_prepared, run, prepared, self._sources)
 
 
 def _run_prepared(

@@ -108,7 +108,8 @@ def _compile_general(module: ModuleOp, shapes: Shapes, options: Options) -> Vari
         variant, program = _compile(module, options, table), table.program()
     except (MemoryError, PirError):
         return None
-    return variant._replace(open_shapes=OpenShapes(patterns, program), stacks=shapes.stacks)
+    variant = variant._replace(open_shapes=OpenShapes(patterns, program), stacks=shapes.stacks)
+    return None if variant.table_for(shapes) is None else variant
 
 
 def _compile(module: ModuleOp, options: Options, table: SizeTable | None = None) -> Variant:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -10,9 +11,10 @@ from xdsl_pir.formats import cache
 from xdsl_pir.formats.outline import Work
 
 from ..options import Options
+from ..scope import Run
 from .store import Store
 from .subject import Subject
-from .variant import Request, Variant
+from .variant import Compiled, Request, Variant
 
 if TYPE_CHECKING:
     from .jobs import Job
@@ -63,12 +65,12 @@ class Supply:
 
         return not self._has_child_declined and can_start() and self._subject.is_self_contained
 
-    def start_child(self, request: Request, *, is_awaited_at_exit: bool) -> Job:
+    def start_child(self, request: Request, link: Callable[[Compiled], Run] | None = None) -> Job:
         from .jobs import Job, Order
 
         options, text = self._options, self._subject.text
         order = Order(text, request, options.eager_deletion, options.fixed, cache.installation())
-        return Job(order, is_awaited_at_exit=is_awaited_at_exit)
+        return Job(order, link)
 
     def outcome_of(self, job: Job) -> Variant | None:
         """Once a child has declined a job, none is asked again."""

@@ -73,8 +73,8 @@ def check(path, rows=3, interpreter=None):
     return interpreter
 
 
-def backends(interpreter):
-    return {each.op: each.backend for each in interpreter.explain()}
+def is_native(interpreter):
+    return any(each.backend == "native" for each in interpreter.explain())
 
 
 def python(script, *arguments):
@@ -266,7 +266,7 @@ def test_numpy_answers_while_a_child_compiles(
         monkeypatch.setenv("XDSL_PIR_CACHE", "")
     program = pir.load_program(model)
     interpreter = check(model, 3, pir.Interpreter(program if from_file else program.apply("cse")))
-    assert backends(interpreter)["pd_op.matmul"] == "native"
+    assert is_native(interpreter)
     monkeypatch.setattr(executable.NativeExecutable, "_timed_on_numpy", None)
     check(model, 5, interpreter)
     assert not compiled and not jobs._running
@@ -337,7 +337,7 @@ raise KeyboardInterrupt
 @pytest.mark.parametrize("python", ["/no/such/python", "/usr/bin/uwsgi"])
 def test_without_a_child_the_process_compiles(model, large, compiled, monkeypatch, python):
     monkeypatch.setattr(sys, "executable", python)
-    assert backends(check(model))["pd_op.matmul"] == "native" and len(compiled) == 1
+    assert is_native(check(model)) and len(compiled) == 1
 
 
 def test_a_bad_setting_is_refused_after_a_child_has_met_it(model, large, monkeypatch):
@@ -348,23 +348,31 @@ def test_a_bad_setting_is_refused_after_a_child_has_met_it(model, large, monkeyp
 
 def test_a_hot_shape_gets_its_own_code_and_shares_the_weights(model, compiled, monkeypatch):
     monkeypatch.delenv("XDSL_PIR_COMPILE")
-    preparations = spy(monkeypatch, prepared, "_stored")
     native = (interpreter := check(model))._executable
     assert native._job is None
-    before, native._hot_seconds = len(preparations), 0
+    native._hot_seconds = 0
     check(model, 3, interpreter)
     native._hot_seconds = 100
     native._job.wait()
+    preparations = spy(monkeypatch, prepared, "_stored")
     for rows in (3, 4):
         check(model, rows, interpreter)
     assert [shapes.tensors for shapes in native._exact] == [((3, 4),)]
-    assert len(compiled) == 1 and len(preparations) == before > 0
+    assert len(compiled) == 1 and not preparations
+    assert len(native._linker._shared._by_sample) == 1
+
+
+def test_a_bad_setting_is_refused_on_a_warm_start(model, monkeypatch):
+    check(model)
+    monkeypatch.setenv("XDSL_PIR_THREADS", "many")
+    with pytest.raises(pir.PirError, match="XDSL_PIR_THREADS must be"):
+        check(model)
 
 
 def test_a_second_single_run_leaves_code_for_the_third(model, large, compiled):
-    for expected in ("numpy", "numpy", "native"):
+    for expected in (False, False, True):
         interpreter = check(model, 3, pir.Interpreter(pir.load_program(model), once=True))
-        assert backends(interpreter)["pd_op.matmul"] == expected
+        assert is_native(interpreter) == expected
         for job in list(jobs._running):
             job.wait()
 
