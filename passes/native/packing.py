@@ -5,15 +5,18 @@ from __future__ import annotations
 from math import prod
 from typing import NamedTuple
 
+from xdsl_pir.dialects.emitter import Symbol
+from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.lib.windows import Sliding
 from xdsl_pir.ops.lib.winograd import POINTS, RESULTS, filter_transform
 from xdsl_pir.ops.symbolic import hint
 from xdsl_pir.ops.value import Value
 
-from .kinds import MOST_PLANES
+from .kinds import MOST_PLANES, kind_of
 from .rewrites import reshaped
 from .scales import Layer
+from .tensors import name_of, size_of, tensors_of
 
 _WINOGRAD_CHANNELS, _WINOGRAD_PATCHES, _WEIGHTS_PER_PATCH = 16, 6, 4096
 
@@ -65,8 +68,48 @@ def is_pointwise(layer: Layer) -> bool:
 
 
 def packed_product(layer: Layer, x: Value, registers: Registers) -> Value:
-    matrix = reshaped(layer.weights, layer.weights.dims[:2])
-    return op.packed_matmul(x, _panels(matrix, 1, registers), _bias(layer))
+    """Pixels that a resize only repeats are multiplied before it, also in a part of the channels."""
+    matrix, bias = reshaped(layer.weights, layer.weights.dims[:2]), _bias(layer)
+    parts = _joined_parts(x)
+    resized = [at for at in (0, len(parts) - 1) if _repetition(parts[at])]
+    if not resized:
+        return op.packed_matmul(x, _panels(matrix, 1, registers), bias)
+    part, columns = parts.pop(resized[0]), matrix.dims[1]
+    if not parts:
+        return _before_repetition(part, _panels(matrix, 1, registers), bias)
+    cut = part.dims[-1] if resized[0] == 0 else columns - part.dims[-1]
+    halves = [op.slice(matrix, (1,), (start,), (end,)) for start, end in ((0, cut), (cut, columns))]
+    own, others = (_panels(half, 1, registers) for half in halves[:: -1 if resized[0] else 1])
+    early = _before_repetition(part, own, op.full(bias.dims, 0, bias.dtype))
+    return op.packed_matmul(op.concat(parts, -1) if parts[1:] else parts[0], others, bias) + early
+
+
+def _maker(x: Value, name: str) -> OpCall | None:
+    owner = x.ssa.owner if isinstance(x, Symbol) else None
+    return (
+        owner if isinstance(owner, OpCall) and name_of(owner) == name and kind_of(owner) else None
+    )
+
+
+def _joined_parts(x: Value) -> list[Value]:
+    """What was concatenated along the last axis."""
+    if (join := _maker(x, "concat")) and int(join.argument("axis")) % x.ndim == x.ndim - 1:
+        return [*map(Symbol, tensors_of(join))]
+    return [x]
+
+
+def _repetition(x: Value) -> OpCall | None:
+    """The op that made these pixels by picking from fewer."""
+    if (pick := _maker(x, "index_select")) and pick.argument("axis") % x.ndim < x.ndim - 1:
+        return pick if hint(size_of(pick.operands[0])) < hint(prod(x.dims)) else None
+    return None
+
+
+def _before_repetition(x: Value, panels: Value, bias: Value) -> Value:
+    if (pick := _repetition(x)) is None:
+        return op.packed_matmul(x, panels, bias)
+    source, index = map(Symbol, pick.operands)
+    return op.index_select(_before_repetition(source, panels, bias), index, pick.argument("axis"))
 
 
 def packed_convolution(layer: Layer, x: Value, registers: Registers, *, planar: bool) -> Value:

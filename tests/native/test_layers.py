@@ -220,6 +220,19 @@ def test_a_mobile_network(seed):
     check_images(seed, dice, 3, function, expected="depthwise_channels_last")
 
 
+def test_a_product_moves_ahead_of_a_resize(seed):
+    dice = Dice(seed)
+
+    def function(net, x):
+        small = net.convolve(x, 5)
+        large = op.nearest_interp(small, None, None, None, scale=(2, 3))
+        others = [net.convolve(large, 7, (1, 3)), op.tanh(large)][: seed % 3]
+        joined = op.concat([large, *others][:: -1 if seed % 2 else 1], 1)
+        return op.relu(net.normalize(net.convolve(joined, 9)))
+
+    check_images(seed, dice, 6, function)
+
+
 def test_one_dimension(seed):
     dice = Dice(seed)
 

@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import reduce
 from math import gcd, prod
+from typing import NamedTuple
 
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.ops.symbolic import hint
@@ -26,11 +27,27 @@ from .sweeps import Block, Epilogue, Routine, Sweep, allocate_zeros, overlapping
 _BLOCK_ELEMENTS, _LEAST_BLOCK, _MOST_BLOCK = 4096, 48, 192
 """A block's input should stay in the first-level cache while the panels pass."""
 _UNROLLED = 4
-_SUMS_IN_FLIGHT = 8
+_LINE_BITS, _MOST_PREFETCHES = 512, 4
+_WORTH_PREFETCHING = 1 << 14
 
 _Taps = Callable[[Index, int], AbstractContextManager[tuple[Index, list[Pointer]]]]
 """From a tile's first pixel and height to a loop over the window: each element's number, and
 where it lies for each pixel."""
+
+
+class Stream(NamedTuple):
+    """What will be read next, to be fetched at so many elements for each step of a product."""
+
+    start: Pointer
+    pace: int
+
+    def after(self, steps: Index) -> Stream:
+        return Stream(self.start + steps * self.pace, self.pace)
+
+    def prefetch(self, steps: int) -> None:
+        line = _LINE_BITS // self.start.element.bits
+        for offset in range(0, steps * self.pace, line)[:_MOST_PREFETCHES]:
+            (self.start + offset).prefetch()
 
 
 def most_tile_height(registers: int, vectors: int) -> int:
@@ -46,6 +63,7 @@ def accumulate(
     panel: Pointer,
     width: int,
     depth: int,
+    streams: Sequence[Stream] = (),
 ) -> None:
     """Add `depth` rows of a panel, each times one number from each source. Those are `step` apart.
 
@@ -66,6 +84,8 @@ def accumulate(
     unrolled = _UNROLLED if len(sums) * len(sums[0]) <= 12 else _UNROLLED // 2
     if whole := depth - depth % unrolled:
         with code.loop(0, whole, unrolled) as k:
+            for stream in streams:
+                stream.after(k).prefetch(unrolled)
             steps(k, unrolled)
     steps(whole, depth - whole)
 
@@ -91,6 +111,14 @@ class _PackedProduct(Sweep, ABC):
 
     @abstractmethod
     def taps_in(self, code: Routine, block: Block, group: Index) -> _Taps: ...
+
+    def streams(self, block: Block, panel: Register, weights: Pointer) -> list[Stream]:
+        """The next panel. Its first tile would otherwise wait for memory, and then leave it idle."""
+        elements = self.taps * self.depth * self.width
+        if self.panels * elements < _WORTH_PREFETCHING:
+            return []
+        tiles = -(-min(self.size, hint(self.length)) // self.height)
+        return [Stream(weights + elements, -(-self.width // tiles))]
 
     def emit(self) -> list[Launch]:
         kernel, code = self.kernel, self.code
@@ -127,7 +155,10 @@ class _PackedProduct(Sweep, ABC):
         code, lanes, each = Routine(self.code), self.lanes, self.panels // self.groups
         group, place = (panel // each, panel % each) if self.groups > 1 else (0, panel)
         channel = place * self.width + group * self.filters
-        weights = code.pointer(self.operands[1] + panel * (self.taps * self.depth * self.width))
+        weights = self.operands[1] + panel * (self.taps * self.depth * self.width)
+        streams = self.streams(block, panel, weights) if height > 1 else []
+        streams = [Stream(code.pointer(start), pace) for start, pace in streams]
+        weights = code.pointer(weights)
         bias, size = code.pointer(self.operands[2] + channel), code.passed(block.size)
         taps, epilogue = self.taps_in(code, block, group), Epilogue(self, code, block, channel)
         *starts, last = range(0, filters, lanes)
@@ -140,7 +171,9 @@ class _PackedProduct(Sweep, ABC):
             sums += [[Variable(zero) for _ in first] for _ in range(parts - 1)]
             with taps(pixel, height) as (tap, sources):
                 rows = weights + tap * (self.depth * self.width)
-                accumulate(code, sums, sources, self.step, rows, self.width, self.depth)
+                done = (pixel // height * self.taps + tap) * self.depth
+                ahead = [stream.after(done) for stream in streams]
+                accumulate(code, sums, sources, self.step, rows, self.width, self.depth, ahead)
             tile = [[total.get() for total in totals] for totals in sums]
             if parts > 1:
                 tile = [[reduce(Register.__add__, each) for each in zip(*tile)]]
@@ -151,9 +184,19 @@ class _PackedProduct(Sweep, ABC):
 class PackedMatmul(_PackedProduct):
     """The pixels are the rows of a matrix."""
 
-    def taps_in(self, code: Routine, block: Block, group: Index) -> _Taps:
+    def _start(self, block: Block) -> Pointer:
         first = self.code.index(block.line) * self.length + block.first
-        start = code.pointer(self.operands[0] + first * self.depth)
+        return self.operands[0] + first * self.depth
+
+    def streams(self, block: Block, panel: Register, weights: Pointer) -> list[Stream]:
+        """Each panel also fetches its share of the next block."""
+        elements = self.size * self.depth
+        share = self._start(block) + (panel * (elements // self.panels) + elements)
+        own = [Stream(share, -(-self.height // self.panels))] if self.width > self.lanes else []
+        return super().streams(block, panel, weights) + own
+
+    def taps_in(self, code: Routine, block: Block, group: Index) -> _Taps:
+        start = code.pointer(self._start(block))
 
         def taps(pixel: Index, height: int) -> AbstractContextManager[tuple[Index, list[Pointer]]]:
             top = start + pixel * self.depth

@@ -16,6 +16,7 @@ from math import prod
 from typing import NamedTuple
 
 from xdsl_pir.dialects.pd_op.table_op import OpCall
+from xdsl_pir.ops.symbolic import hint
 
 from ..tensors import dtype_of, shape_of
 from .code import VOID, Function, Index, Pointer, Register, Type, stored_type
@@ -76,11 +77,14 @@ class Sweep:
         self.lines, self.length = prod(domain[: self.split]), prod(domain[self.split : -1])
 
     def tile_height(self, most: int) -> int:
-        """The pixels of a tile. Where the line's length is known, few are computed twice."""
-        if not isinstance(self.length, int):
-            return most
-        heights = range(min(most, self.length), min(most, self.length) // 2, -1)
-        return min(heights, key=lambda height: -(-self.length // height) * (height + 1))
+        """The pixels of a tile, so that few are computed twice. For lines of any length it is
+        nearly the most."""
+        length = hint(self.length)
+        if isinstance(self.length, int):
+            heights = range(min(most, length), min(most, length) // 2, -1)
+        else:
+            heights = [each for each in range(most, (3 * most - 1) // 4, -1) if each <= length]
+        return min(heights or [most], key=lambda height: -(-length // height) * (height + 1))
 
     def block_size(self, height: int, most: int) -> int:
         """Whole tiles, and where the line's length is known, as many in each block."""

@@ -21,7 +21,7 @@ from xdsl_pir.ops.symbolic import hint
 from ..tensors import dtype_of, shape_of
 from .code import I1, I64, POINTER, Function, Index, Pointer, Register, Type, Variable, stored_type
 from .kernel import Kernel, Launch, Row
-from .packed_products import accumulate, most_tile_height
+from .packed_products import Stream, accumulate, most_tile_height
 from .sweeps import Routine, allocate_zeros, lanes_within, overlapping
 
 _AREA = POINTS * POINTS
@@ -181,7 +181,10 @@ class Winograd:
             sums = [[Variable(zero) for _ in range(vectors)] for _ in range(self.height)]
             top = points + (point * self.pitch + patch * depth)
             sources = [top + row * depth for row in range(self.height)]
-            accumulate(code, sums, sources, 1, weights + point * (depth * width), width, depth)
+            rows = weights + point * (depth * width)
+            following = Stream(rows + depth * width, -(-width * self.height // self.size))
+            ahead = [following.after(patch // self.height * depth)]
+            accumulate(code, sums, sources, 1, rows, width, depth, ahead)
             target = products + (patch * _AREA + point) * width
             for row, totals in enumerate(sums):
                 for index, total in enumerate(totals):
