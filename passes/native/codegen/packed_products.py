@@ -51,8 +51,8 @@ class Stream(NamedTuple):
 
 
 def most_tile_height(registers: int, vectors: int) -> int:
-    """Beside the sums, the registers hold a row of the panel and one number."""
-    return max((registers - vectors - 1) // vectors, 1)
+    """A quarter of the registers stay free, for a row of the panel and the numbers in flight."""
+    return max(registers * 3 // 4 // vectors, 1)
 
 
 def accumulate(
@@ -64,6 +64,7 @@ def accumulate(
     width: int,
     depth: int,
     streams: Sequence[Stream] = (),
+    is_rare: bool = False,
 ) -> None:
     """Add `depth` rows of a panel, each times one number from each source. Those are `step` apart.
 
@@ -81,7 +82,7 @@ def accumulate(
                 for factor, total in zip(factors, totals):
                     total.set(number.apply("fmuladd", factor, total.get()))
 
-    unrolled = _UNROLLED if len(sums) * len(sums[0]) <= 12 else _UNROLLED // 2
+    unrolled = 1 if is_rare else _UNROLLED if len(sums) * len(sums[0]) <= 12 else _UNROLLED // 2
     if whole := depth - depth % unrolled:
         with code.loop(0, whole, unrolled) as k:
             for stream in streams:
@@ -163,8 +164,10 @@ class _PackedProduct(Sweep, ABC):
         taps, epilogue = self.taps_in(code, block, group), Epilogue(self, code, block, channel)
         *starts, last = range(0, filters, lanes)
         mask, zero = code.tail(lanes, last, filters), code.constant(Type(self.element[0], lanes), 0)
-        # A few sums would wait on themselves, so those of a lone pixel are split in parts.
-        parts = 1 if height > 1 else 4 if len(starts) < 2 else 2
+        # A few sums would wait on themselves, so those of a lone pixel are split in parts. But
+        # where lines are usually long, its code had better be short.
+        is_rare = height < self.height <= hint(self.length)
+        parts = 1 if height > 1 or is_rare else 4 if len(starts) < 2 else 2
         with overlapping(code, size, height) as pixel:
             first = [*((bias + at).load(lanes) for at in starts), (bias + last).load(lanes, mask)]
             sums = [[*map(Variable, first)] for _ in range(height)]
@@ -173,7 +176,8 @@ class _PackedProduct(Sweep, ABC):
                 rows = weights + tap * (self.depth * self.width)
                 done = (pixel // height * self.taps + tap) * self.depth
                 ahead = [stream.after(done) for stream in streams]
-                accumulate(code, sums, sources, self.step, rows, self.width, self.depth, ahead)
+                sizes = self.width, self.depth
+                accumulate(code, sums, sources, self.step, rows, *sizes, ahead, is_rare)
             tile = [[total.get() for total in totals] for totals in sums]
             if parts > 1:
                 tile = [[reduce(Register.__add__, each) for each in zip(*tile)]]
