@@ -15,9 +15,6 @@ from .store import Store
 from .subject import module_in
 from .variant import RECORDS, Variant
 
-_NICENESS = 5
-"""The runs come first, but a busy server must get its code in the end."""
-
 
 def _variant_for(order: Order) -> Variant | None:
     """What the parent had better see for itself, such as a bad setting, gives None."""
@@ -42,10 +39,11 @@ def _variant_for(order: Order) -> Variant | None:
 
 def main() -> None:
     gc.disable()
+    order = decode(sys.stdin.buffer.read(), ORDER_RECORDS)
     with suppress(AttributeError, OSError):
-        os.nice(_NICENESS)
+        os.nice(order.niceness)
     try:
-        answer = encode(_variant_for(decode(sys.stdin.buffer.read(), ORDER_RECORDS)), RECORDS)
+        answer = encode(_variant_for(order), RECORDS)
     except (PirError, NotPlainError):
         answer = encode(None, RECORDS)
     sys.stdout.flush()

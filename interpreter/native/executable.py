@@ -107,7 +107,7 @@ class NativeExecutable:
         if (shapes := self._last_shapes if self._tensors or self._stacks else _NO_SHAPES) is None:
             raise PirError("where the ops run depends on the inputs' shapes: run the program first")
         use = self._use_for(shapes)
-        while use.code is None and (job := self._job) is not None:
+        while use.code is None and (job := self._job) is not None and job.link is None:
             job.wait()
             self._take_outcome()
             use = self._use_for(shapes)
@@ -196,7 +196,7 @@ class NativeExecutable:
                 return served
             is_new = shapes not in self._uses
             use = _put(self._uses, shapes, self._uses.get(shapes) or _Use(), _MOST_KNOWN_SHAPES)
-            if self._job is None:
+            if self._job is None or self._job.link is not None:
                 self._provide(shapes, use, is_new)
             return self._served(shapes) or use
 
@@ -238,6 +238,8 @@ class NativeExecutable:
 
     def _compile(self, request: Request, lasting: Request) -> None:
         if not request.once and self._goes_to_child():
+            if self._job is not None:
+                self._job.cancel()  # Better code for a hot shape matters less.
             self._job = self._supply.start_child(request)
             return
         self._adopt(request, variant := self._supply.compile_here(request))

@@ -41,6 +41,7 @@ class Order(NamedTuple):
     fixed: tuple[int, ...]
     installation: str
     """The child must have the same source and settings."""
+    niceness: int
 
 
 ORDER_RECORDS = (*RECORDS, Order, Text)
@@ -76,7 +77,7 @@ class Job:
 
     def cancel(self) -> None:
         self._is_cancelled = True
-        if self._process is not None:
+        if self._process is not None and not self.is_over:
             self._process.kill()
 
     def _do(self, order: Order) -> None:
@@ -117,7 +118,7 @@ _children = threading.Semaphore(usable_cores())
 
 
 def _start_child(given: IO[bytes], answer: IO[bytes], errors: IO[bytes]) -> subprocess.Popen[bytes]:
-    """In a session of its own, so that a Ctrl-C which the application survives spares it too."""
+    """In a group of its own, so that a Ctrl-C which the application survives spares it too."""
     # The empty entry is the current folder, which may have been another when we were imported.
     path = [*filter(None, sys.path), os.path.dirname(xdsl_pir.__path__[0])]
     settings = {
@@ -132,7 +133,7 @@ def _start_child(given: IO[bytes], answer: IO[bytes], errors: IO[bytes]) -> subp
         stdout=answer,
         stderr=errors,
         env=os.environ | settings,
-        start_new_session=True,
+        process_group=0,
     )
 
 

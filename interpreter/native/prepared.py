@@ -21,12 +21,15 @@ class SharedArrays:
     def __init__(self) -> None:
         self._by_sample: WeakValueDictionary[object, Array] = WeakValueDictionary()
 
-    def one_like(self, array: Array | None) -> Array | None:
-        if array is None:
-            return None
-        sample = array.reshape(-1)[:: array.size // _SAMPLED_ELEMENTS + 1].tobytes()
-        known = self._by_sample.setdefault((array.shape, array.dtype, sample), array)
-        return known if known is array or known.tobytes() == array.tobytes() else array
+    def stored(self, array: Array) -> Array:
+        if array.itemsize > 8:
+            return _stored(array)
+        bits = array.view(f"u{array.itemsize}")
+        key = array.shape, array.dtype, bits.flat[:: bits.size // _SAMPLED_ELEMENTS + 1].tobytes()
+        known = self._by_sample.get(key)
+        if known is None or not np.array_equal(known.view(bits.dtype), bits):
+            known = self._by_sample[key] = _stored(array)
+        return known
 
 
 class Prepared:
@@ -39,19 +42,17 @@ class Prepared:
         weights, last = [arguments[index] for index in self._fixed], self._last
         if last is not None and all(map(is_, weights, last[0])):
             return last[1]
-        prepared = self._preparation(weights)
+        are_frozen = all(map(is_frozen, weights))  # Any other may have changed by the next run.
+        prepared, store = self._preparation(weights), self._shared.stored if are_frozen else _stored
         for index, each in enumerate(prepared):  # Each is freed as soon as it is copied.
-            prepared[index] = _stored(each)
-        if all(map(is_frozen, weights)):  # Any other may have changed by the next run.
-            prepared = [*map(self._shared.one_like, prepared)]
+            prepared[index] = each if each is None else store(each)
+        if are_frozen:
             self._last = weights, prepared
         return prepared
 
 
-def _stored(array: Array | None) -> Array | None:
+def _stored(array: Array) -> Array:
     """Dense, aligned for vector loads, and read-only, for it may be handed out as a result."""
-    if array is None:
-        return None
     stored = np.ndarray(array.shape, array.dtype, *aligned_bytes(array.nbytes))
     stored[...] = array
     stored.flags.writeable = False

@@ -22,6 +22,9 @@ if TYPE_CHECKING:
 _SECONDS_TO_START, _SECONDS_PER_OP, _SECONDS_PER_CONVOLUTION = 0.15, 0.004, 0.04
 _LONGEST_PAUSE_SECONDS = 0.7
 """A program that compiles within this time is small."""
+_NICENESS = 5
+"""The runs come first, but a busy server must get its code in the end."""
+_NICENESS_FOR_BETTER_CODE = 19
 
 
 def seconds_to_compile(work: Work) -> float:
@@ -69,7 +72,10 @@ class Supply:
         from .jobs import Job, Order
 
         options, text = self._options, self._subject.text
-        order = Order(text, request, options.eager_deletion, options.fixed, cache.installation())
+        niceness = _NICENESS if link is None else _NICENESS_FOR_BETTER_CODE
+        order = Order(
+            text, request, options.eager_deletion, options.fixed, cache.installation(), niceness
+        )
         return Job(order, link)
 
     def outcome_of(self, job: Job) -> Variant | None:

@@ -362,6 +362,14 @@ def test_a_hot_shape_gets_its_own_code_and_shares_the_weights(model, compiled, m
     assert len(native._linker._shared._by_sample) == 1
 
 
+def test_prepared_weights_are_shared_only_if_all_their_bits_agree():
+    shared, weights = prepared.SharedArrays(), np.zeros((50, 40), "f")
+    first = shared.stored(weights.T)
+    assert shared.stored(weights.T.copy()) is first
+    weights[1, 0] = -0.0
+    assert np.signbit(shared.stored(weights.T)).sum() == 1
+
+
 def test_a_bad_setting_is_refused_on_a_warm_start(model, monkeypatch):
     check(model)
     monkeypatch.setenv("XDSL_PIR_THREADS", "many")
