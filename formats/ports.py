@@ -60,10 +60,10 @@ def outline_of(module: ModuleOp) -> Outline:
         )
         for op in sinks_of(module)
     ]
-    return Outline(sources, sinks, declared_in(module), work_in(module))
+    return Outline(sources, sinks, declared_in(module), _work_in(module))
 
 
-def work_in(module: ModuleOp) -> Work:
+def _work_in(module: ModuleOp) -> Work:
     calls = [op for op in module.walk() if isinstance(op, OpCall)]
     convolutions = (op for op in calls if "filter" in op.definition.spec.position)
     types = {(op.definition.name, *map(str, op.operand_types[:2])) for op in convolutions}

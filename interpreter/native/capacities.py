@@ -93,7 +93,7 @@ class PaddedProgram:
         from xdsl_pir.passes.native.primitives import settle_shapes
 
         from ..executable import LoweredExecutable
-        from .pipeline import set_shapes
+        from .input_shapes import set_shapes
 
         set_shapes(module := self._subject.copy(), self._shapes)
         settle_shapes(module)

@@ -218,9 +218,9 @@ class NativeExecutable:
         once = self._options.once and setting != "always"
         request = Request(shapes, once=True) if once else lasting
         is_due = setting == "always" or self._has_earned(request, use)
-        # A look into the cache loads LLVM. For a new file it would find nothing, and a child looks
-        # anyway. A single run that must be reproducible does not depend on the cache.
-        is_in_vain = self._is_first_sight and self._goes_to_child()
+        # A look into the cache loads LLVM. For a new file it finds nothing, and LLVM may not be
+        # needed here at all. A single run that must be reproducible does not depend on the cache.
+        is_in_vain = self._is_first_sight and (once or self._goes_to_child())
         looks = (is_new or is_due) and not is_in_vain and not (once and setting == "wait")
         if looks and (variant := self._supply.stored(request)) is not None:
             self._adopt(request, variant)

@@ -2,27 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import prod
 from typing import IO
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp, UnitAttr
-from xdsl.ir import Block, SSAValue
+from xdsl.ir import Block
 from xdsl.utils.target import Target
 
-from xdsl_pir.dialects import pd_op, pir
+from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.interfaces import is_loop
 from xdsl_pir.dialects.kernel_regions import NativeOp, function_around, functions_in
 from xdsl_pir.dialects.marks import FIXED
 from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.pir.stacks import held_by, users_of
 from xdsl_pir.dialects.type_inference import infer_types
-from xdsl_pir.dialects.types import StackType, is_tensor, set_type, tensor_meta, type_of
-from xdsl_pir.dialects.walking import blocks_of
-from xdsl_pir.formats.outline import is_dynamic
-from xdsl_pir.formats.ports import port_type, sources_of, work_in
+from xdsl_pir.dialects.types import is_tensor, tensor_meta
+from xdsl_pir.formats.ports import sources_of
 from xdsl_pir.ops.errors import PirError
-from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
+from xdsl_pir.ops.meta import DYNAMIC
 from xdsl_pir.ops.size_programs import SizeTable
 from xdsl_pir.passes.native.codegen.code import Module
 from xdsl_pir.passes.native.codegen.functions import Signature, emit_function
@@ -40,19 +37,16 @@ from xdsl_pir.passes.raise_to_pir import raise_to_pir
 from ..executable import simplify
 from ..options import Options
 from ..placement import Placement
-from ..placing import place_all, place_ops
+from ..placing import place_ops
 from ..planning import plan_of
 from .capacities import least_capacity
 from .compiler import assemble
+from .input_shapes import dynamic_tensors, set_shapes
 from .python_caller import PythonCaller
 from .sizes import OpenShapes
 from .stacks import StackLayout
-from .supply import seconds_to_compile
 from .threads import thread_count
 from .variant import Compiled, Function, Padding, Request, Result, Shapes, Stack, Variant
-
-_SECONDS_SAVED_PER_OP, _SECONDS_SAVED_PER_ELEMENT = 2e-6, 1e-9
-_ASSUMED_TRIPS = 100
 
 
 def compile_variant(module: ModuleOp, request: Request, options: Options) -> Variant:
@@ -64,8 +58,6 @@ def compile_variant(module: ModuleOp, request: Request, options: Options) -> Var
         set_shapes(module, request.shapes)
     except PirError as error:
         return Variant(None, [], str(error))  # The fault may lie in a branch that no run takes.
-    if request.once and _seconds_saved(module.body.block) < seconds_to_compile(work_in(module)):
-        return Variant(None, [*place_all(module, "numpy", "one run would not repay compiling")])
     _check_settings()
     try:
         padding = None
@@ -78,26 +70,10 @@ def compile_variant(module: ModuleOp, request: Request, options: Options) -> Var
         return Variant(None, [], str(error) or "out of memory")
 
 
-def set_shapes(module: ModuleOp, shapes: Shapes) -> None:
-    for value, shape in zip(_dynamic_tensors(module, shapes), shapes.tensors):
-        set_type(value, type_of(TensorMeta(shape, tensor_meta(value.type).dtype)))
-    if any(shapes):
-        infer_types(module.body.block)
-
-
-def _dynamic_tensors(module: ModuleOp, shapes: Shapes) -> list[SSAValue]:
-    """Those among the inputs. The dynamic stacks among them get their types on the way."""
-    dynamic = [op.value for op in sources_of(module) if is_dynamic(port_type(op.value.type))]
-    for value, types in zip([x for x in dynamic if not is_tensor(x.type)], shapes.stacks):
-        if types is not None:
-            set_type(value, StackType.of(map(type_of, types)))
-    return [value for value in dynamic if is_tensor(value.type)]
-
-
 def _compile_general(module: ModuleOp, shapes: Shapes, options: Options) -> Variant | None:
     """None if that cannot be done. Compiling for the exact shapes then finds any fault again."""
     _check_settings()
-    patterns = open_inputs(_dynamic_tensors(module, shapes), shapes.tensors)
+    patterns = open_inputs(dynamic_tensors(module, shapes), shapes.tensors)
     if (space := space_of(module)) is None:
         return None
     table = SizeTable(space)
@@ -202,19 +178,6 @@ def _largest_start(module: ModuleOp) -> int:
         if is_tensor(start.type) and is_tensor(result.type)
     )
     return max((m for pair in pairs for m, n in zip(*pair) if n == DYNAMIC), default=0)
-
-
-def _seconds_saved(block: Block) -> float:
-    """A guess at how much sooner one run ends if it is compiled."""
-    seconds = 0.0
-    for op in block.ops:
-        trips = _ASSUMED_TRIPS if is_loop(op) else 1
-        seconds += trips * sum(map(_seconds_saved, blocks_of(op)))
-        if isinstance(op, pd_op.TableOp):
-            metas = [tensor_meta(type_) for type_ in op.result_types if is_tensor(type_)]
-            elements = sum(prod(meta.shape) for meta in metas if meta.is_static)
-            seconds += _SECONDS_SAVED_PER_OP + elements * _SECONDS_SAVED_PER_ELEMENT
-    return seconds
 
 
 @dataclass(frozen=True)

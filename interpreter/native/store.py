@@ -44,7 +44,7 @@ class Store:
 
     def keep(self, request: Request, variant: Variant) -> None:
         """A failure may pass, as a lack of memory does, and so is not kept."""
-        if variant.failure or (request.once and not variant.compiled) or cache.folder() is None:
+        if variant.failure or cache.folder() is None:
             return
         place = request._replace(general=False)
         if variant.open_shapes is not None:

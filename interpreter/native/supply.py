@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.formats import cache
-from xdsl_pir.formats.outline import Work
 
 from ..options import Options
 from ..scope import Run
@@ -27,15 +26,13 @@ _NICENESS = 5
 _NICENESS_FOR_BETTER_CODE = 19
 
 
-def seconds_to_compile(work: Work) -> float:
-    per_op = work.table_ops * _SECONDS_PER_OP + work.convolutions * _SECONDS_PER_CONVOLUTION
-    return _SECONDS_TO_START + per_op
-
-
 class Supply:
     def __init__(self, subject: Subject, options: Options) -> None:
         self._subject, self._options = subject, options
-        self.seconds_to_compile = seconds_to_compile(subject.outline.work)
+        ops, convolutions = subject.outline.work
+        self.seconds_to_compile = (
+            _SECONDS_TO_START + ops * _SECONDS_PER_OP + convolutions * _SECONDS_PER_CONVOLUTION
+        )
         self.is_small = self.seconds_to_compile <= _LONGEST_PAUSE_SECONDS
         self._has_child_declined = False
 
@@ -52,13 +49,18 @@ class Supply:
     def stored(self, request: Request) -> Variant | None:
         return self._store and self._store.find(request)
 
+    @collector_paused()
     def compile_here(self, request: Request) -> Variant:
+        if request.once:
+            from .single_runs import left_to_numpy
+
+            if variant := left_to_numpy(
+                self._subject.copy(), request.shapes, self.seconds_to_compile
+            ):
+                return variant
         from .pipeline import compile_variant
 
-        with collector_paused():
-            variant = compile_variant(
-                self._subject.copy(is_last=not request.once), request, self._options
-            )
+        variant = compile_variant(self._subject.copy(is_last=True), request, self._options)
         if self._store is not None:
             self._store.keep(request, variant)
         return variant

@@ -28,7 +28,7 @@ class Request(NamedTuple):
     general: bool = False
     """For all shapes that the program treats as it does these, if that can be done."""
     once: bool = False
-    """Only if a single run repays it."""
+    """For a single run: it is compiled only if that repays it, and then without padding."""
     capacity: int | None = None
     """For `pad-loops`. By default it is the least, and with 0 nothing is padded."""
 
