@@ -23,7 +23,7 @@ from xdsl.traits import is_side_effect_free
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.effects import without_unused
 from xdsl_pir.dialects.emitter import Emitter
-from xdsl_pir.dialects.pd_op.table_op import small_constant
+from xdsl_pir.dialects.pd_op.table_op import held_sizes, small_constant
 from xdsl_pir.dialects.types import HandleType, is_tensor, meta_of, tensor_meta
 from xdsl_pir.dialects.walking import discard, used_by
 from xdsl_pir.ops import dtypes
@@ -34,12 +34,14 @@ from xdsl_pir.ops.lib.primitives import integer
 from xdsl_pir.ops.lib.sizes import replaced
 from xdsl_pir.ops.lowering import UnsupportedError
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
+from xdsl_pir.ops.symbolic import has_symbols
 from xdsl_pir.ops.value import evaluating
 
 from ..entry import concerns_us
 from ..lowering.builder import Tensor
 from ..lowering.padded import LARGEST, Padded, capacity_for
 from ..native.primitives import settle_shapes
+from ..size_folding import size_array
 from .evaluator import PaddingEvaluator
 
 LARGEST_SIZE = "@largest_size"
@@ -130,6 +132,8 @@ def _stand_in(walk: PaddingEvaluator, value: SSAValue) -> Any:
     if isinstance(meta, list):
         raise UnsupportedError("the items of a list are not known")
     x = Tensor(value, meta, small_constant(value))
+    if has_symbols(sizes := held_sizes(value)):
+        x.formulas = size_array(sizes, tensor_meta(value.type).shape)
     if not isinstance(meta, TensorMeta) or meta.is_static:
         return x
     if meta.dims is None or meta.dims.count(DYNAMIC) > 1:

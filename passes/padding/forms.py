@@ -19,6 +19,7 @@ from xdsl_pir.ops.compute import kernel_of
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.meta import TensorMeta
 from xdsl_pir.ops.registry import lookup
+from xdsl_pir.ops.symbolic import SymbolicSize, has_symbols
 from xdsl_pir.ops.value import Size
 
 from ..lowering.builder import Tensor, values_in
@@ -49,7 +50,7 @@ class Linear:
         return Linear(constant, factors) if factors else constant
 
     def __mul__(self, other: Linear | int) -> Linear | int:
-        if isinstance(other, Linear):
+        if isinstance(other, Linear | SymbolicSize):
             return Linear.unknown((self, other))
         factors = frozenset((key, factor * other) for key, factor in self.factors)
         return Linear(self.constant * other, factors) if other else 0
@@ -68,6 +69,7 @@ def is_tracked(meta: object) -> bool:
         isinstance(meta, TensorMeta)
         and meta.is_static
         and meta.dtype in (dtypes.int32, dtypes.int64)
+        and not has_symbols(meta.shape)
         and 0 < prod(meta.shape) <= _MOST_ELEMENTS
     )
 
@@ -80,6 +82,8 @@ class Forms:
         """An array of objects."""
         if x.data is not None:
             return x.data.astype(object)
+        if x.formulas is not None:
+            return x.formulas
         if (known := self._known.get(x.ssa)) is not None:
             return known
         unknowns = [Linear.unknown((x.ssa, index)) for index in range(prod(x.dims))]
@@ -89,7 +93,7 @@ class Forms:
         """`a - b`, if that is the same in every run."""
         first, second = (self.of(x).item() if isinstance(x, Tensor) else x for x in (a, b))
         found = first - second  # type: ignore[operator]
-        return None if isinstance(found, Linear) else int(found)
+        return None if isinstance(found, Linear | SymbolicSize) else int(found)
 
     def follow(self, name: str, args: Sequence[Any], result: Tensor) -> Array | None:
         """Note the forms of a primitive's result. Gives its elements, if all are constants."""
@@ -99,7 +103,9 @@ class Forms:
             return None
         forms = self._known[result.ssa] = np.asarray(forms, object).reshape(result.dims)
         limit = np.iinfo(result.dtype).max
-        is_known = all(not isinstance(x, Linear) and abs(x) <= limit for x in forms.flat)
+        is_known = all(
+            not isinstance(x, Linear | SymbolicSize) and abs(x) <= limit for x in forms.flat
+        )
         return forms.astype(result.dtype) if is_known else None
 
     def _computed(self, name: str, args: Sequence[Any]) -> Any:

@@ -23,6 +23,7 @@ from xdsl_pir.ops.lib.sizes import axes_of, is_static, replaced
 from xdsl_pir.ops.lowering import UnsupportedError, literal, require
 from xdsl_pir.ops.meta import Ints, TensorMeta
 from xdsl_pir.ops.registry import lookup
+from xdsl_pir.ops.symbolic import is_symbolic, same
 from xdsl_pir.ops.value import IntArray, Scalar, Size, Sizes, Value, apply
 
 from ..lowering.evaluator import lowerer
@@ -42,7 +43,7 @@ def _require_equal(a: Size, b: Size) -> None:
 
 
 def _positions(count: int) -> Value:
-    return literal(np.arange(count, dtype=np.int64))
+    return op.iota(count) if is_symbolic(count) else literal(np.arange(count, dtype=np.int64))
 
 
 def _axes(x: Value) -> list[_Axis]:
@@ -83,7 +84,7 @@ def _broadcast(values: Sequence[Value], axes: Sequence[int]) -> tuple[list[Value
     """The values with buffers that broadcast on these axes, which count from the end."""
     values, common = list(values), list[_Axis]()
     for axis in axes:
-        long = [at for at, x in enumerate(values) if x.ndim >= -axis and x.dims[axis] != 1]
+        long = [at for at, x in enumerate(values) if x.ndim >= -axis and not same(x.dims[axis], 1)]
         common.append(_common([_axes(values[at])[axis] for at in long] or [(None, 1)]))
         for at in long:
             values[at] = _fitted(values[at], axis % values[at].ndim, common[-1])
@@ -130,7 +131,7 @@ def _transpose(out: TensorMeta, x: Padded, order: Ints) -> Value:
 def _expand(out: TensorMeta, x: Value, sizes: Sizes) -> Value:
     axes: list[_Axis] = []
     for axis, size in enumerate(sizes, x.ndim - len(sizes)):
-        if axis < 0 or x.dims[axis] == 1:
+        if axis < 0 or same(x.dims[axis], 1):
             if isinstance(size, Value):
                 require(lambda: integer(size) >= 0)  # noqa: B023
             axes.append((size, capacity_for(size)) if isinstance(size, Value) else (None, size))
@@ -152,7 +153,7 @@ def _reshape(out: TensorMeta, x: Value, sizes: Sizes) -> Value:
         # One size is in truth fixed, and follows from the others.
         axis = next((axis for axis in open_ if is_static(sizes[axis])), open_[0])
         open_.remove(axis)
-        rest = prod(n for n in sizes if isinstance(n, int) and n > 0)
+        rest = prod(n for n in sizes if is_static(n) and n > 0)
         size = prod(n for n in x.dims if n >= 0) // rest
         _require_equal(size if is_static(sizes[axis]) else sizes[axis], size)
         sizes[axis] = size
@@ -202,9 +203,9 @@ def _written(buffer: Value, part: Value, axis: int, start: Value) -> Value:
     blocks, length, count = prod(buffer.dims[:axis]), buffer.dims[axis], part.dims[axis]
     if count > length:
         return buffer  # The run fails anyway.
-    places = np.add.outer(np.arange(blocks) * length, np.arange(count)).reshape(-1)
+    places = op.reshape(op.unsqueeze(_positions(blocks) * length, (1,)) + _positions(count), (-1,))
     table, rows = (op.reshape(x, (-1, *buffer.dims[axis + 1 :])) for x in (buffer, part))
-    index = at_most(start, length - count) + literal(places)
+    index = at_most(start, length - count) + places
     return op.reshape(op.scatter_rows(table, index, rows, "assign"), buffer.dims)
 
 
@@ -281,7 +282,7 @@ def _range_of(x: Padded, axis: int, start: Size, end: Size, step: int) -> Value:
         is_exact = True
         _require_equal(count, most)
     elif x.sizes[axis] is None and most > (lowerer().target.capacity or 0):
-        most = capacity_for(count)
+        most = capacity_for(integer(count))
     # 2. The part of the buffer.
     if isinstance(first, int) or (isinstance(start, int) and start >= 0):
         first = first if isinstance(first, int) else start
