@@ -15,11 +15,11 @@ from xdsl_pir.ops.errors import PirError
 from xdsl_pir.ops.meta import Shape
 
 from ..options import Options
-from ..placement import PlacedOp
 from ..scope import Data, Run
 from .linking import Linker
 from .subject import Subject
-from .variant import Shapes, Variant
+from .supply import Supply
+from .variant import Request, Shapes, Variant
 
 _LEAST_CAPACITY = 64
 _MOST_UNUSED = 4
@@ -27,9 +27,8 @@ _MOST_UNUSED = 4
 
 
 class _Linked(NamedTuple):
+    variant: Variant
     run: Run | None
-    placement: list[PlacedOp]
-    loops: int
 
 
 class _Sizes(threading.local):
@@ -39,64 +38,76 @@ class _Sizes(threading.local):
 
 
 class PaddedProgram:
+    """Serves the shapes that its first variant does. The capacity that fits is learnt from all."""
+
     def __init__(
         self,
         first: Variant,
-        variant_at: Callable[[int], Variant],
+        supply: Supply,
         linker: Linker,
         subject: Subject,
-        shapes: Shapes,
+        shapes_of: Callable[[Sequence[Data]], Shapes],
         options: Options,
     ) -> None:
         """`first` has the least capacity."""
         assert first.padding is not None
-        self._variant_at, self._linker = variant_at, linker
-        self._subject, self._shapes, self._options = subject, shapes, options
+        self._supply, self._linker, self._is_general = supply, linker, bool(first.open_shapes)
+        self._subject, self._shapes_of, self._options = subject, shapes_of, options
         self._lock, self._sizes = threading.RLock(), _Sizes()
         self._first = self._least = first.padding.least_capacity
-        self._compiled = {self._least: self._linked(first)}
-        """By capacity. Under 0 is the program without padding."""
+        self._compiled = {self._least: [(Shapes(), self._linked(first))]}
+        """By capacity, with the shapes that each was made for. Under 0 there is no padding."""
         self.placement = first.placement
 
     def __call__(self, arguments: Sequence[Data]) -> list[Data]:
+        if self._is_general:
+            arguments = arguments[:-1]  # Each capacity has a table of sizes of its own.
+        shapes = self._shapes_of(arguments) if self._is_general else Shapes()
         capacity = first = self._first
         for capacity in (first, *sorted(n for n in list(self._compiled) if n > first > 0)):
-            run, self.placement, loops = self._at(capacity)
+            (variant, run), table = self._at(capacity, shapes, arguments)
+            self.placement, loops = variant.placement, variant.padding and variant.padding.loops
             if not loops:
-                return run(arguments) if run else self._measured(arguments)[0]
+                return run([*arguments, *table]) if run else self._measured(arguments)[0]
             assert run is not None
             with suppress(PirError):
-                results = run(arguments)
+                results = run([*arguments, *table])
                 needed = _power_of_two(max(self._least, *map(int, results[-loops:])))  # type: ignore[arg-type]
                 self._first = needed if needed * _MOST_UNUSED <= capacity else capacity
                 return results[:-loops]
         results, largest = self._measured(arguments)
         # If the sizes did fit, the loop does something that padding cannot follow.
         self._first = _power_of_two(largest) if largest > capacity else 0
-        self.placement = self._at(self._first).placement
+        self.placement = self._at(self._first, shapes, arguments)[0].variant.placement
         return results
 
-    def _at(self, capacity: int) -> _Linked:
+    def _at(
+        self, capacity: int, shapes: Shapes, arguments: Sequence[Data]
+    ) -> tuple[_Linked, list[Data]]:
+        """The code, and what it takes after the arguments."""
         with self._lock:
-            if capacity not in self._compiled:
-                self._compiled[capacity] = self._linked(self._variant_at(capacity))
-            return self._compiled[capacity]
+            for own, linked in self._compiled.setdefault(capacity, []):
+                if (table := linked.variant.table_for(shapes)) is not None:
+                    return linked, [table]
+                if linked.variant.open_shapes is None and own == shapes:
+                    return linked, []
+            request = Request(self._shapes_of(arguments), self._is_general, capacity=capacity)
+            variant = self._supply.stored(request) or self._supply.compile_here(request)
+            self._compiled[capacity].append((shapes, self._linked(variant)))
+            return self._at(capacity, shapes, arguments)
 
     def _linked(self, variant: Variant) -> _Linked:
-        if variant.padding is None:
+        if variant.failure is not None:
             raise PirError(variant.failure)
-        run = variant.compiled and self._linker.link(variant.compiled)
-        return _Linked(run, variant.placement, variant.padding.loops)
+        return _Linked(variant, variant.compiled and self._linker.link(variant.compiled))
 
     @cached_property
     def _reference(self) -> Run:
         from xdsl_pir.passes.native.primitives import settle_shapes
 
         from ..executable import LoweredExecutable
-        from .input_shapes import set_shapes
 
-        set_shapes(module := self._subject.copy(), self._shapes)
-        settle_shapes(module)
+        settle_shapes(module := self._subject.copy())
         return LoweredExecutable("numpy", module, replace(self._options, watch=self._note_sizes))
 
     def _measured(self, arguments: Sequence[Data]) -> tuple[list[Data], int]:
@@ -112,7 +123,11 @@ class PaddedProgram:
 
 
 def least_capacity(largest_start: int) -> int:
-    return max(_LEAST_CAPACITY, _power_of_two(2 * largest_start))
+    """The comparisons keep a symbolic start within what the capacity suits."""
+    capacity = _LEAST_CAPACITY
+    while capacity < 2 * largest_start:
+        capacity *= 2
+    return capacity
 
 
 def _power_of_two(least: int) -> int:

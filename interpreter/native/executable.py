@@ -254,7 +254,8 @@ class NativeExecutable:
         try:
             if self._job is None:
                 use.seconds = float("-inf")  # One attempt is enough.
-                if self._defers and self._supply.has_child():
+                is_padded = use.code is not None and use.code.variant.padding is not None
+                if self._defers and self._supply.has_child() and not is_padded:
                     link = partial(self._linker.link, arguments=arguments)
                     self._job = self._supply.start_child(Request(shapes), link)
         finally:
@@ -275,9 +276,12 @@ class NativeExecutable:
 
     def _adopt(self, request: Request, variant: Variant, run: Run | None = None) -> None:
         with self._lock:
-            code = _Code(variant, run) if run else self._linked(request.shapes, variant)
+            code = _Code(variant, run) if run else self._linked(variant)
             if (failure := code.variant.failure) is not None:
                 self._unwarned = f"the native back end failed: {failure}; the program runs on numpy"
+            elif variant.fault is not None:
+                outcome = "each set of shapes is compiled by itself"
+                self._unwarned = f"the native back end failed: {variant.fault}; {outcome}"
             if code.variant.open_shapes is not None:
                 self._general.append(code)
                 return
@@ -287,7 +291,7 @@ class NativeExecutable:
             _put(self._exact, request.shapes, code, _MOST_EXACT_VARIANTS)
             self._uses.pop(request.shapes, None)
 
-    def _linked(self, shapes: Shapes, variant: Variant) -> _Code:
+    def _linked(self, variant: Variant) -> _Code:
         if variant.compiled is None and variant.padding is None:
             return _Code(variant, None)
         linker = self._linker
@@ -296,19 +300,13 @@ class NativeExecutable:
                 return _Code(variant, variant.compiled and linker.link(variant.compiled))
             from .capacities import PaddedProgram
 
-            at = partial(_padded_variant, self._supply, shapes)
-            padded = PaddedProgram(variant, at, linker, self._subject, shapes, self._options)
-            return _Code(variant, padded)
+            parts = self._supply, linker, self._subject, self._shapes_of, self._options
+            return _Code(variant, PaddedProgram(variant, *parts))
         except (MemoryError, PirError) as error:
             return _Code(Variant(None, [], str(error) or "out of memory"), None)
 
 
 _NO_SHAPES = Shapes()
-
-
-def _padded_variant(supply: Supply, shapes: Shapes, capacity: int) -> Variant:
-    request = Request(shapes, capacity=capacity)
-    return supply.stored(request) or supply.compile_here(request)
 
 
 def _put(table: dict[Shapes, _T], shapes: Shapes, value: _T, most: int) -> _T:

@@ -46,13 +46,21 @@ from .python_caller import PythonCaller
 from .sizes import OpenShapes
 from .stacks import StackLayout
 from .threads import thread_count
-from .variant import Compiled, Function, Padding, Request, Result, Shapes, Stack, Variant
+from .variant import Compiled, Function, Padding, Request, Result, Stack, Variant
 
 
 def compile_variant(module: ModuleOp, request: Request, options: Options) -> Variant:
     """Takes the module over. Only a bad setting raises an error, for that is the user's to mend."""
-    if request.general and (general := _compile_general(module.clone(), request.shapes, options)):
-        return general
+    fault = None
+    if request.general:
+        _check_settings()
+        try:
+            if general := _compile_general(module.clone(), request, options):
+                return general
+        except (MemoryError, PirError):
+            pass  # Compiling for the exact shapes finds any fault of the program's again.
+        except Exception as error:  # A rule, perhaps a user's, cannot take a symbolic size.
+            fault = f"{type(error).__name__} on open sizes ({error})"
     is_makeshift = request.general and all(map(all, request.shapes.tensors))  # A 0 is never open.
     try:
         set_shapes(module, request.shapes)
@@ -60,32 +68,32 @@ def compile_variant(module: ModuleOp, request: Request, options: Options) -> Var
         return Variant(None, [], str(error))  # The fault may lie in a branch that no run takes.
     _check_settings()
     try:
-        padding = None
-        if not request.once and _has_growing_loops(module):
-            least = least_capacity(_largest_start(module))
-            capacity = least if request.capacity is None else request.capacity
-            padding = Padding(least, pad_loops(module, capacity) if capacity else 0)
-        return _compile(module, options)._replace(padding=padding, is_makeshift=is_makeshift)
+        padding = _pad(module, request)
+        variant = _compile(module, options)
     except (MemoryError, PirError) as error:
         return Variant(None, [], str(error) or "out of memory")
+    return variant._replace(padding=padding, is_makeshift=is_makeshift, fault=fault)
 
 
-def _compile_general(module: ModuleOp, shapes: Shapes, options: Options) -> Variant | None:
-    """None if that cannot be done. Compiling for the exact shapes then finds any fault again."""
-    _check_settings()
+def _compile_general(module: ModuleOp, request: Request, options: Options) -> Variant | None:
+    """None if no size is open."""
+    shapes = request.shapes
     patterns = open_inputs(dynamic_tensors(module, shapes), shapes.tensors)
     if (space := space_of(module)) is None:
         return None
-    table = SizeTable(space)
-    try:
-        infer_types(module.body.block)
-        if _has_growing_loops(module):
-            return None  # `pad-loops` takes exact shapes.
-        variant, program = _compile(module, options, table), table.program()
-    except (MemoryError, PirError):
+    infer_types(module.body.block)
+    padding = _pad(module, request)
+    variant = _compile(module, options, table := SizeTable(space))
+    open_shapes = OpenShapes(patterns, table.program())
+    return variant._replace(padding=padding, open_shapes=open_shapes, stacks=shapes.stacks)
+
+
+def _pad(module: ModuleOp, request: Request) -> Padding | None:
+    if request.once or not _has_growing_loops(module):
         return None
-    variant = variant._replace(open_shapes=OpenShapes(patterns, program), stacks=shapes.stacks)
-    return None if variant.table_for(shapes) is None else variant
+    least = max(map(least_capacity, _starts(module)), default=least_capacity(0))
+    capacity = least if request.capacity is None else request.capacity
+    return Padding(least, pad_loops(module, capacity) if capacity else 0)
 
 
 def _compile(module: ModuleOp, options: Options, table: SizeTable | None = None) -> Variant:
@@ -168,8 +176,8 @@ def _has_growing_loops(module: ModuleOp) -> bool:
     return bool(changing_loops(module))
 
 
-def _largest_start(module: ModuleOp) -> int:
-    """Of the sizes that a loop's values start with, and that then change."""
+def _starts(module: ModuleOp) -> list[int]:
+    """The sizes that a loop's values start with, and that then change."""
     pairs = (
         (tensor_meta(start.type).dims or (), tensor_meta(result.type).dims or ())
         for op in module.walk()
@@ -177,7 +185,7 @@ def _largest_start(module: ModuleOp) -> int:
         for start, result in zip(op.initial, op.results)
         if is_tensor(start.type) and is_tensor(result.type)
     )
-    return max((m for pair in pairs for m, n in zip(*pair) if n == DYNAMIC), default=0)
+    return [m for pair in pairs for m, n in zip(*pair) if n == DYNAMIC]
 
 
 @dataclass(frozen=True)

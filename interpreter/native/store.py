@@ -15,6 +15,9 @@ from .variant import RECORDS, Request, Variant
 
 MOST_GENERAL_VARIANTS = 8
 
+_Place = tuple[int | None, int]
+"""A request's capacity, and a number."""
+
 
 class Store:
     """An exact variant is found by its request. The general ones lie in numbered places, for only
@@ -22,7 +25,7 @@ class Store:
 
     def __init__(self, text: Text, options: Options) -> None:
         self._text, self._options = text, options
-        self._general: dict[int, Variant] = {}
+        self._general: dict[_Place, Variant] = {}
 
     @cached_property
     def _identity(self) -> str:
@@ -30,7 +33,7 @@ class Store:
         shaping = options.eager_deletion, options.profile is not None, options.fixed
         return cache.key_of("variant", self._text.identity(), shaping, host())
 
-    def key(self, place: Request | int | None = None) -> str:
+    def key(self, place: Request | _Place | None = None) -> str:
         return cache.key_of("variant", self._identity, place)
 
     def find(self, request: Request) -> Variant | None:
@@ -48,21 +51,22 @@ class Store:
             return
         place = request._replace(general=False)
         if variant.open_shapes is not None:
-            free = (n for n in range(MOST_GENERAL_VARIANTS) if self._read(n) is None)
-            place = next(free, hash(request.shapes.tensors) % MOST_GENERAL_VARIANTS)
+            places = _places_for(request)
+            free = (each for each in places if self._read(each) is None)
+            place = next(free, places[hash(request.shapes.tensors) % len(places)])
         if cache.is_source_unchanged():
             with suppress(NotPlainError):
                 cache.write(self.key(place), encode((self._text.name, variant), RECORDS))
 
     def _serving(self, request: Request) -> Variant | None:
-        for place in range(MOST_GENERAL_VARIANTS if request.shapes.tensors else 0):
+        for place in _places_for(request) if request.shapes.tensors else ():
             if (variant := self._general.get(place) or self._read(place)) is not None:
                 self._general[place] = variant
                 if variant.table_for(request.shapes) is not None:
                     return variant
         return None
 
-    def _read(self, place: Request | int) -> Variant | None:
+    def _read(self, place: Request | _Place) -> Variant | None:
         if (stored := cache.read(self.key(place))) is None:
             return None
         try:
@@ -70,6 +74,10 @@ class Store:
         except (ValueError, TypeError):
             return None
         return _moved(variant, name, self._text.name) if isinstance(variant, Variant) else None
+
+
+def _places_for(request: Request) -> list[_Place]:
+    return [(request.capacity, number) for number in range(MOST_GENERAL_VARIANTS)]
 
 
 def _moved(variant: Variant, old: str, new: str) -> Variant:

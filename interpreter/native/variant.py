@@ -96,6 +96,8 @@ class Variant(NamedTuple):
     """Those of the request, for a general variant."""
     is_makeshift: bool = False
     """A general variant was asked for, but the program takes exact shapes."""
+    fault: str | None = None
+    """If that is a fault of ours, what it is."""
 
     def table_for(self, shapes: Shapes) -> Array | None:
         """The table of sizes, if this is a general variant that serves these shapes."""

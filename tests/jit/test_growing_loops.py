@@ -7,6 +7,7 @@ import pytest
 
 import xdsl_pir as paddle
 import xdsl_pir.nn.functional as F
+from xdsl_pir.passes.native.fusion import FuseKernels
 
 HEADS, WIDTH = 2, 4
 RANDOM = np.random.default_rng(0)
@@ -319,3 +320,27 @@ def test_random_ops_on_a_cache(seed):
     runner = runner_of(function)
     for n in (1, 7):
         check(runner, function, n)
+
+
+def continued(prompt, n):
+    keys = prompt.reshape([prompt.shape[0], -1, HEADS, WIDTH]).transpose([0, 2, 1, 3])
+    x = prompt[:, -1]
+    for _ in range(n):
+        x = attend(x, keys, keys)
+        keys = paddle.concat([keys, heads(x @ WK)], 2)
+    return x, keys
+
+
+def test_one_compilation_serves_all_prompts_and_batches(monkeypatch):
+    compilations, fuse = [], FuseKernels.apply
+    monkeypatch.setattr(FuseKernels, "apply", lambda *args: compilations.append(fuse(*args)))
+    specs = [paddle.static.InputSpec([None, None, 8]), paddle.static.InputSpec([], "int64")]
+    compiled = paddle.jit.to_static(continued, specs, full_graph=True)
+    # The fourth run outgrows the first capacity, and the later ones use the second.
+    runs = [(2, 5, 3), (1, 1, 9), (3, 20, 0), (2, 7, 70), (1, 30, 60), (4, 2, 100)]
+    for (batch, length, trips), expected in zip(runs, [1, 1, 1, 2, 2, 2]):
+        prompt = paddle.to_tensor(RANDOM.normal(size=(batch, length, 8)).astype("float32"))
+        for got, wanted in zip(compiled(prompt, paddle.to_tensor(trips)), continued(prompt, trips)):
+            np.testing.assert_allclose(got.numpy(), wanted.numpy(), atol=1e-3)
+        assert len(compilations) == expected
+    assert "pir.while" not in {each.op for each in compiled.explain() if each.backend == "numpy"}

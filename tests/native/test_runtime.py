@@ -316,6 +316,7 @@ def test_ctrl_c_stops_straight_line_code():
     """Had the handler run after the call, it would not find the arena in use."""
     script = """
 from xdsl_pir.interpreter.native.memory import Arena
+from xdsl_pir.passes.native.rewrites import REWRITES
 def chain(x):
     for _ in range(30):
         x = op.tanh(op.matmul(x, x))
@@ -385,3 +386,16 @@ except TimeoutError:
     print("stopped")
 """
     assert run_script(script) == ["stopped"]
+
+
+def test_a_rule_that_cannot_take_a_symbolic_size_gets_exact_ones(monkeypatch):
+    def picky(result, *_):
+        if not isinstance(result.shape[0], int):
+            raise TypeError("no int")
+
+    monkeypatch.setitem(REWRITES, "scale", picky)
+    interpreter = pir.Interpreter(parse(DYNAMIC))
+    with pytest.warns(pir.CompilerWarning, match="no int.*compiled by itself"):
+        assert interpreter.run({"x": [1.0, 2.0]})["y"].tolist() == [2, 4]
+    assert interpreter.run({"x": [3.0]})["y"].tolist() == [6]
+    assert {each.backend for each in interpreter.explain()} == {"native"}
