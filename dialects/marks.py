@@ -21,7 +21,7 @@ ABSENT = "absent"
 """On zeros that a branch of a pylayer's backward yields in place of None, which it cannot yield."""
 
 FIXED = "fixed"
-"""On an input that is the same read-only array in run after run. Back ends set it themselves."""
+"""On an input that is the same read-only array in run after run. A back end sets it anew."""
 
 SAVED = "saved"
 """On an output that a forward hands to its backward."""

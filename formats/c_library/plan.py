@@ -8,14 +8,14 @@ from math import prod
 
 import numpy as np
 from xdsl.context import Context
-from xdsl.dialects.builtin import ModuleOp, UnitAttr
+from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation, SSAValue
 from xdsl.rewriter import Rewriter
 
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.kernel_regions import NativeOp, function_around, functions_in
-from xdsl_pir.dialects.marks import DEFAULTS_TO_ONES, FIXED
+from xdsl_pir.dialects.marks import DEFAULTS_TO_ONES
 from xdsl_pir.dialects.pd_op.boundary import DenseOp, ExternalOp, InputOp, OpaqueOp, OutputOp
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.type_inference import infer_types
@@ -43,7 +43,7 @@ from xdsl_pir.passes.native.buffers import root_of
 from xdsl_pir.passes.native.kinds import Kind, kind_of
 from xdsl_pir.passes.native.open_sizes import open_inputs, space_of
 from xdsl_pir.passes.native.pipeline import LowerNative
-from xdsl_pir.passes.native.preparation import split_preparation
+from xdsl_pir.passes.native.preparation import mark_fixed, split_preparation
 from xdsl_pir.passes.native.primitives import NativePrimitives
 from xdsl_pir.passes.native.reasons import DYNAMIC_SHAPE, why_not_compiled
 from xdsl_pir.passes.native.tensors import name_of
@@ -131,7 +131,12 @@ def _plan(program: ModuleOp, options: ExportOptions, *, prepares: bool) -> Plan 
     opened = _open_sources(module, options)
     plan.table = (space := space_of(module)) and SizeTable(space)
     _shape_gradients(module)
-    ports = _take_sources(module, weights, plan, prepares)
+    ports = _take_sources(module, weights, plan)
+    updated = {op.key.data for op in module.ops if isinstance(op, pir.UpdateOp)}
+    fixed = {port.name for port in plan.parameters if prepares} - updated
+    mark_fixed(
+        module, [op for op in module.ops if isinstance(op, InputOp) and op.key.data in fixed]
+    )
     _flatten_outputs(module)
     # 2. Lower as the native back end does. It keeps the inputs and the outputs in their order.
     remove_unneeded(entry := Entry(module.body.block), entry.inputs().values())
@@ -141,7 +146,8 @@ def _plan(program: ModuleOp, options: ExportOptions, *, prepares: bool) -> Plan 
     _check_compiled(module)
     # 3. Find what is left around the functions.
     if preparation is not None:
-        lowering.apply(Context(), _without_marks(preparation))
+        mark_fixed(preparation, ())
+        lowering.apply(Context(), preparation)
         if any(_left_over(preparation)):
             return None
         _wire(preparation, plan.preparation, ports, plan, plan.prepared)
@@ -158,12 +164,6 @@ def _plan(program: ModuleOp, options: ExportOptions, *, prepares: bool) -> Plan 
             raise _refusal(f"a string in C cannot hold the name {port.name!r}")
     _find_symbols(plan, opened)
     return plan
-
-
-def _without_marks(module: ModuleOp) -> ModuleOp:
-    for op in module.ops:
-        op.attributes.pop(FIXED, None)
-    return module
 
 
 def _wire(
@@ -264,12 +264,9 @@ def _shape_gradients(module: ModuleOp) -> None:
     infer_types(module.body.block)
 
 
-def _take_sources(
-    module: ModuleOp, weights: Mapping[str, Array], plan: Plan, prepares: bool
-) -> dict[str, Port]:
+def _take_sources(module: ModuleOp, weights: Mapping[str, Array], plan: Plan) -> dict[str, Port]:
     """Make a port of each name. A parameter without a value is an input, after the others."""
     ports: dict[str, Port] = {}
-    updated = {op.key.data for op in module.ops if isinstance(op, pir.UpdateOp)}
     found = [op for op in module.ops if isinstance(op, _SOURCES)]
     for op in sorted(found, key=lambda op: isinstance(op, pir.ParameterOp)):
         if (name := op.key.data) not in ports:
@@ -281,9 +278,7 @@ def _take_sources(
             if DEFAULTS_TO_ONES in op.attributes and not port.is_open:
                 port.initial = np.ones(port.meta.shape, port.meta.dtype)
         if isinstance(op, pir.ParameterOp):
-            Rewriter.replace_op(op, source := pd_op.DataOp(name, op.value.type))
-            if prepares and ports[name].initial is not None and name not in updated:
-                source.attributes[FIXED] = UnitAttr()
+            Rewriter.replace_op(op, pd_op.DataOp(name, op.value.type))
     return ports
 
 

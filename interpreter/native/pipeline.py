@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from typing import IO
 
 from xdsl.context import Context
-from xdsl.dialects.builtin import ModuleOp, UnitAttr
+from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Block
 from xdsl.utils.target import Target
 
 from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.interfaces import is_loop
 from xdsl_pir.dialects.kernel_regions import NativeOp, function_around, functions_in
-from xdsl_pir.dialects.marks import FIXED
 from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.pir.stacks import held_by, users_of
 from xdsl_pir.dialects.type_inference import infer_types
@@ -27,7 +26,7 @@ from xdsl_pir.passes.native.codegen.machine import host
 from xdsl_pir.passes.native.codegen.tuples import TupleLayout
 from xdsl_pir.passes.native.open_sizes import forget_sizes, open_inputs, space_of
 from xdsl_pir.passes.native.pipeline import LowerNative
-from xdsl_pir.passes.native.preparation import split_preparation
+from xdsl_pir.passes.native.preparation import mark_fixed, split_preparation
 from xdsl_pir.passes.native.primitives import settle_shapes
 from xdsl_pir.passes.native.reasons import why_not_compiled
 from xdsl_pir.passes.padding import changing_loops, pad_loops
@@ -99,8 +98,7 @@ def _pad(module: ModuleOp, request: Request) -> Padding | None:
 def _compile(module: ModuleOp, options: Options, table: SizeTable | None = None) -> Variant:
     lowering = LowerNative(singly=options.profile is not None, reuse=options.eager_deletion)
     sources = sources_of(module)
-    for index in options.fixed:
-        sources[index].attributes[FIXED] = UnitAttr()
+    mark_fixed(module, [sources[index] for index in options.fixed])
     lowering.choose_primitives(Context(), module)
     preparation = split_preparation(module) if options.fixed else None
     lowering.form_kernels(Context(), module, table)

@@ -8,9 +8,10 @@
 So a pass that packs or folds weights emits ordinary ops on them.
 """
 
+from collections.abc import Iterable
 from itertools import count
 
-from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.builtin import ModuleOp, UnitAttr
 from xdsl.ir import Operation, SSAValue
 
 from xdsl_pir.dialects import pd_op, pir
@@ -25,6 +26,14 @@ from .tensors import has_entry_trait, size_of, tensors_of
 _MOST_SOURCES = 32
 _MOST_GROWTH, _FREE_ELEMENTS = 16, 1 << 16
 """A packed filter is larger than its source, but a broadcast is not worth its memory."""
+
+
+def mark_fixed(module: ModuleOp, inputs: Iterable[Operation]) -> None:
+    """These and no others: only a back end knows, whatever a file says."""
+    for op in module.ops:
+        op.attributes.pop(FIXED, None)
+    for op in inputs:
+        op.attributes[FIXED] = UnitAttr()
 
 
 def fixed_values(module: ModuleOp) -> set[SSAValue]:

@@ -20,6 +20,7 @@ from xdsl_pir.interpreter.native.stacks import PackedStack
 from xdsl_pir.interpreter.options import Options
 from xdsl_pir.interpreter.profile import Profile
 from xdsl_pir.ops.generated import api as op
+from xdsl_pir.passes.native.rewrites import REWRITES
 from xdsl_pir.passes.split_training import split_for_speed
 
 SWAPPING_LOOP = """
@@ -316,7 +317,6 @@ def test_ctrl_c_stops_straight_line_code():
     """Had the handler run after the call, it would not find the arena in use."""
     script = """
 from xdsl_pir.interpreter.native.memory import Arena
-from xdsl_pir.passes.native.rewrites import REWRITES
 def chain(x):
     for _ in range(30):
         x = op.tanh(op.matmul(x, x))
@@ -399,3 +399,17 @@ def test_a_rule_that_cannot_take_a_symbolic_size_gets_exact_ones(monkeypatch):
         assert interpreter.run({"x": [1.0, 2.0]})["y"].tolist() == [2, 4]
     assert interpreter.run({"x": [3.0]})["y"].tolist() == [6]
     assert {each.backend for each in interpreter.explain()} == {"native"}
+
+
+def test_a_mark_in_a_file_fixes_no_input():
+    program = parse("""
+        !t = tensor<2x2xf32>
+        %x = pd_op.data "x" {fixed} : !t
+        %w = pir.parameter "w" : !t
+        %0 = pd_op.exp(%w) : (!t) -> !t
+        %y = pd_op.matmul(%x, %0) : (!t, !t) -> !t
+        pd_op.fetch "y" = %y : !t""")
+    program.weights["w"] = np.frombuffer(bytes(16), np.float32).reshape(2, 2)
+    interpreter = pir.Interpreter(program)
+    for x in (normal(2, 2), 2 * normal(2, 2)):
+        np.testing.assert_allclose(interpreter.run({"x": x})["y"], x @ np.ones((2, 2)), 1e-6)
