@@ -20,7 +20,7 @@ from .code import Index, Pointer, Register, Type, Variable
 from .elementwise import add, maximum
 from .kernel import Kernel, Launch, Row
 from .nests import MOST_FLOAT32_TERMS
-from .sweeps import Block, Epilogue, Routine, Sweep, lanes_within, overlapping
+from .sweeps import Block, Epilogue, Routine, Stream, Sweep, lanes_within, overlapping
 from .windows import counted_length
 
 _MOST_BLOCK = 256
@@ -96,6 +96,12 @@ class _Stencil(Sweep, ABC):
                 column = pixel * across.stride + tap * across.dilation
                 users.setdefault(column, []).append((pixel, tap))
         before, after = _padded_ends(across)
+        # Tiles hop from pixel to pixel, which the processor cannot foresee. So the rows that the
+        # next line will read first are fetched in order, and so are the next tile's results.
+        last = (down.window - 1) * down.dilation
+        new_rows = range(last + down.stride, last, -1)[: down.window] if height > 1 else ()
+        streams = [Stream(image + (width * y + left) * channels, across.stride) for y in new_rows]
+        streams += [Stream(each + height * channels, 1, True) for each in epilogue.results if height > 1]
         with overlapping(code, size, height) as pixel:
             corner = left + pixel * across.stride
             inside = {
@@ -104,6 +110,8 @@ class _Stencil(Sweep, ABC):
                 if not before <= column <= max(users) - after
             }
             with overlapping(code, channels, lanes) as channel:
+                for stream in streams:
+                    stream.after(pixel * channels + channel * height).prefetch(height * lanes)
                 initial = start(channel)
                 totals = [Variable(initial) for _ in range(height)]
                 with code.loop(first, end) as y:

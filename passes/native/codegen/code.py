@@ -206,9 +206,10 @@ class Pointer(NamedTuple):
             address = f"ptr {self._alignment} {self.address.text}"
             code.call(VOID, "llvm.masked.store", value, address, mask)
 
-    def prefetch(self) -> None:
+    def prefetch(self, to_write: bool = False) -> None:
         """Into the second-level cache. Any address will do."""
-        self.address.code.call(VOID, "llvm.prefetch", self.address, "i32 0", "i32 2", "i32 1")
+        how = f"i32 {int(to_write)}", "i32 2", "i32 1"
+        self.address.code.call(VOID, "llvm.prefetch", self.address, *how)
 
     def to(self, element: Type) -> Pointer:
         return Pointer(self.address, element)

@@ -13,7 +13,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import reduce
 from math import gcd, prod
-from typing import NamedTuple
 
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.ops.symbolic import hint
@@ -22,32 +21,16 @@ from ..geometry import slides_of
 from ..tensors import shape_of
 from .code import I64, POINTER, Function, Index, Pointer, Register, Type, Variable
 from .kernel import Kernel, Launch
-from .sweeps import Block, Epilogue, Routine, Sweep, allocate_zeros, overlapping
+from .sweeps import Block, Epilogue, Routine, Stream, Sweep, allocate_zeros, overlapping
 
 _BLOCK_ELEMENTS, _LEAST_BLOCK, _MOST_BLOCK = 4096, 48, 192
 """A block's input should stay in the first-level cache while the panels pass."""
 _UNROLLED = 4
-_LINE_BITS, _MOST_PREFETCHES = 512, 4
 _WORTH_PREFETCHING = 1 << 14
 
 _Taps = Callable[[Index, int], AbstractContextManager[tuple[Index, list[Pointer]]]]
 """From a tile's first pixel and height to a loop over the window: each element's number, and
 where it lies for each pixel."""
-
-
-class Stream(NamedTuple):
-    """What will be read next, to be fetched at so many elements for each step of a product."""
-
-    start: Pointer
-    pace: int
-
-    def after(self, steps: Index) -> Stream:
-        return Stream(self.start + steps * self.pace, self.pace)
-
-    def prefetch(self, steps: int) -> None:
-        line = _LINE_BITS // self.start.element.bits
-        for offset in range(0, steps * self.pace, line)[:_MOST_PREFETCHES]:
-            (self.start + offset).prefetch()
 
 
 def most_tile_height(registers: int, vectors: int) -> int:
@@ -158,7 +141,7 @@ class _PackedProduct(Sweep, ABC):
         channel = place * self.width + group * self.filters
         weights = self.operands[1] + panel * (self.taps * self.depth * self.width)
         streams = self.streams(block, panel, weights) if height > 1 else []
-        streams = [Stream(code.pointer(start), pace) for start, pace in streams]
+        streams = [each._replace(start=code.pointer(each.start)) for each in streams]
         weights = code.pointer(weights)
         bias, size = code.pointer(self.operands[2] + channel), code.passed(block.size)
         taps, epilogue = self.taps_in(code, block, group), Epilogue(self, code, block, channel)

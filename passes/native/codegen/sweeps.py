@@ -24,6 +24,7 @@ from .kernel import Kernel, Row, Strided, cycles_of, offset_of
 
 _LONGEST_UNROLLED_EPILOGUE = 11
 """In cycles for a vector. A longer one is a loop, to which the tile's trip to memory is little."""
+_LINE_BITS, _MOST_PREFETCHES = 512, 16
 
 
 class Routine(Function):
@@ -44,6 +45,22 @@ class Routine(Function):
 
     def invoke(self, name: str) -> Register:
         return self._caller.call(self.result, self.module.define(self, name), *self._arguments)
+
+
+class Stream(NamedTuple):
+    """What will be needed next, to be fetched at so many elements for each step of a loop."""
+
+    start: Pointer
+    pace: int
+    to_write: bool = False
+
+    def after(self, steps: Index) -> Stream:
+        return self._replace(start=self.start + steps * self.pace)
+
+    def prefetch(self, steps: int) -> None:
+        line = _LINE_BITS // self.start.element.bits
+        for offset in range(0, steps * self.pace, line)[:_MOST_PREFETCHES]:
+            (self.start + offset).prefetch(self.to_write)
 
 
 class Block(NamedTuple):
@@ -149,6 +166,10 @@ class Epilogue:
             start += offset_of(block.first, along)
             start += offset_of(channel, tensor.runs(-1))
             self._tensors[value] = code.pointer(start), (along[0][1] if along else 0, step)
+
+    @property
+    def results(self) -> list[Pointer]:
+        return [self._tensors[value][0] for value in self._kernel.outputs]
 
     def finish(
         self,
