@@ -14,6 +14,9 @@ from ..lib.regions import checked_counts
 from ..meta import DYNAMIC, Shaped, TensorMeta
 from ..registry import kernel, type_rule
 
+BLOCK = 128
+"""So many rows of the matrix of overlaps are in memory at once."""
+
 
 class Suppression(NamedTuple):
     """The attributes of `multiclass_nms3`."""
@@ -75,19 +78,50 @@ def _overlaps(a: Array, b: Array, normalized: bool) -> Array:
     return shared / (a[4] + b[4] - shared)
 
 
-def _suppress(boxes: Array, threshold: float, normalized: bool, eta: float, most: int) -> list[int]:
-    """Which of `boxes`, best first, overlap no better survivor by more than the threshold."""
-    measured = _measured(boxes, normalized)
-    worst, kept, start = np.zeros_like(measured[0]), [], 0
-    while len(kept) != most and (allowed := worst[start:] <= threshold).any():
-        best = start + int(allowed.argmax())
-        kept.append(best)
-        start = best + 1
-        overlaps = _overlaps(measured[:, start:], measured[:, best], normalized)
-        np.fmax(worst[start:], overlaps, out=worst[start:])
-        if eta < 1 and threshold > 0.5:
-            threshold *= eta
+def _suppress(
+    boxes: Array, labels: Array, threshold: float, normalized: bool, eta: float, most: int
+) -> list[int]:
+    """Which of `boxes`, best first, overlap no better survivor of their label too much.
+
+    They go by blocks, so that a few array operations give all the overlaps that a block needs."""
+    measured, kept = _measured(boxes, normalized), list[int]()
+    thresholds = dict.fromkeys(np.unique(labels).tolist(), threshold)
+
+    def overlaps_of(rows: Array, columns: Array) -> Array:
+        found = _overlaps(measured[:, None, columns], measured[:, rows, None], normalized)
+        return np.where(labels[rows, None] == labels[columns], found, 0)
+
+    for start in range(0, len(boxes), BLOCK):
+        # First against the survivors so far. What is left of the block then meets itself.
+        block, rivals = np.arange(start, min(start + BLOCK, len(boxes))), np.array(kept, np.intp)
+        rivals = rivals[np.isin(labels[rivals], labels[block])]
+        worst = np.fmax.reduce(overlaps_of(rivals, block), 0, initial=0)
+        block, worst = block[worst <= threshold], worst[worst <= threshold]
+        overlaps = overlaps_of(block, block)
+        for at, (box, label) in enumerate(zip(block.tolist(), labels[block].tolist())):
+            if len(kept) == most:
+                return kept
+            if worst[at] <= thresholds[label]:
+                kept.append(box)
+                np.fmax(worst, overlaps[at], out=worst)
+                if eta < 1 and thresholds[label] > 0.5:
+                    thresholds[label] *= eta
     return kept
+
+
+def _candidates(scores: Array, how: Suppression) -> tuple[Array, Array]:
+    """The labels and the boxes of an image's scores that count. In a label, the best is first."""
+    labels, boxes = np.divmod(np.flatnonzero(scores > how.score_threshold), scores.shape[1])
+    counts = labels != how.background_label
+    sizes = np.bincount(labels)
+    for label in np.flatnonzero(sizes > how.nms_top_k) if how.nms_top_k >= 0 else ():
+        own = slice(start := sizes[:label].sum(), start + sizes[label])
+        counts[own][_best(scores[label, boxes[own]], -1)[how.nms_top_k :]] = False
+    labels, boxes = labels[counts], boxes[counts]
+    order = _best(scores[labels, boxes], -1)
+    if how.keep_top_k < 0:  # All will be looked at, and the fewer labels in a block, the better.
+        order = order[np.argsort(labels[order], kind="stable")]
+    return labels[order], boxes[order]
 
 
 @kernel("multiclass_nms3")
@@ -99,23 +133,10 @@ def multiclass_nms3(
     indices: list[Array] = [np.empty(0)]
     counts = []
     for boxes, image, positions in _images(bboxes, scores, rois_num):
-        found = []
-        for label, confidence in enumerate(image):
-            if label != how.background_label:
-                (likely,) = np.nonzero(confidence > how.score_threshold)
-                likely = likely[_best(confidence[likely], how.nms_top_k)]
-                kept = _suppress(
-                    boxes[label, likely],
-                    how.nms_threshold,
-                    how.normalized,
-                    how.nms_eta,
-                    how.keep_top_k,
-                )
-                found += [(label, box) for box in likely[kept]]
-        labels, chosen = np.array(found, np.intp).reshape(-1, 2).T
-        order = np.sort(_best(image[labels, chosen], how.keep_top_k))
-        if scores.ndim == 2:
-            order = order[np.lexsort((chosen[order], labels[order]))]
+        labels, chosen = _candidates(image, how)
+        limits = how.nms_threshold, how.normalized, how.nms_eta, how.keep_top_k
+        order = np.array(_suppress(boxes[labels, chosen], labels, *limits), np.intp)
+        order = order[np.lexsort((chosen[order] if scores.ndim == 2 else order, labels[order]))]
         at = labels[order], chosen[order]
         rows.append(np.column_stack((at[0], image[at], boxes[at])))
         indices.append(positions[at])
@@ -139,7 +160,8 @@ def plain_nms_type(x: Shaped, threshold: float) -> TensorMeta:
 @kernel("nms")
 def nms(x: Array, threshold: float) -> Array:
     plain_nms_type(x, threshold)
-    return np.array(_suppress(x, threshold, normalized=True, eta=1, most=-1), dtypes.int64)
+    kept = _suppress(x, np.zeros(len(x), np.intp), threshold, normalized=True, eta=1, most=-1)
+    return np.array(kept, dtypes.int64)
 
 
 class Decay(NamedTuple):
@@ -159,10 +181,6 @@ class Decay(NamedTuple):
         if self.use_gaussian:
             return exp((worst * worst - overlaps * overlaps) * self.gaussian_sigma)
         return (1 - overlaps) / (1 - worst)
-
-
-BLOCK = 128
-"""So many rows of the matrix of overlaps are in memory at once."""
 
 
 @type_rule("matrix_nms")

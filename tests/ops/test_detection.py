@@ -31,6 +31,26 @@ def test_matrix_nms_across_blocks_and_with_boxes_ruled_out_early():
     assert not check_samples([Sample(op, arguments(op, (boxes, scores), how), None)], "onnx")
 
 
+@pytest.mark.parametrize("keep_top_k", [-1, 150])
+def test_suppression_across_blocks_and_labels(keep_top_k):
+    rng = np.random.default_rng(0)
+    corners, scores = rng.random((1, 200, 2)), rng.random((1, 3, 200))
+    boxes = np.concatenate([corners, corners + rng.random((1, 200, 2)) / 2], 2)
+    low, high = boxes[0, :, :2], boxes[0, :, 2:]
+    shared = (np.minimum(high[:, None], high) - np.maximum(low[:, None], low)).clip(0).prod(2)
+    areas, expected = (high - low).prod(1), []
+    overlaps = shared / (areas[:, None] + areas - shared)
+    for by_box in scores[0]:
+        kept = []
+        for box in np.argsort(-by_box)[:170]:
+            kept += [box] * int((overlaps[box, kept] <= 0.3).all())
+        expected += list(by_box[kept])
+    how = {"score_threshold": 0.0, "nms_top_k": 170, "nms_threshold": 0.3, "background_label": -1}
+    rows = run("multiclass_nms3", boxes, scores, None, keep_top_k=keep_top_k, **how)[0]
+    least = sorted(expected)[-keep_top_k] if keep_top_k > 0 else 0
+    assert rows[:, 1].tolist() == [score for score in expected if score >= least]
+
+
 def test_boxes_that_are_not_shared_among_the_images_are_refused():
     with pytest.raises(OpError, match="must share 2 boxes among 1 images"):
         run("roi_pool", np.ones((1, 1, 2, 2)), np.ones((2, 4)), np.array([3]))
