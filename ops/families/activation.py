@@ -300,7 +300,8 @@ def hardsigmoid_grad(out: Value, out_grad: Value, slope: float) -> Value:
 @composite("hardswish")
 @in_float32
 def hardswish(x: Value) -> Value:
-    return at_least(x, -3) * (op.clip(x + 3, 0.0, 6.0) / 6)
+    bounded = at_least(x, -3)
+    return bounded * (at_most(bounded + 3, 6) / 6)
 
 
 @_writes_out("hardswish")

@@ -101,7 +101,9 @@ class _Stencil(Sweep, ABC):
         last = (down.window - 1) * down.dilation
         new_rows = range(last + down.stride, last, -1)[: down.window] if height > 1 else ()
         streams = [Stream(image + (width * y + left) * channels, across.stride) for y in new_rows]
-        streams += [Stream(each + height * channels, 1, True) for each in epilogue.results if height > 1]
+        streams += [
+            Stream(each + height * channels, 1, True) for each in epilogue.results if height > 1
+        ]
         with overlapping(code, size, height) as pixel:
             corner = left + pixel * across.stride
             inside = {

@@ -43,7 +43,7 @@ _CHUNK = 4096
 MOST_FLOAT32_TERMS = 128
 """Longer sums are accumulated in float64."""
 _MOST_BLOCKS = 16
-_LONGEST_KEPT_ROW = 4096
+_LONGEST_KEPT_ROW = 1 << 15
 _WORTH_KEEPING = 8
 """An op of this many cycles is kept for a later pass over its row. Others are computed again."""
 
