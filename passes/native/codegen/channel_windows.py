@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from math import inf, prod
 
 from xdsl_pir.dialects.pd_op.table_op import OpCall
@@ -20,7 +21,16 @@ from .code import Index, Pointer, Register, Type, Variable
 from .elementwise import add, maximum
 from .kernel import Kernel, Launch, Row
 from .nests import MOST_FLOAT32_TERMS
-from .sweeps import Block, Epilogue, Routine, Stream, Sweep, lanes_within, overlapping
+from .sweeps import (
+    Block,
+    Epilogue,
+    Routine,
+    Stream,
+    Sweep,
+    lanes_within,
+    overlapping,
+    without_subnormals,
+)
 from .windows import counted_length
 
 _MOST_BLOCK = 256
@@ -60,13 +70,16 @@ class _Stencil(Sweep, ABC):
         """From a window's total and left column to its result."""
         return lambda total, left: total
 
+    def rounding(self) -> AbstractContextManager[None]:
+        return nullcontext()
+
     def emit(self) -> list[Launch]:
         kernel, down, across = self.kernel, self.down, self.across
         most = _MOST_HEIGHT if isinstance(self.length, int) else _USUAL_HEIGHT
         fitting = max(kernel.machine.vector_registers - across.window - 1, _USUAL_HEIGHT // 2)
         height = self.tile_height(min(most, fitting))
         size = self.block_size(height, _MOST_BLOCK)
-        with self.code.loop(kernel.begin, kernel.end) as unit:
+        with self.rounding(), self.code.loop(kernel.begin, kernel.end) as unit:
             block = self.block(unit, size, height)
             self.by_height(height, lambda height: self._sweep(block, height))
         vectors = self.lines * self.length * -(-self.channels // self.vector.lanes)
@@ -140,6 +153,9 @@ class Depthwise(_Stencil):
     def __init__(self, kernel: Kernel, op: OpCall) -> None:
         super().__init__(kernel, op)
         self._at_border = kernel.allocate(self.element, self.channels)
+
+    def rounding(self) -> AbstractContextManager[None]:
+        return without_subnormals(self.code)
 
     def starts(self, code: Routine, top: Register) -> Callable[[Index], Register]:
         """Zero times a weight that is not finite is NaN, so the skipped rows go into the bias."""

@@ -21,7 +21,16 @@ from ..geometry import slides_of
 from ..tensors import shape_of
 from .code import I64, POINTER, Function, Index, Pointer, Register, Type, Variable
 from .kernel import Kernel, Launch
-from .sweeps import Block, Epilogue, Routine, Stream, Sweep, allocate_zeros, overlapping
+from .sweeps import (
+    Block,
+    Epilogue,
+    Routine,
+    Stream,
+    Sweep,
+    allocate_zeros,
+    overlapping,
+    without_subnormals,
+)
 
 _BLOCK_ELEMENTS, _LEAST_BLOCK, _MOST_BLOCK = 4096, 48, 192
 """A block's input should stay in the first-level cache while the panels pass."""
@@ -110,7 +119,7 @@ class _PackedProduct(Sweep, ABC):
         # Threads take the ends of the range. So they share out what is larger: pixels or weights.
         by_panels = hint(self.lines * self.length) < self.filters
         prepared = Variable(code.index(-1))
-        with code.loop(kernel.begin, kernel.end) as unit:
+        with without_subnormals(code), code.loop(kernel.begin, kernel.end) as unit:
             if by_panels:
                 panel, number = unit // blocks, unit % blocks
             else:

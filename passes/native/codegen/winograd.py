@@ -22,7 +22,7 @@ from ..tensors import dtype_of, shape_of
 from .code import I1, I64, POINTER, Function, Index, Pointer, Register, Type, Variable, stored_type
 from .kernel import Kernel, Launch, Row
 from .packed_products import accumulate, most_tile_height
-from .sweeps import Routine, Stream, allocate_zeros, lanes_within, overlapping
+from .sweeps import Routine, Stream, allocate_zeros, lanes_within, overlapping, without_subnormals
 
 _AREA = POINTS * POINTS
 _BLOCK, _CACHED_WEIGHTS = 12, 1 << 17
@@ -108,7 +108,7 @@ class Winograd:
         kernel, code, height = self.kernel, self.code, self.height
         blocks, tiles = -(-self.patches // self.size), -(-self.patches // height)
         groups = min(-(-_ENOUGH_UNITS // hint(blocks)), max(self.filters // _LEAST_FILTERS, 1))
-        with code.loop(kernel.begin, kernel.end) as unit:
+        with without_subnormals(code), code.loop(kernel.begin, kernel.end) as unit:
             # The blocks share out whole tiles evenly. The last tile may repeat the last patch.
             block, group = unit // groups, unit % groups
             first, end = ((block + at) * tiles // blocks * height for at in (0, 1))
