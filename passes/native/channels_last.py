@@ -125,6 +125,8 @@ class _Twins:
         self._layers, self._registers = layers, registers
         self._twins: dict[SSAValue, Value] = {}
         self._is_twin: set[SSAValue] = set()
+        self._convolved: set[SSAValue] = set()
+        """The values that a packed convolution depends on."""
         self._restored: dict[SSAValue, SSAValue] = {}
         self._rules: dict[str, Callable[[OpCall], Value | None]] = {
             "reshape": self._reshape,
@@ -140,6 +142,10 @@ class _Twins:
 
     def convert(self, ops: list[Operation]) -> None:
         """The ops that got twins stay, and lose their users."""
+        for each in reversed(ops):
+            is_convolution = each in self._layers and name_of(each) == "convolution"
+            if is_convolution or not self._convolved.isdisjoint(each.results):
+                self._convolved.update(each.operands)
         for each in ops:
             if isinstance(each, pir.CombineOp) and self._is_only_joined(each):
                 continue
@@ -259,6 +265,9 @@ class _Twins:
         return None
 
     def _along_axis(self, call: OpCall) -> Value | None:
+        """With no convolution to come, the layout had better change before the tensor grows."""
+        if call.results[0] not in self._convolved:
+            return None
         rank = len(shape_of(call.results[0]))
         axis = _moved_axis(int(call.argument("axis")), rank)
         if name_of(call) == "concat":

@@ -233,6 +233,53 @@ def test_a_product_moves_ahead_of_a_resize(seed):
     check_images(seed, dice, 6, function)
 
 
+def test_random_networks(seed):
+    dice = Dice(seed)
+
+    def step(net, x, y):
+        channels, factor = x.dims[1], dice.pick((), (1,), (x.dims[1], 1, 1), (x.dims[3],))
+        alike = y if y.dims[2:] == x.dims[2:] else x
+        return dice.pick(
+            lambda: net.convolve(x, dice.pick(1, 4, 17), dice.pick((1, 1), (3, 3), (1, 3))),
+            lambda: net.convolve(x, channels, (3, 1), channels, dice.pick((1, 1), (2, 1))),
+            lambda: op.convolution(
+                x, net.weight(6, channels, 1, 1), (1, 2), [0] * 4, (1, 1), 1, False
+            ),
+            lambda: op.matmul(x, net.weight(x.dims[3], 5)),
+            lambda: x * net.weight(*factor),
+            lambda: net.weight(*factor) - x,
+            lambda: x / (op.abs(net.weight(*factor)) + 1) - net.weight(*factor),
+            lambda: op.tanh(x) * (op.sigmoid(x) * net.weight(*factor)) * 2,
+            lambda: op.where(x > 100, x, op.tanh(op.mean(alike, (1,), True))),
+            lambda: x + op.max(x, dice.pick((1,), (2,), (2, 3), (0, 3)), True),
+            lambda: op.concat([x, alike], 1) if dice.pick(0, 1) else op.concat([x, x], 3),
+            lambda: op.strided_slice(x, (dice.pick(1, 2, -1),), (0,), (99,), (2,)),
+            lambda: op.transpose(x, dice.pick((0, 2, 3, 1), (0, 3, 1, 2), (0, 1, 3, 2))),
+            lambda: op.reshape(x, (*x.dims[:2], x.dims[3], x.dims[2])),
+            lambda: op.max_pool(x, (2, 2), (1, 1), (1, 0, 0, 1), "floor"),
+        )()
+
+    def function(net, x):
+        values = [net.convolve(x, 6, (3, 3))]
+        for _ in range(24):
+            values.append(step(net, dice.pick(*values[-2:]), dice.pick(*values)))
+        return *values[-2:], dice.pick(*values)
+
+    shape = dice.pick(1, 2), 3, 6, 9
+    Network(dice, shape, function, (0,) if seed % 2 else ()).compare(shape, 1e-4)
+
+
+def test_a_large_result_is_transposed_by_chunks(seed):
+    dice, shape = Dice(seed), (2, 3, 41, 43)
+    Network(dice, shape, lambda net, x: net.convolve(x, 50), (0, 2)[: seed % 3]).compare(shape)
+
+
+def test_subnormal_numbers_count_again_after_a_layer(seed):
+    network = Network(Dice(seed), (4, 8), lambda net, x: op.matmul(x, net.weight(8, 8)))
+    network.compare((4, 8))
+    assert np.float32(1e-40) * np.float32(2) > 0
+
+
 def test_one_dimension(seed):
     dice = Dice(seed)
 

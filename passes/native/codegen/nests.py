@@ -40,6 +40,7 @@ from .kernel import (
 
 _CHUNK = 4096
 """The columns in one unit of work, where rows are long and not reduced."""
+_TURNED_CHUNK, _CACHED_ELEMENTS = 128, 1 << 16
 MOST_FLOAT32_TERMS = 128
 """Longer sums are accumulated in float64."""
 _MOST_BLOCKS = 16
@@ -85,17 +86,22 @@ def emit_nest(kernel: Kernel) -> list[Launch]:
     split = widest_split(domain, list(kernel.inputs.values()))
     rows, columns = prod(domain[:split]), prod(domain[split:])
     kernel.fit_to(columns)
-    chunks = -(-columns // _CHUNK)
+    # Where an operand is transposed, the rows share its cache lines. So all take a short chunk.
+    strides = (x.broadcast(domain).runs(split) for x in kernel.inputs.values())
+    reach = max((hint(size * step) for runs in strides for size, step in runs), default=0)
+    is_turned = reach > max(hint(columns) * 2, _CACHED_ELEMENTS)
+    length = _TURNED_CHUNK if is_turned else _CHUNK
+    chunks = -(-columns // length)
     with kernel.code.loop(kernel.begin, kernel.end) as unit:
-        row = Row(kernel, domain, split, unit // chunks)
+        row = Row(kernel, domain, split, unit % rows if is_turned else unit // chunks)
 
         def body(column: Index, mask: Register | None) -> None:
             vector = row.at(column, mask)
             for value in kernel.outputs:
                 vector.store(value)
 
-        start = 0 if same(chunks, 1) else unit % chunks * _CHUNK
-        kernel.each_vector(start, kernel.code.least(start + _CHUNK, columns), columns, body)
+        start = 0 if same(chunks, 1) else (unit // rows if is_turned else unit % chunks) * length
+        kernel.each_vector(start, kernel.code.least(start + length, columns), columns, body)
     vectors = rows * -(-columns // kernel.lanes)
     return [kernel.finish("map", rows * chunks, vectors * kernel.cycles_per_vector)]
 
