@@ -35,7 +35,7 @@ class ResidentArrays:
         if (
             known is not None
             and known.host() is array
-            and ((known.was_frozen and frozen) or _is_copy(np.asarray(known.device), array))
+            and ((known.was_frozen and frozen) or is_copy(np.asarray(known.device), array))
         ):
             return known.device
         host = weakref.ref(array, lambda _: self._by_position.pop(position, None))
@@ -52,9 +52,8 @@ def is_frozen(array: object) -> bool:
     return array is None or isinstance(array, bytes)
 
 
-def _is_copy(copy: Array, array: Array) -> bool:
+def is_copy(copy: Array, array: Array) -> bool:
     """Bit for bit, for NaN and signed zeros. Memory that the two share proves nothing."""
     word = f"u{min(array.itemsize, 8)}"
-    return not np.may_share_memory(copy, array) and np.array_equal(
-        copy.ravel().view(word), array.ravel().view(word)
-    )
+    is_alike = copy.shape == array.shape and not np.may_share_memory(copy, array)
+    return is_alike and np.array_equal(copy.ravel().view(word), array.ravel().view(word))

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from operator import is_
+from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 import numpy as np
 
 from xdsl_pir.ops.dtypes import Array
 
-from ..resident import is_frozen
+from ..resident import is_copy, is_frozen
 from ..scope import Data, Run
 from .memory import aligned_bytes
 
@@ -32,23 +33,45 @@ class SharedArrays:
         return known
 
 
+class _Last(NamedTuple):
+    weights: list[Data]
+    copies: dict[int, Array]
+    """Of the weights that someone could write into, by position."""
+    prepared: list[Data]
+
+    def serves(self, weights: list[Data]) -> bool:
+        if not self.copies:
+            return all(map(is_, weights, self.weights))
+        return all(
+            is_copy(self.copies[at], now) if at in self.copies else now is before
+            for at, (now, before) in enumerate(zip(weights, self.weights))
+        )
+
+
 class Prepared:
     def __init__(self, preparation: Run, fixed: Sequence[int], shared: SharedArrays) -> None:
         """`fixed` has the positions of the preparation's inputs among the program's."""
         self._preparation, self._fixed, self._shared = preparation, fixed, shared
-        self._last: tuple[list[Data], list[Data]] | None = None
+        self._last: _Last | None = None
 
     def __call__(self, arguments: Sequence[Data]) -> list[Data]:
         weights, last = [arguments[index] for index in self._fixed], self._last
-        if last is not None and all(map(is_, weights, last[0])):
-            return last[1]
-        are_frozen = all(map(is_frozen, weights))  # Any other may have changed by the next run.
-        prepared, store = self._preparation(weights), self._shared.stored if are_frozen else _stored
+        if last is not None and last.serves(weights):
+            return last.prepared
+        copies = {at: each.copy() for at, each in enumerate(weights) if not _is_immutable(each)}
+        prepared = self._preparation([copies.get(at, each) for at, each in enumerate(weights)])
         for index, each in enumerate(prepared):  # Each is freed as soon as it is copied.
-            prepared[index] = each if each is None else store(each)
-        if are_frozen:
-            self._last = weights, prepared
+            prepared[index] = each if each is None else self._shared.stored(each)
+        self._last = _Last(weights, copies, prepared)
         return prepared
+
+
+def _is_immutable(array: Array) -> bool:
+    """As the weights from a file are. An array that owns its memory can be made writable again."""
+    root: object = array
+    while isinstance(root, np.ndarray):
+        root = root.base
+    return root is not None and is_frozen(array)
 
 
 def _stored(array: Array) -> Array:

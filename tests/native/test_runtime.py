@@ -413,3 +413,21 @@ def test_a_mark_in_a_file_fixes_no_input():
     interpreter = pir.Interpreter(program)
     for x in (normal(2, 2), 2 * normal(2, 2)):
         np.testing.assert_allclose(interpreter.run({"x": x})["y"], x @ np.ones((2, 2)), 1e-6)
+
+
+def test_prepared_weights_follow_every_change():
+    program = parse("""
+        !t = tensor<2x2xf32>
+        %x = pd_op.data "x" : !t
+        %w = pir.parameter "w" : !t
+        %y = pd_op.matmul(%x, %w) : (!t, !t) -> !t
+        pd_op.fetch "y" = %y : !t""")
+    program.weights["w"] = weight = np.ones((2, 2), np.float32)
+    weight.flags.writeable = False
+    interpreter, feeds = pir.Interpreter(program), {"x": np.eye(2, dtype=np.float32)}
+    for number, ends_writable in enumerate([False, False, True, True]):
+        weight.flags.writeable = True
+        weight[0, 0] = number
+        weight.flags.writeable = ends_writable
+        for fed in ({}, {"w": -weight}, {}):
+            assert (interpreter.run(feeds | fed)["y"] == fed.get("w", weight)).all()
