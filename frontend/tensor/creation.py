@@ -128,9 +128,13 @@ def arange(
     bounds = (0, start, step) if end is None else (start, end, step)
     has_floats = any(map(_is_float, bounds))
     exact = dtypes.float64 if has_floats else dtypes.int64
+    wanted = as_dtype(dtype, None if has_floats else exact)
+    has_tensors = any(isinstance(bound, Tensor) for bound in bounds)
+    if has_floats and has_tensors and wanted == dtypes.float32:
+        exact = wanted  # Paddle then counts the steps in float32.
     first, last, stride = (tensor_of(bound, exact) for bound in bounds)
-    made = _C_ops.arange(first, last, stride, as_dtype(dtype, None if has_floats else exact))
-    if made._data is not None or any(isinstance(bound, Tensor) for bound in bounds):
+    made = _C_ops.arange(first, last, stride, wanted)
+    if made._data is not None or has_tensors:
         return made
     with modes(recorder=None):  # The op's type rule sees no values, so it cannot tell the length.
         shape = arange(*bounds, dtype).shape

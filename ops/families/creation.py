@@ -12,7 +12,7 @@ from ..errors import OpError
 from ..generated import api as op
 from ..lib.checks import check_one_element
 from ..lib.network import at_least, known, largest_or_zero, select
-from ..lib.numbers import convert, number_as
+from ..lib.numbers import Tensor, convert, number_as
 from ..lib.primitives import counted_positions, expanded, integer, numbers
 from ..lib.sizes import as_tensor, converted, positions
 from ..lowering import literal
@@ -115,13 +115,21 @@ def range_type(
     return TensorMeta((DYNAMIC,), start.dtype if dtype is None else dtype)
 
 
+def _counting_dtype(start: Tensor, end: Tensor, step: Tensor, dtype: DType | None) -> DType:
+    """As in Paddle, there are ten steps of 0.7 to 7 in float32, though that 0.7 is less."""
+    involved = {start.dtype, end.dtype, step.dtype, start.dtype if dtype is None else dtype}
+    return dtypes.float32 if involved == {dtypes.float32} else dtypes.float64
+
+
 @kernel("arange")
 def arange(start: Array, end: Array, step: Array, dtype: DType | None, place: str) -> Array:
     first, last, stride = start.item(), end.item(), step.item()
     if stride == 0 or not all(map(math.isfinite, (first, last, stride))):
         raise OpError(f"cannot count from {first} to {last} in steps of {stride}")
     exact = isinstance(first + last + stride, int)
-    count = -((first - last) // stride) if exact else math.ceil((last - first) / stride)
+    rounded = _counting_dtype(start, end, step, dtype).type
+    steps = (rounded(last) - rounded(first)) / rounded(stride)
+    count = -((first - last) // stride) if exact else math.ceil(steps)
     counted = first + np.arange(max(count, 0)) * stride
     return counted.astype(start.dtype if dtype is None else dtype)
 
@@ -130,10 +138,12 @@ def arange(start: Array, end: Array, step: Array, dtype: DType | None, place: st
 def arange_lowering(out: TensorMeta, start: Value, end: Value, step: Value, *_: object) -> Value:
     is_exact = all(x.dtype in dtypes.INTEGERS for x in (start, end, step))
     wide = dtypes.int64 if is_exact else dtypes.float64
-    start, end, step = (as_tensor(x, wide) for x in (start, end, step))
+    counting = wide if is_exact else _counting_dtype(start, end, step, out.dtype)
+    first, last, stride = (as_tensor(x, counting) for x in (start, end, step))
+    start, step = (as_tensor(x, wide) for x in (start, step))
     if is_exact and (start.data, step.data) == (0, 1):
-        return converted(counted_positions(end), out.dtype)
-    count = -((start - end) // step) if is_exact else op.ceil((end - start) / step)
+        return converted(counted_positions(last), out.dtype)
+    count = -((first - last) // stride) if is_exact else op.ceil((last - first) / stride)
     return converted(start + converted(positions(integer(count)), wide) * step, out.dtype)
 
 

@@ -45,6 +45,12 @@ sample("assign_value", shape=(2, 1), dtype=int32, values=(1.0, 2.0), expect=give
 sample("empty", shape=(0, 2))
 sample("empty_like", normal(2))
 sample("arange", A(1.0), A([6.0]), A(2.0), dtype=int64, expect=given([1, 3, 5]))
+sample(
+    "arange",
+    *(A(n, np.float32) for n in (0, 7, 0.7)),
+    dtype=None,
+    expect=given(np.arange(10) * 0.7),
+)
 sample("iota", count=3, expect=given([0, 1, 2]))
 sample("arange", A(5), A(0), A(-2), dtype=int32, expect=given([5, 3, 1]))
 sample("linspace", A(0.0), A(1.0), A(3), dtype=float64, expect=given([0, 0.5, 1]))
