@@ -370,6 +370,14 @@ def winograd_convolution(x: Tensor, panels: Tensor, bias: Tensor, transformed: T
     """A `packed_convolution` with a 3x3 window, in one group and in steps of 1. `transformed` must be the panels at the 36 points of Winograd's F(4x4, 3x3), which a kernel may use in their place."""
     return call("winograd_convolution", x, panels, bias, transformed, paddings)
 
+def byte_matmul(x: Tensor, panels: Tensor, bias: Tensor) -> Tensor:
+    """A `packed_matmul` of uint8 by int8, summed in int32. The panels are [panel, four rows, column, row of the four]."""
+    return call("byte_matmul", x, panels, bias)
+
+def byte_convolution(x: Tensor, panels: Tensor, bias: Tensor, strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int], groups: int, same: bool) -> Tensor:
+    """A channels-last `packed_convolution` with the dtypes of `byte_matmul`, and its channels in fours as there. `x` is padded with 128."""
+    return call("byte_convolution", x, panels, bias, strides, paddings, dilations, groups, same)
+
 def real(x: Tensor) -> Tensor:
     """The real part."""
     return call("real", x)

@@ -1183,6 +1183,31 @@ class WinogradConvolutionOp(TableOp):
     if TYPE_CHECKING:
         def __init__(self, x: Value, panels: Value, bias: Value, transformed: Value, paddings: Sequence[int], *, result_types: Types = None) -> None: ...
 
+class ByteMatmulOp(TableOp):
+    """A `packed_matmul` of uint8 by int8, summed in int32. The panels are [panel, four rows, column, row of the four]."""
+    name = "pd_op.byte_matmul"
+    x = operand(0)
+    panels = operand(1)
+    bias = operand(2)
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, panels: Value, bias: Value, *, result_types: Types = None) -> None: ...
+
+class ByteConvolutionOp(TableOp):
+    """A channels-last `packed_convolution` with the dtypes of `byte_matmul`, and its channels in fours as there. `x` is padded with 128."""
+    name = "pd_op.byte_convolution"
+    x = operand(0)
+    panels = operand(1)
+    bias = operand(2)
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    dilations = attribute("dilations")
+    groups = attribute("groups")
+    same = attribute("same")
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, panels: Value, bias: Value, strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int], groups: int, same: bool, *, result_types: Types = None) -> None: ...
+
 class RealOp(TableOp):
     """The real part."""
     name = "pd_op.real"
@@ -7799,6 +7824,8 @@ OPS: tuple[type[TableOp], ...] = (
     PoolChannelsLastOp,
     SumOfPixelsOp,
     WinogradConvolutionOp,
+    ByteMatmulOp,
+    ByteConvolutionOp,
     RealOp,
     RealGradOp,
     ImagOp,

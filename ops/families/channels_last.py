@@ -5,6 +5,7 @@ panels, each as wide as the vectors that a kernel sums at once. The pass `channe
 these ops. Each is defined by the plain op that it stands for.
 """
 
+from .. import dtypes
 from ..errors import OpError
 from ..generated import api as op
 from ..lib.checks import require_rank, require_shape
@@ -14,6 +15,11 @@ from ..lib.winograd import POINTS
 from ..meta import Ints
 from ..registry import composite
 from ..value import Value
+
+BYTES_IN_SUM = 4
+"""So many products of bytes are added in one step."""
+BYTE_OFFSET = 128
+"""Added to a signed level, for processors multiply unsigned bytes by signed ones."""
 
 
 def _unpacked(panels: Value, bias: Value, groups: int) -> Value:
@@ -52,6 +58,30 @@ def winograd_convolution(
     require_shape("panels", panels, (count, 3, 3, channels, width))
     require_shape("transformed", transformed, (count, POINTS * POINTS, channels * width))
     return op.packed_convolution(x, panels, bias, (1, 1), paddings, (1, 1), 1, False, False)
+
+
+def _in_floats(x: Value, panels: Value, bias: Value, rank: int) -> tuple[Value, Value, Value]:
+    """The operands of a product of bytes as those of a plain one. Its sums are exact."""
+    require_rank("panels", panels, rank)
+    if (x.dtype, panels.dtype, bias.dtype) != (dtypes.uint8, dtypes.int8, dtypes.int32):
+        raise OpError("the operands must be uint8, int8 and int32")
+    *leading, steps, width, _ = static(panels.extents())
+    require_shape("panels", panels, (*leading, steps, width, BYTES_IN_SUM))
+    x, panels, bias = (op.cast(each, dtypes.float64) for each in (x, panels, bias))
+    turned = op.transpose(panels, (*range(rank - 2), rank - 1, rank - 2))
+    return x, op.reshape(turned, (*leading, steps * BYTES_IN_SUM, width)), bias
+
+
+@composite("byte_matmul")
+def byte_matmul(x: Value, panels: Value, bias: Value) -> Value:
+    return op.cast(op.packed_matmul(*_in_floats(x, panels, bias, 4)), dtypes.int32)
+
+
+@composite("byte_convolution")
+def byte_convolution(x: Value, panels: Value, bias: Value, how: Sliding) -> Value:
+    x, panels, bias = _in_floats(x, panels, bias, 6)
+    bias += op.sum(_unpacked(panels, bias, how.groups), (1, 2, 3)) * BYTE_OFFSET
+    return op.cast(op.packed_convolution(x - BYTE_OFFSET, panels, bias, *how, False), dtypes.int32)
 
 
 @composite("depthwise_channels_last")

@@ -39,3 +39,19 @@
   output: Tensor(out)
   dtypes: float
   traits: own
+
+- op: byte_matmul
+  doc: A `packed_matmul` of uint8 by int8, summed in int32. The panels are [panel, four rows, column, row of the four].
+  args: (Tensor x, Tensor panels, Tensor bias)
+  output: Tensor(out)
+  dtypes: uint8
+  output_dtypes: out = int32
+  traits: own
+
+- op: byte_convolution
+  doc: A channels-last `packed_convolution` with the dtypes of `byte_matmul`, and its channels in fours as there. `x` is padded with 128.
+  args: (Tensor x, Tensor panels, Tensor bias, int[] strides, int[] paddings, int[] dilations, int groups, bool same)
+  output: Tensor(out)
+  dtypes: uint8
+  output_dtypes: out = int32
+  traits: own

@@ -467,6 +467,14 @@ def winograd_convolution(x: Value, panels: Value, bias: Value, transformed: Valu
     """A `packed_convolution` with a 3x3 window, in one group and in steps of 1. `transformed` must be the panels at the 36 points of Winograd's F(4x4, 3x3), which a kernel may use in their place."""
     return apply("winograd_convolution", x, panels, bias, transformed, paddings)
 
+def byte_matmul(x: Value, panels: Value, bias: Value) -> Value:
+    """A `packed_matmul` of uint8 by int8, summed in int32. The panels are [panel, four rows, column, row of the four]."""
+    return apply("byte_matmul", x, panels, bias)
+
+def byte_convolution(x: Value, panels: Value, bias: Value, strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int], groups: int, same: bool) -> Value:
+    """A channels-last `packed_convolution` with the dtypes of `byte_matmul`, and its channels in fours as there. `x` is padded with 128."""
+    return apply("byte_convolution", x, panels, bias, strides, paddings, dilations, groups, same)
+
 def real(x: Value) -> Value:
     """The real part."""
     return apply("real", x)

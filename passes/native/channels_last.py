@@ -18,6 +18,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import prod
+from typing import TypeGuard
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
@@ -40,7 +41,8 @@ from xdsl_pir.ops.value import Value, apply
 from ..entry import our_regions
 from .codegen.machine import host
 from .kinds import MOST_PLANES, Kind, kind_in_kernel, kind_of
-from .packing import Registers, is_pointwise, packed_convolution, packed_product
+from .levels import move_scales_behind
+from .packing import Registers, is_pointwise, packed_convolution, packed_product, product_of_bytes
 from .preparation import fixed_values
 from .scales import Layer, fold_scales
 from .tensors import name_of, shape_of, tensors_of
@@ -56,6 +58,8 @@ class ChannelsLast(ModulePass):
     vector_bytes: int = 0
     """The size of the vector registers to cut weights for. 0 is this processor's."""
     vector_registers: int = 0
+    int8: bool | None = None
+    """Whether quantized layers multiply bytes. By default they do if this processor is made to."""
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         if not any(FIXED in each.attributes for each in op.ops):
@@ -64,10 +68,16 @@ class ChannelsLast(ModulePass):
         if "convolution_filter_adjoint" in names or names.isdisjoint(("convolution", "matmul")):
             return
         fixed = fixed_values(op)
-        ops = [each for each in op.body.walk() if not each.results or each.results[0] not in fixed]
-        layers = {each: layer for each in ops if (layer := _layer_of(each, fixed))}
-        if not layers:
+        calls = [each for each in op.body.walk() if _is_layer(each, fixed)]
+        if not calls:
             return
+        has_bytes = host().multiplies_bytes if self.int8 is None else self.int8
+        on_levels = {each for each in calls if has_bytes and move_scales_behind(each, fixed)}
+        fixed = fixed_values(op) if on_levels else fixed
+        ops = [each for each in op.body.walk() if not each.results or each.results[0] not in fixed]
+        layers: dict[Operation, Layer] = {
+            each: Layer(each, _weights_of(each), None, each in on_levels) for each in calls
+        }
         fold_scales(ops, layers, fixed)
         registers = Registers(
             self.vector_bytes or host().vector_bytes,
@@ -79,19 +89,24 @@ class ChannelsLast(ModulePass):
             cse(region)  # The steps of a recurrence pack the same weights.
 
 
-def _layer_of(call: Operation, fixed: set[SSAValue]) -> Layer | None:
-    if name_of(call) not in ("convolution", "matmul") or call.operands[1] not in fixed:
-        return None
-    if not isinstance(call, pd_op.TableOp) or kind_of(call) is None:
-        return None
-    weights: Value = Symbol(call.operands[1])
-    if name_of(call) == "matmul":
-        if weights.ndim != 2 or call.argument("transpose_x"):
-            return None
-        if not call.argument("transpose_y"):
-            with Emitter.ahead_of(call).tracing():
-                weights = op.transpose(weights, (1, 0))
-    return Layer(call, weights) if prod(weights.dims[1:]) <= _LONGEST_SUM else None
+def _is_layer(call: Operation, fixed: set[SSAValue]) -> TypeGuard[OpCall]:
+    if not isinstance(call, pd_op.TableOp) or name_of(call) not in ("convolution", "matmul"):
+        return False
+    x, weights = call.operands[:2]
+    if x in fixed or weights not in fixed or kind_of(call) is None:
+        return False
+    if name_of(call) == "convolution":
+        return prod(shape_of(weights)[1:]) <= _LONGEST_SUM
+    is_plain = len(shape_of(weights)) == 2 and not call.argument("transpose_x")
+    return is_plain and shape_of(weights)[call.argument("transpose_y")] <= _LONGEST_SUM
+
+
+def _weights_of(call: OpCall) -> Value:
+    """With the filters first."""
+    if name_of(call) == "convolution" or call.argument("transpose_y"):
+        return Symbol(call.operands[1])
+    with Emitter.ahead_of(call).tracing():
+        return op.transpose(Symbol(call.operands[1]), (1, 0))
 
 
 def _drop_unused(module: ModuleOp) -> None:
@@ -211,13 +226,12 @@ class _Twins:
 
     def _layer(self, layer: Layer) -> Value | None:
         x, (result,) = layer.op.operands[0], layer.op.results
+        multiply = product_of_bytes if layer.on_levels else packed_product
         if layer.weights.ndim == 2:
-            result.replace_all_uses_with(
-                _ssa(packed_product(layer, self._plain(x), self._registers))
-            )
+            result.replace_all_uses_with(_ssa(multiply(layer, self._plain(x), self._registers)))
             return None
-        if is_pointwise(layer):
-            return packed_product(layer, self._last(x), self._registers)
+        if layer.on_levels or is_pointwise(layer):
+            return multiply(layer, self._last(x), self._registers)
         has_planes = x not in self._twins and _turned_source(x) is None
         planar = has_planes and layer.groups == 1 and shape_of(x)[1] <= MOST_PLANES
         image = Symbol(x) if planar else self._last(x)

@@ -11,7 +11,12 @@ from xdsl_pir.ops.symbolic import same
 
 from .tensors import name_of, shape_of
 
-_CHANNELS_LAST = ("packed_convolution", "depthwise_channels_last", "pool_channels_last")
+_CHANNELS_LAST = (
+    "packed_convolution",
+    "byte_convolution",
+    "depthwise_channels_last",
+    "pool_channels_last",
+)
 
 
 def slides_of(op: OpCall) -> list[Slide]:
@@ -34,7 +39,7 @@ def _window_of(op: OpCall) -> Shape:
     if name_of(op) not in _CHANNELS_LAST:
         return _filter_shape(op)[2:]
     shape = shape_of(op.operands[1])
-    return shape[1:3] if name_of(op) == "packed_convolution" else shape[:2]
+    return shape[:2] if name_of(op) == "depthwise_channels_last" else shape[1:3]
 
 
 def is_depthwise(convolution: OpCall) -> bool:

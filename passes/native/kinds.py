@@ -119,6 +119,10 @@ def _covers_packed_convolution(op: OpCall) -> bool:
     return is_readable and _covers_packed(op) and _covers_windows(op)
 
 
+def _covers_bytes(op: OpCall) -> bool:
+    return shape_of(op.operands[1])[-2] <= _WIDEST_PANEL
+
+
 def _covers_depthwise(op: OpCall) -> bool:
     return _has_one_float_dtype(op) and _covers_windows(op)
 
@@ -178,6 +182,8 @@ LOOP_NESTS = {
     "average_pool": Support(Kind.ANCHOR, _covers_pooling),
     "packed_matmul": Support(Kind.ANCHOR, _covers_packed, repeats=True),
     "packed_convolution": Support(Kind.ANCHOR, _covers_packed_convolution, repeats=True),
+    "byte_matmul": Support(Kind.ANCHOR, _covers_bytes, repeats=True),
+    "byte_convolution": Support(Kind.ANCHOR, _covers_bytes, repeats=True),
     "winograd_convolution": Support(Kind.ANCHOR, _covers_packed, repeats=True),
     "depthwise_channels_last": Support(Kind.ANCHOR, _covers_depthwise, repeats=True),
     "pool_channels_last": Support(Kind.ANCHOR, _covers_pooling, repeats=True),

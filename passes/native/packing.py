@@ -7,7 +7,11 @@ from typing import NamedTuple
 
 from xdsl_pir.dialects.emitter import Symbol
 from xdsl_pir.dialects.pd_op.table_op import OpCall
+from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.families.channels_last import BYTE_OFFSET, BYTES_IN_SUM
 from xdsl_pir.ops.generated import api as op
+from xdsl_pir.ops.lib.network import select
+from xdsl_pir.ops.lib.sizes import moved
 from xdsl_pir.ops.lib.windows import Sliding
 from xdsl_pir.ops.lib.winograd import POINTS, RESULTS, filter_transform
 from xdsl_pir.ops.symbolic import hint
@@ -68,7 +72,7 @@ def is_pointwise(layer: Layer) -> bool:
 
 
 def packed_product(layer: Layer, x: Value, registers: Registers) -> Value:
-    """Pixels that a resize only repeats are multiplied before it, also in a part of the channels."""
+    """Pixels that a resize only repeats are multiplied before it, also in a part of a concat."""
     matrix, bias = reshaped(layer.weights, layer.weights.dims[:2]), _bias(layer)
     parts = _joined_parts(x)
     resized = [at for at in (0, len(parts) - 1) if _repetition(parts[at])]
@@ -144,6 +148,23 @@ def _suits_winograd(x: Value, weights: Value, how: Sliding) -> bool:
         and patches >= max(filters * channels // _WEIGHTS_PER_PATCH, _WINOGRAD_PATCHES)
         and 2 * samples * prod(sizes) >= patches * RESULTS**2
     )
+
+
+def product_of_bytes(layer: Layer, x: Value, registers: Registers) -> Value:
+    """The input gets an offset, which the bias takes out again."""
+    levels, is_product = layer.weights, is_pointwise(layer)
+    levels = reshaped(levels, levels.dims[:2]) if is_product else levels
+    is_whole = op.equal(levels, op.round(levels))
+    unsigned = op.cast(select(is_whole, levels + BYTE_OFFSET, -1), dtypes.int32)
+    levels = op.cast(op.checked_index(unsigned, 256, "level") - BYTE_OFFSET, dtypes.int32)
+    totals = op.sum(op.reshape(levels, (levels.dims[0], -1)), (1,), dtypes.int32, True)
+    bias = op.reshape(totals, (-1,)) * -BYTE_OFFSET
+    *leading, _, width = (panels := _panels(levels, layer.groups, registers)).dims
+    fours = op.reshape(op.cast(panels, dtypes.int8), (*leading, -1, BYTES_IN_SUM, width))
+    operands = op.cast(x + BYTE_OFFSET, dtypes.uint8), moved(fours, fours.ndim - 1, fours.ndim - 2)
+    if is_product:
+        return op.cast(op.byte_matmul(*operands, bias), x.dtype)
+    return op.cast(op.byte_convolution(*operands, bias, *sliding_of(layer)), x.dtype)
 
 
 def _depthwise(x: Value, filter: Value, bias: Value, how: Sliding) -> Value:

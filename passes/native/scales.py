@@ -37,6 +37,8 @@ class Layer:
     weights: Value
     """[filter, channel in the group, window...]. A matrix has no window."""
     bias: Value | None = None
+    on_levels: bool = False
+    """Whether its input and its weights are whole numbers that fit a byte, and so take no scale."""
 
     @property
     def groups(self) -> int:
@@ -178,8 +180,8 @@ class _Folding:
         names, user = [*map(name_of, chain.ops)], _sole_user(end)
         shifts, is_inexact = "add" in names or "subtract" in names, source in self._inexact
 
-        def suits(layer: Layer | None) -> bool:
-            return layer is not None and all(map(layer.varies_by_channel_alone, factors))
+        def suits(layer: Layer) -> bool:
+            return not layer.on_levels and all(map(layer.varies_by_channel_alone, factors))
 
         before, after = self._layers.get(source.owner), self._layers.get(user)  # type: ignore[arg-type]
         if before and suits(before) and _sole_user(source) is chain.ops[0]:

@@ -224,6 +224,8 @@ def test_onnx_in_single_precision_with_dynamic_sizes():
     refused = refused_in_parts(samples, "onnx", 4, dynamic=True, gradients=True)
     known = {"cross", "conv2d_transpose", "diag", "diag_embed", "logcumsumexp", "maxout", "solve"}
     known.add("rnn")  # With dropout between its layers.
+    known |= {"packed_matmul", "packed_convolution", "winograd_convolution"}  # Of open weights.
+    known |= {"depthwise_channels_last", "byte_matmul", "byte_convolution"}
     assert {s.op.name for s in refused if can_lower(s.op, TARGETS["onnx"])} <= known
     network = [
         s

@@ -19,6 +19,7 @@ from xdsl_pir.interpreter.executable import simplify
 from xdsl_pir.interpreter.thread_limits import thread_limit
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
+from xdsl_pir.passes.native.channels_last import ChannelsLast
 from xdsl_pir.passes.native.codegen.machine import Machine
 
 pytestmark = [
@@ -231,6 +232,42 @@ def test_a_product_moves_ahead_of_a_resize(seed):
         return op.relu(net.normalize(net.convolve(joined, 9)))
 
     check_images(seed, dice, 6, function)
+
+
+@pytest.fixture
+def byte_products(monkeypatch):
+    """On a processor without them, the kernels spell them out."""
+    monkeypatch.setattr(ChannelsLast.__init__, "__defaults__", (0, 0, True))
+
+
+def quantized(net, x, shape, axis):
+    """An input and weights, as they come from Paddle's quantizer."""
+    levels = net.fixed(net.dice.generator.integers(-128, 128, shape))
+    scale, scales = net.fixed([2.5]), op.abs(net.weight(shape[axis]))
+    x = op.quantize_linear(x, scale, scale, None, None, -1)[0]
+    pairs = (x, scale, -1), (levels, scales, axis)
+    return [op.dequantize_linear(q, s, s, None, None, along)[0] for q, s, along in pairs]
+
+
+@pytest.mark.usefixtures("byte_products")
+@pytest.mark.parametrize("window", [None, (1, 1), (3, 2)])
+def test_quantized_layers(seed, window):
+    dice = Dice(seed)
+    dice.dtype, groups = np.float32, dice.pick(1, 2) if window == (3, 2) else 1
+    channels, filters = dice.pick(32, 44), groups * dice.pick(32, 35, 80)
+
+    def function(net, x):
+        if window is None:
+            rows = op.transpose(x, (0, 2, 3, 1))
+            return op.relu(op.matmul(*quantized(net, rows, (channels, filters), 1)) + 1)
+        operands = quantized(net, x, (filters, channels, *window), 0)
+        pads = [length // 2 for length in window for _ in range(2)]
+        return op.relu(
+            net.normalize(op.convolution(*operands, (1, 1), pads, (1, 1), groups, False))
+        )
+
+    expected = "byte_convolution" if window == (3, 2) else "byte_matmul"
+    check_images(seed, dice, groups * channels, function, expected=expected)
 
 
 def test_random_networks(seed):

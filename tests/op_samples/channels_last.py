@@ -1,5 +1,6 @@
 """Samples of the packed layers."""
 
+import numpy as np
 from op_harness import normal, sample
 
 from xdsl_pir.ops.lib.winograd import filter_transform
@@ -14,6 +15,10 @@ for x, groups, planar in ((normal(1, 2, 3, 2), 2, False), (normal(1, 1, 2, 3), 1
 PANELS = normal(1, 3, 3, 1, 2)
 POINTS = filter_transform() @ PANELS.reshape(1, 9, 2)
 sample("winograd_convolution", normal(1, 2, 3, 1), PANELS, normal(2), POINTS, paddings=(1, 1, 0, 1))
+BYTES = np.arange(0, 240, 10, dtype=np.uint8).reshape(1, 2, 3, 4)
+LEVELS, SUMS = np.arange(-64, 64, 4, dtype=np.int8), np.array([5, -7], np.int32)
+sample("byte_matmul", BYTES, LEVELS[::4].reshape(1, 1, 2, 4), SUMS)
+sample("byte_convolution", BYTES, LEVELS.reshape(1, 2, 2, 1, 2, 4), SUMS, groups=1, **SLIDING)
 sample("depthwise_channels_last", normal(1, 2, 3, 2), normal(2, 2, 2), normal(2), **SLIDING)
 for is_max in (False, True):
     sample("pool_channels_last", normal(1, 2, 3, 2), is_max=is_max, exclusive=True, **POOLING)

@@ -48,6 +48,8 @@ _EMITTERS: dict[str, Callable[[Kernel, OpCall], list[Launch]]] = {
     "fold": emit_fold,
     "packed_matmul": lambda kernel, op: PackedMatmul(kernel, op).emit(),
     "packed_convolution": _emit_packed_convolution,
+    "byte_matmul": lambda kernel, op: PackedMatmul(kernel, op).emit(),
+    "byte_convolution": lambda kernel, op: IndirectConvolution(kernel, op).emit(),
     "winograd_convolution": lambda kernel, op: Winograd(kernel, op).emit(),
     "depthwise_channels_last": lambda kernel, op: Depthwise(kernel, op).emit(),
     "pool_channels_last": lambda kernel, op: Pool(kernel, op).emit(),

@@ -29,6 +29,11 @@ class Machine:
         return 16 if self.is_x86 and self.vector_bytes < 64 else 32
 
     @property
+    def multiplies_bytes(self) -> bool:
+        """Whether one instruction adds four products of bytes in each lane of a full vector."""
+        return self.has("avx512vnni" if self.vector_bytes == 64 else "avxvnni")
+
+    @property
     def has_cheap_masks(self) -> bool:
         return self.vector_bytes == 64
 

@@ -47,6 +47,20 @@ def most_tile_height(registers: int, vectors: int) -> int:
     return max(registers * 3 // 4 // vectors, 1)
 
 
+def _multiply_add(number: Register, factor: Register, total: Register) -> Register:
+    """An integer is four bytes: unsigned ones in `number`, and signed ones in `factor`."""
+    if total.type.is_float:
+        return number.apply("fmuladd", factor, total)
+    code, bits = total.code, total.type.lanes * total.type.bits
+    if code.module.machine.multiplies_bytes and bits >= 128:
+        bytes_ = Type("i8", bits // 8)
+        pair = (code.value(bytes_, f"bitcast {each} to {bytes_}") for each in (number, factor))
+        return code.call(total.type, f"llvm.x86.avx512.vpdpbusd.{bits}", total, *pair)
+    for shift in range(0, 32, 8):
+        total += ((number >> shift) & 0xFF) * ((factor << 24 - shift) >> 24)
+    return total
+
+
 def accumulate(
     code: Function,
     sums: Sequence[Sequence[Variable]],
@@ -72,7 +86,7 @@ def accumulate(
             for column, totals in zip(columns, sums[index % turns * len(sources) :]):
                 number = (column + index * step).load().splat(lanes)
                 for factor, total in zip(factors, totals):
-                    total.set(number.apply("fmuladd", factor, total.get()))
+                    total.set(_multiply_add(number, factor, total.get()))
 
     unrolled = 1 if is_rare else _UNROLLED if len(sums) * len(sums[0]) <= 12 else _UNROLLED // 2
     if whole := depth - depth % unrolled:
@@ -91,7 +105,10 @@ class _PackedProduct(Sweep, ABC):
     def __init__(self, kernel: Kernel, op: OpCall, groups: int = 1, least_split: int = 0) -> None:
         super().__init__(kernel, op, least_split)
         self.groups, self.filters = groups, self.channels // groups
-        self.panels, *window, self.depth, self.width = map(int, shape_of(op.operands[1]))
+        shape = shape_of(op.operands[1])
+        if not self.element.is_float:  # Four bytes count as one number, of the result's type.
+            shape, self.operands = shape[:-1], [each.to(self.element) for each in self.operands]
+        self.panels, *window, self.depth, self.width = map(int, shape)
         self.taps, self.lanes = prod(window), gcd(self.width, self.most_lanes)
         fitting = most_tile_height(kernel.machine.vector_registers, self.width // self.lanes)
         self.height = self.tile_height(min(fitting, self.most_height))
@@ -106,7 +123,7 @@ class _PackedProduct(Sweep, ABC):
     def taps_in(self, code: Routine, block: Block, group: Index) -> _Taps: ...
 
     def streams(self, block: Block, panel: Register, weights: Pointer) -> list[Stream]:
-        """The next panel. Its first tile would otherwise wait for memory, and then leave it idle."""
+        """The next panel. Its first tile would otherwise have to wait for memory."""
         elements = self.taps * self.depth * self.width
         if self.panels * elements < _WORTH_PREFETCHING:
             return []

@@ -16,6 +16,7 @@ from math import prod
 from typing import NamedTuple
 
 from xdsl_pir.dialects.pd_op.table_op import OpCall
+from xdsl_pir.ops.families.channels_last import BYTE_OFFSET
 from xdsl_pir.ops.symbolic import hint
 
 from ..tensors import dtype_of, shape_of
@@ -139,9 +140,16 @@ def lanes_within(channels: int, most: int) -> int:
 
 
 def allocate_zeros(kernel: Kernel, element: Type, count: int) -> Pointer:
-    """What stands in for a pixel of padding."""
+    """What stands in for a pixel of padding. Among bytes, the offset stands for zero."""
     zeros, size = kernel.allocate(element, count), count * element.bits // 8
-    kernel.code.call(VOID, "llvm.memset", zeros.address, "i8 0", size, "i1 false")
+    kernel.code.call(
+        VOID,
+        "llvm.memset",
+        zeros.address,
+        f"i8 {0 if element.is_float else -BYTE_OFFSET}",
+        size,
+        "i1 false",
+    )
     return zeros
 
 

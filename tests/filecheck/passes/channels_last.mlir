@@ -51,3 +51,26 @@ pd_op.fetch "y" = %2 : tensor<2x8xf32>
 %w = pd_op.data "w" : tensor<4x8xf32>
 %0 = pd_op.matmul(%x, %w) : (tensor<2x4xf32>, tensor<4x8xf32>) -> tensor<2x8xf32>
 pd_op.fetch "y" = %0 : tensor<2x8xf32>
+
+// -----
+
+// With enough channels and pixels, the filter is also taken to Winograd's 36 points.
+// CHECK: pd_op.winograd_convolution({{.*}}) : (tensor<1x12x12x16xf32>, tensor<1x3x3x16x16xf32>, tensor<16xf32>, tensor<1x36x256xf32>)
+%x = pd_op.data "x" : tensor<1x16x12x12xf32>
+%w = pd_op.data "w" {fixed} : tensor<16x16x3x3xf32>
+%y = pd_op.convolution(%x, %w, strides = [1, 1], paddings = [1, 1, 1, 1], dilations = [1, 1], groups = 1, same = false) : (tensor<1x16x12x12xf32>, tensor<16x16x3x3xf32>) -> tensor<1x16x12x12xf32>
+pd_op.fetch "y" = %y : tensor<1x16x12x12xf32>
+
+// -----
+
+// Pixels are multiplied before they are repeated.
+// CHECK:      pd_op.packed_matmul
+// CHECK:      %[[FEW:.*]] = pd_op.packed_matmul({{.*}} -> tensor<1x2x2x8xf32>
+// CHECK-NEXT: pd_op.index_select(%[[FEW]], %i, axis = 1)
+%x = pd_op.data "x" : tensor<1x8x2x2xf32>
+%w = pd_op.data "w" {fixed} : tensor<8x8x1x1xf32>
+%i = pd_op.data "i" : tensor<4xi32>
+%a = pd_op.convolution(%x, %w, strides = [1, 1], paddings = [0, 0, 0, 0], dilations = [1, 1], groups = 1, same = false) : (tensor<1x8x2x2xf32>, tensor<8x8x1x1xf32>) -> tensor<1x8x2x2xf32>
+%b = pd_op.index_select(%a, %i, axis = 2) : (tensor<1x8x2x2xf32>, tensor<4xi32>) -> tensor<1x8x4x2xf32>
+%y = pd_op.convolution(%b, %w, strides = [1, 1], paddings = [0, 0, 0, 0], dilations = [1, 1], groups = 1, same = false) : (tensor<1x8x4x2xf32>, tensor<8x8x1x1xf32>) -> tensor<1x8x4x2xf32>
+pd_op.fetch "y" = %y : tensor<1x8x4x2xf32>
