@@ -36,6 +36,8 @@ _BLOCK_ELEMENTS, _LEAST_BLOCK, _MOST_BLOCK = 4096, 48, 192
 """A block's input should stay in the first-level cache while the panels pass."""
 _UNROLLED = 4
 _WORTH_PREFETCHING = 1 << 14
+_FAR_APART = 64
+"""With so many channels, the processor does not foresee the hop from one pixel to the next."""
 
 _Taps = Callable[[Index, int], AbstractContextManager[tuple[Index, list[Pointer]]]]
 """From a tile's first pixel and height to a loop over the window: each element's number, and
@@ -178,6 +180,8 @@ class _PackedProduct(Sweep, ABC):
         is_rare = height < self.height <= hint(self.length)
         parts = 1 if height > 1 or is_rare else 4 if len(starts) < 2 else 2
         with overlapping(code, size, height) as pixel:
+            if self.channels >= _FAR_APART and not is_rare:
+                epilogue.prefetch(pixel, height, filters)
             first = [*((bias + at).load(lanes) for at in starts), (bias + last).load(lanes, mask)]
             sums = [[*map(Variable, first)] for _ in range(height)]
             sums += [[Variable(zero) for _ in first] for _ in range(parts - 1)]

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.ops.families.channels_last import BYTE_OFFSET
-from xdsl_pir.ops.symbolic import hint
+from xdsl_pir.ops.symbolic import hint, same
 
 from ..tensors import dtype_of, shape_of
 from .code import I32, VOID, Function, Index, Pointer, Register, Type, stored_type
@@ -194,6 +194,14 @@ class Epilogue:
     @property
     def results(self) -> list[Pointer]:
         return [self._tensors[value][0] for value in self._kernel.outputs]
+
+    def prefetch(self, pixel: Index, height: int, channels: int) -> None:
+        """A tile's part of the tensors that have an element for each result."""
+        for value, (start, (pitch, step)) in self._tensors.items():
+            if same(step, 1) and not same(pitch, 0):
+                rows = Stream(start + pixel * pitch, pitch, value in self._kernel.outputs)
+                for row in range(height):
+                    rows.after(row)._replace(pace=1).prefetch(channels)
 
     def finish(
         self,
