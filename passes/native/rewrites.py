@@ -3,6 +3,7 @@
 A rewrite takes the type of the op's result and then the op's arguments. None leaves the op alone.
 """
 
+import functools
 from collections.abc import Callable, Sequence
 from functools import partial
 from math import prod
@@ -14,7 +15,7 @@ from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.lib.sizes import is_static
 from xdsl_pir.ops.meta import Ints, Shape, TensorMeta
 from xdsl_pir.ops.registry import Rule, lookup, with_named_args
-from xdsl_pir.ops.symbolic import hint, same
+from xdsl_pir.ops.symbolic import hint, is_symbolic, same
 from xdsl_pir.ops.value import Value
 
 _Rewritten = Value | Sequence[object] | None
@@ -25,6 +26,7 @@ REWRITES: dict[str, _Rewrite] = {}
 _LONG_REDUCTION = 1 << 15
 """From this size on, a reduction of everything goes by rows, which threads can share."""
 _SHORTEST_ROW = 24
+_MOST_PLANES, _SMALLEST_PLANE = 32, 1024
 
 
 def rewrites(*names: str, computed: bool = False) -> Callable[[Rule], Rule]:
@@ -92,8 +94,20 @@ def _reduce_as(result: TensorMeta, x: Value, target: Value) -> Value:
     return reshaped(op.sum(x, axes, x.dtype, True) if axes else x, result.shape)
 
 
+def _has_few_planes(x: Value, axis: int) -> bool:
+    """As the classes of a segmentation are. Elementwise ops combine those faster than a loop."""
+    is_few = not is_symbolic(count := x.dims[axis]) and count <= _MOST_PLANES
+    return is_few and hint(prod(x.dims[axis + 1 :])) >= _SMALLEST_PLANE
+
+
 def _reduction(
-    reduce: Callable[..., Value], result: TensorMeta, x: Value, axis: Ints, *, keepdim: bool
+    reduce: Callable[..., Value],
+    combine: Callable[[Value, Value], Value],
+    result: TensorMeta,
+    x: Value,
+    axis: Ints,
+    *,
+    keepdim: bool,
 ) -> Value | None:
     """To reductions that keep their axes, and reduce either the first few or the last few."""
     long = [each for each in range(x.ndim) if not same(x.dims[each], 1)]
@@ -110,11 +124,14 @@ def _reduction(
     if last and last != axes:
         x, axes = reduce(x, last), axes[: -len(last)]
     elif not last and axes != long[: len(axes)]:
+        if len(axes) == 1 and _has_few_planes(x, axes[0]):
+            planes = (op.slice(x, axes, (at,), (at + 1,)) for at in range(x.dims[axes[0]]))
+            return reshaped(functools.reduce(combine, planes), result.shape)
         x = op.transpose(x, [*axes, *(each for each in range(x.ndim) if each not in axes)])
         axes = list(range(len(axes)))
     return reshaped(reduce(x, axes) if axes else x, result.shape)
 
 
-rewrites("sum")(partial(_reduction, lambda y, axes: op.sum(y, axes, y.dtype, True)))
-rewrites("max", "any")(partial(_reduction, partial(op.max, keepdim=True)))
-rewrites("min", "all")(partial(_reduction, partial(op.min, keepdim=True)))
+rewrites("sum")(partial(_reduction, lambda y, axes: op.sum(y, axes, y.dtype, True), op.add))
+rewrites("max", "any")(partial(_reduction, partial(op.max, keepdim=True), op.maximum))
+rewrites("min", "all")(partial(_reduction, partial(op.min, keepdim=True), op.minimum))

@@ -1,5 +1,6 @@
 """Programs just outside what a rewrite or a fusion holds for."""
 
+import numpy as np
 import pytest
 from native.building import compare, traced, with_gradients
 from op_harness import normal
@@ -47,3 +48,13 @@ def test_a_computed_slice_that_drops_its_axis_must_hold_one_element():
     program, feeds = traced(function, normal(4, 2), 1, 3)
     with pytest.raises(pir.PirError, match="slice"):
         pir.Interpreter(program, "native").run(feeds)
+
+
+def test_reductions_over_a_few_planes():
+    x = np.random.default_rng(0).normal(size=(2, 5, 33, 35)).astype(np.float32)
+    x[1, 2, 3, 4] = np.nan
+
+    def function(x):
+        return op.sum(x, (1,)), op.max(x, (1,), True), op.argmin(x, 1), op.any(x > 1, (1,))
+
+    compare(*traced(function, x))
