@@ -267,7 +267,8 @@ def emit_concat(first: Kernel, op: OpCall) -> list[Launch]:
         rows, columns = prod(source.shape[:split]), prod(source.shape[split:])
         kernel.narrow_to(columns)
         with kernel.code.loop(kernel.begin, kernel.end) as unit:
-            part, row = (unit // rows, unit % rows) if views[1:] else (0, unit)
+            # Row by row, so that a thread copies the pixels that it made and will read.
+            part, row = (unit % len(views), unit // len(views)) if views[1:] else (0, unit)
             address = (kernel.arguments + (part * step + _index_of(root))).load()
             read = Pointer(address, result.start.element) + (part * hop + views[0].offset)
             write = result.start + (part * source.shape[axis] + position) * result.strides[axis]
