@@ -44,11 +44,9 @@ class Layer:
     def groups(self) -> int:
         return self.op.argument("groups") if self.weights.ndim > 2 else 1
 
-    def varies_by_channel_alone(self, factor: Value | None) -> bool:
+    def varies_by_channel_alone(self, factor: Value) -> bool:
         axis = 1 - self.weights.ndim
-        return factor is None or all(
-            n == 1 or i == axis for i, n in enumerate(factor.dims, -factor.ndim)
-        )
+        return all(size == 1 or at == axis for at, size in enumerate(factor.dims, -factor.ndim))
 
     def take_in(self, scale: Value | None, shift: Value | None) -> None:
         """For the layer to be given x, in place of x * scale + shift."""
@@ -60,10 +58,8 @@ class Layer:
 
     def _times_channels(self, factor: Value) -> Value:
         filters, channels, *window = self.weights.dims
-        if self.groups == 1 or max(factor.dims, default=1) == 1:
-            return self.weights * reshaped(
-                factor, (max(factor.dims, default=1), *[1] * len(window))
-            )
+        if (length := prod(factor.dims)) == 1 or self.groups == 1:
+            return self.weights * reshaped(factor, (length, *[1] * len(window)))
         by_group = op.reshape(self.weights, (self.groups, filters // self.groups, channels, -1))
         scaled = by_group * op.reshape(factor, (self.groups, 1, channels, 1))
         return op.reshape(scaled, self.weights.dims)
@@ -81,12 +77,9 @@ def _along(vector: Value, rank: int) -> Value:
     """Along the first of so many axes. A reshape that only served broadcasting is undone."""
     if isinstance(vector, Symbol) and isinstance(owner := vector.ssa.owner, OpCall):
         vector = Symbol(owner.operands[0]) if name_of(owner) == "reshape" else vector
-    length = prod(vector.dims)
-    return (
-        vector
-        if length == 1 and vector.ndim <= rank
-        else reshaped(vector, (length, *[1] * (rank - 1)))
-    )
+    if (length := prod(vector.dims)) == 1 and vector.ndim <= rank:
+        return vector
+    return reshaped(vector, (length, *[1] * (rank - 1)))
 
 
 def _sum(a: Value | None, b: Value) -> Value:
@@ -174,6 +167,7 @@ class _Folding:
         return None
 
     def _fold(self, chain: _Chain, pending: list[Operation]) -> None:
+        """Into the layer before it, or else the one after it, past a product, or into two ops."""
         source, end = chain.source, chain.ops[-1].results[0]
         factors = [Symbol(value) for each in chain.ops for value in each.operands]
         factors = [each for each in factors if each.ssa in self._fixed or each.ssa in self._factors]

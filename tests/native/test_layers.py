@@ -142,7 +142,7 @@ def test_convolutions(seed, kind):
 
 
 def test_winograd(seed):
-    """The tolerance is the bound that the docs state."""
+    """Its error stays below 1e-5 of the largest result."""
     dice = Dice(seed)
     channels, filters, pads = *dice.sizes(2, (16, 19, 40, 130)), dice.sizes(4, (0, 1, 1, 2))
 

@@ -50,6 +50,15 @@ def _padded_ends(slide: Slide) -> tuple[int, int]:
     return slide.before, overhang if isinstance(overhang, int) else slide.after + slide.stride - 1
 
 
+def _users_of_columns(slide: Slide, height: int) -> dict[int, list[tuple[int, int]]]:
+    """For each input column under a tile: the pixels that it serves, and its place for each."""
+    users: dict[int, list[tuple[int, int]]] = {}
+    for pixel in range(height):
+        for tap in range(slide.window):
+            users.setdefault(pixel * slide.stride + tap * slide.dilation, []).append((pixel, tap))
+    return users
+
+
 class _Stencil(Sweep, ABC):
     padding: float
 
@@ -86,6 +95,18 @@ class _Stencil(Sweep, ABC):
         cycles = vectors * (down.window * across.window + kernel.cycles_per_vector)
         return [kernel.finish("stencil", self.lines * -(-self.length // size), cycles)]
 
+    def _streams(
+        self, corner: Pointer, width: Register, epilogue: Epilogue, height: int
+    ) -> list[Stream]:
+        """Tiles hop from pixel to pixel, which the processor cannot foresee. So the rows that are
+        new to the next line are fetched in order, and so are the next tile's results."""
+        if height == 1:
+            return []
+        down, last = self.down, (self.down.window - 1) * self.down.dilation
+        rows = range(last + down.stride, last, -1)[: down.window]
+        read = [Stream(corner + width * y * self.channels, self.across.stride) for y in rows]
+        return read + [Stream(each + height * self.channels, 1, True) for each in epilogue.results]
+
     def _sweep(self, block: Block, height: int) -> None:
         down, across, channels = self.down, self.across, self.channels
         code, line, lanes = Routine(self.code), self.code.index(block.line), self.vector.lanes
@@ -102,21 +123,8 @@ class _Stencil(Sweep, ABC):
         start, take, end_of = self.starts(code, top), self.takes(code), self.ends(code, top)
         epilogue, padding = Epilogue(self, code, block), code.allocate(self.element, max(lanes, 2))
         padding.store(code.constant(self.vector, self.padding))
-        # For each input column under a tile, the pixels that it serves and its place for each.
-        users: dict[int, list[tuple[int, int]]] = {}
-        for pixel in range(height):
-            for tap in range(across.window):
-                column = pixel * across.stride + tap * across.dilation
-                users.setdefault(column, []).append((pixel, tap))
-        before, after = _padded_ends(across)
-        # Tiles hop from pixel to pixel, which the processor cannot foresee. So the rows that the
-        # next line will read first are fetched in order, and so are the next tile's results.
-        last = (down.window - 1) * down.dilation
-        new_rows = range(last + down.stride, last, -1)[: down.window] if height > 1 else ()
-        streams = [Stream(image + (width * y + left) * channels, across.stride) for y in new_rows]
-        streams += [
-            Stream(each + height * channels, 1, True) for each in epilogue.results if height > 1
-        ]
+        users, (before, after) = _users_of_columns(across, height), _padded_ends(across)
+        streams = self._streams(image + left * channels, width, epilogue, height)
         with overlapping(code, size, height) as pixel:
             corner = left + pixel * across.stride
             inside = {

@@ -199,9 +199,9 @@ class Epilogue:
         """A tile's part of the tensors that have an element for each result."""
         for value, (start, (pitch, step)) in self._tensors.items():
             if same(step, 1) and not same(pitch, 0):
-                rows = Stream(start + pixel * pitch, pitch, value in self._kernel.outputs)
+                top, is_result = start + pixel * pitch, value in self._kernel.outputs
                 for row in range(height):
-                    rows.after(row)._replace(pace=1).prefetch(channels)
+                    Stream(top + row * pitch, 1, is_result).prefetch(channels)
 
     def finish(
         self,
