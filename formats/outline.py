@@ -28,8 +28,8 @@ def describe_port(type_: PortType) -> str:
 
 
 def is_dynamic(type_: PortType) -> bool:
-    if isinstance(type_, StackMeta):
-        return any(map(is_dynamic, type_.items))
+    if isinstance(type_, StackMeta | list):
+        return any(map(is_dynamic, type_ if isinstance(type_, list) else type_.items))
     return isinstance(type_, TensorMeta) and not type_.is_static
 
 

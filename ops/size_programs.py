@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from .errors import NotStaticError
-from .symbolic import LARGEST_SYMBOL, SizeSpace, Terms, is_symbolic
+from .symbolic import LARGEST_SYMBOL, SizeSpace, Terms, is_symbolic, simplified
 
 LARGEST_REGISTER, LARGEST_ENTRY = 2**63 - 1, 2**53
 """Inputs that lead to larger numbers are refused, so that compiled code cannot overflow."""
@@ -73,6 +73,10 @@ class SizeTable:
         if (terms := _terms_of(size)) not in self._slots:
             self._slots[terms] = self.slots_in_a_row([size])
         return self._slots[terms]
+
+    def reference(self, size: int) -> int:
+        """A size as plain data: a number stands for itself, and `~n` for entry n."""
+        return ~self.slot(size) if is_symbolic(size := simplified(size)) else size
 
     def slots_in_a_row(self, sizes: Iterable[int]) -> int:
         """Gives the first."""

@@ -16,6 +16,7 @@ from __future__ import annotations
 import operator
 from collections import Counter
 from collections.abc import Callable, Iterable
+from fractions import Fraction
 from math import gcd, prod
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeGuard
 
@@ -23,6 +24,7 @@ import numpy as np
 
 LARGEST_SYMBOL = 2**31 - 1
 """An input's open sizes lie from 1 to this."""
+_MOST_FITTED = 1 << 16
 
 Monomial: TypeAlias = tuple[int, ...]
 """The numbers of the atoms that are multiplied, in order."""
@@ -98,6 +100,26 @@ def smaller(a: int, b: int) -> int:
         least, most = difference.space.bounds(difference.terms)
         return b if least >= 0 else a if most <= 0 else -larger(-a, -b)
     return b if difference >= 0 else a
+
+
+def fitted(size: int, function: Callable[[Any], Any]) -> int | None:
+    """A formula for what `function` makes of a symbolic size by way of floats, as in `ceil(n / 3)`.
+
+    The function maps an array of sizes to whole numbers. The formula is `(n * p + k) // q`, and is
+    compared with it for every size up to a limit, which becomes a guard. None if there is none."""
+    sizes = np.arange(1, _MOST_FITTED + 1)
+    with np.errstate(all="ignore"):
+        results = np.asarray(function(sizes), np.int64)
+    slope = Fraction(int(results[-1]) - int(results[0]), _MOST_FITTED - 1).limit_denominator(128)
+    p, q = slope.as_integer_ratio()
+    excess = results * q - sizes * p
+    if (
+        np.ptp(excess) >= q
+        or np.abs(results).max() > LARGEST_SYMBOL
+        or not 0 < size <= _MOST_FITTED
+    ):
+        return None
+    return (size * p + int(excess.max())) // q
 
 
 def _terms(size: int) -> Terms:

@@ -12,6 +12,9 @@ from .statuses import Code, messages_for
 OPENING = "/* Written by xdsl-pir"
 """It tells our headers from a user's."""
 
+_RELATIONS = {"eq": "==", "ne": "!=", "ge": ">="}
+_HUGE = 1 << 24
+
 _HEADER = Template(
     OPENING
     + """\
@@ -104,9 +107,22 @@ def header_of(plan: Plan, prefix: str, cpu: str) -> str:
         cpu=cpu,
         run=(_RUN if plan.table is None else _RUN_WITH_SHAPES).substitute(p=prefix),
         most_threads=MOST_THREADS,
-        ports="\n".join(ports),
+        ports="\n".join([*ports, *_conditions(plan)]),
         statuses=",\n".join(statuses),
     )
+
+
+def _conditions(plan: Plan) -> Iterator[str]:
+    """The guards, but for those that only keep huge sizes from overflowing."""
+    if plan.table is None:
+        return
+    yield "\n/* The open sizes are at least 1, and must meet the conditions below."
+    for symbol, (number, axis) in enumerate(plan.symbols):
+        yield f"   s{symbol} is axis {axis} of input {number}"
+    for relation, terms in plan.table.space.guards:
+        if all(abs(coefficient) < _HUGE for _, coefficient in terms):
+            yield f"   {plan.table.space.spelled(terms)} {_RELATIONS[relation]} 0"
+    yield "*/"
 
 
 def _macros(stem: str, ports: Sequence[Port]) -> Iterator[str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -61,6 +62,8 @@ class _Function:
             results[index] = make(tuple([_size(each, operands) for each in shape]))
         stacks = []
         for layout, source, result, is_pushed_on in self._stacks:
+            if layout is not None and layout.size < 0:
+                layout = layout.with_sizes(partial(_size, operands=operands))
             if layout is not None and source is not None:
                 data = layout.pack(operands[source])
                 stacks.append(data.copy() if is_pushed_on or result is not None else data)

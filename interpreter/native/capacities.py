@@ -103,7 +103,7 @@ class PaddedProgram:
 
     @cached_property
     def _reference(self) -> Run:
-        from xdsl_pir.passes.native.primitives import settle_shapes
+        from xdsl_pir.passes.native.shapes import settle_shapes
 
         from ..executable import LoweredExecutable
 

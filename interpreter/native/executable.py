@@ -19,7 +19,9 @@ from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from xdsl_pir.formats.outline import StackMeta, is_dynamic
+import numpy as np
+
+from xdsl_pir.formats.outline import is_dynamic
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.ops.meta import TensorMeta
 
@@ -70,14 +72,14 @@ class NativeExecutable:
         types = [source.type for source in subject.outline.sources]
         dynamic = [at for at, type_ in enumerate(types) if is_dynamic(type_)]
         self._tensors = [at for at in dynamic if isinstance(types[at], TensorMeta)]
-        self._stacks = [at for at in dynamic if isinstance(types[at], StackMeta)]
+        self._holders = [at for at in dynamic if at not in self._tensors]
         self._lock = threading.RLock()
         self._uses: dict[Shapes, _Use] = {}
         self._exact: dict[Shapes, _Code] = {}
         self._general: list[_Code] = []
         self._job: Job | None = None
         self._compilations = 0
-        self._may_generalize = bool(self._tensors)
+        self._may_generalize = bool(dynamic)
         self._seconds_on_numpy = 0.0
         """Of all the shapes that have had no code, since the last compilation."""
         self._hot_seconds = max(_LEAST_HOT_SECONDS, self._supply.seconds_to_compile)
@@ -104,7 +106,7 @@ class NativeExecutable:
 
     def placement(self) -> Placement:
         """It waits for a compiler that is at work on these shapes."""
-        if (shapes := self._last_shapes if self._tensors or self._stacks else _NO_SHAPES) is None:
+        if (shapes := self._last_shapes if self._tensors or self._holders else _NO_SHAPES) is None:
             raise PirError("where the ops run depends on the inputs' shapes: run the program first")
         use = self._use_for(shapes)
         while use.code is None and (job := self._job) is not None and job.link is None:
@@ -146,10 +148,10 @@ class NativeExecutable:
         return self._defers and not is_brief and self._supply.has_child()
 
     def _shapes_of(self, arguments: Sequence[Data]) -> Shapes:
-        if not (self._tensors or self._stacks):
+        if not (self._tensors or self._holders):
             return _NO_SHAPES
         tensors = tuple([arguments[at].shape for at in self._tensors])
-        return Shapes(tensors, tuple([_types_on(arguments[at]) for at in self._stacks]))
+        return Shapes(tensors, tuple([_types_in(arguments[at]) for at in self._holders]))
 
     def _run_compiled(
         self, run: Run, shapes: Shapes, use: _Use, arguments: Sequence[Data]
@@ -317,5 +319,9 @@ def _put(table: dict[Shapes, _T], shapes: Shapes, value: _T, most: int) -> _T:
     return value
 
 
-def _types_on(stack: Data) -> tuple[TensorMeta | None, ...] | None:
-    return tuple(stack.layout.metas) if isinstance(stack, PackedStack) else None
+def _types_in(holder: Data) -> tuple[TensorMeta | None, ...] | None:
+    if isinstance(holder, PackedStack):
+        return tuple(holder.layout.metas)
+    if holder and all(isinstance(item, np.ndarray) for item in holder):  # A stack has tuples.
+        return tuple(TensorMeta(item.shape, item.dtype) for item in holder)
+    return None

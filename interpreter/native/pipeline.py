@@ -14,7 +14,6 @@ from xdsl_pir.dialects.interfaces import is_loop
 from xdsl_pir.dialects.kernel_regions import NativeOp, function_around, functions_in
 from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.pir.stacks import held_by, users_of
-from xdsl_pir.dialects.type_inference import infer_types
 from xdsl_pir.dialects.types import is_tensor, tensor_meta
 from xdsl_pir.formats.ports import sources_of
 from xdsl_pir.ops.errors import PirError
@@ -24,11 +23,11 @@ from xdsl_pir.passes.native.codegen.code import Module
 from xdsl_pir.passes.native.codegen.functions import Signature, emit_function
 from xdsl_pir.passes.native.codegen.machine import host
 from xdsl_pir.passes.native.codegen.tuples import TupleLayout
-from xdsl_pir.passes.native.open_sizes import forget_sizes, open_inputs, space_of
+from xdsl_pir.passes.native.open_sizes import forget_sizes, open_shapes, space_of
 from xdsl_pir.passes.native.pipeline import LowerNative
 from xdsl_pir.passes.native.preparation import mark_fixed, split_preparation
-from xdsl_pir.passes.native.primitives import settle_shapes
 from xdsl_pir.passes.native.reasons import why_not_compiled
+from xdsl_pir.passes.native.shapes import settle_shapes
 from xdsl_pir.passes.padding import changing_loops, pad_loops
 from xdsl_pir.passes.pd_op_to_kernel import PdOpToKernel
 from xdsl_pir.passes.raise_to_pir import raise_to_pir
@@ -40,7 +39,7 @@ from ..placing import place_ops
 from ..planning import plan_of
 from .capacities import least_capacity
 from .compiler import assemble
-from .input_shapes import dynamic_tensors, set_shapes
+from .input_shapes import declared_types, set_shapes, set_sizes
 from .python_caller import PythonCaller
 from .sizes import OpenShapes
 from .stacks import StackLayout
@@ -60,7 +59,8 @@ def compile_variant(module: ModuleOp, request: Request, options: Options) -> Var
             pass  # Compiling for the exact shapes finds any fault of the program's again.
         except Exception as error:  # A rule, perhaps a user's, cannot take a symbolic size.
             fault = f"{type(error).__name__} on open sizes ({error})"
-    is_makeshift = request.general and all(map(all, request.shapes.tensors))  # A 0 is never open.
+    is_open = all(map(all, shapes := request.shapes.of_all_tensors())) and any(shapes)
+    is_makeshift = request.general and is_open  # A 0 is never open.
     try:
         set_shapes(module, request.shapes)
     except PirError as error:
@@ -77,14 +77,14 @@ def compile_variant(module: ModuleOp, request: Request, options: Options) -> Var
 def _compile_general(module: ModuleOp, request: Request, options: Options) -> Variant | None:
     """None if no size is open."""
     shapes = request.shapes
-    patterns = open_inputs(dynamic_tensors(module, shapes), shapes.tensors)
-    if (space := space_of(module)) is None:
+    space, sizes, patterns = open_shapes(declared_types(module, shapes), shapes.of_all_tensors())
+    if not space.atoms:
         return None
-    infer_types(module.body.block)
+    set_sizes(module, shapes, sizes)
     padding = _pad(module, request)
     variant = _compile(module, options, table := SizeTable(space))
-    open_shapes = OpenShapes(patterns, table.program())
-    return variant._replace(padding=padding, open_shapes=open_shapes, stacks=shapes.stacks)
+    served = OpenShapes(patterns, shapes.known_holders(), table.program())
+    return variant._replace(padding=padding, open_shapes=served)
 
 
 def _pad(module: ModuleOp, request: Request) -> Padding | None:
@@ -109,7 +109,7 @@ def _compile(module: ModuleOp, options: Options, table: SizeTable | None = None)
         forget_sizes(module)
     # All go into one library, where equal kernels share their code.
     code, signatures = _generate(functions, table)
-    described = [*map(_described, functions, signatures)]
+    described = [_described(*pair, table) for pair in zip(functions, signatures)]
     object_code = assemble(code, [each.symbol for each in described])
     plan = plan_of(module, options, {op: number for number, op in enumerate(functions)})
     if preparation is not None:
@@ -127,7 +127,7 @@ def _generate(
     ]
 
 
-def _described(op: NativeOp, signature: Signature) -> Function:
+def _described(op: NativeOp, signature: Signature, table: SizeTable | None) -> Function:
     results = [
         None if shape is None else Result(shape, tensor_meta(type_).dtype)
         for type_, shape in zip(op.result_types, signature.result_shapes)
@@ -136,23 +136,24 @@ def _described(op: NativeOp, signature: Signature) -> Function:
         signature.symbol,
         [is_tensor(type_) for type_ in op.operand_types],
         results,
-        [_described_stack(op.body.block, each) for each in signature.stacks],
+        [_described_stack(op.body.block, each, table) for each in signature.stacks],
         signature.arena_bytes,
         signature.local_bytes,
         signature.uses_threads,
     )
 
 
-def _described_stack(body: Block, op: pir.StackCreateOp) -> Stack:
+def _described_stack(body: Block, op: pir.StackCreateOp, table: SizeTable | None) -> Stack:
     source = next((at for at, value in enumerate(body.args) if value is op.source), None)
     result = next((at for at, value in enumerate(yielded(body)) if value is op.stack), None)
     is_pushed_on = any(isinstance(user, pir.TuplePushOp) for user in users_of(op.stack))
     if source is None and result is None:
         return Stack(None, None, None, is_pushed_on)
-    (layout := TupleLayout(held_by(op.stack))).pin_sizes()
-    return Stack(
-        StackLayout(layout.metas, layout.offsets, layout.size), source, result, is_pushed_on
-    )
+    tuples = TupleLayout(held_by(op.stack))
+    layout = StackLayout(tuples.metas, tuples.offsets, tuples.size)
+    if table is not None:
+        layout = layout.with_sizes(table.reference)
+    return Stack(layout, source, result, is_pushed_on)
 
 
 def _check_settings() -> None:

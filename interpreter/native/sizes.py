@@ -13,7 +13,8 @@ class OpenShapes(NamedTuple):
     """Plain data."""
 
     patterns: Sequence[Pattern]
-    """For each dynamic input that is a tensor."""
+    """For each tensor in the dynamic inputs."""
+    known_holders: list[bool]
     program: SizeProgram
 
     def table_for(self, shapes: Sequence[Sequence[int]]) -> Array | None:

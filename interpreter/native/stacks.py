@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,10 @@ class StackLayout(NamedTuple):
     metas: list[TensorMeta | None]
     offsets: list[int]
     size: int
+
+    def with_sizes(self, change: Callable[[int], int]) -> StackLayout:
+        metas = [x and TensorMeta(tuple(map(change, x.shape)), x.dtype) for x in self.metas]
+        return StackLayout(metas, [*map(change, self.offsets)], change(self.size))
 
     def views(self, data: bytearray, index: int) -> tuple[Array | None, ...]:
         return tuple(

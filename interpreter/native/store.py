@@ -59,7 +59,7 @@ class Store:
                 cache.write(self.key(place), encode((self._text.name, variant), RECORDS))
 
     def _serving(self, request: Request) -> Variant | None:
-        for place in _places_for(request) if request.shapes.tensors else ():
+        for place in _places_for(request) if any(request.shapes) else ():
             if (variant := self._general.get(place) or self._read(place)) is not None:
                 self._general[place] = variant
                 if variant.table_for(request.shapes) is not None:

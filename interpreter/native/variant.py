@@ -19,8 +19,16 @@ class Shapes(NamedTuple):
     """Those of a run's dynamic inputs."""
 
     tensors: tuple[Shape, ...] = ()
-    stacks: tuple[tuple[TensorMeta | None, ...] | None, ...] = ()
-    """Of a stack that compiled code made, the types in its tuples. Of any other, None."""
+    holders: tuple[tuple[TensorMeta | None, ...] | None, ...] = ()
+    """The types in a list, or in the tuples of a stack. None for a stack that numpy made."""
+
+    def of_all_tensors(self) -> list[Shape]:
+        """The inputs' own shapes, and then those in the holders."""
+        held = (meta.shape for metas in self.holders for meta in metas or () if meta is not None)
+        return [*self.tensors, *held]
+
+    def known_holders(self) -> list[bool]:
+        return [metas is not None for metas in self.holders]
 
 
 class Request(NamedTuple):
@@ -42,7 +50,7 @@ class Result(NamedTuple):
 
 class Stack(NamedTuple):
     layout: StackLayout | None
-    """None if Python never looks into it."""
+    """None if Python never looks into it. Its sizes may stand for entries of the table."""
     source: int | None
     """The operand that it starts as."""
     result: int | None
@@ -92,8 +100,6 @@ class Variant(NamedTuple):
     padding: Padding | None = None
     open_shapes: OpenShapes | None = None
     """Only a general variant has them. Any other serves the shapes of its request alone."""
-    stacks: tuple[tuple[TensorMeta | None, ...] | None, ...] = ()
-    """Those of the request, for a general variant."""
     is_makeshift: bool = False
     """A general variant was asked for, but the program takes exact shapes."""
     fault: str | None = None
@@ -101,9 +107,9 @@ class Variant(NamedTuple):
 
     def table_for(self, shapes: Shapes) -> Array | None:
         """The table of sizes, if this is a general variant that serves these shapes."""
-        if self.open_shapes is None or shapes.stacks != self.stacks:
+        if self.open_shapes is None or shapes.known_holders() != self.open_shapes.known_holders:
             return None
-        return self.open_shapes.table_for(shapes.tensors)
+        return self.open_shapes.table_for(shapes.of_all_tensors())
 
 
 RECORDS: tuple[type, ...] = (

@@ -18,6 +18,7 @@ from ..lib.sizes import as_tensor, converted, positions
 from ..lowering import literal
 from ..meta import DYNAMIC, UNKNOWN, Ints, Shape, TensorMeta
 from ..registry import batching, composite, gradient, kernel, lowering, type_rule
+from ..symbolic import is_symbolic
 from ..value import IntArray, Number, Scalar, Size, Value
 
 _Numbers = Sequence[Number]
@@ -179,13 +180,14 @@ def linspace_lowering(
 @composite("eye")
 def eye(num_rows: Size, num_columns: Size, dtype: DType | None, place: str) -> Value:
     rows, columns = (
-        integer(n) if isinstance(n, Value) else int(n) for n in (num_rows, num_columns)
+        integer(n) if isinstance(n, Value) else n if is_symbolic(n) else int(n)
+        for n in (num_rows, num_columns)
     )
     if isinstance(columns, Value):
         columns = op.where(columns < 0, integer(rows), columns)
     elif columns == -1:
         columns = rows
-    if any(isinstance(n, int) and n < 0 for n in (rows, columns)):
+    if any(not isinstance(n, Value) and n < 0 for n in (rows, columns)):
         raise OpError("the numbers of rows and columns must not be negative")
     ones = op.equal(op.unsqueeze(positions(rows), (1,)), positions(columns))
     return op.cast(ones, _or_float32(dtype))

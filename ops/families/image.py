@@ -36,6 +36,7 @@ from ..lib.windows import (
 )
 from ..meta import DYNAMIC, UNKNOWN, Ints, Shape, Shaped, TensorMeta
 from ..registry import batching, composite, gradient, kernel, lowering, type_rule
+from ..symbolic import smaller
 from ..value import IntArray, Number, Scalar, Size, Value
 
 
@@ -46,7 +47,7 @@ def _padded_shape(shape: Shape, paddings: Ints) -> Shape:
     for size, before, after in zip(shape, paddings[::2], paddings[1::2]):
         if size == DYNAMIC or before is UNKNOWN or after is UNKNOWN:
             padded.append(DYNAMIC)
-        elif size + min(before, 0) + min(after, 0) < 0:
+        elif size + smaller(before, 0) + smaller(after, 0) < 0:
             raise OpError(f"paddings of {before} and {after} crop more than the size, {size}")
         else:
             padded.append(before + size + after)

@@ -19,7 +19,7 @@ from ..lib.primitives import added_at, integer, plain, take
 from ..lib.sizes import as_tensor, axis_of, converted, positions, replaced
 from ..meta import UNKNOWN, TensorMeta
 from ..registry import composite, gradient, kernel, lowering, type_rule
-from ..symbolic import is_symbolic
+from ..symbolic import fitted, is_symbolic
 from ..value import Scalar, Size, Value
 
 _Taps = list[tuple[Value, Value | None]]
@@ -201,9 +201,8 @@ def _scaled(size: Size, scale: Scalar) -> Size:
     if isinstance(size, Value) or isinstance(scale, Value):
         product = as_tensor(size, dtypes.float64) * as_tensor(scale, dtypes.float64)
         return converted(product, dtypes.int64)
-    above, below = scale.real.as_integer_ratio() if is_symbolic(size) else (0, 0)
-    # A short fraction leaves the product exact, so a symbolic size can stay one.
-    return size * above // below if 0 < above < 1 << 20 else int(size * scale.real)
+    formula = fitted(size, lambda sizes: sizes * scale.real) if is_symbolic(size) else None
+    return int(size * scale.real) if formula is None else formula
 
 
 def _steps(x: Value, axes: range, scales: list[Scalar]) -> list[Scalar]:

@@ -2,7 +2,7 @@
 
 from ..errors import OpError
 from ..generated import api as op
-from ..lib.network import at_least
+from ..lib.network import at_least, static
 from ..lib.numbers import kept
 from ..lib.primitives import integer, take
 from ..lib.sizes import axes_of, positions
@@ -55,7 +55,7 @@ def diagonal_type(x: TensorMeta, offset: int, axis1: int, axis2: int) -> TensorM
 @composite("diagonal")
 def diagonal(x: Value, offset: int, axis1: int, axis2: int) -> Value:
     matrices = op.transpose(x, _two_axes(axis1, axis2, x.ndim))
-    bounds = _flat_range(int(matrices.extent(-2)), int(matrices.extent(-1)), offset)
+    bounds = _flat_range(*static(matrices.extents()[-2:]), offset)
     return op.strided_slice(op.flatten(matrices, -2, -1), (-1,), *bounds)
 
 

@@ -55,10 +55,11 @@ def with_shape(name: str, declared: Meta, shape: Sequence[int]) -> TensorMeta:
 
 
 def example_of(meta: TensorMeta, shape: Sequence[int] | None = None) -> Shape:
-    """A typical shape of an input, as far as it was given one. The rest suits most models."""
+    """A typical shape of an input, as far as it was given one. The rest suits most models, and has
+    no two axes equal, for the code might then count on that."""
     given = [abs(int(size)) if size != DYNAMIC else None for size in shape or meta.shape]
     return tuple(
-        size if size != DYNAMIC else typical or (64 if axis else 2)
+        size if size != DYNAMIC else typical or (32 * axis + 32 if axis else 2)
         for axis, (size, typical) in enumerate(zip(meta.shape, given))
     )
 

@@ -21,14 +21,18 @@ from xdsl_pir.dialects.pd_op import ConstantOp
 from xdsl_pir.dialects.pd_op.generated import (
     AddOp,
     FullOp,
+    IotaOp,
+    MultiplyOp,
     ReshapeOp,
     ScatterNdAddOp,
     ScatterRowsOp,
 )
+from xdsl_pir.dialects.pd_op.table_op import held_sizes
 from xdsl_pir.dialects.walking import ancestor_in, blocks_of, home_of, replace_op, terminator_of
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.generated import api
 from xdsl_pir.ops.lib.sizes import converted
+from xdsl_pir.ops.symbolic import hint, same
 
 from .kinds import kind_of
 from .rewrites import reshaped
@@ -116,15 +120,25 @@ def _adds_rows(op: ScatterRowsOp | ScatterNdAddOp) -> bool:
     if kind_of(op) is None:
         return False
     if isinstance(op, ScatterNdAddOp):
-        return size_of(rows) < size_of(base)
+        return hint(size_of(rows)) < hint(size_of(base))
     return op.argument("combine") == "add" or (_is_zeros(base) and _has_no_repeats(index))
 
 
 def _has_no_repeats(index: SSAValue) -> bool:
-    if isinstance(op := index.owner, AddOp) and size_of(op.operands[0]) == 1:
-        op = op.operands[1].owner
-    distinct = len(set(op.array.flat)) if isinstance(op, ConstantOp) else 1
-    return distinct == size_of(index)
+    if isinstance(op := index.owner, ConstantOp):
+        return len(set(op.array.flat)) == op.array.size
+    if isinstance(op, IotaOp) or same(size_of(index), 1):
+        return True
+    if isinstance(op, ReshapeOp):
+        return _has_no_repeats(op.x)
+    # Shifting all by one number keeps them apart, and so does stretching.
+    if isinstance(op, AddOp):
+        pairs = (op.x, op.y), (op.y, op.x)
+        return any(same(size_of(shift), 1) and _has_no_repeats(rest) for shift, rest in pairs)
+    if isinstance(op, MultiplyOp) and same(size_of(op.y), 1):
+        (factor,) = held_sizes(op.y) or (0,)
+        return factor != 0 and _has_no_repeats(op.x)
+    return False
 
 
 def _precedes(value: SSAValue, user: Operation) -> bool:

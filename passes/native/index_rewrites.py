@@ -16,7 +16,7 @@ from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.families.interpolation import Resampling, taps_of
 from xdsl_pir.ops.families.slicing import Subscript, bound_at, clamped
 from xdsl_pir.ops.generated import api as op
-from xdsl_pir.ops.lib.network import equals, select
+from xdsl_pir.ops.lib.network import along, at_least, at_most, equals, select
 from xdsl_pir.ops.lib.numbers import kept
 from xdsl_pir.ops.lib.primitives import integer
 from xdsl_pir.ops.lib.sizes import axes_of, is_static, replaced
@@ -235,6 +235,13 @@ def _pad(result: TensorMeta, x: Value, paddings: Ints, number: Number) -> Value 
     if min(paddings, default=0) < 0 or x.dtype not in FLOATS:
         return None
     for axis in range(x.ndim):
+        if has_symbols(amounts := paddings[2 * axis : 2 * axis + 2]):  # Either may be 0.
+            size, places = x.dims[axis], op.iota(result.shape[axis]) - amounts[0]
+            inside = along((places >= 0) & (places < size), axis, x.ndim)
+            x = select(
+                inside, op.index_select(x, at_most(at_least(places, 0), size - 1), axis), number
+            )
+            continue
         before, after = (
             [op.full(replaced(x.dims, axis, count), number, x.dtype)] if count else []
             for count in paddings[2 * axis : 2 * axis + 2]

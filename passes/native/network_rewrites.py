@@ -1,12 +1,14 @@
 """For `native-primitives`: products, convolutions and pooling in forms that have generated code."""
 
-from math import gcd, prod
+from math import gcd, inf, prod
 
 from xdsl_pir.dialects.emitter import Symbol
 from xdsl_pir.ops.generated import api as op
+from xdsl_pir.ops.lib.network import select
+from xdsl_pir.ops.lib.sizes import moved, positions
 from xdsl_pir.ops.lib.windows import Pooling, Slide, Sliding
 from xdsl_pir.ops.meta import Ints, TensorMeta
-from xdsl_pir.ops.symbolic import hint, is_symbolic, same
+from xdsl_pir.ops.symbolic import divides, has_symbols, hint, is_symbolic, same
 from xdsl_pir.ops.value import Value
 
 from .preparation import is_weight
@@ -16,6 +18,7 @@ from .tensors import FLOATS
 _SMALL_FILTER, _MOST_PARTS = 1 << 15, 8
 _CACHED = 1 << 21
 """A vector times a larger matrix is a sum of rows, which reads the matrix in order."""
+_FEW_WINDOWS = 8
 _FEW_SAMPLES = 4
 """So few vectors are better multiplied by a matrix as a reduction than as a product."""
 
@@ -148,14 +151,40 @@ def _folded(columns: Value, axes: list[Slide]) -> Value:
 
 @rewrites("max_pool")
 def _max_pool(result: TensorMeta, x: Value, how: Pooling) -> Value | None:
+    if _has_few_uneven_windows(x, how):
+        return _pooled_by_masks(x, how.window, is_max=True)
     fixed = how.evenly(x.dims[2:])
     return fixed and op.max_pool(x, *fixed)
 
 
 @rewrites("average_pool")
 def _average_pool(result: TensorMeta, x: Value, how: Pooling, exclusive: bool) -> Value | None:
+    if _has_few_uneven_windows(x, how):
+        return _pooled_by_masks(x, how.window, is_max=False)
     fixed = how.evenly(x.dims[2:])
     return fixed and op.average_pool(x, *fixed, exclusive)
+
+
+def _has_few_uneven_windows(x: Value, how: Pooling) -> bool:
+    if how.placement != "adaptive" or has_symbols(how.window) or x.dtype not in FLOATS:
+        return False
+    return max(how.window) <= _FEW_WINDOWS and not all(map(divides, how.window, x.dims[2:]))
+
+
+def _pooled_by_masks(x: Value, counts: Ints, *, is_max: bool) -> Value:
+    """Each window reduces a whole axis under a mask, which fusion never stores."""
+    for axis, count in reversed(list(enumerate(counts, 2))):
+        size, numbers = x.dims[axis], positions(count)
+        starts, ends = numbers * size // count, (numbers * size + (size + count - 1)) // count
+        places = positions(size)
+        inside = (places >= op.unsqueeze(starts, (1,))) & (places < op.unsqueeze(ends, (1,)))
+        rows = op.unsqueeze(moved(x, axis, x.ndim - 1), (-2,))
+        if is_max:
+            pooled = op.max(select(inside, rows, -inf), (-1,))
+        else:
+            pooled = op.sum(select(inside, rows, 0), (-1,)) / op.cast(ends - starts, x.dtype)
+        x = moved(pooled, x.ndim - 1, axis)
+    return x
 
 
 @rewrites("average_pool_adjoint")

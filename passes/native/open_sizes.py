@@ -42,21 +42,31 @@ SIZES = "pir.sizes"
 """The name of that input."""
 
 
-def open_inputs(values: Sequence[SSAValue], examples: Sequence[Shape]) -> list[Pattern]:
+def open_shapes(
+    declared: Sequence[TensorMeta], examples: Sequence[Shape]
+) -> tuple[SizeSpace, list[Shape], list[Pattern]]:
     """Give each dynamic size a symbol, but for an empty one, which has no generated code.
 
-    Inputs that agree on an axis, as on the batch, share a symbol there."""
-    space, patterns = SizeSpace(), list[Pattern]()
+    Tensors that agree on an axis, as on the batch, share a symbol there."""
+    space, shapes, patterns = SizeSpace(), list[Shape](), list[Pattern]()
     shared: dict[tuple[int, int], tuple[int, int]] = {}
-    for value, example in zip(values, examples):
-        declared, dims, pattern = tensor_meta(value.type), list(example), list(example)
+    for meta, example in zip(declared, examples):
+        dims, pattern = list(example), list(example)
         for axis, size in enumerate(example):
-            if size and (declared.dims is None or declared.dims[axis] == DYNAMIC):
+            if size and (meta.dims is None or meta.dims[axis] == DYNAMIC):
                 if (axis, size) not in shared:
                     shared[axis, size] = ~len(shared), space.symbol(size)
                 pattern[axis], dims[axis] = shared[axis, size]
+        shapes.append(tuple(dims))
         patterns.append(pattern)
-        set_type(value, type_of(TensorMeta(tuple(dims), declared.dtype)))
+    return space, shapes, patterns
+
+
+def open_inputs(values: Sequence[SSAValue], examples: Sequence[Shape]) -> list[Pattern]:
+    declared = [tensor_meta(value.type) for value in values]
+    _, shapes, patterns = open_shapes(declared, examples)
+    for value, meta, shape in zip(values, declared, shapes):
+        set_type(value, type_of(TensorMeta(shape, meta.dtype)))
     return patterns
 
 

@@ -40,7 +40,7 @@ from xdsl_pir.ops.value import evaluating
 from ..entry import concerns_us
 from ..lowering.builder import Tensor
 from ..lowering.padded import LARGEST, Padded, capacity_for
-from ..native.primitives import settle_shapes
+from ..native.shapes import settle_shapes
 from ..size_folding import size_array
 from .evaluator import PaddingEvaluator
 

@@ -146,6 +146,37 @@ def test_lowerings_that_compute_with_sizes(check, seed):
     assert check(function, (2, 3, "h", "w"), sizes=(3, 4, 7, 16, 33)) == 1
 
 
+def test_sizes_that_pass_through_floats(check, seed):
+    def function(x):
+        thirds = op.ceil(op.scale(converted(x.extent(3), dtypes.float32), 1 / 3))
+        length = converted(thirds, dtypes.int64) * 3
+        resized = op.nearest_interp(
+            x, None, None, None, "NCHW", 0, 0, 0, (2.7, 1.3), "nearest", False
+        )
+        ramp = op.linspace(constant(0, x.dtype), constant(1, x.dtype), x.extent(3), x.dtype)
+        return op.full((length,), 2.0, x.dtype) * op.mean(x), resized, x * ramp
+
+    assert check(function, (2, 3, "h", "w")) == 1
+
+
+def test_windows_that_do_not_divide_an_image(check, seed):
+    def function(x):
+        rest = -x.extent(3) % 4
+        padded = op.pad3d(op.unsqueeze(x, (2,)), (0, rest, 0, 0, 0, 0), "constant", 0.5, "NCDHW")
+        pooling = (2, 3), (), (), "adaptive"
+        return padded * 2, op.average_pool(x, *pooling, True), op.max_pool(x, *pooling)
+
+    assert check(function, (2, 3, "h", "w"), w=(7, 8, 1, 33, 16)) == 1
+
+
+def test_square_matrices(check, seed):
+    def function(x):
+        square = op.matmul(x, x, False, True) + op.eye(x.extent(0), -1, x.dtype)
+        return op.diagonal(square, 0, 0, 1) * 2
+
+    assert check(function, ("n", 3)) == 1
+
+
 def test_dropout_draws_what_numpy_does(check, seed):
     def function(x):
         return op.dropout(x, None, constant(7, dtypes.int64), 0.3, False, "upscale_in_train")[0]
@@ -189,7 +220,7 @@ def test_what_held_for_the_example_is_checked(check, seed):
     """A size that is 1, two that are equal, and a float from a size each make a new variant."""
 
     def function(x, y):
-        half = converted(converted(x.extent(1), dtypes.float32) * 0.7, dtypes.int64)
+        half = converted(op.sqrt(converted(x.extent(1), dtypes.float32)), dtypes.int64)
         return x + y, op.full((half + 1,), 2.0, x.dtype) * op.mean(x)
 
     sizes = {"a": (4, 1, 4, 6, 1), "b": (4, 4, 1, 6, 1), "c": (10, 10, 10, 3, 10)}

@@ -22,7 +22,7 @@ from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.pir.stacks import held_by, stack_of
 from xdsl_pir.dialects.types import is_tensor, tensor_meta
 from xdsl_pir.ops.size_programs import SizeTable
-from xdsl_pir.ops.symbolic import hint, is_symbolic, larger, same, simplified
+from xdsl_pir.ops.symbolic import hint, is_symbolic, larger, same
 
 from ..buffers import (
     ALIGNMENT,
@@ -188,8 +188,7 @@ class _Writer:
         return Signature(symbol, shapes, *sizes, creates, self._uses_threads)
 
     def _reference(self, size: int) -> int:
-        size = simplified(size)
-        return ~self._table.slot(size) if self._table and is_symbolic(size) else size
+        return size if self._table is None else self._table.reference(size)
 
     def _place(self, value: SSAValue) -> Pointer:
         return self._places[root_of(value)]
@@ -315,8 +314,6 @@ class _Writer:
         owner, data, size = self._caller.stack(index)
         height = Variable(size if op.source in self._op.body.block.args else self._code.index(0))
         layout = TupleLayout(held_by(op.stack))
-        if op.source in self._op.body.block.args or op.stack in yielded(self._op.body.block):
-            layout.pin_sizes()
         self._stacks[op.stack] = Stack(layout, owner, Variable(data), height, Variable(size))
 
     def _raise_to(self, stack: Stack, height: Register) -> None:

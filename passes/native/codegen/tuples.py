@@ -6,7 +6,6 @@ from math import prod
 from xdsl.ir import Attribute
 
 from xdsl_pir.dialects.types import is_none, tensor_meta
-from xdsl_pir.ops.meta import TensorMeta
 from xdsl_pir.ops.symbolic import larger
 
 _SLOT_ALIGNMENT = 16
@@ -21,8 +20,3 @@ class TupleLayout:
             size = 0 if meta is None else prod(meta.shape) * meta.dtype.itemsize
             end += size + -size % _SLOT_ALIGNMENT
         self.size = larger(end, 1)
-
-    def pin_sizes(self) -> None:
-        """For a stack that Python reads or writes, and that so has one layout in all runs."""
-        self.metas = [x and TensorMeta(tuple(map(int, x.shape)), x.dtype) for x in self.metas]
-        self.offsets, self.size = [*map(int, self.offsets)], int(self.size)
