@@ -8,6 +8,7 @@ from typing import Any, NoReturn, TypeAlias
 
 from .dtypes import Array, DType
 from .errors import NotStaticError, OpError
+from .symbolic import hint
 
 DYNAMIC = -1
 """The size of a dimension that is only known at run time."""
@@ -99,7 +100,9 @@ def join_tensors(a: TensorMeta, b: TensorMeta) -> TensorMeta:
         raise OpError(f"no type holds both {a} and {b}")
     if a.dims is None or b.dims is None or len(a.dims) != len(b.dims):
         return TensorMeta(None, a.dtype)
-    return TensorMeta(tuple(x if x == y else DYNAMIC for x, y in zip(a.dims, b.dims)), a.dtype)
+    # An open size holds both in any case, so symbolic sizes that differ need no guard.
+    dims = (x if hint(x) == hint(y) and x == y else DYNAMIC for x, y in zip(a.dims, b.dims))
+    return TensorMeta(tuple(dims), a.dtype)
 
 
 def compatible(a: Meta, b: Meta) -> bool:

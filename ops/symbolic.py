@@ -16,7 +16,6 @@ from __future__ import annotations
 import operator
 from collections import Counter
 from collections.abc import Callable, Iterable
-from fractions import Fraction
 from math import gcd, prod
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeGuard
 
@@ -107,6 +106,8 @@ def fitted(size: int, function: Callable[[Any], Any]) -> int | None:
 
     The function maps an array of sizes to whole numbers. The formula is `(n * p + k) // q`, and is
     compared with it for every size up to a limit, which becomes a guard. None if there is none."""
+    from fractions import Fraction  # It imports `decimal`, which a warm start does without.
+
     sizes = np.arange(1, _MOST_FITTED + 1)
     with np.errstate(all="ignore"):
         results = np.asarray(function(sizes), np.int64)
