@@ -74,17 +74,18 @@ class Network:
         deviation = op.sqrt(op.abs(self.weight(*shape)) + 0.5)
         return (x - self.weight(*shape)) / deviation + self.weight(*shape)
 
-    def packed_ops(self, shape):
+    def lowered(self, shape):
         module = self.program.module.clone()
         simplify(module)
         for each in module.ops:
             if isinstance(each, pd_op.DataOp) and each.key.data != "x":
                 each.attributes[FIXED] = UnitAttr()
         sizes = ",".join(map(str, shape))
-        lowered = pir.Program(module).apply(f'lower-native{{shape="x={sizes}"}}')
-        return {
-            each.definition.name for each in lowered.module.walk() if hasattr(each, "definition")
-        }
+        return pir.Program(module).apply(f'lower-native{{shape="x={sizes}"}}').module
+
+    def packed_ops(self, shape):
+        ops = self.lowered(shape).walk()
+        return {each.definition.name for each in ops if hasattr(each, "definition")}
 
     def compare(self, x, tolerance=1e-5):
         x = self.dice.normal(*x) if isinstance(x, tuple) else x
