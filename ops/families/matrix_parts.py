@@ -55,7 +55,8 @@ def diagonal_type(x: TensorMeta, offset: int, axis1: int, axis2: int) -> TensorM
 @composite("diagonal")
 def diagonal(x: Value, offset: int, axis1: int, axis2: int) -> Value:
     matrices = op.transpose(x, _two_axes(axis1, axis2, x.ndim))
-    bounds = _flat_range(*static(matrices.extents()[-2:]), offset)
+    rows, columns = static(matrices.extents()[-2:])
+    bounds = _flat_range(rows, columns, offset)
     return op.strided_slice(op.flatten(matrices, -2, -1), (-1,), *bounds)
 
 

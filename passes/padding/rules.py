@@ -153,7 +153,7 @@ def _reshape(out: TensorMeta, x: Value, sizes: Sizes) -> Value:
         # One size is in truth fixed, and follows from the others.
         axis = next((axis for axis in open_ if is_static(sizes[axis])), open_[0])
         open_.remove(axis)
-        rest = prod(n for n in sizes if is_static(n) and n > 0)
+        rest = prod(n for n in sizes if not isinstance(n, Value) and n > 0)
         size = prod(n for n in x.dims if n >= 0) // rest
         _require_equal(size if is_static(sizes[axis]) else sizes[axis], size)
         sizes[axis] = size
