@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import dropwhile
 from pathlib import Path, PurePath
 
+import numpy as np
+
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import PirError
@@ -54,7 +56,8 @@ def _fitted(array: Array, parameter: Parameter) -> Array:
     if not isinstance(meta := parameter.meta, TensorMeta):
         return array
     if parameter.is_levels and array.dtype == dtypes.int8 and meta.dtype in dtypes.FLOATS:
-        array = array.astype(meta.dtype)
+        # Over bytes, it is as immutable as the file's other arrays, and so counts as fixed.
+        array = np.frombuffer(array.astype(meta.dtype).tobytes(), meta.dtype).reshape(array.shape)
     if meta.dims is not None and _without_leading_ones(meta.dims) == _without_leading_ones(
         array.shape
     ):
