@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from math import prod
 
 import numpy as np
@@ -40,6 +41,7 @@ from xdsl_pir.passes.lowering.evaluator import Refusal
 from xdsl_pir.passes.lowering.options import ExportOptions, example_of, with_shape
 from xdsl_pir.passes.lowering.specialize import ExportError, fixed_value, stored_value
 from xdsl_pir.passes.native.buffers import root_of
+from xdsl_pir.passes.native.codegen.machine import Machine
 from xdsl_pir.passes.native.kinds import Kind, kind_of
 from xdsl_pir.passes.native.open_sizes import open_inputs, space_of
 from xdsl_pir.passes.native.pipeline import LowerNative
@@ -114,14 +116,17 @@ class Plan:
         return [*self.inputs, *self.outputs, *self.parameters, *self.constants, *self.prepared]
 
 
-def plan_of(program: ModuleOp, options: ExportOptions) -> Plan:
+def plan_of(program: ModuleOp, options: ExportOptions, machine: Machine) -> Plan:
     """The program stays as it is."""
     # Work on weights that has no generated code would not have any in the program either. But the
     # forms that suit prepared weights may need some of their own.
-    return _plan(program, options, prepares=True) or _plan(program, options, prepares=False)  # type: ignore[return-value]
+    attempt = partial(_plan, program, options, machine)
+    return attempt(prepares=True) or attempt(prepares=False)  # type: ignore[return-value]
 
 
-def _plan(program: ModuleOp, options: ExportOptions, *, prepares: bool) -> Plan | None:
+def _plan(
+    program: ModuleOp, options: ExportOptions, machine: Machine, *, prepares: bool
+) -> Plan | None:
     plan, weights, lowering = Plan(), weights_of(program), LowerNative()
     lift(module := program.clone())
     raise_without_calls(module, _TITLE)
@@ -140,7 +145,7 @@ def _plan(program: ModuleOp, options: ExportOptions, *, prepares: bool) -> Plan 
     _flatten_outputs(module)
     # 2. Lower as the native back end does. It keeps the inputs and the outputs in their order.
     remove_unneeded(entry := Entry(module.body.block), entry.inputs().values())
-    lowering.choose_primitives(Context(), module)
+    lowering.choose_primitives(Context(), module, machine)
     preparation = split_preparation(module) if prepares else None
     lowering.form_kernels(Context(), module, plan.table)
     _check_compiled(module)

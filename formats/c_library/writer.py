@@ -46,7 +46,7 @@ def save_c_library(module: ModuleOp, path: Path, options: ExportOptions) -> None
     cpu, machine = machine_for(options.cpu or "native")
     linker = _linker_for(machine, path) if is_shared else None
 
-    plan, code = plan_of(module, options), Module(machine)
+    plan, code = plan_of(module, options, machine), Module(machine)
     data = define_library(code, plan, prefix, cpu)
     image = in_llvm(lambda: object_code(str(code), _target(machine)))
     write: Writer = partial(data.write_object, image=image)

@@ -39,7 +39,7 @@ from xdsl_pir.ops.symbolic import same
 from xdsl_pir.ops.value import Value, apply
 
 from ..entry import our_regions
-from .codegen.machine import host
+from .codegen.machine import Machine, host
 from .kinds import MOST_PLANES, Kind, kind_in_kernel, kind_of
 from .levels import move_scales_behind
 from .packing import Registers, is_pointwise, packed_convolution, packed_product, product_of_bytes
@@ -60,6 +60,10 @@ class ChannelsLast(ModulePass):
     vector_registers: int = 0
     int8: bool | None = None
     """Whether quantized layers multiply bytes. By default they do if this processor is made to."""
+
+    @classmethod
+    def suiting(cls, machine: Machine) -> ChannelsLast:
+        return cls(machine.vector_bytes, machine.vector_registers, machine.multiplies_bytes)
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         if not any(FIXED in each.attributes for each in op.ops):

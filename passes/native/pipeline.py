@@ -18,6 +18,7 @@ from ..pd_op_to_kernel import PdOpToKernel, lift
 from ..raise_to_pir import raise_to_pir
 from .buffers import PlanBuffers
 from .channels_last import ChannelsLast
+from .codegen.machine import Machine
 from .fusion import FuseKernels
 from .open_sizes import open_inputs, pass_sizes, space_of
 from .outlining import OutlineNative
@@ -56,10 +57,10 @@ class LowerNative(ModulePass):
         self.choose_primitives(ctx, op)
         self.form_kernels(ctx, op, space and SizeTable(space))
 
-    def choose_primitives(self, ctx: Context, op: ModuleOp) -> None:
+    def choose_primitives(self, ctx: Context, op: ModuleOp, machine: Machine | None = None) -> None:
         """The first half. After it, the back end splits off the work on fixed weights."""
         NativePrimitives().apply(ctx, op)
-        ChannelsLast().apply(ctx, op)
+        (ChannelsLast() if machine is None else ChannelsLast.suiting(machine)).apply(ctx, op)
 
     def form_kernels(self, ctx: Context, op: ModuleOp, table: SizeTable | None) -> None:
         if table is not None:
