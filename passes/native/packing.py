@@ -150,18 +150,24 @@ def _suits_winograd(x: Value, weights: Value, how: Sliding) -> bool:
     )
 
 
+def _as_byte(levels: Value, is_valid: Value) -> Value:
+    """With the offset, in int32. What is no level fails the check, and so goes to numpy."""
+    unsigned = op.cast(select(is_valid, levels + BYTE_OFFSET, -1), dtypes.int32)
+    return op.checked_index(unsigned, 256, "level")
+
+
 def product_of_bytes(layer: Layer, x: Value, registers: Registers) -> Value:
     """The input gets an offset, which the bias takes out again."""
     levels, is_product = layer.weights, is_pointwise(layer)
     levels = reshaped(levels, levels.dims[:2]) if is_product else levels
     is_whole = op.equal(levels, op.round(levels))
-    unsigned = op.cast(select(is_whole, levels + BYTE_OFFSET, -1), dtypes.int32)
-    levels = op.cast(op.checked_index(unsigned, 256, "level") - BYTE_OFFSET, dtypes.int32)
+    levels = op.cast(_as_byte(levels, is_whole) - BYTE_OFFSET, dtypes.int32)
     totals = op.sum(op.reshape(levels, (levels.dims[0], -1)), (1,), dtypes.int32, True)
     bias = op.reshape(totals, (-1,)) * -BYTE_OFFSET
     *leading, _, width = (panels := _panels(levels, layer.groups, registers)).dims
     fours = op.reshape(op.cast(panels, dtypes.int8), (*leading, -1, BYTES_IN_SUM, width))
-    operands = op.cast(x + BYTE_OFFSET, dtypes.uint8), moved(fours, fours.ndim - 1, fours.ndim - 2)
+    pixels = op.cast(_as_byte(x, op.equal(x, x)), dtypes.uint8)  # Only a NaN is no level there.
+    operands = pixels, moved(fours, fours.ndim - 1, fours.ndim - 2)
     if is_product:
         return op.cast(op.byte_matmul(*operands, bias), x.dtype)
     return op.cast(op.byte_convolution(*operands, bias, *sliding_of(layer)), x.dtype)
