@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from .errors import NotStaticError
-from .symbolic import LARGEST_SYMBOL, SizeSpace, Terms, is_symbolic, simplified
+from .symbolic import LARGEST_SYMBOL, SizeSpace, Terms, is_symbolic, simplified, terms_of
 
 LARGEST_REGISTER, LARGEST_ENTRY = 2**63 - 1, 2**53
 """Inputs that lead to larger numbers are refused, so that compiled code cannot overflow."""
@@ -70,7 +70,7 @@ class SizeTable:
         self._slots: dict[Terms, int] = {}
 
     def slot(self, size: int) -> int:
-        if (terms := _terms_of(size)) not in self._slots:
+        if (terms := terms_of(size)) not in self._slots:
             self._slots[terms] = self.slots_in_a_row([size])
         return self._slots[terms]
 
@@ -81,7 +81,7 @@ class SizeTable:
     def slots_in_a_row(self, sizes: Iterable[int]) -> int:
         """Gives the first."""
         first = len(self._entries)
-        self._entries += map(_terms_of, sizes)
+        self._entries += map(terms_of, sizes)
         return first
 
     def program(self) -> SizeProgram:
@@ -104,10 +104,6 @@ class SizeTable:
         if program.run([atom.hint for atom in self.space.atoms[: writer.symbols]]) is None:
             raise NotStaticError("a number that is computed from open sizes is too large")
         return program
-
-
-def _terms_of(size: int) -> Terms:
-    return size.terms if is_symbolic(size) else (((), size),)
 
 
 _Register = tuple[str, int]

@@ -90,7 +90,7 @@ def larger(a: int, b: int) -> int:
     least, most = (space := difference.space).bounds(difference.terms)
     if least >= 0 or most <= 0:
         return a if least >= 0 else b
-    return space.atom("max", *sorted((_terms(a), _terms(b))))
+    return space.atom("max", *sorted((terms_of(a), terms_of(b))))
 
 
 def smaller(a: int, b: int) -> int:
@@ -123,7 +123,7 @@ def fitted(size: int, function: Callable[[Any], Any]) -> int | None:
     return (size * p + int(excess.max())) // q
 
 
-def _terms(size: int) -> Terms:
+def terms_of(size: int) -> Terms:
     return size.terms if is_symbolic(size) else (((), int(size)),) if size else ()
 
 
@@ -202,12 +202,12 @@ class SizeSpace:
 
     def _simplest_atom(self, number: int) -> Terms:
         if number in self._replaced:
-            return _terms(self.size_of(self._replaced[number]))
+            return terms_of(self.size_of(self._replaced[number]))
         kind, operands, *_ = self.atoms[number]
         now = [self.size_of(each) for each in operands]
-        if tuple(map(_terms, now)) == operands:
+        if tuple(map(terms_of, now)) == operands:
             return (((number,), 1),)
-        return _terms(larger(*now) if kind == "max" else now[0] // now[1])
+        return terms_of(larger(*now) if kind == "max" else now[0] // now[1])
 
     def atom(self, kind: str, a: Terms, b: Terms) -> int:
         if (key := (kind, (a, b))) not in self._numbers:
@@ -238,14 +238,14 @@ class SizeSpace:
     def quotient(self, a: int, b: int) -> int:
         if b <= 0:
             return -a // -b if b else 0 // 0
-        top, bottom = _terms(a), _terms(b)
+        top, bottom = terms_of(a), terms_of(b)
         if (exact := _exact_quotient(top, bottom)) is not None:
             return self.size_of(exact)
         if is_symbolic(b):
             return self.atom("floordiv", top, bottom)
         # Whole multiples leave the fraction, so that (n - 1) // 2 + 1 is (n + 1) // 2.
         whole = self.size_of(_collected((m, c // b) for m, c in top if not m or c % b == 0))
-        rest = _terms(a - whole * b)
+        rest = terms_of(a - whole * b)
         if not any(monomial for monomial, _ in rest):
             return whole
         common = gcd(b, *(c for monomial, c in rest if monomial))
@@ -256,12 +256,12 @@ class SizeSpace:
             kind, operands, *_ = self.atoms[monomial[0]]
             if kind == "floordiv" and not is_symbolic(first := self.size_of(operands[1])):
                 return whole + (self.size_of(operands[0]) + offset * first) // (first * b)
-        return whole + self.atom("floordiv", rest, _terms(b))
+        return whole + self.atom("floordiv", rest, terms_of(b))
 
     def is_at_least_zero(self, size: SymbolicSize) -> bool:
         least, most = self.bounds(size.terms)
         if least < 0 <= most:
-            terms = _terms(size + 0 if size.hint >= 0 else -1 - size)
+            terms = terms_of(size + 0 if size.hint >= 0 else -1 - size)
             self.guards[Guard("ge", terms)] = None
             match terms:
                 case ((), offset), ((number,), 1):
@@ -370,13 +370,13 @@ class SymbolicSize(int if TYPE_CHECKING else object):
         return size
 
     __add__, __radd__ = _operation(
-        operator.add, lambda space, a, b: space.size_of(_collected([*_terms(a), *_terms(b)]))
+        operator.add, lambda space, a, b: space.size_of(_collected([*terms_of(a), *terms_of(b)]))
     )
     __sub__, __rsub__ = _operation(
-        operator.sub, lambda space, a, b: space.size_of(_minus(_terms(a), _terms(b)))
+        operator.sub, lambda space, a, b: space.size_of(_minus(terms_of(a), terms_of(b)))
     )
     __mul__, __rmul__ = _operation(
-        operator.mul, lambda space, a, b: space.size_of(_times(_terms(a), _terms(b)))
+        operator.mul, lambda space, a, b: space.size_of(_times(terms_of(a), terms_of(b)))
     )
     __floordiv__, __rfloordiv__ = _operation(operator.floordiv, SizeSpace.quotient)
     __mod__, __rmod__ = _operation(operator.mod, lambda _, a, b: a - a // b * b)

@@ -44,6 +44,7 @@ from .kinds import MOST_PLANES, Kind, kind_in_kernel, kind_of
 from .levels import move_scales_behind
 from .packing import Registers, is_pointwise, packed_convolution, packed_product, product_of_bytes
 from .preparation import fixed_values
+from .rewrites import reshaped
 from .scales import Layer, fold_scales
 from .tensors import name_of, shape_of, tensors_of
 
@@ -118,10 +119,6 @@ def _drop_unused(module: ModuleOp) -> None:
         is_plain = isinstance(each, pir.CombineOp) or kind_in_kernel(each) is not None
         if is_plain and all(result.first_use is None for result in each.results):
             discard(each)
-
-
-def _shaped(x: Value, shape: Shape) -> Value:
-    return x if same(x.dims, shape) else op.reshape(x, shape)
 
 
 def _is_one(shape: Shape) -> bool:
@@ -206,7 +203,7 @@ class _Twins:
             assert isinstance(owner, Operation)
             with Emitter.ahead_of(owner).tracing():
                 if _is_one(shape[1:2]) or _is_one(shape[2:]):
-                    restored = _shaped(self._twins[value], shape)
+                    restored = reshaped(self._twins[value], shape)
                 else:
                     restored = moved(self._last(value), len(shape) - 1, 1)
             self._restored[value] = _ssa(restored)
@@ -221,12 +218,12 @@ class _Twins:
         samples, channels, *sizes = shape = (*[1] * (rank - len(own)), *own)
         wanted = (samples, *(sizes if pixels is None else pixels), channels)
         if value in self._twins and shape == own:
-            return _shaped(self._twins[value], wanted)
+            return reshaped(self._twins[value], wanted)
         if _is_one(shape[1:2]) or _is_one(shape[2:]):
-            return _shaped(self._plain(value), wanted)
+            return reshaped(self._plain(value), wanted)
         if (source := _turned_source(value)) is not None and shape == own:
-            return _shaped(Symbol(source), wanted)
-        return _shaped(moved(_shaped(self._plain(value), shape), 1, len(shape) - 1), wanted)
+            return reshaped(Symbol(source), wanted)
+        return reshaped(moved(reshaped(self._plain(value), shape), 1, len(shape) - 1), wanted)
 
     def _layer(self, layer: Layer) -> Value | None:
         x, (result,) = layer.op.operands[0], layer.op.results
