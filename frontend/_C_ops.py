@@ -1574,6 +1574,14 @@ def digamma_(x: Tensor) -> Tensor:
     """The derivative of `lgamma`. NaN at its poles, which are 0, -1, -2, ..."""
     return call_in_place("digamma", x)
 
+def attention(q: Tensor, k: Tensor, v: Tensor, visible: Tensor | None, bias: Tensor | None, key: Tensor | None, scale: float, fill: float, causal: bool, dropout: Scalar, is_test: bool) -> tuple[Tensor, Tensor, Tensor]:
+    """softmax(scores) times `v`, over the last two axes. The scores are `scale` q k^T, then `fill` where not `visible`, then plus `bias`. With `causal`, query i sees the keys up to i. `peak` and `total` are the softmax's shift and divisor."""
+    return call("attention", q, k, v, visible, bias, key, scale, fill, causal, dropout, is_test)
+
+def attention_adjoint(q: Tensor, k: Tensor, v: Tensor, y: Tensor, out: Tensor, peak: Tensor, total: Tensor, visible: Tensor | None, bias: Tensor | None, key: Tensor | None, scale: float, fill: float, causal: bool, dropout: Scalar, is_test: bool) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    """The gradients of `attention` from that of its result, `y`, before broadcasts are summed. The last is that of the scores, with the keys first. `out`, `peak` and `total` must be what `attention` gave; they only save work."""
+    return call("attention_adjoint", q, k, v, y, out, peak, total, visible, bias, key, scale, fill, causal, dropout, is_test)
+
 def abs(x: Tensor) -> Tensor:
     """The magnitude."""
     return call("abs", x)

@@ -33,6 +33,7 @@ _CLASSES = {
     "eager-deletion": "eager_deletion.EagerDeletion",
     "inline-calls": "inline_calls.InlineCalls",
     "inline-pylayer": "inline_pylayer.InlinePyLayer",
+    "fuse-attention": "native.attention_patterns.FuseAttention",
     "native-primitives": "native.primitives.NativePrimitives",
     "channels-last": "native.channels_last.ChannelsLast",
     "fuse-kernels": "native.fusion.FuseKernels",

@@ -7184,6 +7184,106 @@ class ArrayPopGradOp(TableOp):
     if TYPE_CHECKING:
         def __init__(self, input: Value, array_out_grad: Value, out_grad: Value, index: int = -1, *, result_types: Types = None) -> None: ...
 
+class AttentionOp(TableOp):
+    """softmax(scores) times `v`, over the last two axes. The scores are `scale` q k^T, then `fill` where not `visible`, then plus `bias`. With `causal`, query i sees the keys up to i. `peak` and `total` are the softmax's shift and divisor."""
+    name = "pd_op.attention"
+    q = operand(0)
+    k = operand(1)
+    v = operand(2)
+    visible = operand(3)
+    bias = operand(4)
+    key = operand(5)
+    scale = attribute("scale")
+    fill = attribute("fill")
+    causal = attribute("causal")
+    dropout = attribute("dropout")
+    is_test = attribute("is_test")
+    out = result(0)
+    peak = result(1)
+    total = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, q: Value, k: Value, v: Value, visible: Value | None = ..., bias: Value | None = ..., key: Value | None = ..., scale: float = ..., fill: float = ..., causal: bool = ..., dropout: Scalar = ..., is_test: bool = ..., *, result_types: Types = None) -> None: ...
+
+class AttentionGradOp(TableOp):
+    """The gradient of `attention`."""
+    name = "pd_op.attention_grad"
+    q = operand(0)
+    k = operand(1)
+    v = operand(2)
+    visible = operand(3)
+    bias = operand(4)
+    key = operand(5)
+    out = operand(6)
+    peak = operand(7)
+    total = operand(8)
+    out_grad = operand(9)
+    scale = attribute("scale")
+    fill = attribute("fill")
+    causal = attribute("causal")
+    dropout = attribute("dropout")
+    is_test = attribute("is_test")
+    q_grad = result(0)
+    k_grad = result(1)
+    v_grad = result(2)
+    bias_grad = result(3)
+    if TYPE_CHECKING:
+        def __init__(self, q: Value, k: Value, v: Value, visible: Value | None = ..., bias: Value | None = ..., key: Value | None = ..., out: Value = ..., peak: Value = ..., total: Value = ..., out_grad: Value = ..., scale: float = ..., fill: float = ..., causal: bool = ..., dropout: Scalar = ..., is_test: bool = ..., *, result_types: Types = None) -> None: ...
+
+class AttentionAdjointOp(TableOp):
+    """The gradients of `attention` from that of its result, `y`, before broadcasts are summed. The last is that of the scores, with the keys first. `out`, `peak` and `total` must be what `attention` gave; they only save work."""
+    name = "pd_op.attention_adjoint"
+    q = operand(0)
+    k = operand(1)
+    v = operand(2)
+    y = operand(3)
+    out = operand(4)
+    peak = operand(5)
+    total = operand(6)
+    visible = operand(7)
+    bias = operand(8)
+    key = operand(9)
+    scale = attribute("scale")
+    fill = attribute("fill")
+    causal = attribute("causal")
+    dropout = attribute("dropout")
+    is_test = attribute("is_test")
+    of_q = result(0)
+    of_k = result(1)
+    of_v = result(2)
+    of_scores = result(3)
+    if TYPE_CHECKING:
+        def __init__(self, q: Value, k: Value, v: Value, y: Value, out: Value, peak: Value, total: Value, visible: Value | None = ..., bias: Value | None = ..., key: Value | None = ..., scale: float = ..., fill: float = ..., causal: bool = ..., dropout: Scalar = ..., is_test: bool = ..., *, result_types: Types = None) -> None: ...
+
+class AttentionAdjointGradOp(TableOp):
+    """The gradient of `attention_adjoint`."""
+    name = "pd_op.attention_adjoint_grad"
+    q = operand(0)
+    k = operand(1)
+    v = operand(2)
+    y = operand(3)
+    out = operand(4)
+    peak = operand(5)
+    total = operand(6)
+    visible = operand(7)
+    bias = operand(8)
+    key = operand(9)
+    of_q_grad = operand(10)
+    of_k_grad = operand(11)
+    of_v_grad = operand(12)
+    of_scores_grad = operand(13)
+    scale = attribute("scale")
+    fill = attribute("fill")
+    causal = attribute("causal")
+    dropout = attribute("dropout")
+    is_test = attribute("is_test")
+    q_grad = result(0)
+    k_grad = result(1)
+    v_grad = result(2)
+    y_grad = result(3)
+    bias_grad = result(4)
+    if TYPE_CHECKING:
+        def __init__(self, q: Value, k: Value, v: Value, y: Value, out: Value, peak: Value, total: Value, visible: Value | None = ..., bias: Value | None = ..., key: Value | None = ..., of_q_grad: Value | None = ..., of_k_grad: Value | None = ..., of_v_grad: Value | None = ..., of_scores_grad: Value | None = ..., scale: float = ..., fill: float = ..., causal: bool = ..., dropout: Scalar = ..., is_test: bool = ..., *, result_types: Types = None) -> None: ...
+
 class AbsOp(TableOp):
     """The magnitude."""
     name = "pd_op.abs"
@@ -8313,6 +8413,10 @@ OPS: tuple[type[TableOp], ...] = (
     SliceArrayGradOp,
     ArrayPopOp,
     ArrayPopGradOp,
+    AttentionOp,
+    AttentionGradOp,
+    AttentionAdjointOp,
+    AttentionAdjointGradOp,
     AbsOp,
     AbsGradOp,
     SignOp,

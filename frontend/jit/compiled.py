@@ -39,6 +39,7 @@ from xdsl_pir.passes.autodiff.choice import backward_emitter
 from xdsl_pir.passes.autodiff.linearity import nonlinear_pylayers
 from xdsl_pir.passes.entry import Entry
 from xdsl_pir.passes.inline_pylayer import inline_pylayers
+from xdsl_pir.passes.native.attention_patterns import fuse_attention
 from xdsl_pir.passes.prune import remove_unneeded
 from xdsl_pir.passes.roles import keep_in_forward
 from xdsl_pir.passes.split_training import split_for_speed
@@ -250,6 +251,8 @@ class CompiledProgram:
         A longer `wanted` goes on over the outputs. The outputs in `cuts` get no gradient but
         their seed."""
         module = self.module.clone()
+        if self.backend == "native":
+            fuse_attention(module)
         if role is Role.FORWARD:  # The call itself has run this forward before.
             drop_messages(list(ops_that_run(module.body.block)))
         entry = Entry(module.body.block)

@@ -9,6 +9,7 @@ unless they had to save something: a graph from ahead of a loop is not computed 
 from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
@@ -26,6 +27,7 @@ from xdsl_pir.ops.errors import OpError
 from xdsl_pir.ops.meta import compatible
 from xdsl_pir.passes.autodiff.backward import Found, differentiate
 from xdsl_pir.passes.autodiff.choice import backward_emitter
+from xdsl_pir.passes.native.attention_patterns import seen_as_fused
 
 from ..core.tensor import Tensor
 from .open_blocks import OpenPaths, ops_needed
@@ -89,7 +91,9 @@ class Differentiation:
         # A static program and a PyLayer's backward have no Python to give None, so keep zeros.
         is_backward = any(scope.is_backward for scope in recorder.scopes)
         tells = not (as_zeros or recorder.is_static_mode or is_backward)
-        found, _ = self.emit(outputs, seeds, sources, stopped, with_flags=tells)
+        found, _ = self.emit(
+            outputs, seeds, sources, stopped, with_flags=tells, is_final=not create_graph
+        )
         for present in dict.fromkeys(each.present for each in found if each and each.present):
             # A run in which a gradient is None is repeated eagerly.
             absent = self._emitter().call("logical_not", [present]).results[0]
@@ -129,11 +133,13 @@ class Differentiation:
         blocked: Sequence[SSAValue] = (),
         *,
         with_flags: bool,
+        is_final: bool,
         unchecked: Collection[SSAValue] = (),
     ) -> tuple[list[Found | None], set[SSAValue]]:
         """Each source's gradient, and the values that were computed on the way from them.
 
         No loop asks whether an earlier trip would have given the `unchecked` sources more.
+        Gradients that are final will not be differentiated again.
         """
         recorder, emitter = self._recorder, self._emitter()
         targets = [*map(recorder.value_of, outputs)]
@@ -141,7 +147,11 @@ class Differentiation:
         with gradients_stopped(self.untracked):
             origins = self._origins()
             sources, blocked = ([self._root(v, origins) for v in vs] for vs in (sources, blocked))
-            with gradients_stopped([value for value in blocked if isinstance(value, OpResult)]):
+            fuses = is_final and recorder.is_for_native and len(recorder.scopes) == 1
+            with (
+                gradients_stopped([value for value in blocked if isinstance(value, OpResult)]),
+                seen_as_fused(emitter.block, {*sources, *blocked}) if fuses else nullcontext(),
+            ):
                 paths = OpenPaths(recorder.open_blocks(), origins)
                 active = paths.between(sources, targets)
                 if len(recorder.scopes) > 1:

@@ -105,6 +105,8 @@ class Scope:
 
 class Recorder:
     is_static_mode = False
+    is_for_native = False
+    """Whether the native back end will run the program."""
 
     def __init__(self, plan: Plan | None = None, *, keeps_backwards: bool = False) -> None:
         self.plan = plan or Plan()

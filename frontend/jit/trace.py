@@ -120,6 +120,7 @@ class Trace:
         self._done: list[Change] = []
         """Assignments that the recording made for the first call, which need not repeat them."""
         self.snapshot = Snapshot([function, *objects_in(self.arguments)], is_of_function=True)
+        recorder.is_for_native = self.backend == "native"
         recorder.host.can_call = self.backend != "xla"
         recorder.host.can_try = recorder.host.can_call and tensors is not None
         try:

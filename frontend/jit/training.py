@@ -173,7 +173,7 @@ class Training:
         ]
         sources, tells = [value for _, value in ends], recorder.checks.are_possible
         found, passed = recorder.differentiation.emit(
-            outputs, seeds, sources, with_flags=tells, unchecked=dropped
+            outputs, seeds, sources, with_flags=tells, is_final=not create_graph, unchecked=dropped
         )
         self._passed |= passed
         if not retain_graph:
@@ -230,7 +230,7 @@ class Training:
         recorder = self._recorder
         sources = [*map(recorder.value_of, parameters)]
         found, passed = recorder.observer.unseen(
-            recorder.differentiation.emit, [loss], [None], sources, with_flags=True
+            recorder.differentiation.emit, [loss], [None], sources, with_flags=True, is_final=True
         )
         self._freed |= passed
         for gradient in cleared if any(found) else ():

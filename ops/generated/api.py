@@ -2423,6 +2423,22 @@ def array_pop_grad(input: Value, array_out_grad: Value, out_grad: Value, index: 
     """The gradient of `array_pop`."""
     return apply("array_pop_grad", input, array_out_grad, out_grad, index)
 
+def attention(q: Value, k: Value, v: Value, visible: Value | None, bias: Value | None, key: Value | None, scale: float, fill: float, causal: bool, dropout: Scalar, is_test: bool) -> tuple[Value, Value, Value]:
+    """softmax(scores) times `v`, over the last two axes. The scores are `scale` q k^T, then `fill` where not `visible`, then plus `bias`. With `causal`, query i sees the keys up to i. `peak` and `total` are the softmax's shift and divisor."""
+    return apply("attention", q, k, v, visible, bias, key, scale, fill, causal, dropout, is_test)
+
+def attention_grad(q: Value, k: Value, v: Value, visible: Value | None, bias: Value | None, key: Value | None, out: Value, peak: Value, total: Value, out_grad: Value, scale: float, fill: float, causal: bool, dropout: Scalar, is_test: bool) -> tuple[Value, Value, Value, Value]:
+    """The gradient of `attention`."""
+    return apply("attention_grad", q, k, v, visible, bias, key, out, peak, total, out_grad, scale, fill, causal, dropout, is_test)
+
+def attention_adjoint(q: Value, k: Value, v: Value, y: Value, out: Value, peak: Value, total: Value, visible: Value | None, bias: Value | None, key: Value | None, scale: float, fill: float, causal: bool, dropout: Scalar, is_test: bool) -> tuple[Value, Value, Value, Value]:
+    """The gradients of `attention` from that of its result, `y`, before broadcasts are summed. The last is that of the scores, with the keys first. `out`, `peak` and `total` must be what `attention` gave; they only save work."""
+    return apply("attention_adjoint", q, k, v, y, out, peak, total, visible, bias, key, scale, fill, causal, dropout, is_test)
+
+def attention_adjoint_grad(q: Value, k: Value, v: Value, y: Value, out: Value, peak: Value, total: Value, visible: Value | None, bias: Value | None, key: Value | None, of_q_grad: Value | None, of_k_grad: Value | None, of_v_grad: Value | None, of_scores_grad: Value | None, scale: float, fill: float, causal: bool, dropout: Scalar, is_test: bool) -> tuple[Value, Value, Value, Value, Value]:
+    """The gradient of `attention_adjoint`."""
+    return apply("attention_adjoint_grad", q, k, v, y, out, peak, total, visible, bias, key, of_q_grad, of_k_grad, of_v_grad, of_scores_grad, scale, fill, causal, dropout, is_test)
+
 def abs(x: Value) -> Value:
     """The magnitude."""
     return apply("abs", x)

@@ -1,8 +1,9 @@
 """The random generator, SplitMix64: element i of a draw depends only on the key and on i.
 
 So every back end and export computes the same numbers, in any order and on any number of threads.
-It is written twice: in ops for the lowerings, and in numpy for the kernels. A test holds the two
-together. An op that needs several independent draws numbers them as streams, from 1.
+It is written in ops for the lowerings, in numpy for the kernels, and in LLVM for attention's
+dropout. Tests hold the three together. An op that needs several independent draws numbers them
+as streams, from 1.
 """
 
 from __future__ import annotations
@@ -24,8 +25,8 @@ from .network import along
 from .primitives import integer
 from .sizes import positions
 
-_GOLDEN = 0x9E3779B97F4A7C15
-_ROUNDS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))
+GOLDEN = 0x9E3779B97F4A7C15
+ROUNDS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))
 """The mixing function: each round shifts the state onto itself, and multiplies it."""
 _MASK = 2**64 - 1
 _CHUNK = 1 << 13
@@ -38,7 +39,7 @@ def _signed(number: int) -> int:
     return (number + 2**63 & _MASK) - 2**63
 
 
-def _fraction_bits(dtype: DTypeLike) -> int:
+def fraction_bits(dtype: DTypeLike) -> int:
     return 53 if dtype == dtypes.float64 else 24
 
 
@@ -59,19 +60,19 @@ def top_bits(bits: Value, count: int) -> Value:
 
 
 def _mixed(state: Value) -> Value:
-    for shift, factor in _ROUNDS:
+    for shift, factor in ROUNDS:
         state = op.bitwise_xor(state, top_bits(state, 64 - shift))
         state = state if factor == 1 else state * _signed(factor)
     return state
 
 
 def advanced(key: Value) -> Value:
-    return _mixed(key + _signed(_GOLDEN))
+    return _mixed(key + _signed(GOLDEN))
 
 
 def random_bits(key: Value, seed: int, sizes: Sizes, stream: int = 1) -> Value:
     # The counter is a sum over the axes, so that no table of the result's size is needed.
-    counter, step = _mixed(_mixed(integer(seed or key)) + stream), integer(_signed(_GOLDEN))
+    counter, step = _mixed(_mixed(integer(seed or key)) + stream), integer(_signed(GOLDEN))
     for axis, size in reversed(list(enumerate(sizes))):
         counter, step = counter + along(positions(size) * step, axis, len(sizes)), step * size
     return _mixed(counter)
@@ -79,7 +80,7 @@ def random_bits(key: Value, seed: int, sizes: Sizes, stream: int = 1) -> Value:
 
 def fraction(bits: Value, dtype: DType) -> Value:
     """From 0 up to, but below, 1: in float64 if that is the dtype, and else in float32."""
-    count = _fraction_bits(dtype)
+    count = fraction_bits(dtype)
     wide = dtypes.float64 if dtype == dtypes.float64 else dtypes.float32
     return op.cast(top_bits(bits, count), wide) * 2.0**-count
 
@@ -88,18 +89,18 @@ def fraction(bits: Value, dtype: DType) -> Value:
 
 
 def _mixed_number(state: int) -> int:
-    for shift, factor in _ROUNDS:
+    for shift, factor in ROUNDS:
         state = ((state & _MASK) ^ (state & _MASK) >> shift) * factor
     return state & _MASK
 
 
 def next_key(key: int) -> int:
-    return _signed(_mixed_number(key + _GOLDEN))
+    return _signed(_mixed_number(key + GOLDEN))
 
 
 @cache
 def _counters() -> Array:
-    return np.arange(_CHUNK, dtype=np.uint64) * np.uint64(_GOLDEN)
+    return np.arange(_CHUNK, dtype=np.uint64) * np.uint64(GOLDEN)
 
 
 class SplitMix:
@@ -113,11 +114,11 @@ class SplitMix:
         start, result = _mixed_number(self._key + self._streams), np.empty(size, dtype)
         flat, (states, spares) = result.reshape(-1), np.empty((2, _CHUNK), np.uint64)
         # The last round leaves the top 31 bits as they are.
-        rounds = _ROUNDS if count > 31 else _ROUNDS[:-1]
+        rounds = ROUNDS if count > 31 else ROUNDS[:-1]
         for first in range(0, flat.size, _CHUNK):
             length = min(_CHUNK, flat.size - first)
             state, spare = states[:length], spares[:length]
-            np.add(_counters()[:length], np.uint64(start + first * _GOLDEN & _MASK), out=state)
+            np.add(_counters()[:length], np.uint64(start + first * GOLDEN & _MASK), out=state)
             for shift, factor in rounds:
                 state ^= np.right_shift(state, np.uint64(shift), out=spare)
                 state *= np.uint64(factor)
@@ -126,7 +127,7 @@ class SplitMix:
         return result
 
     def random(self, size: int | Ints, dtype: DTypeLike = np.float64) -> Array:
-        drawn = self._top_bits(size, count := _fraction_bits(dtype), dtype)
+        drawn = self._top_bits(size, count := fraction_bits(dtype), dtype)
         drawn *= 2.0**-count
         return drawn
 

@@ -58,6 +58,8 @@ _LARGE_BYTES = 1 << 16
 """From this size on, it matters how long a tensor lives."""
 
 _COMPUTES = (Kind.ELEMENTWISE, Kind.REDUCTION)
+_GLUE = pir.CombineOp | pir.NoneOp
+"""They stand for a list of operands, or for an absent one."""
 
 Kinds = dict[object, Kind | None]
 
@@ -80,16 +82,14 @@ class FuseKernels(ModulePass):
         def copied(value: SSAValue, user: Operation) -> bool:
             if kinds.get(value.owner) is Kind.CONSTANT:
                 return kinds.get(user) in _COMPUTES
-            return kinds.get(value.owner) is Kind.VIEW or isinstance(value.owner, pir.CombineOp)
+            return kinds.get(value.owner) is Kind.VIEW or isinstance(value.owner, _GLUE)
 
         # 2. Group the ops. Each group becomes a kernel, with clones of its views and constants.
         for members in [group for block in blocks for group in _Grouping(block, kinds).kernels()]:
             outline(FusedOp, members, copied)
         # 3. Drop the views and constants of which only those clones are still used.
         for child in reversed(ops):
-            is_copied = kinds[child] in (Kind.CONSTANT, Kind.VIEW) or isinstance(
-                child, pir.CombineOp
-            )
+            is_copied = kinds[child] in (Kind.CONSTANT, Kind.VIEW) or isinstance(child, _GLUE)
             if child.parent and is_copied and child.results[0].first_use is None:
                 discard(child)
 

@@ -14,8 +14,12 @@ from xdsl.ir import Operation
 
 from xdsl_pir.dialects.pd_op.boundary import DenseOp
 from xdsl_pir.dialects.pd_op.table_op import OpCall
+from xdsl_pir.dialects.types import is_none
 from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.families.tiled_attention import Scoring
+from xdsl_pir.ops.lib.splitmix import uses_pcg64
 from xdsl_pir.ops.registry import OpDef
+from xdsl_pir.ops.symbolic import has_symbols, hint, same
 
 from .codegen.elementwise import GENERATORS
 from .geometry import reduction_split, slides_of
@@ -23,6 +27,8 @@ from .tensors import FLOATS, dtype_of, is_native_tensor, name_of, shape_of, size
 
 _LONGEST_WINDOW = 16
 _WIDEST_PANEL = 64
+LEAST_QUERIES, MOST_FEATURES = 8, 512
+"""Attention has a lane for each query, so a step of decoding is better done by plain ops."""
 MOST_PLANES = 4
 """An image with so few channels is read as it lies, channels first."""
 
@@ -169,6 +175,28 @@ def _covers_row_write(op: OpCall) -> bool:
     return adds or op.argument("combine") == "assign"
 
 
+def _covers_attention(op: OpCall) -> bool:
+    """Only q, k and v say how many queries and keys there are, and v widens no batch."""
+    q, k, v, visible, bias, key = map(op.argument, ("q", "k", "v", "visible", "bias", "key"))
+    how, (queries, features) = Scoring._make(map(op.argument, Scoring._fields)), shape_of(q)[-2:]
+    keys, value_features = shape_of(v)[-2:]
+    out, peak = op.results[:2] if name_of(op) == "attention" else map(op.argument, ("y", "peak"))
+    *batch, rows, _ = shape_of(peak)
+    if not same((*batch, rows, shape_of(k)[-2]), (*shape_of(out)[:-2], queries, keys)):
+        return False
+    if how.drops and (how.dropout >= 1 or uses_pcg64() or is_none(key.type)):
+        return False
+    floats = [q] if is_none(bias.type) else [q, bias]
+    return (
+        all(dtype_of(each) == dtype_of(q) in FLOATS for each in floats)
+        and (is_none(visible.type) or dtype_of(visible) == dtypes.bool_)
+        and (is_none(key.type) or dtype_of(key) == dtypes.int64)
+        and not has_symbols((features, value_features))
+        and max(features, value_features) <= MOST_FEATURES
+        and hint(queries) >= LEAST_QUERIES
+    )
+
+
 LOOP_NESTS = {
     "sum": Support(Kind.REDUCTION, _covers_reduction),
     "max": Support(Kind.REDUCTION, _covers_reduction),
@@ -193,6 +221,8 @@ LOOP_NESTS = {
     "put_along_axis": Support(Kind.UNFUSED, _covers_put, reads_strides=True),
     "scatter_nd_add": Support(Kind.UNFUSED, _covers_row_scatter, reads_strides=True),
     "scatter_rows": Support(Kind.UNFUSED, _covers_row_write),
+    "attention": Support(Kind.UNFUSED, _covers_attention, reads_strides=True, repeats=True),
+    "attention_adjoint": Support(Kind.UNFUSED, _covers_attention, reads_strides=True, repeats=True),
     "iota": Support(Kind.ANCHOR),
     "concat": Support(Kind.UNFUSED, reads_strides=True),
 }

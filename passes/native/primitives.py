@@ -36,6 +36,7 @@ from ..lowering.legalize import legalize
 from ..lowering.target import Target
 from . import index_rewrites, network_rewrites, recurrences  # noqa: F401 (they fill the table of rewrites)
 from .accumulation import add_in_place
+from .attention_patterns import fuse_attention
 from .hoisting import hoist_products
 from .kinds import kind_of, support_of
 from .open_sizes import simplify_sizes
@@ -57,6 +58,7 @@ class NativePrimitives(ModulePass):
         for child in op.walk():
             if isinstance(child, pd_op.TableOp):
                 child.attributes = {}
+        fuse_attention(op)
         _to_primitives(op)
         _transpose_once(op)
         simplify_sizes(op)

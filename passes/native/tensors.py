@@ -6,7 +6,7 @@ from xdsl.ir import Attribute, Operation, SSAValue
 
 from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.pd_op.table_op import OpCall
-from xdsl_pir.dialects.types import ListType, is_tensor, tensor_meta
+from xdsl_pir.dialects.types import ListType, is_none, is_tensor, tensor_meta
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.meta import Shape
 
@@ -54,9 +54,9 @@ def is_native_tensor(type_: Attribute) -> bool:
 
 
 def tensors_of(op: Operation) -> list[SSAValue]:
-    """The operands, with the items of a list in its place."""
+    """The operands, with the items of a list in its place, and without the absent ones."""
     found: list[SSAValue] = []
     for value in op.operands:
         is_list = isinstance(value.type, ListType) and isinstance(value.owner, pir.CombineOp)
         found += value.owner.operands if is_list else (value,)  # type: ignore[union-attr]
-    return found
+    return [value for value in found if not is_none(value.type)]

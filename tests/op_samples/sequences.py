@@ -146,6 +146,33 @@ sample(
 )
 sample("flash_attn", *normal(3, 1, 3, 2, 2), None, None, A(7), dropout=0.4, return_softmax=True)
 
+HEADS = normal(2, 9, 2), normal(1, 3, 2), normal(2, 3, 1)
+SCORING = {"scale": 0.7, "fill": -2.0, "causal": True, "dropout": 0.4}
+SEEN, BIAS = A([True, False, True]), normal(9, 3)
+
+
+def weights_of(q, k, seen, bias):
+    odds = np.exp(np.where(seen, 0.7 * q @ k.mT, -2) + bias) * np.tri(*bias.shape)
+    return odds / odds.sum(2, keepdims=True)
+
+
+sample(
+    "attention",
+    *(*HEADS, SEEN, BIAS),
+    is_test=True,
+    expect=lambda q, k, v, seen, bias, _: weights_of(q, k, seen, bias) @ v,
+    **SCORING,
+)
+sample("attention", *HEADS, None, None, A(5), is_test=False, **SCORING)
+Q, K, V, Y = normal(4, 2, 3, 2)
+FEW = weights_of(Q, K, SEEN, BIAS[:3])
+sample(
+    "attention_adjoint",
+    *(Q, K, V, Y, FEW @ V, normal(2, 3, 1), normal(2, 3, 1), SEEN, BIAS[:3]),
+    is_test=True,
+    **SCORING,
+)
+
 ODDS = A([[0.1, 0.6, 0.3], [0.5, 0.2, 0.3]])
 sample(
     "top_p_sampling",

@@ -23,7 +23,6 @@ from ...tensor._arguments import (
     converted,
     into,
     listed,
-    scalar,
     tensor_of,
 )
 from ...tensor.creation import arange
@@ -295,19 +294,17 @@ def scaled_dot_product_attention(
     if enable_gqa and 1 < shared < heads and heads % shared == 0:
         key, value = (part.repeat_interleave(heads // shared, -2) for part in (key, value))
     query, key, value = (part.swapaxes(-2, -3) for part in (query, key, value))
-    scores = _C_ops.matmul(
-        query * (query.shape[-1] ** -0.5 if scale is None else scale), key, False, True
-    )
-    never = scalar(-math.inf, scores.dtype)
-    if is_causal:
-        scores = _C_ops.where(
-            _C_ops.full(scores.shape[-2:], True, dtypes.bool_).tril(), scores, never
-        )
-    if attn_mask is not None and attn_mask.dtype == dtypes.bool_:
-        scores = _C_ops.where(attn_mask, scores, never)
-    elif attn_mask is not None:
-        scores = scores + converted(attn_mask, scores.dtype)
-    return (dropout(_C_ops.softmax(scores), dropout_p, training=training) @ value).swapaxes(-2, -3)
+    if not isinstance(dropout_p, Tensor) and not 0 <= dropout_p <= 1:
+        raise OpError(f"dropout: p must be between 0 and 1, not {dropout_p}")
+    if isinstance(factor := query.shape[-1] ** -0.5 if scale is None else scale, Tensor):
+        query, factor = query * factor, 1.0
+    masks = attn_mask, None
+    if attn_mask is not None and attn_mask.dtype != dtypes.bool_:
+        masks = None, converted(attn_mask, query.dtype)
+    drops = training and (isinstance(dropout_p, Tensor) or dropout_p > 0)
+    how = factor, -math.inf, bool(is_causal), dropout_p, not training
+    out, _, _ = call("attention", query, key, value, *masks, next_key() if drops else None, *how)
+    return out.swapaxes(-2, -3)
 
 
 def dropout3d(

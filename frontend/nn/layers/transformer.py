@@ -44,7 +44,7 @@ class MultiHeadAttention(Layer):
         )
 
     def _heads(self, x: Tensor) -> Tensor:
-        return x.reshape([0, 0, self.num_heads, self.head_dim]).swapaxes(1, 2)
+        return x.reshape([0, 0, self.num_heads, self.head_dim])
 
     def forward(
         self,
@@ -56,14 +56,20 @@ class MultiHeadAttention(Layer):
         """A float mask is added to the scores. Any other is 0 where attention may not go."""
         keys = self._heads(self.k_proj(query if key is None else key))
         values = self._heads(self.v_proj(query if value is None else value))
-        scores = (self._heads(self.q_proj(query)) * self.head_dim**-0.5).matmul(keys, False, True)
+        queries, weights = self._heads(self.q_proj(query)), None
         if attn_mask is not None:
             is_additive = attn_mask.dtype in dtypes.FLOATS
-            scores = scores + (attn_mask if is_additive else (attn_mask == 0) * _MASKED).astype(
-                scores.dtype
-            )
-        weights = F.dropout(F.softmax(scores), self.dropout, training=self.training)
-        out = self.out_proj((weights @ values).swapaxes(1, 2).reshape([0, 0, self.embed_dim]))
+            attn_mask = attn_mask if is_additive else (attn_mask == 0) * _MASKED
+        if self.need_weights:
+            queries, keys, values = (each.swapaxes(1, 2) for each in (queries, keys, values))
+            scores = (queries * self.head_dim**-0.5).matmul(keys, False, True)
+            scores = scores if attn_mask is None else scores + attn_mask.astype(scores.dtype)
+            weights = F.dropout(F.softmax(scores), self.dropout, training=self.training)
+            mixed = (weights @ values).swapaxes(1, 2)
+        else:
+            how = attn_mask, self.dropout, False, self.training
+            mixed = F.scaled_dot_product_attention(queries, keys, values, *how)
+        out = self.out_proj(mixed.reshape([0, 0, self.embed_dim]))
         return (out, weights) if self.need_weights else out
 
 

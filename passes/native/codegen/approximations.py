@@ -103,16 +103,38 @@ def _scaled(x: Register, n: Register) -> Register:
     return x.code.call(x.type, name, x, n, x, f"i{lanes} -1", "i32 4")
 
 
-def exp(x: Register) -> Register:
+def _exp_near_zero(r: Register) -> Register:
+    return _fma(_fma(_series(r), r, 1), r, 1)
+
+
+def _underflow(x: Register) -> float:
     form = _FORMATS[x.type.bits]
-    underflow = -(form.bias + form.fraction_bits + 1) * math.log(2)
-    rounded, r = _reduce(_at_least(_at_most(x, form.overflow), underflow))
-    near_one = _fma(_fma(_series(r), r, 1), r, 1)
+    return -(form.bias + form.fraction_bits + 1) * math.log(2)
+
+
+def exp(x: Register) -> Register:
+    rounded, r = _reduce(_at_least(_at_most(x, _FORMATS[x.type.bits].overflow), _underflow(x)))
+    near_one = _exp_near_zero(r)
     if x.type.lanes * x.type.bits >= 512 and x.code.module.machine.has("avx512f"):
         return _scaled(near_one, rounded - _rounder(x))
     # In two steps, the scaling reaches the subnormal numbers and infinity by itself.
     half = (n := _bits(rounded)) >> 1
     return near_one * _two_to(half) * _two_to(n - half)
+
+
+def vanishing_exponent(model: Register) -> float:
+    """From here down, `exp_below_zero` gives 0."""
+    if model.code.module.machine.flushes_subnormals:
+        return -_FORMATS[model.type.bits].bias * math.log(2)
+    return _underflow(model) - 1
+
+
+def exp_below_zero(x: Register) -> Register:
+    """For x <= 0, in a kernel without subnormal numbers. There one step of scaling is enough."""
+    if not x.code.module.machine.flushes_subnormals:
+        return exp(x)
+    rounded, r = _reduce(_at_least(x, vanishing_exponent(x)))
+    return _exp_near_zero(r) * _two_to(_bits(rounded))
 
 
 def expm1(x: Register) -> Register:

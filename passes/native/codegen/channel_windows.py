@@ -21,6 +21,7 @@ from .code import Index, Pointer, Register, Type, Variable
 from .elementwise import add, maximum
 from .kernel import Kernel, Launch, Row
 from .nests import MOST_FLOAT32_TERMS
+from .subnormals import without_subnormals
 from .sweeps import (
     Block,
     Epilogue,
@@ -29,7 +30,6 @@ from .sweeps import (
     Sweep,
     lanes_within,
     overlapping,
-    without_subnormals,
 )
 from .windows import counted_length
 

@@ -7,6 +7,7 @@ from xdsl_pir.dialects.pd_op.table_op import OpCall
 from ..geometry import is_depthwise
 from ..kinds import Kind
 from ..tensors import name_of
+from . import attention
 from .channel_windows import Depthwise, Pool, emit_sum_of_pixels
 from .convolutions import Convolution, FilterAdjoint
 from .indexing import emit_gather, emit_row_scatter, emit_row_write, emit_scatter
@@ -59,6 +60,8 @@ _EMITTERS: dict[str, Callable[[Kernel, OpCall], list[Launch]]] = {
     "put_along_axis": emit_scatter,
     "scatter_nd_add": emit_row_scatter,
     "scatter_rows": emit_row_write,
+    "attention": lambda kernel, op: attention.Forward(kernel, op).emit(),
+    "attention_adjoint": lambda kernel, op: attention.Adjoint(kernel, op).emit(),
     "iota": emit_iota,
     "concat": emit_concat,
 }

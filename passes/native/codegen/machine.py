@@ -1,10 +1,17 @@
 """The processor that code is made for."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
 from xdsl_pir.ops.errors import PirError
+
+
+def _keeps_subnormals() -> bool:
+    chosen = os.environ.get("XDSL_PIR_SUBNORMALS") or "flush"
+    if chosen not in ("flush", "keep"):
+        raise PirError(f"XDSL_PIR_SUBNORMALS must be flush or keep, not {chosen!r}")
+    return chosen == "keep"
 
 
 @dataclass(frozen=True)
@@ -12,6 +19,7 @@ class Machine:
     triple: str
     cpu: str
     features: str
+    keeps_subnormals: bool = field(default_factory=_keeps_subnormals)
 
     def has(self, feature: str) -> bool:
         return f"+{feature}" in self.features.split(",")
@@ -34,17 +42,22 @@ class Machine:
         return self.has("avx512vnni" if self.vector_bytes == 64 else "avxvnni")
 
     @property
+    def flushes_subnormals(self) -> bool:
+        """Whether products count them as zero."""
+        return self.is_x86 and not self.keeps_subnormals
+
+    @property
     def has_cheap_masks(self) -> bool:
         return self.vector_bytes == 64
 
 
 def host() -> Machine:
     """This processor, less the vectors wider than `XDSL_PIR_VECTOR_BITS`."""
-    return _host(os.environ.get("XDSL_PIR_VECTOR_BITS") or "512")
+    return _host(os.environ.get("XDSL_PIR_VECTOR_BITS") or "512", _keeps_subnormals())
 
 
 @cache
-def _host(most_bits: str) -> Machine:
+def _host(most_bits: str, keeps_subnormals: bool) -> Machine:
     import llvmlite.binding as llvm
 
     too_wide = {"512": (), "256": ("avx512", "avx10"), "128": ("avx", "fma", "f16c", "vaes", "vp")}
@@ -54,4 +67,4 @@ def _host(most_bits: str) -> Machine:
         f"{'+' if present and not name.startswith(too_wide[most_bits]) else '-'}{name}"
         for name, present in sorted(llvm.get_host_cpu_features().items())
     )
-    return Machine(llvm.get_process_triple(), llvm.get_host_cpu_name(), features)
+    return Machine(llvm.get_process_triple(), llvm.get_host_cpu_name(), features, keeps_subnormals)

@@ -21,6 +21,7 @@ from ..geometry import slides_of
 from ..tensors import shape_of
 from .code import I64, POINTER, Function, Index, Pointer, Register, Type, Variable
 from .kernel import Kernel, Launch
+from .subnormals import without_subnormals
 from .sweeps import (
     Block,
     Epilogue,
@@ -29,7 +30,6 @@ from .sweeps import (
     Sweep,
     allocate_zeros,
     overlapping,
-    without_subnormals,
 )
 
 _BLOCK_ELEMENTS, _LEAST_BLOCK, _MOST_BLOCK = 4096, 48, 192

@@ -30,6 +30,7 @@ from .code import (
 )
 from .kernel import Kernel, Launch, Row, Strided, load_vector, offset_of, varies
 from .micro_kernels import MicroKernel, define_micro_kernel, define_transpose
+from .subnormals import without_subnormals
 
 STRETCH = 256
 """Of the inner axis."""
@@ -157,7 +158,7 @@ class Product(ABC):
         tiles = kernel.allocate(self.element, most_rows * width * (group if keeps_sums else 1))
         pitch = width + lanes * self.packs_past_rows
         packed = kernel.allocate(self.element, (self.most_stretch + lanes) * pitch)
-        with code.loop(kernel.begin, kernel.end) as unit:
+        with without_subnormals(code), code.loop(kernel.begin, kernel.end) as unit:
             batch = 0 if same(self.batches, 1) else unit // (blocks * groups)
             top = 0 if same(blocks, 1) else unit // groups % blocks * block_rows
             start = 0 if same(groups, 1) else unit % groups * (group * width)

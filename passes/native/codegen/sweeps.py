@@ -20,12 +20,11 @@ from xdsl_pir.ops.families.channels_last import BYTE_OFFSET
 from xdsl_pir.ops.symbolic import hint, same
 
 from ..tensors import dtype_of, shape_of
-from .code import I32, VOID, Function, Index, Pointer, Register, Type, stored_type
+from .code import VOID, Function, Index, Pointer, Register, Type, stored_type
 from .kernel import Kernel, Row, Strided, cycles_of, offset_of
 
 _LONGEST_UNROLLED_EPILOGUE = 11
 """In cycles for a vector. A longer one is a loop, to which the tile's trip to memory is little."""
-_FLUSH_TO_ZERO, _SUBNORMALS_ARE_ZERO = 1 << 15, 1 << 6
 _LINE_BITS, _MOST_PREFETCHES = 512, 16
 
 
@@ -151,21 +150,6 @@ def allocate_zeros(kernel: Kernel, element: Type, count: int) -> Pointer:
         "i1 false",
     )
     return zeros
-
-
-@contextmanager
-def without_subnormals(code: Function) -> Iterator[None]:
-    """On x86 they count as zero in here. Trained networks have thousands among their weights, and
-    on Intel's processors a product with one takes a detour through microcode."""
-    if not code.module.machine.is_x86:
-        yield
-        return
-    usual, flushing = (code.allocate(I32, 1) for _ in range(2))
-    code.call(VOID, "llvm.x86.sse.stmxcsr", usual.address)
-    flushing.store(usual.load() | _FLUSH_TO_ZERO | _SUBNORMALS_ARE_ZERO)
-    code.call(VOID, "llvm.x86.sse.ldmxcsr", flushing.address)
-    yield
-    code.call(VOID, "llvm.x86.sse.ldmxcsr", usual.address)
 
 
 @contextmanager

@@ -22,7 +22,8 @@ from ..tensors import dtype_of, shape_of
 from .code import I1, I64, POINTER, Function, Index, Pointer, Register, Type, Variable, stored_type
 from .kernel import Kernel, Launch, Row
 from .packed_products import accumulate, most_tile_height
-from .sweeps import Routine, Stream, allocate_zeros, lanes_within, overlapping, without_subnormals
+from .subnormals import without_subnormals
+from .sweeps import Routine, Stream, allocate_zeros, lanes_within, overlapping
 
 _AREA = POINTS * POINTS
 _BLOCK, _CACHED_WEIGHTS = 12, 1 << 17
