@@ -31,6 +31,8 @@ PLACES = {"numpy": "cpu", "llvm": "cpu", "xla": "device"}
 
 OFFSETS, ARENA_BYTES = "offsets", "arena_bytes"
 """What `plan-buffers` writes on the ops of a function, and on the function."""
+DONORS = "donors"
+"""What `donate-buffers` writes on a function."""
 
 
 class OutlinedOp(IRDLOperation):

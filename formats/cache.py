@@ -24,7 +24,7 @@ _ENTRY = re.compile(r"[0-9a-f]{64}\.(code|outline|variant)")
 
 _COMPILER_FOLDERS = ("ops", "dialects", "passes", "formats", "interpreter")
 _LIBRARIES = ("xdsl", "numpy", "ml_dtypes", "llvmlite")
-_HARMLESS_SETTINGS = ("XDSL_PIR_CACHE", "XDSL_PIR_COMPILE", "XDSL_PIR_THREADS")
+_HARMLESS_SETTINGS = ("XDSL_PIR_CACHE", "XDSL_PIR_COMPILE", "XDSL_PIR_EAGER", "XDSL_PIR_THREADS")
 
 
 def key_of(kind: str, *parts: object) -> str:

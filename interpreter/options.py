@@ -33,6 +33,9 @@ class Options:
     defers: bool = False
     """Runs may go to numpy while a child process compiles, and change to better code later. Their
     rounding then depends on the time."""
+    donates: bool = False
+    """An update may be written over the argument of the same name, and is then that very array.
+    No other argument may overlap it. A run that fails or is interrupted writes all or none."""
     original: Original | None = None
     """What the module was read from, if nothing has changed it."""
 
@@ -43,8 +46,9 @@ class Executable(Protocol):
     def __call__(self, arguments: Sequence[Data]) -> list[Data]:
         """From a value for each of `sources_of(module)` to one for each of `sinks_of(module)`.
 
-        Arguments have the declared types, and are never written to. A result may be one of them,
-        a view of one, or a read-only constant. Calls are independent, also across threads.
+        Arguments have the declared types, and are never written to unless they are donated. A
+        result may be one of them, a view of one, or a read-only constant.
+        Calls are independent, also across threads.
         """
         ...
 

@@ -38,6 +38,7 @@ _CLASSES = {
     "channels-last": "native.channels_last.ChannelsLast",
     "fuse-kernels": "native.fusion.FuseKernels",
     "outline-native": "native.outlining.OutlineNative",
+    "donate-buffers": "native.donation.DonateBuffers",
     "plan-buffers": "native.buffers.PlanBuffers",
     "lower-native": "native.pipeline.LowerNative",
     "pd-op-to-kernel": "pd_op_to_kernel.PdOpToKernel",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from xdsl_pir.ops import dtypes
 
@@ -14,12 +14,16 @@ from ..tensor._arguments import common_dtype, converted
 ParamsGrads: TypeAlias = Sequence[tuple[Tensor, Tensor]]
 
 
+class Limit(NamedTuple):
+    """`function(gradient, *args)` clips one gradient, element by element."""
+
+    function: Callable[..., Tensor]
+    args: tuple[Tensor | float, ...]
+
+
 def _is_clipped(parameter: Tensor) -> bool:
-    return getattr(parameter, "need_clip", True)
-
-
-def _clipped(params_grads: ParamsGrads, clip: Callable[[Tensor], Tensor]) -> ParamsGrads:
-    return [(p, clip(gradient) if _is_clipped(p) else gradient) for p, gradient in params_grads]
+    """A failed `getattr` on a tensor is slow, as its error looks for a similar name."""
+    return vars(parameter).get("need_clip", getattr(type(parameter), "need_clip", True))
 
 
 def total_norm(gradients: Sequence[Tensor], order: float = 2.0) -> Tensor:
@@ -30,30 +34,59 @@ def total_norm(gradients: Sequence[Tensor], order: float = 2.0) -> Tensor:
     return _C_ops.stack([converted(g, dtype).norm(order) for g in gradients]).norm(order)
 
 
-def _limiting(gradients: Sequence[Tensor], limit: float) -> Callable[[Tensor], Tensor]:
+def _limiting(gradients: Sequence[Tensor], limit: float) -> Limit:
     factor = limit / total_norm(gradients).clip(limit)
-    return lambda gradient: gradient * converted(factor, gradient.dtype)
+    return Limit(_scaled, (factor,))
 
 
-class ClipGradByValue:
+def _scaled(gradient: Tensor, factor: Tensor) -> Tensor:
+    return gradient * converted(factor, gradient.dtype)
+
+
+class _Clip:
+    """Measures the gradients first and limits them later, so an optimizer can fuse the limiting."""
+
+    def __call__(self, params_grads: ParamsGrads) -> ParamsGrads:
+        pairs = zip(params_grads, self._limits_of(params_grads))
+        return [(p, limit.function(g, *limit.args) if limit else g) for (p, g), limit in pairs]
+
+    def _limits_of(self, params_grads: ParamsGrads) -> list[Limit | None]:
+        gradients = [gradient for parameter, gradient in params_grads if _is_clipped(parameter)]
+        limits = iter(self._limits(gradients) if gradients else ())
+        return [next(limits) if _is_clipped(parameter) else None for parameter, _ in params_grads]
+
+    def _limits(self, gradients: Sequence[Tensor]) -> list[Limit]:
+        raise NotImplementedError
+
+
+def clip_later(
+    clip: Callable[[ParamsGrads], ParamsGrads] | None, params_grads: ParamsGrads
+) -> list[tuple[Tensor, Tensor, Limit | None]]:
+    """Each parameter and its gradient, with what is left of the clipping."""
+    if isinstance(clip, _Clip) and type(clip).__call__ is _Clip.__call__:
+        return [(*pair, limit) for pair, limit in zip(params_grads, clip._limits_of(params_grads))]
+    return [(*pair, None) for pair in (params_grads if clip is None else clip(params_grads))]
+
+
+class ClipGradByValue(_Clip):
     def __init__(self, max: float, min: float | None = None) -> None:
         self.max, self.min = max, -max if min is None else min
 
-    def __call__(self, params_grads: ParamsGrads) -> ParamsGrads:
-        return _clipped(params_grads, lambda gradient: gradient.clip(self.min, self.max))
+    def _limits(self, gradients: Sequence[Tensor]) -> list[Limit]:
+        return [Limit(Tensor.clip, (self.min, self.max))] * len(gradients)
 
 
-class ClipGradByNorm:
+class ClipGradByNorm(_Clip):
     """Limits the norm of each gradient."""
 
     def __init__(self, clip_norm: float) -> None:
         self.clip_norm = clip_norm
 
-    def __call__(self, params_grads: ParamsGrads) -> ParamsGrads:
-        return _clipped(params_grads, lambda g: _limiting([g], self.clip_norm)(g))
+    def _limits(self, gradients: Sequence[Tensor]) -> list[Limit]:
+        return [_limiting([gradient], self.clip_norm) for gradient in gradients]
 
 
-class ClipGradByGlobalNorm:
+class ClipGradByGlobalNorm(_Clip):
     """Limits the norm of all gradients together."""
 
     def __init__(
@@ -61,10 +94,5 @@ class ClipGradByGlobalNorm:
     ) -> None:
         self.clip_norm = clip_norm
 
-    def __call__(self, params_grads: ParamsGrads) -> ParamsGrads:
-        gradients = [gradient for parameter, gradient in params_grads if _is_clipped(parameter)]
-        return (
-            _clipped(params_grads, _limiting(gradients, self.clip_norm))
-            if gradients
-            else params_grads
-        )
+    def _limits(self, gradients: Sequence[Tensor]) -> list[Limit]:
+        return [_limiting(gradients, self.clip_norm)] * len(gradients)

@@ -18,9 +18,10 @@ from ..core.engine import has_had_backward
 from ..core.names import unique_name
 from ..core.state import beside_program, modes, state
 from ..core.tensor import Tensor, wrap
-from ..nn.clip import ParamsGrads
-from ..regularizer import L2Decay
+from ..nn.clip import Limit, ParamsGrads, clip_later
+from ..regularizer import L1Decay, L2Decay
 from ..tensor._arguments import Name, converted
+from .fusion import is_elementwise, run_fused
 from .lr import LRScheduler
 
 Penalty: TypeAlias = Callable[[Tensor], Tensor]
@@ -200,15 +201,34 @@ class Optimizer:
             by_clip.setdefault(self._options(pair[0])["grad_clip"], []).append(pair)
         with modes(grad_enabled=False, autocast=None):
             for clip, pairs in by_clip.items():
-                for parameter, gradient in pairs if clip is None else clip(pairs):
-                    options = self._options(parameter)
-                    if (penalty := self._penalty(parameter, options)) is not None:
-                        gradient = gradient + penalty(parameter)
-                    own = own_option(parameter, "_optimize_attr")
-                    own = own or own_option(parameter, "optimize_attr") or {}
-                    factor = options["learning_rate"] * own.get("learning_rate", 1.0)
-                    rate = self._rate if factor == 1 else self._rate * factor
-                    self._update(parameter, gradient, rate, options)
+                for parameter, gradient, limit in clip_later(clip, pairs):
+                    self._step_one(parameter, gradient, limit)
+
+    def _step_one(self, parameter: Tensor, gradient: Tensor, limit: Limit | None) -> None:
+        options = self._options_now(parameter)
+        own = own_option(parameter, "_optimize_attr") or own_option(parameter, "optimize_attr")
+        factor = options["learning_rate"] * (own or {}).get("learning_rate", 1.0)
+        rate = self._rate if factor == 1 else self._rate * factor
+        penalty, decay, term = self._penalty(parameter, options), None, None
+        if isinstance(penalty, L1Decay | L2Decay) and type(penalty) in (L1Decay, L2Decay):
+            decay = type(penalty), penalty.coeff
+        elif penalty is not None:  # It may be anything, and so is computed apart.
+            term = penalty(parameter)
+
+        def update() -> None:
+            total = gradient if limit is None else limit.function(gradient, *limit.args)
+            if penalty is not None:
+                total = total + (penalty(parameter) if term is None else term)
+            self._update(parameter, total, rate, options)
+
+        clipping = () if limit is None else (limit.function, *limit.args)
+        given = gradient, rate, term, options, *(decay or ()), *clipping
+        if not (is_elementwise(self._update) and run_fused(update, self, parameter, given)):
+            update()
+
+    def _options_now(self, parameter: Tensor) -> Options:
+        """With those that a user's functions decide in each step."""
+        return self._options(parameter)
 
     def _options(self, parameter: Tensor) -> Options:
         return self._options_by_id.get(id(parameter), self._defaults)

@@ -8,6 +8,7 @@ from .. import _C_ops
 from .._lacking import refuse_options
 from ..core.tensor import Tensor
 from ..tensor._arguments import Name, converted
+from .fusion import elementwise
 from .lr import LRScheduler
 from .optimizer import Clip, Decay, Optimizer, Options, Parameters, Penalty, own_option
 
@@ -26,6 +27,7 @@ class SGD(Optimizer):
     ) -> None:
         super().__init__(learning_rate, parameters, weight_decay, grad_clip, name, multi_precision)
 
+    @elementwise
     def _update(self, parameter: Tensor, gradient: Tensor, rate: Tensor, options: Options) -> None:
         master = self._master(parameter)
         _C_ops.sgd_(parameter, rate, gradient, master, master is not None)
@@ -57,6 +59,7 @@ class Momentum(Optimizer):
             rescale_grad=rescale_grad,
         )
 
+    @elementwise
     def _update(self, parameter: Tensor, gradient: Tensor, rate: Tensor, options: Options) -> None:
         velocity, master = self._accumulator("velocity", parameter), self._master(parameter)
         _C_ops.momentum_(
@@ -103,6 +106,7 @@ class Adam(Optimizer):
             amsgrad=amsgrad,
         )
 
+    @elementwise
     def _update(self, parameter: Tensor, gradient: Tensor, rate: Tensor, options: Options) -> None:
         self._step(_C_ops.adam_, parameter, gradient, rate, options)
 
@@ -173,6 +177,13 @@ class AdamW(Adam):
     def _penalty(self, parameter: Tensor, options: Options) -> Penalty | None:
         return own_option(parameter, "regularizer")
 
+    def _options_now(self, parameter: Tensor) -> Options:
+        return self._options(parameter) | {
+            "lr_ratio": self._lr_ratio(parameter) if self._lr_ratio else 1.0,
+            "with_decay": not self._decays or bool(self._decays(parameter.name)),
+        }
+
+    @elementwise
     def _update(self, parameter: Tensor, gradient: Tensor, rate: Tensor, options: Options) -> None:
         self._step(
             _C_ops.adamw_,
@@ -180,9 +191,9 @@ class AdamW(Adam):
             gradient,
             rate,
             options,
-            lr_ratio=self._lr_ratio(parameter) if self._lr_ratio else 1.0,
+            lr_ratio=options["lr_ratio"],
             coeff=options["weight_decay"] or 0.0,
-            with_decay=not self._decays or bool(self._decays(parameter.name)),
+            with_decay=options["with_decay"],
         )
 
 
@@ -206,6 +217,7 @@ class Adagrad(Optimizer):
             initial_accumulator_value=initial_accumulator_value,
         )
 
+    @elementwise
     def _update(self, parameter: Tensor, gradient: Tensor, rate: Tensor, options: Options) -> None:
         squares = self._accumulator("moment", parameter, options["initial_accumulator_value"])
         gradient = converted(gradient, squares.dtype)
@@ -237,6 +249,7 @@ class RMSProp(Optimizer):
             centered=centered,
         )
 
+    @elementwise
     def _update(self, parameter: Tensor, gradient: Tensor, rate: Tensor, options: Options) -> None:
         step, squares, mean = (
             self._accumulator(kind, parameter) for kind in ("momentum", "mean_square", "mean_grad")

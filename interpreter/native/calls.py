@@ -47,7 +47,10 @@ class _Function:
         self._makers: list[Callable[[], Data]] = [_no_array] * len(function.results)
         self._open: list[tuple[int, Sequence[int], Callable[[Shape], Array]]] = []
         """The results whose shapes come from the table of sizes, which is the last operand."""
+        self._donations = function.donations
         for index, result in enumerate(function.results):
+            if index in dict(function.donations):
+                continue
             if result is not None and min(result.shape, default=0) < 0:
                 self._open.append((index, result.shape, arrays.open_maker(result.dtype)))
             elif result is not None:
@@ -60,6 +63,10 @@ class _Function:
         results: list[Data] = [make() for make in self._makers]
         for index, shape, make in self._open:
             results[index] = make(tuple([_size(each, operands) for each in shape]))
+        for index, donor in self._donations:
+            data = operands[donor]
+            is_fit = type(data) is np.ndarray and data.flags.carray
+            results[index] = data if is_fit else np.empty(data.shape, data.dtype)
         stacks = []
         for layout, source, result, is_pushed_on in self._stacks:
             if layout is not None and layout.size < 0:

@@ -23,6 +23,7 @@ from xdsl_pir.passes.native.codegen.code import Module
 from xdsl_pir.passes.native.codegen.functions import Signature, emit_function
 from xdsl_pir.passes.native.codegen.machine import host
 from xdsl_pir.passes.native.codegen.tuples import TupleLayout
+from xdsl_pir.passes.native.donation import donations_of
 from xdsl_pir.passes.native.open_sizes import forget_sizes, open_shapes, space_of
 from xdsl_pir.passes.native.pipeline import LowerNative
 from xdsl_pir.passes.native.preparation import mark_fixed, split_preparation
@@ -96,7 +97,9 @@ def _pad(module: ModuleOp, request: Request) -> Padding | None:
 
 
 def _compile(module: ModuleOp, options: Options, table: SizeTable | None = None) -> Variant:
-    lowering = LowerNative(singly=options.profile is not None, reuse=options.eager_deletion)
+    lowering = LowerNative(
+        singly=options.profile is not None, reuse=options.eager_deletion, donate=options.donates
+    )
     sources = sources_of(module)
     mark_fixed(module, [sources[index] for index in options.fixed])
     lowering.choose_primitives(Context(), module)
@@ -140,6 +143,7 @@ def _described(op: NativeOp, signature: Signature, table: SizeTable | None) -> F
         signature.arena_bytes,
         signature.local_bytes,
         signature.uses_threads,
+        donations_of(op),
     )
 
 

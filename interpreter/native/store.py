@@ -31,7 +31,7 @@ class Store:
     def _identity(self) -> str:
         options = self._options
         shaping = options.eager_deletion, options.profile is not None, options.fixed
-        return cache.key_of("variant", self._text.identity(), shaping, host())
+        return cache.key_of("variant", self._text.identity(), shaping, options.donates, host())
 
     def key(self, place: Request | _Place | None = None) -> str:
         return cache.key_of("variant", self._identity, place)

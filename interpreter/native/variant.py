@@ -69,6 +69,8 @@ class Function(NamedTuple):
     local_bytes: int
     """The arena needs this much more for each thread."""
     uses_threads: bool
+    donations: list[tuple[int, int]]
+    """Each result that may be written over an operand, with that operand."""
 
 
 class ObjectCode(NamedTuple):

@@ -19,6 +19,7 @@ from ..raise_to_pir import raise_to_pir
 from .buffers import PlanBuffers
 from .channels_last import ChannelsLast
 from .codegen.machine import Machine
+from .donation import DonateBuffers
 from .fusion import FuseKernels
 from .open_sizes import open_inputs, pass_sizes, space_of
 from .outlining import OutlineNative
@@ -36,6 +37,8 @@ class LowerNative(ModulePass):
     """As for `outline-native`."""
     reuse: bool = True
     """As for `plan-buffers`."""
+    donate: bool = False
+    """Whether to run `donate-buffers`."""
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         if not (self.shape or concerns_us(op)):
@@ -67,6 +70,8 @@ class LowerNative(ModulePass):
             table.space.is_settled = True
         passes = FuseKernels(), OutlineNative(singly=self.singly), PlanBuffers(reuse=self.reuse)
         PassPipeline(passes).apply(ctx, op)
+        if self.donate:
+            DonateBuffers().apply(ctx, op)
         if table is not None:
             pass_sizes(op, table)
         PdOpToKernel().apply(ctx, op)

@@ -32,6 +32,7 @@ from ..buffers import (
     predecessor_of,
     root_of,
 )
+from ..donation import donations_of
 from ..tensors import bytes_of, shape_of, size_of
 from .code import (
     I8,
@@ -151,6 +152,10 @@ class _Writer:
         """A rough count of the work that has been written so far."""
         self._unchecked_cycles = 0
         """The most work that can have run since the last look for signals, loops aside."""
+        results = yielded(op.body.block)
+        self._overwriting = {root_of(results[index]).owner for index, _ in donations_of(op)}
+        self._is_committed = False
+        """Once an operand may have been written over, the function must run to its end."""
 
     def write(self, name: str) -> Signature:
         code, block = self._code, self._op.body.block
@@ -243,13 +248,16 @@ class _Writer:
 
     def _kernel(self, op: FusedOp) -> None:
         code, table = self._code, self._arguments
+        if op in self._overwriting and not self._is_committed:
+            self._fail_if(self._workspace.load().differs(0))
+            self._is_committed = True
         places = [*map(self._place, (*op.operands, *op.results)), self._workspace]
         for index, place in enumerate(places):
             (table + index).store(place.address)
         for launch in emit_kernel(Kernel(self._module, op)):
             self._scratch_bytes = larger(self._scratch_bytes, launch.scratch_bytes)
             self._local_bytes = larger(self._local_bytes, launch.local_bytes)
-            if self._unchecked_cycles > _CYCLES_BETWEEN_SIGNAL_CHECKS:
+            if self._unchecked_cycles > _CYCLES_BETWEEN_SIGNAL_CHECKS and not self._is_committed:
                 self._caller.check_signals()
                 self._unchecked_cycles = 0
             self._cycles += launch.cycles
