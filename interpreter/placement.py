@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 _MOST_LISTED_PLACES = 3
 
+FAILED = "the native back end failed"
+"""How a warning, or the reason for a placement, starts if the fault is ours."""
+
 
 class CompilerWarning(RuntimeWarning):
     """The native back end failed on a program that numpy could run. The results are right."""

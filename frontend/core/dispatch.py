@@ -11,7 +11,7 @@ import numpy as np
 
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.attributes import coerce
-from xdsl_pir.ops.buffers import is_owner
+from xdsl_pir.ops.buffers import LentBuffer, is_owner
 from xdsl_pir.ops.compute import as_data, attribute_value
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import OpError, PirError
@@ -179,7 +179,7 @@ def _run(name: str, args: Sequence[object]) -> Any:
         return _finish(entry, tensors, as_results(entry.op, made))
     if type(made) is not np.ndarray:
         result = wrap(np.asarray(made))
-    elif made.base is not None:
+    elif made.base is not None and type(made.base) is not LentBuffer:
         result = _as_tensors(made, entry, tensors)
     else:
         for data in arrays:

@@ -4,20 +4,23 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from typing import Any
 
 from xdsl_pir.ops import compute, dtypes
 from xdsl_pir.ops.compute import Concrete, kernel_of
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import OpError
-from xdsl_pir.ops.gradients import decompose, pull_back, saved_for
+from xdsl_pir.ops.gradients import pull_back, saved_for
 from xdsl_pir.ops.inference import check_kernel_exists, infer, kernel_dtype
 from xdsl_pir.ops.meta import TensorMeta
 from xdsl_pir.ops.registry import OpDef
-from xdsl_pir.ops.value import Evaluator, Value, evaluator
+from xdsl_pir.ops.value import Evaluator, Value, apply, evaluator
 
 from .blas import tuned
 from .graph import AutogradError, zeros
+from .native_calls import accelerated, may_be_native
+from .payback import estimate_of, policy
 from .rule_compiler import RuleCompiler
 
 _USES_BEFORE_COMPILING = 3
@@ -54,9 +57,10 @@ class CacheEntry:
         # Kernels rely on their type rule to have refused bad shapes.
         self.results = list(infer(op, [*self.inputs, *attributes]))
         check_kernel_exists(op, kernel_dtype(op, self.inputs, self.results))
-        self.kernel = kernel_of(op) if op.kernel is not None else self._composite
-        self.kernel = tuned(op, self.kernel, self.inputs)
         self.is_view = "view" in op.spec.traits
+        self._is_large = not self.is_view and may_be_native(flattened(self.inputs + self.results))
+        self._on_numpy = tuned(op, kernel_of(op), self.inputs)
+        self.kernel = self._counting if op.kernel is None or self._is_large else self._on_numpy
         self.is_static = all(meta.is_static for meta in flattened(self.results))
         self.has_one_result = len(self.results) == 1 and isinstance(self.results[0], TensorMeta)
         self.has_flat_inputs = all(isinstance(meta, TensorMeta) for meta in self.inputs)
@@ -71,17 +75,44 @@ class CacheEntry:
         if op.has_gradient and any(self.wanted) and is_differentiable:
             self.backward = Backward(self, self.results)
 
-    def _composite(self, *args: Any) -> Any:
+    def _counting(self, *args: Any) -> Any:
         self._uses += 1
-        if self._uses == _USES_BEFORE_COMPILING:
-            compiler, count = RuleCompiler(), len(self.inputs)
-            inputs = regrouped(self.inputs, [*map(compiler.variable, flattened(self.inputs))])
-            parameters = [*inputs, *[None] * (len(args) - count)]
-            compiled = compiler.function(
-                parameters, lambda: decompose(self.op, [*inputs, *args[count:]])
-            )
-            self.kernel = compiled or kernel_of(self.op)
-        return kernel_of(self.op)(*args)
+        if not _is_due(self._uses, self._is_large):
+            return self._on_numpy(*args)
+        self.kernel = self._compile()
+        return self.kernel(*args)
+
+    def _compile(self) -> Callable[..., Any]:
+        op, layout, attributes = self.op, self.inputs, self.attributes
+
+        def rule(values: Sequence[Value]) -> Any:
+            return apply(op.name, *regrouped(layout, values), *attributes)
+
+        compiler, types = RuleCompiler(), flattened(layout)
+        slots = [*map(compiler.variable, types)]
+        parameters = [*regrouped(layout, slots), *[None] * len(attributes)]
+        if (compiled := compiler.function(parameters, lambda: rule(slots))) is None:
+            return self._on_numpy
+        on_numpy = compiled if op.kernel is None else self._on_numpy
+        if not self._is_large:
+            return on_numpy
+        key = op.name, op, repr((layout, attributes))
+        kernel = accelerated(on_numpy, key, rule, types, estimate_of(compiler.kernels))
+        return kernel if self.has_one_result else lambda *args: _apart(kernel(*args), set())
+
+
+def _is_due(uses: int, is_large: bool) -> bool:
+    return uses >= _USES_BEFORE_COMPILING or (is_large and policy() == "native")
+
+
+def _apart(results: Any, seen: set[int]) -> Any:
+    """The compiler gives equal results as one array, but each tensor needs its own."""
+    if isinstance(results, list | tuple):
+        return [_apart(item, seen) for item in results]
+    if results is not None and id(results) in seen:
+        return results.copy()
+    seen.add(id(results))
+    return results
 
 
 class Backward:
@@ -98,6 +129,7 @@ class Backward:
         """Those whose data the gradient reads. Of the rest it needs only the type."""
         self.compiled: dict[Hashable, Callable[..., Any] | None] = {}
         self._uses = Counter[Hashable]()
+        self._is_large = may_be_native(self.metas)
 
     def _by_slot(self, wanted: Sequence[bool]) -> tuple[bool, ...]:
         return tuple(any(items(slot)) for slot in regrouped(self.inputs, wanted))
@@ -146,8 +178,10 @@ class Backward:
     ) -> list[Any]:
         """`key` tells which gradients are given and which wanted."""
         self._uses[key] += 1
-        if self._uses[key] == _USES_BEFORE_COMPILING:
-            self.compiled[key] = self._compile(gradients, wanted)
+        if key not in self.compiled and _is_due(self._uses[key], self._is_large):
+            compiled = self.compiled[key] = self._compile(gradients, wanted)
+            if compiled is not None:
+                return compiled(*gradients, *saved)
         values = self.values([*map(Concrete, saved)], Concrete)
         given = [None if gradient is None else Concrete(gradient) for gradient in gradients]
         found = self.evaluate(compute.evaluate, values, given, wanted)
@@ -156,11 +190,27 @@ class Backward:
     def _compile(
         self, gradients: Sequence[Array | None], wanted: Sequence[bool]
     ) -> Callable[..., Any] | None:
-        compiler = RuleCompiler()
-        saved = [compiler.variable(self.metas[index]) for index in self.read]
-        given = [
-            None if gradient is None else compiler.variable(meta)
-            for gradient, meta in zip(gradients, flattened(self.results))
-        ]
-        values = self.values(saved, compiler.constant)
-        return compiler.function([*given, *saved], lambda: self.apply(values, given, wanted))
+        # The function takes a gradient or None for each result, and then what was saved.
+        results = flattened(self.results)
+        layout = [None if each is None else meta for each, meta in zip(gradients, results)]
+        layout += [self.metas[index] for index in self.read]
+
+        def rule(variables: Sequence[Value], hollow: Callable[[Array], Value]) -> list[Any]:
+            given = regrouped(layout, variables)
+            values = self.values(given[len(results) :], hollow)
+            return self.apply(values, given[: len(results)], wanted)
+
+        compiler, types = RuleCompiler(), flattened(layout)
+        slots = [*map(compiler.variable, types)]
+        parameters = regrouped(layout, slots)
+        compiled = compiler.function(parameters, lambda: rule(slots, compiler.constant))
+        if compiled is None or not self._is_large:
+            return compiled
+        forward = self.inputs, self.attributes, self.read
+        key = f"the gradient of {self.op.name}", self.op, repr((forward, layout, wanted))
+        estimate = estimate_of(compiler.kernels)
+        return accelerated(compiled, key, partial(rule, hollow=_zeros_like), types, estimate)
+
+
+def _zeros_like(array: Array) -> Value:
+    return apply("full", array.shape, 0, array.dtype, "cpu")

@@ -13,6 +13,7 @@ from xdsl_pir.ops.errors import OpError
 
 from .dispatch import call, check_finite, owns_memory
 from .graph import Edge, Leaf, Node, StaleView, connect, edge_of, running, shared_state
+from .native_calls import add
 from .state import settings, state
 from .tensor import Tensor, wrap
 
@@ -195,8 +196,8 @@ class _Sweep:
             buffer[index] = np.asarray(buffer[index] + gradient)
         else:
             total, buffer[index] = wrap(buffer[index]), None
-            out = total._data if owns_memory(total) else None
-            buffer[index] = np.add(total._data, gradient, out=out)
+            in_place = owns_memory(total)
+            buffer[index] = add(total._data, gradient, in_place=in_place)
 
     def run(self, retain_graph: bool) -> None:
         buffers, nodes, pruned = self.buffers, self.nodes, self.wanted
@@ -295,8 +296,12 @@ def _add_to_grad(tensor: Tensor, gradient: Tensor) -> None:
             tensor._grad = _owned(gradient)
         elif state.grad_enabled:
             tensor._grad = call("add", total, gradient)
-        else:
+        elif total._data.size < _WORTH_REUSING:
             tensor._grad = wrap(np.asarray(total._data + gradient._data))
+        else:
+            # Someone may still hold the earlier `grad`, so it is the new term that is overwritten.
+            in_place = owns_memory(gradient)
+            tensor._grad = wrap(add(gradient._data, total._data, in_place=in_place))
 
 
 def lend(gradient: Tensor | None) -> Tensor | None:

@@ -51,8 +51,10 @@ def _constant_data(slot: Slot) -> Array:
 class RuleCompiler:
     def __init__(self) -> None:
         self._globals: dict[str, Any] = {"as_data": as_data}
-        self._steps: list[tuple[str, list[Slot], list[Slot]]] = []
-        """Each statement, with the slots that it reads and those that it sets."""
+        self._steps: list[tuple[str, str, list[Slot], list[Slot]]] = []
+        """Each op and its statement, with the slots that it reads and those that it sets."""
+        self.kernels: list[tuple[str, list[TensorMeta]]] = []
+        """The ops that `function` kept, each with the types of its operands and results."""
         self._count = 0
 
     def _name(self) -> str:
@@ -90,14 +92,18 @@ class RuleCompiler:
             for declared, arg in zip(op.spec.attributes, args[len(inputs) :])
         ]
         metas = infer(op, [*metas_of(inputs), *attributes])
+        read = nest.leaves(inputs, Slot)
+        is_constant = all(slot.data is not None for slot in read)
+        if is_constant and any(isinstance(x, TensorMeta) and not x.is_static for x in metas):
+            # As for a range, whose bounds are tensors: only the kernel tells its length.
+            folded = fold(op, [*_map(inputs, _constant_data), *attributes])
+            metas = _map(folded, lambda data: TensorMeta(data.shape, data.dtype))
         results = _map(metas, self.variable)
-        read, made = nest.leaves(inputs, Slot), nest.leaves(results, Slot)
+        made = nest.leaves(results, Slot)
         if "to_shape" in op.spec.traits and inputs[0].meta == metas[0]:
             # It has that shape already.
             return Slot(inputs[0].name, inputs[0].meta, inputs[0].data)
-        if all(slot.data is not None for slot in read) and all(
-            math.prod(slot.dims) <= _LARGEST_FOLDED for slot in made
-        ):
+        if is_constant and all(math.prod(slot.dims) <= _LARGEST_FOLDED for slot in made):
             results = _map(fold(op, [*_map(inputs, _constant_data), *attributes]), self.constant)
         else:
             operands = ", ".join([*map(self._source, inputs), *map(self._global, attributes)])
@@ -105,7 +111,7 @@ class RuleCompiler:
             if not all(slot.dims for slot in made):
                 computed = f"as_data({computed})"
             target = self._source(results if len(results) > 1 else results[0], is_target=True)
-            self._steps.append((f"{target} = {computed}", read, made))
+            self._steps.append((name, f"{target} = {computed}", read, made))
         return tuple(results) if len(results) > 1 else results[0]
 
     def function(self, parameters: object, rule: Callable[[], Any]) -> Callable[..., Any] | None:
@@ -117,12 +123,14 @@ class RuleCompiler:
             return None
         live = {slot.name for slot in nest.leaves(returned, Slot)}
         lines = [f"return {self._source(returned)}"]
-        for statement, read, made in reversed(self._steps):
+        for name, statement, read, made in reversed(self._steps):
             if any(slot.name in live for slot in made):
                 if dead := {slot.name for slot in read if slot.data is None} - live:
                     lines.append(f"del {', '.join(sorted(dead))}")
                 lines.append(statement)
                 live |= dead
+                touched = [slot.meta for slot in (*read, *made) if slot.data is None]
+                self.kernels.append((name, touched))
         lines.append(f"{self._source(parameters, is_target=True)} = args")
         exec("\n    ".join(["def compiled(*args):", *reversed(lines)]), self._globals)
         return self._globals["compiled"]

@@ -17,7 +17,6 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from xdsl_pir.interpreter.options import Executable
-from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.attributes import coerce
 from xdsl_pir.ops.buffers import is_owner
 from xdsl_pir.ops.dtypes import Array
@@ -29,13 +28,13 @@ from xdsl_pir.ops.registry import OpDef, lookup
 from xdsl_pir.ops.value import Value, apply
 
 from ..core.journal import being_kept
+from ..core.native_calls import FLOATS
 from ..core.payback import Candidate, policy
 from ..core.state import settings, state
 from ..core.tensor import Tensor, wrap
 
 _SECONDS_TO_COMPILE = 0.15
 _SECONDS_SAVED_PER_UPDATE, _SECONDS_SAVED_PER_ELEMENT = 6e-5, 8e-9
-_NATIVE_DTYPES = (dtypes.float32, dtypes.float64)
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -61,7 +60,7 @@ def run_fused(
         return False
     data = parameter._data
     loss = _SECONDS_SAVED_PER_UPDATE + data.size * _SECONDS_SAVED_PER_ELEMENT
-    if data.size < 2 or data.dtype not in _NATIVE_DTYPES or policy() == "numpy":
+    if data.size < 2 or data.dtype not in FLOATS or policy() == "numpy":
         return False
     if not _taping.is_open(loss):
         return False

@@ -33,7 +33,7 @@ def _size(reference: int, operands: Sequence[Data]) -> int:
 
 
 def bind(functions: Sequence[Function], library: Library) -> list[Run]:
-    arrays = Results()
+    arrays = Results.shared()
     return [_Function(each, library, arrays) for each in functions]
 
 
@@ -52,7 +52,7 @@ class _Function:
             if index in dict(function.donations):
                 continue
             if result is not None and min(result.shape, default=0) < 0:
-                self._open.append((index, result.shape, arrays.open_maker(result.dtype)))
+                self._open.append((index, result.shape, partial(arrays.of_any_size, result.dtype)))
             elif result is not None:
                 self._makers[index] = arrays.maker(TensorMeta(tuple(result.shape), result.dtype))
         self._private_stacks = [at for at, each in enumerate(self._stacks) if each.layout is None]

@@ -26,7 +26,7 @@ from xdsl_pir.ops.errors import PirError
 from xdsl_pir.ops.meta import TensorMeta
 
 from ..options import Executable, Options
-from ..placement import CompilerWarning, Placement
+from ..placement import FAILED, CompilerWarning, Placement
 from ..scope import Data, Run
 from ..thread_limits import on_threads
 from .cores import usable_cores
@@ -116,7 +116,7 @@ class NativeExecutable:
         if use.code is None:
             reason = "compiling for these shapes waits until numpy has taken as long as it would"
         elif (failure := use.code.variant.failure) is not None:
-            reason = f"the native back end failed: {failure}"
+            reason = f"{FAILED}: {failure}"
         else:
             return Placement(getattr(use.code.run, "placement", use.code.variant.placement))
         from ..placing import place_all
@@ -274,16 +274,16 @@ class NativeExecutable:
                 self._adopt(job.request, variant, job.run)
             elif variant.failure is not None:
                 outcome = "the code for all sizes stays in use"
-                self._unwarned = f"the native back end failed: {variant.failure}; {outcome}"
+                self._unwarned = f"{FAILED}: {variant.failure}; {outcome}"
 
     def _adopt(self, request: Request, variant: Variant, run: Run | None = None) -> None:
         with self._lock:
             code = _Code(variant, run) if run else self._linked(variant)
             if (failure := code.variant.failure) is not None:
-                self._unwarned = f"the native back end failed: {failure}; the program runs on numpy"
+                self._unwarned = f"{FAILED}: {failure}; the program runs on numpy"
             elif variant.fault is not None:
                 outcome = "each set of shapes is compiled by itself"
-                self._unwarned = f"the native back end failed: {variant.fault}; {outcome}"
+                self._unwarned = f"{FAILED}: {variant.fault}; {outcome}"
             if code.variant.open_shapes is not None:
                 self._general.append(code)
                 return
