@@ -1183,6 +1183,56 @@ class WinogradConvolutionOp(TableOp):
     if TYPE_CHECKING:
         def __init__(self, x: Value, panels: Value, bias: Value, transformed: Value, paddings: Sequence[int], *, result_types: Types = None) -> None: ...
 
+class UnpackedWinogradOp(TableOp):
+    """A channels-last convolution by a plain 3x3 `filter`, in one group and in steps of 1, for which a kernel may use Winograd's method. A `mirrored` filter has its first two axes swapped and its window reversed, as for the gradient of an input."""
+    name = "pd_op.unpacked_winograd"
+    x = operand(0)
+    filter = operand(1)
+    paddings = attribute("paddings")
+    mirrored = attribute("mirrored")
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, filter: Value, paddings: Sequence[int], mirrored: bool, *, result_types: Types = None) -> None: ...
+
+class FilterAdjointChannelsLastOp(TableOp):
+    """A 2-D `convolution_filter_adjoint` for a channels-last `y`. So is `x`, unless it is `planar`."""
+    name = "pd_op.filter_adjoint_channels_last"
+    x = operand(0)
+    y = operand(1)
+    size = attribute("size")
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    dilations = attribute("dilations")
+    groups = attribute("groups")
+    same = attribute("same")
+    planar = attribute("planar")
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, size: Sequence[int], strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int], groups: int, same: bool, planar: bool, *, result_types: Types = None) -> None: ...
+
+class WinogradFilterAdjointOp(TableOp):
+    """A `filter_adjoint_channels_last` for a 3x3 window, in one group and in steps of 1, for which a kernel may use Winograd's method."""
+    name = "pd_op.winograd_filter_adjoint"
+    x = operand(0)
+    y = operand(1)
+    paddings = attribute("paddings")
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, paddings: Sequence[int], *, result_types: Types = None) -> None: ...
+
+class UnpoolChannelsLastOp(TableOp):
+    """The gradient of a channels-last `max_pool` of `x`, where `y` is that of its result."""
+    name = "pd_op.unpool_channels_last"
+    x = operand(0)
+    y = operand(1)
+    window = attribute("window")
+    strides = attribute("strides")
+    paddings = attribute("paddings")
+    placement = attribute("placement")
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, window: Sequence[int], strides: Sequence[int], paddings: Sequence[int], placement: str, *, result_types: Types = None) -> None: ...
+
 class ByteMatmulOp(TableOp):
     """A `packed_matmul` of uint8 by int8, summed in int32. The panels are [panel, four rows, column, row of the four]."""
     name = "pd_op.byte_matmul"
@@ -7924,6 +7974,10 @@ OPS: tuple[type[TableOp], ...] = (
     PoolChannelsLastOp,
     SumOfPixelsOp,
     WinogradConvolutionOp,
+    UnpackedWinogradOp,
+    FilterAdjointChannelsLastOp,
+    WinogradFilterAdjointOp,
+    UnpoolChannelsLastOp,
     ByteMatmulOp,
     ByteConvolutionOp,
     RealOp,

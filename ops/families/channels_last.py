@@ -15,6 +15,7 @@ from ..lib.winograd import POINTS
 from ..meta import Ints
 from ..registry import composite
 from ..value import Value
+from .pooling import unpool
 
 BYTES_IN_SUM = 4
 """So many products of bytes are added in one step."""
@@ -58,6 +59,31 @@ def winograd_convolution(
     require_shape("panels", panels, (count, 3, 3, channels, width))
     require_shape("transformed", transformed, (count, POINTS * POINTS, channels * width))
     return op.packed_convolution(x, panels, bias, (1, 1), paddings, (1, 1), 1, False, False)
+
+
+@composite("unpacked_winograd")
+def unpacked_winograd(x: Value, filter: Value, paddings: Ints, mirrored: bool) -> Value:
+    require_rank("x", x, 4)
+    require_rank("filter", filter, 4)
+    require_shape("filter", filter, (*filter.dims[:2], 3, 3))
+    filter = op.flip(op.transpose(filter, (1, 0, 2, 3)), (2, 3)) if mirrored else filter
+    out = op.convolution(to_channels_first(x, "NHWC"), filter, (1, 1), paddings, (1, 1), 1, False)
+    return from_channels_first(out, "NHWC")
+
+
+@composite("filter_adjoint_channels_last")
+def filter_adjoint_channels_last(
+    x: Value, y: Value, size: Ints, how: Sliding, planar: bool
+) -> Value:
+    require_rank("x", x, 4)
+    require_rank("y", y, 4)
+    planes = x if planar else to_channels_first(x, "NHWC")
+    return op.convolution_filter_adjoint(planes, to_channels_first(y, "NHWC"), size, *how)
+
+
+@composite("winograd_filter_adjoint")
+def winograd_filter_adjoint(x: Value, y: Value, paddings: Ints) -> Value:
+    return op.filter_adjoint_channels_last(x, y, (3, 3), (1, 1), paddings, (1, 1), 1, False, False)
 
 
 def _in_floats(x: Value, panels: Value, bias: Value, rank: int) -> tuple[Value, Value, Value]:
@@ -104,6 +130,15 @@ def pool_channels_last(x: Value, how: Pooling, is_max: bool, exclusive: bool) ->
     planes = to_channels_first(x, "NHWC")
     out = op.max_pool(planes, *how) if is_max else op.average_pool(planes, *how, exclusive)
     return from_channels_first(out, "NHWC")
+
+
+@composite("unpool_channels_last")
+def unpool_channels_last(x: Value, y: Value, how: Pooling) -> Value:
+    require_rank("x", x, 4)
+    require_rank("y", y, 4)
+    planes, given = (to_channels_first(each, "NHWC") for each in (x, y))
+    require_shape("y, channels first,", given, (index := op.max_pool_index(planes, *how)).dims)
+    return from_channels_first(unpool(planes, index, given), "NHWC")
 
 
 @composite("sum_of_pixels")

@@ -40,6 +40,34 @@
   dtypes: float
   traits: own
 
+- op: unpacked_winograd
+  doc: A channels-last convolution by a plain 3x3 `filter`, in one group and in steps of 1, for which a kernel may use Winograd's method. A `mirrored` filter has its first two axes swapped and its window reversed, as for the gradient of an input.
+  args: (Tensor x, Tensor filter, int[] paddings, bool mirrored)
+  output: Tensor(out)
+  dtypes: float
+  traits: own
+
+- op: filter_adjoint_channels_last
+  doc: A 2-D `convolution_filter_adjoint` for a channels-last `y`. So is `x`, unless it is `planar`.
+  args: (Tensor x, Tensor y, int[] size, int[] strides, int[] paddings, int[] dilations, int groups, bool same, bool planar)
+  output: Tensor(out)
+  dtypes: float
+  traits: own
+
+- op: winograd_filter_adjoint
+  doc: A `filter_adjoint_channels_last` for a 3x3 window, in one group and in steps of 1, for which a kernel may use Winograd's method.
+  args: (Tensor x, Tensor y, int[] paddings)
+  output: Tensor(out)
+  dtypes: float
+  traits: own
+
+- op: unpool_channels_last
+  doc: The gradient of a channels-last `max_pool` of `x`, where `y` is that of its result.
+  args: (Tensor x, Tensor y, int[] window, int[] strides, int[] paddings, str placement)
+  output: Tensor(out)
+  dtypes: float
+  traits: own
+
 - op: byte_matmul
   doc: A `packed_matmul` of uint8 by int8, summed in int32. The panels are [panel, four rows, column, row of the four].
   args: (Tensor x, Tensor panels, Tensor bias)

@@ -120,16 +120,16 @@ def batch_norm_grad(
     how: BatchNorm,
 ) -> tuple[Value, Value]:  # fmt: skip
     axis, x, out_grad = channel_axis(x, how.data_format), widened(x), widened(out_grad)
-    axes, cotangent = _other_axes(x, axis), _channel_affine(out_grad, scale, None, axis)
+    axes = _other_axes(x, axis)
     if how.uses_running:
         inverse_deviation = along(saved_variance, axis, x.ndim)  # That is what Paddle saves.
         values = (x - along(saved_mean, axis, x.ndim)) * inverse_deviation
-        x_grad = cotangent * inverse_deviation
+        x_grad = out_grad * inverse_deviation
     else:
         batch = _standardize(x, axes, how.epsilon)
         values = batch.values()
-        x_grad = batch.pull_back(values, cotangent)
-    return x_grad, op.sum(out_grad * values, axes)
+        x_grad = batch.pull_back(values, out_grad)  # Its two sums are the other gradients.
+    return _channel_affine(x_grad, scale, None, axis), op.sum(out_grad * values, axes)
 
 
 @gradient("batch_norm", "bias")

@@ -10,12 +10,16 @@ import numpy as np
 from ..dtypes import Array
 
 NEAR, FAR = 0.625, 1.5
-RESULTS, POINTS = 4, 6
+RESULTS, POINTS, TAPS = 4, 6, 9
+
+
+def line_transform() -> Array:
+    """The matrix from the 3 numbers of a window's row to its 6 points."""
+    finite = np.array([0, NEAR, -NEAR, FAR, -FAR])
+    divisors = (finite[:, None] - finite + np.eye(len(finite))).prod(1, keepdims=True)
+    return np.vstack((np.vander(finite, 3, increasing=True) / divisors, (0, 0, 1)))
 
 
 def filter_transform() -> Array:
     """The matrix from the 9 numbers of a window to its 36 points."""
-    finite = np.array([0, NEAR, -NEAR, FAR, -FAR])
-    divisors = (finite[:, None] - finite + np.eye(len(finite))).prod(1, keepdims=True)
-    line = np.vstack((np.vander(finite, 3, increasing=True) / divisors, (0, 0, 1)))
-    return np.kron(line, line)
+    return np.kron(line_transform(), line_transform())

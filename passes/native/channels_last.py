@@ -15,7 +15,7 @@ pixels may have any shape, so a reshape that keeps samples and channels does not
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from math import prod
 from typing import TypeGuard
@@ -29,6 +29,7 @@ from xdsl.transforms.common_subexpression_elimination import cse
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.emitter import Emitter, Symbol
 from xdsl_pir.dialects.marks import FIXED
+from xdsl_pir.dialects.pd_op.boundary import DenseOp
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.walking import discard
 from xdsl_pir.ops.generated import api as op
@@ -44,12 +45,20 @@ from .kinds import MOST_PLANES, Kind, kind_in_kernel, kind_of
 from .levels import move_scales_behind
 from .packing import Registers, is_pointwise, packed_convolution, packed_product, product_of_bytes
 from .preparation import fixed_values
+from .rematerialization import rematerialize
 from .rewrites import reshaped
 from .scales import Layer, fold_scales
 from .tensors import name_of, shape_of, tensors_of
+from .trained_layers import (
+    convolution,
+    filter_adjoint,
+    filter_adjoint_of_planes,
+    suits_channels_last,
+)
 
 _LONGEST_SUM = 1 << 14
 """A packed kernel adds its terms one after another, so a longer sum would lose accuracy."""
+_ADJOINT = "convolution_filter_adjoint"
 
 
 @dataclass(frozen=True)
@@ -67,31 +76,39 @@ class ChannelsLast(ModulePass):
         return cls(machine.vector_bytes, machine.vector_registers, machine.multiplies_bytes)
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        if not any(FIXED in each.attributes for each in op.ops):
-            return  # There will be no preparation, so each run would pack again.
         names = {name_of(each) for each in op.walk()}
-        if "convolution_filter_adjoint" in names or names.isdisjoint(("convolution", "matmul")):
+        # Without fixed inputs there will be no preparation, and a gradient reads plain weights.
+        is_prepared = any(FIXED in each.attributes for each in op.ops) and _ADJOINT not in names
+        if names.isdisjoint(("convolution", _ADJOINT)) and not (is_prepared and "matmul" in names):
             return
-        fixed = fixed_values(op)
-        calls = [each for each in op.body.walk() if _is_layer(each, fixed)]
-        if not calls:
-            return
-        has_bytes = host().multiplies_bytes if self.int8 is None else self.int8
-        on_levels = {each for each in calls if has_bytes and move_scales_behind(each, fixed)}
-        fixed = fixed_values(op) if on_levels else fixed
-        ops = [each for each in op.body.walk() if not each.results or each.results[0] not in fixed]
-        layers: dict[Operation, Layer] = {
-            each: Layer(each, _weights_of(each), None, each in on_levels) for each in calls
-        }
-        fold_scales(ops, layers, fixed)
+        layers = self._fixed_layers(op) if is_prepared else {}
         registers = Registers(
             self.vector_bytes or host().vector_bytes,
             self.vector_registers or host().vector_registers,
         )
-        _Twins(layers, registers).convert(list(op.body.walk()))
+        twins = _Twins(layers, registers, fixed_values(op) if is_prepared else ())
+        twins.convert(list(op.body.walk()))
         _drop_unused(op)
         for region in our_regions(op):
             cse(region)  # The steps of a recurrence pack the same weights.
+        if not layers:
+            rematerialize(op, twins.made)
+
+    def _fixed_layers(self, module: ModuleOp) -> dict[Operation, Layer]:
+        """With the scales beside them folded in."""
+        fixed = fixed_values(module)
+        calls = [each for each in module.body.walk() if _is_layer(each, fixed)]
+        if not calls:
+            return {}
+        has_bytes = host().multiplies_bytes if self.int8 is None else self.int8
+        on_levels = {each for each in calls if has_bytes and move_scales_behind(each, fixed)}
+        fixed = fixed_values(module) if on_levels else fixed
+        ops = [op for op in module.body.walk() if not op.results or op.results[0] not in fixed]
+        layers: dict[Operation, Layer] = {
+            each: Layer(each, _weights_of(each), None, each in on_levels) for each in calls
+        }
+        fold_scales(ops, layers, fixed)
+        return layers
 
 
 def _is_layer(call: Operation, fixed: set[SSAValue]) -> TypeGuard[OpCall]:
@@ -137,15 +154,22 @@ def _viewed(value: SSAValue) -> SSAValue:
 
 
 class _Twins:
-    def __init__(self, layers: dict[Operation, Layer], registers: Registers) -> None:
-        self._layers, self._registers = layers, registers
+    def __init__(
+        self, layers: dict[Operation, Layer], registers: Registers, fixed: Collection[SSAValue]
+    ) -> None:
+        self._layers, self._registers, self._fixed = layers, registers, fixed
         self._twins: dict[SSAValue, Value] = {}
-        self._is_twin: set[SSAValue] = set()
+        self.made: set[SSAValue] = set()
+        """The twins, and what is joined of them."""
         self._convolved: set[SSAValue] = set()
         """The values that a packed convolution depends on."""
         self._restored: dict[SSAValue, SSAValue] = {}
+        self._pixels_of: dict[SSAValue, SSAValue] = {}
+        """For each sum over pixels, what was summed."""
         self._rules: dict[str, Callable[[OpCall], Value | None]] = {
+            "convolution": self._convolution,
             "reshape": self._reshape,
+            "put_along_axis": self._unpool,
             "transpose": self._transpose,
             "concat": self._along_axis,
             "index_select": self._along_axis,
@@ -159,33 +183,46 @@ class _Twins:
     def convert(self, ops: list[Operation]) -> None:
         """The ops that got twins stay, and lose their users."""
         for each in reversed(ops):
-            is_convolution = each in self._layers and name_of(each) == "convolution"
-            if is_convolution or not self._convolved.isdisjoint(each.results):
+            if name_of(each) in ("convolution", _ADJOINT) or not self._convolved.isdisjoint(
+                each.results
+            ):
                 self._convolved.update(each.operands)
         for each in ops:
             if isinstance(each, pir.CombineOp) and self._is_only_joined(each):
                 continue
             has_twins = any(value in self._twins for value in tensors_of(each))
-            if has_twins or each in self._layers or self._turns_twin(each):
+            if name_of(each) == "concat" and any(_viewed(x) in self.made for x in tensors_of(each)):
+                self.made.add(each.results[0])
+            is_layer = each in self._layers or name_of(each) in ("convolution", _ADJOINT)
+            if has_twins or is_layer or self._turns_twin(each) or self._unpools_twin(each):
                 with Emitter.ahead_of(each).tracing():
                     twin = self._twin_of_result(each)
                 if twin is not None:
                     self._twins[each.results[0]] = twin
-                    self._is_twin.add(_ssa(twin))
-                else:
+                    self.made.add(_ssa(twin))
+                elif name_of(each) != "max_pool_index":
                     self._restore_operands(each)
+        # Until here, the gradient of a pool had to know these by their operands.
+        for each in ops:
+            if name_of(each) == "max_pool_index":
+                self._restore_operands(each)
 
     def _is_only_joined(self, combine: pir.CombineOp) -> bool:
         return all(name_of(use.operation) == "concat" for use in combine.combined.uses)
 
     def _turns_twin(self, each: Operation) -> bool:
-        return name_of(each) == "transpose" and _viewed(each.operands[0]) in self._is_twin
+        return name_of(each) == "transpose" and _viewed(each.operands[0]) in self.made
+
+    def _unpools_twin(self, each: Operation) -> bool:
+        return (found := _unpooling(each)) is not None and found[0].operands[0] in self._twins
 
     def _twin_of_result(self, each: Operation) -> Value | None:
         if each in self._layers:
             return self._layer(self._layers[each])
         if (kind := kind_of(each)) is None or not isinstance(each, OpCall):
             return None
+        if name_of(each) == _ADJOINT:
+            return self._filter_adjoint(each)
         rule = self._elementwise if kind is Kind.ELEMENTWISE else self._rules.get(name_of(each))
         return None if rule is None else rule(each)
 
@@ -233,10 +270,45 @@ class _Twins:
             return None
         if layer.on_levels or is_pointwise(layer):
             return multiply(layer, self._last(x), self._registers)
-        has_planes = x not in self._twins and _turned_source(x) is None
-        planar = has_planes and layer.groups == 1 and shape_of(x)[1] <= MOST_PLANES
-        image = Symbol(x) if planar else self._last(x)
+        image, planar = self._input_of(layer.op)
         return packed_convolution(layer, image, self._registers, planar=planar)
+
+    def _is_last(self, value: SSAValue) -> bool:
+        return value in self._twins or _turned_source(value) is not None
+
+    def _input_of(self, call: OpCall) -> tuple[Value, bool]:
+        """And whether it is planar."""
+        x = call.operands[0]
+        has_few_planes = call.argument("groups") == 1 and shape_of(x)[1] <= MOST_PLANES
+        planar = has_few_planes and not self._is_last(x)
+        return Symbol(x) if planar else self._last(x), planar
+
+    def _convolution(self, call: OpCall) -> Value | None:
+        x, filter = call.operands
+        is_long = prod(shape_of(filter)[1:]) > _LONGEST_SUM
+        if is_long or x in self._fixed or not suits_channels_last(call, self._is_last(x)):
+            return None
+        call.operands[1] = _ssa(self._plain(filter))
+        image, planar = self._input_of(call)
+        return convolution(call, image, self._registers, planar=planar)
+
+    def _filter_adjoint(self, call: OpCall) -> None:
+        x, y = call.operands
+        if suits_channels_last(call, self._is_last(x) or self._is_last(y)):
+            image, planar = self._input_of(call)
+            result = filter_adjoint(call, image, self._last(y), planar=planar)
+        else:
+            result = filter_adjoint_of_planes(call, self._plain(x), self._plain(y))
+        if result is not None:
+            call.results[0].replace_all_uses_with(_ssa(result))
+
+    def _unpool(self, call: OpCall) -> Value | None:
+        if not self._unpools_twin(call) or (found := _unpooling(call)) is None:
+            return None
+        index, y = found
+        shape = shape_of(index.results[0])
+        given = self._last(y, pixels=shape[2:])
+        return op.unpool_channels_last(self._last(index.operands[0]), given, *_pooling_of(index))
 
     def _elementwise(self, call: OpCall) -> Value | None:
         shape = shape_of(call.results[0])
@@ -299,10 +371,7 @@ class _Twins:
         return apply(name_of(call), self._last(x), [_moved_axis(a, rank) for a in axes], *bounds)
 
     def _pool(self, call: OpCall) -> Value:
-        how, is_max = (
-            Pooling._make(map(call.argument, Pooling._fields)),
-            name_of(call) == "max_pool",
-        )
+        how, is_max = _pooling_of(call), name_of(call) == "max_pool"
         exclusive = not is_max and call.argument("exclusive")
         return op.pool_channels_last(self._last(call.operands[0]), *how, is_max, exclusive)
 
@@ -311,8 +380,51 @@ class _Twins:
         before, after, twin = shape_of(x), shape_of(call.results[0]), self._twins[x]
         if same(after, (before[0], 1, *before[2:])):
             return apply(name_of(call), twin, (twin.ndim - 1,), *attributes[1:])
-        is_global = same(after[:2], before[:2]) and _is_one(after[2:]) and twin.dtype.kind == "f"
-        return op.sum_of_pixels(twin) if is_global and name_of(call) == "sum" else None
+        if not (same(after[1], before[1]) and _is_one(after[2:])) or name_of(call) != "sum":
+            return None
+        # The statistics of a batch are sums of columns, which fuse with the ops before them.
+        if _is_one(after[:1]) and not self._layers:
+            image = self._twins[self._pixels_of.get(x) or x]
+            return op.sum(image, tuple(range(image.ndim - 1)), twin.dtype, True)
+        if not same(after[0], before[0]) or twin.dtype.kind != "f":
+            return None
+        self._pixels_of[call.results[0]] = x
+        return op.sum_of_pixels(twin)
+
+
+def _pooling_of(call: OpCall) -> Pooling:
+    return Pooling._make(map(call.argument, Pooling._fields))
+
+
+def _unpooling(put: Operation) -> tuple[OpCall, SSAValue] | None:
+    """For the gradient of a max pool, as `pooling.unpool` writes it: the op that finds the peaks,
+    and the gradient of the pool's result."""
+
+    def operands(value: SSAValue, name: str, zero_at: int) -> Sequence[SSAValue]:
+        if not (isinstance(call := value.owner, OpCall) and name_of(call) == name):
+            return ()
+        return call.operands if _is_zero(call.operands[zero_at]) else ()
+
+    if name_of(put) != "put_along_axis" or not kind_of(put) or not _is_zero(put.operands[0]):
+        return None
+    clamped, kept = operands(put.operands[1], "maximum", 1), operands(put.operands[2], "where", 2)
+    if not (clamped and kept) or clamped[0] not in operands(kept[0], "greater_equal", 1)[:1]:
+        return None
+    flat = clamped[0].owner
+    index = (
+        flat.operands[0].owner if isinstance(flat, OpCall) and name_of(flat) == "reshape" else None
+    )
+    if not (isinstance(index, OpCall) and name_of(index) == "max_pool_index" and kind_of(index)):
+        return None
+    pairs = (put.results[0], index.operands[0]), (kept[1], index.results[0])
+    is_flat = all(same(shape_of(a), (*shape_of(b)[:2], prod(shape_of(b)[2:]))) for a, b in pairs)
+    return (index, kept[1]) if is_flat else None
+
+
+def _is_zero(value: SSAValue) -> bool:
+    if isinstance(full := value.owner, DenseOp):
+        return not full.array.any()
+    return isinstance(full, OpCall) and name_of(full) == "full" and same(full.argument("value"), 0)
 
 
 def _moved_axis(axis: int, rank: int) -> int:

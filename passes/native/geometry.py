@@ -16,6 +16,8 @@ _CHANNELS_LAST = (
     "byte_convolution",
     "depthwise_channels_last",
     "pool_channels_last",
+    "unpool_channels_last",
+    "filter_adjoint_channels_last",
 )
 
 
@@ -36,7 +38,7 @@ def slides_of(op: OpCall) -> list[Slide]:
 
 
 def _window_of(op: OpCall) -> Shape:
-    if name_of(op) not in _CHANNELS_LAST:
+    if name_of(op) not in _CHANNELS_LAST or name_of(op) == "filter_adjoint_channels_last":
         return _filter_shape(op)[2:]
     shape = shape_of(op.operands[1])
     return shape[:2] if name_of(op) == "depthwise_channels_last" else shape[1:3]

@@ -133,6 +133,10 @@ def _covers_depthwise(op: OpCall) -> bool:
     return _has_one_float_dtype(op) and _covers_windows(op)
 
 
+def _covers_unpooling(op: OpCall) -> bool:
+    return _has_one_float_dtype(op) and _covers_pooling(op)
+
+
 def _is_indexed(op: OpCall) -> bool:
     return bool(shape_of(op.operands[0])) and dtype_of(op.operands[1]) in dtypes.INTEGERS
 
@@ -213,6 +217,10 @@ LOOP_NESTS = {
     "byte_matmul": Support(Kind.ANCHOR, _covers_bytes, repeats=True),
     "byte_convolution": Support(Kind.ANCHOR, _covers_bytes, repeats=True),
     "winograd_convolution": Support(Kind.ANCHOR, _covers_packed, repeats=True),
+    "unpacked_winograd": Support(Kind.ANCHOR, _has_one_float_dtype, repeats=True),
+    "winograd_filter_adjoint": Support(Kind.UNFUSED, _has_one_float_dtype),
+    "filter_adjoint_channels_last": Support(Kind.UNFUSED, _covers_depthwise),
+    "unpool_channels_last": Support(Kind.ANCHOR, _covers_unpooling, repeats=True),
     "depthwise_channels_last": Support(Kind.ANCHOR, _covers_depthwise, repeats=True),
     "pool_channels_last": Support(Kind.ANCHOR, _covers_pooling, repeats=True),
     "sum_of_pixels": Support(Kind.ANCHOR, _has_one_float_dtype, repeats=True),

@@ -1,6 +1,8 @@
 """For `native-primitives`: products, convolutions and pooling in forms that have generated code."""
 
-from math import gcd, inf, prod
+from math import inf, prod
+from operator import add
+from typing import NamedTuple
 
 from xdsl_pir.dialects.emitter import Symbol
 from xdsl_pir.ops.generated import api as op
@@ -8,14 +10,15 @@ from xdsl_pir.ops.lib.network import select
 from xdsl_pir.ops.lib.sizes import moved, positions
 from xdsl_pir.ops.lib.windows import Pooling, Slide, Sliding
 from xdsl_pir.ops.meta import Ints, TensorMeta
-from xdsl_pir.ops.symbolic import divides, has_symbols, hint, is_symbolic, same
+from xdsl_pir.ops.symbolic import divides, has_symbols, hint, same
 from xdsl_pir.ops.value import Value
 
+from . import trained_layers
 from .preparation import is_weight
 from .rewrites import reshaped, rewrites
 from .tensors import FLOATS
 
-_SMALL_FILTER, _MOST_PARTS = 1 << 15, 8
+_LEAST_PHASED_CHANNELS = 8
 _CACHED = 1 << 21
 """A vector times a larger matrix is a sum of rows, which reads the matrix in order."""
 _FEW_WINDOWS = 8
@@ -79,23 +82,18 @@ def _convolution(result: TensorMeta, x: Value, filter: Value, how: Sliding) -> V
 def _filter_adjoint(
     result: TensorMeta, x: Value, y: Value, size: Ints, how: Sliding
 ) -> Value | None:
-    """A small filter is too little to share among threads, so parts of the batch become groups."""
-    if x.ndim == 3:
-        wide = _with_height(x), _with_height(y), (1, *size)
-        return reshaped(op.convolution_filter_adjoint(*wide, *_as_2d(how)), result.shape)
-    parts = 1 if is_symbolic(x.dims[0]) else gcd(x.dims[0], _MOST_PARTS)
-    if x.ndim != 4 or how.groups != 1 or parts == 1 or prod(result.shape) > _SMALL_FILTER:
+    if x.ndim != 3:
         return None
-    x, y = (op.reshape(v, (v.dims[0] // parts, -1, *v.dims[2:])) for v in (x, y))
-    each = op.convolution_filter_adjoint(x, y, size, *how._replace(groups=parts))
-    return reshaped(op.sum(op.reshape(each, (parts, -1)), (0,), x.dtype, True), result.shape)
+    wide = _with_height(x), _with_height(y), (1, *size)
+    return reshaped(op.convolution_filter_adjoint(*wide, *_as_2d(how)), result.shape)
 
 
 @rewrites("convolution_input_adjoint")
 def _input_adjoint(
     result: TensorMeta, y: Value, filter: Value, size: Ints, how: Sliding
 ) -> Value | None:
-    """A convolution by the mirrored filter, or with strides a product that is then folded."""
+    """A convolution by the mirrored filter. With strides, each phase of the result is one by some
+    of the taps. What suits neither is a product that is then folded."""
     if y.ndim == 3:
         wide = _with_height(y), _with_height(filter), (1, *size)
         return reshaped(op.convolution_input_adjoint(*wide, *_as_2d(how)), result.shape)
@@ -103,18 +101,77 @@ def _input_adjoint(
         return None
     filters, channels, *window = filter.dims
     axes, groups = how.axes(size, window), how.groups
-    by_group = op.reshape(filter, (groups, filters // groups, channels, -1))
     spans = [(axis.window - 1) * axis.dilation for axis in axes]
     full = [span - pad for span, axis in zip(spans, axes) for pad in (axis.before, axis.after)]
     if set(how.strides) == {1} and min(full) >= 0:
-        mirrored = op.flip(op.transpose(by_group, (0, 2, 1, 3)), (3,))
-        mirrored = op.reshape(mirrored, (groups * channels, -1, *window))
-        return op.convolution(y, mirrored, *how._replace(paddings=full, same=False))
+        return op.convolution(
+            y, _mirrored(filter, groups), *how._replace(paddings=full, same=False)
+        )
     if _is_packed(filter) and groups == 1 and all(map(_has_even_phases, axes)):
         return _by_phases(y, filter, axes)
+    is_large = hint(prod(y.dims)) * prod(filter.dims[1:]) >= trained_layers.LEAST_PRODUCTS
+    has_channels = channels >= _LEAST_PHASED_CHANNELS or filters == groups
+    is_regular = set(how.dilations) == {1} and not has_symbols([axis.before for axis in axes])
+    if is_large and has_channels and is_regular:
+        return _phase_by_phase(y, filter, axes, groups)
+    by_group = op.reshape(filter, (groups, filters // groups, channels, -1))
     gradients = op.reshape(y, (y.dims[0], groups, filters // groups, -1))
     columns = op.matmul(op.flatten(by_group, 2, 3), gradients, True, False)
     return _folded(op.flatten(columns, 1, 2), axes)
+
+
+def _mirrored(filter: Value, groups: int) -> Value:
+    filters, channels, *window = filter.dims
+    by_group = op.reshape(filter, (groups, filters // groups, channels, *window))
+    mirrored = op.flip(op.transpose(by_group, (0, 2, 1, 3, 4)), (3, 4))
+    return op.reshape(mirrored, (groups * channels, -1, *window))
+
+
+class _Phase(NamedTuple):
+    """Along one axis, the elements of an input that have one place within a stride."""
+
+    first_tap: int
+    taps: int
+    paddings: tuple[int, int]
+    """For the convolution that gives their gradients."""
+    skipped: int
+    """That convolution's results before the first that is wanted."""
+
+    @classmethod
+    def of(cls, axis: Slide, place: int) -> "_Phase":
+        shift, first_tap = divmod(place + axis.before, axis.stride)
+        taps = len(range(first_tap, axis.window, axis.stride))
+        before, after = taps - 1 - shift, -(-axis.size // axis.stride) + shift - axis.places
+        return cls(first_tap, taps, (max(before, 0), max(after, 0)), max(-before, 0))
+
+
+def _phase_by_phase(y: Value, filter: Value, axes: list[Slide], groups: int) -> Value:
+    """The phases are interleaved with their channels last, which copies whole pixels."""
+    strides, counts = zip(*((axis.stride, -(-axis.size // axis.stride)) for axis in axes))
+    samples, channels = y.dims[0], filter.dims[1] * groups
+    shape = samples, counts[0], 1, counts[1], 1, channels
+    y = op.transpose(op.transpose(y, (0, 2, 3, 1)), (0, 3, 1, 2))  # So all phases read one copy.
+
+    def gradient(down: _Phase, across: _Phase) -> Value:
+        if not (down.taps and across.taps):
+            return op.expand(op.full((1,), 0, y.dtype), shape)
+        firsts, skipped = (down.first_tap, across.first_tap), (down.skipped, across.skipped)
+        taps = _mirrored(op.strided_slice(filter, (2, 3), firsts, filter.dims[2:], strides), groups)
+        part = op.convolution(y, taps, (1, 1), down.paddings + across.paddings, (1, 1), groups, False)
+        return op.reshape(_cut(op.transpose(part, (0, 2, 3, 1)), skipped, counts), shape)
+
+    rows, columns = ([_Phase.of(axis, at) for at in range(axis.stride)] for axis in axes)
+    lines = [op.concat([gradient(down, across) for across in columns], 4) for down in rows]
+    whole = op.concat(lines, 2)
+    whole = op.reshape(whole, (samples, counts[0] * strides[0], counts[1] * strides[1], channels))
+    return op.transpose(_cut(whole, (0, 0), [axis.size for axis in axes]), (0, 3, 1, 2))
+
+
+def _cut(image: Value, starts: Ints, sizes: Ints) -> Value:
+    """Of a channels-last image."""
+    if same(image.dims[1:3], sizes):
+        return image
+    return op.strided_slice(image, (1, 2), starts, [*map(add, starts, sizes)], (1, 1))
 
 
 def _has_even_phases(axis: Slide) -> bool:

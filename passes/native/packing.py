@@ -13,7 +13,8 @@ from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.lib.network import select
 from xdsl_pir.ops.lib.sizes import moved
 from xdsl_pir.ops.lib.windows import Sliding
-from xdsl_pir.ops.lib.winograd import POINTS, RESULTS, filter_transform
+from xdsl_pir.ops.lib.winograd import POINTS, RESULTS, TAPS, filter_transform
+from xdsl_pir.ops.meta import Ints, Shape
 from xdsl_pir.ops.symbolic import hint
 from xdsl_pir.ops.value import Value
 
@@ -41,8 +42,8 @@ class Registers(NamedTuple):
         return lanes * min(choices, key=lambda each: (vectors % each > 0, vectors % each == 1))
 
 
-def sliding_of(layer: Layer) -> Sliding:
-    return Sliding._make(map(layer.op.argument, Sliding._fields))
+def sliding_of(call: OpCall) -> Sliding:
+    return Sliding._make(map(call.argument, Sliding._fields))
 
 
 def _panels(weights: Value, groups: int, registers: Registers) -> Value:
@@ -67,7 +68,7 @@ def is_pointwise(layer: Layer) -> bool:
     """Whether it is a matrix product of each pixel."""
     if layer.weights.ndim == 2:
         return True
-    how = sliding_of(layer)
+    how = sliding_of(layer.op)
     return prod((*layer.weights.dims[2:], *how.strides, how.groups)) == 1 and not any(how.paddings)
 
 
@@ -117,7 +118,20 @@ def _before_repetition(x: Value, panels: Value, bias: Value) -> Value:
 
 
 def packed_convolution(layer: Layer, x: Value, registers: Registers, *, planar: bool) -> Value:
-    how, (filters, channels, *window) = sliding_of(layer), layer.weights.dims
+    filters, channels, *_ = shape = layer.weights.dims
+    # The transformed weights are larger, and need pixels to pay for their way from memory.
+    least = max(filters * channels // _WEIGHTS_PER_PATCH, _WINOGRAD_PATCHES)
+    if planar or not (paddings := winograd_paddings(x, shape, sliding_of(layer.op), least)):
+        return directly(layer, x, registers, planar=planar)
+    panels = _panels(layer.weights, 1, registers)
+    transform = op.assign_value((POINTS**2, TAPS), x.dtype, filter_transform().ravel().tolist())
+    transformed = op.matmul(transform, op.reshape(panels, (panels.dims[0], TAPS, -1)))
+    return op.winograd_convolution(x, panels, _bias(layer), transformed, paddings)
+
+
+def directly(layer: Layer, x: Value, registers: Registers, *, planar: bool) -> Value:
+    """A convolution by the direct method."""
+    how, (filters, channels, *window) = sliding_of(layer.op), layer.weights.dims
     if not planar and channels == 1 and filters == how.groups:
         return _depthwise(x, op.reshape(layer.weights, (filters, *window)), _bias(layer), how)
     if not planar and filters == 1 and channels > MOST_PLANES:
@@ -126,28 +140,19 @@ def packed_convolution(layer: Layer, x: Value, registers: Registers, *, planar: 
         parts = _depthwise(x, op.reshape(layer.weights, (channels, *window)), zeros, how)
         return op.sum(parts, (3,), x.dtype, True) + _bias(layer)
     panels = _panels(layer.weights, how.groups, registers)
-    if not planar and _suits_winograd(x, layer.weights, how):
-        transform = op.assign_value((POINTS**2, 9), x.dtype, filter_transform().ravel().tolist())
-        transformed = op.matmul(transform, op.reshape(panels, (panels.dims[0], 9, -1)))
-        paddings = (1,) * 4 if how.same else how.paddings
-        return op.winograd_convolution(x, panels, _bias(layer), transformed, paddings)
     return op.packed_convolution(x, panels, _bias(layer), *how, planar)
 
 
-def _suits_winograd(x: Value, weights: Value, how: Sliding) -> bool:
-    """Its transforms need channels to pay off, and its larger weights need pixels."""
-    filters, channels, *window = weights.dims
+def winograd_paddings(x: Value, filter: Shape, how: Sliding, least_patches: int) -> Ints | None:
+    """None if the method does not suit. Its transforms need channels to pay off."""
+    filters, channels, *window = filter
     if window != [3, 3] or prod((*how.strides, *how.dilations, how.groups)) != 1:
-        return False
-    samples, *sizes, _ = map(hint, x.dims)
-    margins = (2, 2) if how.same else (sum(how.paddings[:2]), sum(how.paddings[2:]))
-    sizes = [size + margin - 2 for size, margin in zip(sizes, margins)]
+        return None
+    (samples, *sizes, _), paddings = map(hint, x.dims), (1,) * 4 if how.same else how.paddings
+    sizes = [size + hint(sum(paddings[at : at + 2])) - 2 for size, at in zip(sizes, (0, 2))]
     patches = samples * prod(-(-size // RESULTS) for size in sizes)
-    return (
-        min(filters, channels) >= _WINOGRAD_CHANNELS
-        and patches >= max(filters * channels // _WEIGHTS_PER_PATCH, _WINOGRAD_PATCHES)
-        and 2 * samples * prod(sizes) >= patches * RESULTS**2
-    )
+    is_worth_it = min(filters, channels) >= _WINOGRAD_CHANNELS and patches >= least_patches
+    return paddings if is_worth_it and 2 * samples * prod(sizes) >= patches * RESULTS**2 else None
 
 
 def _as_byte(levels: Value, is_valid: Value) -> Value:
@@ -170,7 +175,7 @@ def product_of_bytes(layer: Layer, x: Value, registers: Registers) -> Value:
     operands = pixels, moved(fours, fours.ndim - 1, fours.ndim - 2)
     if is_product:
         return op.cast(op.byte_matmul(*operands, bias), x.dtype)
-    return op.cast(op.byte_convolution(*operands, bias, *sliding_of(layer)), x.dtype)
+    return op.cast(op.byte_convolution(*operands, bias, *sliding_of(layer.op)), x.dtype)
 
 
 def _depthwise(x: Value, filter: Value, bias: Value, how: Sliding) -> Value:

@@ -20,7 +20,6 @@ from xdsl_pir.interpreter.thread_limits import thread_limit
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
 from xdsl_pir.passes.native.channels_last import ChannelsLast
-from xdsl_pir.passes.native.codegen.machine import Machine
 
 pytestmark = [
     pytest.mark.usefixtures("no_fallback", "vector_bits", "wide_vectors"),
@@ -29,13 +28,6 @@ pytestmark = [
 
 CHANNELS = (1, 2, 3, 5, 8, 16, 19, 24, 40, 70)
 SIZES = (1, 2, 3, 5, 7, 13, 16, 30)
-
-
-@pytest.fixture
-def wide_vectors(seed, monkeypatch):
-    """The tiles of AVX-512 on any processor: LLVM splits the vectors."""
-    if seed % 4 == 0:
-        monkeypatch.setattr(Machine, "vector_bytes", 64)
 
 
 class Network:

@@ -15,6 +15,14 @@ for x, groups, planar in ((normal(1, 2, 3, 2), 2, False), (normal(1, 1, 2, 3), 1
 PANELS = normal(1, 3, 3, 1, 2)
 POINTS = filter_transform() @ PANELS.reshape(1, 9, 2)
 sample("winograd_convolution", normal(1, 2, 3, 1), PANELS, normal(2), POINTS, paddings=(1, 1, 0, 1))
+for mirrored in (False, True):
+    operands = normal(1, 2, 3, 2), normal(2, 2, 3, 3)
+    sample("unpacked_winograd", *operands, paddings=(1, 1, 0, 1), mirrored=mirrored)
+sample("winograd_filter_adjoint", normal(1, 2, 3, 1), normal(1, 2, 2, 2), paddings=(1, 1, 0, 1))
+for x, groups, planar in ((normal(1, 2, 3, 2), 2, False), (normal(1, 1, 2, 3), 1, True)):
+    how = {"size": (2, 2), "groups": groups, "planar": planar, **SLIDING}
+    sample("filter_adjoint_channels_last", x, normal(1, 2, 2, 2), **how)
+sample("unpool_channels_last", normal(1, 2, 3, 2), normal(1, 2, 2, 2), **POOLING)
 BYTES = np.arange(0, 240, 10, dtype=np.uint8).reshape(1, 2, 3, 4)
 LEVELS, SUMS = np.arange(-64, 64, 4, dtype=np.int8), np.array([5, -7], np.int32)
 sample("byte_matmul", BYTES, LEVELS[::4].reshape(1, 1, 2, 4), SUMS)

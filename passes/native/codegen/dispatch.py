@@ -10,11 +10,13 @@ from ..tensors import name_of
 from . import attention
 from .channel_windows import Depthwise, Pool, emit_sum_of_pixels
 from .convolutions import Convolution, FilterAdjoint
+from .filter_adjoints import WinogradAdjoint, emit_filter_adjoint
 from .indexing import emit_gather, emit_row_scatter, emit_row_write, emit_scatter
 from .kernel import Kernel, Launch
 from .nests import emit_concat, emit_iota, emit_nest
 from .packed_products import IndirectConvolution, PackedMatmul, PlanarConvolution
 from .products import Matmul
+from .unpooling import emit_unpool
 from .windows import (
     emit_depthwise,
     emit_depthwise_filter_adjoint,
@@ -22,7 +24,7 @@ from .windows import (
     emit_pool,
     emit_pool_index,
 )
-from .winograd import Winograd
+from .winograd import PackedWinograd, UnpackedWinograd
 
 
 def _emit_convolution(kernel: Kernel, op: OpCall) -> list[Launch]:
@@ -51,7 +53,11 @@ _EMITTERS: dict[str, Callable[[Kernel, OpCall], list[Launch]]] = {
     "packed_convolution": _emit_packed_convolution,
     "byte_matmul": lambda kernel, op: PackedMatmul(kernel, op).emit(),
     "byte_convolution": lambda kernel, op: IndirectConvolution(kernel, op).emit(),
-    "winograd_convolution": lambda kernel, op: Winograd(kernel, op).emit(),
+    "winograd_convolution": lambda kernel, op: PackedWinograd(kernel, op).emit(),
+    "unpacked_winograd": lambda kernel, op: UnpackedWinograd(kernel, op).emit(),
+    "winograd_filter_adjoint": lambda kernel, op: WinogradAdjoint(kernel, op).emit(),
+    "filter_adjoint_channels_last": emit_filter_adjoint,
+    "unpool_channels_last": emit_unpool,
     "depthwise_channels_last": lambda kernel, op: Depthwise(kernel, op).emit(),
     "pool_channels_last": lambda kernel, op: Pool(kernel, op).emit(),
     "sum_of_pixels": emit_sum_of_pixels,

@@ -63,6 +63,12 @@ class Stream(NamedTuple):
         for offset in range(0, steps * self.pace, line)[:_MOST_PREFETCHES]:
             (self.start + offset).prefetch(self.to_write)
 
+    def prefetch_all(self, steps: int) -> None:
+        """However long, and wherever in a cache line it starts."""
+        line = _LINE_BITS // self.start.element.bits
+        with self.start.address.code.loop(0, steps * self.pace + line - 1, line) as offset:
+            (self.start + offset).prefetch(self.to_write)
+
 
 class Block(NamedTuple):
     """Neighbouring pixels of one line."""

@@ -1,0 +1,133 @@
+"""Convolutions whose weights change, and their gradients, against the numpy back end."""
+
+import os
+
+import numpy as np
+import pytest
+from native.building import assert_close, compare, fenced, traced, with_gradients
+from native.test_kernels import Dice
+
+import xdsl_pir as pir
+from xdsl_pir.interpreter.thread_limits import thread_limit
+from xdsl_pir.ops.generated import api as op
+from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
+from xdsl_pir.passes.native import trained_layers
+
+pytestmark = [
+    pytest.mark.usefixtures("no_fallback", "vector_bits", "wide_vectors", "small_layers_count"),
+    pytest.mark.parametrize("seed", range(int(os.environ.get("KERNELS", 4)))),
+]
+
+
+@pytest.fixture
+def small_layers_count(monkeypatch):
+    monkeypatch.setattr(trained_layers, "LEAST_PRODUCTS", 0)
+
+
+def convolve(x, filter, stride=1, groups=1):
+    paddings = [length // 2 for length in filter.dims[2:] for _ in range(2)]
+    return op.convolution(x, filter, (stride, stride), paddings, (1, 1), groups, False)
+
+
+def lowered_ops(program):
+    ops = program.apply("lower-native").module.walk()
+    return {each.definition.name for each in ops if hasattr(each, "definition")}
+
+
+def check(dice, function, shapes, weights, expected, tolerance=2e-5):
+    """The results and all gradients. With several shapes, one compilation serves them."""
+    weights = [dice.normal(*shape) / int(np.prod(shape[1:])) ** 0.5 for shape in weights]
+    exact, feeds = traced(function, dice.normal(*shapes[0]), *weights)
+    assert expected <= lowered_ops(with_gradients(exact))
+    dims = tuple(sizes[0] if len(set(sizes)) == 1 else DYNAMIC for sizes in zip(*shapes))
+    forward, _ = traced(function, TensorMeta(dims, np.dtype(dice.dtype)), *weights)
+    program = with_gradients(forward)
+    native, reference = pir.Interpreter(program), pir.Interpreter(program, "numpy")
+    for shape in shapes:
+        feeds["x0"] = dice.normal(*shape)
+        results = pir.Interpreter(forward, "numpy").run({n: feeds[n] for n in forward.inputs})
+        feeds |= {f"{name}@GRAD": dice.normal(*y.shape) for name, y in results.items()}
+        first = native.run({name: fenced(each, True) for name, each in feeds.items()})
+        token = thread_limit.set(1)
+        second = native.run({name: fenced(each, False) for name, each in feeds.items()})
+        thread_limit.reset(token)
+        for name, want in reference.run(feeds).items():
+            assert_close(first[name], want, tolerance if dice.dtype == np.float32 else 1e-11)
+            assert_close(second[name], first[name], 0)
+
+
+def test_winograd(seed):
+    dice = Dice(seed)
+    channels, filters, pads = *dice.sizes(2, (16, 19, 40, 64, 150)), dice.sizes(4, (0, 1, 1, 2))
+    shapes = [(dice.pick(2, 7), channels, *dice.sizes(2, (12, 14, 23)))]
+    shapes += [(1, channels, 3, 3), (9, channels, 17, 30)] if seed % 2 else []
+
+    def function(x, filter):
+        return op.tanh(op.convolution(x, filter, (1, 1), pads, (1, 1), 1, seed % 5 == 4))
+
+    expected = {"unpacked_winograd", "winograd_filter_adjoint"}
+    check(dice, function, shapes, [(filters, channels, 3, 3)], expected, 5e-5)
+
+
+def test_the_direct_method(seed):
+    dice = Dice(seed)
+    groups, channels, filters = dice.pick(1, 1, 2), dice.pick(1, 3, 9, 70), dice.pick(4, 19, 32, 70)
+    window, strides = (dice.pick(1, 2, 3, 5), dice.pick(2, 3, 4)), dice.sizes(2, (1, 2, 2, 3))
+    dilations, pads = dice.sizes(2, (1, 1, 1, 2)), dice.sizes(4, (0, 1, 2, 3))
+    shapes = [(dice.pick(2, 5), groups * channels, *dice.sizes(2, (16, 21, 30)))]
+    shapes += [(1, groups * channels, 9, 10), (4, groups * channels, 19, 12)] if seed % 2 else []
+
+    def function(x, filter):
+        return op.tanh(op.convolution(x, filter, strides, pads, dilations, groups, seed % 5 == 4))
+
+    weights = [(groups * filters, channels, *window)]
+    check(dice, function, shapes, weights, {"packed_convolution", "filter_adjoint_channels_last"})
+
+
+def test_a_network(seed):
+    """The layout passes a batch norm, a pool, and depthwise and pointwise layers with strides."""
+    dice = Dice(seed)
+    width, stride, side = dice.pick(8, 13, 40), dice.pick(1, 2), dice.pick(3, 5)
+    window, strides, pads = dice.sizes(2, (2, 3)), dice.sizes(2, (1, 2)), dice.sizes(4, (0, 1))
+    shapes = [(dice.pick(1, 4), 3, *dice.sizes(2, (12, 15)))]
+    shapes += [(3, *shapes[0][1:])] if seed % 2 else []
+
+    def function(x, first, scale, bias, depthwise, pointwise):
+        training = False, 0.9, 1e-5, "NCHW", False, False
+        x = op.batch_norm(convolve(x, first), bias, scale, scale, bias, *training)[0]
+        x = op.max_pool(op.tanh(x), window, strides, pads, "ceil" if seed % 3 else "floor")
+        return convolve(op.tanh(convolve(x, depthwise, stride, width)), pointwise, 3 - stride)
+
+    weights = (width, 3, 3, 3), (width,), (width,), (width, 1, side, side), (10, width, 1, 1)
+    expected = {"unpool_channels_last", "depthwise_channels_last", "matmul"}
+    check(dice, function, shapes, weights, expected, 1e-4)
+
+
+def test_numbers_that_are_not_finite(seed):
+    """They spoil just the results that they do by the direct method."""
+    dice = Dice(seed)
+    x, y, filter = dice.normal(2, 19, 7, 10), dice.normal(2, 20, 7, 10), dice.normal(20, 19, 3, 3)
+    x[0, 1, 0, 5], x[1, 18, 6, 9], y[1, 3, 0, 0] = np.nan, np.inf, -np.inf
+    filter[19, 4, 0, 1] = np.inf if seed % 2 else 1
+    program, feeds = traced(convolve, x, filter)
+    # Where padding meets such a weight, numpy's gradient of the input has no product to spoil.
+    program = program.apply("autodiff{wrt=x1}") if seed % 2 else with_gradients(program)
+    assert "winograd_filter_adjoint" in lowered_ops(program)
+    with np.errstate(all="ignore"):
+        compare(program, feeds | {"y0@GRAD": y})
+
+
+def test_a_pools_ties_and_nans_go_to_the_first(seed):
+    dice = Dice(seed)
+    x = np.round(dice.normal(2, 5, 9, 8))
+    x[0, 0, 2:4, 3], x[1, 1, :5, :5] = np.nan, -np.inf
+
+    def function(x):
+        planes = convolve(x, op.full((5, 5, 1, 2), 1, x.dtype))
+        return op.max_pool(planes, (3, 3), (2, 2), (1, 1, 1, 1), "floor")
+
+    program, feeds = traced(function, x)
+    program = with_gradients(program)
+    assert "unpool_channels_last" in lowered_ops(program)
+    with np.errstate(all="ignore"):
+        compare(program, feeds)
