@@ -29,8 +29,8 @@ pd_op.fetch "y" = %y : tensor<2x32x8x8xf32>
 // CHECK:      %[[C:.*]] = pd_op.packed_convolution(%x,
 // CHECK-NEXT: pd_op.sum(%[[C]], axis = [0, 1, 2]
 // CHECK:      pd_op.subtract(%[[C]], %[[MEAN:.*]]) :
-// CHECK:      pd_op.subtract(%[[C]], %[[MEAN]])
 // CHECK:      pd_op.unpool_channels_last
+// CHECK-NEXT: pd_op.subtract(%[[C]], %[[MEAN]])
 %x = pd_op.data "x" : tensor<4x3x32x32xf32>
 %w = pd_op.data "w" : tensor<16x3x3x3xf32>
 %c = pd_op.convolution(%x, %w, strides = [1, 1], paddings = [1, 1, 1, 1], dilations = [1, 1], groups = 1, same = false) : (tensor<4x3x32x32xf32>, tensor<16x3x3x3xf32>) -> tensor<4x16x32x32xf32>
