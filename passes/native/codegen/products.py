@@ -1,8 +1,9 @@
 """Matrix products, with the elementwise ops that follow them.
 
 A unit of work is a block of rows by a group of panels, each a few vectors wide. For each stretch
-of the inner axis, each panel of the right side is packed, and a micro-kernel adds its product with
-a few rows at a time to a tile that stays in the cache. The left side is read one number at a time,
+of the inner axis, the group's panels of the right side are packed, and a micro-kernel adds their
+products with a few rows at a time to a tile.
+The left side is read one number at a time,
 so weights need no preparation; it is copied only if it would not stay in the cache as it lies.
 Each stretch is summed from zero, which keeps long sums accurate. In the last stretch the fused ops
 finish each few rows at once, so that their stores drain while the next rows are multiplied.
@@ -34,14 +35,15 @@ from .subnormals import without_subnormals
 
 STRETCH = 256
 """Of the inner axis."""
-_MOST_BLOCK_ROWS = 256
-_CACHED = 1 << 19
-"""A transposed left side with more elements is copied, once for a group of panels."""
-_LEAST_GROUP, _MOST_GROUP_COLUMNS = 4, 128
+_LEAST_BLOCK_ROWS, _MOST_BLOCK_ROWS = 48, 512
+_GROUP_BYTES, _MOST_GROUP_COLUMNS = 1 << 18, 256
+"""A group's panels stay in the second-level cache."""
+_CACHED, _LEAST_GROUP = 1 << 16, 4
+"""A transposed left side with more elements is copied, if so many panels read the copy."""
 _LINES_AHEAD = 4
-_LEAST_BLOCK_ROWS = 48
 _MOST_STEP = 8
 _ENOUGH_UNITS = 8
+_TALL = 2
 _SUMS_IN_FLIGHT = 8
 """Two multiply-adds start in a cycle, and each takes four."""
 _WORTH_PREFETCHING, _LINE_BITS = 1 << 15, 512
@@ -68,9 +70,22 @@ class Stretch(NamedTuple):
     """Fills a panel, or gives one that needs no filling."""
 
 
+class _Blocking(NamedTuple):
+    step: int
+    """The rows of a micro-kernel."""
+    height: int
+    most_height: int
+    """The rows of a block, and a bound on them that is no symbol."""
+    width: int
+    group: int
+    """The columns of a panel, and the panels of a group."""
+
+
 class _Matrix(NamedTuple):
     start: Pointer
     strides: tuple[int, int]
+    pitch: int
+    """A step's rows begin at its first row's number times this."""
 
 
 class Product(ABC):
@@ -84,6 +99,7 @@ class Product(ABC):
     """The first axis of the result that counts as columns."""
     left_strides: tuple[int, int]
     most_stretch = STRETCH
+    groups_panels = False
     packs_past_rows = False
     """Whether the packer needs a spare vector after each row of the panel."""
 
@@ -123,107 +139,128 @@ class Product(ABC):
         steps = range(most, 3, -1)
         return min(steps, key=lambda step: self.rows // step * cost(step) + cost(self.rows % step))
 
-    def _blocking(self, step: int, width: int) -> tuple[int, int]:
-        """The rows in a block and the panels in a group. Threads need enough units to share."""
-        panels = -(-self.columns // width)
-        spanned = hint(self.depth * self.left_strides[1])
-        is_scattered = same(self.left_strides[0], 1) and spanned > _CACHED
-        is_grouped = is_scattered and hint(panels) >= _LEAST_GROUP and hint(self.rows) > _FEW_ROWS
-        group = even_share(panels, _MOST_GROUP_COLUMNS // width) if is_grouped else 1
+    def _blocking(self, step: int, width: int) -> _Blocking:
+        """Threads need enough units to share."""
+        panels, rows, depth = -(-self.columns // width), hint(self.rows), hint(self.depth)
+        column_bytes = self.element.bits // 8 * width
+        most = _GROUP_BYTES // (min(depth, self.most_stretch) * column_bytes)
+        most = max(min(most, _MOST_GROUP_COLUMNS // width, hint(panels)), 1)
+        group = even_share(panels, most) if self.groups_panels and rows >= _LEAST_BLOCK_ROWS else 1
         blocks = -(-self.rows // _MOST_BLOCK_ROWS)
         if has_symbols((self.rows, self.depth, self.columns, self.batches)):
             wanted = -(-2 * _ENOUGH_UNITS // (self.batches * -(-panels // group)))
             blocks = larger(blocks, smaller(wanted, self.rows // _LEAST_BLOCK_ROWS))
-            return -(-self.rows // (blocks * step)) * step, group
-        while self.rows * self.depth * self.columns > 1 << 20:
-            units = self.batches * -(-panels // group) * blocks
-            if units >= _ENOUGH_UNITS * (1 + units % 2):
-                break
-            if self.rows >= 2 * blocks * _LEAST_BLOCK_ROWS:
-                blocks *= 2
-            elif group > 1:
-                group = -(-group // 2)
-            else:
-                break
-        return -(-self.rows // (blocks * step)) * step, group
+        else:
+            while self.rows * self.depth * self.columns > 1 << 20:
+                units = self.batches * -(-panels // group) * blocks
+                if units >= _ENOUGH_UNITS * (1 + units % 2):
+                    break
+                # A unit packs its columns and reads its rows, so its longer side is cut.
+                is_tall = group == 1 or rows // blocks > _TALL * group * width
+                if rows >= 2 * blocks * _LEAST_BLOCK_ROWS and is_tall:
+                    blocks *= 2
+                elif group > 1:
+                    group = -(-group // 2)
+                else:
+                    break
+        height = -(-self.rows // (blocks * step)) * step
+        most_height = _MOST_BLOCK_ROWS + _MOST_STEP if is_symbolic(height) else height
+        return _Blocking(step, height, most_height, width, group)
+
+    def _panel_size(self, width: int) -> int:
+        depth = self.most_stretch if is_symbolic(self.depth) else min(self.depth, self.most_stretch)
+        return (depth + self.lanes) * (width + self.lanes * self.packs_past_rows)
+
+    def _panel(self, group: Pointer, start: Index, offset: Index, width: int) -> Panel:
+        """Its room among those of a group whose columns begin at `start`."""
+        place, first = group + offset // width * self._panel_size(width), start + offset
+        pitch = width + self.lanes * self.packs_past_rows
+        return Panel(place, pitch, first, self._columns_from(first, width), width)
+
+    def _columns_from(self, first: Index, most: int) -> Index:
+        return most if divides(most, self.columns) else self.code.least(self.columns - first, most)
 
     def emit(self) -> list[Launch]:
-        kernel, code, lanes = self.kernel, self.code, self.lanes
-        vectors = self._panel_vectors()
-        width = vectors * lanes
-        block_rows, group = self._blocking(self._step(vectors), width)
-        blocks, groups = -(-self.rows // block_rows), -(-self.columns // (group * width))
-        keeps_sums = group > 1 and not same(smaller(self.depth, self.most_stretch), self.depth)
-        most_rows = _MOST_BLOCK_ROWS + _MOST_STEP if is_symbolic(block_rows) else block_rows
-        tiles = kernel.allocate(self.element, most_rows * width * (group if keeps_sums else 1))
-        pitch = width + lanes * self.packs_past_rows
-        packed = kernel.allocate(self.element, (self.most_stretch + lanes) * pitch)
+        kernel, code, vectors = self.kernel, self.code, self._panel_vectors()
+        step, _, _, width, group = cuts = self._blocking(self._step(vectors), vectors * self.lanes)
+        blocks, groups = -(-self.rows // cuts.height), -(-self.columns // (pitch := group * width))
+        keeps_sums = not same(smaller(self.depth, self.most_stretch), self.depth)
+        tiles = kernel.allocate(self.element, (cuts.most_height if keeps_sums else step) * pitch)
+        packed = kernel.allocate(self.element, self._panel_size(width) * group)
         with without_subnormals(code), code.loop(kernel.begin, kernel.end) as unit:
             batch = 0 if same(self.batches, 1) else unit // (blocks * groups)
-            top = 0 if same(blocks, 1) else unit // groups % blocks * block_rows
-            start = 0 if same(groups, 1) else unit % groups * (group * width)
-            height = code.least(self.rows - top, block_rows)
-            span = code.least(self.columns - start, group * width) if group > 1 else 1
+            top = 0 if same(blocks, 1) else unit // groups % blocks * cuts.height
+            start = 0 if same(groups, 1) else unit % groups * pitch
+            height = code.least(self.rows - top, cuts.height)
+            span = self._columns_from(start, pitch)
             with self.stretches(batch) as stretch:
-                left = _Matrix(stretch.left + top * self.left_strides[0], self.left_strides)
-                if group >= _LEAST_GROUP:
-                    left = self._copied(left, height, most_rows, stretch.depth)
-                with code.loop(0, span, width) as offset:
-                    first = start + offset
-                    used = (
-                        width
-                        if divides(width, self.columns)
-                        else code.least(self.columns - first, width)
-                    )
-                    panel = stretch.pack(Panel(packed, pitch, first, used, width))
-                    tile = tiles + offset * most_rows if keeps_sums else tiles
-                    self._multiply(stretch, left, panel, tile, batch * self.rows + top, height)
-        outputs = self.batches * self.rows * -(-self.columns // lanes)
+                # 1. Bring both sides into the cache, in the order in which they are read.
+                down, _ = self.left_strides
+                left = _Matrix(stretch.left + top * down, self.left_strides, down)
+                if group >= _LEAST_GROUP and self._is_scattered:
+                    left = self._copied(left, height, cuts, stretch.depth)
+                with code.loop(0, span if group > 1 else 1, width) as offset:
+                    filled = stretch.pack(self._panel(packed, start, offset, width))
+                # 2. A few rows at a time go through all panels, and are then finished.
+                with code.loop(0, height, step) as row:
+                    rows = step if divides(step, self.rows) else code.least(height - row, step)
+                    index = batch * self.rows + top + row
+                    sums = tiles + row * pitch if keeps_sums else tiles
+                    with code.loop(0, span if group > 1 else 1, width) as offset:
+                        panel = self._panel(packed, start, offset, width) if group > 1 else filled
+                        with code.when(stretch.is_last):
+                            self._prefetch_streams(index, rows, panel)
+                        if group > 1 and same(left.strides[1], 1):
+                            self._prefetch_rows(left, row + step, offset // width, cuts)
+                        places = left.start + row * left.pitch, panel.start, sums + offset
+                        multiply = self._micro_kernel(left, panel, rows, pitch)
+                        is_first = stretch.is_first.cast("zext", "i64")
+                        numbers = stretch.depth, is_first, rows, *left.strides
+                        code.call(VOID, multiply, *(x.address for x in places), *numbers)
+                    with code.when(stretch.is_last), code.loop(0, rows) as each:
+                        self._finish(
+                            index + each, sums + (each * pitch - start), start, span, pitch
+                        )
+        outputs = self.batches * self.rows * -(-self.columns // self.lanes)
         cycles = outputs * (self.depth + kernel.cycles_per_vector)
         return [kernel.finish("product", self.batches * blocks * groups, cycles)]
 
-    def _copied(self, left: _Matrix, height: Index, most_height: int, depth: Index) -> _Matrix:
-        """With its lines an odd number of cache lines apart, so that none evicts another."""
-        code, lanes, stride = self.code, self.lanes, left.strides[1]
-        line = _LINE_BITS // self.element.bits
-        pitch = (-(-most_height // line) | 1) * line
-        copy = self.kernel.allocate(self.element, self.most_stretch * pitch)
+    @property
+    def _is_scattered(self) -> bool:
+        return same(self.left_strides[0], 1) and hint(self.depth * self.left_strides[1]) > _CACHED
+
+    def _copied(self, left: _Matrix, height: Index, cuts: _Blocking, depth: Index) -> _Matrix:
+        """A transposed left side, with each step's rows lying together."""
+        code, stride, step = self.code, left.strides[1], cuts.step
+        pitch = -(-(self.most_stretch + 2) * _MOST_STEP // step)
+        copy = self.kernel.allocate(self.element, (cuts.most_height + step) * pitch)
+        whole = code.index(height - (_MOST_STEP - step)).apply("smax", 0) // step * step
         with code.loop(0, depth) as k:
-            source, target = left.start + k * stride, copy + k * pitch
-            with code.loop(0, whole := height - height % lanes, lanes) as at:
-                (target + at).store((source + at).load(lanes))
+            source, target = left.start + k * stride, copy + k * _MOST_STEP
+            with code.loop(0, whole, step) as at:
+                (target + at * pitch).store((source + at).load(_MOST_STEP))
                 (source + (at + _LINES_AHEAD * stride)).prefetch()
-            with code.when(code.index(whole) < height):
-                mask = code.first_lanes(lanes, height - whole)
-                (target + whole).store((source + whole).load(lanes, mask))
-        return _Matrix(copy, (1, pitch))
+            with code.loop(whole, height, step) as at:
+                mask = code.first_lanes(_MOST_STEP, height - at)
+                (target + at * pitch).store((source + at).load(_MOST_STEP, mask))
+        return _Matrix(copy, (1, _MOST_STEP), pitch)
 
-    def _multiply(
-        self,
-        stretch: Stretch,
-        left: _Matrix,
-        panel: Panel,
-        tile: Pointer,
-        top: Index,
-        height: Index,
-    ) -> None:
-        code, width = self.code, panel.most_width
-        step = self._step(width // self.lanes)
-        with code.loop(0, height, step) as row:
-            rows = step if divides(step, self.rows) else code.least(height - row, step)
-            index, sums = top + row, tile + row * width
+    def _prefetch_rows(self, left: _Matrix, top: Index, part: Index, cuts: _Blocking) -> None:
+        """Each panel of a group fetches a part of the next rows."""
+        line = _LINE_BITS // self.element.bits
+        share = -(-min(hint(self.depth), self.most_stretch) // (line * cuts.group)) * line
+        with self.code.loop(0, cuts.step) as row:
+            for at in range(0, share, line):
+                (left.start + ((top + row) * left.pitch + part * share + at)).prefetch()
+
+    def _prefetch_streams(self, top: Index, rows: Index, panel: Panel) -> None:
+        with self.code.loop(0, rows) as row:
             for strided in self._streamed():
-                with code.when(stretch.is_last), code.loop(0, rows) as each:
-                    self._prefetch(strided, index + each, panel.first, width)
-            places = left.start + row * left.strides[0], panel.start, sums
-            multiply = self._micro_kernel(left, panel, rows)
-            is_first = stretch.is_first.cast("zext", "i64")
-            numbers = stretch.depth, is_first, rows, *left.strides
-            code.call(VOID, multiply, *(x.address for x in places), *numbers)
-            with code.when(stretch.is_last), code.loop(0, rows) as each:
-                self._finish(index + each, sums + (each * width - panel.first), panel)
+                start = strided.start + offset_of(top + row, strided.runs(0, self.split))
+                for at in range(0, panel.most_width, _LINE_BITS // strided.start.element.bits):
+                    (start + (panel.first + at)).prefetch()
 
-    def _micro_kernel(self, left: _Matrix, panel: Panel, rows: Index) -> Register:
+    def _micro_kernel(self, left: _Matrix, panel: Panel, rows: Index, tile_pitch: int) -> Register:
         """The last rows and the last panel may need smaller ones."""
         code, vector = self.code, Type(self.element.element, self.lanes)
         step = self._step(vectors := panel.most_width // self.lanes)
@@ -233,7 +270,7 @@ class Product(ABC):
         def of_size(rows: int | None, columns: int) -> Register:
             is_whole = (rows, columns) == (step, vectors)
             unrolled = 1 if not is_whole else 2 if step * columns > 12 else 4
-            strides = (down, across), panel.pitch, panel.most_width
+            strides = (down, across), panel.pitch, tile_pitch
             micro = MicroKernel(vector, rows or step, columns, *strides, unrolled, rows is None)
             return code.symbol(define_micro_kernel(code.module, micro))
 
@@ -250,22 +287,17 @@ class Product(ABC):
         return (rows < step).select(of_height(self.rows % step), of_height(step))
 
     def _streamed(self) -> list[Strided]:
-        """The large tensors that the fused ops read, row by row."""
+        """The large tensors that the fused ops read or write, row by row."""
         return [
             strided
-            for strided in self.kernel.inputs.values()
+            for strided in (*self.kernel.inputs.values(), *self.kernel.outputs.values())
             if same(strided.shape, self.domain)
             and hint(prod(self.domain)) >= _WORTH_PREFETCHING
             and same(strided.runs(self.split), [(self.columns, 1)])
         ]
 
-    def _prefetch(self, strided: Strided, row: Index, first: Index, width: int) -> None:
-        start = strided.start + offset_of(row, strided.runs(0, self.split))
-        for column in range(0, width, _LINE_BITS // strided.start.element.bits):
-            (start + (first + column)).prefetch()
-
-    def _finish(self, row: Index, sums: Pointer, panel: Panel) -> None:
-        kernel, (_, _, first, used, width) = self.kernel, panel
+    def _finish(self, row: Index, sums: Pointer, first: Index, used: Index, width: int) -> None:
+        kernel = self.kernel
         kernel.lanes = self.lanes * (1 if width % (2 * self.lanes) else 2)
         result = Row(kernel, self.domain, self.split, row)
 
@@ -290,6 +322,8 @@ class Product(ABC):
                 block = (source + (column * strides[1] + k)).address
                 sizes = code.least(panel.width - column, lanes), code.least(depth - k, lanes)
                 code.call(VOID, transpose, target, panel.pitch, block, strides[1], *sizes)
+                with code.loop(lanes, 2 * lanes) as ahead:
+                    (source + ((column + ahead) * strides[1] + k)).prefetch()
             return panel
         columns = range(0, panel.most_width, lanes)
         is_whole = divides(panel.most_width, self.columns)
@@ -305,6 +339,8 @@ class Product(ABC):
 
 
 class Matmul(Product):
+    groups_panels = True
+
     def __init__(self, kernel: Kernel, op: OpCall) -> None:
         super().__init__(kernel, op)
         *batch, self.rows, self.columns = self.domain
