@@ -44,6 +44,7 @@ class _Function:
         self._is_tensor, self._stacks = function.is_tensor, function.stacks
         self._uses_threads = function.uses_threads
         self._arena: Arena | None = None
+        self._was_called = False
         self._makers: list[Callable[[], Data]] = [_no_array] * len(function.results)
         self._open: list[tuple[int, Sequence[int], Callable[[Shape], Array]]] = []
         """The results whose shapes come from the table of sizes, which is the last operand."""
@@ -82,7 +83,9 @@ class _Function:
         size = _size(self._arena_bytes, operands) + threads * _size(self._local_bytes, operands)
         arena = Arena.locked(size)
         try:
-            self._arena = arena if arena.size <= 2 * size or self._arena_bytes < 0 else None
+            # A function that is called only once holds on to nothing.
+            is_kept = self._was_called and (arena.size <= 2 * size or self._arena_bytes < 0)
+            self._arena, self._was_called = arena if is_kept else None, True
             status = self._entry([*operands, *results, *stacks], arena.address, pool)
             if status == Status.UNFIT:
                 operands = [

@@ -5,7 +5,8 @@ branch uses from outside lives until that op ends. A loop's values live in its r
 The function's own results are written straight to their arrays, and have the offset -1. A loop's
 next value is written over its last where that is safe (-2), and what is popped is read where it
 lies if no push can follow (-3). A tensor that differs from a dying one only in some rows takes over
-its space (-4), also through branches and loops, so that such a write costs only those rows.
+its space (-4), also through branches and loops, so that such a write costs only those rows. An
+elementwise kernel writes over an operand that dies with it, which is then still in the cache.
 """
 
 from collections import defaultdict
@@ -31,9 +32,11 @@ from xdsl_pir.ops.symbolic import has_symbols, same
 
 from .arena import Arena, Space
 from .kinds import LOOP_NESTS, Kind, kind_in_kernel
-from .tensors import bytes_of, is_row_write, name_of, shape_of
+from .tensors import bytes_of, dtype_of, is_row_write, name_of, shape_of, size_of
 
 ELSEWHERE, CARRIED, ON_STACK, IN_PLACE = -1, -2, -3, -4
+
+_PLAIN_KINDS = {Kind.CONSTANT, Kind.VIEW, Kind.ELEMENTWISE}
 
 _Plans = dict[Operation, list[Space | int]]
 """For each result of an op: its space in the arena, or one of those marks."""
@@ -77,6 +80,7 @@ class PlanBuffers(ModulePass):
             used = op.operands if isinstance(op, FusedOp) else used_by(op)
             last_use.update(dict.fromkeys((*map(root_of, used), *op.results), op))
         dying: dict[Operation, list[Space]] = defaultdict(list)
+        spaces: dict[SSAValue, Space] = {}
         # What is written over a value prolongs the life of that value's space.
         spent = _spent(block, last_use, given) if self.reuse else {}
         replaced = _replacements(spent, results)
@@ -85,7 +89,7 @@ class PlanBuffers(ModulePass):
         carried = _written_in_place(block, last_use, replaced) if self.reuse else set[SSAValue]()
         for op in block.ops:
             # 2. The results take their space while the operands still hold theirs, so that no
-            # kernel writes over what it reads.
+            # kernel writes over what it has yet to read.
             if op.results and not isinstance(op, OpCall | pir.StackCreateOp):
                 offsets = plans[op] = [ELSEWHERE] * len(op.results)
                 for value in op.results:
@@ -98,7 +102,13 @@ class PlanBuffers(ModulePass):
                     elif isinstance(op, pir.TuplePopOp) and self.reuse and _follows_pushes(op):
                         offsets[value.index] = ON_STACK
                     else:
-                        offsets[value.index] = space = arena.take(aligned(bytes_of(value)))
+                        olds = map(root_of, op.operands) if self.reuse else ()
+                        dead = (x for x in olds if x in spaces and spaces[x] in dying[op])
+                        if old := next((x for x in dead if replaces_in_step(x, value)), None):
+                            dying[op].remove(space := spaces.pop(old))
+                        else:
+                            space = arena.take(aligned(bytes_of(value)))
+                        offsets[value.index] = spaces[value] = space
                         dying[last_use[value]].append(space)
             # 3. A branch or a loop plans its blocks in the space that is free now.
             if not isinstance(op, FusedOp):
@@ -195,6 +205,35 @@ def _reads_in_step(kernel: FusedOp, value: SSAValue) -> bool:
         for operand, argument in zip(kernel.operands, body.args)
         if root_of(operand) is value
     )
+
+
+def replaces_in_step(old: SSAValue, new: SSAValue) -> bool:
+    """Whether an elementwise kernel loads each element of `old` once, before it stores that of
+    `new`. It loads an element when a result first needs it, so `new` must depend on `old`."""
+    if not isinstance(kernel := new.owner, FusedOp) or dtype_of(old) != dtype_of(new):
+        return False
+    body = kernel.body.block
+    kinds = {op: kind_in_kernel(op) for op in body.ops if op is not body.last_op}
+    if not same(size_of(old), size_of(new)) or not set(kinds.values()) <= _PLAIN_KINDS:
+        return False
+    # Each form in which the kernel sees `old` is loaded apart, so there must be just one.
+    pairs = zip(kernel.operands, body.args)
+    forms: list[SSAValue] = [inner for outer, inner in pairs if root_of(outer) is old]
+    loaded = set[SSAValue]()
+    for form in forms:
+        for use in form.uses:
+            if name_of(use.operation) == "reshape":
+                forms.append(use.operation.results[0])
+            elif kinds.get(use.operation) is Kind.ELEMENTWISE:
+                loaded.add(form)
+            else:
+                return False
+    if len(loaded) != 1:
+        return False
+    for op in kinds:
+        if not loaded.isdisjoint(op.operands):
+            loaded.update(op.results)
+    return yielded(body)[kernel.results.index(new)] in loaded
 
 
 def _follows_pushes(pop: pir.TuplePopOp) -> bool:

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import DenseArrayBase, ModuleOp, i64
-from xdsl.ir import BlockArgument, Operation, SSAValue
+from xdsl.ir import Operation, SSAValue
 from xdsl.passes import ModulePass
 
 from xdsl_pir.dialects import pir
@@ -27,8 +27,7 @@ from xdsl_pir.dialects.types import is_tensor
 from xdsl_pir.dialects.walking import used_by
 from xdsl_pir.ops.symbolic import same
 
-from .buffers import root_of
-from .kinds import Kind, kind_in_kernel
+from .buffers import replaces_in_step, root_of
 from .tensors import dtype_of, shape_of
 
 NO_DONOR = -1
@@ -65,7 +64,7 @@ class DonateBuffers(ModulePass):
             if not isinstance(kernel := new.owner, FusedOp) or not _is_like(old, update.value):
                 continue
             at, read = position[kernel], last_read.get(old, -1)
-            if at >= safe_from and (read < at or (read == at and _replaces_in_step(old, new))):
+            if at >= safe_from and (read < at or (read == at and replaces_in_step(old, new))):
                 donors[index] = donor
         if set(donors) != {NO_DONOR}:
             function.attributes[DONORS] = DenseArrayBase.from_list(i64, donors)
@@ -91,33 +90,3 @@ def _may_fail(op: Operation) -> bool:
         return not isinstance(op, OpCall | pir.YieldOp)
     values = (x for child in op.body.block.ops for x in child.operands if is_tensor(x.type))
     return any(dtype_of(value).kind in "iu" for value in values)
-
-
-def _replaces_in_step(old: SSAValue, new: SSAValue) -> bool:
-    """Whether the kernel loads each element of `old` just once, and before it stores that of `new`.
-
-    It loads an element when a result first needs it, so `new` must be computed from `old`."""
-    kernel = new.owner
-    assert isinstance(kernel, FusedOp)
-    body = kernel.body.block
-    if any(kind_in_kernel(op) not in _PLAIN for op in body.ops if op is not body.last_op):
-        return False
-    arguments = [inner for x, inner in zip(kernel.operands, body.args) if root_of(x) is old]
-    result = yielded(body)[kernel.results.index(new)]
-    return all(
-        _is_like(argument, result)
-        and all(kind_in_kernel(use.operation) is Kind.ELEMENTWISE for use in argument.uses)
-        and _leads_to(argument, result)
-        for argument in arguments
-    )
-
-
-_PLAIN = (Kind.CONSTANT, Kind.VIEW, Kind.ELEMENTWISE)
-
-
-def _leads_to(argument: BlockArgument, result: SSAValue) -> bool:
-    reached: set[SSAValue] = {argument}
-    for op in argument.block.ops:
-        if not reached.isdisjoint(op.operands):
-            reached.update(op.results)
-    return result in reached

@@ -157,7 +157,9 @@ def _phase_by_phase(y: Value, filter: Value, axes: list[Slide], groups: int) -> 
             return op.expand(op.full((1,), 0, y.dtype), shape)
         firsts, skipped = (down.first_tap, across.first_tap), (down.skipped, across.skipped)
         taps = _mirrored(op.strided_slice(filter, (2, 3), firsts, filter.dims[2:], strides), groups)
-        part = op.convolution(y, taps, (1, 1), down.paddings + across.paddings, (1, 1), groups, False)
+        part = op.convolution(
+            y, taps, (1, 1), down.paddings + across.paddings, (1, 1), groups, False
+        )
         return op.reshape(_cut(op.transpose(part, (0, 2, 3, 1)), skipped, counts), shape)
 
     rows, columns = ([_Phase.of(axis, at) for at in range(axis.stride)] for axis in axes)
