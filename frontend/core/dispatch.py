@@ -60,6 +60,22 @@ def call(name: str, *args: Any) -> Any:
         return _call_in_modes(name, args)
 
 
+def call_on_two(name: str, x: Tensor, y: Tensor) -> Any:
+    """As `call`, for an operator on eager tensors. Small models spend most of their time here."""
+    a, b = x._data, y._data
+    entry = _cache.get(
+        (name, a.shape, a.dtype, x._stop_gradient, b.shape, b.dtype, y._stop_gradient)
+    )
+    is_watched = settings.profiler or settings.check_nan_inf or state.autocast or state.recorder
+    if entry is None or not entry.is_ufunc or is_watched:
+        return call(name, x, y)
+    result = wrap(_QUIET.copy().run(entry.kernel, a, b))
+    if entry.backward is not None and state.grad_enabled:
+        result._node = _node(entry.backward, [x, y], [result])
+        result._stop_gradient = False
+    return result
+
+
 def _call_in_modes(name: str, args: Sequence[object]) -> Any:
     op = lookup(name)
     if state.autocast is not None:

@@ -7,6 +7,8 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from xdsl_pir.ops import compute, dtypes
 from xdsl_pir.ops.compute import Concrete, kernel_of
 from xdsl_pir.ops.dtypes import Array
@@ -17,11 +19,11 @@ from xdsl_pir.ops.meta import TensorMeta
 from xdsl_pir.ops.registry import OpDef
 from xdsl_pir.ops.value import Evaluator, Value, apply, evaluator
 
-from .blas import tuned
 from .graph import AutogradError, zeros
 from .native_calls import accelerated, may_be_native
 from .payback import estimate_of, policy
 from .rule_compiler import RuleCompiler
+from .tuning import tuned
 
 _USES_BEFORE_COMPILING = 3
 
@@ -64,6 +66,8 @@ class CacheEntry:
         self.is_static = all(meta.is_static for meta in flattened(self.results))
         self.has_one_result = len(self.results) == 1 and isinstance(self.results[0], TensorMeta)
         self.has_flat_inputs = all(isinstance(meta, TensorMeta) for meta in self.inputs)
+        self.is_ufunc = isinstance(self.kernel, np.ufunc) and bool(self.results[0].shape)
+        """Whether the kernel just gives one fresh array."""
         self._uses = 0
         self.wanted = tuple(
             not tensor._stop_gradient and tensor.dtype in dtypes.DIFFERENTIABLE

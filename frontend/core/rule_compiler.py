@@ -23,7 +23,7 @@ from xdsl_pir.ops.registry import lookup
 from xdsl_pir.ops.value import Value, evaluating
 
 from . import nest
-from .blas import tuned
+from .tuning import tuned
 
 _LARGEST_FOLDED = 64
 """Less than a pass would fold, for each entry of the dispatch cache keeps its own constants."""

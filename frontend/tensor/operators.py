@@ -15,7 +15,7 @@ from xdsl_pir.ops.errors import OpError
 from xdsl_pir.ops.meta import DYNAMIC
 
 from .. import _C_ops
-from ..core.dispatch import call
+from ..core.dispatch import call, call_on_two
 from ..core.state import state
 from ..core.tensor import Tensor, array_of
 from . import indexing, logic, math, printing
@@ -44,11 +44,11 @@ def _affine(  # noqa: ANN202
     """With a real number, the operator is one `scale`."""
 
     def method(self: Tensor, other: Any) -> Tensor:
-        if (kind := type(other)) is Tensor and not reflected:
+        if isinstance(other, Tensor) and not reflected:
             x, y = self._data, other._data
             if x is not None and y is not None and x.dtype is y.dtype:
-                return call(op, self, other)
-        elif kind is float or kind is int:
+                return call_on_two(op, self, other)
+        elif (kind := type(other)) is float or kind is int:
             dtype = self.dtype
             x = self if dtype in dtypes.DIFFERENTIABLE else converted(self, dtype_with(dtype, kind))
             scale, bias = scale_and_bias(other)

@@ -98,7 +98,9 @@ def reduce_as_type(x: TensorMeta, target: TensorMeta) -> TensorMeta:
 def reduce_as(x: Array, target: Array) -> Array:
     if x.shape == target.shape:
         return x
-    return _total(x, _stretched(target.shape, x.shape), x.dtype, True).reshape(target.shape)
+    axes = _stretched(target.shape, x.shape)
+    total = _total(x, axes, x.dtype, True) if x.dtype in HALVES else summation.total(x, axes, True)
+    return total.reshape(target.shape)
 
 
 @lru_cache(maxsize=1024)

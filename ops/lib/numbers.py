@@ -103,6 +103,9 @@ def binary(name: str, function: Callable[..., Array], result: DType | None = Non
             x, y = x.astype(common, copy=False), y.astype(common, copy=False)
         return function(x, y, out=out)
 
+    # Whoever knows that the dtypes are equal may call this instead.
+    vars(_kernel)["ufunc"] = function if isinstance(function, np.ufunc) else None
+
 
 def floating(name: str, function: Callable[..., Array]) -> None:
     """Define an op by a function like a ufunc, which is given floats in place of integers."""

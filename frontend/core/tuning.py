@@ -1,8 +1,4 @@
-"""Keeps middling matrix products on one thread.
-
-BLAS threads spin while they wait for each other. If a core is busy, each product then takes a
-slice of the scheduler's time, which is many times what a middling one needs.
-"""
+"""Fits a numpy kernel to the types of its operands."""
 
 from __future__ import annotations
 
@@ -22,6 +18,10 @@ _MIDDLING = range(1 << 12, 1 << 20)
 def tuned(
     op: OpDef, kernel: Callable[..., Any], operands: Sequence[TensorMeta]
 ) -> Callable[..., Any]:
+    if (ufunc := getattr(kernel, "ufunc", None)) and operands[0].dtype == operands[1].dtype:
+        return ufunc
+    # BLAS threads spin while they wait for each other. If a core is busy, each product then takes
+    # a slice of the scheduler's time, which is many times what a middling one needs.
     if "blas" not in op.spec.traits or max(math.prod(x.shape) for x in operands) not in _MIDDLING:
         return kernel
     return partial(on_threads, 1, kernel)
