@@ -19,6 +19,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import OpResult, SSAValue
+from xdsl.rewriter import Rewriter
 
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.collector import collector_paused
@@ -45,7 +46,7 @@ from xdsl_pir.passes.roles import keep_in_forward
 from xdsl_pir.passes.split_training import split_for_speed
 
 from ..core import draws
-from ..core.dispatch import check_finite
+from ..core.dispatch import check_finite, owns_memory
 from ..core.graph import edge_of
 from ..core.recomputation import is_recomputed
 from ..core.state import settings, state
@@ -80,6 +81,20 @@ def _random_ports(module: ModuleOp) -> list[int]:
     names = [[op.key.data for op in ports] for ports in (sources_of(module), sinks_of(module))]
     is_drawn = all(RANDOM_STATE in each for each in names)
     return [each.index(RANDOM_STATE) for each in names if is_drawn]
+
+
+def _replaced_sources(module: ModuleOp) -> dict[int, int]:
+    """For each sink that updates a weight, that source."""
+    sources = {
+        op.key.data: index
+        for index, op in enumerate(sources_of(module))
+        if isinstance(op, pir.ParameterOp) and op.key.data != RANDOM_STATE
+    }
+    return {
+        index: sources[op.key.data]
+        for index, op in enumerate(sinks_of(module))
+        if isinstance(op, pir.UpdateOp) and op.key.data in sources
+    }
 
 
 def _used_through_copy(value: SSAValue) -> OpResult:
@@ -128,10 +143,18 @@ class CompiledProgram:
         self._nonlinear: dict[tuple[Mask, Mask], list[str]] = {}
         self._output_count = len(sinks_of(self.module))
         self._random_ports = _random_ports(module)
+        self._replaced = _replaced_sources(module)
+        self._updating: Executable | None = None
 
-    def __call__(self, tensors: Sequence[Tensor], *, has_key: bool = False) -> list[Any]:
+    def __call__(
+        self, tensors: Sequence[Tensor], *, has_key: bool = False, in_place: bool = False
+    ) -> list[Any]:
+        """With `in_place`, no gradient passes, and an update may change its weight at once. The
+        output is then that very tensor."""
         if self._random_ports and not has_key:
-            return self._call_with_key(tensors, *self._random_ports)
+            return self._call_with_key(tensors, in_place, *self._random_ports)
+        if in_place and self._replaced and self.backend == "native" and not settings.check_nan_inf:
+            return self._update(tensors)
         arrays = list(map(data_of, tensors))
         edges = list(map(edge_of, tensors)) if state.grad_enabled else []
         wanted = tuple(map(bool, edges))
@@ -161,11 +184,36 @@ class CompiledProgram:
         wanted = tuple([edge_of(t) is not None for t in tensors]) if state.grad_enabled else ()
         return (self._predictors.get(wanted) or self._new_predictor(wanted)).passes
 
-    def _call_with_key(self, tensors: Sequence[Tensor], source: int, sink: int) -> list[Any]:
+    def _update(self, tensors: Sequence[Tensor]) -> list[Any]:
+        # A weight whose array something else sees goes in read-only, and so is left alone.
+        shared = [at for at in self._replaced.values() if not owns_memory(tensors[at])]
+        arrays = list(map(data_of, tensors))
+        for at in shared:
+            arrays[at] = arrays[at].view()
+            arrays[at].flags.writeable = False
+        if self._updating is None:
+            with self._lock, collector_paused():
+                self._updating = self._executable(self._with_updates(), donates=True)
+        results, done = self._updating(arrays), {}
+        for sink, source in self._replaced.items():
+            if results[sink] is tensors[source]._data:
+                results[sink], done[sink] = None, tensors[source]
+        return [done.get(at, each) for at, each in enumerate(self._outputs(results, arrays))]
+
+    def _with_updates(self) -> ModuleOp:
+        inline_pylayers(module := self.module.clone())
+        for index, op in enumerate(sinks_of(module)):
+            if index in self._replaced:
+                Rewriter.replace_op(op, pir.UpdateOp(f"input.{self._replaced[index]}", op.value))
+        return module
+
+    def _call_with_key(
+        self, tensors: Sequence[Tensor], in_place: bool, source: int, sink: int
+    ) -> list[Any]:
         """Under `recompute`, a second run takes the first one's key, and moves no generator."""
         tensors, current = list(tensors), tensors[source]._data
         tensors[source] = wrap(key := draws.key_or(lambda: current))
-        outputs = self(tensors, has_key=True)
+        outputs = self(tensors, has_key=True, in_place=in_place)
         if key is not current:
             outputs[sink] = wrap(current)
         return outputs
@@ -227,11 +275,11 @@ class CompiledProgram:
             for found in [paths.downstream_of([value])]
         ]
 
-    def _executable(self, module: ModuleOp) -> Executable:
+    def _executable(self, module: ModuleOp, *, donates: bool = False) -> Executable:
         if settings.check_nan_inf:
             made: Executable = NanCheckingExecutable(module)
         else:
-            made = make_executable(module, self.backend, Options(shard=self.shard))
+            made = make_executable(module, self.backend, Options(shard=self.shard, donates=donates))
         self.executables.append(made)
         return made
 

@@ -383,12 +383,15 @@ class Trace:
             # The backward may read what is about to be overwritten.
             ids = set(map(id, written))
             sources = [copy_of(tensor) if id(tensor) in ids else tensor for tensor in sources]
+        may_take = not (is_kept or being_kept.journals)
+        # A call that may yet be handed to eager mode must leave the weights as they were.
+        in_place = bool(written) and may_take and self._failure is None and self._raises is None
         try:
             if self._enables_grad:
                 with modes(grad_enabled=True):
                     outputs = self.compiled(sources)
             else:
-                outputs = self.compiled(sources)
+                outputs = self.compiled(sources, in_place=in_place)
         except HostResultError as error:
             return RunEagerly(str(error))
         except PirError:
@@ -404,9 +407,10 @@ class Trace:
         if written:
             values = [outputs[index] for _, index in self.written_inputs]
             write_back(written[: len(values)], values, self.name)
-            may_take = not (is_kept or being_kept.journals)
             for target, value in zip(written[len(values) :], outputs[self._output_count :]):
-                if not (may_take and _take_memory(target, value)):
+                if value is target:
+                    target._storage.version += 1
+                elif not (may_take and _take_memory(target, value)):
                     write_back([target], [value], self.name)
         for index, stops in self.flags:
             inputs[index]._stop_gradient = stops

@@ -32,11 +32,11 @@ from xdsl_pir.ops.symbolic import has_symbols, same
 
 from .arena import Arena, Space
 from .kinds import LOOP_NESTS, Kind, kind_in_kernel
-from .tensors import bytes_of, dtype_of, is_row_write, name_of, shape_of, size_of
+from .tensors import bytes_of, dtype_of, is_row_write, name_of, size_of
 
 ELSEWHERE, CARRIED, ON_STACK, IN_PLACE = -1, -2, -3, -4
 
-_PLAIN_KINDS = {Kind.CONSTANT, Kind.VIEW, Kind.ELEMENTWISE}
+_IN_STEP_KINDS = {Kind.CONSTANT, Kind.VIEW, Kind.ELEMENTWISE, Kind.ANCHOR}
 
 _Plans = dict[Operation, list[Space | int]]
 """For each result of an op: its space in the arena, or one of those marks."""
@@ -102,7 +102,7 @@ class PlanBuffers(ModulePass):
                     elif isinstance(op, pir.TuplePopOp) and self.reuse and _follows_pushes(op):
                         offsets[value.index] = ON_STACK
                     else:
-                        olds = map(root_of, op.operands) if self.reuse else ()
+                        olds = map(root_of, op.operands) if self.reuse and _is_map(op) else ()
                         dead = (x for x in olds if x in spaces and spaces[x] in dying[op])
                         if old := next((x for x in dead if replaces_in_step(x, value)), None):
                             dying[op].remove(space := spaces.pop(old))
@@ -187,34 +187,21 @@ def _written_in_place(
         and (
             old not in last_use
             or position[last_use[old]] < position[kernel]
-            or (last_use[old] is kernel and old not in written and _reads_in_step(kernel, old))
+            or (last_use[old] is kernel and old not in written and replaces_in_step(old, new))
         )
     }
 
 
-def _reads_in_step(kernel: FusedOp, value: SSAValue) -> bool:
-    """Whether each element is read only to make the result's element at the same place."""
-    body = kernel.body.block
-    if len(kernel.results) > 1 or any(kind_in_kernel(op) is Kind.REDUCTION for op in body.ops):
-        return False
-    if any(nest.repeats for op in body.ops if (nest := LOOP_NESTS.get(name_of(op)))):
-        return False
-    return all(
-        same(shape_of(argument), shape_of(kernel.results[0]))
-        and all(kind_in_kernel(use.operation) is Kind.ELEMENTWISE for use in argument.uses)
-        for operand, argument in zip(kernel.operands, body.args)
-        if root_of(operand) is value
-    )
-
-
 def replaces_in_step(old: SSAValue, new: SSAValue) -> bool:
-    """Whether an elementwise kernel loads each element of `old` once, before it stores that of
+    """Whether the kernel of `new` loads each element of `old` once, before it stores that of
     `new`. It loads an element when a result first needs it, so `new` must depend on `old`."""
     if not isinstance(kernel := new.owner, FusedOp) or dtype_of(old) != dtype_of(new):
         return False
     body = kernel.body.block
     kinds = {op: kind_in_kernel(op) for op in body.ops if op is not body.last_op}
-    if not same(size_of(old), size_of(new)) or not set(kinds.values()) <= _PLAIN_KINDS:
+    if not same(size_of(old), size_of(new)) or not set(kinds.values()) <= _IN_STEP_KINDS:
+        return False
+    if any(nest.repeats for op in kinds if (nest := LOOP_NESTS.get(name_of(op)))):
         return False
     # Each form in which the kernel sees `old` is loaded apart, so there must be just one.
     pairs = zip(kernel.operands, body.args)
@@ -234,6 +221,10 @@ def replaces_in_step(old: SSAValue, new: SSAValue) -> bool:
         if not loaded.isdisjoint(op.operands):
             loaded.update(op.results)
     return yielded(body)[kernel.results.index(new)] in loaded
+
+
+def _is_map(op: Operation) -> bool:
+    return isinstance(op, FusedOp) and not any(name_of(x) in LOOP_NESTS for x in op.body.block.ops)
 
 
 def _follows_pushes(pop: pir.TuplePopOp) -> bool:

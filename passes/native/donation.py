@@ -28,7 +28,8 @@ from xdsl_pir.dialects.walking import used_by
 from xdsl_pir.ops.symbolic import same
 
 from .buffers import replaces_in_step, root_of
-from .tensors import dtype_of, shape_of
+from .kinds import Kind, kind_in_kernel
+from .tensors import dtype_of, has_entry_trait, shape_of
 
 NO_DONOR = -1
 
@@ -88,5 +89,10 @@ def _may_fail(op: Operation) -> bool:
     """Kernels refuse only integers: an index out of range, or a divisor of 0."""
     if not isinstance(op, FusedOp):
         return not isinstance(op, OpCall | pir.YieldOp)
-    values = (x for child in op.body.block.ops for x in child.operands if is_tensor(x.type))
-    return any(dtype_of(value).kind in "iu" for value in values)
+    return any(
+        is_tensor(value.type) and dtype_of(value).kind in "iu"
+        for child in op.body.block.ops
+        if isinstance(child, OpCall) and kind_in_kernel(child) is not Kind.VIEW
+        if has_entry_trait(child, "dividing") or not has_entry_trait(child, "total")
+        for value in child.operands
+    )

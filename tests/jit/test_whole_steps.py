@@ -309,3 +309,32 @@ def test_a_step_copies_no_weights_and_an_alias_still_sees_it():
     alias = w.detach()
     step()
     assert alias[0].item() == w[0].item() == 0.5**6
+
+
+def test_a_step_overwrites_its_weights_unless_it_fails_or_they_are_shared():
+    def trained(wrap):
+        paddle.seed(0)
+        table, layer = nn.Embedding(5, 600), nn.Linear(600, 70)
+        weights = [*table.parameters(), *layer.parameters()]
+        rule = optimizer.Momentum(0.1, parameters=weights)
+
+        @wrap
+        def step(words):
+            layer(table(words)).tanh().mean().backward()
+            rule.step()
+            rule.clear_grad(set_to_zero=False)
+
+        step(words := paddle.arange(700) % 5)
+        places = [w._data.ctypes.data for w in weights]
+        step(words)
+        assert places == [w._data.ctypes.data for w in weights]
+        with pytest.raises(Exception, match="5"):
+            step(words + 1)
+        view, earlier = layer.weight.detach(), (layer.weight * layer.weight).sum()
+        step(words)
+        with pytest.raises(RuntimeError, match="changed in place"):
+            earlier.backward()
+        return [w.numpy() for w in (*weights, view)]
+
+    for got, want in zip(trained(lambda f: compiled(f, "native")), trained(lambda f: f)):
+        np.testing.assert_allclose(got, want, atol=1e-6)
