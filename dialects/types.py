@@ -144,7 +144,7 @@ def has_foreign_elements(type_: Attribute) -> bool:
 
 
 def is_none(type_: Attribute) -> bool:
-    return isinstance(type_, NoneType)
+    return type(type_) is NoneType  # `isinstance` takes long to refuse, for an abstract base class.
 
 
 def is_data(type_: Attribute) -> bool:

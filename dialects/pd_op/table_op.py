@@ -8,6 +8,7 @@ they are first asked for.
 
 from __future__ import annotations
 
+from abc import ABCMeta
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from math import prod
@@ -56,7 +57,13 @@ from .traits import is_constant, traits_of
 _LARGEST_FOLDED_OPERAND = 64
 
 
-class OpCall(Operation):
+class _NoVirtualSubclasses(ABCMeta):
+    """Passes ask `isinstance` of each op again and again, and `ABCMeta` answers that slowly."""
+
+    __instancecheck__ = type.__instancecheck__
+
+
+class OpCall(Operation, metaclass=_NoVirtualSubclasses):
     """An application of a table entry, before or after lowering."""
 
     @property

@@ -60,7 +60,9 @@ class CacheEntry:
         self.results = list(infer(op, [*self.inputs, *attributes]))
         check_kernel_exists(op, kernel_dtype(op, self.inputs, self.results))
         self.is_view = "view" in op.spec.traits
-        self._is_large = not self.is_view and may_be_native(flattened(self.inputs + self.results))
+        # An optimizer compiles its updates itself, in place and for all shapes at once.
+        is_excluded = self.is_view or "optimizer" in op.spec.traits
+        self._is_large = not is_excluded and may_be_native(flattened(self.inputs + self.results))
         self._on_numpy = tuned(op, kernel_of(op), self.inputs)
         self.kernel = self._counting if op.kernel is None or self._is_large else self._on_numpy
         self.is_static = all(meta.is_static for meta in flattened(self.results))

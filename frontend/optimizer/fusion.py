@@ -33,7 +33,7 @@ from ..core.payback import Candidate, policy
 from ..core.state import settings, state
 from ..core.tensor import Tensor, wrap
 
-_SECONDS_TO_COMPILE = 0.15
+_SECONDS_TO_START, _SECONDS_TO_COMPILE = 0.15, 0.05
 _SECONDS_SAVED_PER_UPDATE, _SECONDS_SAVED_PER_ELEMENT = 6e-5, 8e-9
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -141,7 +141,7 @@ class _Taping:
     """A tape costs time too, so none is taken until updates of any kind have earned a kernel."""
 
     def __init__(self) -> None:
-        self._candidate: Candidate | None = Candidate(_SECONDS_TO_COMPILE)
+        self._candidate: Candidate | None = Candidate(_SECONDS_TO_START)
 
     def is_open(self, loss: float) -> bool:
         if (candidate := self._candidate) is not None and candidate.is_due(loss):

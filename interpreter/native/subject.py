@@ -64,6 +64,16 @@ class Subject:
         assert self._module is not None
         return is_self_contained(self._module)
 
+    @property
+    def fingerprint(self) -> Text:
+        """Stands for the text of a program of exact shapes in a key, and is much sooner made."""
+        from xdsl_pir.dialects.structure import structure_of
+
+        assert self._module is not None
+        marks = {name: str(value) for name, value in self._module.attributes.items()}
+        structure = structure_of(self._module.body.block, with_places=True)
+        return Text(f"{marks}{structure}".encode(errors="replace"), "<memory>")
+
     @cached_property
     def text(self) -> Text:
         """What another process can read, if the program is self-contained."""

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from xdsl_pir.dialects.collector import collector_paused
 from xdsl_pir.formats import cache
+from xdsl_pir.formats.outline import is_dynamic
 
 from ..options import Options
 from ..scope import Run
@@ -39,11 +40,14 @@ class Supply:
     @cached_property
     def _store(self) -> Store | None:
         """A program that came from no file is printed for its key, which a small one does not
-        repay."""
+        repay. Which general variant serves a shape would depend on earlier processes, and only
+        runs that are deferred may round by chance."""
         subject = self._subject
-        is_worth_it = subject.original or (self._options.defers and not self.is_small)
+        is_exact = not any(is_dynamic(source.type) for source in subject.outline.sources)
+        is_worth_it = subject.original or (not self.is_small and (self._options.defers or is_exact))
         if is_worth_it and subject.is_self_contained and cache.folder() is not None:
-            return Store(subject.text, self._options)
+            is_shared = subject.original or self._options.defers  # A child has only the text.
+            return Store(subject.text if is_shared else subject.fingerprint, self._options)
         return None
 
     def stored(self, request: Request) -> Variant | None:

@@ -396,3 +396,23 @@ def test_plain_data_keeps_its_types_and_bits():
             encode(refused, ())
     with pytest.raises(ValueError, match="not plain"):
         decode(encode(data, [TensorMeta]), ())
+
+
+def test_a_large_compiled_function_finds_its_code_by_its_structure(tmp_path, monkeypatch):
+    compiled, compile_variant = [], pipeline.compile_variant
+    monkeypatch.setenv("XDSL_PIR_CACHE", str(tmp_path))
+    monkeypatch.setattr(cache, "is_source_unchanged", lambda: True)
+    monkeypatch.setattr(
+        pipeline, "compile_variant", lambda *args: compiled.append(1) or compile_variant(*args)
+    )
+
+    def result(last):
+        def function(x):
+            for _ in range(150):
+                x = x.abs()
+            return pir.full([], last) * x
+
+        return np.signbit(pir.jit.to_static(function, full_graph=True)(pir.ones([])).numpy())
+
+    assert [result(0.0), result(0.0), result(-0.0)] == [False, False, True]
+    assert len(compiled) == 2

@@ -20,6 +20,7 @@ from xdsl_pir.dialects.pd_op.literals import decode
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.pir.stacks import held_by, stack_of
+from xdsl_pir.dialects.structure import structure_of
 from xdsl_pir.dialects.types import is_tensor, tensor_meta
 from xdsl_pir.ops.size_programs import SizeTable
 from xdsl_pir.ops.symbolic import hint, is_symbolic, larger, same
@@ -47,7 +48,7 @@ from .code import (
     Variable,
 )
 from .dispatch import emit_kernel
-from .kernel import Kernel
+from .kernel import Kernel, Launch
 from .pool import emit_share
 from .status import Status
 from .tuples import TupleLayout
@@ -147,6 +148,7 @@ class _Writer:
         self._arguments = code.allocate(POINTER, most + 3)
         self._places: dict[SSAValue, Pointer] = {}
         self._stacks: dict[SSAValue, Stack] = {}
+        self._launches: dict[str, list[Launch]] = {}
         self._uses_threads = False
         self._cycles = 0
         """A rough count of the work that has been written so far."""
@@ -254,7 +256,7 @@ class _Writer:
         places = [*map(self._place, (*op.operands, *op.results)), self._workspace]
         for index, place in enumerate(places):
             (table + index).store(place.address)
-        for launch in emit_kernel(Kernel(self._module, op)):
+        for launch in self._launches_of(op):
             self._scratch_bytes = larger(self._scratch_bytes, launch.scratch_bytes)
             self._local_bytes = larger(self._local_bytes, launch.local_bytes)
             if self._unchecked_cycles > _CYCLES_BETWEEN_SIGNAL_CHECKS and not self._is_committed:
@@ -273,6 +275,14 @@ class _Writer:
                 emit_share(self._pool, *job, self._locals, self._local_stride)
             else:
                 code.call(VOID, launch.function, table.address, 0, launch.units, self._locals)
+
+    def _launches_of(self, op: FusedOp) -> list[Launch]:
+        """A network's layers repeat, so each distinct kernel is generated once."""
+        if self._table is not None:  # To compare symbolic sizes would add guards.
+            return emit_kernel(Kernel(self._module, op))
+        if (key := structure_of(op.body.block)) not in self._launches:
+            self._launches[key] = emit_kernel(Kernel(self._module, op))
+        return self._launches[key]
 
     def _slots_of(self, sizes: Sequence[int]) -> Register:
         assert self._table is not None
