@@ -1,12 +1,13 @@
-"""Packs the layers that have fixed weights, and keeps the images between them channels last.
+"""Gives layers their channels-last forms, and keeps the images between them channels last.
 
 ```mlir
 %c = pd_op.convolution(%x, %w)        %0 = pd_op.packed_convolution(%x, %panels, %bias)
 %s = pd_op.add(%c, %b)           =>   %1 = pd_op.tanh(%0)
 %y = pd_op.tanh(%s)                   %y = pd_op.transpose(%1, perm = [0, 3, 1, 2])
 ```
-It runs after `native-primitives`. What it does to weights is ordinary ops, which `preparation.py`
-then moves out of the program.
+It runs after `native-primitives`. What it does to weights is ordinary ops. For fixed weights
+(`packing.py`), `preparation.py` then moves those out of the program. For convolutions that are
+trained (`trained_layers.py`) they stay.
 
 A convolution's result gets a twin: the same elements with the channels last. An op that can work on
 twins does, and its result gets one too. Any other op reads a transposed view of the twin. A twin's
@@ -15,7 +16,7 @@ pixels may have any shape, so a reshape that keeps samples and channels does not
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from math import prod
 from typing import TypeGuard
@@ -29,9 +30,8 @@ from xdsl.transforms.common_subexpression_elimination import cse
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.emitter import Emitter, Symbol
 from xdsl_pir.dialects.marks import FIXED
-from xdsl_pir.dialects.pd_op.boundary import DenseOp
 from xdsl_pir.dialects.pd_op.table_op import OpCall
-from xdsl_pir.dialects.walking import discard
+from xdsl_pir.dialects.walking import discard, home_of
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.lib.sizes import moved
 from xdsl_pir.ops.lib.windows import Pooling
@@ -41,6 +41,7 @@ from xdsl_pir.ops.value import Value, apply
 
 from ..entry import our_regions
 from .codegen.machine import Machine, host
+from .image_flow import keeps_channels, unpooling, wanted_last
 from .kinds import MOST_PLANES, Kind, kind_in_kernel, kind_of
 from .levels import move_scales_behind
 from .packing import Registers, is_pointwise, packed_convolution, packed_product, product_of_bytes
@@ -48,8 +49,11 @@ from .preparation import fixed_values
 from .rematerialization import rematerialize
 from .rewrites import reshaped
 from .scales import Layer, fold_scales
+from .sibling_sums import gather_sums
 from .tensors import name_of, shape_of, tensors_of
 from .trained_layers import (
+    ADJOINT,
+    CONVOLUTIONS,
     convolution,
     filter_adjoint,
     filter_adjoint_of_planes,
@@ -58,7 +62,6 @@ from .trained_layers import (
 
 _LONGEST_SUM = 1 << 14
 """A packed kernel adds its terms one after another, so a longer sum would lose accuracy."""
-_ADJOINT = "convolution_filter_adjoint"
 
 
 @dataclass(frozen=True)
@@ -78,8 +81,8 @@ class ChannelsLast(ModulePass):
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         names = {name_of(each) for each in op.walk()}
         # Without fixed inputs there will be no preparation, and a gradient reads plain weights.
-        is_prepared = any(FIXED in each.attributes for each in op.ops) and _ADJOINT not in names
-        if names.isdisjoint(("convolution", _ADJOINT)) and not (is_prepared and "matmul" in names):
+        is_prepared = any(FIXED in each.attributes for each in op.ops) and ADJOINT not in names
+        if names.isdisjoint(CONVOLUTIONS) and not (is_prepared and "matmul" in names):
             return
         layers = self._fixed_layers(op) if is_prepared else {}
         registers = Registers(
@@ -92,7 +95,8 @@ class ChannelsLast(ModulePass):
         for region in our_regions(op):
             cse(region)  # The steps of a recurrence pack the same weights.
         if not layers:
-            rematerialize(op, twins.made)
+            gather_sums(op.body.block)
+            rematerialize(op.body.block, twins.made)
 
     def _fixed_layers(self, module: ModuleOp) -> dict[Operation, Layer]:
         """With the scales beside them folded in."""
@@ -163,6 +167,8 @@ class _Twins:
         """The twins, and what is joined of them."""
         self._convolved: set[SSAValue] = set()
         """The values that a packed convolution depends on."""
+        self._wanted: set[SSAValue] = set()
+        """The images that get a twin even if it takes a copy."""
         self._restored: dict[SSAValue, SSAValue] = {}
         self._pixels_of: dict[SSAValue, SSAValue] = {}
         """For each sum over pixels, what was summed."""
@@ -183,19 +189,22 @@ class _Twins:
     def convert(self, ops: list[Operation]) -> None:
         """The ops that got twins stay, and lose their users."""
         for each in reversed(ops):
-            if name_of(each) in ("convolution", _ADJOINT) or not self._convolved.isdisjoint(
-                each.results
-            ):
+            if name_of(each) in CONVOLUTIONS or not self._convolved.isdisjoint(each.results):
                 self._convolved.update(each.operands)
+        if not self._layers:
+            self._wanted = wanted_last(ops)
         for each in ops:
             if isinstance(each, pir.CombineOp) and self._is_only_joined(each):
                 continue
             has_twins = any(value in self._twins for value in tensors_of(each))
             if name_of(each) == "concat" and any(_viewed(x) in self.made for x in tensors_of(each)):
                 self.made.add(each.results[0])
-            is_layer = each in self._layers or name_of(each) in ("convolution", _ADJOINT)
-            if has_twins or is_layer or self._turns_twin(each) or self._unpools_twin(each):
+            is_layer = each in self._layers or name_of(each) in CONVOLUTIONS
+            is_due = has_twins or is_layer or not self._wanted.isdisjoint(each.results)
+            if is_due or self._turns_twin(each) or self._unpools_twin(each):
                 with Emitter.ahead_of(each).tracing():
+                    if is_layer or not self._wanted.isdisjoint(each.results):
+                        self._adopt(each)
                     twin = self._twin_of_result(each)
                 if twin is not None:
                     self._twins[each.results[0]] = twin
@@ -207,6 +216,19 @@ class _Twins:
             if name_of(each) == "max_pool_index":
                 self._restore_operands(each)
 
+    def _adopt(self, each: Operation) -> None:
+        """Copy each wanted operand that has no twin, and lies in this block's memory, to one."""
+        found = unpooling(each)
+        for value in tensors_of(each) if found is None else found.peaks.operands[:1]:
+            is_stored = kind_of(value.owner) not in (Kind.VIEW, Kind.CONSTANT)
+            is_due = value in self._wanted and value not in self._twins
+            if is_due and is_stored and home_of(value) is each.parent:
+                samples, channels, *pixels = shape_of(value)
+                # The reshape keeps the copy from fusing with a sum, which would have to gather.
+                copy = op.assign(self._last(value, pixels=(prod(pixels),)))
+                self._twins[value] = op.reshape(copy, (samples, *pixels, channels))
+                self._restored[value] = value
+
     def _is_only_joined(self, combine: pir.CombineOp) -> bool:
         return all(name_of(use.operation) == "concat" for use in combine.combined.uses)
 
@@ -214,17 +236,19 @@ class _Twins:
         return name_of(each) == "transpose" and _viewed(each.operands[0]) in self.made
 
     def _unpools_twin(self, each: Operation) -> bool:
-        return (found := _unpooling(each)) is not None and found[0].operands[0] in self._twins
+        return (found := unpooling(each)) is not None and found.peaks.operands[0] in self._twins
 
     def _twin_of_result(self, each: Operation) -> Value | None:
         if each in self._layers:
             return self._layer(self._layers[each])
         if (kind := kind_of(each)) is None or not isinstance(each, OpCall):
             return None
-        if name_of(each) == _ADJOINT:
+        if name_of(each) == ADJOINT:
             return self._filter_adjoint(each)
         rule = self._elementwise if kind is Kind.ELEMENTWISE else self._rules.get(name_of(each))
-        return None if rule is None else rule(each)
+        has_twins = any(value in self._twins for value in tensors_of(each))
+        needs_none = name_of(each) in ("convolution", "put_along_axis") or self._turns_twin(each)
+        return rule(each) if rule is not None and (has_twins or needs_none) else None
 
     def _restore_operands(self, each: Operation) -> None:
         for index, value in enumerate(each.operands):
@@ -303,7 +327,7 @@ class _Twins:
             call.results[0].replace_all_uses_with(_ssa(result))
 
     def _unpool(self, call: OpCall) -> Value | None:
-        if not self._unpools_twin(call) or (found := _unpooling(call)) is None:
+        if not self._unpools_twin(call) or (found := unpooling(call)) is None:
             return None
         index, y = found
         shape = shape_of(index.results[0])
@@ -335,9 +359,7 @@ class _Twins:
         return apply(name_of(call), *operands, *call.arguments()[len(operands) :])
 
     def _reshape(self, call: OpCall) -> Value | None:
-        before, after = shape_of(call.operands[0]), shape_of(call.results[0])
-        keeps = len(after) > 2 and same(before[:2], after[:2])
-        return self._twins[call.operands[0]] if keeps else None
+        return self._twins.get(call.operands[0]) if keeps_channels(call) else None
 
     def _transpose(self, call: OpCall) -> Value | None:
         x, rank = call.operands[0], len(shape_of(call.operands[0]))
@@ -394,37 +416,6 @@ class _Twins:
 
 def _pooling_of(call: OpCall) -> Pooling:
     return Pooling._make(map(call.argument, Pooling._fields))
-
-
-def _unpooling(put: Operation) -> tuple[OpCall, SSAValue] | None:
-    """For the gradient of a max pool, as `pooling.unpool` writes it: the op that finds the peaks,
-    and the gradient of the pool's result."""
-
-    def operands(value: SSAValue, name: str, zero_at: int) -> Sequence[SSAValue]:
-        if not (isinstance(call := value.owner, OpCall) and name_of(call) == name):
-            return ()
-        return call.operands if _is_zero(call.operands[zero_at]) else ()
-
-    if name_of(put) != "put_along_axis" or not kind_of(put) or not _is_zero(put.operands[0]):
-        return None
-    clamped, kept = operands(put.operands[1], "maximum", 1), operands(put.operands[2], "where", 2)
-    if not (clamped and kept) or clamped[0] not in operands(kept[0], "greater_equal", 1)[:1]:
-        return None
-    flat = clamped[0].owner
-    index = (
-        flat.operands[0].owner if isinstance(flat, OpCall) and name_of(flat) == "reshape" else None
-    )
-    if not (isinstance(index, OpCall) and name_of(index) == "max_pool_index" and kind_of(index)):
-        return None
-    pairs = (put.results[0], index.operands[0]), (kept[1], index.results[0])
-    is_flat = all(same(shape_of(a), (*shape_of(b)[:2], prod(shape_of(b)[2:]))) for a, b in pairs)
-    return (index, kept[1]) if is_flat else None
-
-
-def _is_zero(value: SSAValue) -> bool:
-    if isinstance(full := value.owner, DenseOp):
-        return not full.array.any()
-    return isinstance(full, OpCall) and name_of(full) == "full" and same(full.argument("value"), 0)
 
 
 def _moved_axis(axis: int, rank: int) -> int:

@@ -38,6 +38,7 @@ from ..pd_op_to_kernel import lift
 from .geometry import reduction_split
 from .kinds import LOOP_NESTS, Kind, kind_of
 from .regions import outline
+from .sibling_sums import gather_sums
 from .tensors import (
     bytes_of,
     is_native_tensor,
@@ -73,6 +74,7 @@ class FuseKernels(ModulePass):
         # 1. Put the ops in an order, and the tensors in a form, that fuse well.
         blocks = list(_open_blocks(op))
         kinds: Kinds = {child: kind_of(child) for block in blocks for child in block.ops}
+        gather_sums(op.body.block)
         _postpone_outputs(op.body.block, kinds)
         for block in blocks[1:]:
             _postpone_writes(block)

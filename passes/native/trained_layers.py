@@ -22,6 +22,8 @@ from .scales import Layer
 from .tensors import name_of, shape_of, size_of
 from .views import view_of
 
+ADJOINT = "convolution_filter_adjoint"
+CONVOLUTIONS = "convolution", ADJOINT
 LEAST_PRODUCTS = 1 << 20
 """A smaller layer is not worth a change of layout."""
 _LEAST_FILTERS, _LEAST_PIXELS = 4, 16

@@ -103,6 +103,38 @@ def test_a_network(seed):
     check(dice, function, shapes, weights, expected, 1e-4)
 
 
+def test_a_backward_that_is_given_its_images(seed):
+    """It copies each to a twin. Sums and masks that lead to no layer read them as they lie."""
+    dice = Dice(seed)
+    shape = dice.pick(1, 3), dice.pick(7, 18), *dice.sizes(2, (15, 22))
+
+    def function(x, y, z, filter):
+        results = []
+        for _ in range(3):
+            y = op.where(x > 0, y - op.mean(y * z, (0, 2, 3), True), z)
+            results += [
+                op.convolution_filter_adjoint(x, y, (3, 1), (1, 1), (1, 1, 0, 0), (1, 1), 1, False)
+            ]
+            y = convolve(y, filter) * 0.1
+        return *results, y, op.sum(z, (0, 2, 3)), z > x
+
+    operands = [dice.normal(*shape) for _ in range(3)]
+    program, feeds = traced(function, *operands, dice.normal(shape[1], shape[1], 1, 3))
+    assert "convolution_filter_adjoint" not in lowered_ops(program)
+    compare(program, feeds)
+
+
+def test_transposed_operands(seed):
+    dice = Dice(seed)
+    shape = dice.pick(1, 3), dice.pick(5, 64, 70), dice.pick(67, 128, 1001)
+    x, y = dice.normal(*shape), dice.normal(shape[0], shape[2], shape[1])
+
+    def function(x, y, bias):
+        return op.transpose(x, (0, 2, 1)) * y + bias, op.cast(op.transpose(y, (0, 2, 1)), "int32")
+
+    compare(*traced(function, x, y, dice.normal(shape[1])), 0)
+
+
 def test_numbers_that_are_not_finite(seed):
     """They spoil just the results that they do by the direct method."""
     dice = Dice(seed)

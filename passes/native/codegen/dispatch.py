@@ -16,6 +16,7 @@ from .kernel import Kernel, Launch
 from .nests import emit_concat, emit_iota, emit_nest
 from .packed_products import IndirectConvolution, PackedMatmul, PlanarConvolution
 from .products import Matmul
+from .turned_nests import emit_turned_nest
 from .unpooling import emit_unpool
 from .windows import (
     emit_depthwise,
@@ -77,4 +78,5 @@ def emit_kernel(kernel: Kernel) -> list[Launch]:
     """The functions to call, in order."""
     for op in kernel.ops_of(Kind.ANCHOR, Kind.UNFUSED):
         return _EMITTERS[name_of(op)](kernel, op)
-    return emit_nest(kernel)
+    is_map = not kernel.ops_of(Kind.REDUCTION)
+    return (is_map and emit_turned_nest(kernel)) or emit_nest(kernel)

@@ -46,7 +46,7 @@ from .elementwise import GENERATORS, compute, register_type
 
 _CYCLES_PER_TASK = 12_000
 """Less work than this is not worth handing to another thread."""
-_LONG_CHAIN = 16
+_LONG_CHAIN = _SHORT_ROW = 16
 _MOST_PADDING = {1: 0, 2: 0.35, 4: 0.1}
 """The share of idle lanes that so many registers at a time make up for."""
 _WORTH_MORE_CODE = 1 << 17
@@ -203,7 +203,9 @@ class Kernel:
         largest = max(hint(prod(each.shape)) for each in self._buffers.values())
         most = 4 if largest >= _WORTH_MORE_CODE else 2
         vectors = -(-hint(columns) // self.lanes)
-        while -vectors % most > vectors * _MOST_PADDING[most]:
+        # A short row would need a mask in each step.
+        is_exact = divides(self.lanes, columns) and vectors < _SHORT_ROW
+        while -vectors % most > (0 if is_exact else vectors * _MOST_PADDING[most]):
             most //= 2
         if sum(map(cycles_of, self.steps)) >= _LONG_CHAIN:
             self.lanes *= most
@@ -220,7 +222,7 @@ class Kernel:
         code, lanes = self.code, self.lanes
         is_ragged, is_short = (
             not divides(lanes, width),
-            not is_symbolic(width) and width < 16 * lanes,
+            not is_symbolic(width) and width < _SHORT_ROW * lanes,
         )
         if is_ragged and (is_short or self.machine.has_cheap_masks):
             with code.loop(start, stop, lanes) as column:

@@ -111,3 +111,21 @@ pd_op.fetch "y" = %y : !t
 pd_op.fetch "loss" = %loss : tensor<f32>
 %gradient = pd_op.multiply(%e, %x) : (!t, !t) -> !t
 pd_op.fetch "gradient" = %gradient : !t
+
+// -----
+
+// A sum moves up to its sibling, past that one's user, and they share a pass over the tensors.
+// CHECK:      pd_op.multiply
+// CHECK-NEXT: pd_op.sum
+// CHECK-NEXT: pd_op.sum
+// CHECK:      pd_op.sqrt
+%x = pd_op.data "x" : tensor<64x8xf32>
+%y = pd_op.data "y" : tensor<64x8xf32>
+%g = pd_op.add(%x, %y) : (tensor<64x8xf32>, tensor<64x8xf32>) -> tensor<64x8xf32>
+%p = pd_op.multiply(%g, %x) : (tensor<64x8xf32>, tensor<64x8xf32>) -> tensor<64x8xf32>
+%a = pd_op.sum(%p, axis = [0], dtype = f32, keepdim = true) : (tensor<64x8xf32>) -> tensor<1x8xf32>
+%r = pd_op.sqrt(%a) : (tensor<1x8xf32>) -> tensor<1x8xf32>
+%b = pd_op.sum(%g, axis = [0], dtype = f32, keepdim = true) : (tensor<64x8xf32>) -> tensor<1x8xf32>
+%s = pd_op.add(%r, %b) : (tensor<1x8xf32>, tensor<1x8xf32>) -> tensor<1x8xf32>
+%z = pd_op.multiply(%g, %s) : (tensor<64x8xf32>, tensor<1x8xf32>) -> tensor<64x8xf32>
+pd_op.fetch "z" = %z : tensor<64x8xf32>
