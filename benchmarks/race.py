@@ -1,6 +1,6 @@
 """Times a training step of each workload on each engine, and checks that they agree.
 
-    python benchmarks/race.py --peers-python PYTHON_THAT_HAS_JAX_AND_TORCH
+    python benchmarks/race.py [--suite full] --peers-python PYTHON_THAT_HAS_JAX_AND_TORCH
 
 Each measurement is a process of its own, on all cores, and the engines take turns in rounds. A
 step's time is the best of all medians. Later rounds find what the first left in any cache.
@@ -19,22 +19,25 @@ from pathlib import Path
 import numpy as np
 from process import report_of, resident_mib, steady_seconds
 from race_engines import ENGINES
+from race_networks import NETWORKS
 from race_workloads import WORKLOADS
 
 OURS = "pir-static"
+SUITES = {"small": WORKLOADS, "full": NETWORKS}
 LAZY_PARTS = {OURS: [f"xdsl_pir.{x}" for x in ("_api", "nn", "jit", "interpreter.native.pipeline")]}
 """These belong to the import, though they load at first use."""
 
 
 def measure_here(engine, workload, scale):
     name, make_step, compiled = ENGINES[engine]
-    arrays = WORKLOADS[workload].arrays(scale)
+    chosen = (WORKLOADS | NETWORKS)[workload]
+    arrays = chosen.arrays(scale)
     start = time.perf_counter()
     library = importlib.import_module(name)
     for lazy in LAZY_PARTS.get(engine, ()):
         importlib.import_module(lazy)
     idle = resident_mib()
-    step = make_step(library, WORKLOADS[workload].loss, arrays, compiled)
+    step = make_step(library, chosen, arrays, compiled)
     results = step()
     first = time.perf_counter() - start
     norms = [float(np.linalg.norm(np.asarray(result))) for result in results]
@@ -66,14 +69,15 @@ def race(workload, options):
             text = f"{row[engine]['ms']:9.3f} ms a step   {starts} s to first result   {peaks} MiB"
         else:
             text = "disagrees" if found else "failed"
-        print(f"{workload:10} {engine:14} {text}", flush=True)
+        print(f"{workload:14} {engine:14} {text}", flush=True)
     return row
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--engines", default=f"jax,torch-compile,torch-eager,{OURS}")
-    parser.add_argument("--workloads", default=",".join(WORKLOADS))
+    parser.add_argument("--workloads", help="default: all of the suite")
+    parser.add_argument("--suite", choices=SUITES, default="small")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the batch")
     parser.add_argument("--rounds", type=int, default=3, help="turns of each engine")
     parser.add_argument("--peers-python", default=sys.executable)
@@ -83,16 +87,17 @@ def main():
     if options.here:
         print(f"\n{json.dumps(measure_here(options.engines, options.workloads, options.scale))}")
         return
-    table = {workload: race(workload, options) for workload in options.workloads.split(",")}
+    chosen = options.workloads.split(",") if options.workloads else SUITES[options.suite]
+    table = {workload: race(workload, options) for workload in chosen}
     leads = [
         min(peers) / row[OURS]["ms"]
         for row in table.values()
         if OURS in row and (peers := [x["ms"] for name, x in row.items() if "pir" not in name])
     ]
     if leads:
-        listed = ", ".join(f"{lead:.1f}" for lead in leads)
+        listed = ", ".join(f"{lead:.2f}" for lead in leads)
         print(
-            f"ahead of the fastest peer by {listed}: {statistics.geometric_mean(leads):.1f} times"
+            f"ahead of the fastest peer by {listed}: {statistics.geometric_mean(leads):.2f} times"
         )
     if options.json:
         options.json.write_text(json.dumps(table))

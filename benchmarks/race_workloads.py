@@ -11,6 +11,7 @@ class Workload(NamedTuple):
     batches: list[tuple[int, ...]]
     """Shapes whose first axis grows with the scale. The first input takes no gradient."""
     weights: list[tuple[int, ...]]
+    is_trained = False
 
     def arrays(self, scale):
         generator = np.random.default_rng(0)
@@ -18,10 +19,12 @@ class Workload(NamedTuple):
             generator.standard_normal((max(round(shape[0] * scale), 1), *shape[1:]), np.float32)
             for shape in self.batches
         ]
-        for shape in self.weights:
-            fan_in = np.prod(shape[1:]) if len(shape) > 2 else shape[0]
-            made.append((generator.standard_normal(shape) * fan_in**-0.5).astype(np.float32))
-        return made
+        return made + [random_weight(generator, shape) for shape in self.weights]
+
+
+def random_weight(generator, shape):
+    fan_in = np.prod(shape[1:]) if len(shape) > 2 else shape[0]
+    return (generator.standard_normal(shape) * fan_in**-0.5).astype(np.float32)
 
 
 def add_layers(m):

@@ -20,9 +20,11 @@ from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.traits import IsolatedFromAbove, NoMemoryEffect
 
+from xdsl_pir.ops.meta import TensorMeta
+
 from .pir.control import checked_yield, yielded
 from .syntax import parse_call_with_body, print_call_with_body
-from .types import AllocatedType, ArrayType, HandleType, ListType, is_tensor
+from .types import AllocatedType, ArrayType, HandleType, ListType, is_tensor, tensor_meta, type_of
 from .verification import DefinedBeforeUse, check_types, refuse
 from .walking import blocks_of
 
@@ -66,6 +68,41 @@ class FusedOp(OutlinedOp):
     """One kernel. Of the values in its body, only those that it yields reach memory."""
 
     name = "pd_kernel.fused"
+
+
+@irdl_op_definition
+class ParallelOp(OutlinedOp):
+    """Runs its body on each part of a batch, in any order, and stacks the results.
+
+    An operand that has one axis more than its argument holds the parts. Any other is shared.
+    """
+
+    name = "pd_kernel.parallel"
+
+    @classmethod
+    def of(cls, parts: int, block: Block, inputs: Sequence[SSAValue]) -> Self:
+        metas = (tensor_meta(value.type) for value in yielded(block))
+        types = [type_of(TensorMeta((parts, *each.shape), each.dtype)) for each in metas]
+        return cls.create(operands=inputs, result_types=types, regions=[Region(block)])
+
+    @property
+    def parts(self) -> int:
+        return tensor_meta(self.result_types[0]).shape[0]
+
+    def verify_(self) -> None:
+        inner = [*self.body.block.arg_types, *checked_yield(self, self.body, "body")]
+        outer = [*self.operand_types, *self.result_types]
+        if len(self.operands) != len(self.body.block.args) or len(inner) != len(outer):
+            refuse(self, "it needs an argument for each operand, and must yield each result")
+        if not all(is_tensor(each) and tensor_meta(each).is_static for each in inner + outer):
+            refuse(self, "it works on tensors of known shapes")
+        if not self.results or not tensor_meta(self.result_types[0]).shape:
+            refuse(self, "it needs a result, whose first axis counts the parts")
+        for index, (part, whole) in enumerate(zip(inner, outer)):
+            meta, is_shared = tensor_meta(part), part == whole and index < len(self.operands)
+            stacked = TensorMeta((self.parts, *meta.shape), meta.dtype)
+            if not is_shared and tensor_meta(whole) != stacked:
+                refuse(self, f"{whole} is not {self.parts} parts of {part}")
 
 
 @irdl_op_definition

@@ -23,7 +23,7 @@ from xdsl_pir.ops.errors import OpError
 from xdsl_pir.ops.inference import check_kernel_exists, kernel_dtype
 from xdsl_pir.ops.registry import OpDef, lookup
 
-from .kernel_regions import PLACES, FusedOp, NativeOp, backend_around, check_places
+from .kernel_regions import PLACES, FusedOp, NativeOp, ParallelOp, backend_around, check_places
 from .pd_op.boundary import DenseOp, InputOp, OutputOp
 from .pd_op.table_op import OpCall
 from .symbolic_sizes import SizeAttr
@@ -198,6 +198,6 @@ class FreeOp(IRDLOperation):
 
 PD_KERNEL = Dialect(
     "pd_kernel",
-    [CallOp, FreeOp, KernelConstantOp, KernelDataOp, KernelFetchOp, FusedOp, NativeOp],
+    [CallOp, FreeOp, KernelConstantOp, KernelDataOp, KernelFetchOp, FusedOp, ParallelOp, NativeOp],
     [AllocatedType, KernelKey, SizeAttr],
 )

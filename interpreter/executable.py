@@ -11,7 +11,7 @@ from xdsl.ir import Operation
 from xdsl.transforms.dead_code_elimination import region_dce
 
 from xdsl_pir.dialects import pd_op, pir
-from xdsl_pir.dialects.kernel_regions import FusedOp, functions_in
+from xdsl_pir.dialects.kernel_regions import FusedOp, ParallelOp, functions_in
 from xdsl_pir.dialects.locations import error_at, label_of, place_of
 from xdsl_pir.dialects.pd_op.boundary import InputOp
 from xdsl_pir.dialects.pd_op.table_op import OpCall, fold_attribute_operands
@@ -41,7 +41,11 @@ def missing_ops(module: ModuleOp, functions: Container[str] = ()) -> list[Operat
     return [
         op
         for op in ops_that_run(module.body.block)
-        if not (isinstance(op, pd_op.TableOp | FusedOp) or can_run(op) or label_of(op) in functions)
+        if not (
+            isinstance(op, pd_op.TableOp | FusedOp | ParallelOp)
+            or can_run(op)
+            or label_of(op) in functions
+        )
     ]
 
 

@@ -36,6 +36,7 @@ _CLASSES = {
     "fuse-attention": "native.attention_patterns.FuseAttention",
     "native-primitives": "native.primitives.NativePrimitives",
     "channels-last": "native.channels_last.ChannelsLast",
+    "tile-rows": "native.row_tiling.TileRows",
     "fuse-kernels": "native.fusion.FuseKernels",
     "outline-native": "native.outlining.OutlineNative",
     "donate-buffers": "native.donation.DonateBuffers",

@@ -21,7 +21,8 @@ from xdsl.passes import ModulePass
 from xdsl.rewriter import InsertPoint, Rewriter
 
 from xdsl_pir.dialects import pd_kernel, pd_op, pir
-from xdsl_pir.dialects.kernel_regions import OFFSETS, PLACES, NativeOp, OutlinedOp
+from xdsl_pir.dialects.emitter import Emitter, Symbol
+from xdsl_pir.dialects.kernel_regions import OFFSETS, PLACES, NativeOp, OutlinedOp, ParallelOp
 from xdsl_pir.dialects.locations import error_at
 from xdsl_pir.dialects.pd_op.boundary import InputOp, OutputOp
 from xdsl_pir.dialects.pd_op.table_op import OpCall
@@ -33,10 +34,14 @@ from xdsl_pir.dialects.types import (
     ListType,
     is_tensor,
     set_type,
+    tensor_meta,
 )
 from xdsl_pir.dialects.verification import is_ours
-from xdsl_pir.dialects.walking import blocks_of, discard
+from xdsl_pir.dialects.walking import blocks_of, discard, replace_op
+from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import OpError, PirError
+from xdsl_pir.ops.generated import api
+from xdsl_pir.ops.value import constant
 
 _LOWERED: dict[type[Operation], type[Operation]] = {
     pd_op.DataOp: pd_kernel.KernelDataOp,
@@ -137,8 +142,35 @@ def dissolve(op: OutlinedOp) -> None:
     replace_by_block(op, op.body.block)
 
 
-def lift(module: ModuleOp) -> None:
-    """Undo all lowering: inline fused kernels and functions, and drop keys, places and frees."""
+def _replace_by_loop(op: ParallelOp) -> None:
+    outside, parts = Emitter.ahead_of(op), op.body.block
+    with outside.tracing():
+        metas = map(tensor_meta, op.result_types)
+        starts = [constant(0, dtypes.int64), *(api.full(x.shape, 0, x.dtype) for x in metas)]
+        condition = starts[0] < op.parts
+    operands = [*map(outside.unwrap, starts)]
+    inside = outside.inside(body := Block(arg_types=[each.type for each in operands]))
+    counter, *stacks = map(Symbol, body.args)
+    with inside.tracing():
+        index = api.reshape(counter, (1,))
+        arguments = [
+            whole
+            if whole.type == part.type
+            else inside.unwrap(api.squeeze(api.index_select(Symbol(whole), index, 0), (0,)))
+            for whole, part in zip(op.operands, parts.args)
+        ]
+        rows = (api.unsqueeze(Symbol(each), (0,)) for each in inside.copy(parts, arguments))
+        stacks = [api.scatter_rows(x, index, row, "assign") for x, row in zip(stacks, rows)]
+        following = (counter := counter + 1) < op.parts, counter, *stacks
+    body.add_op(pir.YieldOp([*map(inside.unwrap, following)]))
+    loop = outside.insert(pir.WhileOp(outside.unwrap(condition), operands, body))
+    replace_op(op, loop.results[1:])
+
+
+def lift(module: ModuleOp, *, keeps_parallel: bool = False) -> None:
+    """Undo all lowering: inline fused kernels and functions, and drop keys, places and frees.
+
+    A parallel op becomes a loop."""
     if not any(op.name.startswith("pd_kernel.") for op in module.walk()):
         return
     for op in list(module.walk(region_first=True)):
@@ -147,15 +179,17 @@ def lift(module: ModuleOp) -> None:
         op.attributes.pop(OFFSETS, None)
         if isinstance(op, pd_kernel.FreeOp):
             discard(op)
-        elif isinstance(op, OutlinedOp):
+        elif isinstance(op, OutlinedOp) and not isinstance(op, ParallelOp):
             dissolve(op)
         elif isinstance(op, pd_kernel.CallOp):
             own = {k: v for k, v in op.properties.items() if k not in pd_kernel.KERNEL_PROPERTIES}
             _replace(op, pd_op.op_class(op.definition.name), own)
         elif type(op) in _LIFTED:
             _replace(op, _LIFTED[type(op)], op.properties)
-    for op in list(module.walk()):
-        if isinstance(op, UnrealizedConversionCastOp) and op.operand_types == op.result_types:
+    for op in list(module.walk(region_first=True)):
+        if isinstance(op, ParallelOp) and not keeps_parallel:
+            _replace_by_loop(op)
+        elif isinstance(op, UnrealizedConversionCastOp) and op.operand_types == op.result_types:
             Rewriter.replace_op(op, [], op.operands)
 
 

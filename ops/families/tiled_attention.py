@@ -89,7 +89,8 @@ def attention_grad(
     q: Value, k: Value, v: Value, visible: Value | None, bias: Value | None, key: Value | None,
     out: Value, peak: Value, total: Value, out_grad: Value, how: Scoring,
 ) -> tuple[Value | None, ...]:  # fmt: skip
-    saved = map(op.share_data, (out, peak, total))
+    out, peak, total = map(op.share_data, (out, peak, total))
+    saved = out, peak, total
     *found, turned = op.attention_adjoint(q, k, v, out_grad, *saved, visible, bias, key, *how)
     of_bias = None if bias is None else op.reduce_as(_swapped(turned), bias)
     return *map(op.reduce_as, found, (q, k, v)), of_bias

@@ -95,7 +95,7 @@ def _repeats(op: Operation) -> bool:
 
 def _merge(add: AddOp, side: int) -> bool:
     total, terms = add.operands[1 - side], _Terms()
-    if set(add.operand_types) != set(add.result_types) or not terms.follow(add, side, _is_zeros):
+    if set(add.operand_types) != set(add.result_types) or not terms.follow(add, side, is_zeros):
         return False
     if not (terms.writes and all(_precedes(total, user) for user, _ in terms.starts)):
         return False
@@ -109,7 +109,7 @@ def _merge(add: AddOp, side: int) -> bool:
     return True
 
 
-def _is_zeros(value: SSAValue) -> bool:
+def is_zeros(value: SSAValue) -> bool:
     if isinstance(op := value.owner, ConstantOp):
         return not op.array.any()
     return isinstance(op, FullOp) and not op.operands and op.argument("value") == 0
@@ -121,7 +121,7 @@ def _adds_rows(op: ScatterRowsOp | ScatterNdAddOp) -> bool:
         return False
     if isinstance(op, ScatterNdAddOp):
         return hint(size_of(rows)) < hint(size_of(base))
-    return op.argument("combine") == "add" or (_is_zeros(base) and _has_no_repeats(index))
+    return op.argument("combine") == "add" or (is_zeros(base) and _has_no_repeats(index))
 
 
 def _has_no_repeats(index: SSAValue) -> bool:

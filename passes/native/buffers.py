@@ -7,6 +7,7 @@ next value is written over its last where that is safe (-2), and what is popped 
 lies if no push can follow (-3). A tensor that differs from a dying one only in some rows takes over
 its space (-4), also through branches and loops, so that such a write costs only those rows. An
 elementwise kernel writes over an operand that dies with it, which is then still in the cache.
+The body of a parallel op has an arena of its own, of which each thread gets a copy.
 """
 
 from collections import defaultdict
@@ -20,7 +21,7 @@ from xdsl.passes import ModulePass
 
 from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.interfaces import flow_of, is_loop
-from xdsl_pir.dialects.kernel_regions import ARENA_BYTES, OFFSETS, FusedOp, functions_in
+from xdsl_pir.dialects.kernel_regions import ARENA_BYTES, OFFSETS, FusedOp, ParallelOp, functions_in
 from xdsl_pir.dialects.pd_op.literals import encode
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.pir.control import yielded
@@ -53,9 +54,11 @@ class PlanBuffers(ModulePass):
         for function in functions_in(op):
             if function.backend is not None and function.backend.data == "xla":
                 continue  # XLA plans its own memory.
-            block, arena, plans = function.body.block, Arena(), _Plans()
-            self._plan(block, arena, plans, {root_of(value) for value in yielded(block)}, ())
-            function.attributes[ARENA_BYTES] = encode(arena.settle())
+            plans = _Plans()
+            for owner in (function, *(x for x in function.walk() if isinstance(x, ParallelOp))):
+                block, arena = owner.body.block, Arena()
+                self._plan(block, arena, plans, {root_of(value) for value in yielded(block)}, ())
+                owner.attributes[ARENA_BYTES] = encode(arena.settle())
             for child, places in plans.items():
                 offsets = [each.offset if isinstance(each, Space) else each for each in places]
                 child.attributes[OFFSETS] = (
@@ -111,7 +114,7 @@ class PlanBuffers(ModulePass):
                         offsets[value.index] = spaces[value] = space
                         dying[last_use[value]].append(space)
             # 3. A branch or a loop plans its blocks in the space that is free now.
-            if not isinstance(op, FusedOp):
+            if not isinstance(op, FusedOp | ParallelOp):
                 for nested in blocks_of(op):
                     handed = nested.args if is_loop(op) else spent.get(op, ())
                     self._plan(nested, arena, plans, results, handed)

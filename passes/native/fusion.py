@@ -27,7 +27,7 @@ from xdsl.passes import ModulePass
 from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.interfaces import is_control_flow
-from xdsl_pir.dialects.kernel_regions import FusedOp
+from xdsl_pir.dialects.kernel_regions import FusedOp, ParallelOp
 from xdsl_pir.dialects.pd_op.boundary import OutputOp
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.walking import ancestor_in, blocks_of, discard, used_by
@@ -70,7 +70,7 @@ class FuseKernels(ModulePass):
     name = "fuse-kernels"
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        lift(op)
+        lift(op, keeps_parallel=True)
         # 1. Put the ops in an order, and the tensors in a form, that fuse well.
         blocks = list(_open_blocks(op))
         kinds: Kinds = {child: kind_of(child) for block in blocks for child in block.ops}
@@ -148,7 +148,7 @@ def _open_blocks(op: Operation) -> Iterator[Block]:
     for block in blocks_of(op):
         yield block
         for child in block.ops:
-            if is_control_flow(child):
+            if is_control_flow(child) or isinstance(child, ParallelOp):
                 yield from _open_blocks(child)
 
 

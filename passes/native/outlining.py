@@ -14,7 +14,7 @@ from xdsl.rewriter import Rewriter
 
 from xdsl_pir.dialects import pd_op, pir
 from xdsl_pir.dialects.interfaces import is_control_flow, is_loop
-from xdsl_pir.dialects.kernel_regions import FusedOp, NativeOp
+from xdsl_pir.dialects.kernel_regions import FusedOp, NativeOp, ParallelOp
 from xdsl_pir.dialects.pd_op.boundary import InputOp, OutputOp
 from xdsl_pir.dialects.pir.control import yielded
 from xdsl_pir.dialects.pir.stacks import held_by
@@ -46,7 +46,7 @@ class OutlineNative(ModulePass):
 
     def _outline_block(self, block: Block) -> None:
         if self.singly:
-            runs = [[op] for op in block.ops if isinstance(op, FusedOp)]
+            runs = [[op] for op in block.ops if isinstance(op, FusedOp | ParallelOp)]
         else:
             runs = _runs(block)
         for run in runs:
@@ -82,6 +82,8 @@ def _clear_the_way(block: Block) -> None:
                 last.append(op)
             elif is_control_flow(op):
                 pending += blocks_of(op)
+            elif isinstance(op, ParallelOp):
+                first += _share_constants(op)
     first = [_evaluated(op) for op in first]
     for op in (*first, *last):
         op.detach()
@@ -91,6 +93,16 @@ def _clear_the_way(block: Block) -> None:
         block.add_ops(first)
     else:
         block.insert_ops_before(first, following)
+
+
+def _share_constants(op: ParallelOp) -> list[Operation]:
+    """Those that its kernels read from memory become operands. The caller moves them out."""
+    body = op.body.block
+    constants = [each for each in body.ops if each.results and is_constant(each.results[0])]
+    for value in (each.results[0] for each in constants):
+        value.replace_all_uses_with(body.insert_arg(value.type, len(body.args)))
+        op.operands = [*op.operands, value]
+    return constants
 
 
 def _evaluated(op: Operation) -> Operation:
@@ -171,4 +183,6 @@ def _can_run(op: Operation, stacks: set[pir.StackCreateOp]) -> bool:
         return all(map(_is_plain, (*op.operands, *op.results, *arguments))) and all(
             _can_run(child, stacks) for child in nested
         )
-    return isinstance(op, FusedOp) or (name_of(op) == "reshape" and kind_of(op) is Kind.VIEW)
+    return isinstance(op, FusedOp | ParallelOp) or (
+        name_of(op) == "reshape" and kind_of(op) is Kind.VIEW
+    )

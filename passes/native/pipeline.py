@@ -24,6 +24,7 @@ from .fusion import FuseKernels
 from .open_sizes import open_inputs, pass_sizes, space_of
 from .outlining import OutlineNative
 from .primitives import NativePrimitives
+from .row_tiling import TileRows
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,8 @@ class LowerNative(ModulePass):
     def form_kernels(self, ctx: Context, op: ModuleOp, table: SizeTable | None) -> None:
         if table is not None:
             table.space.is_settled = True
+        if not self.singly:
+            TileRows().apply(ctx, op)
         passes = FuseKernels(), OutlineNative(singly=self.singly), PlanBuffers(reuse=self.reuse)
         PassPipeline(passes).apply(ctx, op)
         if self.donate:

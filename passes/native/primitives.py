@@ -38,6 +38,7 @@ from . import index_rewrites, network_rewrites, recurrences  # noqa: F401 (they 
 from .accumulation import add_in_place
 from .attention_patterns import fuse_attention
 from .hoisting import hoist_products
+from .joins import join_padded_parts
 from .kinds import kind_of, support_of
 from .open_sizes import simplify_sizes
 from .rewrites import REWRITES
@@ -68,6 +69,7 @@ def _to_primitives(module: ModuleOp) -> None:
     legalize(module, TARGET)
     _forward_items(list(module.walk()))
     for region in our_regions(module):
+        join_padded_parts(region)
         region_dce(region)
         if add_in_place(region):
             legalize(module, TARGET)

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from xdsl.ir import Block, Operation, SSAValue
 
 from xdsl_pir.dialects import pir
-from xdsl_pir.dialects.kernel_regions import ARENA_BYTES, OFFSETS, FusedOp, NativeOp
+from xdsl_pir.dialects.kernel_regions import ARENA_BYTES, OFFSETS, FusedOp, NativeOp, ParallelOp
 from xdsl_pir.dialects.pd_op.literals import decode
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.pir.control import yielded
@@ -49,6 +49,7 @@ from .code import (
 )
 from .dispatch import emit_kernel
 from .kernel import Kernel, Launch
+from .parallel import emit_parallel
 from .pool import emit_share
 from .status import Status
 from .tuples import TupleLayout
@@ -143,7 +144,7 @@ class _Writer:
         self._scratch_bytes = self._local_bytes = 0
         self._locals_offset, self._local_stride = code.placeholder(), code.placeholder()
         self._locals = (self._arena + self._locals_offset).address
-        kernels = [child for child in op.walk() if isinstance(child, FusedOp)]
+        kernels = [child for child in op.walk() if isinstance(child, FusedOp | ParallelOp)]
         most = max((len(each.operands) + len(each.results) for each in kernels), default=1)
         self._arguments = code.allocate(POINTER, most + 3)
         self._places: dict[SSAValue, Pointer] = {}
@@ -220,7 +221,7 @@ class _Writer:
 
     def _write_op(self, op: Operation) -> None:
         match op:
-            case FusedOp():
+            case FusedOp() | ParallelOp():
                 self._kernel(op)
             case pir.IfOp():
                 holds = self._holds(op.condition)
@@ -248,7 +249,7 @@ class _Writer:
             case _:
                 assert isinstance(op, OpCall | pir.StackCreateOp | pir.YieldOp)
 
-    def _kernel(self, op: FusedOp) -> None:
+    def _kernel(self, op: FusedOp | ParallelOp) -> None:
         code, table = self._code, self._arguments
         if op in self._overwriting and not self._is_committed:
             self._fail_if(self._workspace.load().differs(0))
@@ -276,8 +277,10 @@ class _Writer:
             else:
                 code.call(VOID, launch.function, table.address, 0, launch.units, self._locals)
 
-    def _launches_of(self, op: FusedOp) -> list[Launch]:
+    def _launches_of(self, op: FusedOp | ParallelOp) -> list[Launch]:
         """A network's layers repeat, so each distinct kernel is generated once."""
+        if isinstance(op, ParallelOp):
+            return emit_parallel(self._module, op, self._launches_of)
         if self._table is not None:  # To compare symbolic sizes would add guards.
             return emit_kernel(Kernel(self._module, op))
         if (key := structure_of(op.body.block)) not in self._launches:

@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 from xdsl.ir import SSAValue
 
-from xdsl_pir.dialects.kernel_regions import FusedOp
+from xdsl_pir.dialects.kernel_regions import FusedOp, ParallelOp
 from xdsl_pir.dialects.pd_op.boundary import DenseOp
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.dialects.pir.control import yielded
@@ -178,6 +178,11 @@ class Kernel:
         assert view is not None
         start = self._buffers[view.root].start + view.offset
         return Strided(start, view.shape, view.strides)
+
+    @property
+    def has_threads(self) -> bool:
+        """In a parallel op, one thread does all its units."""
+        return not isinstance(self.op.parent_op(), ParallelOp)
 
     @property
     def scratch(self) -> Pointer:

@@ -47,8 +47,8 @@ _TALL = 2
 _SUMS_IN_FLIGHT = 8
 """Two multiply-adds start in a cycle, and each takes four."""
 _WORTH_PREFETCHING, _LINE_BITS = 1 << 15, 512
-_FEW_ROWS = 16
-"""For so few, packing a panel costs more than it saves."""
+_FEW_ROWS, _NEAR_BYTES = 16, 1 << 15
+"""For so few rows, or so small a right side, packing a panel costs more than it saves."""
 
 
 class Panel(NamedTuple):
@@ -100,6 +100,8 @@ class Product(ABC):
     left_strides: tuple[int, int]
     most_stretch = STRETCH
     groups_panels = False
+    reads_in_place = False
+    """Whether the right side needs no packing. `Stretch.pack` then only finds a panel."""
     packs_past_rows = False
     """Whether the packer needs a spare vector after each row of the panel."""
 
@@ -151,7 +153,7 @@ class Product(ABC):
             wanted = -(-2 * _ENOUGH_UNITS // (self.batches * -(-panels // group)))
             blocks = larger(blocks, smaller(wanted, self.rows // _LEAST_BLOCK_ROWS))
         else:
-            while self.rows * self.depth * self.columns > 1 << 20:
+            while self.kernel.has_threads and self.rows * self.depth * self.columns > 1 << 20:
                 units = self.batches * -(-panels // group) * blocks
                 if units >= _ENOUGH_UNITS * (1 + units % 2):
                     break
@@ -199,15 +201,17 @@ class Product(ABC):
                 left = _Matrix(stretch.left + top * down, self.left_strides, down)
                 if group >= _LEAST_GROUP and self._is_scattered:
                     left = self._copied(left, height, cuts, stretch.depth)
-                with code.loop(0, span if group > 1 else 1, width) as offset:
-                    filled = stretch.pack(self._panel(packed, start, offset, width))
+                if not self.reads_in_place:
+                    with code.loop(0, span if group > 1 else 1, width) as offset:
+                        stretch.pack(self._panel(packed, start, offset, width))
                 # 2. A few rows at a time go through all panels, and are then finished.
                 with code.loop(0, height, step) as row:
                     rows = step if divides(step, self.rows) else code.least(height - row, step)
                     index = batch * self.rows + top + row
                     sums = tiles + row * pitch if keeps_sums else tiles
                     with code.loop(0, span if group > 1 else 1, width) as offset:
-                        panel = self._panel(packed, start, offset, width) if group > 1 else filled
+                        panel = self._panel(packed, start, offset, width)
+                        panel = stretch.pack(panel) if self.reads_in_place else panel
                         with code.when(stretch.is_last):
                             self._prefetch_streams(index, rows, panel)
                         if group > 1 and same(left.strides[1], 1):
@@ -353,6 +357,10 @@ class Matmul(Product):
         if not varies(self._right.runs(0, -2)) and len(runs := self._left.runs(0, -1)) == 1:
             self.batches, self.rows = 1, self.batches * self.rows
             self.left_strides = runs[0][1], self._left.strides[-1]
+        down, across = self._right.strides[-2:]
+        is_dense = same(across, 1) and divides(self.lanes, self.columns) and not is_symbolic(down)
+        is_near = hint(self.depth * down) * self.element.bits // 8 <= _NEAR_BYTES
+        self.reads_in_place = is_dense and (is_near or hint(self.rows) <= _FEW_ROWS)
 
     @contextmanager
     def stretches(self, batch: Index) -> Iterator[Stretch]:
@@ -366,8 +374,7 @@ class Matmul(Product):
 
             def pack(panel: Panel) -> Panel:
                 source = right + (k * down + panel.first * across)
-                is_dense = same(across, 1) and divides(self.lanes, self.columns)
-                if is_dense and hint(self.rows) <= _FEW_ROWS and not is_symbolic(down):
+                if self.reads_in_place:
                     return panel._replace(start=source, pitch=down)
                 return self.pack_rows(panel, source, (down, across), depth)
 

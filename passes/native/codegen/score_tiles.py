@@ -31,7 +31,7 @@ STEP = 6
 """The rows of a micro-kernel."""
 KEYS, _MOST_QUERIES = 96, 128
 """In a block. `KEYS` is a multiple of `STEP` and of every vector's lanes."""
-_LINE_BITS = 512
+_LINE_BITS, _ROWS_AHEAD = 512, 16
 
 
 class Matrix(NamedTuple):
@@ -109,6 +109,7 @@ class ScoreTiles:
 
             def copy(column: Index, mask: Register | None) -> None:
                 x = load_vector(start, [(columns, across)], column, self.lanes, mask)
+                (start + (_ROWS_AHEAD * down + column * across)).prefetch()
                 target.at(row, column).start.store(x if factor == 1 else x * factor)
 
             self.each_vector(columns, copy)

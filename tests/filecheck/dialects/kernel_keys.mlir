@@ -64,3 +64,12 @@
 pd_kernel.native<numpy>() : () -> () {
   pir.yield
 }
+
+// -----
+
+// CHECK: pd_kernel.parallel: tensor<3x2xf32> is not 4 parts of tensor<2xf32>
+%x = pd_op.data "x" : tensor<3x2xf32>
+%y = pd_kernel.parallel(%x) : (tensor<3x2xf32>) -> tensor<4x2xf32> {
+^bb0(%a: tensor<2xf32>):
+  pir.yield %a : tensor<2xf32>
+}
