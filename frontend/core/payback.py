@@ -26,8 +26,10 @@ _ALLOWANCE_SECONDS = 8.0
 
 _SECONDS_PER_CALL = 2e-5
 _SECONDS_SAVED_PER_OP = 2e-6
-_SECONDS_SAVED_PER_ELEMENTWISE, _SECONDS_SAVED_PER_OTHER = 2e-10, 6e-10
-"""For each element that a numpy kernel reads or writes."""
+_SECONDS_SAVED_BY_TRAIT = ("elementwise", 2e-10), ("blas", 2e-9)
+_SECONDS_SAVED_OTHERWISE = 6e-10
+"""For each element that a numpy kernel reads or writes. BLAS has one thread, or leaves its threads
+spinning on the cores that the next native kernel needs."""
 _SECONDS_TO_COMPILE, _SECONDS_PER_OP, _SECONDS_PER_PRODUCT = 0.015, 0.002, 0.03
 _FREE = frozenset(("view", "strided", "reshaping", "expanding"))
 """The traits of ops whose numpy kernels give views."""
@@ -47,8 +49,8 @@ def estimate_of(kernels: Iterable[tuple[str, Sequence[TensorMeta]]]) -> Estimate
         traits = lookup(name).spec.traits
         cost += _SECONDS_PER_PRODUCT if "blas" in traits else _SECONDS_PER_OP
         if _FREE.isdisjoint(traits):
-            is_simple = "elementwise" in traits
-            each = _SECONDS_SAVED_PER_ELEMENTWISE if is_simple else _SECONDS_SAVED_PER_OTHER
+            rates = (seconds for trait, seconds in _SECONDS_SAVED_BY_TRAIT if trait in traits)
+            each = next(rates, _SECONDS_SAVED_OTHERWISE)
             loss += _SECONDS_SAVED_PER_OP + each * sum(prod(meta.shape) for meta in metas)
     return Estimate(loss, cost)
 
