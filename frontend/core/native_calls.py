@@ -29,7 +29,7 @@ LEAST_ELEMENTS = 1 << 14
 """Of the largest tensor. Below this, the way to native code costs more than that code saves."""
 FLOATS = (dtypes.float32, dtypes.float64)
 """Those that have generated code."""
-_MOST_LAYOUTS = 32
+_MOST_FORMS = 32
 
 Rule = Callable[[list[Value]], Any]
 """Gives a value, None, or nested lists of these."""
@@ -98,19 +98,22 @@ class NativeRule:
     ) -> None:
         self._name, self._rule, self._metas = name, rule, metas
         self._estimate, self._replaced = estimate, replaced
-        self._by_strides: dict[Hashable, _Code] = {}
+        self._by_forms: dict[Hashable, _Code] = {}
         self._by_layouts: dict[Hashable, _Code] = {}
 
     def __call__(self, arrays: list[Array]) -> Any:
         """None leaves this call to numpy, which also tells what is wrong with bad data."""
-        strides = tuple([data.strides for data in arrays])
-        if (code := self._by_strides.get(strides)) is None:
+        forms = tuple([(data.shape, data.dtype, data.strides) for data in arrays])
+        if (code := self._by_forms.get(forms)) is None:
+            # A hook may unpack a saved tensor as another type, which compiled code would misread.
+            if [TensorMeta(data.shape, data.dtype) for data in arrays] != [*self._metas]:
+                return None
             code = self._code_for(arrays)
-            if len(self._by_strides) < _MOST_LAYOUTS:
-                self._by_strides[strides] = code
+            if len(self._by_forms) < _MOST_FORMS:
+                self._by_forms[forms] = code
         if (candidate := code.candidate) is not None and candidate.is_due(self._estimate.loss):
-            code.candidate = None
             self._compile(code)
+            code.candidate = None
         if code.run is None:
             return None
         for at, layout in code.layouts:
@@ -178,7 +181,7 @@ def accelerated(
         arrays = [arg for arg in args if type(arg) is np.ndarray]
         if len(arrays) != len(metas):
             arrays = nest.leaves(args, np.ndarray)
-        results = native(arrays) if len(arrays) == len(metas) else None
+        results = native(arrays)
         return on_numpy(*args) if results is None else results
 
     return run
@@ -196,7 +199,6 @@ def _sum_of(shape: Shape, dtype: DType, in_place: bool) -> NativeRule | None:
 def add(total: Array, term: Array, *, in_place: bool) -> Array:
     """The sum of two gradients of one type. With `in_place`, no one else needs `total`."""
     native = _sum_of(total.shape, total.dtype, in_place and total.flags.c_contiguous)
-    is_alike = term.shape == total.shape and term.dtype == total.dtype
-    if native is not None and is_alike and (found := native([total, term])) is not None:
+    if native is not None and (found := native([total, term])) is not None:
         return found
     return np.asarray(np.add(total, term, out=total if in_place else None))

@@ -271,8 +271,8 @@ class _Kernel:
 
             steps, writes = self._program
             types = [args[0].type for name, args in steps if name is None]
-            self._candidate = None
             self._code = compile_rule("an optimizer", self._rule, types, [at for at, _ in writes])
+            self._candidate = None
         return self._code
 
     def _rule(self, inputs: list[Value]) -> list[Value]:

@@ -185,7 +185,10 @@ def _readings(call: TableOp) -> Iterator[_Change]:
     elif name in ("add", "subtract", "multiply", "divide"):
         for at in (0, 1) if name in ("add", "multiply") else (0,):
             scores, other = operands[at], Symbol(operands[1 - at])
-            if other.dtype != Symbol(scores).dtype or (dims := tensor_meta(other.ssa.type).dims) is None:
+            if (
+                other.dtype != Symbol(scores).dtype
+                or (dims := tensor_meta(other.ssa.type).dims) is None
+            ):
                 continue
             if name in ("add", "subtract"):
                 yield _Change(call, scores, term=other, sign=1 if name == "add" else -1)

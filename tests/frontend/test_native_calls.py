@@ -90,6 +90,14 @@ def test_bad_data_raises_what_it_does_on_numpy(compiled):
     assert str(large.value) == str(small.value)
 
 
+def test_a_tensor_that_is_unpacked_as_another_dtype_is_left_to_numpy(compiled):
+    x = paddle.to_tensor(np.full(SHAPE, 3, np.float32), stop_gradient=False)
+    with paddle.autograd.saved_tensors_hooks(lambda t: t.astype("int32"), lambda t: t):
+        y = x * x
+    y.backward()
+    assert (x.grad.numpy() == 6).all()
+
+
 def test_a_failure_of_the_compiler_warns_once(compiled, monkeypatch):
     monkeypatch.setattr(native_rules, "make_executable", lambda *_: 1 / 0)
     with pytest.warns(CompilerWarning, match="ZeroDivisionError.*exp runs on numpy") as caught:
