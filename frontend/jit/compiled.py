@@ -41,6 +41,7 @@ from xdsl_pir.passes.autodiff.linearity import nonlinear_pylayers
 from xdsl_pir.passes.entry import Entry
 from xdsl_pir.passes.inline_pylayer import inline_pylayers
 from xdsl_pir.passes.native.attention_patterns import fuse_attention
+from xdsl_pir.passes.native.saved_images import save_channels_last
 from xdsl_pir.passes.prune import remove_unneeded
 from xdsl_pir.passes.roles import keep_in_forward
 from xdsl_pir.passes.split_training import split_for_speed
@@ -336,6 +337,8 @@ class CompiledProgram:
         except PirError:
             return None  # It is an error only if a backward comes, and that one will say so.
         backward = split_for_speed(forward)
+        if self.backend == "native":
+            save_channels_last(forward, backward)
         entry = Entry(forward.body.block)
         saves_stacks = any(isinstance(op.value.type, StackType) for op in sources_of(backward))
         if self.backend == "xla" and (saves_stacks or self.shard):

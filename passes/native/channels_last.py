@@ -233,7 +233,11 @@ class _Twins:
         return all(name_of(use.operation) == "concat" for use in combine.combined.uses)
 
     def _turns_twin(self, each: Operation) -> bool:
-        return name_of(each) == "transpose" and _viewed(each.operands[0]) in self.made
+        """Among layers that are trained, any tensor that becomes channels first counts as one."""
+        if not isinstance(each, OpCall) or name_of(each) != "transpose":
+            return False
+        is_image = not self._layers and tuple(each.argument("perm")) == (0, 3, 1, 2)
+        return is_image or _viewed(each.operands[0]) in self.made
 
     def _unpools_twin(self, each: Operation) -> bool:
         return (found := unpooling(each)) is not None and found.peaks.operands[0] in self._twins

@@ -7,7 +7,7 @@ from xdsl.ir import Operation
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.ops.lib.windows import Slide, slides
 from xdsl_pir.ops.meta import Shape
-from xdsl_pir.ops.symbolic import same
+from xdsl_pir.ops.symbolic import hint, same
 
 from .tensors import name_of, shape_of
 
@@ -19,6 +19,12 @@ _CHANNELS_LAST = (
     "unpool_channels_last",
     "filter_adjoint_channels_last",
 )
+LEAST_PRODUCTS = 1 << 20
+
+
+def repays_layout(result: Shape, filter: Shape) -> bool:
+    """Whether a convolution with these shapes is worth the copies to and from channels last."""
+    return hint(prod(result) * prod(filter[1:])) >= LEAST_PRODUCTS
 
 
 def slides_of(op: OpCall) -> list[Slide]:

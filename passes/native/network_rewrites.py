@@ -13,7 +13,7 @@ from xdsl_pir.ops.meta import Ints, TensorMeta
 from xdsl_pir.ops.symbolic import divides, has_symbols, hint, same
 from xdsl_pir.ops.value import Value
 
-from . import trained_layers
+from .geometry import repays_layout
 from .preparation import is_weight
 from .rewrites import reshaped, rewrites
 from .tensors import FLOATS
@@ -109,10 +109,9 @@ def _input_adjoint(
         )
     if _is_packed(filter) and groups == 1 and all(map(_has_even_phases, axes)):
         return _by_phases(y, filter, axes)
-    is_large = hint(prod(y.dims)) * prod(filter.dims[1:]) >= trained_layers.LEAST_PRODUCTS
     has_channels = channels >= _LEAST_PHASED_CHANNELS or filters == groups
     is_regular = set(how.dilations) == {1} and not has_symbols([axis.before for axis in axes])
-    if is_large and has_channels and is_regular:
+    if has_channels and is_regular and repays_layout(y.dims, filter.dims):
         return _phase_by_phase(y, filter, axes, groups)
     by_group = op.reshape(filter, (groups, filters // groups, channels, -1))
     gradients = op.reshape(y, (y.dims[0], groups, filters // groups, -1))

@@ -55,7 +55,7 @@ class _Copying:
     def spread(self, op: Operation) -> None:
         """Give a copy of the op to its users in each stage, if that keeps no more bytes alive."""
         users = self._users(result := op.results[0])
-        if not (sources := self._sources(op)) or not all(user in self._stage for user in users):
+        if not (sources := self._sources(op)) or not all(map(self._kinds.get, users)):
             return
         users.sort(key=self._stage.__getitem__)
         if not users or (end := self._stage[users[-1]]) == self._stage[users[0]]:

@@ -16,6 +16,7 @@ from xdsl_pir.ops.meta import Shape
 from xdsl_pir.ops.symbolic import hint, is_symbolic
 from xdsl_pir.ops.value import Value
 
+from .geometry import repays_layout
 from .packing import Registers, directly, sliding_of, winograd_paddings
 from .rewrites import reshaped
 from .scales import Layer
@@ -24,8 +25,6 @@ from .views import view_of
 
 ADJOINT = "convolution_filter_adjoint"
 CONVOLUTIONS = "convolution", ADJOINT
-LEAST_PRODUCTS = 1 << 20
-"""A smaller layer is not worth a change of layout."""
 _LEAST_FILTERS, _LEAST_PIXELS = 4, 16
 _LEAST_PATCHES = 4
 """The transform of a filter costs as much as its products with about so many."""
@@ -53,7 +52,7 @@ def suits_channels_last(call: OpCall, has_twin: bool) -> bool:
     if has_twin or _is_matrix(tuple(window), how):
         return has_twin
     pixels = hint(size_of(result)) // filters
-    return pixels >= _LEAST_PIXELS and pixels * prod(_filter_shape(call)) >= LEAST_PRODUCTS
+    return pixels >= _LEAST_PIXELS and repays_layout(shape_of(result), _filter_shape(call))
 
 
 def _strided_pixels(x: Value, how: Sliding) -> Value:

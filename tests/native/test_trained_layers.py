@@ -11,7 +11,7 @@ import xdsl_pir as pir
 from xdsl_pir.interpreter.thread_limits import thread_limit
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
-from xdsl_pir.passes.native import trained_layers
+from xdsl_pir.passes.native import geometry
 
 pytestmark = [
     pytest.mark.usefixtures("no_fallback", "vector_bits", "wide_vectors", "small_layers_count"),
@@ -21,7 +21,7 @@ pytestmark = [
 
 @pytest.fixture
 def small_layers_count(monkeypatch):
-    monkeypatch.setattr(trained_layers, "LEAST_PRODUCTS", 0)
+    monkeypatch.setattr(geometry, "LEAST_PRODUCTS", 0)
 
 
 def convolve(x, filter, stride=1, groups=1):
@@ -124,13 +124,25 @@ def test_a_backward_that_is_given_its_images(seed):
     compare(program, feeds)
 
 
+def test_a_forward_saves_its_images_channels_last(seed):
+    pir.seed(seed)
+    nn = pir.nn
+    layers = nn.Conv2D(3, 8, 3), nn.BatchNorm2D(8), nn.Tanh(), nn.MaxPool2D(2), nn.Conv2D(8, 5, 2)
+    net = nn.Sequential(*layers)
+    spec = [pir.static.InputSpec([None, 3, 11, 12], "float32")] if seed % 2 else None
+    compiled = pir.jit.to_static(lambda x: net(x), spec, full_graph=True)
+    x, trained = pir.randn([3, 3, 11, 12]), [layers[0].weight, layers[1].bias, layers[4].weight]
+    for got, want in zip(*(pir.grad((f(x) ** 2).sum(), trained) for f in (compiled, net))):
+        assert_close(got.numpy(), want.numpy(), 1e-4)
+
+
 def test_transposed_operands(seed):
     dice = Dice(seed)
     shape = dice.pick(1, 3), dice.pick(5, 64, 70), dice.pick(67, 128, 1001)
     x, y = dice.normal(*shape), dice.normal(shape[0], shape[2], shape[1])
 
     def function(x, y, bias):
-        return op.transpose(x, (0, 2, 1)) * y + bias, op.cast(op.transpose(y, (0, 2, 1)), "int32")
+        return op.transpose(x, (0, 2, 1)) * y + bias, op.cast(op.transpose(y, (0, 2, 1)), "int64")
 
     compare(*traced(function, x, y, dice.normal(shape[1])), 0)
 

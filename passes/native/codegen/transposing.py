@@ -20,9 +20,9 @@ def lane_starts(start: Pointer, stride: Index, lanes: int, count: Index = None) 
     return [start + row * stride for row in rows]
 
 
-def _squares(start: Pointer, count: int) -> tuple[int, list[int]]:
+def _squares(starts: Sequence[Pointer], count: int) -> tuple[int, list[int]]:
     """Their side, and the first column of each. The last one moves back to end at `count`."""
-    side = min(_PIECE_BITS // start.element.bits, 1 << (count.bit_length() - 1))
+    side = min(_PIECE_BITS // starts[0].element.bits, len(starts), 1 << (count.bit_length() - 1))
     return side, [min(first, count - side) for first in range(0, count, side)]
 
 
@@ -48,7 +48,7 @@ def _joined(pieces: Sequence[Register]) -> Register:
 
 def load_columns(starts: Sequence[Pointer], count: int) -> list[Register]:
     """Vector n has element n from each of the starts."""
-    (side, firsts), columns = _squares(starts[0], count), list[Register]()
+    (side, firsts), columns = _squares(starts, count), list[Register]()
     for first in firsts:
         rows = [
             _joined([(start + first).load(side) for start in starts[row::side]])
@@ -60,7 +60,7 @@ def load_columns(starts: Sequence[Pointer], count: int) -> list[Register]:
 
 def store_columns(starts: Sequence[Pointer], columns: Sequence[Register]) -> None:
     """The inverse of `load_columns`. Of lanes that share a start, the first is what stays."""
-    side, firsts = _squares(starts[0], len(columns))
+    side, firsts = _squares(starts, len(columns))
     for first in firsts:
         rows = _transposed(columns[first : first + side])
         for lane, start in reversed(list(enumerate(starts))):
