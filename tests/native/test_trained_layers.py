@@ -69,6 +69,22 @@ def test_winograd(seed):
     check(dice, function, shapes, [(filters, channels, 3, 3)], expected, 5e-5)
 
 
+def test_winograds_error_bound(seed):
+    """Of the result and both gradients, against float64."""
+    dice = Dice(seed)
+    samples, channels, side = [(4, 16, 48), (4, 64, 16), (2, 160, 8), (4, 256, 4)][seed % 4]
+    shapes = [(samples, channels, side, side)] * 2 + [(channels, channels, 3, 3)]
+    x, y, filter = (dice.normal(*shape).astype(np.float32) for shape in shapes)
+
+    def run(dtype, backend):
+        program, feeds = traced(convolve, x.astype(dtype), filter.astype(dtype))
+        feeds["y0@GRAD"] = y.astype(dtype)
+        return pir.Interpreter(with_gradients(program), backend).run(feeds).values()
+
+    for got, want in zip(run(np.float32, "native"), run(np.float64, "numpy")):
+        assert np.abs(got - want).max() < 3e-6 * np.abs(want).max()
+
+
 def test_the_direct_method(seed):
     dice = Dice(seed)
     groups, channels, filters = dice.pick(1, 1, 2), dice.pick(1, 3, 9, 70), dice.pick(4, 19, 32, 70)
@@ -175,3 +191,40 @@ def test_a_pools_ties_and_nans_go_to_the_first(seed):
     assert "unpool_channels_last" in lowered_ops(program)
     with np.errstate(all="ignore"):
         compare(program, feeds)
+
+
+def test_random_networks(seed):
+    dice = Dice(seed)
+    dice.dtype = np.float64
+
+    def weight(store, *shape):
+        size = int(np.prod(shape))
+        return (
+            op.reshape(op.slice(store, (0,), (7,), (7 + size,)), shape) * (size / shape[0]) ** -0.5
+        )
+
+    def step(store, x, y):
+        channels, filters = x.dims[1], dice.pick(2, 8, 17)
+        window, stride = dice.pick((1, 1), (3, 3), (3, 3), (1, 3)), dice.pick(1, 1, 2)
+        alike, is_small = y if y.dims[2:] == x.dims[2:] else x, max(x.dims[2:]) < 12
+        return dice.pick(
+            lambda: convolve(x, weight(store, filters, channels, *window), stride),
+            lambda: convolve(x, weight(store, 17, channels, 3, 3)),
+            lambda: convolve(x, weight(store, channels, 1, *window), stride, channels),
+            lambda: op.conv2d_transpose(x, weight(store, channels, 8, 3, 2), (1 + is_small, 1)),
+            lambda: op.tanh(x - op.mean(x, dice.pick((0, 2, 3), (2, 3), (1,), (0,)), True)),
+            lambda: op.tanh(x) * weight(store, channels, 1, 1) + op.mean(alike, (1,), True),
+            lambda: op.concat([x, alike], 1) if channels < 20 else x * x,
+            lambda: op.nearest_interp(x, None, None, None, scale=(1 + is_small, 1)),
+            lambda: op.transpose(x, dice.pick((0, 3, 1, 2), (0, 1, 3, 2))),
+            lambda: op.max_pool(x, (2, 2), (1, stride), (1, 0, 0, 1), "floor"),
+        )()
+
+    def function(x, store):
+        values = [convolve(x, weight(store, 16, 3, 3, 3))]
+        for _ in range(8):
+            values.append(step(store, dice.pick(*values[-2:]), dice.pick(*values)))
+        return values[-2:]
+
+    program, feeds = traced(function, dice.normal(dice.pick(1, 4), 3, 11, 16), dice.normal(12_000))
+    compare(with_gradients(program), feeds, 1e-10, all_native=False)
