@@ -17,6 +17,7 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass
+from math import gcd
 from typing import NamedTuple
 
 from xdsl.context import Context
@@ -34,6 +35,7 @@ from xdsl_pir.dialects.types import tensor_meta, type_of
 from xdsl_pir.dialects.walking import discard, used_by
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.meta import Shape, TensorMeta
+from xdsl_pir.ops.symbolic import has_symbols
 from xdsl_pir.ops.value import Value, apply
 
 from ..lowering.legalize import legalize
@@ -47,6 +49,7 @@ _TILE_BYTES = 1 << 14, 1 << 16
 """Of the widest tensor, in one part. The larger is for weights that many parts would not repay."""
 _ROWS = range(48, 1025)
 _LEAST_PARTS = 8
+_SMALL_SIDE, _LONG_DEPTH = 128, 2048
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,23 @@ class TileRows(ModulePass):
                 if (region := _Region(block, rows, rows // height)).pays(self.cache_bytes):
                     region.outline()
                     break
+        for product in [each for each in block.ops if isinstance(each, MatmulOp) and kind_of(each)]:
+            _split_depth(product)
+
+
+def _split_depth(product: MatmulOp) -> None:
+    """A small result of a long sum, as a narrow layer's gradient is, gives threads too little to
+    share. So each takes a part of the sum."""
+    (depth, *rest), shape = shape_of(product.operands[0]), shape_of(result := product.results[0])
+    if has_symbols((depth, *rest, *shape)) or _use_of(product, Kind.ANCHOR) != _TERM_OF_PRODUCT:
+        return
+    parts = gcd(depth, _LEAST_PARTS)
+    if parts > 1 and max(shape) <= _SMALL_SIDE and depth >= _LONG_DEPTH:
+        with (emitter := Emitter.ahead_of(product)).tracing():
+            x, y = (op.reshape(Symbol(x), (parts, depth // parts, -1)) for x in product.operands)
+            total = op.reshape(op.sum(op.matmul(x, y, True), (0,), x.dtype, True), shape)
+        result.replace_all_uses_with(emitter.unwrap(total))
+        discard(product)
 
 
 class _Use(NamedTuple):
@@ -78,6 +98,9 @@ class _Use(NamedTuple):
     cut: list[bool]
     """For each tensor operand: whether it takes a part, and not the whole."""
     gives_term: bool = False
+
+
+_TERM_OF_PRODUCT = _Use([True, True], gives_term=True)
 
 
 def _has_rows_of(value: SSAValue, shape: Shape) -> bool:
@@ -94,7 +117,7 @@ def _use_of(call: TableOp, kind: Kind) -> _Use | None:
     if name == "matmul" and len(shape) == 2:
         if not call.argument("transpose_x"):
             return _Use([True, False])
-        return None if call.argument("transpose_y") else _Use([True, True], gives_term=True)
+        return None if call.argument("transpose_y") else _TERM_OF_PRODUCT
     if not (rank and shape) and name != "expand" and kind is not Kind.ELEMENTWISE:
         return None
     if kind is Kind.ELEMENTWISE or name in ("matmul", "expand"):

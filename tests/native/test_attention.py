@@ -70,6 +70,24 @@ def test_random_attention(seed, monkeypatch):
         np.testing.assert_allclose(got, want, 0, tolerance * max(abs(want).max(), 4))
 
 
+def worst_errors(length):
+    """Of the native and of the numpy back end, in float32."""
+    arrays = Dice(0).normal(4, 1, length, 64)
+
+    def both_ways(q, k, v, y):
+        results = op.attention(q, k, v, *(how := (None, None, None, 0.3, 0, True, 0, True)))
+        return results[0], *op.attention_adjoint(q, k, v, y, *results, *how)[:3]
+
+    (program, feeds), exact = traced(both_ways, *arrays), by_formula(*arrays, True, 0, 0, True)
+    found = (paddle.Interpreter(program, each).run(feeds).values() for each in ("native", "numpy"))
+    return [max(abs(x - y).max() / abs(y).max() for x, y in zip(each, exact)) for each in found]
+
+
+def test_tiles_are_as_accurate_as_the_plain_form():
+    tiled, plain = worst_errors(512)
+    assert tiled < min(2 * plain, 3e-6)
+
+
 def test_dropout_draws_what_the_plain_op_does():
     def both_ways(q, k, v, y, key):
         how = None, None, key, 0.5, 0.0, True, 0.3, False

@@ -103,9 +103,15 @@ def test_matrix_products(seed):
 
 def test_a_weights_gradient_over_a_long_batch(seed):
     dice = Dice(seed)
-    rows, columns = dice.pick(131, 256, 300), dice.pick(256, 270, 400)
+    rows, columns = dice.pick(20, 131, 256, 300), dice.pick(100, 256, 270, 400)
     x, y = dice.normal(4100, rows), dice.normal(4100, columns)
     compare(*traced(lambda x, y: op.matmul(x, y, True, False) * 0.5, x, y), 1e-5)
+
+
+def test_a_few_rows_times_a_matrix_beyond_the_cache(seed):
+    dice = Dice(seed)
+    x, y = dice.normal(dice.pick(2, 7, 16), 1037), dice.normal(1037, dice.pick(1024, 1072))
+    compare(*traced(lambda x, y: op.relu(op.matmul(x, y)), x, y), 1e-5)
 
 
 @pytest.mark.parametrize("kind", ["plain", "depthwise"])

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import platform
 
 import numpy as np
 import pytest
@@ -146,3 +147,22 @@ def test_many_additions_to_one_row_lose_one_rounding():
     indices, updates = np.zeros((50_000, 1), np.int64), np.full((50_000, 2), 0.1, np.float32)
     found = compare(*traced(op.scatter_nd_add, np.zeros((3, 2), np.float32), indices, updates))
     assert found["y0"][0, 0] == np.float32(updates[:, 0].sum(dtype=np.float64))
+
+
+@pytest.mark.parametrize("setting", ["flush", "keep"])
+def test_only_products_flush_subnormals_and_only_if_allowed(setting, monkeypatch):
+    monkeypatch.setenv("XDSL_PIR_SUBNORMALS", setting)
+    x, one = np.full((300, 300), 2.0**-140, np.float32), np.eye(300, dtype=np.float32)
+    program, feeds = traced(lambda x, one: (y := op.matmul(x, one), y * 0 + x * 2), x, one)
+    product, doubled = pir.Interpreter(program).run(feeds).values()
+    is_flushed = setting == "flush" and platform.machine() in ("x86_64", "AMD64")
+    assert (product == (0 if is_flushed else x)).all()
+    assert (doubled.view(np.int32) == 1024).all()
+    assert (x * 2).view(np.int32).all()  # This thread has its own mode back.
+
+
+def test_an_unknown_setting_for_subnormals_is_refused(monkeypatch):
+    monkeypatch.setenv("XDSL_PIR_SUBNORMALS", "strict")
+    program, feeds = traced(op.tanh, np.ones(2, np.float32))
+    with pytest.raises(pir.PirError, match="XDSL_PIR_SUBNORMALS must be flush or keep"):
+        pir.Interpreter(program).run(feeds)

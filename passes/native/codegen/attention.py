@@ -12,6 +12,7 @@ from typing import NamedTuple
 from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.ops.symbolic import hint
 
+from .approximations import exp_below_zero
 from .code import I8, VOID, Index, Pointer, Register, Variable
 from .kernel import Kernel, Launch, Strided, load_vector
 from .score_tiles import KEYS, Matrix, ScoreTiles, Tile
@@ -127,11 +128,13 @@ class Forward(_Attention):
             highest.set((score > highest.get()).select(score, highest.get()))
         peak.store(after := highest.get())
         added, dropout = Variable(self.vector(0)), self.dropout(tile)
-        with code.loop(0, tile.height) as row:
-            place = scores.at(row).start
-            added.set(added.get() + (odds := self.odds(place.load(width), after)))
-            place.store(dropout(row)(odds))
-        total.store(total.load(width) * (shrinking := self.odds(before, after)) + added.get())
+
+        def take(row: Index, odds: Register) -> None:
+            added.set(added.get() + odds)
+            scores.at(row).start.store(dropout(row)(odds))
+
+        self.each_row_of_odds(tile, scores, after, take)
+        total.store(total.load(width) * (shrinking := exp_below_zero(before - after)) + added.get())
         with code.when(before.differs(after).any()):
             self.scale_rows(sums, self.value_features, shrinking)
         size = self.value_features, tile.height, width
@@ -275,15 +278,17 @@ class Adjoint(_Attention):
             (each + offset).load(width) for each in (self._peaks, self._shares, self._offsets)
         )
         dropout, whole = self.dropout(tile), self.result(3, tile.batch, tile.key)
-        with code.loop(0, tile.height) as row:
-            score, slope = weights.at(row).start, of_scores.at(row).start
-            weight, drop = self.odds(score.load(width), peak) * share, dropout(row)
-            score.store(drop(weight))
+
+        def take(row: Index, odds: Register) -> None:
+            slope, weight, drop = of_scores.at(row).start, odds * share, dropout(row)
+            weights.at(row).start.store(drop(weight))
             slope.store(gradient := (drop(slope.load(width)) - mean) * weight)
             if whole is not None:
                 target = whole.start + (row * self.queries + tile.query)
                 code.copy(target, slope, queries * (self.element.bits // 8))
             slope.store(self.where_visible(row, gradient, 0))
+
+        self.each_row_of_odds(tile, weights, peak, take)
         size = self.features, tile.height, width
         of_queries = self._of_queries.at(offset)
         self.multiply(of_queries, self.key_rows, of_scores, size, adds=True, turns_left=True)

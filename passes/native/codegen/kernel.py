@@ -199,20 +199,28 @@ class Kernel:
         memory = 3 * (len(self.inputs) + len(self.outputs))
         return memory + sum(map(cycles_of, self.steps))
 
+    @property
+    def has_long_chain(self) -> bool:
+        return sum(map(cycles_of, self.steps)) >= _LONG_CHAIN
+
+    @property
+    def _is_worth_more_code(self) -> bool:
+        largest = max(hint(prod(each.shape)) for each in self._buffers.values())
+        return largest >= _WORTH_MORE_CODE or not self.has_threads
+
     def narrow_to(self, columns: int) -> None:
         if not is_symbolic(columns):
             self.lanes = min(self.lanes, 1 << (columns - 1).bit_length())
 
     def fit_to(self, columns: int) -> None:
         """A long chain of arithmetic waits on itself, so it takes several registers at a time."""
-        largest = max(hint(prod(each.shape)) for each in self._buffers.values())
-        most = 4 if largest >= _WORTH_MORE_CODE else 2
+        most = 4 if self._is_worth_more_code else 2
         vectors = -(-hint(columns) // self.lanes)
         # A short row would need a mask in each step.
         is_exact = divides(self.lanes, columns) and vectors < _SHORT_ROW
         while -vectors % most > (0 if is_exact else vectors * _MOST_PADDING[most]):
             most //= 2
-        if sum(map(cycles_of, self.steps)) >= _LONG_CHAIN:
+        if self.has_long_chain:
             self.lanes *= most
         self.narrow_to(columns)
 
@@ -225,9 +233,9 @@ class Kernel:
     ) -> None:
         """Calls `body(column, mask)` from `start` to `stop`, which lie in a row of `width`."""
         code, lanes = self.code, self.lanes
-        is_ragged, is_short = (
-            not divides(lanes, width),
-            not is_symbolic(width) and width < _SHORT_ROW * lanes,
+        is_ragged = not divides(lanes, width)
+        is_short = not is_symbolic(width) and width < lanes * (
+            1 if self._is_worth_more_code else _SHORT_ROW
         )
         if is_ragged and (is_short or self.machine.has_cheap_masks):
             with code.loop(start, stop, lanes) as column:

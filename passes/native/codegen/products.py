@@ -14,7 +14,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from math import prod
+from math import gcd, prod
 from typing import NamedTuple
 
 from xdsl_pir.dialects.pd_op.table_op import OpCall
@@ -33,20 +33,20 @@ from .kernel import Kernel, Launch, Row, Strided, load_vector, offset_of, varies
 from .micro_kernels import MicroKernel, define_micro_kernel, define_transpose
 from .subnormals import without_subnormals
 
-STRETCH = 256
+STRETCH, _STREAMED_STRETCH = 256, 16
 """Of the inner axis."""
 _LEAST_BLOCK_ROWS, _MOST_BLOCK_ROWS = 48, 512
 _GROUP_BYTES, _MOST_GROUP_COLUMNS = 1 << 18, 256
 """A group's panels stay in the second-level cache."""
-_CACHED, _LEAST_GROUP = 1 << 16, 4
+_CACHED, _LEAST_GROUP = 1 << 19, 4
 """A transposed left side with more elements is copied, if so many panels read the copy."""
 _LINES_AHEAD = 4
 _MOST_STEP = 8
-_ENOUGH_UNITS = 8
-_TALL = 2
+_ENOUGH_UNITS, _WORTH_SHARING = 8, 1 << 18
 _SUMS_IN_FLIGHT = 8
 """Two multiply-adds start in a cycle, and each takes four."""
 _WORTH_PREFETCHING, _LINE_BITS = 1 << 15, 512
+_FAR_BYTES = 1 << 22
 _FEW_ROWS, _NEAR_BYTES = 16, 1 << 15
 """For so few rows, or so small a right side, packing a panel costs more than it saves."""
 
@@ -147,19 +147,24 @@ class Product(ABC):
         column_bytes = self.element.bits // 8 * width
         most = _GROUP_BYTES // (min(depth, self.most_stretch) * column_bytes)
         most = max(min(most, _MOST_GROUP_COLUMNS // width, hint(panels)), 1)
-        group = even_share(panels, most) if self.groups_panels and rows >= _LEAST_BLOCK_ROWS else 1
+        group = even_share(panels, most) if self.groups_panels else 1
         blocks = -(-self.rows // _MOST_BLOCK_ROWS)
         if has_symbols((self.rows, self.depth, self.columns, self.batches)):
+            most_blocks = hint(self.batches) * max(rows // _LEAST_BLOCK_ROWS, 1)
+            while group > 1 and most_blocks * -(-hint(panels) // group) < _ENOUGH_UNITS:
+                group = -(-group // 2)
             wanted = -(-2 * _ENOUGH_UNITS // (self.batches * -(-panels // group)))
             blocks = larger(blocks, smaller(wanted, self.rows // _LEAST_BLOCK_ROWS))
         else:
-            while self.kernel.has_threads and self.rows * self.depth * self.columns > 1 << 20:
+            while (
+                self.kernel.has_threads and self.rows * self.depth * self.columns > _WORTH_SHARING
+            ):
                 units = self.batches * -(-panels // group) * blocks
                 if units >= _ENOUGH_UNITS * (1 + units % 2):
                     break
                 # A unit packs its columns and reads its rows, so its longer side is cut.
-                is_tall = group == 1 or rows // blocks > _TALL * group * width
-                if rows >= 2 * blocks * _LEAST_BLOCK_ROWS and is_tall:
+                is_tall = group == 1 or rows // blocks > 2 * group * width
+                if is_tall and rows >= 2 * blocks * _LEAST_BLOCK_ROWS:
                     blocks *= 2
                 elif group > 1:
                     group = -(-group // 2)
@@ -189,12 +194,13 @@ class Product(ABC):
         keeps_sums = not same(smaller(self.depth, self.most_stretch), self.depth)
         tiles = kernel.allocate(self.element, (cuts.most_height if keeps_sums else step) * pitch)
         packed = kernel.allocate(self.element, self._panel_size(width) * group)
-        with without_subnormals(code), code.loop(kernel.begin, kernel.end) as unit:
+        with code.loop(kernel.begin, kernel.end) as unit:
             batch = 0 if same(self.batches, 1) else unit // (blocks * groups)
             top = 0 if same(blocks, 1) else unit // groups % blocks * cuts.height
             start = 0 if same(groups, 1) else unit % groups * pitch
             height = code.least(self.rows - top, cuts.height)
             span = self._columns_from(start, pitch)
+            reach = span if group > 1 else 1  # A loop of one trip is not written.
             with self.stretches(batch) as stretch:
                 # 1. Bring both sides into the cache, in the order in which they are read.
                 down, _ = self.left_strides
@@ -202,14 +208,14 @@ class Product(ABC):
                 if group >= _LEAST_GROUP and self._is_scattered:
                     left = self._copied(left, height, cuts, stretch.depth)
                 if not self.reads_in_place:
-                    with code.loop(0, span if group > 1 else 1, width) as offset:
+                    with code.loop(0, reach, width) as offset:
                         stretch.pack(self._panel(packed, start, offset, width))
                 # 2. A few rows at a time go through all panels, and are then finished.
                 with code.loop(0, height, step) as row:
                     rows = step if divides(step, self.rows) else code.least(height - row, step)
                     index = batch * self.rows + top + row
                     sums = tiles + row * pitch if keeps_sums else tiles
-                    with code.loop(0, span if group > 1 else 1, width) as offset:
+                    with without_subnormals(code), code.loop(0, reach, width) as offset:
                         panel = self._panel(packed, start, offset, width)
                         panel = stretch.pack(panel) if self.reads_in_place else panel
                         with code.when(stretch.is_last):
@@ -222,9 +228,8 @@ class Product(ABC):
                         numbers = stretch.depth, is_first, rows, *left.strides
                         code.call(VOID, multiply, *(x.address for x in places), *numbers)
                     with code.when(stretch.is_last), code.loop(0, rows) as each:
-                        self._finish(
-                            index + each, sums + (each * pitch - start), start, span, pitch
-                        )
+                        line = sums + (each * pitch - start)
+                        self._finish(index + each, line, start, span, pitch)
         outputs = self.batches * self.rows * -(-self.columns // self.lanes)
         cycles = outputs * (self.depth + kernel.cycles_per_vector)
         return [kernel.finish("product", self.batches * blocks * groups, cycles)]
@@ -302,7 +307,9 @@ class Product(ABC):
 
     def _finish(self, row: Index, sums: Pointer, first: Index, used: Index, width: int) -> None:
         kernel = self.kernel
-        kernel.lanes = self.lanes * (1 if width % (2 * self.lanes) else 2)
+        # A long chain of arithmetic waits on itself, so it takes several registers at a time.
+        most = 4 if kernel.has_long_chain else 2
+        kernel.lanes = self.lanes * gcd(width // self.lanes, most)
         result = Row(kernel, self.domain, self.split, row)
 
         def body(column: Index, mask: Register | None) -> None:
@@ -359,8 +366,11 @@ class Matmul(Product):
             self.left_strides = runs[0][1], self._left.strides[-1]
         down, across = self._right.strides[-2:]
         is_dense = same(across, 1) and divides(self.lanes, self.columns) and not is_symbolic(down)
-        is_near = hint(self.depth * down) * self.element.bits // 8 <= _NEAR_BYTES
-        self.reads_in_place = is_dense and (is_near or hint(self.rows) <= _FEW_ROWS)
+        spanned = hint(self.depth * down) * self.element.bits // 8
+        self.reads_in_place = is_dense and (spanned <= _NEAR_BYTES or hint(self.rows) <= _FEW_ROWS)
+        self._is_streamed = self.reads_in_place and spanned >= _FAR_BYTES
+        if self._is_streamed:  # Memory serves a few long rows faster than many short ones.
+            self.most_stretch = _STREAMED_STRETCH
 
     @contextmanager
     def stretches(self, batch: Index) -> Iterator[Stretch]:
@@ -368,12 +378,16 @@ class Matmul(Product):
             side.start + offset_of(batch, side.runs(0, -2)) for side in (self._left, self._right)
         )
         down, across = self._right.strides[-2:]
-        length = even_share(self.depth, STRETCH, self.lanes)
+        length = even_share(self.depth, self.most_stretch, self.lanes)
         with self.code.loop(0, self.depth, length) as k:
             depth = self.code.least(self.depth - k, length)
 
             def pack(panel: Panel) -> Panel:
                 source = right + (k * down + panel.first * across)
+                if self._is_streamed:
+                    with self.code.loop(length, 2 * length) as ahead:
+                        for at in range(0, panel.most_width, _LINE_BITS // self.element.bits):
+                            (source + (ahead * down + at)).prefetch()
                 if self.reads_in_place:
                     return panel._replace(start=source, pitch=down)
                 return self.pack_rows(panel, source, (down, across), depth)

@@ -271,8 +271,23 @@ class ScoreTiles:
             place = scores.at(row).start
             place.store(sees.select(place.load(self.width), -math.inf))
 
-    def odds(self, score: Register, peak: Register) -> Register:
-        return exp_below_zero(score - peak)
+    def each_row_of_odds(
+        self, tile: Tile, scores: Matrix, peak: Register, body: Callable[[Index, Register], None]
+    ) -> None:
+        """The exponential waits on itself, so it takes two rows at a time if they are short."""
+        code, width = self.code, self.width
+
+        def shifted(row: Index) -> Register:
+            return scores.at(row).start.load(width) - peak
+
+        paired = 0
+        if width <= 2 * self.lanes:
+            with code.loop(0, paired := tile.height - tile.height % 2, 2) as row:
+                both = exp_below_zero(shifted(row).shuffle(range(2 * width), shifted(row + 1)))
+                body(row, both.shuffle(range(width)))
+                body(row + 1, both.shuffle(range(width, 2 * width)))
+        with code.loop(paired, tile.height) as row:
+            body(row, exp_below_zero(shifted(row)))
 
     def _find_first_counter(self) -> Register:
         key = self.kernel.strided(self.op.argument("key")).start.to(I64).load()

@@ -33,3 +33,13 @@ pd_op.fetch "kept" = %h : tensor<1024x64xf32>
 
 // CHECK-NOT: pd_kernel.parallel
 // CHECK:     pd_op.fetch "kept" = %h
+
+// -----
+
+// A long sum with a small result is shared out too.
+%x = pd_op.data "x" : tensor<4096x8xf32>
+%g = pd_op.matmul(%x, %x, transpose_x = true) : (tensor<4096x8xf32>, tensor<4096x8xf32>) -> tensor<8x8xf32>
+pd_op.fetch "g" = %g : tensor<8x8xf32>
+
+// CHECK:      %[[TERMS:.*]] = pd_op.matmul({{.*}}tensor<8x512x8xf32>) -> tensor<8x8x8xf32>
+// CHECK-NEXT: pd_op.sum(%[[TERMS]], axis = [0]
