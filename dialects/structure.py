@@ -1,39 +1,44 @@
 """Tells whether two pieces of IR compute the same, several times faster than printing them."""
 
+from functools import lru_cache
+
 from xdsl.ir import Attribute, Block, Operation, SSAValue
 
 from .locations import place_of
 from .pd_op.boundary import DenseOp
 from .pd_op.table_op import OpCall
+from .types import is_none, is_tensor, tensor_meta
+
+_text_of_meta = lru_cache(maxsize=1024)(str)
+
+
+def _text(attribute: Attribute) -> str:
+    """The commonest types do without xDSL's printer."""
+    if is_tensor(attribute):
+        return _text_of_meta(tensor_meta(attribute))
+    return "none" if is_none(attribute) else str(attribute)
 
 
 def structure_of(block: Block, *, with_places: bool = False) -> str:
-    """Equal for blocks that differ only in their values' names, in any process.
+    """Equal for blocks that differ only in their values' names or their kernels' keys.
 
-    The block must be isolated from above, and have no symbolic sizes."""
+    It is the same in any process. The block must be isolated from above, and have no
+    symbolic sizes."""
     numbers: dict[SSAValue, int] = {}
-    texts: dict[int, str] = {}  # By identity, for most types are shared, and slow to hash.
-
-    def text(attribute: Attribute) -> str:
-        if id(attribute) not in texts:
-            texts[id(attribute)] = str(attribute)
-        return texts[id(attribute)]
 
     def defined(values: tuple[SSAValue, ...]) -> list[str]:
         numbers.update({value: number for number, value in enumerate(values, len(numbers))})
-        return [text(value.type) for value in values]
+        return [_text(value.type) for value in values]
 
     def of_op(op: Operation) -> object:
         if isinstance(op, OpCall):
             given = [None if isinstance(x, SSAValue) else (x,) for x in op.arguments()]
-            known = op.definition.spec.position
-            others = {name: text(x) for name, x in op.properties.items() if name not in known}
-            own = op.definition.name, given, others
+            own = op.definition.name, given
         elif isinstance(op, DenseOp):
-            own = text(op.elements.type), op.elements.data.data.hex()
+            own = _text(op.elements.type), op.elements.data.data.hex()
         else:
-            own = {name: text(value) for name, value in op.properties.items()}
-        marks = {name: text(value) for name, value in op.attributes.items()}
+            own = {name: _text(value) for name, value in op.properties.items()}
+        marks = {name: _text(value) for name, value in op.attributes.items()}
         operands = [numbers[value] for value in op.operands]
         regions = [[*map(of_block, region.blocks)] for region in op.regions]
         place = place_of(op) if with_places else None

@@ -132,8 +132,12 @@ class AllocatedType(ParametrizedAttribute, TypeAttribute):
         printer.print_string(f"{str(self.tensor).removeprefix('tensor')[:-1]}, {self.place.data}>")
 
 
+# They have no subclasses, and `isinstance` is slow with xDSL's abstract base classes.
+_TENSOR_TYPES = frozenset((TensorType, UnrankedTensorType, AllocatedType))
+
+
 def is_tensor(type_: Attribute) -> bool:
-    return isinstance(type_, TensorType | UnrankedTensorType | AllocatedType)
+    return type(type_) in _TENSOR_TYPES
 
 
 def has_foreign_elements(type_: Attribute) -> bool:
@@ -144,7 +148,7 @@ def has_foreign_elements(type_: Attribute) -> bool:
 
 
 def is_none(type_: Attribute) -> bool:
-    return type(type_) is NoneType  # `isinstance` takes long to refuse, for an abstract base class.
+    return type(type_) is NoneType
 
 
 def is_data(type_: Attribute) -> bool:

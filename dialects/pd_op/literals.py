@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -62,26 +63,23 @@ def _encode(value: Any, _spelling: str) -> Attribute:
 
 
 def decode(attribute: Any) -> Any:
-    if isinstance(attribute, IntegerAttr):
-        number = attribute.value.data
-        return bool(number) if attribute.type == i1 else number
-    if isinstance(attribute, ArrayAttr):
-        return tuple(map(decode, attribute.data))
-    if isinstance(attribute, DenseArrayBase):
-        return tuple(attribute.iter_values())
-    if isinstance(attribute, FloatAttr):
-        return attribute.value.data
-    if isinstance(attribute, StringAttr):
-        return attribute.data
-    if isinstance(attribute, ComplexAttr):
-        return complex(attribute.real.value.data, attribute.imaginary.value.data)
-    if isinstance(attribute, SizeAttr):
-        return attribute.size
-    if isinstance(attribute, NoneType):
-        return None
+    if (decoder := _DECODERS.get(type(attribute))) is not None:
+        return decoder(attribute)
     if attribute not in DTYPES:
         raise OpError(f"{attribute} is not a value that an op's attribute can have")
     return DTYPES[attribute]
+
+
+_DECODERS: dict[type, Callable[[Any], Any]] = {
+    IntegerAttr: lambda x: bool(x.value.data) if x.type == i1 else x.value.data,
+    ArrayAttr: lambda x: tuple(map(decode, x.data)),
+    DenseArrayBase: lambda x: tuple(x.iter_values()),
+    FloatAttr: lambda x: x.value.data,
+    StringAttr: lambda x: x.data,
+    ComplexAttr: lambda x: complex(x.real.value.data, x.imaginary.value.data),
+    SizeAttr: lambda x: x.size,
+    NoneType: lambda _: None,
+}
 
 
 def print_literal(printer: Printer, value: Any) -> None:

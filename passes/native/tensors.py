@@ -57,6 +57,6 @@ def tensors_of(op: Operation) -> list[SSAValue]:
     """The operands, with the items of a list in its place, and without the absent ones."""
     found: list[SSAValue] = []
     for value in op.operands:
-        is_list = isinstance(value.type, ListType) and isinstance(value.owner, pir.CombineOp)
+        is_list = type(value.type) is ListType and isinstance(value.owner, pir.CombineOp)
         found += value.owner.operands if is_list else (value,)  # type: ignore[union-attr]
     return [value for value in found if not is_none(value.type)]
