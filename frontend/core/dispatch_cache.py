@@ -68,7 +68,7 @@ class CacheEntry:
         self.is_static = all(meta.is_static for meta in flattened(self.results))
         self.has_one_result = len(self.results) == 1 and isinstance(self.results[0], TensorMeta)
         self.has_flat_inputs = all(isinstance(meta, TensorMeta) for meta in self.inputs)
-        self.is_ufunc = isinstance(self.kernel, np.ufunc) and bool(self.results[0].shape)
+        self.is_ufunc = isinstance(self.kernel, np.ufunc) and flattened(self.results)[0].ndim > 0
         """Whether the kernel just gives one fresh array."""
         self._uses = 0
         self.wanted = tuple(

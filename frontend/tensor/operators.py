@@ -44,11 +44,11 @@ def _affine(  # noqa: ANN202
     """With a real number, the operator is one `scale`."""
 
     def method(self: Tensor, other: Any) -> Tensor:
-        if isinstance(other, Tensor) and not reflected:
+        if issubclass(kind := type(other), Tensor) and not reflected:
             x, y = self._data, other._data
             if x is not None and y is not None and x.dtype is y.dtype:
                 return call_on_two(op, self, other)
-        elif (kind := type(other)) is float or kind is int:
+        elif kind is float or kind is int:
             dtype = self.dtype
             x = self if dtype in dtypes.DIFFERENTIABLE else converted(self, dtype_with(dtype, kind))
             scale, bias = scale_and_bias(other)
