@@ -370,17 +370,21 @@ def winograd_convolution(x: Tensor, panels: Tensor, bias: Tensor, transformed: T
     """A `packed_convolution` with a 3x3 window, in one group and in steps of 1. `transformed` must be the panels at the 36 points of Winograd's F(4x4, 3x3), which a kernel may use in their place."""
     return call("winograd_convolution", x, panels, bias, transformed, paddings)
 
-def unpacked_winograd(x: Tensor, filter: Tensor, paddings: Sequence[int], mirrored: bool) -> Tensor:
-    """A channels-last convolution by a plain 3x3 `filter`, in one group and in steps of 1, for which a kernel may use Winograd's method. A `mirrored` filter has its first two axes swapped and its window reversed, as for the gradient of an input."""
-    return call("unpacked_winograd", x, filter, paddings, mirrored)
+def unpacked_winograd(x: Tensor, filter: Tensor, stride: int, paddings: Sequence[int], mirrored: bool) -> Tensor:
+    """A channels-last convolution by a plain 3x3 `filter` in one group, for which a kernel may use Winograd's method. A `mirrored` filter has its first two axes swapped and its window reversed, as for the gradient of an input."""
+    return call("unpacked_winograd", x, filter, stride, paddings, mirrored)
 
 def filter_adjoint_channels_last(x: Tensor, y: Tensor, size: Sequence[int], strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int], groups: int, same: bool, planar: bool) -> Tensor:
     """A 2-D `convolution_filter_adjoint` for a channels-last `y`. So is `x`, unless it is `planar`."""
     return call("filter_adjoint_channels_last", x, y, size, strides, paddings, dilations, groups, same, planar)
 
-def winograd_filter_adjoint(x: Tensor, y: Tensor, paddings: Sequence[int]) -> Tensor:
-    """A `filter_adjoint_channels_last` for a 3x3 window, in one group and in steps of 1, for which a kernel may use Winograd's method."""
-    return call("winograd_filter_adjoint", x, y, paddings)
+def winograd_input_adjoint(y: Tensor, filter: Tensor, size: Sequence[int]) -> Tensor:
+    """A channels-last `convolution_input_adjoint` for a 3x3 window in one group, with strides of 2 and paddings of 1, for which a kernel may use Winograd's method."""
+    return call("winograd_input_adjoint", y, filter, size)
+
+def winograd_filter_adjoint(x: Tensor, y: Tensor, stride: int, paddings: Sequence[int]) -> Tensor:
+    """A `filter_adjoint_channels_last` for a 3x3 window in one group, for which a kernel may use Winograd's method."""
+    return call("winograd_filter_adjoint", x, y, stride, paddings)
 
 def unpool_channels_last(x: Tensor, y: Tensor, window: Sequence[int], strides: Sequence[int], paddings: Sequence[int], placement: str) -> Tensor:
     """The gradient of a channels-last `max_pool` of `x`, where `y` is that of its result."""

@@ -1184,15 +1184,16 @@ class WinogradConvolutionOp(TableOp):
         def __init__(self, x: Value, panels: Value, bias: Value, transformed: Value, paddings: Sequence[int], *, result_types: Types = None) -> None: ...
 
 class UnpackedWinogradOp(TableOp):
-    """A channels-last convolution by a plain 3x3 `filter`, in one group and in steps of 1, for which a kernel may use Winograd's method. A `mirrored` filter has its first two axes swapped and its window reversed, as for the gradient of an input."""
+    """A channels-last convolution by a plain 3x3 `filter` in one group, for which a kernel may use Winograd's method. A `mirrored` filter has its first two axes swapped and its window reversed, as for the gradient of an input."""
     name = "pd_op.unpacked_winograd"
     x = operand(0)
     filter = operand(1)
+    stride = attribute("stride")
     paddings = attribute("paddings")
     mirrored = attribute("mirrored")
     out = result(0)
     if TYPE_CHECKING:
-        def __init__(self, x: Value, filter: Value, paddings: Sequence[int], mirrored: bool, *, result_types: Types = None) -> None: ...
+        def __init__(self, x: Value, filter: Value, stride: int, paddings: Sequence[int], mirrored: bool, *, result_types: Types = None) -> None: ...
 
 class FilterAdjointChannelsLastOp(TableOp):
     """A 2-D `convolution_filter_adjoint` for a channels-last `y`. So is `x`, unless it is `planar`."""
@@ -1210,15 +1211,26 @@ class FilterAdjointChannelsLastOp(TableOp):
     if TYPE_CHECKING:
         def __init__(self, x: Value, y: Value, size: Sequence[int], strides: Sequence[int], paddings: Sequence[int], dilations: Sequence[int], groups: int, same: bool, planar: bool, *, result_types: Types = None) -> None: ...
 
+class WinogradInputAdjointOp(TableOp):
+    """A channels-last `convolution_input_adjoint` for a 3x3 window in one group, with strides of 2 and paddings of 1, for which a kernel may use Winograd's method."""
+    name = "pd_op.winograd_input_adjoint"
+    y = operand(0)
+    filter = operand(1)
+    size = attribute("size")
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, y: Value, filter: Value, size: Sequence[int], *, result_types: Types = None) -> None: ...
+
 class WinogradFilterAdjointOp(TableOp):
-    """A `filter_adjoint_channels_last` for a 3x3 window, in one group and in steps of 1, for which a kernel may use Winograd's method."""
+    """A `filter_adjoint_channels_last` for a 3x3 window in one group, for which a kernel may use Winograd's method."""
     name = "pd_op.winograd_filter_adjoint"
     x = operand(0)
     y = operand(1)
+    stride = attribute("stride")
     paddings = attribute("paddings")
     out = result(0)
     if TYPE_CHECKING:
-        def __init__(self, x: Value, y: Value, paddings: Sequence[int], *, result_types: Types = None) -> None: ...
+        def __init__(self, x: Value, y: Value, stride: int, paddings: Sequence[int], *, result_types: Types = None) -> None: ...
 
 class UnpoolChannelsLastOp(TableOp):
     """The gradient of a channels-last `max_pool` of `x`, where `y` is that of its result."""
@@ -7976,6 +7988,7 @@ OPS: tuple[type[TableOp], ...] = (
     WinogradConvolutionOp,
     UnpackedWinogradOp,
     FilterAdjointChannelsLastOp,
+    WinogradInputAdjointOp,
     WinogradFilterAdjointOp,
     UnpoolChannelsLastOp,
     ByteMatmulOp,

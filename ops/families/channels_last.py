@@ -61,13 +61,19 @@ def winograd_convolution(
     return op.packed_convolution(x, panels, bias, (1, 1), paddings, (1, 1), 1, False, False)
 
 
+def _plainly(stride: int, paddings: Ints) -> Sliding:
+    return Sliding((stride, stride), paddings, (1, 1), 1, False)
+
+
 @composite("unpacked_winograd")
-def unpacked_winograd(x: Value, filter: Value, paddings: Ints, mirrored: bool) -> Value:
+def unpacked_winograd(
+    x: Value, filter: Value, stride: int, paddings: Ints, mirrored: bool
+) -> Value:
     require_rank("x", x, 4)
     require_rank("filter", filter, 4)
     require_shape("filter", filter, (*filter.dims[:2], 3, 3))
     filter = op.flip(op.transpose(filter, (1, 0, 2, 3)), (2, 3)) if mirrored else filter
-    out = op.convolution(to_channels_first(x, "NHWC"), filter, (1, 1), paddings, (1, 1), 1, False)
+    out = op.convolution(to_channels_first(x, "NHWC"), filter, *_plainly(stride, paddings))
     return from_channels_first(out, "NHWC")
 
 
@@ -82,8 +88,18 @@ def filter_adjoint_channels_last(
 
 
 @composite("winograd_filter_adjoint")
-def winograd_filter_adjoint(x: Value, y: Value, paddings: Ints) -> Value:
-    return op.filter_adjoint_channels_last(x, y, (3, 3), (1, 1), paddings, (1, 1), 1, False, False)
+def winograd_filter_adjoint(x: Value, y: Value, stride: int, paddings: Ints) -> Value:
+    return op.filter_adjoint_channels_last(x, y, (3, 3), *_plainly(stride, paddings), False)
+
+
+@composite("winograd_input_adjoint")
+def winograd_input_adjoint(y: Value, filter: Value, size: Ints) -> Value:
+    require_rank("y", y, 4)
+    require_rank("filter", filter, 4)
+    require_shape("filter", filter, (*filter.dims[:2], 3, 3))
+    planes = to_channels_first(y, "NHWC")
+    out = op.convolution_input_adjoint(planes, filter, size, *_plainly(2, (1,) * 4))
+    return from_channels_first(out, "NHWC")
 
 
 def _in_floats(x: Value, panels: Value, bias: Value, rank: int) -> tuple[Value, Value, Value]:

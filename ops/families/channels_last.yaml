@@ -41,8 +41,8 @@
   traits: own
 
 - op: unpacked_winograd
-  doc: A channels-last convolution by a plain 3x3 `filter`, in one group and in steps of 1, for which a kernel may use Winograd's method. A `mirrored` filter has its first two axes swapped and its window reversed, as for the gradient of an input.
-  args: (Tensor x, Tensor filter, int[] paddings, bool mirrored)
+  doc: A channels-last convolution by a plain 3x3 `filter` in one group, for which a kernel may use Winograd's method. A `mirrored` filter has its first two axes swapped and its window reversed, as for the gradient of an input.
+  args: (Tensor x, Tensor filter, int stride, int[] paddings, bool mirrored)
   output: Tensor(out)
   dtypes: float
   traits: own
@@ -54,9 +54,16 @@
   dtypes: float
   traits: own
 
+- op: winograd_input_adjoint
+  doc: A channels-last `convolution_input_adjoint` for a 3x3 window in one group, with strides of 2 and paddings of 1, for which a kernel may use Winograd's method.
+  args: (Tensor y, Tensor filter, int[] size)
+  output: Tensor(out)
+  dtypes: float
+  traits: own
+
 - op: winograd_filter_adjoint
-  doc: A `filter_adjoint_channels_last` for a 3x3 window, in one group and in steps of 1, for which a kernel may use Winograd's method.
-  args: (Tensor x, Tensor y, int[] paddings)
+  doc: A `filter_adjoint_channels_last` for a 3x3 window in one group, for which a kernel may use Winograd's method.
+  args: (Tensor x, Tensor y, int stride, int[] paddings)
   output: Tensor(out)
   dtypes: float
   traits: own

@@ -133,6 +133,10 @@ def _covers_depthwise(op: OpCall) -> bool:
     return _has_one_float_dtype(op) and _covers_windows(op)
 
 
+def _covers_winograd(op: OpCall) -> bool:
+    return _has_one_float_dtype(op) and op.argument("stride") in (1, 2)
+
+
 def _covers_unpooling(op: OpCall) -> bool:
     return _has_one_float_dtype(op) and _covers_pooling(op)
 
@@ -217,8 +221,9 @@ LOOP_NESTS = {
     "byte_matmul": Support(Kind.ANCHOR, _covers_bytes, repeats=True),
     "byte_convolution": Support(Kind.ANCHOR, _covers_bytes, repeats=True),
     "winograd_convolution": Support(Kind.ANCHOR, _covers_packed, repeats=True),
-    "unpacked_winograd": Support(Kind.ANCHOR, _has_one_float_dtype, repeats=True),
-    "winograd_filter_adjoint": Support(Kind.UNFUSED, _has_one_float_dtype),
+    "unpacked_winograd": Support(Kind.ANCHOR, _covers_winograd, repeats=True),
+    "winograd_input_adjoint": Support(Kind.ANCHOR, _has_one_float_dtype, repeats=True),
+    "winograd_filter_adjoint": Support(Kind.UNFUSED, _covers_winograd),
     "filter_adjoint_channels_last": Support(Kind.UNFUSED, _covers_depthwise),
     "unpool_channels_last": Support(Kind.ANCHOR, _covers_unpooling, repeats=True),
     "depthwise_channels_last": Support(Kind.ANCHOR, _covers_depthwise, repeats=True),

@@ -17,6 +17,7 @@ from .geometry import repays_layout
 from .preparation import is_weight
 from .rewrites import reshaped, rewrites
 from .tensors import FLOATS
+from .trained_layers import strided_input_adjoint
 
 _LEAST_PHASED_CHANNELS = 8
 _CACHED = 1 << 21
@@ -112,7 +113,8 @@ def _input_adjoint(
     has_channels = channels >= _LEAST_PHASED_CHANNELS or filters == groups
     is_regular = set(how.dilations) == {1} and not has_symbols([axis.before for axis in axes])
     if has_channels and is_regular and repays_layout(y.dims, filter.dims):
-        return _phase_by_phase(y, filter, axes, groups)
+        whole = None if _is_packed(filter) else strided_input_adjoint(y, filter, size, how)
+        return _phase_by_phase(y, filter, axes, groups) if whole is None else whole
     by_group = op.reshape(filter, (groups, filters // groups, channels, -1))
     gradients = op.reshape(y, (y.dims[0], groups, filters // groups, -1))
     columns = op.matmul(op.flatten(by_group, 2, 3), gradients, True, False)

@@ -12,10 +12,10 @@ from xdsl_pir.ops.families.channels_last import BYTE_OFFSET, BYTES_IN_SUM
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.lib.network import select
 from xdsl_pir.ops.lib.sizes import moved
-from xdsl_pir.ops.lib.windows import Sliding
+from xdsl_pir.ops.lib.windows import Sliding, counts, same_padding, slides
 from xdsl_pir.ops.lib.winograd import POINTS, RESULTS, TAPS, filter_transform
 from xdsl_pir.ops.meta import Ints, Shape
-from xdsl_pir.ops.symbolic import hint
+from xdsl_pir.ops.symbolic import has_symbols, hint
 from xdsl_pir.ops.value import Value
 
 from .kinds import MOST_PLANES, kind_of
@@ -24,6 +24,8 @@ from .scales import Layer
 from .tensors import name_of, size_of, tensors_of
 
 _WINOGRAD_CHANNELS, _WINOGRAD_PATCHES, _WEIGHTS_PER_PATCH = 16, 6, 4096
+_WINOGRAD_FILL = {(1, 1): 0.5, (2, 2): 0.75}
+"""For these strides, the least share of the patches' pixels that must be wanted."""
 
 
 class Registers(NamedTuple):
@@ -121,7 +123,12 @@ def packed_convolution(layer: Layer, x: Value, registers: Registers, *, planar: 
     filters, channels, *_ = shape = layer.weights.dims
     # The transformed weights are larger, and need pixels to pay for their way from memory.
     least = max(filters * channels // _WEIGHTS_PER_PATCH, _WINOGRAD_PATCHES)
-    if planar or not (paddings := winograd_paddings(x, shape, sliding_of(layer.op), least)):
+    how = sliding_of(layer.op)
+    if (
+        planar
+        or prod(how.strides) > 1
+        or not (paddings := winograd_paddings(x.dims, shape, how, least))
+    ):
         return directly(layer, x, registers, planar=planar)
     panels = _panels(layer.weights, 1, registers)
     transform = op.assign_value((POINTS**2, TAPS), x.dtype, filter_transform().ravel().tolist())
@@ -143,16 +150,24 @@ def directly(layer: Layer, x: Value, registers: Registers, *, planar: bool) -> V
     return op.packed_convolution(x, panels, _bias(layer), *how, planar)
 
 
-def winograd_paddings(x: Value, filter: Shape, how: Sliding, least_patches: int) -> Ints | None:
-    """None if the method does not suit. Its transforms need channels to pay off."""
-    filters, channels, *window = filter
-    if window != [3, 3] or prod((*how.strides, *how.dilations, how.groups)) != 1:
+def winograd_paddings(x: Shape, filter: Shape, how: Sliding, least_patches: int) -> Ints | None:
+    """For a channels-last input of this shape. None if the method does not suit: its transforms
+    need channels to pay off, and its patches must be full enough to save products."""
+    (filters, channels, *window), stride = filter, how.strides[0]
+    if window != [3, 3] or prod((*how.dilations, how.groups)) != 1:
         return None
-    (samples, *sizes, _), paddings = map(hint, x.dims), (1,) * 4 if how.same else how.paddings
-    sizes = [size + hint(sum(paddings[at : at + 2])) - 2 for size, at in zip(sizes, (0, 2))]
-    patches = samples * prod(-(-size // RESULTS) for size in sizes)
-    is_worth_it = min(filters, channels) >= _WINOGRAD_CHANNELS and patches >= least_patches
-    return paddings if is_worth_it and 2 * samples * prod(sizes) >= patches * RESULTS**2 else None
+    if tuple(how.strides) not in _WINOGRAD_FILL:
+        return None
+    if how.same and stride > 1 and has_symbols(x[1:3]):
+        return None
+    (samples, *sizes, _), paddings = map(hint, x), how.paddings
+    if how.same:
+        paddings = [n for size in sizes for n in same_padding(size, 3, stride)]
+    axes = slides(sizes, window, how.strides, [*map(hint, paddings)], how.dilations)
+    patches = samples * prod(-(-axis.places // RESULTS) for axis in axes)
+    is_full = samples * prod(counts(axes)) >= _WINOGRAD_FILL[stride, stride] * patches * RESULTS**2
+    is_large = min(filters, channels) >= _WINOGRAD_CHANNELS * stride and patches >= least_patches
+    return paddings if is_full and is_large else None
 
 
 def _as_byte(levels: Value, is_valid: Value) -> Value:

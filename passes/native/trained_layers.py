@@ -12,8 +12,8 @@ from xdsl_pir.dialects.pd_op.table_op import OpCall
 from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.lib.windows import Sliding
 from xdsl_pir.ops.lib.winograd import TAPS
-from xdsl_pir.ops.meta import Shape
-from xdsl_pir.ops.symbolic import hint, is_symbolic
+from xdsl_pir.ops.meta import Ints, Shape
+from xdsl_pir.ops.symbolic import hint, is_symbolic, same
 from xdsl_pir.ops.value import Value
 
 from .geometry import repays_layout
@@ -74,12 +74,21 @@ def convolution(call: OpCall, x: Value, registers: Registers, *, planar: bool) -
     how, filter = sliding_of(call), Symbol(call.operands[1])
     if not planar and _is_matrix(filter.dims[2:], how):
         return op.matmul(_strided_pixels(x, how), op.reshape(filter, filter.dims[:2]), False, True)
-    if not planar and (paddings := winograd_paddings(x, filter.dims, how, _LEAST_PATCHES)):
-        source = _unmirrored(filter.ssa)
-        return op.unpacked_winograd(
-            x, filter if source is None else source, paddings, source is not None
-        )
+    if not planar and (paddings := winograd_paddings(x.dims, filter.dims, how, _LEAST_PATCHES)):
+        if (source := _unmirrored(filter.ssa)) is not None:
+            return op.unpacked_winograd(x, source, how.strides[0], paddings, True)
+        return op.unpacked_winograd(x, filter, how.strides[0], paddings, False)
     return directly(Layer(call, filter), x, registers, planar=planar)
+
+
+def strided_input_adjoint(y: Value, filter: Value, size: Ints, how: Sliding) -> Value | None:
+    """By Winograd's method, if that suits. It is for `native-primitives`, so channels first."""
+    shape = y.dims[0], *size, filter.dims[1]
+    paddings = winograd_paddings(shape, filter.dims, how, _LEAST_PATCHES)
+    if paddings is None or not same((*how.strides, *paddings), (2, 2, 1, 1, 1, 1)):
+        return None
+    out = op.winograd_input_adjoint(op.transpose(y, (0, 2, 3, 1)), filter, size)
+    return op.transpose(out, (0, 3, 1, 2))
 
 
 def filter_adjoint(call: OpCall, x: Value, y: Value, *, planar: bool) -> Value:
@@ -88,8 +97,8 @@ def filter_adjoint(call: OpCall, x: Value, y: Value, *, planar: bool) -> Value:
         parts = _parts(x, shape)
         x, y = (op.reshape(v, (parts, -1, v.dims[-1])) for v in (_strided_pixels(x, how), y))
         return _total(op.matmul(y, x, True, False), parts, shape)
-    if not planar and (paddings := winograd_paddings(x, shape, how, _LEAST_PATCHES)):
-        return op.winograd_filter_adjoint(x, y, paddings)
+    if not planar and (paddings := winograd_paddings(x.dims, shape, how, _LEAST_PATCHES)):
+        return op.winograd_filter_adjoint(x, y, how.strides[0], paddings)
     return op.filter_adjoint_channels_last(x, y, shape[2:], *how, planar)
 
 

@@ -1,6 +1,7 @@
 """Convolutions whose weights change, and their gradients, against the numpy back end."""
 
 import os
+from functools import partial
 
 import numpy as np
 import pytest
@@ -69,15 +70,34 @@ def test_winograd(seed):
     check(dice, function, shapes, [(filters, channels, 3, 3)], expected, 5e-5)
 
 
+def test_winograd_with_strides(seed):
+    dice = Dice(seed)
+    channels, filters = dice.sizes(2, (32, 35, 70))
+    pads, is_same = (1, 1, 1, 1) if seed % 4 < 3 else (0, 2, 2, 0), seed % 8 == 6
+    shapes = [(dice.pick(2, 5), channels, *dice.sizes(2, (15, 16, 22)))]
+    shapes += [(1, channels, 1, 2), (6, channels, 17, 30)] if seed % 2 else []
+
+    def function(x, filter):
+        return op.tanh(op.convolution(op.tanh(x), filter, (2, 2), pads, (1, 1), 1, is_same))
+
+    expected = {"unpacked_winograd", "winograd_filter_adjoint"}
+    expected |= {"winograd_input_adjoint"} if seed % 4 < 3 and not is_same else set()
+    check(dice, function, shapes, [(filters, channels, 3, 3)], expected, 5e-5)
+
+
 def test_winograds_error_bound(seed):
     """Of the result and both gradients, against float64."""
     dice = Dice(seed)
-    samples, channels, side = [(4, 16, 48), (4, 64, 16), (2, 160, 8), (4, 256, 4)][seed % 4]
-    shapes = [(samples, channels, side, side)] * 2 + [(channels, channels, 3, 3)]
+    samples, channels, side = [(4, 16, 48), (4, 64, 8), (2, 160, 8), (4, 256, 4)][seed % 4]
+    stride = 1 + seed % 2
+    shapes = [(samples, channels, size, size) for size in (stride * side, side)]
+    shapes.append((channels, channels, 3, 3))
     x, y, filter = (dice.normal(*shape).astype(np.float32) for shape in shapes)
 
     def run(dtype, backend):
-        program, feeds = traced(convolve, x.astype(dtype), filter.astype(dtype))
+        program, feeds = traced(
+            partial(convolve, stride=stride), x.astype(dtype), filter.astype(dtype)
+        )
         feeds["y0@GRAD"] = y.astype(dtype)
         return pir.Interpreter(with_gradients(program), backend).run(feeds).values()
 
@@ -166,10 +186,12 @@ def test_transposed_operands(seed):
 def test_numbers_that_are_not_finite(seed):
     """They spoil just the results that they do by the direct method."""
     dice = Dice(seed)
-    x, y, filter = dice.normal(2, 19, 7, 10), dice.normal(2, 20, 7, 10), dice.normal(20, 19, 3, 3)
-    x[0, 1, 0, 5], x[1, 18, 6, 9], y[1, 3, 0, 0] = np.nan, np.inf, -np.inf
-    filter[19, 4, 0, 1] = np.inf if seed % 2 else 1
-    program, feeds = traced(convolve, x, filter)
+    stride = 1 + seed // 2 % 2
+    x, y = dice.normal(2, 35, 7 * stride, 11 * stride), dice.normal(2, 36, 7, 11)
+    x[0, 1, 0, 5], x[1, 34, 6, 9], y[1, 3, 0, 0] = np.nan, np.inf, -np.inf
+    filter = dice.normal(36, 35, 3, 3)
+    filter[35, 4, 0, 1] = np.inf if seed % 2 else 1
+    program, feeds = traced(partial(convolve, stride=stride), x, filter)
     # Where padding meets such a weight, numpy's gradient of the input has no product to spoil.
     program = program.apply("autodiff{wrt=x1}") if seed % 2 else with_gradients(program)
     assert "winograd_filter_adjoint" in lowered_ops(program)

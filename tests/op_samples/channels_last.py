@@ -17,8 +17,16 @@ POINTS = filter_transform() @ PANELS.reshape(1, 9, 2)
 sample("winograd_convolution", normal(1, 2, 3, 1), PANELS, normal(2), POINTS, paddings=(1, 1, 0, 1))
 for mirrored in (False, True):
     operands = normal(1, 2, 3, 2), normal(2, 2, 3, 3)
-    sample("unpacked_winograd", *operands, paddings=(1, 1, 0, 1), mirrored=mirrored)
-sample("winograd_filter_adjoint", normal(1, 2, 3, 1), normal(1, 2, 2, 2), paddings=(1, 1, 0, 1))
+    sample(
+        "unpacked_winograd",
+        *operands,
+        stride=1 + mirrored,
+        paddings=(1, 1, 0, 1),
+        mirrored=mirrored,
+    )
+operands = normal(1, 2, 3, 1), normal(1, 2, 2, 2)
+sample("winograd_filter_adjoint", *operands, stride=1, paddings=(1, 1, 0, 1))
+sample("winograd_input_adjoint", normal(1, 1, 2, 2), normal(2, 1, 3, 3), size=(2, 3))
 for x, groups, planar in ((normal(1, 2, 3, 2), 2, False), (normal(1, 1, 2, 3), 1, True)):
     how = {"size": (2, 2), "groups": groups, "planar": planar, **SLIDING}
     sample("filter_adjoint_channels_last", x, normal(1, 2, 2, 2), **how)

@@ -10,7 +10,7 @@ from ..tensors import name_of
 from . import attention
 from .channel_windows import Depthwise, Pool, emit_sum_of_pixels
 from .convolutions import Convolution, FilterAdjoint
-from .filter_adjoints import WinogradAdjoint, emit_filter_adjoint
+from .filter_adjoints import emit_filter_adjoint
 from .indexing import emit_gather, emit_row_scatter, emit_row_write, emit_scatter
 from .kernel import Kernel, Launch
 from .nests import emit_concat, emit_iota, emit_nest
@@ -26,6 +26,7 @@ from .windows import (
     emit_pool_index,
 )
 from .winograd import PackedWinograd, UnpackedWinograd
+from .winograd_adjoint import WinogradAdjoint
 
 
 def _emit_convolution(kernel: Kernel, op: OpCall) -> list[Launch]:
@@ -56,6 +57,7 @@ _EMITTERS: dict[str, Callable[[Kernel, OpCall], list[Launch]]] = {
     "byte_convolution": lambda kernel, op: IndirectConvolution(kernel, op).emit(),
     "winograd_convolution": lambda kernel, op: PackedWinograd(kernel, op).emit(),
     "unpacked_winograd": lambda kernel, op: UnpackedWinograd(kernel, op).emit(),
+    "winograd_input_adjoint": lambda kernel, op: UnpackedWinograd(kernel, op).emit(),
     "winograd_filter_adjoint": lambda kernel, op: WinogradAdjoint(kernel, op).emit(),
     "filter_adjoint_channels_last": emit_filter_adjoint,
     "unpool_channels_last": emit_unpool,

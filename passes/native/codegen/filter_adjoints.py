@@ -7,19 +7,18 @@ Within a part, short blocks of pixels are each summed from zero, which keeps the
 
 from __future__ import annotations
 
-from math import inf, prod
+from math import prod
 
 from xdsl_pir.dialects.pd_op.table_op import OpCall
-from xdsl_pir.ops.lib.winograd import POINTS, RESULTS, TAPS
 from xdsl_pir.ops.symbolic import hint
 
 from ..buffers import aligned
 from ..geometry import slides_of
 from ..tensors import dtype_of, shape_of
-from .code import I1, I64, Index, Pointer, Register, Type, Variable, stored_type
+from .code import I64, Index, Pointer, Register, Type, Variable, stored_type
 from .kernel import Kernel, Launch
 from .packed_products import accumulate, most_tile_height
-from .patches import AREA, Line, Patches, Points, both_ways, filter_from_points
+from .products import even_share
 from .subnormals import without_subnormals
 from .sweeps import Routine, Stream, overlapping
 from .transposing import lane_starts, store_columns
@@ -27,16 +26,17 @@ from .transposing import lane_starts, store_columns
 _ENOUGH_UNITS, _MOST_PARTS = 4, 16
 _CHUNK = 4096
 """The weights whose parts are added in one unit of work."""
-_BLOCK_PIXELS, _MOST_ROWS, _MOST_TILE_HEIGHT = 256, 576, 8
-_BLOCK_PATCHES, _GROUP, _PANEL_FILTERS = 32, 128, 16
+_BLOCK_PIXELS, _MOST_ROWS, MOST_TILE_HEIGHT = 256, 576, 8
 
 
-def _even(total: int, most: int, multiple: int = 1) -> int:
-    """A length that cuts `total` into the fewest pieces of up to about `most`, all alike."""
-    return -(-total // (-(-total // most) * multiple)) * multiple
+def even_length(total: int, most: int, multiple: int = 1) -> int:
+    """As `even_share`, but a multiple even if it is then longer than `total`."""
+    return -(-even_share(total, most, multiple) // multiple) * multiple
 
 
-class _Adjoint:
+class Adjoint:
+    """What all the kernels share: the parts."""
+
     parts: int
     reserved = 0
     """The bytes at the start of the scratch space that are not for the parts' sums."""
@@ -52,7 +52,7 @@ class _Adjoint:
 
     def panel_width(self, columns: int) -> int:
         most = 4 if self.kernel.machine.vector_registers >= 32 else 2
-        return _even(columns, most * self.lanes, self.lanes)
+        return even_length(columns, most * self.lanes, self.lanes)
 
     def share_out(self, blocks: int, others: int) -> None:
         """Chooses the parts, for so many blocks, and so many units of work in each part."""
@@ -93,7 +93,7 @@ class _Adjoint:
         return kernel.finish("add_parts", -(-self.weights // _CHUNK), cycles)
 
 
-class DirectAdjoint(_Adjoint):
+class DirectAdjoint(Adjoint):
     """A product of (channel, tap) by pixels, times pixels by filters, with filters in the lanes.
 
     The input is first copied into padded planes. A number's address is then the sum of two offsets,
@@ -116,9 +116,9 @@ class DirectAdjoint(_Adjoint):
             self.panel_width(self.filters // self.groups),
         )
         fitting = most_tile_height(kernel.machine.vector_registers, self.width // self.lanes)
-        most = min(fitting, _MOST_TILE_HEIGHT)
+        most = min(fitting, MOST_TILE_HEIGHT)
         self.height = min(range(most, most // 2, -1), key=lambda h: -(-self.rows // h) * (h + 1))
-        self.span = min(_even(self.rows, _MOST_ROWS, self.height), self.rows)
+        self.span = min(even_length(self.rows, _MOST_ROWS, self.height), self.rows)
 
     def _scratch_of(self, kernel: Kernel) -> tuple[Pointer, Pointer]:
         """Each pixel's offset, and the planes."""
@@ -232,7 +232,7 @@ class DirectAdjoint(_Adjoint):
             store_columns(starts, columns)
 
 
-class DepthwiseAdjoint(_Adjoint):
+class DepthwiseAdjoint(Adjoint):
     """Each channel by itself, with channels in the lanes. A block is one row of the gradient, which
     stays in the cache for all taps."""
 
@@ -284,162 +284,3 @@ def emit_filter_adjoint(kernel: Kernel, op: OpCall) -> list[Launch]:
     filters, channels = shape_of(op.results[0])[:2]
     is_depthwise = channels == 1 and filters == op.argument("groups") and not op.argument("planar")
     return (DepthwiseAdjoint if is_depthwise else DirectAdjoint)(kernel, op).emit()
-
-
-class WinogradAdjoint(_Adjoint):
-    """The adjoint of `winograd.py` in its filter, with channels in the lanes.
-
-    A unit of work is a group of filters by a group of channels. For each block of its part it
-    1. transforms the input and the gradient of each patch, and then for each two of their panels
-    2. multiplies at each of the 36 points, which is a matrix product over the patches,
-    3. transforms those products to the 9 taps, and adds them to the totals.
-    A total that is not finite is computed again by the direct method.
-    """
-
-    def __init__(self, kernel: Kernel, op: OpCall) -> None:
-        super().__init__(kernel, op)
-        result, before = self.gradient.shape, op.argument("paddings")[::2]
-        self.inputs = Patches(kernel, self.image, result, POINTS, before)
-        self.results = Patches(kernel, self.gradient, result, RESULTS)
-        self.size = _even(hint(self.inputs.count), _BLOCK_PATCHES)
-        self.width = self.panel_width(self.channels)
-        self.spans = (
-            _even(self.filters, _GROUP, _PANEL_FILTERS),
-            _even(self.channels, _GROUP, self.width),
-        )
-        """The filters and the channels of a group."""
-        self.left, self.right = (
-            Points.allocate(kernel, self.element, self.size, span, width)
-            for span, width in zip(self.spans, (_PANEL_FILTERS, self.width))
-        )
-        self.pitch = _PANEL_FILTERS * self.width + self.lanes
-        self.products = kernel.allocate(self.element, AREA * self.pitch)
-
-    def emit(self) -> list[Launch]:
-        kernel, code, size, width = self.kernel, self.code, self.size, self.width
-        (tall, wide), blocks = self.spans, -(-self.inputs.count // size)
-        across = -(-self.channels // wide)
-        self.share_out(blocks, others := -(-self.filters // tall) * across)
-        keeps_totals = not isinstance(blocks, int) or blocks > self.parts
-        pair = _PANEL_FILTERS * width * TAPS
-        totals = kernel.allocate(self.element, tall * wide * TAPS if keeps_totals else pair)
-        with without_subnormals(code), code.loop(kernel.begin, kernel.end) as unit:
-            part, top, left = unit // others, unit % others // across * tall, unit % across * wide
-            filters = code.least(self.filters - top, tall)
-            channels = code.least(self.channels - left, wide)
-            first, end = self.blocks_of(part, blocks)
-            with code.loop(first, end) as block:
-                with code.loop(0, size) as at:
-                    self.results.transform(block * size + at, self.left, at, top, filters)
-                    self.inputs.transform(block * size + at, self.right, at, left, channels)
-                with (
-                    code.loop(0, filters, _PANEL_FILTERS) as row,
-                    code.loop(0, channels, width) as at,
-                ):
-                    own = totals + (row * wide + at * _PANEL_FILTERS) * (TAPS * keeps_totals)
-                    sizes = (
-                        code.least(filters - row, _PANEL_FILTERS),
-                        code.least(channels - at, width),
-                    )
-                    target = self.sums_of(kernel, part)
-                    target += ((top + row) * self.channels + left + at) * TAPS
-                    self._multiply(row // _PANEL_FILTERS, at // width, target)
-                    self._transform_back(own, sizes, block > first)
-                    with (
-                        code.when(block.equals(end - 1)),
-                        code.when(~self._store(target, own, sizes)),
-                    ):
-                        self._directly(own, (top + row, left + at), sizes, first * size, end * size)
-                        self._store(target, own, sizes)
-        cycles = blocks * size * AREA * self.filters * -(-self.channels // self.lanes)
-        return self.finish("winograd_adjoint", self.parts * others, cycles)
-
-    def _multiply(self, row: Index, column: Index, target: Pointer) -> None:
-        """Also fetches the memory of the `target`, which will be written next."""
-        code, width, lanes = Routine(self.code), self.width, self.lanes
-        left, right = code.pointer(self.left.panel(row)), code.pointer(self.right.panel(column))
-        products, target = code.pointer(self.products), code.pointer(target)
-        columns, step = range(0, width, lanes), code.passed(self.channels * TAPS)
-        most = most_tile_height(self.kernel.machine.vector_registers, len(columns))
-        tiles = -(-_PANEL_FILTERS // min(most, _MOST_TILE_HEIGHT))
-        with code.loop(0, AREA) as point:
-            with code.when(point < _PANEL_FILTERS):
-                Stream(target + point * step, TAPS, True).prefetch_all(width)
-            numbers, panel = left + point * self.left.pitch, right + point * self.right.pitch
-            for tile in range(tiles):
-                rows = range(*((tile + at) * _PANEL_FILTERS // tiles for at in (0, 1)))
-                sums = [[Variable(code.constant(self.zero.type, 0)) for _ in columns] for _ in rows]
-                sources = [numbers + each for each in rows]
-                ahead = [Stream(panel + self.right.pitch, width)] if tile == tiles - 1 else []
-                accumulate(code, sums, sources, _PANEL_FILTERS, panel, width, self.size, ahead)
-                for each, line in zip(rows, sums):
-                    for at, total in zip(columns, line):
-                        (products + (point * self.pitch + (each * width + at))).store(total.get())
-        code.invoke("multiply_patches")
-
-    def _transform_back(self, totals: Pointer, sizes: tuple[Index, Index], adds: Register) -> None:
-        """The totals are [filter, vector of channels, tap, lane]."""
-        code, width, lanes = Routine(self.code), self.width, self.lanes
-        products, totals = code.pointer(self.products), code.pointer(totals)
-        (filters, channels), adds = map(code.passed, sizes), code.passed(adds)
-        with code.loop(0, filters) as row, code.loop(0, channels, lanes) as at:
-            source, target = products + (row * width + at), totals + (row * width + at) * TAPS
-
-            def add(y: Index, line: Line) -> None:
-                for x, value in enumerate(line):
-                    place = target + (y * 3 + x) * lanes
-                    place.store(adds.select(place.load(lanes) + value, value))
-
-            def load(point: Index) -> Register:
-                return (source + point * self.pitch).load(lanes)
-
-            both_ways(code, filter_from_points, load, add, self.zero.type)
-        code.invoke("filter_from_points")
-
-    def _store(self, target: Pointer, totals: Pointer, sizes: tuple[Index, Index]) -> Register:
-        """Tells whether all are finite."""
-        code, lanes = Routine(self.code, I1), self.lanes
-        target, totals = code.pointer(target), code.pointer(totals)
-        (filters, channels), step = map(code.passed, sizes), code.passed(self.channels * TAPS)
-        check = Variable(code.constant(self.zero.type, 0))
-        with code.loop(0, filters) as row, code.loop(0, channels, lanes) as at:
-            source = totals + (row * self.width + at) * TAPS
-            taps = [(source + tap * lanes).load(lanes) for tap in range(TAPS)]
-            count = channels - at if self.channels % lanes else None
-            store_columns(lane_starts(target + (row * step + at * TAPS), TAPS, lanes, count), taps)
-            check.set(check.get() + sum(taps[1:], taps[0]))
-        code.leave(~(~(check.get().apply("fabs") < inf)).any())
-        return code.invoke("store_taps")
-
-    def _directly(
-        self,
-        totals: Pointer,
-        corner: tuple[Index, Index],
-        sizes: tuple[Index, Index],
-        first: Index,
-        end: Index,
-    ) -> None:
-        outer, lanes, element = self.code, self.lanes, self.element
-        with outer.loop(0, _PANEL_FILTERS * self.width * TAPS, lanes) as at:
-            (totals + at).store(self.zero)
-        with outer.loop(first, end) as patch:
-            for each in (self.inputs, self.results):
-                each.find_window(patch)
-            code = Routine(outer)
-            places = self.inputs.window, self.results.window, self.results.zeros, totals
-            inputs, results, zeros, sums = map(code.pointer, places)
-            top, left, filters, channels = map(code.passed, (*corner, *sizes))
-            with (
-                code.loop(0, RESULTS * RESULTS) as pixel,
-                code.when((given := (results + pixel).load()).differs(zeros.address)),
-                code.loop(0, TAPS) as tap,
-                code.loop(0, channels, lanes) as at,
-            ):
-                point = (pixel // RESULTS + tap // 3) * POINTS + pixel % RESULTS + tap % 3
-                source = Pointer((inputs + point).load(), element) + (left + at)
-                x = source.load(lanes, code.first_lanes(lanes, channels - at))
-                with code.loop(0, filters) as row:
-                    number = (Pointer(given, element) + (top + row)).load()
-                    place = sums + ((row * self.width + at) * TAPS + tap * lanes)
-                    place.store(x.apply("fmuladd", number, place.load(lanes)))
-            code.invoke("directly")

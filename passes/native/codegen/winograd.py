@@ -1,8 +1,8 @@
-"""A 3x3 convolution with strides of 1, by the method of `ops/lib/winograd.py`.
+"""A 3x3 convolution by the methods of `ops/lib/winograd.py`.
 
-The result is cut into patches of 4 by 4 pixels. For a block of patches, a unit of work
+The result is cut into square patches of pixels. For a block of patches, a unit of work
 1. transforms the input under each patch, and then for each of its panels of filters
-2. multiplies at each of the 36 points, which is a matrix product over the channels,
+2. multiplies at each of the points, which is a matrix product over the channels,
 3. transforms each patch back, and hands its pixels to the fused ops.
 The transforms spread a number that is not finite over a whole patch. So a patch that has such a
 result is computed again by the direct method.
@@ -16,31 +16,23 @@ from functools import partial
 from math import gcd, inf
 
 from xdsl_pir.dialects.pd_op.table_op import OpCall
-from xdsl_pir.ops.lib.winograd import POINTS, RESULTS, TAPS
+from xdsl_pir.ops.lib.winograd import POINTS, TAPS
+from xdsl_pir.ops.meta import Ints
 from xdsl_pir.ops.symbolic import hint
 
-from ..tensors import dtype_of, shape_of
+from ..tensors import dtype_of, name_of, shape_of
 from .code import I1, Index, Pointer, Register, Type, Variable, stored_type
 from .kernel import Kernel, Launch, Row, load_vector
 from .packed_products import accumulate, most_tile_height
-from .patches import (
-    AREA,
-    SKEW,
-    Line,
-    Patches,
-    Points,
-    both_ways,
-    filter_to_points,
-    from_points,
-    store_square,
-)
+from .patches import AREA, SKEW, Patches, Points, both_ways, store_square
 from .subnormals import without_subnormals
 from .sweeps import Routine, Stream
 from .transposing import lane_starts, load_columns
+from .winograd_methods import BY_STRIDE, PLAIN, SPREAD, Line, Method
 
 _BLOCK, _CACHED_WEIGHTS = 12, 1 << 17
 """Patches. Weights that do not stay in the cache serve twice as many."""
-_UNPACKED_BLOCK, _STRETCH = 48, 32
+_UNPACKED_BLOCK, _STRETCH = 32, 32
 """The patches that share the transform of a filter, and the channels that get it at a time."""
 _ENOUGH_UNITS, _LEAST_FILTERS = 4, 64
 """Units that share a block each transform it, which so many filters make up for."""
@@ -57,13 +49,14 @@ class _Winograd(ABC):
     """The channels that are summed at a time."""
     bias: Pointer | None = None
 
-    def __init__(self, kernel: Kernel, op: OpCall) -> None:
+    def __init__(self, kernel: Kernel, op: OpCall, method: Method, before: Ints) -> None:
+        self.method, self.area, self.pixels = method, method.points**2, method.results**2
         self.kernel, self.code, self.domain = kernel, kernel.code, shape_of(op.results[0])
         self.element = stored_type(dtype_of(op.results[0]))
         image, filter = map(kernel.strided, op.operands[:2])
         self.filter, self.channels = filter.start, int(image.shape[3])
         self.filters = int(self.domain[3])
-        self.patches = Patches(kernel, image, self.domain, POINTS, op.argument("paddings")[::2])
+        self.patches = Patches(kernel, image, self.domain, method, before)
         self.lanes = kernel.machine.vector_bytes * 8 // self.element.bits
 
     @abstractmethod
@@ -79,9 +72,11 @@ class _Winograd(ABC):
     def emit(self) -> list[Launch]:
         kernel, code, height, count = self.kernel, self.code, self.height, self.patches.count
         kernel.lanes, self.vector = self.lanes, Type(self.element.element, self.lanes)
-        self.points = Points.allocate(kernel, self.element, self.size, self.channels, self.stretch)
-        self.products = kernel.allocate(self.element, self.size * AREA * self.width)
-        self.patch = kernel.allocate(self.element, RESULTS * RESULTS * self.width)
+        self.points = Points.allocate(
+            kernel, self.element, self.method.points, self.size, self.channels, self.stretch
+        )
+        self.products = kernel.allocate(self.element, self.size * self.area * self.width)
+        self.patch = kernel.allocate(self.element, self.pixels * self.width)
         panels = -(-self.filters // self.width)
         blocks, tiles = -(-count // self.size), -(-count // height)
         groups = min(-(-_ENOUGH_UNITS // hint(blocks)), max(self.filters // _LEAST_FILTERS, 1))
@@ -95,12 +90,14 @@ class _Winograd(ABC):
                 self._multiply_panel(panel, end - first)
                 used = code.least(self.filters - panel * self.width, self.width)
                 with code.loop(first, code.least(end, count)) as patch:
-                    products = self.products + (patch - first) * (AREA * self.width)
+                    products = self.products + (patch - first) * (self.area * self.width)
                     with code.when(~self._transform_back(products, used)):
                         self._directly(patch, panel, used)
                     self._finish(patch, panel * self.width, used)
         vectors = count * -(-self.filters // self.lanes)
-        cycles = vectors * (AREA * (self.channels + 8) + RESULTS**2 * kernel.cycles_per_vector)
+        cycles = vectors * (
+            self.area * (self.channels + 8) + self.pixels * kernel.cycles_per_vector
+        )
         return [kernel.finish("winograd", blocks * groups, cycles)]
 
     def _multiply_panel(self, panel: Register, patches: Register) -> None:
@@ -130,7 +127,7 @@ class _Winograd(ABC):
         sources = [top + row * self.stretch for row in range(self.height)]
         accumulate(code, sums, sources, 1, rows, self.width, depth, ahead)
         results = [
-            (target + (row * AREA * self.width + index * lanes), total)
+            (target + (row * self.area * self.width + index * lanes), total)
             for row, totals in enumerate(sums)
             for index, total in enumerate(totals)
         ]
@@ -149,13 +146,13 @@ class _Winograd(ABC):
         with code.loop(0, code.passed(used), lanes) as at:
 
             def store(row: Index, line: Line) -> None:
-                store_square(patch + (row * (RESULTS * width) + at), width, [line])
+                store_square(patch + (row * (self.method.results * width) + at), width, [line])
                 total.set(total.get() + sum(line[1:], line[0]))
 
             def load(point: Index) -> Register:
                 return (products + (point * width + at)).load(lanes)
 
-            both_ways(code, from_points, load, store, self.vector)
+            both_ways(code, self.method.from_points, load, store, self.vector, self.method.points)
         code.leave(~(~(total.get().apply("fabs") < inf)).any())
         return code.invoke("from_points")
 
@@ -163,22 +160,21 @@ class _Winograd(ABC):
         self.patches.find_window(patch)
         code = Routine(self.code)
         window, results = code.pointer(self.patches.window), code.pointer(self.patch)
-        weights, pixels = self.weights_in(code, panel), RESULTS * RESULTS
+        weights, pixels = self.weights_in(code, panel), self.pixels
         with code.loop(0, code.passed(used), self.lanes) as at:
             with code.loop(0, pixels) as pixel:
                 (results + (pixel * self.width + at)).store(code.constant(self.vector, 0))
             with code.loop(0, TAPS) as tap, code.loop(0, self.channels) as channel:
-                factor, corner = weights(tap, channel, at), window + (tap // 3 * POINTS + tap % 3)
-                with code.loop(0, pixels) as pixel:
-                    source = (corner + (pixel // RESULTS * POINTS + pixel % RESULTS)).load()
-                    number = (Pointer(source, self.element) + channel).load()
+                factor = weights(tap, channel, at)
+                with code.loop(0, pixels) as pixel, self.patches.under_tap(window, pixel, tap) as x:
+                    number = (x + channel).load()
                     total = results + (pixel * self.width + at)
                     total.store(factor.apply("fmuladd", number, total.load(self.lanes)))
         code.invoke("directly")
 
     def _finish(self, patch: Register, first: Register, used: Register) -> None:
         kernel, code, (_, height, width, _) = self.kernel, self.code, self.domain
-        sample, top, left = self.patches.corner(patch)
+        sample, top, left = self.patches.corner(patch, side := self.method.results)
 
         def finish(row: Row, sums: Pointer, channel: Index, mask: Register | None) -> None:
             result = (sums + channel).load(self.lanes, mask)
@@ -187,11 +183,11 @@ class _Winograd(ABC):
             row.at(channel, mask).finish_anchor(result)
 
         with (
-            code.loop(0, code.least(code.index(height) - top, RESULTS)) as y,
-            code.loop(0, code.least(code.index(width) - left, RESULTS)) as x,
+            code.loop(0, code.least(code.index(height) - top, side)) as y,
+            code.loop(0, code.least(code.index(width) - left, side)) as x,
         ):
             row = Row(kernel, self.domain, 3, (sample * height + top + y) * width + left + x)
-            sums = self.patch + ((y * RESULTS + x) * self.width - first)
+            sums = self.patch + ((y * side + x) * self.width - first)
             kernel.each_vector(first, first + used, self.filters, partial(finish, row, sums))
 
 
@@ -199,7 +195,7 @@ class PackedWinograd(_Winograd):
     """The filter was transformed beforehand."""
 
     def __init__(self, kernel: Kernel, op: OpCall) -> None:
-        super().__init__(kernel, op)
+        super().__init__(kernel, op, PLAIN, op.argument("paddings")[::2])
         self.bias, self._transformed = (kernel.strided(value).start for value in op.operands[2:])
         self.width = int(shape_of(op.operands[1])[-1])
         self.stretch = -(-self.channels // self.lanes) * self.lanes
@@ -236,8 +232,12 @@ class UnpackedWinograd(_Winograd):
     made a stretch of channels at a time, where it is used, and never leaves the cache."""
 
     def __init__(self, kernel: Kernel, op: OpCall) -> None:
-        super().__init__(kernel, op)
-        self._is_mirrored: bool = op.argument("mirrored")
+        if name_of(op) == "winograd_input_adjoint":
+            method, before, self._is_mirrored = SPREAD, (0, 0), True
+        else:
+            method, before = BY_STRIDE[op.argument("stride")].forward, op.argument("paddings")[::2]
+            self._is_mirrored = op.argument("mirrored")
+        super().__init__(kernel, op, method, before)
         self._strides = (
             (TAPS, TAPS * self.filters) if self._is_mirrored else (TAPS * self.channels, TAPS)
         )
@@ -272,9 +272,10 @@ class UnpackedWinograd(_Winograd):
             start = source + (channel * across + at * down)
             taps = load_columns(lane_starts(start, down, lanes, left and left - at), TAPS)
             taps = taps[::-1] if self._is_mirrored else taps
-            rows = zip(*(filter_to_points(taps[column::3]) for column in range(3)))
+            transform = self.method.filter_to_points
+            rows = zip(*(transform(taps[column::3]) for column in range(3)))
             place = target + (channel * self.width + at)
-            store_square(place, self._pitch, map(filter_to_points, rows))
+            store_square(place, self._pitch, map(transform, rows))
         code.invoke("filter_to_points")
 
     def _multiply_stretch(
@@ -288,14 +289,19 @@ class UnpackedWinograd(_Winograd):
         count, adds = code.passed(patches), code.passed(stretch) > 0
         # The next weights lie in runs that are far apart, and each point fetches some of them.
         runs, length = (self.stretch, width) if self._is_mirrored else (width, self.stretch)
-        share = -(-runs // AREA)
-        with code.loop(0, AREA) as point:
+        share, side, apart = (
+            -(-runs // self.area),
+            self.method.points,
+            code.passed(max(self._strides)),
+        )
+        with code.loop(0, self.area) as point:
+            y, x = (code.least(each, POINTS - 1) for each in (point // side, point % side))
+            rows = weights + (y * POINTS + x) * self._pitch
             with code.loop(point * share, code.least((point + 1) * share, runs)) as run:
-                Stream(coming + run * max(self._strides), TAPS).prefetch_all(length)
+                Stream(coming + run * apart, TAPS).prefetch_all(length)
             with code.loop(0, count, self.height) as patch:
                 top = points + (point * pitch + patch * self.stretch)
-                target = products + (patch * AREA + point) * width
-                places = top, weights + point * self._pitch, target
+                places = top, rows, products + (patch * self.area + point) * width
                 self.multiply_point(code, places, sizes, [Stream(top + pitch, self.height)], adds)
         code.invoke("multiply_points")
 

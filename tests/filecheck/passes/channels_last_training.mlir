@@ -1,8 +1,8 @@
 // RUN: pir-opt %s --split-input-file -p 'autodiff{wrt=x,w},native-primitives,channels-last{vector_bytes=32 vector_registers=16}' | filecheck %s
 
 // Winograd's method reads weights that change as they lie, also for the input's gradient.
-// CHECK: pd_op.unpacked_winograd(%[[X:.*]], %w, paddings = [1, 1, 1, 1], mirrored = false)
-// CHECK: pd_op.unpacked_winograd(%[[G:.*]], %w, paddings = [1, 1, 1, 1], mirrored = true)
+// CHECK: pd_op.unpacked_winograd(%[[X:.*]], %w, stride = 1, paddings = [1, 1, 1, 1], mirrored = false)
+// CHECK: pd_op.unpacked_winograd(%[[G:.*]], %w, stride = 1, paddings = [1, 1, 1, 1], mirrored = true)
 // CHECK: pd_op.winograd_filter_adjoint(%[[X]], %[[G]],
 %x = pd_op.data "x" : tensor<2x32x8x8xf32>
 %w = pd_op.data "w" : tensor<32x32x3x3xf32>
@@ -11,17 +11,28 @@ pd_op.fetch "y" = %y : tensor<2x32x8x8xf32>
 
 // -----
 
-// With strides, each phase of the input's gradient is a convolution by some of the taps.
-// CHECK:     pd_op.packed_convolution({{.*}}tensor<2x3x3x32x16xf32>
-// CHECK:     pd_op.packed_convolution({{.*}}tensor<2x1x2x32x16xf32>
-// CHECK:     pd_op.packed_convolution({{.*}}tensor<2x2x1x32x16xf32>
-// CHECK:     pd_op.packed_convolution({{.*}}tensor<2x2x2x32x16xf32>
-// CHECK-NOT: pd_op.fold
-// CHECK:     pd_op.filter_adjoint_channels_last
+// With strides of 2, the input's gradient is an op of its own.
+// CHECK: pd_op.unpacked_winograd({{.*}} stride = 2,
+// CHECK: pd_op.winograd_input_adjoint({{.*}}, %w, size = [16, 16])
+// CHECK: pd_op.winograd_filter_adjoint({{.*}} stride = 2,
 %x = pd_op.data "x" : tensor<2x32x16x16xf32>
 %w = pd_op.data "w" : tensor<32x32x3x3xf32>
 %y = pd_op.convolution(%x, %w, strides = [2, 2], paddings = [1, 1, 1, 1], dilations = [1, 1], groups = 1, same = false) : (tensor<2x32x16x16xf32>, tensor<32x32x3x3xf32>) -> tensor<2x32x8x8xf32>
 pd_op.fetch "y" = %y : tensor<2x32x8x8xf32>
+
+// -----
+
+// With strides and few channels, each phase of the input's gradient is a convolution by some of the taps.
+// CHECK:     pd_op.packed_convolution({{.*}}tensor<1x3x3x16x16xf32>
+// CHECK:     pd_op.packed_convolution({{.*}}tensor<1x1x2x16x16xf32>
+// CHECK:     pd_op.packed_convolution({{.*}}tensor<1x2x1x16x16xf32>
+// CHECK:     pd_op.packed_convolution({{.*}}tensor<1x2x2x16x16xf32>
+// CHECK-NOT: pd_op.fold
+// CHECK:     pd_op.filter_adjoint_channels_last
+%x = pd_op.data "x" : tensor<8x16x16x16xf32>
+%w = pd_op.data "w" : tensor<16x16x3x3xf32>
+%y = pd_op.convolution(%x, %w, strides = [2, 2], paddings = [1, 1, 1, 1], dilations = [1, 1], groups = 1, same = false) : (tensor<8x16x16x16xf32>, tensor<16x16x3x3xf32>) -> tensor<8x16x8x8xf32>
+pd_op.fetch "y" = %y : tensor<8x16x8x8xf32>
 
 // -----
 
