@@ -37,6 +37,7 @@ _CLASSES = {
     "native-primitives": "native.primitives.NativePrimitives",
     "channels-last": "native.channels_last.ChannelsLast",
     "tile-rows": "native.row_tiling.TileRows",
+    "rematerialize": "native.rematerialization.Rematerialize",
     "fuse-kernels": "native.fusion.FuseKernels",
     "outline-native": "native.outlining.OutlineNative",
     "donate-buffers": "native.donation.DonateBuffers",

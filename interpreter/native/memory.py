@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import ctypes
+import platform
 import sys
 import threading
 import weakref
@@ -27,6 +29,12 @@ def aligned_bytes(size: int) -> tuple[Array, int]:
     """A buffer, and the offset from which `size` aligned bytes lie in it."""
     buffer = LentBuffer(size + ALIGNMENT, np.uint8)
     return buffer, -buffer.ctypes.data % ALIGNMENT
+
+
+def release_free_memory() -> None:
+    """glibc keeps what was freed in the middle of its heap until it is asked for it."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 class Arena:

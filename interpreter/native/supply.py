@@ -12,6 +12,7 @@ from xdsl_pir.formats.outline import is_dynamic
 
 from ..options import Options
 from ..scope import Run
+from .memory import release_free_memory
 from .store import Store
 from .subject import Subject
 from .variant import Compiled, Request, Variant
@@ -67,6 +68,7 @@ class Supply:
         variant = compile_variant(self._subject.copy(is_last=True), request, self._options)
         if self._store is not None:
             self._store.keep(request, variant)
+        release_free_memory()  # LLVM leaves tens of megabytes of it.
         return variant
 
     def has_child(self) -> bool:

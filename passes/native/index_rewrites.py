@@ -11,6 +11,8 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
+from xdsl_pir.dialects.emitter import Symbol
+from xdsl_pir.dialects.pd_op.generated import SubtractOp
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.families.interpolation import Resampling, taps_of
@@ -30,6 +32,7 @@ from .tensors import FLOATS
 _LONGEST_SEARCHED_AXIS = 1 << 16
 _MOST_LISTED_ROWS = 1 << 16
 _MOST_GATHERS = 16
+_WORTH_NOT_STORING = 1 << 16
 
 
 def _listed(array: Array, dtype: dtypes.DType) -> Value:
@@ -223,6 +226,20 @@ def _gather_nd(result: TensorMeta, x: Value, index: Value) -> Value | None:
     if index.dims[-1:] != (1,):
         return None
     return reshaped(op.index_select(x, op.reshape(index, (-1,)), 0), result.shape)
+
+
+@rewrites("take_along_axis")
+def _take_along_axis(result: TensorMeta, x: Symbol, index: Value, axis: int) -> Value | None:
+    """Picks from a large tensor before a shift along the axis. So cross entropy does not store
+    all the logarithms in order to read one of each row."""
+    if not isinstance(shift := x.ssa.owner, SubtractOp) or hint(prod(x.dims)) < _WORTH_NOT_STORING:
+        return None
+    whole, amount = map(Symbol, shift.operands)
+    if whole.dtype != x.dtype or not same(
+        (whole.dims, amount.dims), (x.dims, replaced(x.dims, axis % x.ndim, 1))
+    ):
+        return None
+    return op.take_along_axis(whole, index, axis) - amount
 
 
 @rewrites("take_slices")

@@ -24,6 +24,7 @@ from .fusion import FuseKernels
 from .open_sizes import open_inputs, pass_sizes, space_of
 from .outlining import OutlineNative
 from .primitives import NativePrimitives
+from .rematerialization import Rematerialize
 from .row_tiling import TileRows
 
 
@@ -71,7 +72,12 @@ class LowerNative(ModulePass):
             table.space.is_settled = True
         if not self.singly:
             TileRows().apply(ctx, op)
-        passes = FuseKernels(), OutlineNative(singly=self.singly), PlanBuffers(reuse=self.reuse)
+        passes = (
+            Rematerialize(),
+            FuseKernels(),
+            OutlineNative(singly=self.singly),
+            PlanBuffers(reuse=self.reuse),
+        )
         PassPipeline(passes).apply(ctx, op)
         if self.donate:
             DonateBuffers().apply(ctx, op)

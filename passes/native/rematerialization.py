@@ -1,4 +1,4 @@
-"""For `channels-last`: computes an image again where that is cheaper than keeping it in memory.
+"""Computes a tensor again where that is cheaper than keeping it in memory.
 
 ```mlir
 %c = pd_op.subtract(%x, %mean)        %0 = pd_op.subtract(%x, %mean)
@@ -9,12 +9,19 @@
 A batch norm and its gradient read the centered image in four kernels. Each now reads the image
 itself, and none writes the centered one. The gradient keeps that image anyway, so the activation
 that follows the norm need not be kept too.
+
+`channels-last` does this to its images. The pass does it to any large tensor, where no kernel then
+has to write the copy: a backward computes a sigmoid again from the input that it reads anyway.
 """
 
 from collections.abc import Collection
+from dataclasses import dataclass
 from itertools import accumulate
 
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Block, Operation, SSAValue
+from xdsl.passes import ModulePass
 
 from xdsl_pir.dialects.emitter import Emitter
 from xdsl_pir.dialects.walking import discard
@@ -22,7 +29,7 @@ from xdsl_pir.ops.symbolic import hint
 
 from .codegen.elementwise import GENERATORS
 from .kinds import Kind, kind_of
-from .tensors import bytes_of, name_of, size_of
+from .tensors import bytes_of, is_native_tensor, name_of, size_of
 
 _LARGE_BYTES = 1 << 14
 _LONGEST_CHAIN = 8
@@ -30,16 +37,34 @@ _LONG_WAIT = 6
 """After so many stages, an image is worth writing a second time."""
 
 
-def rematerialize(block: Block, images: Collection[SSAValue]) -> None:
-    """From the last op to the first, so that a whole chain is copied."""
-    copying = _Copying(block)
+@dataclass(frozen=True)
+class Rematerialize(ModulePass):
+    name = "rematerialize"
+
+    least_bytes: int = 1 << 22
+    """A smaller tensor may still be in the cache."""
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        results = (each.results[0] for each in op.ops if name_of(each) in GENERATORS)
+        tensors = (each for each in results if is_native_tensor(each.type))
+        if large := {each for each in tensors if hint(bytes_of(each)) >= self.least_bytes}:
+            rematerialize(op.body.block, large, in_registers=True)
+
+
+def rematerialize(
+    block: Block, images: Collection[SSAValue], *, in_registers: bool = False
+) -> None:
+    """From the last op to the first, so that a whole chain is copied. A copy that stays in
+    registers may also be a costly op."""
+    copying = _Copying(block, in_registers)
     for op in list(reversed(block.ops)):
         if op.results and op.results[0] in images:
             copying.spread(op)
 
 
 class _Copying:
-    def __init__(self, block: Block) -> None:
+    def __init__(self, block: Block, in_registers: bool) -> None:
+        self._in_registers = in_registers
         self._kinds = kinds = {op: kind_of(op) for op in block.ops}
 
         def is_apart(op: Operation | None) -> bool:
@@ -60,6 +85,11 @@ class _Copying:
         users.sort(key=self._stage.__getitem__)
         if not users or (end := self._stage[users[-1]]) == self._stage[users[0]]:
             return
+        is_costly = GENERATORS[name_of(op)].cycles > 1
+        if is_costly and end < self._stage[users[0]] + _LONG_WAIT:
+            return
+        if self._in_registers and not all(map(self._fuses, users)):
+            return
         held = sum(hint(bytes_of(x)) for x in sources if not self._is_kept(x, op, end))
         if held > (hint(bytes_of(result)) if all(map(self._fuses, users)) else 0):
             return
@@ -67,7 +97,7 @@ class _Copying:
         stored_at = -_LONG_WAIT
         for user in users:
             stage = self._stage[user]
-            if not self._fuses(user):
+            if is_costly or not self._fuses(user):
                 stage = stored_at = stage if stage >= stored_at + _LONG_WAIT else stored_at
             if stage not in copies:
                 copies[stage] = copy = op.clone()
@@ -85,11 +115,13 @@ class _Copying:
         return self._kinds.get(user) in (Kind.ELEMENTWISE, Kind.REDUCTION)
 
     def _sources(self, op: object) -> list[SSAValue]:
-        """The images that a cheap elementwise op reads. Any other op has none."""
+        """The images that an elementwise op reads. One that may not be copied has none."""
         if not isinstance(op, Operation) or self._kinds.get(op) is not Kind.ELEMENTWISE:
             return []
         size = hint(size_of(op.results[0]))
-        if GENERATORS[name_of(op)].cycles > 1 or 4 * size < _LARGE_BYTES:
+        if (
+            GENERATORS[name_of(op)].cycles > 1 and not self._in_registers
+        ) or 4 * size < _LARGE_BYTES:
             return []
         return [x for x in dict.fromkeys(op.operands) if hint(size_of(x)) == size]
 

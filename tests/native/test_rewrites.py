@@ -1,5 +1,7 @@
 """Programs just outside what a rewrite or a fusion holds for."""
 
+import re
+
 import numpy as np
 import pytest
 from native.building import compare, traced, with_gradients
@@ -58,3 +60,16 @@ def test_reductions_over_a_few_planes():
         return op.sum(x, (1,)), op.max(x, (1,), True), op.argmin(x, 1), op.any(x > 1, (1,))
 
     compare(*traced(function, x))
+
+
+def test_cross_entropy_over_many_classes_stores_no_logarithms():
+    rng = np.random.default_rng(0)
+    scores, labels = rng.standard_normal((300, 4000), np.float32), rng.integers(4000, size=(300, 1))
+
+    def loss(scores, labels):
+        return op.mean(op.cross_entropy_with_softmax(scores, labels, False, True, True, 7, -1)[1])
+
+    program, feeds = traced(loss, scores, labels)
+    compare(program := program.apply("autodiff{wrt=x0}"), feeds)
+    arena = re.search(r"arena_bytes = (\d+)", str(program.apply("lower-native")))[1]
+    assert int(arena) < scores.nbytes / 10
