@@ -21,7 +21,7 @@ from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.lib.network import along, at_least, at_most, equals, select
 from xdsl_pir.ops.lib.numbers import kept
 from xdsl_pir.ops.lib.primitives import integer
-from xdsl_pir.ops.lib.sizes import axes_of, is_static, replaced
+from xdsl_pir.ops.lib.sizes import axes_of, is_static, moved, replaced
 from xdsl_pir.ops.meta import Ints, Shape, TensorMeta
 from xdsl_pir.ops.symbolic import has_symbols, hint, is_symbolic, same
 from xdsl_pir.ops.value import IntArray, Number, Size, Value, constant
@@ -143,8 +143,10 @@ def _index_add(
         if rows := _rows_of(x, (axis,), ((start,), (end,), (1,)), (axis,)):
             added = op.scatter_rows(rows.table, rows.numbers, reshaped(values, rows.shape), "add")
             return reshaped(added, x.dims)
-    if axis % x.ndim or x.dtype not in FLOATS:
+    if x.dtype not in FLOATS:
         return None
+    if axis := axis % x.ndim:
+        return moved(op.index_add(moved(x, axis, 0), index, moved(values, axis, 0), 0), 0, axis)
     return op.scatter_nd_add(x, op.reshape(index, (-1, 1)), values)
 
 

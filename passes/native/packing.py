@@ -18,6 +18,7 @@ from xdsl_pir.ops.meta import Ints, Shape
 from xdsl_pir.ops.symbolic import has_symbols, hint
 from xdsl_pir.ops.value import Value
 
+from .codegen.machine import allows_winograd
 from .kinds import MOST_PLANES, kind_of
 from .rewrites import reshaped
 from .scales import Layer
@@ -154,7 +155,7 @@ def winograd_paddings(x: Shape, filter: Shape, how: Sliding, least_patches: int)
     """For a channels-last input of this shape. None if the method does not suit: its transforms
     need channels to pay off, and its patches must be full enough to save products."""
     (filters, channels, *window), stride = filter, how.strides[0]
-    if window != [3, 3] or prod((*how.dilations, how.groups)) != 1:
+    if window != [3, 3] or prod((*how.dilations, how.groups)) != 1 or not allows_winograd():
         return None
     if tuple(how.strides) not in _WINOGRAD_FILL:
         return None

@@ -21,7 +21,7 @@ LEFT_TO_NUMPY = """
 arange argsort average_pool average_pool_adjoint bernoulli bilinear_interp bincount
 broadcast_tensors cholesky cofactors conv3d conv3d_transpose cummax cummin cumprod cumsum det
 distribute_fpn_proposals elementwise_pow equal_all floor_divide fmod gather gather_nd
-generate_proposals index_add index_put inverse kthvalue linspace masked_select matrix_nms
+generate_proposals index_put inverse kthvalue linspace masked_select matrix_nms
 matrix_power max_pool max_pool3d_with_index max_pool_index multiclass_nms3 multinomial
 nearest_interp nms nonzero pool3d prod put_along_axis randperm remainder
 repeat_interleave_with_tensor_index roi_align roi_align_adjoint roi_pool scatter scatter_nd_add

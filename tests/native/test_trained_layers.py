@@ -85,6 +85,29 @@ def test_winograd_with_strides(seed):
     check(dice, function, shapes, [(filters, channels, 3, 3)], expected, 5e-5)
 
 
+def test_a_blank_region_gives_exact_zeros(seed):
+    """Noise there would open a ReLU, and so change a bias's gradient by a large share."""
+    dice, stride = Dice(seed), 1 + seed % 2
+    x, y = dice.normal(4, 35, 32, 32), dice.normal(4, 35, 32 // stride, 32 // stride)
+    for image in (x, y):
+        image *= dice.normal(4, 1, *image.shape[2:]) > 1.2
+    x[:, :-1, :9] = 0  # There only the last channel has numbers.
+    program, feeds = traced(partial(convolve, stride=stride), x, dice.normal(35, 35, 3, 3))
+    program, feeds = with_gradients(program), feeds | {"y0@GRAD": y}
+    found, expected = (pir.Interpreter(program, each).run(feeds) for each in ("native", "numpy"))
+    for name in ("y0", "x0@GRAD"):
+        assert (expected[name] == 0).any()
+        assert ((found[name] == 0) == (expected[name] == 0)).mean() > 0.9999
+        assert not found[name][expected[name] == 0].any()
+
+
+def test_winograd_can_be_turned_off(seed, monkeypatch):
+    monkeypatch.setenv("XDSL_PIR_CONVOLUTION", ("direct", "fastest")[seed % 2])
+    program, _ = traced(convolve, Dice(seed).normal(4, 32, 16, 16), Dice(seed).normal(32, 32, 3, 3))
+    chosen = with_gradients(program).apply("native-primitives,channels-last")
+    assert ("winograd" in str(chosen)) == seed % 2
+
+
 def test_winograds_error_bound(seed):
     """Of the result and both gradients, against float64."""
     dice = Dice(seed)

@@ -7,11 +7,18 @@ from functools import cache
 from xdsl_pir.ops.errors import PirError
 
 
+def _is_chosen(variable: str, choice: str, default: str) -> bool:
+    if (chosen := os.environ.get(variable) or default) not in (default, choice):
+        raise PirError(f"{variable} must be {default} or {choice}, not {chosen!r}")
+    return chosen == choice
+
+
 def _keeps_subnormals() -> bool:
-    chosen = os.environ.get("XDSL_PIR_SUBNORMALS") or "flush"
-    if chosen not in ("flush", "keep"):
-        raise PirError(f"XDSL_PIR_SUBNORMALS must be flush or keep, not {chosen!r}")
-    return chosen == "keep"
+    return _is_chosen("XDSL_PIR_SUBNORMALS", "keep", "flush")
+
+
+def allows_winograd() -> bool:
+    return not _is_chosen("XDSL_PIR_CONVOLUTION", "direct", "fastest")
 
 
 @dataclass(frozen=True)
@@ -53,6 +60,7 @@ class Machine:
 
 def host() -> Machine:
     """This processor, less the vectors wider than `XDSL_PIR_VECTOR_BITS`."""
+    allows_winograd()  # Callers count on this function to refuse any bad setting.
     return _host(os.environ.get("XDSL_PIR_VECTOR_BITS") or "512", _keeps_subnormals())
 
 

@@ -9,10 +9,10 @@ from .code import (
     Index,
     Module,
     Pointer,
-    Register,
     Type,
     Variable,
 )
+from .transposing import lane_starts, load_columns, transposed
 
 
 class MicroKernel(NamedTuple):
@@ -82,32 +82,17 @@ def define_transpose(module: Module, vector: Type) -> str:
     code = Function(module, (POINTER, I64, POINTER, I64, I64, I64))
     target, target_pitch, source, source_pitch, height, width = code.parameters
     target, source = (Pointer(each, Type(vector.element)) for each in (target, source))
-    lanes, half = vector.lanes, vector.lanes // 2
+    lanes = vector.lanes
     if lanes * vector.bits == 256:
         # AVX2 shuffles slowly across a vector's halves, so the loads put each half in its place.
         with code.when(height.equals(lanes) & width.equals(lanes)):
-            starts = [source + row * source_pitch for row in range(lanes)]
-            for column in (0, half):
-                parts = [(start + column).load(half) for start in starts]
-                joined = [a.shuffle(range(lanes), b) for a, b in zip(parts, parts[half:])]
-                for index, row in enumerate(_transposed(joined), column):
-                    (target + target_pitch * index).store(row)
+            for index, row in enumerate(
+                load_columns(lane_starts(source, source_pitch, lanes), lanes)
+            ):
+                (target + target_pitch * index).store(row)
             code.leave()
     mask = code.first_lanes(lanes, width)
-    starts = [source + code.least(height - 1, row) * source_pitch for row in range(lanes)]
-    for index, row in enumerate(_transposed([start.load(lanes, mask) for start in starts])):
+    starts = lane_starts(source, source_pitch, lanes, height)
+    for index, row in enumerate(transposed([start.load(lanes, mask) for start in starts])):
         (target + target_pitch * index).store(row)
     return module.shared.setdefault(key, module.define(code, "transpose"))
-
-
-def _transposed(rows: list[Register]) -> list[Register]:
-    """Each of the squares that lie side by side in these vectors."""
-    lanes, side, half = rows[0].type.lanes, len(rows), len(rows) // 2
-    low = [lane // side * side + lane % side // 2 + lane % 2 * lanes for lane in range(lanes)]
-    for _ in range(side.bit_length() - 1):
-        rows = [
-            rows[index].shuffle([lane + offset for lane in low], rows[index + half])
-            for index in range(half)
-            for offset in (0, half)
-        ]
-    return rows

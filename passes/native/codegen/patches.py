@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from xdsl_pir.ops.lib.winograd import POINTS
+from xdsl_pir.ops.lib.winograd import POINTS, TAPS
 from xdsl_pir.ops.meta import Ints, Shape
 
-from .code import I64, POINTER, Function, Index, Pointer, Register, Type
+from .code import I8, I64, POINTER, Function, Index, Pointer, Register, Type, Variable
 from .kernel import Kernel, Strided
 from .sweeps import Routine, allocate_zeros
 from .winograd_methods import Line, Method, Transform
@@ -105,11 +105,39 @@ class Patches:
     @contextmanager
     def under_tap(self, window: Pointer, pixel: Register, tap: Register) -> Iterator[Pointer]:
         """For the direct method: the input that a tap takes to a pixel of the patch, if any."""
+        with self._input_of(pixel, tap) as number:
+            yield Pointer((window + number).load(), self._element)
+
+    @contextmanager
+    def _input_of(self, pixel: Register, tap: Register) -> Iterator[Register]:
         method = self._method
         y = method.reads(pixel // method.results, tap // 3)
         x = method.reads(pixel % method.results, tap % 3)
         with pixel.code.when((y | x) >= 0):
-            yield Pointer((window + (y * method.inputs + x)).load(), self._element)
+            yield y * method.inputs + x
+
+    def find_blanks(self, flags: Pointer) -> None:
+        """For the patch whose window was found last, a byte for each result that tells whether it
+        reads only zeros. Ahead of those is one that is 0 if none does."""
+        code, lanes, method = Routine(self._code), self._lanes, self._method
+        window, zeros, flags = map(code.pointer, (self.window, self.zeros, flags))
+        channels, blank = code.passed(self._channels), code.allocate(I8, method.inputs**2)
+        flags.store(0)
+        with code.loop(0, method.inputs**2) as pixel:
+            # Most pixels show a number in their first vector.
+            start, at = Pointer((window + pixel).load(), self._element), Variable(code.index(0))
+            with code.again() as scan, code.when(at.get() < channels):
+                mask = code.first_lanes(lanes, channels - at.get())
+                with code.when(~(start + at.get()).load(lanes, mask).differs(0).any(), scan):
+                    at.set(at.get() + lanes)
+            (blank + pixel).store((is_blank := at.get() >= channels).cast("zext", "i8"))
+            with code.when(is_blank & start.address.differs(zeros.address)):
+                flags.store(1)
+        with code.when(flags.load().differs(0)), code.loop(0, method.results**2) as result:
+            (flag := flags + (result + 1)).store(1)
+            with code.loop(0, TAPS) as tap, self._input_of(result, tap) as pixel:
+                flag.store(flag.load() & (blank + pixel).load())
+        code.invoke("find_blanks")
 
     def transform(
         self, patch: Index, points: Points, place: Index, first: Index = 0, count: Index = None

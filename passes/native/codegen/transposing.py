@@ -26,7 +26,7 @@ def _squares(starts: Sequence[Pointer], count: int) -> tuple[int, list[int]]:
     return side, [min(first, count - side) for first in range(0, count, side)]
 
 
-def _transposed(rows: Sequence[Register]) -> Sequence[Register]:
+def transposed(rows: Sequence[Register]) -> Sequence[Register]:
     """Each square by itself, by rounds of perfect shuffles."""
     side, lanes, half = len(rows), rows[0].type.lanes, len(rows) // 2
     low = [lane - lane % side + lane % side // 2 + lane % 2 * lanes for lane in range(lanes)]
@@ -54,7 +54,7 @@ def load_columns(starts: Sequence[Pointer], count: int) -> list[Register]:
             _joined([(start + first).load(side) for start in starts[row::side]])
             for row in range(side)
         ]
-        columns += _transposed(rows)[len(columns) - first :]
+        columns += transposed(rows)[len(columns) - first :]
     return columns
 
 
@@ -62,7 +62,7 @@ def store_columns(starts: Sequence[Pointer], columns: Sequence[Register]) -> Non
     """The inverse of `load_columns`. Of lanes that share a start, the first is what stays."""
     side, firsts = _squares(starts, len(columns))
     for first in firsts:
-        rows = _transposed(columns[first : first + side])
+        rows = transposed(columns[first : first + side])
         for lane, start in reversed(list(enumerate(starts))):
             piece = range(lane - lane % side, lane - lane % side + side)
             (start + first).store(rows[lane % side].shuffle(piece))

@@ -5,7 +5,9 @@ The result is cut into square patches of pixels. For a block of patches, a unit 
 2. multiplies at each of the points, which is a matrix product over the channels,
 3. transforms each patch back, and hands its pixels to the fused ops.
 The transforms spread a number that is not finite over a whole patch. So a patch that has such a
-result is computed again by the direct method.
+result is computed again by the direct method. They spread rounding errors too, which would turn
+the zeros of a blank region into noise, and open a ReLU there. So a result that reads only zeros is
+set to zero.
 """
 
 from __future__ import annotations
@@ -21,7 +23,7 @@ from xdsl_pir.ops.meta import Ints
 from xdsl_pir.ops.symbolic import hint
 
 from ..tensors import dtype_of, name_of, shape_of
-from .code import I1, Index, Pointer, Register, Type, Variable, stored_type
+from .code import I1, I8, Index, Pointer, Register, Type, Variable, stored_type
 from .kernel import Kernel, Launch, Row, load_vector
 from .packed_products import accumulate, most_tile_height
 from .patches import AREA, SKEW, Patches, Points, both_ways, store_square
@@ -77,6 +79,7 @@ class _Winograd(ABC):
         )
         self.products = kernel.allocate(self.element, self.size * self.area * self.width)
         self.patch = kernel.allocate(self.element, self.pixels * self.width)
+        blanks = kernel.allocate(I8, self.size * (self.pixels + 1))
         panels = -(-self.filters // self.width)
         blocks, tiles = -(-count // self.size), -(-count // height)
         groups = min(-(-_ENOUGH_UNITS // hint(blocks)), max(self.filters // _LEAST_FILTERS, 1))
@@ -86,12 +89,15 @@ class _Winograd(ABC):
             first, end = ((block + at) * tiles // blocks * height for at in (0, 1))
             with code.loop(first, end) as patch:
                 self.patches.transform(patch, self.points, patch - first)
+                self.patches.find_blanks(blanks + (patch - first) * (self.pixels + 1))
             with code.loop(*((group + at) * panels // groups for at in (0, 1))) as panel:
                 self._multiply_panel(panel, end - first)
                 used = code.least(self.filters - panel * self.width, self.width)
                 with code.loop(first, code.least(end, count)) as patch:
                     products = self.products + (patch - first) * (self.area * self.width)
-                    with code.when(~self._transform_back(products, used)):
+                    is_finite = self._transform_back(products, used)
+                    self._clear(blanks + (patch - first) * (self.pixels + 1))
+                    with code.when(~is_finite):
                         self._directly(patch, panel, used)
                     self._finish(patch, panel * self.width, used)
         vectors = count * -(-self.filters // self.lanes)
@@ -155,6 +161,16 @@ class _Winograd(ABC):
             both_ways(code, self.method.from_points, load, store, self.vector, self.method.points)
         code.leave(~(~(total.get().apply("fabs") < inf)).any())
         return code.invoke("from_points")
+
+    def _clear(self, blanks: Pointer) -> None:
+        code = self.code
+        with (
+            code.when(blanks.load().differs(0)),
+            code.loop(0, self.pixels) as pixel,
+            code.when((blanks + (pixel + 1)).load().differs(0)),
+        ):
+            zeros = code.constant(Type(self.element.element, self.width), 0)
+            (self.patch + pixel * self.width).store(zeros)
 
     def _directly(self, patch: Register, panel: Register, used: Register) -> None:
         self.patches.find_window(patch)
