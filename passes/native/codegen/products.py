@@ -220,7 +220,7 @@ class Product(ABC):
                         panel = stretch.pack(panel) if self.reads_in_place else panel
                         with code.when(stretch.is_last):
                             self._prefetch_streams(index, rows, panel)
-                        if group > 1 and same(left.strides[1], 1):
+                        if group > 1 and same(left.strides[1], 1) and self._has_large_left:
                             self._prefetch_rows(left, row + step, offset // width, cuts)
                         places = left.start + row * left.pitch, panel.start, sums + offset
                         multiply = self._micro_kernel(left, panel, rows, pitch)
@@ -233,6 +233,10 @@ class Product(ABC):
         outputs = self.batches * self.rows * -(-self.columns // self.lanes)
         cycles = outputs * (self.depth + kernel.cycles_per_vector)
         return [kernel.finish("product", self.batches * blocks * groups, cycles)]
+
+    @property
+    def _has_large_left(self) -> bool:
+        return hint(self.batches * self.rows * self.depth) >= _WORTH_PREFETCHING
 
     @property
     def _is_scattered(self) -> bool:
