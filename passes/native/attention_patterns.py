@@ -51,7 +51,8 @@ class FuseAttention(ModulePass):
 
 
 def fuse_attention(module: ModuleOp) -> None:
-    for found in [*filter(None, map(_match, module.walk()))]:
+    # Each is matched only after the last was replaced, for its result may be part of the next.
+    for found in filter(None, map(_match, [*module.walk()])):
         result = found.mixing.results[0]
         (fused := _emit(found)).name_hint = result.name_hint
         result.replace_all_uses_with(fused)
@@ -70,8 +71,9 @@ def seen_as_fused(block: Block, kept: Collection[SSAValue]) -> Iterator[None]:
     `fuse_attention` can later replace the plain ops too. `kept` are values that it asks about.
     """
     moved: list[tuple[Operation, int, SSAValue]] = []
-    for found in [*filter(None, map(_match, block.ops))]:
-        if not any(each.results[0] in kept for each in found.ops):
+    for found in filter(None, map(_match, [*block.ops])):
+        numbers = (x for each in found.ops for x in each.operands if _number(x) is not None)
+        if not any(x in kept for x in (*numbers, *(each.results[0] for each in found.ops))):
             result, fused = found.mixing.results[0], _emit(found)
             moved += [(use.operation, use.index, result) for use in result.uses]
             result.replace_all_uses_with(fused)

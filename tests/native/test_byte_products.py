@@ -26,7 +26,7 @@ from xdsl_pir.passes.native.codegen import machine
 def test_one_instruction_multiplies_the_bytes(monkeypatch, cpu, features, register, filters):
     """The code is only compiled, so this processor need not have VNNI."""
     chosen = machine.Machine(machine.host().triple, cpu, features)
-    monkeypatch.setattr(machine, "_host", lambda _: chosen)
+    monkeypatch.setattr(machine, "_host", lambda *_: chosen)
     dice, shape = Dice(0), (1, 32, 9, 9)
     dice.dtype = np.float32
 
