@@ -68,7 +68,10 @@ class Supply:
         variant = compile_variant(self._subject.copy(is_last=True), request, self._options)
         if self._store is not None:
             self._store.keep(request, variant)
-        release_free_memory()  # LLVM leaves tens of megabytes of it.
+        # LLVM leaves tens of megabytes free, and so do an optimizer's first steps on numpy. To
+        # hand them back takes longer than a small program's compilation deserves.
+        if not self.is_small or self._options.donates:
+            release_free_memory()
         return variant
 
     def has_child(self) -> bool:
