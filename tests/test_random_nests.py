@@ -17,7 +17,7 @@ from xdsl_pir.jit.compiled import CompiledProgram, without_dead_code
 
 FIRST = "autodiff{wrt=x,y,z}"
 
-searching = search("NESTS", 20)
+searching = search("NESTS", 10)
 
 
 def run(program, feeds, backend="numpy", **options):

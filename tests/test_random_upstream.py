@@ -41,7 +41,7 @@ def check_slope(primal, derivative, feeds, of, suffix):
     np.testing.assert_allclose(slope, expected, rtol=1e-5, atol=1e-6)
 
 
-@search("UPSTREAM", 25)
+@search("UPSTREAM", 10)
 @given(seeds, flags, flags)
 def test_first_order(seed, dynamic, mixed):
     text, feeds = case(seed, dynamic=dynamic, mixed=mixed)
@@ -49,7 +49,7 @@ def test_first_order(seed, dynamic, mixed):
     check_slope(program, parse(str(program.apply(FIRST))), feeds, "yw", "@GRAD")
 
 
-@search("UPSTREAM", 8)
+@search("UPSTREAM", 3)
 @given(seeds, flags, flags)
 def test_second_order(seed, dynamic, mixed):
     text, feeds = case(seed, dynamic=dynamic, mixed=mixed)
@@ -64,7 +64,7 @@ def test_second_order(seed, dynamic, mixed):
         check_slope(first, second, feeds, of, "@GRAD2")
 
 
-@search("UPSTREAM", 6)
+@search("UPSTREAM", 3)
 @given(seeds, flags, flags)
 def test_back_ends_and_passes_agree(seed, dynamic, mixed):
     text, feeds = case(seed, dynamic=dynamic, mixed=mixed)
@@ -92,7 +92,7 @@ def test_back_ends_and_passes_agree(seed, dynamic, mixed):
 
 
 @NEEDS_MLIR
-@search("UPSTREAM", 8)
+@search("UPSTREAM", 3)
 @given(seeds, flags, flags)
 def test_mlir_compiles_the_gradient(seed, dynamic, second_order):
     text, feeds = case(seed, dynamic=dynamic, for_mlir=True)

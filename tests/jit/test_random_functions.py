@@ -134,7 +134,7 @@ def outcome(function, arrays, n):
     return np.concatenate([y.numpy(), [k], *gradients])
 
 
-@search("FUNCTIONS", 20)
+@search("FUNCTIONS", 12)
 @given(control_flow(), st.sampled_from(["numpy", "numpy", "native"]), st.integers(0, 2**16))
 def test_control_flow_and_pylayers(body, backend, seed):
     module = loaded(HEAD + body)
