@@ -6,6 +6,9 @@ from functools import cache
 
 from xdsl_pir.ops.errors import PirError
 
+LINE_BITS = 512
+"""Of a cache line."""
+
 
 def _is_chosen(variable: str, choice: str, default: str) -> bool:
     if (chosen := os.environ.get(variable) or default) not in (default, choice):

@@ -30,6 +30,7 @@ from .code import (
     stored_type,
 )
 from .kernel import Kernel, Launch, Row, Strided, load_vector, offset_of, varies
+from .machine import LINE_BITS
 from .micro_kernels import MicroKernel, define_micro_kernel, define_transpose
 from .subnormals import without_subnormals
 
@@ -45,7 +46,7 @@ _MOST_STEP = 8
 _ENOUGH_UNITS, _WORTH_SHARING = 8, 1 << 18
 _SUMS_IN_FLIGHT = 8
 """Two multiply-adds start in a cycle, and each takes four."""
-_WORTH_PREFETCHING, _LINE_BITS = 1 << 15, 512
+_WORTH_PREFETCHING = 1 << 15
 _FAR_BYTES = 1 << 22
 _FEW_ROWS, _NEAR_BYTES = 16, 1 << 15
 """For so few rows, or so small a right side, packing a panel costs more than it saves."""
@@ -260,7 +261,7 @@ class Product(ABC):
 
     def _prefetch_rows(self, left: _Matrix, top: Index, part: Index, cuts: _Blocking) -> None:
         """Each panel of a group fetches a part of the next rows."""
-        line = _LINE_BITS // self.element.bits
+        line = LINE_BITS // self.element.bits
         share = -(-min(hint(self.depth), self.most_stretch) // (line * cuts.group)) * line
         with self.code.loop(0, cuts.step) as row:
             for at in range(0, share, line):
@@ -270,7 +271,7 @@ class Product(ABC):
         with self.code.loop(0, rows) as row:
             for strided in self._streamed():
                 start = strided.start + offset_of(top + row, strided.runs(0, self.split))
-                for at in range(0, panel.most_width, _LINE_BITS // strided.start.element.bits):
+                for at in range(0, panel.most_width, LINE_BITS // strided.start.element.bits):
                     (start + (panel.first + at)).prefetch()
 
     def _micro_kernel(self, left: _Matrix, panel: Panel, rows: Index, tile_pitch: int) -> Register:
@@ -390,7 +391,7 @@ class Matmul(Product):
                 source = right + (k * down + panel.first * across)
                 if self._is_streamed:
                     with self.code.loop(length, 2 * length) as ahead:
-                        for at in range(0, panel.most_width, _LINE_BITS // self.element.bits):
+                        for at in range(0, panel.most_width, LINE_BITS // self.element.bits):
                             (source + (ahead * down + at)).prefetch()
                 if self.reads_in_place:
                     return panel._replace(start=source, pitch=down)

@@ -25,13 +25,14 @@ from ..tensors import dtype_of, shape_of
 from .approximations import exp_below_zero, vanishing_exponent
 from .code import I64, VOID, Index, Pointer, Register, Type, Variable, stored_type
 from .kernel import Kernel, Strided, load_vector, offset_of
+from .machine import LINE_BITS
 from .micro_kernels import MicroKernel, define_micro_kernel, define_transpose
 
 STEP = 6
 """The rows of a micro-kernel."""
 KEYS, _MOST_QUERIES = 96, 128
 """In a block. `KEYS` is a multiple of `STEP` and of every vector's lanes."""
-_LINE_BITS, _ROWS_AHEAD = 512, 16
+_ROWS_AHEAD = 16
 
 
 class Matrix(NamedTuple):
@@ -79,7 +80,7 @@ class ScoreTiles:
 
     def allocate(self, rows: Index, columns: int) -> Matrix:
         """Long rows lie an odd number of cache lines apart, so that none evicts another."""
-        line = _LINE_BITS // self.element.bits
+        line = LINE_BITS // self.element.bits
         pitch = columns if columns == self.width else (-(-columns // line) | 1) * line
         return Matrix(self.kernel.allocate(self.element, (rows + line + STEP) * pitch), pitch)
 

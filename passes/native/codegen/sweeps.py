@@ -22,10 +22,11 @@ from xdsl_pir.ops.symbolic import hint, same
 from ..tensors import dtype_of, shape_of
 from .code import VOID, Function, Index, Pointer, Register, Type, stored_type
 from .kernel import Kernel, Row, Strided, cycles_of, offset_of
+from .machine import LINE_BITS
 
 _LONGEST_UNROLLED_EPILOGUE = 11
 """In cycles for a vector. A longer one is a loop, to which the tile's trip to memory is little."""
-_LINE_BITS, _MOST_PREFETCHES = 512, 16
+_MOST_PREFETCHES = 16
 
 
 class Routine(Function):
@@ -59,13 +60,13 @@ class Stream(NamedTuple):
         return self._replace(start=self.start + steps * self.pace)
 
     def prefetch(self, steps: int) -> None:
-        line = _LINE_BITS // self.start.element.bits
+        line = LINE_BITS // self.start.element.bits
         for offset in range(0, steps * self.pace, line)[:_MOST_PREFETCHES]:
             (self.start + offset).prefetch(self.to_write)
 
     def prefetch_all(self, steps: int) -> None:
         """However long, and wherever in a cache line it starts."""
-        line = _LINE_BITS // self.start.element.bits
+        line = LINE_BITS // self.start.element.bits
         with self.start.address.code.loop(0, steps * self.pace + line - 1, line) as offset:
             (self.start + offset).prefetch(self.to_write)
 
