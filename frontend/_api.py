@@ -6,8 +6,8 @@ from math import inf as inf
 from math import nan as nan
 from math import pi as pi
 
+from ._conventions import check_names_in as _check_names_in
 from ._generated import *
-from ._name_check import check_names_in as _check_names_in
 from .autograd import enable_grad as enable_grad
 from .autograd import grad as grad
 from .autograd import is_grad_enabled as is_grad_enabled

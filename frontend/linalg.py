@@ -1,8 +1,8 @@
 """Products, norms, linear systems and determinants."""
 
 from . import _C_ops
+from ._conventions import check_names_in
 from ._lacking import refuse_unknown_names
-from ._name_check import check_names_in
 from .core.tensor import Tensor
 from .tensor._arguments import Name, unary
 from .tensor.generated.functions import cholesky, dot, matrix_power

@@ -1,8 +1,8 @@
 """Layers, and what goes with them."""
 # ruff: noqa: F403
 
+from .._conventions import check_names_in
 from .._lacking import refuse_unknown_names
-from .._name_check import check_names_in
 from . import functional as functional
 from . import initializer as initializer
 from . import utils as utils

@@ -13,8 +13,8 @@ from xdsl_pir.ops.dtypes import DType
 from xdsl_pir.ops.errors import OpError
 
 from .. import _C_ops
+from .._conventions import check_names_in
 from .._lacking import refuse_unknown_names
-from .._name_check import check_names_in
 from ..core.tensor import Tensor, array_of
 from ..tensor._arguments import Name, tensor_of
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from .. import _C_ops
+from .._conventions import check_names_in
 from .._lacking import refuse_unknown_names
-from .._name_check import check_names_in
 from ..core.state import modes, state
 from ..core.tensor import Tensor
 from ..tensor._arguments import Name

@@ -1,7 +1,7 @@
 """Optimizers, and the schedules of their learning rates."""
 
+from .._conventions import check_names_in
 from .._lacking import refuse_unknown_names
-from .._name_check import check_names_in
 from . import lr
 from .optimizer import Optimizer
 from .rules import SGD, Adagrad, Adam, AdamW, Momentum, RMSProp

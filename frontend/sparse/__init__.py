@@ -1,7 +1,7 @@
 """Sparse tensors, in eager mode. Their products need scipy."""
 
+from .._conventions import check_names_in
 from .._lacking import refuse_unknown_names
-from .._name_check import check_names_in
 from . import nn
 from .functions import add, matmul, subtract
 from .tensor import SparseTensor, sparse_coo_tensor, sparse_csr_tensor

@@ -6,8 +6,8 @@ The names load on first use, for `jit` needs `InputSpec`, and the rest needs `ji
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from .._conventions import check_names_in
 from .._lacking import lacking
-from .._name_check import check_names_in
 from ..nn.parameter import create_parameter as create_parameter
 from .input_spec import InputSpec as InputSpec
 

@@ -15,8 +15,8 @@ from xdsl_pir.ops.errors import OpError, did_you_mean
 from xdsl_pir.passes.entry import Entry
 from xdsl_pir.passes.prune import prune
 
+from .._conventions import check_name
 from .._lacking import refuse_options
-from .._name_check import check_name
 from ..core.state import modes
 from ..core.tensor import Tensor, wrap
 from ..framework.device import PlaceLike

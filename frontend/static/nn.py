@@ -8,8 +8,8 @@ from typing import Any
 
 from xdsl_pir.ops.errors import OpError
 
+from .._conventions import check_names_in
 from .._lacking import refuse_unknown_names
-from .._name_check import check_names_in
 from ..autograd.py_layer import PyLayer
 from ..core import nest
 from ..core.tensor import Tensor

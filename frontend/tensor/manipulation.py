@@ -11,7 +11,7 @@ from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import OpError
 
 from .. import _C_ops
-from .._name_check import check_name
+from .._conventions import check_name
 from ..core.dispatch import call
 from ..core.tensor import Tensor
 from ..framework.dtype import DTypeLike, as_dtype

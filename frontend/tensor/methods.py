@@ -2,8 +2,8 @@
 
 from typing import NoReturn
 
+from .._conventions import with_name_checked
 from .._lacking import lacking
-from .._name_check import with_name_checked
 from ..core.tensor import Tensor
 from .generated.methods import Functions
 from .members import Members

@@ -1,8 +1,8 @@
 """The layers' computations, as functions."""
 # ruff: noqa: F403
 
+from ..._conventions import check_names_in
 from ..._lacking import refuse_unknown_names
-from ..._name_check import check_names_in
 from ._generated import *
 
 refuse_unknown_names(__name__)

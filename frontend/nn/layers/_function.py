@@ -6,7 +6,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any, ClassVar
 
-from ..._name_check import check_name
+from ..._conventions import check_name
 from ...core.tensor import Tensor
 from ..layer import Layer
 

@@ -1,7 +1,7 @@
 """Activations of sparse tensors."""
 
+from ..._conventions import check_names_in
 from ..._lacking import refuse_unknown_names
-from ..._name_check import check_names_in
 from ..functions import relu
 
 __all__ = ["relu"]

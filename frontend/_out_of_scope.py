@@ -1,0 +1,28 @@
+"""The parts of Paddle that this package leaves out on purpose, each with the reason."""
+
+_LEFT_OUT = {
+    "it runs on the CPU only": {
+        "paddle": """CUDAPinnedPlace CUDAPlace XPUPinnedPlace XPUPlace IPUPlace CustomPlace
+            get_cuda_rng_state set_cuda_rng_state cuda""",
+        "paddle.Tensor": "cuda pin_memory",
+    },
+    "it runs in one process, with no collectives": {
+        "paddle": "DataParallel",
+        "paddle.Tensor": "num_shard placements process_mesh",
+    },
+    "it has no data sets": {
+        "paddle": "dataset text audio hub",
+        "paddle.vision": "datasets",
+    },
+    "it has no training loop of its own; write one with an optimizer": {
+        "paddle": "Model callbacks hapi",
+    },
+    "it has no probability distributions": {"paddle": "distribution"},
+    "it has no models; their source files run, if you bring them": {"paddle.vision": "models"},
+}
+
+
+def reason_for(owner: str, name: str) -> str | None:
+    """`owner` is Paddle's path of a module, or `paddle.Tensor`."""
+    listing = (why for why, names in _LEFT_OUT.items() if name in names.get(owner, "").split())
+    return next(listing, None)
