@@ -14,8 +14,8 @@ from xdsl_pir.ops.errors import OpError
 from xdsl_pir.ops.lib.numbers import number_as, promote
 
 from .. import _C_ops
+from .._conventions import into as into
 from ..core import nest
-from ..core.dispatch import write
 from ..core.state import state
 from ..core.tensor import Tensor, from_array, wrap
 from ..framework.dtype import as_dtype
@@ -68,15 +68,6 @@ def spreading(position: int) -> Callable[[_Function], _Function]:
         return gathering
 
     return decorate
-
-
-def into(out: Tensor | None, result: Tensor) -> Tensor:
-    """The result, written into `out` if there is one."""
-    if out is None:
-        return result
-    if not isinstance(out, Tensor):
-        raise OpError(f"out must be a Tensor or None, not {type(out).__name__}")
-    return write(out, result, "out")
 
 
 def axis_in(axis: int, rank: int) -> int:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable
-from typing import Any, Concatenate, ParamSpec
+from typing import Any, ParamSpec
 
 from xdsl_pir.ops.meta import compatible
 
@@ -12,19 +13,26 @@ from ..core.state import state
 from ..core.tensor import Tensor
 from ._arguments import named_like
 
-_Rest = ParamSpec("_Rest")
+_Parameters = ParamSpec("_Parameters")
 
 
-def changing(function: Callable[Concatenate[Tensor, _Rest], Tensor], *, keeps_type: bool = True):  # noqa: ANN201
+def changing(
+    function: Callable[_Parameters, Tensor], *, keeps_type: bool = True
+) -> Callable[_Parameters, Tensor]:
     """The form of `function` that writes its result into its first argument."""
     name = f"{function.__name__}_"
 
-    def change(x: Tensor, *args: _Rest.args, **kwargs: _Rest.kwargs) -> Tensor:
-        given: Any = (x, *args, *kwargs.values())
+    first = inspect.unwrap(function).__code__.co_varnames[0]
+
+    def change(*args: Any, **kwargs: Any) -> Tensor:
+        args = args or ((kwargs.pop(first),) if first in kwargs else ())
+        if not args:
+            raise TypeError(f"{name} needs the tensor to change")
+        x, given = args[0], (*args, *kwargs.values())
         if state.grad_enabled and state.recorder is None and any(map(_needs_gradient, given)):
             # The gradient may read what is about to be overwritten.
             given = [snapshot(arg) if _shares(arg, x) else arg for arg in given]
-        count, apply = 1 + len(args), _untyped(function)
+        count, apply = len(args), _untyped(function)
         value = apply(*given[:count], **dict(zip(kwargs, given[count:])))
         if keeps_type and not compatible(value._meta, x._meta):
             raise InPlaceError(f"{name}: a result of {value._meta} does not fit in {x._meta}")

@@ -87,9 +87,9 @@ def round(x: Tensor, decimals: int = 0, name: Name = None) -> Tensor:
 
 
 @also_in_place
-def trunc(x: Tensor, name: Name = None) -> Tensor:
+def trunc(input: Tensor, name: Name = None) -> Tensor:
     """Rounds towards zero."""
-    return _C_ops.trunc(x)
+    return _C_ops.trunc(input)
 
 
 def frac(x: Tensor, name: Name = None) -> Tensor:

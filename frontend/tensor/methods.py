@@ -23,6 +23,7 @@ def install() -> None:
     for source in (Operators, Members, Functions):
         for name, member in vars(source).items():
             if name not in of_any_class:
-                checked = with_name_checked(member, Tensor.__module__, f"Tensor.{name}")
-                setattr(Tensor, name, checked)
+                if not name.startswith("__"):  # An operator takes no keywords.
+                    member = with_name_checked(member, Tensor.__module__, f"Tensor.{name}")
+                setattr(Tensor, name, member)
     setattr(Tensor, "__getattr__", _refuse)  # noqa: B010
