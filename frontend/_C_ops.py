@@ -534,6 +534,30 @@ def one_hot(x: Tensor, num_classes: Scalar) -> Tensor:
     """A new last axis, with 1 at each class and 0 elsewhere."""
     return call("one_hot", x, num_classes)
 
+def qr(x: Tensor, mode: str = "reduced") -> tuple[Tensor, Tensor]:
+    """Factors each matrix into orthonormal columns and an upper triangle. In the mode `complete`, `q` is square; in the mode `r`, it is empty."""
+    return call("qr", x, mode)
+
+def lu(x: Tensor, pivot: bool = True) -> tuple[Tensor, Tensor, Tensor]:
+    """Both triangular factors of each matrix, in one. Row i was swapped with row `pivots[i]`, and `infos` is the first pivot that is 0, if any. Both count from 1."""
+    return call("lu", x, pivot)
+
+def lu_(x: Tensor, pivot: bool = True) -> tuple[Tensor, Tensor, Tensor]:
+    """Both triangular factors of each matrix, in one. Row i was swapped with row `pivots[i]`, and `infos` is the first pivot that is 0, if any. Both count from 1."""
+    return call_in_place("lu", x, pivot)
+
+def lu_unpack(x: Tensor, y: Tensor, unpack_ludata: bool = True, unpack_pivots: bool = True) -> tuple[Tensor, Tensor, Tensor]:
+    """From the results of `lu`, the three matrices whose product is its input. Those that are not asked for are empty."""
+    return call("lu_unpack", x, y, unpack_ludata, unpack_pivots)
+
+def lu_solve(b: Tensor, lu: Tensor, pivots: Tensor, trans: str) -> Tensor:
+    """Solves `a @ out = b`, given the results of `lu` for `a`. With `trans` \"T\" it takes the transpose of `a`, and with \"C\" the adjoint."""
+    return call("lu_solve", b, lu, pivots, trans)
+
+def cholesky_solve(x: Tensor, y: Tensor, upper: bool = False) -> Tensor:
+    """Solves `a @ out = x`, given the Cholesky factor `y` of `a`."""
+    return call("cholesky_solve", x, y, upper)
+
 def pad(x: Tensor, paddings: Sequence[int], pad_value: Scalar = 0.0) -> Tensor:
     """Adds a constant before and after each axis. A negative amount crops."""
     return call("pad", x, paddings, pad_value)
@@ -766,6 +790,26 @@ def roll(x: Tensor, shifts: IntArray = (), axis: Sequence[int] = ()) -> Tensor:
     """Rotates along some axes, or the flattened tensor if none is given."""
     return call("roll", x, shifts, axis)
 
+def pinv(x: Tensor, rcond: Tensor) -> Tensor:
+    """The pseudoinverse of each matrix. Singular values of up to `rcond` times the largest count as 0."""
+    return call("pinv", x, rcond)
+
+def lstsq(x: Tensor, y: Tensor, rcond: Scalar = 0.0, driver: str = "gels") -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    """The shortest solution that brings `x @ solution` nearest to `y`. Every `driver` uses the SVD, and decides which of the other results are empty."""
+    return call("lstsq", x, y, rcond, driver)
+
+def matrix_rank_atol_rtol(x: Tensor, atol: Tensor, rtol: Tensor | None = None, hermitian: bool = False) -> Tensor:
+    """How many singular values exceed both `atol`, and `rtol` times the largest. Without `rtol` and a positive `atol`, the bound is that of rounding."""
+    return call("matrix_rank_atol_rtol", x, atol, rtol, hermitian)
+
+def matrix_rank_tol(x: Tensor, atol_tensor: Tensor, use_default_tol: bool = True, hermitian: bool = False) -> Tensor:
+    """How many singular values exceed a bound, or with `use_default_tol` that of rounding."""
+    return call("matrix_rank_tol", x, atol_tensor, use_default_tol, hermitian)
+
+def matrix_rank(x: Tensor, tol: float, use_default_tol: bool = True, hermitian: bool = False) -> Tensor:
+    """As `matrix_rank_tol`, with a number for the bound."""
+    return call("matrix_rank", x, tol, use_default_tol, hermitian)
+
 def matmul(x: Tensor, y: Tensor, transpose_x: bool = False, transpose_y: bool = False) -> Tensor:
     """The matrix product. Leading axes broadcast, and either side may be a vector."""
     return call("matmul", x, y, transpose_x, transpose_y)
@@ -789,6 +833,10 @@ def addmm(input: Tensor, x: Tensor, y: Tensor, beta: float = 1.0, alpha: float =
 def addmm_(input: Tensor, x: Tensor, y: Tensor, beta: float = 1.0, alpha: float = 1.0) -> Tensor:
     """Gives `beta * input + alpha * matmul(x, y)`."""
     return call_in_place("addmm", input, x, y, beta, alpha)
+
+def multi_dot(x: list[Tensor]) -> Tensor:
+    """The product of a chain of matrices, in a cheap order. The first and the last may be vectors."""
+    return call("multi_dot", x)
 
 def einsum(x: list[Tensor], equation: str) -> tuple[Tensor, list[Tensor], list[Tensor]]:
     """A sum of products in Einstein's notation. `xshape` repeats the inputs; `inner_cache` is empty."""
@@ -1442,6 +1490,54 @@ def cummin(x: Tensor, axis: int = -1, dtype: DType | None = dtypes.int64) -> tup
     """The smallest element so far along an axis, and its last position."""
     return call("cummin", x, axis, dtype)
 
+def i0(x: Tensor) -> Tensor:
+    """The modified Bessel function of the first kind and order 0."""
+    return call("i0", x)
+
+def i0_(x: Tensor) -> Tensor:
+    """The modified Bessel function of the first kind and order 0."""
+    return call_in_place("i0", x)
+
+def i0e(x: Tensor) -> Tensor:
+    """Gives `exp(-abs(x)) * i0(x)`, without overflow."""
+    return call("i0e", x)
+
+def i1(x: Tensor) -> Tensor:
+    """The modified Bessel function of the first kind and order 1."""
+    return call("i1", x)
+
+def i1e(x: Tensor) -> Tensor:
+    """Gives `exp(-abs(x)) * i1(x)`, without overflow."""
+    return call("i1e", x)
+
+def polygamma(x: Tensor, n: int) -> Tensor:
+    """The `n`th derivative of `digamma`."""
+    return call("polygamma", x, n)
+
+def polygamma_(x: Tensor, n: int) -> Tensor:
+    """The `n`th derivative of `digamma`."""
+    return call_in_place("polygamma", x, n)
+
+def gammaincc(x: Tensor, y: Tensor) -> Tensor:
+    """The regularized upper incomplete gamma function, of order `x`, from `y` on. A gradient by `x` is refused."""
+    return call("gammaincc", x, y)
+
+def gammaincc_(x: Tensor, y: Tensor) -> Tensor:
+    """The regularized upper incomplete gamma function, of order `x`, from `y` on. A gradient by `x` is refused."""
+    return call_in_place("gammaincc", x, y)
+
+def gammainc(x: Tensor, y: Tensor) -> Tensor:
+    """The regularized lower incomplete gamma function, of order `x`, up to `y`. A gradient by `x` is refused."""
+    return call("gammainc", x, y)
+
+def gammainc_(x: Tensor, y: Tensor) -> Tensor:
+    """The regularized lower incomplete gamma function, of order `x`, up to `y`. A gradient by `x` is refused."""
+    return call_in_place("gammainc", x, y)
+
+def nextafter(x: Tensor, y: Tensor) -> Tensor:
+    """The number next to `x` in the direction of `y`."""
+    return call("nextafter", x, y)
+
 def argmax(x: Tensor, axis: Scalar, keepdims: bool = False, flatten: bool = False, dtype: DType | None = dtypes.int64) -> Tensor:
     """The first position of the largest element."""
     return call("argmax", x, axis, keepdims, flatten, dtype)
@@ -1563,12 +1659,16 @@ def cholesky(x: Tensor, upper: bool = False) -> Tensor:
     return call("cholesky", x, upper)
 
 def det(x: Tensor) -> Tensor:
-    """The determinant of each matrix. A singular one has a first derivative, but no second."""
+    """The determinant of each matrix. A singular one has two derivatives; the third is refused."""
     return call("det", x)
 
 def cofactors(x: Tensor) -> Tensor:
     """The signed minors of each matrix, which are the gradient of its determinant."""
     return call("cofactors", x)
+
+def cofactors_tangent(x: Tensor, y: Tensor) -> Tensor:
+    """The derivative of `cofactors` at `x` along `y`, which has the same shape."""
+    return call("cofactors_tangent", x, y)
 
 def slogdet(x: Tensor) -> Tensor:
     """The signs of the determinants, stacked on the logarithms of their magnitudes."""
@@ -1593,6 +1693,50 @@ def digamma(x: Tensor) -> Tensor:
 def digamma_(x: Tensor) -> Tensor:
     """The derivative of `lgamma`. NaN at its poles, which are 0, -1, -2, ..."""
     return call_in_place("digamma", x)
+
+def gammaln(x: Tensor) -> Tensor:
+    """Another name for `lgamma`."""
+    return call("gammaln", x)
+
+def gammaln_(x: Tensor) -> Tensor:
+    """Another name for `lgamma`."""
+    return call_in_place("gammaln", x)
+
+def sinc(x: Tensor) -> Tensor:
+    """Gives `sin(pi * x) / (pi * x)`, and 1 at 0."""
+    return call("sinc", x)
+
+def sinc_(x: Tensor) -> Tensor:
+    """Gives `sin(pi * x) / (pi * x)`, and 1 at 0."""
+    return call_in_place("sinc", x)
+
+def eigh(x: Tensor, UPLO: str = "L") -> tuple[Tensor, Tensor]:
+    """The eigenvalues of each Hermitian matrix, ascending, and its eigenvectors as columns. Reads one triangle; the gradient is Hermitian."""
+    return call("eigh", x, UPLO)
+
+def eigvalsh(x: Tensor, uplo: str = "L", is_test: bool = False) -> tuple[Tensor, Tensor]:
+    """As `eigh`, with a gradient for the eigenvalues only, and no second one. `is_test` has no effect."""
+    return call("eigvalsh", x, uplo, is_test)
+
+def eig(x: Tensor) -> tuple[Tensor, Tensor]:
+    """The eigenvalues of each matrix, and its eigenvectors as columns of length 1. Both are complex."""
+    return call("eig", x)
+
+def eigvals(x: Tensor) -> Tensor:
+    """The eigenvalues of each matrix, as complex numbers."""
+    return call("eigvals", x)
+
+def svd(x: Tensor, full_matrices: bool = False) -> tuple[Tensor, Tensor, Tensor]:
+    """Factors each matrix as `u @ diag(s) @ vh`, with `s` descending. With `full_matrices`, `u` and `vh` are square."""
+    return call("svd", x, full_matrices)
+
+def svdvals(x: Tensor) -> Tensor:
+    """The singular values of each matrix, descending."""
+    return call("svdvals", x)
+
+def matrix_exp(x: Tensor) -> Tensor:
+    """The exponential of each matrix."""
+    return call("matrix_exp", x)
 
 def attention(q: Tensor, k: Tensor, v: Tensor, visible: Tensor | None, bias: Tensor | None, key: Tensor | None, scale: float, fill: float, causal: bool, dropout: Scalar, is_test: bool) -> tuple[Tensor, Tensor, Tensor]:
     """softmax(scores) times `v`, over the last two axes. The scores are `scale` q k^T, then `fill` where not `visible`, then plus `bias`. With `causal`, query i sees the keys up to i. `peak` and `total` are the softmax's shift and divisor."""

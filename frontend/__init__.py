@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from . import autograd as autograd
     from . import device as device
     from . import distributed as distributed
+    from . import fft as fft
     from . import func as func
     from . import incubate as incubate
     from . import inference as inference
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from . import optimizer as optimizer
     from . import profiler as profiler
     from . import regularizer as regularizer
+    from . import signal as signal
     from . import sparse as sparse
     from . import static as static
     from . import strings as strings

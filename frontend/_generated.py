@@ -40,11 +40,21 @@ from .tensor.generated.functions import isnan
 from .tensor.generated.functions import isinf
 from .tensor.generated.functions import isfinite
 from .tensor.generated.functions import equal_all
+from .tensor.generated.functions import i0
+from .tensor.generated.functions import i0e
+from .tensor.generated.functions import i1
+from .tensor.generated.functions import i1e
+from .tensor.generated.functions import polygamma
+from .tensor.generated.functions import gammaincc
+from .tensor.generated.functions import gammainc
+from .tensor.generated.functions import nextafter
 from .tensor.generated.functions import inverse
 from .tensor.generated.functions import cholesky
 from .tensor.generated.functions import matrix_power
 from .tensor.generated.functions import lgamma
 from .tensor.generated.functions import digamma
+from .tensor.generated.functions import gammaln
+from .tensor.generated.functions import sinc
 from .tensor.generated.functions import abs
 from .tensor.generated.functions import sign
 from .tensor.generated.functions import exp
@@ -104,6 +114,9 @@ from .tensor.linalg import mv
 from .tensor.linalg import addmm
 from .tensor.linalg import outer
 from .tensor.linalg import cross
+from .tensor.linalg import vecdot
+from .tensor.linalg import matrix_transpose
+from .tensor.linalg import eigvalsh
 from .tensor.linalg import trace
 from .tensor.linalg import einsum
 from .tensor.linalg import vector_norm
@@ -246,6 +259,7 @@ from .tensor.search import searchsorted
 from .tensor.search import bucketize
 from .tensor.search import unique
 from .tensor.search import bincount
+from .tensor.special import multigammaln
 from .tensor.generated.in_place import sigmoid_
 from .tensor.generated.in_place import add_
 from .tensor.generated.in_place import subtract_
@@ -263,8 +277,14 @@ from .tensor.generated.in_place import logical_and_
 from .tensor.generated.in_place import logical_or_
 from .tensor.generated.in_place import logical_xor_
 from .tensor.generated.in_place import logical_not_
+from .tensor.generated.in_place import i0_
+from .tensor.generated.in_place import polygamma_
+from .tensor.generated.in_place import gammaincc_
+from .tensor.generated.in_place import gammainc_
 from .tensor.generated.in_place import lgamma_
 from .tensor.generated.in_place import digamma_
+from .tensor.generated.in_place import gammaln_
+from .tensor.generated.in_place import sinc_
 from .tensor.generated.in_place import abs_
 from .tensor.generated.in_place import exp_
 from .tensor.generated.in_place import expm1_
@@ -316,6 +336,7 @@ from .tensor.generated.in_place import lerp_
 from .tensor.generated.in_place import nan_to_num_
 from .tensor.generated.in_place import cumsum_
 from .tensor.generated.in_place import cumprod_
+from .tensor.generated.in_place import multigammaln_
 from .framework.device import CPUPlace
 from .framework.device import set_device
 from .framework.device import get_device
@@ -421,6 +442,7 @@ __all__ = [
     "divide",
     "divide_",
     "dot",
+    "eigvalsh",
     "einsum",
     "empty",
     "empty_like",
@@ -454,6 +476,12 @@ __all__ = [
     "from_numpy",
     "full",
     "full_like",
+    "gammainc",
+    "gammainc_",
+    "gammaincc",
+    "gammaincc_",
+    "gammaln",
+    "gammaln_",
     "gather",
     "gather_nd",
     "get_cudnn_version",
@@ -467,6 +495,11 @@ __all__ = [
     "heaviside",
     "hstack",
     "hypot",
+    "i0",
+    "i0_",
+    "i0e",
+    "i1",
+    "i1e",
     "imag",
     "increment",
     "index_add",
@@ -532,6 +565,7 @@ __all__ = [
     "matmul",
     "matrix_norm",
     "matrix_power",
+    "matrix_transpose",
     "max",
     "maximum",
     "mean",
@@ -542,6 +576,8 @@ __all__ = [
     "mm",
     "mod",
     "moveaxis",
+    "multigammaln",
+    "multigammaln_",
     "multinomial",
     "multiply",
     "multiply_",
@@ -553,6 +589,7 @@ __all__ = [
     "narrow",
     "neg",
     "neg_",
+    "nextafter",
     "nonzero",
     "norm",
     "normal",
@@ -564,6 +601,8 @@ __all__ = [
     "ones_like",
     "outer",
     "polar",
+    "polygamma",
+    "polygamma_",
     "pow",
     "pow_",
     "prod",
@@ -610,6 +649,8 @@ __all__ = [
     "sign",
     "sin",
     "sin_",
+    "sinc",
+    "sinc_",
     "sinh",
     "sinh_",
     "slice",
@@ -659,6 +700,7 @@ __all__ = [
     "unsqueeze_",
     "unstack",
     "var",
+    "vecdot",
     "vector_norm",
     "vstack",
     "where",

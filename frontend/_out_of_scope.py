@@ -4,6 +4,7 @@ _LEFT_OUT = {
     "it runs on the CPU only": {
         "paddle": """CUDAPinnedPlace CUDAPlace XPUPinnedPlace XPUPlace IPUPlace CustomPlace
             get_cuda_rng_state set_cuda_rng_state cuda""",
+        "paddle.linalg": "fp8_fp8_half_gemm_fused",
         "paddle.Tensor": "cuda pin_memory",
     },
     "it runs in one process, with no collectives": {

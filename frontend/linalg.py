@@ -1,44 +1,59 @@
-"""Products, norms, linear systems and determinants."""
+"""Products, norms, linear systems, determinants and factorizations."""
 
-from . import _C_ops
 from ._conventions import check_names_in
 from ._lacking import refuse_unknown_names
-from .core.tensor import Tensor
-from .tensor._arguments import Name, unary
+from .tensor.covariance import corrcoef, cov
+from .tensor.decompositions import (
+    eig,
+    eigh,
+    eigvals,
+    householder_product,
+    lu,
+    lu_unpack,
+    ormqr,
+    pca_lowrank,
+    qr,
+    svd,
+    svd_lowrank,
+    svdvals,
+)
 from .tensor.generated.functions import cholesky, dot, matrix_power
 from .tensor.generated.functions import inverse as inv
 from .tensor.linalg import (
     cross,
+    eigvalsh,
     matmul,
     matrix_norm,
+    matrix_transpose,
     norm,
+    vecdot,
     vector_norm,
+)
+from .tensor.manipulation import diagonal
+from .tensor.solving import (
+    cholesky_inverse,
+    cholesky_solve,
+    cond,
+    det,
+    lstsq,
+    lu_solve,
+    matrix_exp,
+    matrix_rank,
+    multi_dot,
+    pinv,
+    slogdet,
+    solve,
+    triangular_solve,
 )
 
 __all__ = [
-    "cholesky", "cross", "det", "dot", "inv", "matmul", "matrix_norm", "matrix_power", "norm",
-    "slogdet", "solve", "triangular_solve", "vector_norm",
+    "cholesky", "cholesky_inverse", "cholesky_solve", "cond", "corrcoef", "cov", "cross", "det",
+    "diagonal", "dot", "eig", "eigh", "eigvals", "eigvalsh", "householder_product", "inv", "lstsq",
+    "lu", "lu_solve", "lu_unpack", "matmul", "matrix_exp", "matrix_norm", "matrix_power",
+    "matrix_rank", "matrix_transpose", "multi_dot", "norm", "ormqr", "pca_lowrank", "pinv", "qr",
+    "slogdet", "solve", "svd", "svd_lowrank", "svdvals", "triangular_solve", "vecdot",
+    "vector_norm",
 ]  # fmt: skip
-
-det = unary(_C_ops.det)
-slogdet = unary(_C_ops.slogdet)
-
-
-def solve(x: Tensor, y: Tensor, left: bool = True, name: Name = None) -> Tensor:
-    """Solves `x @ out = y`, or without `left`, `out @ x = y`."""
-    return _C_ops.solve(x, y) if left else _C_ops.solve(x.mT, y.mT).mT
-
-
-def triangular_solve(
-    x: Tensor,
-    y: Tensor,
-    upper: bool = True,
-    transpose: bool = False,
-    unitriangular: bool = False,
-    name: Name = None,
-) -> Tensor:
-    return _C_ops.triangular_solve(x, y, upper, transpose, unitriangular)
-
 
 refuse_unknown_names(__name__)
 check_names_in(__name__)

@@ -24,7 +24,7 @@ TRAITS = (
     *("amp_half", "amp_float32", "amp_exempt", "blas", "to_shape", "in_place_only", "public"),
     *("complex", "sized_by_data", "strided", "literal", "summing", "expensive"),
     *("commutative", "total", "dividing", "fill", "reshaping", "expanding", "patches"),
-    "observing",
+    *("observing", "lapack"),
 )
 
 
@@ -153,6 +153,7 @@ class OpSpec:
     - `amp_half`: fast and safe in 16 bits, so `auto_cast` runs it there.
     - `amp_float32`: overflows or loses too much in 16 bits, so `auto_cast` runs it in 32.
     - `amp_exempt`: `auto_cast` leaves its inputs as they are.
+    - `lapack`: a composite of ops that only LAPACK computes, so no compiler's format has it.
     - `blas`: the kernel spends its time in BLAS.
     - `to_shape`: gives its first input another shape, and is that input if it has the shape.
     - `in_place_only`: Paddle has only the form `NAME_`, as for every `optimizer`.

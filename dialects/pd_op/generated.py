@@ -1909,6 +1909,129 @@ class OneHotOp(TableOp):
     if TYPE_CHECKING:
         def __init__(self, x: Value, num_classes: Scalar, *, result_types: Types = None) -> None: ...
 
+class QrOp(TableOp):
+    """Factors each matrix into orthonormal columns and an upper triangle. In the mode `complete`, `q` is square; in the mode `r`, it is empty."""
+    name = "pd_op.qr"
+    x = operand(0)
+    mode = attribute("mode")
+    q = result(0)
+    r = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, mode: str = "reduced", *, result_types: Types = None) -> None: ...
+
+class QrGradOp(TableOp):
+    """The gradient of `qr`."""
+    name = "pd_op.qr_grad"
+    x = operand(0)
+    q = operand(1)
+    r = operand(2)
+    q_grad = operand(3)
+    r_grad = operand(4)
+    mode = attribute("mode")
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, q: Value, r: Value, q_grad: Value | None = ..., r_grad: Value = ..., mode: str = ..., *, result_types: Types = None) -> None: ...
+
+class LuOp(TableOp):
+    """Both triangular factors of each matrix, in one. Row i was swapped with row `pivots[i]`, and `infos` is the first pivot that is 0, if any. Both count from 1."""
+    name = "pd_op.lu"
+    x = operand(0)
+    pivot = attribute("pivot")
+    out = result(0)
+    pivots = result(1)
+    infos = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, pivot: bool = True, *, result_types: Types = None) -> None: ...
+
+class LuGradOp(TableOp):
+    """The gradient of `lu`."""
+    name = "pd_op.lu_grad"
+    x = operand(0)
+    out = operand(1)
+    pivots = operand(2)
+    out_grad = operand(3)
+    pivot = attribute("pivot")
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out: Value, pivots: Value, out_grad: Value, pivot: bool, *, result_types: Types = None) -> None: ...
+
+class LuUnpackOp(TableOp):
+    """From the results of `lu`, the three matrices whose product is its input. Those that are not asked for are empty."""
+    name = "pd_op.lu_unpack"
+    x = operand(0)
+    y = operand(1)
+    unpack_ludata = attribute("unpack_ludata")
+    unpack_pivots = attribute("unpack_pivots")
+    pmat = result(0)
+    l = result(1)
+    u = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, unpack_ludata: bool = True, unpack_pivots: bool = True, *, result_types: Types = None) -> None: ...
+
+class LuUnpackGradOp(TableOp):
+    """The gradient of `lu_unpack`."""
+    name = "pd_op.lu_unpack_grad"
+    x = operand(0)
+    y = operand(1)
+    l = operand(2)
+    u = operand(3)
+    pmat = operand(4)
+    l_grad = operand(5)
+    u_grad = operand(6)
+    unpack_ludata = attribute("unpack_ludata")
+    unpack_pivots = attribute("unpack_pivots")
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, l: Value, u: Value, pmat: Value, l_grad: Value, u_grad: Value, unpack_ludata: bool, unpack_pivots: bool, *, result_types: Types = None) -> None: ...
+
+class LuSolveOp(TableOp):
+    """Solves `a @ out = b`, given the results of `lu` for `a`. With `trans` \"T\" it takes the transpose of `a`, and with \"C\" the adjoint."""
+    name = "pd_op.lu_solve"
+    b = operand(0)
+    lu = operand(1)
+    pivots = operand(2)
+    trans = attribute("trans")
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, b: Value, lu: Value, pivots: Value, trans: str, *, result_types: Types = None) -> None: ...
+
+class LuSolveGradOp(TableOp):
+    """The gradient of `lu_solve`."""
+    name = "pd_op.lu_solve_grad"
+    b = operand(0)
+    lu = operand(1)
+    pivots = operand(2)
+    out = operand(3)
+    out_grad = operand(4)
+    trans = attribute("trans")
+    b_grad = result(0)
+    lu_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, b: Value, lu: Value, pivots: Value, out: Value, out_grad: Value, trans: str, *, result_types: Types = None) -> None: ...
+
+class CholeskySolveOp(TableOp):
+    """Solves `a @ out = x`, given the Cholesky factor `y` of `a`."""
+    name = "pd_op.cholesky_solve"
+    x = operand(0)
+    y = operand(1)
+    upper = attribute("upper")
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, upper: bool = False, *, result_types: Types = None) -> None: ...
+
+class CholeskySolveGradOp(TableOp):
+    """The gradient of `cholesky_solve`."""
+    name = "pd_op.cholesky_solve_grad"
+    x = operand(0)
+    y = operand(1)
+    out = operand(2)
+    out_grad = operand(3)
+    upper = attribute("upper")
+    x_grad = result(0)
+    y_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, out: Value, out_grad: Value, upper: bool, *, result_types: Types = None) -> None: ...
+
 class AbsDoubleGradOp(TableOp):
     """The gradient of `abs_grad`."""
     name = "pd_op.abs_double_grad"
@@ -3658,6 +3781,88 @@ class RollGradOp(TableOp):
     if TYPE_CHECKING:
         def __init__(self, x: Value, out_grad: Value, shifts: IntArray = (), axis: Sequence[int] = (), *, result_types: Types = None) -> None: ...
 
+class PinvOp(TableOp):
+    """The pseudoinverse of each matrix. Singular values of up to `rcond` times the largest count as 0."""
+    name = "pd_op.pinv"
+    x = operand(0)
+    rcond = operand(1)
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, rcond: Value, *, result_types: Types = None) -> None: ...
+
+class PinvGradOp(TableOp):
+    """The gradient of `pinv`."""
+    name = "pd_op.pinv_grad"
+    x = operand(0)
+    rcond = operand(1)
+    out = operand(2)
+    out_grad = operand(3)
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, rcond: Value, out: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
+
+class LstsqOp(TableOp):
+    """The shortest solution that brings `x @ solution` nearest to `y`. Every `driver` uses the SVD, and decides which of the other results are empty."""
+    name = "pd_op.lstsq"
+    x = operand(0)
+    y = operand(1)
+    rcond = attribute("rcond")
+    driver = attribute("driver")
+    solution = result(0)
+    residuals = result(1)
+    rank = result(2)
+    singular_values = result(3)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, rcond: Scalar = 0.0, driver: str = "gels", *, result_types: Types = None) -> None: ...
+
+class LstsqGradOp(TableOp):
+    """The gradient of `lstsq`."""
+    name = "pd_op.lstsq_grad"
+    x = operand(0)
+    y = operand(1)
+    solution_grad = operand(2)
+    residuals_grad = operand(3)
+    singular_values_grad = operand(4)
+    rcond = attribute("rcond")
+    driver = attribute("driver")
+    x_grad = result(0)
+    y_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, solution_grad: Value | None = ..., residuals_grad: Value | None = ..., singular_values_grad: Value | None = ..., rcond: Scalar = ..., driver: str = ..., *, result_types: Types = None) -> None: ...
+
+class MatrixRankAtolRtolOp(TableOp):
+    """How many singular values exceed both `atol`, and `rtol` times the largest. Without `rtol` and a positive `atol`, the bound is that of rounding."""
+    name = "pd_op.matrix_rank_atol_rtol"
+    x = operand(0)
+    atol = operand(1)
+    rtol = operand(2)
+    hermitian = attribute("hermitian")
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, atol: Value, rtol: Value | None = None, hermitian: bool = False, *, result_types: Types = None) -> None: ...
+
+class MatrixRankTolOp(TableOp):
+    """How many singular values exceed a bound, or with `use_default_tol` that of rounding."""
+    name = "pd_op.matrix_rank_tol"
+    x = operand(0)
+    atol_tensor = operand(1)
+    use_default_tol = attribute("use_default_tol")
+    hermitian = attribute("hermitian")
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, atol_tensor: Value, use_default_tol: bool = True, hermitian: bool = False, *, result_types: Types = None) -> None: ...
+
+class MatrixRankOp(TableOp):
+    """As `matrix_rank_tol`, with a number for the bound."""
+    name = "pd_op.matrix_rank"
+    x = operand(0)
+    tol = attribute("tol")
+    use_default_tol = attribute("use_default_tol")
+    hermitian = attribute("hermitian")
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, tol: float, use_default_tol: bool = True, hermitian: bool = False, *, result_types: Types = None) -> None: ...
+
 class MatmulOp(TableOp):
     """The matrix product. Leading axes broadcast, and either side may be a vector."""
     name = "pd_op.matmul"
@@ -3768,6 +3973,23 @@ class AddmmGradOp(TableOp):
     y_grad = result(2)
     if TYPE_CHECKING:
         def __init__(self, input: Value, x: Value, y: Value, out_grad: Value, alpha: float = 1.0, beta: float = 1.0, *, result_types: Types = None) -> None: ...
+
+class MultiDotOp(TableOp):
+    """The product of a chain of matrices, in a cheap order. The first and the last may be vectors."""
+    name = "pd_op.multi_dot"
+    x = operand(0)
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
+
+class MultiDotGradOp(TableOp):
+    """The gradient of `multi_dot`."""
+    name = "pd_op.multi_dot_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class EinsumOp(TableOp):
     """A sum of products in Einstein's notation. `xshape` repeats the inputs; `inner_cache` is empty."""
@@ -6322,6 +6544,143 @@ class CumminGradOp(TableOp):
     if TYPE_CHECKING:
         def __init__(self, x: Value, indices: Value, out_grad: Value, axis: int = -1, dtype: DType | None = dtypes.int64, *, result_types: Types = None) -> None: ...
 
+class I0Op(TableOp):
+    """The modified Bessel function of the first kind and order 0."""
+    name = "pd_op.i0"
+    x = operand(0)
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
+
+class I0GradOp(TableOp):
+    """The gradient of `i0`."""
+    name = "pd_op.i0_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
+
+class I0eOp(TableOp):
+    """Gives `exp(-abs(x)) * i0(x)`, without overflow."""
+    name = "pd_op.i0e"
+    x = operand(0)
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
+
+class I0eGradOp(TableOp):
+    """The gradient of `i0e`."""
+    name = "pd_op.i0e_grad"
+    x = operand(0)
+    out = operand(1)
+    out_grad = operand(2)
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
+
+class I1Op(TableOp):
+    """The modified Bessel function of the first kind and order 1."""
+    name = "pd_op.i1"
+    x = operand(0)
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
+
+class I1GradOp(TableOp):
+    """The gradient of `i1`."""
+    name = "pd_op.i1_grad"
+    x = operand(0)
+    out = operand(1)
+    out_grad = operand(2)
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
+
+class I1eOp(TableOp):
+    """Gives `exp(-abs(x)) * i1(x)`, without overflow."""
+    name = "pd_op.i1e"
+    x = operand(0)
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
+
+class I1eGradOp(TableOp):
+    """The gradient of `i1e`."""
+    name = "pd_op.i1e_grad"
+    x = operand(0)
+    out = operand(1)
+    out_grad = operand(2)
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
+
+class PolygammaOp(TableOp):
+    """The `n`th derivative of `digamma`."""
+    name = "pd_op.polygamma"
+    x = operand(0)
+    n = attribute("n")
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, n: int, *, result_types: Types = None) -> None: ...
+
+class PolygammaGradOp(TableOp):
+    """The gradient of `polygamma`."""
+    name = "pd_op.polygamma_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    n = attribute("n")
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, n: int, *, result_types: Types = None) -> None: ...
+
+class GammainccOp(TableOp):
+    """The regularized upper incomplete gamma function, of order `x`, from `y` on. A gradient by `x` is refused."""
+    name = "pd_op.gammaincc"
+    x = operand(0)
+    y = operand(1)
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
+
+class GammainccGradOp(TableOp):
+    """The gradient of `gammaincc`."""
+    name = "pd_op.gammaincc_grad"
+    x = operand(0)
+    y = operand(1)
+    out_grad = operand(2)
+    y_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
+
+class GammaincOp(TableOp):
+    """The regularized lower incomplete gamma function, of order `x`, up to `y`. A gradient by `x` is refused."""
+    name = "pd_op.gammainc"
+    x = operand(0)
+    y = operand(1)
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
+
+class GammaincGradOp(TableOp):
+    """The gradient of `gammainc`."""
+    name = "pd_op.gammainc_grad"
+    x = operand(0)
+    y = operand(1)
+    out_grad = operand(2)
+    y_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
+
+class NextafterOp(TableOp):
+    """The number next to `x` in the direction of `y`."""
+    name = "pd_op.nextafter"
+    x = operand(0)
+    y = operand(1)
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
+
 class ArgmaxOp(TableOp):
     """The first position of the largest element."""
     name = "pd_op.argmax"
@@ -6886,7 +7245,7 @@ class CholeskyGradOp(TableOp):
         def __init__(self, out: Value, out_grad: Value, upper: bool = False, *, result_types: Types = None) -> None: ...
 
 class DetOp(TableOp):
-    """The determinant of each matrix. A singular one has a first derivative, but no second."""
+    """The determinant of each matrix. A singular one has two derivatives; the third is refused."""
     name = "pd_op.det"
     x = operand(0)
     out = result(0)
@@ -6920,6 +7279,26 @@ class CofactorsGradOp(TableOp):
     x_grad = result(0)
     if TYPE_CHECKING:
         def __init__(self, x: Value, out: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
+
+class CofactorsTangentOp(TableOp):
+    """The derivative of `cofactors` at `x` along `y`, which has the same shape."""
+    name = "pd_op.cofactors_tangent"
+    x = operand(0)
+    y = operand(1)
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
+
+class CofactorsTangentGradOp(TableOp):
+    """The gradient of `cofactors_tangent`."""
+    name = "pd_op.cofactors_tangent_grad"
+    x = operand(0)
+    y = operand(1)
+    out_grad = operand(2)
+    x_grad = result(0)
+    y_grad = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
 
 class SlogdetOp(TableOp):
     """The signs of the determinants, stacked on the logarithms of their magnitudes."""
@@ -6987,6 +7366,181 @@ class DigammaOp(TableOp):
 class DigammaGradOp(TableOp):
     """The gradient of `digamma`."""
     name = "pd_op.digamma_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
+
+class GammalnOp(TableOp):
+    """Another name for `lgamma`."""
+    name = "pd_op.gammaln"
+    x = operand(0)
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
+
+class GammalnGradOp(TableOp):
+    """The gradient of `gammaln`."""
+    name = "pd_op.gammaln_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
+
+class SincOp(TableOp):
+    """Gives `sin(pi * x) / (pi * x)`, and 1 at 0."""
+    name = "pd_op.sinc"
+    x = operand(0)
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
+
+class SincGradOp(TableOp):
+    """The gradient of `sinc`."""
+    name = "pd_op.sinc_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
+
+class EighOp(TableOp):
+    """The eigenvalues of each Hermitian matrix, ascending, and its eigenvectors as columns. Reads one triangle; the gradient is Hermitian."""
+    name = "pd_op.eigh"
+    x = operand(0)
+    UPLO = attribute("UPLO")
+    out_w = result(0)
+    out_v = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, UPLO: str = "L", *, result_types: Types = None) -> None: ...
+
+class EighGradOp(TableOp):
+    """The gradient of `eigh`."""
+    name = "pd_op.eigh_grad"
+    out_w = operand(0)
+    out_v = operand(1)
+    out_w_grad = operand(2)
+    out_v_grad = operand(3)
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, out_w: Value, out_v: Value, out_w_grad: Value | None = None, out_v_grad: Value | None = None, *, result_types: Types = None) -> None: ...
+
+class EigvalshOp(TableOp):
+    """As `eigh`, with a gradient for the eigenvalues only, and no second one. `is_test` has no effect."""
+    name = "pd_op.eigvalsh"
+    x = operand(0)
+    uplo = attribute("uplo")
+    is_test = attribute("is_test")
+    eigenvalues = result(0)
+    eigenvectors = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, uplo: str = "L", is_test: bool = False, *, result_types: Types = None) -> None: ...
+
+class EigvalshGradOp(TableOp):
+    """The gradient of `eigvalsh`."""
+    name = "pd_op.eigvalsh_grad"
+    eigenvectors = operand(0)
+    eigenvalues_grad = operand(1)
+    uplo = attribute("uplo")
+    is_test = attribute("is_test")
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, eigenvectors: Value, eigenvalues_grad: Value, uplo: str, is_test: bool, *, result_types: Types = None) -> None: ...
+
+class EigOp(TableOp):
+    """The eigenvalues of each matrix, and its eigenvectors as columns of length 1. Both are complex."""
+    name = "pd_op.eig"
+    x = operand(0)
+    out_w = result(0)
+    out_v = result(1)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
+
+class EigGradOp(TableOp):
+    """The gradient of `eig`."""
+    name = "pd_op.eig_grad"
+    x = operand(0)
+    out_w = operand(1)
+    out_v = operand(2)
+    out_w_grad = operand(3)
+    out_v_grad = operand(4)
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_w: Value, out_v: Value, out_w_grad: Value | None = None, out_v_grad: Value | None = None, *, result_types: Types = None) -> None: ...
+
+class EigvalsOp(TableOp):
+    """The eigenvalues of each matrix, as complex numbers."""
+    name = "pd_op.eigvals"
+    x = operand(0)
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
+
+class EigvalsGradOp(TableOp):
+    """The gradient of `eigvals`."""
+    name = "pd_op.eigvals_grad"
+    x = operand(0)
+    out_grad = operand(1)
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, out_grad: Value, *, result_types: Types = None) -> None: ...
+
+class SvdOp(TableOp):
+    """Factors each matrix as `u @ diag(s) @ vh`, with `s` descending. With `full_matrices`, `u` and `vh` are square."""
+    name = "pd_op.svd"
+    x = operand(0)
+    full_matrices = attribute("full_matrices")
+    u = result(0)
+    s = result(1)
+    vh = result(2)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, full_matrices: bool = False, *, result_types: Types = None) -> None: ...
+
+class SvdGradOp(TableOp):
+    """The gradient of `svd`."""
+    name = "pd_op.svd_grad"
+    x = operand(0)
+    u = operand(1)
+    vh = operand(2)
+    s = operand(3)
+    u_grad = operand(4)
+    vh_grad = operand(5)
+    s_grad = operand(6)
+    full_matrices = attribute("full_matrices")
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, u: Value, vh: Value, s: Value, u_grad: Value | None = ..., vh_grad: Value | None = ..., s_grad: Value | None = ..., full_matrices: bool = ..., *, result_types: Types = None) -> None: ...
+
+class SvdvalsOp(TableOp):
+    """The singular values of each matrix, descending."""
+    name = "pd_op.svdvals"
+    x = operand(0)
+    s = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
+
+class SvdvalsGradOp(TableOp):
+    """The gradient of `svdvals`."""
+    name = "pd_op.svdvals_grad"
+    x = operand(0)
+    s_grad = operand(1)
+    x_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, s_grad: Value, *, result_types: Types = None) -> None: ...
+
+class MatrixExpOp(TableOp):
+    """The exponential of each matrix."""
+    name = "pd_op.matrix_exp"
+    x = operand(0)
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, *, result_types: Types = None) -> None: ...
+
+class MatrixExpGradOp(TableOp):
+    """The gradient of `matrix_exp`."""
+    name = "pd_op.matrix_exp_grad"
     x = operand(0)
     out_grad = operand(1)
     x_grad = result(0)
@@ -8045,6 +8599,16 @@ OPS: tuple[type[TableOp], ...] = (
     EmbeddingOp,
     EmbeddingGradOp,
     OneHotOp,
+    QrOp,
+    QrGradOp,
+    LuOp,
+    LuGradOp,
+    LuUnpackOp,
+    LuUnpackGradOp,
+    LuSolveOp,
+    LuSolveGradOp,
+    CholeskySolveOp,
+    CholeskySolveGradOp,
     AbsDoubleGradOp,
     AcosDoubleGradOp,
     AddDoubleGradOp,
@@ -8190,6 +8754,13 @@ OPS: tuple[type[TableOp], ...] = (
     FlipGradOp,
     RollOp,
     RollGradOp,
+    PinvOp,
+    PinvGradOp,
+    LstsqOp,
+    LstsqGradOp,
+    MatrixRankAtolRtolOp,
+    MatrixRankTolOp,
+    MatrixRankOp,
     MatmulOp,
     MatmulGradOp,
     BmmOp,
@@ -8200,6 +8771,8 @@ OPS: tuple[type[TableOp], ...] = (
     DotGradOp,
     AddmmOp,
     AddmmGradOp,
+    MultiDotOp,
+    MultiDotGradOp,
     EinsumOp,
     EinsumGradOp,
     KronOp,
@@ -8395,6 +8968,21 @@ OPS: tuple[type[TableOp], ...] = (
     CummaxGradOp,
     CumminOp,
     CumminGradOp,
+    I0Op,
+    I0GradOp,
+    I0eOp,
+    I0eGradOp,
+    I1Op,
+    I1GradOp,
+    I1eOp,
+    I1eGradOp,
+    PolygammaOp,
+    PolygammaGradOp,
+    GammainccOp,
+    GammainccGradOp,
+    GammaincOp,
+    GammaincGradOp,
+    NextafterOp,
     ArgmaxOp,
     ArgminOp,
     ArgsortOp,
@@ -8446,6 +9034,8 @@ OPS: tuple[type[TableOp], ...] = (
     DetGradOp,
     CofactorsOp,
     CofactorsGradOp,
+    CofactorsTangentOp,
+    CofactorsTangentGradOp,
     SlogdetOp,
     SlogdetGradOp,
     MatrixPowerOp,
@@ -8454,6 +9044,24 @@ OPS: tuple[type[TableOp], ...] = (
     LgammaGradOp,
     DigammaOp,
     DigammaGradOp,
+    GammalnOp,
+    GammalnGradOp,
+    SincOp,
+    SincGradOp,
+    EighOp,
+    EighGradOp,
+    EigvalshOp,
+    EigvalshGradOp,
+    EigOp,
+    EigGradOp,
+    EigvalsOp,
+    EigvalsGradOp,
+    SvdOp,
+    SvdGradOp,
+    SvdvalsOp,
+    SvdvalsGradOp,
+    MatrixExpOp,
+    MatrixExpGradOp,
     CreateArrayOp,
     CreateArrayLikeOp,
     ArrayLengthOp,

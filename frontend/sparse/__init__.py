@@ -1,4 +1,4 @@
-"""Sparse tensors, in eager mode. Their products need scipy."""
+"""Sparse tensors, in eager mode."""
 
 from .._conventions import check_names_in
 from .._lacking import refuse_unknown_names

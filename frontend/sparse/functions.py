@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from xdsl_pir.ops.dtypes import Array
-from xdsl_pir.ops.errors import OpError, needs_extra
+from xdsl_pir.ops.errors import OpError
 
 from .. import _C_ops
 from ..autograd import PyLayer, PyLayerContext
@@ -19,8 +19,7 @@ from .tensor import SparseTensor, _refuse_if_recording, coalesced
 
 
 def _matrix(values: Array, coordinates: Array, shape: Sequence[int]) -> Any:
-    with needs_extra("sparse", "a sparse product"):
-        scipy_sparse = importlib.import_module("scipy.sparse")
+    scipy_sparse = importlib.import_module("scipy.sparse")
     return scipy_sparse.csr_array((values, tuple(coordinates)), shape=tuple(shape))
 
 

@@ -21,36 +21,60 @@ from .manipulation import moveaxis
 def matmul(
     x: Tensor, y: Tensor, transpose_x: bool = False, transpose_y: bool = False, name: Name = None
 ) -> Tensor:
+    """The matrix product. Leading axes broadcast, and either side may be a vector."""
     return _C_ops.matmul(x, y, transpose_x, transpose_y)
 
 
 def mm(input: Tensor, mat2: Tensor, name: Name = None) -> Tensor:
+    """The matrix product, as `matmul`."""
     return _C_ops.matmul(input, mat2)
 
 
 def mv(x: Tensor, vec: Tensor, name: Name = None) -> Tensor:
+    """The product of a matrix and a vector."""
     return _C_ops.mv(x, vec)
 
 
 def addmm(
     input: Tensor, x: Tensor, y: Tensor, beta: float = 1.0, alpha: float = 1.0, name: Name = None
 ) -> Tensor:
+    """Gives `beta * input + alpha * (x @ y)`."""
     return _C_ops.addmm(input, x, y, beta, alpha)
 
 
 def outer(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    """The matrix of the products of each element of `x` with each of `y`."""
     return _C_ops.reshape(x, (-1, 1)) * _C_ops.reshape(y, (1, -1))
 
 
-def cross(x: Tensor, y: Tensor, axis: int = 9, name: Name = None) -> Tensor:
-    return _C_ops.cross(x, y, axis)
+def cross(x: Tensor, y: Tensor, axis: int | None = 9, name: Name = None) -> Tensor:
+    """The cross product along an axis of size 3, by default the first such."""
+    return _C_ops.cross(x, y, 9 if axis is None else axis)
+
+
+@not_a_method
+def vecdot(x: Tensor, y: Tensor, axis: int = -1, name: Name = None) -> Tensor:
+    """The inner products along an axis, with `x` conjugated."""
+    return (x.conj() * y).sum(axis)
+
+
+def matrix_transpose(x: Tensor, name: Name = None) -> Tensor:
+    """Swaps the last two axes."""
+    return x.mT
+
+
+def eigvalsh(x: Tensor, UPLO: str = "L", name: Name = None) -> Tensor:
+    """The eigenvalues of each Hermitian matrix, ascending, from one triangle."""
+    return _C_ops.eigh(x, UPLO)[0]  # The op `eigvalsh` has no second derivative.
 
 
 def trace(x: Tensor, offset: int = 0, axis1: int = 0, axis2: int = 1, name: Name = None) -> Tensor:
+    """The sum of a diagonal."""
     return _C_ops.trace(x, offset, axis1, axis2)
 
 
 def einsum(equation: str, *operands: Tensor) -> Tensor:
+    """A sum of products, in Einstein's notation."""
     return _C_ops.einsum(list(operands), equation)[0]
 
 
@@ -61,7 +85,11 @@ def vector_norm(
     axis: int | Sequence[int] | None = None,
     keepdim: bool = False,
     name: Name = None,
+    *,
+    dtype: DTypeLike = None,
 ) -> Tensor:
+    """The `p`-norm of all elements along the axes. For 0, the count of those that are not 0."""
+    x = converted(x, as_dtype(dtype, x.dtype))
     x = _C_ops.abs(x) if x.dtype in dtypes.COMPLEXES else x
     axes = [axis_in(each, x.ndim) for each in listed(axis)]
     if not axes:
@@ -79,10 +107,20 @@ def matrix_norm(
     keepdim: bool = False,
     name: Name = None,
 ) -> Tensor:
+    """A norm over two axes: "fro", "nuc", or the one that the vector norm 1, 2 or inf induces.
+
+    -1, -2 and -inf take the least where those take the greatest.
+    """
+    if len(listed(axis)) != 2:
+        raise OpError(f"a matrix norm takes two axes, not {axis}")
     if p == "fro":
         return vector_norm(x, 2, axis, keepdim)
+    if p in ("nuc", 2, -2):
+        values = _C_ops.svdvals(moveaxis(x, list(axis), [-2, -1]))
+        result = values.sum(-1) if p == "nuc" else values.max(-1) if p == 2 else values.min(-1)
+        return result.unsqueeze(sorted(each % x.ndim for each in axis)) if keepdim else result
     if isinstance(p, str) or abs(p) not in (1, inf):
-        raise OpError(f"xdsl_pir lacks the matrix norm {p!r}; it has 'fro', 1, -1, inf and -inf")
+        raise OpError(f"there is no matrix norm {p!r}, but 'fro', 'nuc', 1, 2, inf and negatives")
     sums = _C_ops.sum(_C_ops.abs(x), (axis[abs(p) == inf],), None, True)
     return (_C_ops.max if p > 0 else _C_ops.min)(sums, axis, keepdim)
 
@@ -101,11 +139,12 @@ def norm(
     if p is None or p == "fro":
         return into(out, vector_norm(x, 2, axis, keepdim))
     if isinstance(p, str) or len(listed(axis)) == 2:
-        return into(out, matrix_norm(x, p, listed(axis), keepdim))
+        return into(out, matrix_norm(x, p, listed(axis) or range(x.ndim), keepdim))
     return into(out, vector_norm(x, p, axis, keepdim))
 
 
 def dist(x: Tensor, y: Tensor, p: float = 2, name: Name = None) -> Tensor:
+    """The `p`-norm of `x - y`."""
     return vector_norm(x - y, p)
 
 
@@ -123,6 +162,7 @@ def tensordot(x: Tensor, y: Tensor, axes: Any = 2, name: Name = None) -> Tensor:
 
 
 def inner(x: Tensor, y: Tensor, name: Name = None) -> Tensor:
+    """The inner products of the last axes, for each pair of leading positions."""
     return tensordot(x, y, [[-1], [-1]]) if x.ndim and y.ndim else x * y
 
 

@@ -1,6 +1,7 @@
 """Products of vectors, matrices and tensors."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from ..lib.sizes import agree, axis_of, broadcast, moved, product, text
 from ..lowering import primitive
 from ..meta import DYNAMIC, TensorMeta
 from ..registry import batching, composite, gradient, kernel, lowering, type_rule
+from ..symbolic import hint
 from ..value import Value, zeros_like
 
 
@@ -154,6 +156,22 @@ def addmm(input: Value, x: Value, y: Value, beta: float, alpha: float) -> Value:
     result = op.scale(op.matmul(x, y), alpha)
     offset = zeros_like(input) if beta == 0 else op.scale(input, beta)  # 0 * NaN would be NaN.
     return result + op.expand_as(offset, result)
+
+
+@composite("multi_dot")
+def multi_dot(x: list[Value]) -> Value:
+    """Sums over the longest inner axis first, which keeps the products on the way small."""
+    if len(x) < 2:
+        raise OpError(f"expected at least two tensors, found {len(x)}")
+    for place, item in enumerate(x):
+        require_rank(f"x[{place}]", item, *((2,) if 0 < place < len(x) - 1 else (1, 2)))
+    chain = list(x)
+    while len(chain) > 1:
+        # A vector at an end goes first: each of its products is a vector again.
+        costs = [(min(a.ndim, b.ndim) == 1, hint(a.dims[-1])) for a, b in pairwise(chain)]
+        at = costs.index(max(costs))
+        chain[at : at + 2] = [op.matmul(chain[at], chain[at + 1])]
+    return chain[0]
 
 
 @composite("einsum")

@@ -64,6 +64,18 @@
   args : (Tensor input, Tensor x, Tensor y, Tensor out_grad, float alpha = 1.0, float beta = 1.0)
   output : Tensor(input_grad), Tensor(x_grad), Tensor(y_grad)
 
+- op : multi_dot
+  doc : The product of a chain of matrices, in a cheap order. The first and the last may be vectors.
+  args : (Tensor[] x)
+  output : Tensor(out)
+  dtypes : float, complex
+  backward : multi_dot_grad
+
+- backward_op : multi_dot_grad
+  forward : multi_dot (Tensor[] x) -> Tensor(out)
+  args : (Tensor[] x, Tensor out_grad)
+  output : Tensor[](x_grad)
+
 - op : einsum
   doc : A sum of products in Einstein's notation. `xshape` repeats the inputs; `inner_cache` is empty.
   args : (Tensor[] x, str equation)

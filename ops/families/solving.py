@@ -1,18 +1,19 @@
 """Inverses, linear systems, factors and determinants of square matrices."""
 
-from collections.abc import Callable
 from functools import reduce
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from .. import dtypes
 from ..batches import Batch, Batched, aligned, batch_by_leading_axis
 from ..dtypes import Array
 from ..errors import NotStaticError, OpError
 from ..generated import api as op
 from ..lib.checks import same_dtype
+from ..lib.matrices import adjoint, checked, on_diagonal, order_of, transposed
 from ..lib.network import select
-from ..lib.numbers import conj
+from ..lib.numbers import conj, kept
 from ..lib.primitives import counted_loop, integer, take
 from ..lib.sizes import agree, broadcast, moved, positions, text
 from ..lowering import require
@@ -21,36 +22,15 @@ from ..registry import batching, composite, gradient, kernel, lowering, type_rul
 from ..value import Value
 
 
-def _order(dims: Shape) -> int:
-    if len(dims) < 2 or not agree(*dims[-2:]):
-        raise OpError(f"expected square matrices, found the shape {text(dims)}")
-    return max(dims[-2:])
-
-
-def _checked(solver: Callable[..., Any], *arrays: Array, fault: str = "singular") -> Array:
-    try:
-        return solver(*arrays)
-    except np.linalg.LinAlgError:
-        raise OpError(f"a matrix is {fault}") from None
-
-
-def _transposed(x: Value) -> Value:
-    return op.transpose(x, (*range(x.ndim - 2), x.ndim - 1, x.ndim - 2))
-
-
-def _adjoint(x: Value) -> Value:
-    return _transposed(conj(x))
-
-
-@type_rule("inverse", "cholesky", "cofactors")
+@type_rule("inverse", "cholesky", "cofactors", "cofactors_tangent")
 def square_type(x: TensorMeta, *_: object) -> TensorMeta:
-    _order(x.shape)
+    order_of(x.shape)
     return x
 
 
 @kernel("inverse")
 def inverse(x: Array) -> Array:
-    return _checked(np.linalg.inv, x)
+    return checked(np.linalg.inv, x)
 
 
 @gradient("inverse", "x")
@@ -91,7 +71,7 @@ def _holds_vectors(x: Shape, y: Shape) -> bool:
 
 
 def _solution(x: TensorMeta, y: TensorMeta, has_vectors: bool) -> TensorMeta:
-    order, right = _order(x.shape), (*y.shape, 1) if has_vectors else y.shape
+    order, right = order_of(x.shape), (*y.shape, 1) if has_vectors else y.shape
     if len(right) < 2 or not agree(order, right[-2]):
         raise OpError(f"the right side {text(y.shape)} does not fit the matrices {text(x.shape)}")
     rows = (*broadcast(x.shape[:-2], right[:-2]), max(order, right[-2]))
@@ -109,15 +89,15 @@ def solve_type(x: TensorMeta, y: TensorMeta) -> TensorMeta:
 @kernel("solve")
 def solve(x: Array, y: Array) -> Array:
     if _holds_vectors(x.shape, y.shape):
-        return _checked(np.linalg.solve, x, y[..., None])[..., 0]
-    return _checked(np.linalg.solve, x, y)
+        return checked(np.linalg.solve, x, y[..., None])[..., 0]
+    return checked(np.linalg.solve, x, y)
 
 
 @gradient("solve", "x", "y")
 def solve_grad(x: Value, y: Value, out: Value, out_grad: Value) -> tuple[Value, Value]:
     if has_vectors := out.ndim < x.ndim:
         out, out_grad = op.unsqueeze(out, (-1,)), op.unsqueeze(out_grad, (-1,))
-    right = op.solve(_adjoint(x), out_grad)
+    right = op.solve(adjoint(x), out_grad)
     of_x = op.reduce_as(-op.matmul(right, conj(out), False, True), x)
     return of_x, op.reduce_as(op.squeeze(right, (-1,)) if has_vectors else right, y)
 
@@ -140,7 +120,7 @@ def triangular_solve(x: Array, y: Array, upper: bool, transpose: bool, unit: boo
     x = np.triu(x, int(unit)) if upper else np.tril(x, -int(unit))
     if unit:
         x = x + np.eye(x.shape[-1], dtype=x.dtype)
-    return _checked(np.linalg.solve, x.mT if transpose else x, y)
+    return checked(np.linalg.solve, x.mT if transpose else x, y)
 
 
 class _Triangle(NamedTuple):
@@ -160,7 +140,7 @@ def triangular_solve_grad(
 ) -> tuple[Value, Value]:
     right = op.triangular_solve(conj(x), out_grad, *part._replace(transpose=not part.transpose))
     full = -op.matmul(right, conj(out), False, True)
-    of_x = part.of(_transposed(full) if part.transpose else full)
+    of_x = part.of(transposed(full) if part.transpose else full)
     return op.reduce_as(of_x, x), op.reduce_as(right, y)
 
 
@@ -174,29 +154,29 @@ def triangular_solve_lowering(out: TensorMeta, x: Value, y: Value, part: _Triang
 
 @kernel("cholesky")
 def cholesky(x: Array, upper: bool) -> Array:
-    lower = _checked(np.linalg.cholesky, x.mT if upper else x, fault="not positive definite")
+    lower = checked(np.linalg.cholesky, x.mT if upper else x, fault="not positive definite")
     return lower.mT if upper else lower
 
 
 @gradient("cholesky", "x")
 def cholesky_grad(out: Value, out_grad: Value, upper: bool) -> Value:
     """Gives `inv(L).T @ S @ inv(L) / 2`, where S mirrors the lower triangle of `L.T @ grad`."""
-    lower, grad = (_transposed(out), _transposed(out_grad)) if upper else (out, out_grad)
+    lower, grad = (transposed(out), transposed(out_grad)) if upper else (out, out_grad)
     inner = op.matmul(lower, grad, True)
-    mirrored = op.tril(inner) + _transposed(op.tril(inner, -1))
+    mirrored = op.tril(inner) + transposed(op.tril(inner, -1))
     half = op.triangular_solve(lower, mirrored, False, True)
-    return op.triangular_solve(lower, _transposed(half), False, True) * 0.5
+    return op.triangular_solve(lower, transposed(half), False, True) * 0.5
 
 
 @type_rule("det")
 def det_type(x: TensorMeta) -> TensorMeta:
-    _order(x.shape)
+    order_of(x.shape)
     return TensorMeta(x.shape[:-2], x.dtype)
 
 
 @kernel("det")
 def det(x: Array) -> Array:
-    return np.asarray(_checked(np.linalg.det, x, fault="not square"))
+    return np.asarray(checked(np.linalg.det, x, fault="not square"))
 
 
 @gradient("det", "x")
@@ -216,23 +196,72 @@ def cofactors(x: Array) -> Array:
     return result
 
 
+def _products_of_others(x: Array) -> Array:
+    """For each element, the product of the others along the last axis."""
+    before, after = np.ones_like(x), np.ones_like(x)
+    before[..., 1:], after[..., :-1] = x[..., :-1].cumprod(-1), x[..., :0:-1].cumprod(-1)[..., ::-1]
+    return before * after
+
+
 def _cofactors_without_division(x: Array) -> Array:
     """Cofactors multiply as their matrices do, and those of an SVD's factors are plain."""
     u, values, vh = np.linalg.svd(x)
-    others = np.where(np.eye(x.shape[-1], dtype=bool), 1, values[..., None, :]).prod(-1)
+    others = _products_of_others(values)
     return (det(u) * det(vh))[..., None, None] * ((u * others[..., None, :]) @ vh).conj()
 
 
 def cofactors_by_inverse(x: Value) -> Value:
     """For a format that lacks the op. It fails on a singular matrix."""
-    return op.unsqueeze(op.det(x), (-1, -1)) * _transposed(op.inverse(x))
+    return _times_det(x, op.inverse(x))
 
 
 @gradient("cofactors", "x")
-def cofactors_grad(x: Value, out: Value, out_grad: Value) -> Value:
-    inverted = _adjoint(op.inverse(x))
-    along = op.sum(out_grad * conj(out), (-2, -1), None, True)
-    return along * inverted - op.matmul(op.matmul(conj(out), out_grad, False, True), inverted)
+def cofactors_grad(x: Value, out_grad: Value) -> Value:
+    return op.cofactors_tangent(conj(x), out_grad)  # The Hessian of `det` is symmetric.
+
+
+@kernel("cofactors_tangent")
+def cofactors_tangent(x: Array, y: Array) -> Array:
+    """Between the factors of an SVD the matrix is diagonal, and its minors need no division."""
+    is_finite = np.isfinite(x).all((-2, -1), keepdims=True)
+    u, values, vh = np.linalg.svd(np.where(is_finite, x, 0))
+    is_diagonal = np.eye(x.shape[-1], dtype=bool)
+    minors = _products_of_others(np.where(is_diagonal, 1, values[..., None, :])) * ~is_diagonal
+    turned = u.conj().mT @ y @ vh.conj().mT
+    inner = is_diagonal * (minors @ turned.diagonal(0, -2, -1)[..., None]) - minors * turned.mT
+    result = (det(u) * det(vh))[..., None, None] * (u.conj() @ inner @ vh.conj())
+    return np.where(is_finite, result, np.nan)
+
+
+def cofactors_tangent_by_inverse(x: Value, y: Value) -> Value:
+    """For a format that lacks the op. It fails on a singular matrix."""
+    inverted = op.inverse(x)
+    step = op.matmul(inverted, y)
+    return _times_det(x, _trace(step) * inverted - op.matmul(step, inverted))
+
+
+def _trace(x: Value) -> Value:
+    return op.sum(kept(on_diagonal(x), x), (-2, -1), None, True)
+
+
+def _times_det(x: Value, matrices: Value) -> Value:
+    return op.unsqueeze(op.det(x), (-1, -1)) * transposed(matrices)
+
+
+@gradient("cofactors_tangent", "x")
+def cofactors_tangent_x_grad(x: Value, y: Value, out_grad: Value) -> Value:
+    """The third derivative of `det`, by Jacobi's formula. It refuses a singular matrix."""
+    inverted = op.inverse(conj(x))
+    a, b = op.matmul(inverted, conj(y)), op.matmul(inverted, out_grad)
+    both = op.matmul(a, b)
+    factor = both + op.matmul(b, a) - _trace(a) * b - _trace(b) * a
+    scale = _trace(a) * _trace(b) - _trace(both)
+    return _times_det(conj(x), scale * inverted + op.matmul(factor, inverted))
+
+
+@gradient("cofactors_tangent", "y")
+def cofactors_tangent_y_grad(x: Value, out_grad: Value) -> Value:
+    return cofactors_grad(x, out_grad)
 
 
 @type_rule("slogdet")
@@ -242,18 +271,20 @@ def slogdet_type(x: TensorMeta) -> TensorMeta:
 
 @kernel("slogdet")
 def slogdet(x: Array) -> Array:
-    return np.array(_checked(np.linalg.slogdet, x, fault="not square"))
+    return np.array(checked(np.linalg.slogdet, x, fault="not square"), x.dtype)
 
 
 @gradient("slogdet", "x")
-def slogdet_grad(x: Value, out_grad: Value) -> Value:
-    of_logarithm = op.slice(out_grad, (0,), (1,), (2,), (1,), (0,))
-    return op.unsqueeze(of_logarithm, (-1, -1)) * _transposed(op.inverse(x))
+def slogdet_grad(x: Value, out: Value, out_grad: Value) -> Value:
+    of_sign, factor = op.unstack(out_grad, 0, 2)
+    if x.dtype in dtypes.COMPLEXES:  # The sign then turns with the determinant.
+        factor = op.complex(op.real(factor), op.imag(of_sign * conj(op.unstack(out, 0, 2)[0])))
+    return op.unsqueeze(factor, (-1, -1)) * adjoint(op.inverse(x))
 
 
 @composite("matrix_power")
 def matrix_power(x: Value, n: int) -> Value:
-    _order(x.dims)
+    order_of(x.dims)
     if n == 0:
         return op.expand_as(op.eye(x.extent(-1), x.extent(-1), x.dtype), x)
     squares = [op.inverse(x) if n < 0 else op.assign(x)]
@@ -262,7 +293,7 @@ def matrix_power(x: Value, n: int) -> Value:
     return reduce(op.matmul, (square for bit, square in enumerate(squares) if abs(n) >> bit & 1))
 
 
-batch_by_leading_axis("inverse", "cholesky", "det", "cofactors")
+batch_by_leading_axis("inverse", "cholesky", "det", "cofactors", "cofactors_tangent")
 
 
 @batching("slogdet")

@@ -51,7 +51,7 @@
   output: Tensor(x_grad)
 
 - op: det
-  doc: The determinant of each matrix. A singular one has a first derivative, but no second.
+  doc: The determinant of each matrix. A singular one has two derivatives; the third is refused.
   args: (Tensor x)
   output: Tensor(out)
   dtypes: float32, float64, complex
@@ -75,11 +75,24 @@
   args: (Tensor x, Tensor out, Tensor out_grad)
   output: Tensor(x_grad)
 
+- op: cofactors_tangent
+  doc: The derivative of `cofactors` at `x` along `y`, which has the same shape.
+  args: (Tensor x, Tensor y)
+  output: Tensor(out)
+  dtypes: float32, float64, complex
+  traits: own
+  backward: cofactors_tangent_grad
+
+- backward_op: cofactors_tangent_grad
+  forward: cofactors_tangent (Tensor x, Tensor y) -> Tensor(out)
+  args: (Tensor x, Tensor y, Tensor out_grad)
+  output: Tensor(x_grad), Tensor(y_grad)
+
 - op: slogdet
   doc: The signs of the determinants, stacked on the logarithms of their magnitudes.
   args: (Tensor x)
   output: Tensor(out)
-  dtypes: float32, float64
+  dtypes: float32, float64, complex
   backward: slogdet_grad
 
 - backward_op: slogdet_grad

@@ -1,4 +1,4 @@
-"""The logarithm of the gamma function, and its derivative. Integers give float32.
+"""The logarithm of the gamma function, its derivative, and `sinc`. Integers give float32.
 
 `lgamma` takes Stirling's series from 8 on. Below, a recurrence moves the argument to within 1/2
 of 2, for a Taylor series; so the zeros at 1 and 2 are exact. `digamma` moves its argument up by
@@ -10,7 +10,7 @@ Terms cancel for x < 0, and in `digamma`: there it is below 16 eps of the larger
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -20,7 +20,7 @@ from .. import dtypes
 from ..dtypes import Array
 from ..generated import api as op
 from ..lib.network import equals, select
-from ..lib.numbers import floating, inexact
+from ..lib.numbers import floating, inexact, polynomial
 from ..lib.sizes import converted
 from ..meta import TensorMeta
 from ..registry import composite, gradient, lowering
@@ -66,17 +66,9 @@ def _taylor(terms: int) -> list[float]:
     return [1 - np.euler_gamma, *rest]
 
 
-def _polynomial(x: T, coefficients: Sequence[float]) -> T:
-    """By Horner's rule. The constant term comes first."""
-    total = x * coefficients[-1] + coefficients[-2]
-    for coefficient in reversed(coefficients[:-2]):
-        total = total * x + coefficient
-    return total
-
-
 def _half_wave(t: T, is_double: bool) -> T:
     """sin(pi t) / pi for |t| <= 1/2, by its Taylor series: `sin` of float64 is not compiled."""
-    return t * _polynomial(t * t, _SINE if is_double else _SINE[:7])
+    return t * polynomial(t * t, _SINE if is_double else _SINE[:7])
 
 
 def _log_gamma(x: T, f: _Functions[T], is_double: bool) -> T:
@@ -90,11 +82,11 @@ def _log_gamma(x: T, f: _Functions[T], is_double: bool) -> T:
         factors = f.where(nearest > step, factors * (offset + step), factors)
     is_small = size < _STIRLING_FROM
     log = f.log(f.where(is_small, factors, size))  # One logarithm serves both ranges.
-    near_two = offset * _polynomial(offset, _taylor(26 if is_double else 12))
+    near_two = offset * polynomial(offset, _taylor(26 if is_double else 12))
     small = near_two + f.where(nearest < 2, -log, log)
 
-    inverse = 1 / size
-    series = inverse * _polynomial(inverse * inverse, _STIRLING if is_double else _STIRLING[:3])
+    inverse: Any = 1 / size
+    series = inverse * polynomial(inverse * inverse, _STIRLING if is_double else _STIRLING[:3])
     large = (size - 0.5) * (log - 1) + (series + (math.log(2 * math.pi) - 1) / 2)
     positive = f.where(is_small, small, large)
 
@@ -136,7 +128,7 @@ def digamma(x: Value) -> Value:
     inverse = 1 / (z + _DIGAMMA_SHIFT)
     square = inverse * inverse
     terms = _STIRLING_SLOPE if is_double else _STIRLING_SLOPE[:3]
-    steps = inverse * 0.5 + square * _polynomial(square, terms)
+    steps = inverse * 0.5 + square * polynomial(square, terms)
     for step in reversed(range(_DIGAMMA_SHIFT)):
         steps = steps + 1 / (z + step)
     positive = op.log(z + _DIGAMMA_SHIFT) - steps
@@ -146,3 +138,19 @@ def digamma(x: Value) -> Value:
     sine = select(equals(offset, 0), math.nan, _half_wave(offset, is_double))
     reflected = positive - _half_wave(0.5 - op.abs(offset), is_double) / sine * math.pi
     return converted(op.where(is_reflected, reflected, positive), inexact(x.dtype))
+
+
+@composite("gammaln")
+def gammaln(x: Value) -> Value:
+    return op.lgamma(x)
+
+
+@composite("sinc")
+def sinc(x: Value) -> Value:
+    """Near 0 a Taylor series, for there the derivatives of the quotient cancel."""
+    is_double = x.dtype == dtypes.float64
+    wide = converted(x, x.dtype if is_double else dtypes.float32)
+    is_near = op.abs(wide) < 0.25
+    near, angle = select(is_near, wide, 0), select(is_near, 1, wide) * math.pi
+    series = polynomial(near * near, _SINE if is_double else _SINE[:7])
+    return converted(op.where(is_near, series, op.sin(angle) / angle), inexact(x.dtype))

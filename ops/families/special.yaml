@@ -25,3 +25,31 @@
   forward : digamma (Tensor x) -> Tensor(out)
   args : (Tensor x, Tensor out_grad)
   output : Tensor(x_grad)
+
+- op : gammaln
+  doc : Another name for `lgamma`.
+  args : (Tensor x)
+  output : Tensor(out)
+  inplace : (x -> out)
+  dtypes : int, float
+  traits : elementwise, expensive, public, total
+  backward : gammaln_grad
+
+- backward_op : gammaln_grad
+  forward : gammaln (Tensor x) -> Tensor(out)
+  args : (Tensor x, Tensor out_grad)
+  output : Tensor(x_grad)
+
+- op : sinc
+  doc : Gives `sin(pi * x) / (pi * x)`, and 1 at 0.
+  args : (Tensor x)
+  output : Tensor(out)
+  inplace : (x -> out)
+  dtypes : int, float
+  traits : elementwise, expensive, public, total, own
+  backward : sinc_grad
+
+- backward_op : sinc_grad
+  forward : sinc (Tensor x) -> Tensor(out)
+  args : (Tensor x, Tensor out_grad)
+  output : Tensor(x_grad)

@@ -703,6 +703,46 @@ def one_hot(x: Value, num_classes: Scalar) -> Value:
     """A new last axis, with 1 at each class and 0 elsewhere."""
     return apply("one_hot", x, num_classes)
 
+def qr(x: Value, mode: str = "reduced") -> tuple[Value, Value]:
+    """Factors each matrix into orthonormal columns and an upper triangle. In the mode `complete`, `q` is square; in the mode `r`, it is empty."""
+    return apply("qr", x, mode)
+
+def qr_grad(x: Value, q: Value, r: Value, q_grad: Value | None, r_grad: Value, mode: str) -> Value:
+    """The gradient of `qr`."""
+    return apply("qr_grad", x, q, r, q_grad, r_grad, mode)
+
+def lu(x: Value, pivot: bool = True) -> tuple[Value, Value, Value]:
+    """Both triangular factors of each matrix, in one. Row i was swapped with row `pivots[i]`, and `infos` is the first pivot that is 0, if any. Both count from 1."""
+    return apply("lu", x, pivot)
+
+def lu_grad(x: Value, out: Value, pivots: Value, out_grad: Value, pivot: bool) -> Value:
+    """The gradient of `lu`."""
+    return apply("lu_grad", x, out, pivots, out_grad, pivot)
+
+def lu_unpack(x: Value, y: Value, unpack_ludata: bool = True, unpack_pivots: bool = True) -> tuple[Value, Value, Value]:
+    """From the results of `lu`, the three matrices whose product is its input. Those that are not asked for are empty."""
+    return apply("lu_unpack", x, y, unpack_ludata, unpack_pivots)
+
+def lu_unpack_grad(x: Value, y: Value, l: Value, u: Value, pmat: Value, l_grad: Value, u_grad: Value, unpack_ludata: bool, unpack_pivots: bool) -> Value:
+    """The gradient of `lu_unpack`."""
+    return apply("lu_unpack_grad", x, y, l, u, pmat, l_grad, u_grad, unpack_ludata, unpack_pivots)
+
+def lu_solve(b: Value, lu: Value, pivots: Value, trans: str) -> Value:
+    """Solves `a @ out = b`, given the results of `lu` for `a`. With `trans` \"T\" it takes the transpose of `a`, and with \"C\" the adjoint."""
+    return apply("lu_solve", b, lu, pivots, trans)
+
+def lu_solve_grad(b: Value, lu: Value, pivots: Value, out: Value, out_grad: Value, trans: str) -> tuple[Value, Value]:
+    """The gradient of `lu_solve`."""
+    return apply("lu_solve_grad", b, lu, pivots, out, out_grad, trans)
+
+def cholesky_solve(x: Value, y: Value, upper: bool = False) -> Value:
+    """Solves `a @ out = x`, given the Cholesky factor `y` of `a`."""
+    return apply("cholesky_solve", x, y, upper)
+
+def cholesky_solve_grad(x: Value, y: Value, out: Value, out_grad: Value, upper: bool) -> tuple[Value, Value]:
+    """The gradient of `cholesky_solve`."""
+    return apply("cholesky_solve_grad", x, y, out, out_grad, upper)
+
 def abs_double_grad(x: Value, grad_x_grad: Value) -> Value:
     """The gradient of `abs_grad`."""
     return apply("abs_double_grad", x, grad_x_grad)
@@ -1283,6 +1323,34 @@ def roll_grad(x: Value, out_grad: Value, shifts: IntArray = (), axis: Sequence[i
     """The gradient of `roll`."""
     return apply("roll_grad", x, out_grad, shifts, axis)
 
+def pinv(x: Value, rcond: Value) -> Value:
+    """The pseudoinverse of each matrix. Singular values of up to `rcond` times the largest count as 0."""
+    return apply("pinv", x, rcond)
+
+def pinv_grad(x: Value, rcond: Value, out: Value, out_grad: Value) -> Value:
+    """The gradient of `pinv`."""
+    return apply("pinv_grad", x, rcond, out, out_grad)
+
+def lstsq(x: Value, y: Value, rcond: Scalar = 0.0, driver: str = "gels") -> tuple[Value, Value, Value, Value]:
+    """The shortest solution that brings `x @ solution` nearest to `y`. Every `driver` uses the SVD, and decides which of the other results are empty."""
+    return apply("lstsq", x, y, rcond, driver)
+
+def lstsq_grad(x: Value, y: Value, solution_grad: Value | None, residuals_grad: Value | None, singular_values_grad: Value | None, rcond: Scalar, driver: str) -> tuple[Value, Value]:
+    """The gradient of `lstsq`."""
+    return apply("lstsq_grad", x, y, solution_grad, residuals_grad, singular_values_grad, rcond, driver)
+
+def matrix_rank_atol_rtol(x: Value, atol: Value, rtol: Value | None = None, hermitian: bool = False) -> Value:
+    """How many singular values exceed both `atol`, and `rtol` times the largest. Without `rtol` and a positive `atol`, the bound is that of rounding."""
+    return apply("matrix_rank_atol_rtol", x, atol, rtol, hermitian)
+
+def matrix_rank_tol(x: Value, atol_tensor: Value, use_default_tol: bool = True, hermitian: bool = False) -> Value:
+    """How many singular values exceed a bound, or with `use_default_tol` that of rounding."""
+    return apply("matrix_rank_tol", x, atol_tensor, use_default_tol, hermitian)
+
+def matrix_rank(x: Value, tol: float, use_default_tol: bool = True, hermitian: bool = False) -> Value:
+    """As `matrix_rank_tol`, with a number for the bound."""
+    return apply("matrix_rank", x, tol, use_default_tol, hermitian)
+
 def matmul(x: Value, y: Value, transpose_x: bool = False, transpose_y: bool = False) -> Value:
     """The matrix product. Leading axes broadcast, and either side may be a vector."""
     return apply("matmul", x, y, transpose_x, transpose_y)
@@ -1322,6 +1390,14 @@ def addmm(input: Value, x: Value, y: Value, beta: float = 1.0, alpha: float = 1.
 def addmm_grad(input: Value, x: Value, y: Value, out_grad: Value, alpha: float = 1.0, beta: float = 1.0) -> tuple[Value, Value, Value]:
     """The gradient of `addmm`."""
     return apply("addmm_grad", input, x, y, out_grad, alpha, beta)
+
+def multi_dot(x: list[Value]) -> Value:
+    """The product of a chain of matrices, in a cheap order. The first and the last may be vectors."""
+    return apply("multi_dot", x)
+
+def multi_dot_grad(x: list[Value], out_grad: Value) -> list[Value]:
+    """The gradient of `multi_dot`."""
+    return apply("multi_dot_grad", x, out_grad)
 
 def einsum(x: list[Value], equation: str) -> tuple[Value, list[Value], list[Value]]:
     """A sum of products in Einstein's notation. `xshape` repeats the inputs; `inner_cache` is empty."""
@@ -2103,6 +2179,66 @@ def cummin_grad(x: Value, indices: Value, out_grad: Value, axis: int = -1, dtype
     """The gradient of `cummin`."""
     return apply("cummin_grad", x, indices, out_grad, axis, dtype)
 
+def i0(x: Value) -> Value:
+    """The modified Bessel function of the first kind and order 0."""
+    return apply("i0", x)
+
+def i0_grad(x: Value, out_grad: Value) -> Value:
+    """The gradient of `i0`."""
+    return apply("i0_grad", x, out_grad)
+
+def i0e(x: Value) -> Value:
+    """Gives `exp(-abs(x)) * i0(x)`, without overflow."""
+    return apply("i0e", x)
+
+def i0e_grad(x: Value, out: Value, out_grad: Value) -> Value:
+    """The gradient of `i0e`."""
+    return apply("i0e_grad", x, out, out_grad)
+
+def i1(x: Value) -> Value:
+    """The modified Bessel function of the first kind and order 1."""
+    return apply("i1", x)
+
+def i1_grad(x: Value, out: Value, out_grad: Value) -> Value:
+    """The gradient of `i1`."""
+    return apply("i1_grad", x, out, out_grad)
+
+def i1e(x: Value) -> Value:
+    """Gives `exp(-abs(x)) * i1(x)`, without overflow."""
+    return apply("i1e", x)
+
+def i1e_grad(x: Value, out: Value, out_grad: Value) -> Value:
+    """The gradient of `i1e`."""
+    return apply("i1e_grad", x, out, out_grad)
+
+def polygamma(x: Value, n: int) -> Value:
+    """The `n`th derivative of `digamma`."""
+    return apply("polygamma", x, n)
+
+def polygamma_grad(x: Value, out_grad: Value, n: int) -> Value:
+    """The gradient of `polygamma`."""
+    return apply("polygamma_grad", x, out_grad, n)
+
+def gammaincc(x: Value, y: Value) -> Value:
+    """The regularized upper incomplete gamma function, of order `x`, from `y` on. A gradient by `x` is refused."""
+    return apply("gammaincc", x, y)
+
+def gammaincc_grad(x: Value, y: Value, out_grad: Value) -> Value:
+    """The gradient of `gammaincc`."""
+    return apply("gammaincc_grad", x, y, out_grad)
+
+def gammainc(x: Value, y: Value) -> Value:
+    """The regularized lower incomplete gamma function, of order `x`, up to `y`. A gradient by `x` is refused."""
+    return apply("gammainc", x, y)
+
+def gammainc_grad(x: Value, y: Value, out_grad: Value) -> Value:
+    """The gradient of `gammainc`."""
+    return apply("gammainc_grad", x, y, out_grad)
+
+def nextafter(x: Value, y: Value) -> Value:
+    """The number next to `x` in the direction of `y`."""
+    return apply("nextafter", x, y)
+
 def argmax(x: Value, axis: Scalar, keepdims: bool = False, flatten: bool = False, dtype: DType | None = dtypes.int64) -> Value:
     """The first position of the largest element."""
     return apply("argmax", x, axis, keepdims, flatten, dtype)
@@ -2292,7 +2428,7 @@ def cholesky_grad(out: Value, out_grad: Value, upper: bool = False) -> Value:
     return apply("cholesky_grad", out, out_grad, upper)
 
 def det(x: Value) -> Value:
-    """The determinant of each matrix. A singular one has a first derivative, but no second."""
+    """The determinant of each matrix. A singular one has two derivatives; the third is refused."""
     return apply("det", x)
 
 def det_grad(x: Value, out: Value, out_grad: Value) -> Value:
@@ -2306,6 +2442,14 @@ def cofactors(x: Value) -> Value:
 def cofactors_grad(x: Value, out: Value, out_grad: Value) -> Value:
     """The gradient of `cofactors`."""
     return apply("cofactors_grad", x, out, out_grad)
+
+def cofactors_tangent(x: Value, y: Value) -> Value:
+    """The derivative of `cofactors` at `x` along `y`, which has the same shape."""
+    return apply("cofactors_tangent", x, y)
+
+def cofactors_tangent_grad(x: Value, y: Value, out_grad: Value) -> tuple[Value, Value]:
+    """The gradient of `cofactors_tangent`."""
+    return apply("cofactors_tangent_grad", x, y, out_grad)
 
 def slogdet(x: Value) -> Value:
     """The signs of the determinants, stacked on the logarithms of their magnitudes."""
@@ -2338,6 +2482,78 @@ def digamma(x: Value) -> Value:
 def digamma_grad(x: Value, out_grad: Value) -> Value:
     """The gradient of `digamma`."""
     return apply("digamma_grad", x, out_grad)
+
+def gammaln(x: Value) -> Value:
+    """Another name for `lgamma`."""
+    return apply("gammaln", x)
+
+def gammaln_grad(x: Value, out_grad: Value) -> Value:
+    """The gradient of `gammaln`."""
+    return apply("gammaln_grad", x, out_grad)
+
+def sinc(x: Value) -> Value:
+    """Gives `sin(pi * x) / (pi * x)`, and 1 at 0."""
+    return apply("sinc", x)
+
+def sinc_grad(x: Value, out_grad: Value) -> Value:
+    """The gradient of `sinc`."""
+    return apply("sinc_grad", x, out_grad)
+
+def eigh(x: Value, UPLO: str = "L") -> tuple[Value, Value]:
+    """The eigenvalues of each Hermitian matrix, ascending, and its eigenvectors as columns. Reads one triangle; the gradient is Hermitian."""
+    return apply("eigh", x, UPLO)
+
+def eigh_grad(out_w: Value, out_v: Value, out_w_grad: Value | None = None, out_v_grad: Value | None = None) -> Value:
+    """The gradient of `eigh`."""
+    return apply("eigh_grad", out_w, out_v, out_w_grad, out_v_grad)
+
+def eigvalsh(x: Value, uplo: str = "L", is_test: bool = False) -> tuple[Value, Value]:
+    """As `eigh`, with a gradient for the eigenvalues only, and no second one. `is_test` has no effect."""
+    return apply("eigvalsh", x, uplo, is_test)
+
+def eigvalsh_grad(eigenvectors: Value, eigenvalues_grad: Value, uplo: str, is_test: bool) -> Value:
+    """The gradient of `eigvalsh`."""
+    return apply("eigvalsh_grad", eigenvectors, eigenvalues_grad, uplo, is_test)
+
+def eig(x: Value) -> tuple[Value, Value]:
+    """The eigenvalues of each matrix, and its eigenvectors as columns of length 1. Both are complex."""
+    return apply("eig", x)
+
+def eig_grad(x: Value, out_w: Value, out_v: Value, out_w_grad: Value | None = None, out_v_grad: Value | None = None) -> Value:
+    """The gradient of `eig`."""
+    return apply("eig_grad", x, out_w, out_v, out_w_grad, out_v_grad)
+
+def eigvals(x: Value) -> Value:
+    """The eigenvalues of each matrix, as complex numbers."""
+    return apply("eigvals", x)
+
+def eigvals_grad(x: Value, out_grad: Value) -> Value:
+    """The gradient of `eigvals`."""
+    return apply("eigvals_grad", x, out_grad)
+
+def svd(x: Value, full_matrices: bool = False) -> tuple[Value, Value, Value]:
+    """Factors each matrix as `u @ diag(s) @ vh`, with `s` descending. With `full_matrices`, `u` and `vh` are square."""
+    return apply("svd", x, full_matrices)
+
+def svd_grad(x: Value, u: Value, vh: Value, s: Value, u_grad: Value | None, vh_grad: Value | None, s_grad: Value | None, full_matrices: bool) -> Value:
+    """The gradient of `svd`."""
+    return apply("svd_grad", x, u, vh, s, u_grad, vh_grad, s_grad, full_matrices)
+
+def svdvals(x: Value) -> Value:
+    """The singular values of each matrix, descending."""
+    return apply("svdvals", x)
+
+def svdvals_grad(x: Value, s_grad: Value) -> Value:
+    """The gradient of `svdvals`."""
+    return apply("svdvals_grad", x, s_grad)
+
+def matrix_exp(x: Value) -> Value:
+    """The exponential of each matrix."""
+    return apply("matrix_exp", x)
+
+def matrix_exp_grad(x: Value, out_grad: Value) -> Value:
+    """The gradient of `matrix_exp`."""
+    return apply("matrix_exp_grad", x, out_grad)
 
 def create_array(dtype: DType | None) -> Value:
     """An empty tensor array."""

@@ -1,6 +1,6 @@
 """Promotion, conversion, and the shared parts of elementwise ops."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
@@ -76,6 +76,14 @@ def conj(x: Value) -> Value:
 def kept(condition: Value, x: Value) -> Value:
     """`x` where the condition holds, and 0 elsewhere, even if `x` is not finite there."""
     return op.where(condition, x, op.full((), 0, x.dtype))
+
+
+def polynomial(x: Tensor, coefficients: Sequence[float]) -> Tensor:
+    """By Horner's rule. The constant term comes first."""
+    total = x * coefficients[-1] + coefficients[-2]
+    for coefficient in reversed(coefficients[:-2]):
+        total = total * x + coefficient
+    return total
 
 
 def broadcast_meta(dtype: DType, *inputs: TensorMeta) -> TensorMeta:

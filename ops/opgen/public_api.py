@@ -14,7 +14,10 @@ from .emit import Families, docstring, eager_args, parameter_name, signature, so
 
 _TENSOR_MODULES = (
     *("creation", "linalg", "logic", "manipulation", "math", "random", "reduction", "search"),
+    "special",
 )
+_METHOD_MODULES = ("covariance", "decompositions", "solving", "spectrogram")
+"""Their functions may be methods, but belong to `linalg` or `signal`, not to the root."""
 _FRAMEWORK_MODULES = ("device", "flags", "seeding")
 _IN_PLACE_MARKS = {"also_in_place": "", "also_in_place_retyping": ", keeps_type=False"}
 _NOTICE = "Written by `pir-opgen generate` from the op table and the definitions. Do not edit."
@@ -113,7 +116,8 @@ def public_modules(families: Families, frontend: Path) -> Iterator[tuple[Path, s
     yield tensor / "generated/in_place.py", _module("The functions' in-place forms.", *lines)
 
     functions += [_Public("generated.in_place", f"{each.name}_") for each in changed]
-    methods = _imports([each for each in functions if each.is_method], "..")
+    candidates = [*functions, *_defined_in(tensor, _METHOD_MODULES)]
+    methods = _imports([each for each in candidates if each.is_method], "..")
     lines = ["class Functions:", *(f"    {line}" for line in methods)]
     yield tensor / "generated/methods.py", _module("The functions that are methods too.", *lines)
 

@@ -55,6 +55,8 @@ def can_lower(definition: OpDef, target: Target) -> bool:
     name, traits = definition.name, definition.spec.traits
     if "sized_by_data" in traits and target.is_static:
         return False
+    if "lapack" in traits and "svd" not in target.overrides:
+        return False
     has_rule = name in target.overrides or name in ARRAY_RULES or definition.lowering is not None
     return has_rule or can_decompose(definition)
 

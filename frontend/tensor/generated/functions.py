@@ -163,6 +163,38 @@ def equal_all(x: Operand, y: Operand, name: Name = None) -> Tensor:
     """Whether the shapes and all elements are equal."""
     return _C_ops.equal_all(*promoted(x, y))
 
+def i0(x: Tensor, name: Name = None) -> Tensor:
+    """The modified Bessel function of the first kind and order 0."""
+    return _C_ops.i0(x)
+
+def i0e(x: Tensor, name: Name = None) -> Tensor:
+    """Gives `exp(-abs(x)) * i0(x)`, without overflow."""
+    return _C_ops.i0e(x)
+
+def i1(x: Tensor, name: Name = None) -> Tensor:
+    """The modified Bessel function of the first kind and order 1."""
+    return _C_ops.i1(x)
+
+def i1e(x: Tensor, name: Name = None) -> Tensor:
+    """Gives `exp(-abs(x)) * i1(x)`, without overflow."""
+    return _C_ops.i1e(x)
+
+def polygamma(x: Tensor, n: int, name: Name = None) -> Tensor:
+    """The `n`th derivative of `digamma`."""
+    return _C_ops.polygamma(x, n)
+
+def gammaincc(x: Operand, y: Operand, name: Name = None) -> Tensor:
+    """The regularized upper incomplete gamma function, of order `x`, from `y` on. A gradient by `x` is refused."""
+    return _C_ops.gammaincc(*promoted(x, y))
+
+def gammainc(x: Operand, y: Operand, name: Name = None) -> Tensor:
+    """The regularized lower incomplete gamma function, of order `x`, up to `y`. A gradient by `x` is refused."""
+    return _C_ops.gammainc(*promoted(x, y))
+
+def nextafter(x: Operand, y: Operand, name: Name = None) -> Tensor:
+    """The number next to `x` in the direction of `y`."""
+    return _C_ops.nextafter(*promoted(x, y))
+
 def inverse(x: Tensor, name: Name = None) -> Tensor:
     """The inverse of each matrix."""
     return _C_ops.inverse(x)
@@ -182,6 +214,14 @@ def lgamma(x: Tensor, name: Name = None) -> Tensor:
 def digamma(x: Tensor, name: Name = None) -> Tensor:
     """The derivative of `lgamma`. NaN at its poles, which are 0, -1, -2, ..."""
     return _C_ops.digamma(x)
+
+def gammaln(x: Tensor, name: Name = None) -> Tensor:
+    """Another name for `lgamma`."""
+    return _C_ops.gammaln(x)
+
+def sinc(x: Tensor, name: Name = None) -> Tensor:
+    """Gives `sin(pi * x) / (pi * x)`, and 1 at 0."""
+    return _C_ops.sinc(x)
 
 def abs(x: Tensor, name: Name = None) -> Tensor:
     """The magnitude."""

@@ -20,8 +20,14 @@ from ..generated.functions import logical_and
 from ..generated.functions import logical_or
 from ..generated.functions import logical_xor
 from ..generated.functions import logical_not
+from ..generated.functions import i0
+from ..generated.functions import polygamma
+from ..generated.functions import gammaincc
+from ..generated.functions import gammainc
 from ..generated.functions import lgamma
 from ..generated.functions import digamma
+from ..generated.functions import gammaln
+from ..generated.functions import sinc
 from ..generated.functions import abs
 from ..generated.functions import exp
 from ..generated.functions import expm1
@@ -73,6 +79,7 @@ from ..math import lerp
 from ..math import nan_to_num
 from ..reduction import cumsum
 from ..reduction import cumprod
+from ..special import multigammaln
 from ..in_place import changing
 
 sigmoid_ = changing(sigmoid)
@@ -92,8 +99,14 @@ logical_and_ = changing(logical_and)
 logical_or_ = changing(logical_or)
 logical_xor_ = changing(logical_xor)
 logical_not_ = changing(logical_not)
+i0_ = changing(i0)
+polygamma_ = changing(polygamma)
+gammaincc_ = changing(gammaincc)
+gammainc_ = changing(gammainc)
 lgamma_ = changing(lgamma)
 digamma_ = changing(digamma)
+gammaln_ = changing(gammaln)
+sinc_ = changing(sinc)
 abs_ = changing(abs)
 exp_ = changing(exp)
 expm1_ = changing(expm1)
@@ -145,3 +158,4 @@ lerp_ = changing(lerp)
 nan_to_num_ = changing(nan_to_num)
 cumsum_ = changing(cumsum)
 cumprod_ = changing(cumprod)
+multigammaln_ = changing(multigammaln)

@@ -41,11 +41,21 @@ class Functions:
     from ..generated.functions import isinf
     from ..generated.functions import isfinite
     from ..generated.functions import equal_all
+    from ..generated.functions import i0
+    from ..generated.functions import i0e
+    from ..generated.functions import i1
+    from ..generated.functions import i1e
+    from ..generated.functions import polygamma
+    from ..generated.functions import gammaincc
+    from ..generated.functions import gammainc
+    from ..generated.functions import nextafter
     from ..generated.functions import inverse
     from ..generated.functions import cholesky
     from ..generated.functions import matrix_power
     from ..generated.functions import lgamma
     from ..generated.functions import digamma
+    from ..generated.functions import gammaln
+    from ..generated.functions import sinc
     from ..generated.functions import abs
     from ..generated.functions import sign
     from ..generated.functions import exp
@@ -88,6 +98,8 @@ class Functions:
     from ..linalg import addmm
     from ..linalg import outer
     from ..linalg import cross
+    from ..linalg import matrix_transpose
+    from ..linalg import eigvalsh
     from ..linalg import trace
     from ..linalg import norm
     from ..linalg import dist
@@ -203,6 +215,7 @@ class Functions:
     from ..search import bucketize
     from ..search import unique
     from ..search import bincount
+    from ..special import multigammaln
     from ..generated.in_place import sigmoid_
     from ..generated.in_place import add_
     from ..generated.in_place import subtract_
@@ -220,8 +233,14 @@ class Functions:
     from ..generated.in_place import logical_or_
     from ..generated.in_place import logical_xor_
     from ..generated.in_place import logical_not_
+    from ..generated.in_place import i0_
+    from ..generated.in_place import polygamma_
+    from ..generated.in_place import gammaincc_
+    from ..generated.in_place import gammainc_
     from ..generated.in_place import lgamma_
     from ..generated.in_place import digamma_
+    from ..generated.in_place import gammaln_
+    from ..generated.in_place import sinc_
     from ..generated.in_place import abs_
     from ..generated.in_place import exp_
     from ..generated.in_place import expm1_
@@ -273,3 +292,24 @@ class Functions:
     from ..generated.in_place import nan_to_num_
     from ..generated.in_place import cumsum_
     from ..generated.in_place import cumprod_
+    from ..generated.in_place import multigammaln_
+    from ..covariance import cov
+    from ..covariance import corrcoef
+    from ..decompositions import eig
+    from ..decompositions import eigvals
+    from ..decompositions import qr
+    from ..decompositions import lu
+    from ..decompositions import lu_unpack
+    from ..decompositions import householder_product
+    from ..decompositions import ormqr
+    from ..decompositions import svd_lowrank
+    from ..decompositions import pca_lowrank
+    from ..solving import slogdet
+    from ..solving import solve
+    from ..solving import cholesky_solve
+    from ..solving import cholesky_inverse
+    from ..solving import pinv
+    from ..solving import lstsq
+    from ..solving import cond
+    from ..spectrogram import stft
+    from ..spectrogram import istft

@@ -6,7 +6,8 @@ from typing import Any
 from xdsl_pir.dialects import pd_op
 from xdsl_pir.dialects.types import is_tensor, meta_of, tensor_meta
 from xdsl_pir.ops import dtypes
-from xdsl_pir.ops.families.solving import cofactors_by_inverse
+from xdsl_pir.ops.families.solving import cofactors_by_inverse, cofactors_tangent_by_inverse
+from xdsl_pir.ops.generated import api
 from xdsl_pir.ops.inference import kernel_dtype
 from xdsl_pir.ops.lib.windows import paired_paddings
 from xdsl_pir.ops.registry import OpDef, all_ops
@@ -119,6 +120,8 @@ TARGET = Target(
         },
         **windows.OVERRIDES,
         "cofactors": lambda out, x: cofactors_by_inverse(x),
+        "cofactors_tangent": lambda out, x, y: cofactors_tangent_by_inverse(x, y),
+        "gammainc": lambda out, x, y: 1 - api.gammaincc(x, y),
     },
     # The other primitives give their attributes meanings that Paddle's kernels do not share.
     primitives=dict.fromkeys(

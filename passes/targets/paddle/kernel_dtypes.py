@@ -30,7 +30,8 @@ _NO_NARROW_INTEGERS = (
 )
 _NO_INTEGERS = (
     "acos acosh asin asinh atan atanh bmm channel_shuffle cos cosh digamma einsum erf isclose "
-    "lgamma mv pixel_shuffle pixel_unshuffle reciprocal rsqrt sin sinh sqrt tan tanh"
+    "gammaln i0 i0e i1 i1e lgamma mv pixel_shuffle pixel_unshuffle polygamma reciprocal rsqrt sin "
+    "sinh sqrt tan tanh"
 )
 _NO_BOOL = (
     "add_n amax amin argmax argmin channel_shuffle conj diag diag_embed eye fmax fmin "
@@ -41,7 +42,7 @@ _NO_BOOL = (
 _NO_COMPLEX = (
     "addmm allclose bmm channel_shuffle diag_embed equal_all index_add mv pixel_shuffle "
     "pixel_unshuffle put_along_axis repeat_interleave repeat_interleave_with_tensor_index rsqrt "
-    "scatter scatter_nd_add solve take_along_axis"
+    "scatter scatter_nd_add solve take_along_axis cholesky_solve multi_dot svdvals"
 )
 _LACKING = [
     (frozenset(names.split()), kinds)
