@@ -274,6 +274,14 @@ def fmod(x: Tensor, y: Tensor) -> Tensor:
     """The remainder of x / y that has the sign of x."""
     return call("fmod", x, y)
 
+def gcd(x: Tensor, y: Tensor) -> Tensor:
+    """The greatest common divisor, which is never negative."""
+    return call("gcd", x, y)
+
+def gcd_(x: Tensor, y: Tensor) -> Tensor:
+    """The greatest common divisor, which is never negative."""
+    return call_in_place("gcd", x, y)
+
 def flash_attn(q: Tensor, k: Tensor, v: Tensor, fixed_seed_offset: Tensor | None = None, attn_mask: Tensor | None = None, key: Tensor | None = None, dropout: float = 0.0, causal: bool = False, return_softmax: bool = False, is_test: bool = False, rng_name: str = "") -> tuple[Tensor, Tensor, Tensor, Tensor]:
     """Scaled dot-product attention, by sample, position, head and feature. `k` and `v` may have fewer heads. The mask is added to the scores."""
     return call("flash_attn", q, k, v, fixed_seed_offset, attn_mask, key, dropout, causal, return_softmax, is_test, rng_name)
@@ -521,6 +529,18 @@ def nms(x: Tensor, threshold: float = 1.0) -> Tensor:
 def matrix_nms(bboxes: Tensor, scores: Tensor, score_threshold: float, nms_top_k: int, keep_top_k: int, post_threshold: float = 0.0, use_gaussian: bool = False, gaussian_sigma: float = 2.0, background_label: int = 0, normalized: bool = True) -> tuple[Tensor, Tensor, Tensor]:
     """Lowers each box's score by its overlap with better ones of its class. Gives the best as `multiclass_nms3` does, highest first."""
     return call("matrix_nms", bboxes, scores, score_threshold, nms_top_k, keep_top_k, post_threshold, use_gaussian, gaussian_sigma, background_label, normalized)
+
+def poisson(x: Tensor) -> Tensor:
+    """Draws from Poisson distributions with the rates in `x`."""
+    return call("poisson", x, next_key())
+
+def standard_gamma(x: Tensor) -> Tensor:
+    """Draws from gamma distributions of scale 1 with the shapes in `x`."""
+    return call("standard_gamma", x, next_key())
+
+def binomial(count: Tensor, prob: Tensor) -> Tensor:
+    """Draws how many of `count` trials succeed, each with probability `prob`."""
+    return call("binomial", count, prob, next_key())
 
 def checked_index(x: Tensor, limit: Scalar, what: str) -> Tensor:
     """x as int64, once each element is found to be at least 0 and below `limit`. `what` names an element in the error."""
@@ -1989,3 +2009,15 @@ def round(x: Tensor, decimals: int = 0) -> Tensor:
 def round_(x: Tensor, decimals: int = 0) -> Tensor:
     """Rounds to the nearest, and a tie to the even neighbour."""
     return call_in_place("round", x, decimals)
+
+def as_strided(input: Tensor, dims: Sequence[int] = (), stride: Sequence[int] = (), offset: int = 0) -> Tensor:
+    """Reads the elements, in row-major order, at `offset` bytes plus each index times its stride."""
+    return call("as_strided", input, dims, stride, offset)
+
+def tensor_unfold(input: Tensor, axis: int, size: int, step: int) -> Tensor:
+    """Windows of `size` elements that start `step` apart along an axis. A new last axis runs through a window."""
+    return call("tensor_unfold", input, axis, size, step)
+
+def view_dtype(input: Tensor, dtype: DType | None) -> Tensor:
+    """The same bits as another dtype. The last axis makes up for a change of width."""
+    return call("view_dtype", input, dtype)

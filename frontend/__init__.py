@@ -4,8 +4,9 @@ Every `xdsl-opt` run imports this file, so each name is imported when it is firs
 """
 
 import importlib
-import importlib.util
+import sys as _sys
 import time as _time
+from importlib.machinery import PathFinder as _PathFinder
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -59,6 +60,12 @@ _HOMES = {
     "enable_static": "static.mode",
     "disable_static": "static.mode",
     "in_dynamic_mode": "static.mode",
+    **dict.fromkeys(("summary", "flops"), "nn.summaries"),
+    **dict.fromkeys(("autocast", "is_autocast_enabled", "get_autocast_dtype"), "amp"),
+    **dict.fromkeys(("get_autocast_cpu_dtype", "get_autocast_gpu_dtype"), "amp"),
+    **dict.fromkeys(("conv1d", "conv2d", "conv3d", "group_norm", "layer_norm"), "nn.functional"),
+    "adaptive_avg_pool1d": "nn.functional",
+    "batch": "io.samplers",
 }
 
 
@@ -72,11 +79,23 @@ def _find(name: str) -> Any:
     if name == "__version__":
         return importlib.import_module("importlib.metadata").version("xdsl-pir")
     if name.isidentifier() and not name.startswith("__"):
-        if importlib.util.find_spec(f"{__name__}.{name}") is not None:
+        path = f"{__name__}.{name}"
+        if _PathFinder.find_spec(path, globals()["__path__"]) or path in _load("_paths").HOMES:
             return _load(name)
         if not name.startswith("_") and name in vars(_load("_api")):
             return getattr(_load("_api"), name)
     raise _load("_lacking").lacking(__name__, name)
+
+
+class _LastFinder:
+    """Serves Paddle's paths for which there is no file, and explains any other failed import."""
+
+    @staticmethod
+    def find_spec(fullname: str, path: object = None, target: object = None) -> Any:
+        return _load("_lacking").spec_for(fullname) if fullname.startswith("xdsl_pir.") else None
+
+
+_sys.meta_path.append(_LastFinder)
 
 
 def __dir__() -> list[str]:

@@ -13,6 +13,7 @@ from .autograd import grad as grad
 from .autograd import is_grad_enabled as is_grad_enabled
 from .autograd import no_grad as no_grad
 from .autograd import set_grad_enabled as set_grad_enabled
+from .core.sizes import Size as Size
 from .core.tensor import Tensor as Tensor
 from .framework.checkpoints import load as load
 from .framework.checkpoints import save as save
@@ -20,5 +21,7 @@ from .framework.dtype import *
 from .nn.parameter import ParamAttr as ParamAttr
 from .nn.parameter import create_parameter as create_parameter
 from .tensor.printing import set_printoptions as set_printoptions
+
+newaxis = None
 
 _check_names_in(__name__)

@@ -62,13 +62,13 @@ ALIASES = {
     "recurse": "include_sublayers",
     "return_indices": "return_mask",
     "sections": "num_or_indices",
-    "size": "shape",
+    "size": "shape shape_or_dtype",
+    "dtype": "shape_or_dtype",
     "sizes": "shape",
     "source": "value",
     "start_dim": "start_axis",
     "steps": "num",
     "target": "label",
-    "tensor": "y",
     "tensors": "x inputs",
     "test_elements": "test_x",
     "to": "max",
@@ -81,6 +81,10 @@ ALIASES = {
 """Each keyword stands for the first of these that the function has, unless it has the keyword."""
 
 _ALIASED = frozenset(" ".join(ALIASES.values()).split())
+_UNLIKE_PYTORCH = frozenset(("max", "min", "sort", "split", "Unfold"))
+"""PyTorch's keywords would promise PyTorch's results, which are others. Paddle refuses them too."""
+_IMPLIED = {"median": {"mode": "min"}}
+"""The defaults that go with PyTorch's keywords."""
 _OF_RESULTS = {"out": None}
 _OF_NEW_TENSORS = {"device": None, "requires_grad": False, "pin_memory": False}
 _WRAPPED = "_follows_conventions"
@@ -100,14 +104,16 @@ def check_name(owner: str, name: object, parameter: str = "name") -> None:
 
 def renamed(owner: str, keywords: dict[str, Any], parameters: Container[str]) -> dict[str, Any]:
     """The keywords, with each alias replaced by the parameter that it stands for."""
-    found = {}
+    found, own_name = {}, owner.rpartition(".")[2]
     for keyword, value in keywords.items():
         meanings = (each for each in ALIASES.get(keyword, "").split() if each in parameters)
         parameter = keyword if keyword in parameters else next(meanings, keyword)
         if parameter != keyword and (parameter in keywords or parameter in found):
             raise TypeError(f"{owner}: {keyword} is another name of {parameter}; give only one")
+        if parameter != keyword and own_name in _UNLIKE_PYTORCH:
+            raise TypeError(f"{owner} is not PyTorch's, and takes {parameter}=, not {keyword}=")
         found[parameter] = value
-    return found
+    return found if found.keys() == keywords.keys() else _IMPLIED.get(own_name, {}) | found
 
 
 def into(out: Any, result: Any) -> Any:

@@ -1,20 +1,36 @@
-"""The error for a name or an option of Paddle's that this package does not have."""
+"""What happens when a name of Paddle's is not found: a look in its homes, and else our message."""
 
+import importlib
 import sys
-from collections.abc import Callable, Iterable
-from typing import NoReturn
+from collections.abc import Iterable
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from xdsl_pir.ops.errors import OpError, did_you_mean
 
+from ._out_of_scope import reason_for
+from ._paths import HOMES
+
+_COMPILER = ("ops", "dialects", "passes", "formats", "interpreter", "tools")
+
+
+def _explanation(owner: str, name: str, known: Iterable[str]) -> str:
+    path = owner.replace("xdsl_pir", "paddle", 1) if "xdsl_pir" in owner else f"paddle.{owner}"
+    if reason := reason_for(path, name):
+        return f"xdsl_pir lacks this name on purpose: {reason}"
+    public = [each for each in known if not each.startswith("_")]
+    return (
+        f"xdsl_pir has only a part of Paddle's API, and lacks this name{did_you_mean(name, public)}"
+    )
+
 
 def lacking(owner: str, name: str, known: Iterable[str] | None = None) -> AttributeError:
-    if name.startswith("_"):
-        return AttributeError(f"{owner} has no attribute {name!r}")
-    public = [each for each in known or dir(sys.modules[owner]) if not each.startswith("_")]
-    return AttributeError(
-        f"{owner} has no attribute {name!r}: xdsl_pir has only a part of Paddle's API, "
-        f"and lacks this name{did_you_mean(name, public)}"
-    )
+    """`owner` is a module's path, or with `known` a class's name."""
+    if name.startswith("_"):  # Python and its libraries probe for these all the time.
+        return AttributeError(f"{owner} has no attribute {name!r} in xdsl_pir")
+    known = dir(sys.modules[owner]) if known is None else known
+    return AttributeError(f"{owner} has no attribute {name!r}: {_explanation(owner, name, known)}")
 
 
 def refuse_options(owner: str, **is_asked_for: object) -> None:
@@ -24,11 +40,55 @@ def refuse_options(owner: str, **is_asked_for: object) -> None:
             raise OpError(f"{owner}: xdsl_pir lacks the option {option}; leave it at its default")
 
 
+class RefusesUnknownNames:
+    """Gives a class's objects the `__getattr__` that explains a missing name."""
+
+    __slots__ = ()
+
+    if not TYPE_CHECKING:  # Hidden, so that a type checker reports a name that does not exist.
+
+        def __getattr__(self, name: str) -> NoReturn:
+            if hasattr(type(self), name):  # A property failed, and its own error tells why.
+                object.__getattribute__(self, name)
+            raise lacking(type(self).__name__, name, () if name[0] == "_" else dir(self))
+
+
+def _look_elsewhere(module: str, name: str) -> Any:
+    if f"{module}.{name}" in HOMES:
+        return importlib.import_module(f"{module}.{name}")
+    for home in () if name.startswith("__") else HOMES.get(module, ()):
+        if name in (names := vars(importlib.import_module(home))):
+            return names[name]
+    raise lacking(module, name)
+
+
 def refuse_unknown_names(module: str) -> None:
-    """Give a module the `__getattr__` that explains a missing name."""
+    """Give a module, and those of Paddle's paths below it that are loaded, their `__getattr__`."""
+    below = (path for path in HOMES if path.startswith(f"{module}.") and path in sys.modules)
+    for path in (module, *below):
+        names = vars(sys.modules[path])
+        names["__getattr__"] = lambda name, path=path: _look_elsewhere(path, name)
+        names.setdefault("__path__", [])  # As a package, it has `import` ask `spec_for`.
 
-    def refuse(name: str) -> NoReturn:
-        raise lacking(module, name)
 
-    hook: Callable[[str], NoReturn] = refuse
-    vars(sys.modules[module])["__getattr__"] = hook
+class _Loader:
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        refuse_unknown_names(module.__name__)
+        home = importlib.import_module(HOMES[module.__name__][0])
+        vars(module)["__all__"] = [name for name in vars(home) if not name.startswith("_")]
+
+
+def spec_for(path: str) -> ModuleSpec | None:
+    """For an import from this package that has found neither a file nor a name."""
+    if path in HOMES:
+        return ModuleSpec(path, _Loader(), is_package=True)  # pyright: ignore[reportArgumentType]
+    owner, _, name = path.rpartition(".")
+    if path.split(".")[1] in _COMPILER or name.startswith("__"):
+        return None
+    cause = _explanation(owner, name, dir(sys.modules[owner]))
+    # With our path as its `name`, `from ... import` would put its own message in the place of this.
+    paddles = path.replace("xdsl_pir", "paddle", 1)
+    raise ModuleNotFoundError(f"cannot import {name!r} from {owner}: {cause}", name=paddles)

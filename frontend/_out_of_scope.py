@@ -7,6 +7,13 @@ _LEFT_OUT = {
         "paddle.linalg": "fp8_fp8_half_gemm_fused",
         "paddle.Tensor": "cuda pin_memory",
     },
+    "all draws come from one generator, which `seed` sets": {"paddle": "Generator"},
+    "it does not stand in for PyTorch": {"paddle": "enable_compat disable_compat use_compat_guard"},
+    "its tensors hold numbers, in numpy's memory": {
+        "paddle": "MmapStorage pstring raw",
+        "paddle.Tensor": """block get_map_tensor get_selected_rows grad_ offset reconstruct_from_
+            rows set_string_list set_tensor set_vocab type""",
+    },
     "it runs in one process, with no collectives": {
         "paddle": "DataParallel",
         "paddle.Tensor": "num_shard placements process_mesh",

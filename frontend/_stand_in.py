@@ -14,17 +14,6 @@ from . import version
 _OURS, _THEIRS = "xdsl_pir", "paddle"
 
 
-def _ours(name: str) -> ModuleType:
-    ours = _OURS + name.removeprefix(_THEIRS)
-    try:
-        return importlib.import_module(ours)
-    except ModuleNotFoundError as error:
-        if error.name != ours:
-            raise
-        message = f"xdsl_pir stands in for Paddle, and lacks the module {name!r}"
-        raise ModuleNotFoundError(message, name=name) from None
-
-
 class _Alias(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     """Each `paddle.X` is the very module `xdsl_pir.X`, so that no class is defined twice."""
 
@@ -35,7 +24,9 @@ class _Alias(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         return importlib.util.spec_from_loader(fullname, self) if is_paddle else None
 
     def exec_module(self, module: ModuleType) -> None:
-        sys.modules[module.__name__] = _ours(module.__name__)
+        sys.modules[module.__name__] = importlib.import_module(
+            _OURS + module.__name__.removeprefix(_THEIRS)
+        )
 
 
 def stand_in_for_paddle() -> None:

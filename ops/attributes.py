@@ -52,8 +52,9 @@ def _coerce(type_: str, value: Any) -> Any:
             raise TypeError
         return bool(value)
     if type_.startswith("Scalar"):
-        too_wide = isinstance(value, int) and value not in _INT64_RANGE
-        return float(value) if too_wide else _of_type(value, int | float | complex)
+        if isinstance(value, int) and not isinstance(value, bool):
+            return int(value) if int(value) in _INT64_RANGE else float(value)
+        return _of_type(value, int | float | complex)
     return _of_type(value, str)
 
 

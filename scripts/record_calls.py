@@ -16,9 +16,12 @@ os.environ["CALLS_PACKAGE"] = "paddle"
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 warnings.simplefilter("ignore")
 
-from calls import areas  # noqa: E402
+from calls import areas, paddle  # noqa: E402
 from calls._rows import RECORDED, rows_of  # noqa: E402
 from calls._running import Run  # noqa: E402
+
+# Paddle converts through an array of one element, which numpy has refused since 2.4.
+paddle.Tensor.__int__ = lambda tensor: int(tensor.item())
 
 MODULES = """Tensor nn nn.functional nn.initializer nn.utils autograd jit linalg fft signal static
     static.nn optimizer optimizer.lr io amp metric vision.ops onnx"""

@@ -896,6 +896,15 @@ class FmodOp(TableOp):
     if TYPE_CHECKING:
         def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
 
+class GcdOp(TableOp):
+    """The greatest common divisor, which is never negative."""
+    name = "pd_op.gcd"
+    x = operand(0)
+    y = operand(1)
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, y: Value, *, result_types: Types = None) -> None: ...
+
 class FlashAttnOp(TableOp):
     """Scaled dot-product attention, by sample, position, head and feature. `k` and `v` may have fewer heads. The mask is added to the scores."""
     name = "pd_op.flash_attn"
@@ -1867,6 +1876,34 @@ class MatrixNmsOp(TableOp):
     roisnum = result(2)
     if TYPE_CHECKING:
         def __init__(self, bboxes: Value, scores: Value, score_threshold: float, nms_top_k: int, keep_top_k: int, post_threshold: float = 0.0, use_gaussian: bool = False, gaussian_sigma: float = 2.0, background_label: int = 0, normalized: bool = True, *, result_types: Types = None) -> None: ...
+
+class PoissonOp(TableOp):
+    """Draws from Poisson distributions with the rates in `x`."""
+    name = "pd_op.poisson"
+    x = operand(0)
+    key = operand(1)
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, key: Value, *, result_types: Types = None) -> None: ...
+
+class StandardGammaOp(TableOp):
+    """Draws from gamma distributions of scale 1 with the shapes in `x`."""
+    name = "pd_op.standard_gamma"
+    x = operand(0)
+    key = operand(1)
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, x: Value, key: Value, *, result_types: Types = None) -> None: ...
+
+class BinomialOp(TableOp):
+    """Draws how many of `count` trials succeed, each with probability `prob`."""
+    name = "pd_op.binomial"
+    count = operand(0)
+    prob = operand(1)
+    key = operand(2)
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, count: Value, prob: Value, key: Value, *, result_types: Types = None) -> None: ...
 
 class CheckedIndexOp(TableOp):
     """x as int64, once each element is found to be at least 0 and below `limit`. `what` names an element in the error."""
@@ -8425,6 +8462,61 @@ class RoundGradOp(TableOp):
     if TYPE_CHECKING:
         def __init__(self, out_grad: Value, *, result_types: Types = None) -> None: ...
 
+class AsStridedOp(TableOp):
+    """Reads the elements, in row-major order, at `offset` bytes plus each index times its stride."""
+    name = "pd_op.as_strided"
+    input = operand(0)
+    dims = attribute("dims")
+    stride = attribute("stride")
+    offset = attribute("offset")
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, dims: Sequence[int] = (), stride: Sequence[int] = (), offset: int = 0, *, result_types: Types = None) -> None: ...
+
+class AsStridedGradOp(TableOp):
+    """The gradient of `as_strided`."""
+    name = "pd_op.as_strided_grad"
+    input = operand(0)
+    out_grad = operand(1)
+    dims = attribute("dims")
+    stride = attribute("stride")
+    offset = attribute("offset")
+    input_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, out_grad: Value, dims: Sequence[int] = (), stride: Sequence[int] = (), offset: int = 0, *, result_types: Types = None) -> None: ...
+
+class TensorUnfoldOp(TableOp):
+    """Windows of `size` elements that start `step` apart along an axis. A new last axis runs through a window."""
+    name = "pd_op.tensor_unfold"
+    input = operand(0)
+    axis = attribute("axis")
+    size = attribute("size")
+    step = attribute("step")
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, axis: int, size: int, step: int, *, result_types: Types = None) -> None: ...
+
+class TensorUnfoldGradOp(TableOp):
+    """The gradient of `tensor_unfold`."""
+    name = "pd_op.tensor_unfold_grad"
+    input = operand(0)
+    out_grad = operand(1)
+    axis = attribute("axis")
+    size = attribute("size")
+    step = attribute("step")
+    input_grad = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, out_grad: Value, axis: int, size: int, step: int, *, result_types: Types = None) -> None: ...
+
+class ViewDtypeOp(TableOp):
+    """The same bits as another dtype. The last axis makes up for a change of width."""
+    name = "pd_op.view_dtype"
+    input = operand(0)
+    dtype = attribute("dtype")
+    out = result(0)
+    if TYPE_CHECKING:
+        def __init__(self, input: Value, dtype: DType | None, *, result_types: Types = None) -> None: ...
+
 OPS: tuple[type[TableOp], ...] = (
     ReluOp,
     ReluGradOp,
@@ -8515,6 +8607,7 @@ OPS: tuple[type[TableOp], ...] = (
     AddNOp,
     AddNGradOp,
     FmodOp,
+    GcdOp,
     FlashAttnOp,
     FlashAttnGradOp,
     AssignOp,
@@ -8595,6 +8688,9 @@ OPS: tuple[type[TableOp], ...] = (
     MulticlassNms3Op,
     NmsOp,
     MatrixNmsOp,
+    PoissonOp,
+    StandardGammaOp,
+    BinomialOp,
     CheckedIndexOp,
     EmbeddingOp,
     EmbeddingGradOp,
@@ -9154,4 +9250,9 @@ OPS: tuple[type[TableOp], ...] = (
     TruncGradOp,
     RoundOp,
     RoundGradOp,
+    AsStridedOp,
+    AsStridedGradOp,
+    TensorUnfoldOp,
+    TensorUnfoldGradOp,
+    ViewDtypeOp,
 )

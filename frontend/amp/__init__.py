@@ -1,10 +1,29 @@
 """Mixed precision."""
 
 from .._lacking import refuse_unknown_names
-from .casting import auto_cast, decorate
+from .casting import (
+    auto_cast,
+    autocast,
+    decorate,
+    get_autocast_cpu_dtype,
+    get_autocast_dtype,
+    get_autocast_gpu_dtype,
+    is_autocast_enabled,
+)
 from .scaling import GradScaler
 
-__all__ = ["GradScaler", "auto_cast", "decorate", "is_bfloat16_supported", "is_float16_supported"]
+__all__ = [
+    "GradScaler",
+    "auto_cast",
+    "autocast",
+    "decorate",
+    "get_autocast_cpu_dtype",
+    "get_autocast_dtype",
+    "get_autocast_gpu_dtype",
+    "is_autocast_enabled",
+    "is_bfloat16_supported",
+    "is_float16_supported",
+]
 
 refuse_unknown_names(__name__)
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from xdsl_pir.ops import dtypes
@@ -13,8 +14,9 @@ from xdsl_pir.ops.errors import OpError
 from xdsl_pir.ops.lib.numbers import HALVES
 from xdsl_pir.ops.registry import OpDef
 
+from .._lacking import refuse_options
 from ..core import nest
-from ..core.state import modes
+from ..core.state import modes, state
 from ..core.tensor import Tensor
 from ..framework.dtype import as_dtype
 from ..nn.layers.normalization import _Norm
@@ -86,20 +88,66 @@ def auto_cast(
         yield
 
 
+def _in_dtype(dtype: DType, state_dict: dict[str, Tensor]) -> None:
+    with modes(grad_enabled=False, autocast=None):
+        for key, weight in state_dict.items():
+            if weight.dtype in dtypes.FLOATS and weight.dtype != dtype:
+                state_dict[key] = converted(weight, dtype)
+                state_dict[key].name = weight.name
+
+
+def autocast(
+    device_type: str | None,
+    dtype: str = "float16",
+    enabled: bool = True,
+    cache_enabled: bool = True,
+) -> AbstractContextManager[None]:
+    """`auto_cast` with PyTorch's parameters. It applies whichever device is named."""
+    return auto_cast(enabled, dtype=dtype)
+
+
+def is_autocast_enabled(device_type: str | None = None) -> bool:
+    """Whether `auto_cast` is in force."""
+    return state.autocast is not None
+
+
+def get_autocast_dtype(device_type: str | None = None) -> str:
+    """The dtype of the `auto_cast` in force, or else its default."""
+    return state.autocast.half.name if isinstance(state.autocast, _Casts) else "float16"
+
+
+get_autocast_cpu_dtype = get_autocast_gpu_dtype = get_autocast_dtype
+
+
 def decorate(
     models: Any,
     optimizers: Any = None,
     level: str = "O1",
     dtype: str = "float16",
     master_weight: bool | None = None,
+    save_dtype: str | None = None,
+    master_grad: bool = False,
+    excluded_layers: Any = None,
 ) -> Any:
-    """At O2, convert the parameters to `dtype`, except those of normalization layers."""
+    """At O2, convert the parameters to `dtype`, except those of normalization layers.
+
+    `excluded_layers`, which are layers or their classes, stay too. `state_dict` gives floats in
+    `save_dtype`.
+    """
     half = _checked(level, dtype)
+    refuse_options("decorate", master_grad=master_grad)
+    excluded = [] if excluded_layers is None else nest.as_list(excluded_layers)
+    kinds = tuple(each for each in excluded if isinstance(each, type))
     if level.upper() == "O2":
         for model in nest.as_list(models):
-            for layer in model.sublayers(include_self=True):
-                if not isinstance(layer, _Norm):
+            layers = model.sublayers(include_self=True)
+            roots = [layer for layer in layers if isinstance(layer, kinds) or layer in excluded]
+            kept = [layer for root in roots for layer in root.sublayers(include_self=True)]
+            for layer in layers:
+                if not isinstance(layer, _Norm) and layer not in kept:
                     layer._convert_own(half)
+            if save_dtype is not None:
+                model.register_state_dict_hook(partial(_in_dtype, as_dtype(save_dtype)))
         for optimizer in nest.leaves(optimizers, Optimizer):
             optimizer._multi_precision = master_weight is not False
     return models if optimizers is None else (models, optimizers)

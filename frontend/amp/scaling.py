@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import OpError
 
+from .._lacking import RefusesUnknownNames
 from ..core.engine import has_had_backward
 from ..core.state import modes, refuse_if_recording
 from ..core.tensor import Tensor, wrap
@@ -21,7 +22,18 @@ def _wide(x: Tensor) -> Tensor:
     return converted(x, common_dtype(x.dtype, dtypes.float32))
 
 
-class GradScaler:
+def _getter(key: str) -> Callable[[GradScaler], Any]:
+    return lambda self: self._state[key]
+
+
+def _setter(key: str) -> Callable[..., None]:
+    def set_option(self: GradScaler, *value: Any, **named: Any) -> None:
+        (self._state[key],) = (*value, *named.values())
+
+    return set_option
+
+
+class GradScaler(RefusesUnknownNames):
     """A step whose gradients are not finite is skipped, and the scale adapts."""
 
     def __init__(
@@ -35,6 +47,7 @@ class GradScaler:
         use_dynamic_loss_scaling: bool = True,
     ) -> None:
         self._enable, self._scale = enable, wrap(np.array(init_loss_scaling, np.float32))
+        self._init_loss_scaling = init_loss_scaling
         self._state: dict[str, Any] = {
             "incr_ratio": incr_ratio,
             "decr_ratio": decr_ratio,
@@ -49,6 +62,23 @@ class GradScaler:
 
     def is_enable(self) -> bool:
         return self._enable
+
+    def get_init_loss_scaling(self) -> float:
+        return self._init_loss_scaling
+
+    def set_init_loss_scaling(self, new_init_loss_scaling: float) -> None:
+        self._init_loss_scaling = new_init_loss_scaling
+        self._scale.set_value(new_init_loss_scaling)
+
+    is_use_dynamic_loss_scaling = _getter("use_dynamic_loss_scaling")
+    get_incr_ratio = _getter("incr_ratio")
+    set_incr_ratio = _setter("incr_ratio")
+    get_decr_ratio = _getter("decr_ratio")
+    set_decr_ratio = _setter("decr_ratio")
+    get_incr_every_n_steps = _getter("incr_every_n_steps")
+    set_incr_every_n_steps = _setter("incr_every_n_steps")
+    get_decr_every_n_nan_or_inf = _getter("decr_every_n_nan_or_inf")
+    set_decr_every_n_nan_or_inf = _setter("decr_every_n_nan_or_inf")
 
     def scale(self, var: Tensor) -> Tensor:
         if not self._enable:

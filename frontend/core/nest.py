@@ -7,6 +7,8 @@ import dataclasses
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
+from .sizes import Size
+
 _Leaf = TypeVar("_Leaf")
 
 
@@ -24,6 +26,11 @@ def children(value: object) -> dict[Any, Any] | None:
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
         return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
     return None
+
+
+def are_alike(a: object, b: object) -> bool:
+    """Whether two containers are of one type. A shape counts as the list that it is."""
+    return type(a) is type(b) or {type(a), type(b)} == {list, Size}
 
 
 def rebuilt(container: Any, items: dict[Any, Any]) -> Any:

@@ -10,6 +10,7 @@ from xdsl_pir.ops.errors import PirError
 from xdsl_pir.ops.meta import TensorMeta
 
 from .names import unique_name
+from .sizes import Size
 from .state import state
 
 if TYPE_CHECKING:
@@ -31,6 +32,8 @@ class Storage:
 
 
 class Tensor(Methods):
+    """An array of numbers that records what is computed from it, for the gradient."""
+
     __slots__ = (
         "__dict__",
         "__weakref__",
@@ -67,11 +70,11 @@ class Tensor(Methods):
         return TensorMeta(data.shape, data.dtype)
 
     @property
-    def shape(self) -> list[int]:
+    def shape(self) -> Size:
         """Under `to_static`, a dimension that is only known at run time is a 0-D tensor."""
         if self._data is not None:
-            return list(self._data.shape)
-        return state.recorder.shape(self) if state.recorder else list(self._meta.shape)
+            return Size(self._data.shape)
+        return Size(state.recorder.shape(self) if state.recorder else self._meta.shape)
 
     @property
     def ndim(self) -> int:

@@ -11,6 +11,7 @@ from xdsl_pir.formats.files import PathLike, explaining, read_whole, write_atomi
 from xdsl_pir.ops.errors import OpError, PirError
 
 from ..core import nest
+from ..core.sizes import Count
 from ..core.state import refuse_if_recording
 from ..core.tensor import Tensor, wrap
 
@@ -34,7 +35,7 @@ def save(obj: Any, path: PathLike | BinaryIO, protocol: int = 4) -> None:
     if protocol not in (2, 3, 4):
         raise OpError(f"the protocol must be 2, 3 or 4, not {protocol!r}")
     try:
-        _write(nest.map_leaves(obj, Tensor, _stored), path, protocol)
+        _write(nest.map_leaves(nest.map_leaves(obj, Count, int), Tensor, _stored), path, protocol)
     except RecursionError:
         raise PirError("cannot save containers that hold themselves, or nest so deeply") from None
 

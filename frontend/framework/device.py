@@ -6,6 +6,8 @@ from xdsl_pir.ops.errors import OpError
 
 
 class CPUPlace:
+    """The one place that there is."""
+
     def __repr__(self) -> str:
         return "Place(cpu)"
 
@@ -22,17 +24,36 @@ class CPUPlace:
         return False
 
 
+class Device(str):
+    """A device by its name, which can only be the CPU's."""
+
+    type = "cpu"
+    index = None  # pyright: ignore[reportAssignmentType]
+
+    def __new__(cls, type: "PlaceLike" = "cpu", index: int | None = None) -> "Device":
+        set_device(type)
+        return super().__new__(cls, "cpu")
+
+
 PlaceLike: TypeAlias = CPUPlace | str | None
 
 
 def set_device(device: PlaceLike) -> CPUPlace:
-    if device not in (None, "cpu", CPUPlace()):
+    if device not in (None, "cpu", "cpu:0", CPUPlace()):
         raise OpError(f"xdsl_pir runs on the CPU only, not on {device!r}")
     return CPUPlace()
 
 
 def get_device() -> str:
     return "cpu"
+
+
+def get_default_device() -> Device:
+    """The CPU."""
+    return Device()
+
+
+set_default_device = set_device
 
 
 def is_compiled_with_cuda() -> bool:

@@ -39,6 +39,7 @@ def _is_on(value: object) -> bool:
 
 
 def set_flags(flags: Mapping[str, Any]) -> None:
+    """Sets flags by name."""
     _current(flags)
     if not _is_on(flags.get(_PIR, True)):
         raise OpError(f"xdsl_pir cannot turn off {_PIR}: it reads the old IR, but writes only PIR")
@@ -47,6 +48,7 @@ def set_flags(flags: Mapping[str, Any]) -> None:
 
 
 def get_flags(flags: str | Iterable[str]) -> dict[str, Any]:
+    """The values of these flags."""
     return _current([flags] if isinstance(flags, str) else list(flags))
 
 

@@ -11,11 +11,16 @@ _OUTSIDE = "call it outside the compiled function"
 
 
 def seed(seed: int) -> None:
+    """Sets the state from which all random ops draw."""
     refuse_if_compiling("seed()", _OUTSIDE)
     _set_state(operator.index(seed) % 2**63)
 
 
+manual_seed = seed
+
+
 def get_rng_state(device: str | None = None) -> list[int]:
+    """The state from which all random ops draw, for `set_rng_state`."""
     refuse_if_compiling("get_rng_state()", _OUTSIDE)
     return [int(generator.STATE._data)]
 

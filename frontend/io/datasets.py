@@ -5,16 +5,21 @@ from __future__ import annotations
 import math
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
+from types import GenericAlias
 from typing import Any
 
 from xdsl_pir.ops.errors import OpError
 
+from .._lacking import RefusesUnknownNames, refuse_options
+from ..core import nest
 from ..tensor.random import randperm
 
 
-class Dataset:
+class Dataset(RefusesUnknownNames):
     """Subclass it, with `__getitem__` and `__len__`."""
+
+    __class_getitem__ = classmethod(GenericAlias)
 
     def __getitem__(self, idx: int) -> Any:
         raise NotImplementedError(f"{type(self).__name__} must define __getitem__")
@@ -23,8 +28,14 @@ class Dataset:
         raise NotImplementedError(f"{type(self).__name__} must define __len__")
 
 
-class IterableDataset:
+class IterableDataset(Dataset):
     """Subclass it, with `__iter__`."""
+
+    def __len__(self) -> int:
+        raise TypeError(f"{type(self).__name__} has no length")
+
+    def __bool__(self) -> bool:
+        return True
 
     def __iter__(self) -> Iterator[Any]:
         raise NotImplementedError(f"{type(self).__name__} must define __iter__")
@@ -46,6 +57,8 @@ class TensorDataset(Dataset):
 
 
 class Subset(Dataset):
+    """The samples of a data set at these indices."""
+
     def __init__(self, dataset: Any, indices: Sequence[int]) -> None:
         self.dataset, self.indices = dataset, indices
 
@@ -56,8 +69,9 @@ class Subset(Dataset):
         return len(self.indices)
 
 
-def random_split(dataset: Any, lengths: Sequence[float]) -> list[Subset]:
+def random_split(dataset: Any, lengths: Sequence[float], generator: None = None) -> list[Subset]:
     """`lengths` add up to the data set's, or are shares that add up to 1."""
+    refuse_options("random_split", generator=generator is not None)
     total = len(dataset)
     if math.isclose(sum(lengths), 1):
         lengths = [math.floor(share * total) for share in lengths]
@@ -68,7 +82,34 @@ def random_split(dataset: Any, lengths: Sequence[float]) -> list[Subset]:
     return [Subset(dataset, order[start:end]) for start, end in pairwise([0, *accumulate(lengths)])]
 
 
+class ChainDataset(IterableDataset):
+    """The samples of several streams, one stream after the other."""
+
+    def __init__(self, datasets: Iterable[Any]) -> None:
+        self.datasets = list(datasets)
+
+    def __iter__(self) -> Iterator[Any]:
+        return chain.from_iterable(self.datasets)
+
+
+class ComposeDataset(Dataset):
+    """A sample has the fields of each data set's sample at its index."""
+
+    def __init__(self, datasets: Iterable[Any]) -> None:
+        self.datasets = list(datasets)
+        if len(lengths := set(map(len, self.datasets))) != 1:
+            raise OpError(f"the data sets must have one length, not {sorted(lengths)}")
+
+    def __getitem__(self, idx: int) -> tuple[Any, ...]:
+        return tuple(field for each in self.datasets for field in nest.as_list(each[idx]))
+
+    def __len__(self) -> int:
+        return len(self.datasets[0])
+
+
 class ConcatDataset(Dataset):
+    """The samples of several data sets, one set after the other."""
+
     def __init__(self, datasets: Iterable[Any]) -> None:
         self.datasets = list(datasets)
         self.cumulative_sizes = list(accumulate(map(len, self.datasets)))

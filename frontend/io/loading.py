@@ -1,97 +1,24 @@
-"""Samplers, and the loader that puts samples together into batches."""
+"""The loader, which puts samples together into batches."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import repeat, takewhile
 from typing import Any
 
 import numpy as np
 
 from xdsl_pir.ops.errors import OpError
 
+from .._lacking import RefusesUnknownNames
 from ..core import nest
 from ..core.tensor import Tensor
+from ..static.mode import in_dynamic_mode
 from ..tensor.creation import to_tensor
-from ..tensor.manipulation import stack
-from ..tensor.random import randint, randperm
+from ..tensor.joining import stack
 from .datasets import IterableDataset
-
-
-class Sampler:
-    """Subclass it, with an `__iter__` that gives indices."""
-
-    def __init__(self, data_source: Any = None) -> None:
-        self.data_source = data_source
-
-    def __iter__(self) -> Iterator[Any]:
-        raise NotImplementedError(f"{type(self).__name__} must define __iter__")
-
-    def __len__(self) -> int:
-        return len(self.data_source)
-
-
-class SequenceSampler(Sampler):
-    def __iter__(self) -> Iterator[int]:
-        return iter(range(len(self)))
-
-
-class RandomSampler(Sampler):
-    def __init__(
-        self, data_source: Any, replacement: bool = False, num_samples: int | None = None
-    ) -> None:
-        super().__init__(data_source)
-        self.replacement, self._num_samples = replacement, num_samples
-
-    def __len__(self) -> int:
-        return len(self.data_source) if self._num_samples is None else self._num_samples
-
-    def __iter__(self) -> Iterator[int]:
-        total = len(self.data_source)
-        drawn = randint(0, total, [len(self)]) if self.replacement else randperm(total)
-        return iter(drawn.tolist()[: len(self)])
-
-
-def _batches(items: Iterable[Any], size: int, drop_last: bool) -> Iterator[list[Any]]:
-    pending = iter(items)
-    while (batch := list(islice(pending, size))) and not (drop_last and len(batch) < size):
-        yield batch
-
-
-class BatchSampler(Sampler):
-    def __init__(
-        self,
-        dataset: Any = None,
-        sampler: Any = None,
-        shuffle: bool = False,
-        batch_size: int = 1,
-        drop_last: bool = False,
-    ) -> None:
-        if (dataset is None) == (sampler is None) or batch_size < 1:
-            raise OpError("a BatchSampler takes a dataset or a sampler, and a batch_size from 1 up")
-        usual = RandomSampler if shuffle else SequenceSampler
-        self.sampler = usual(dataset) if sampler is None else sampler
-        self.batch_size, self.drop_last = batch_size, drop_last
-
-    def __iter__(self) -> Iterator[list[int]]:
-        return _batches(self.sampler, self.batch_size, self.drop_last)
-
-    def __len__(self) -> int:
-        return (
-            len(self.sampler) + (0 if self.drop_last else self.batch_size - 1)
-        ) // self.batch_size
-
-
-class DistributedBatchSampler(BatchSampler):
-    """There is one process, and it gets every batch."""
-
-    def __init__(
-        self, dataset: Any, batch_size: int, *, shuffle: bool = False, drop_last: bool = False
-    ) -> None:
-        super().__init__(dataset, None, shuffle, batch_size, drop_last)
-
-    def set_epoch(self, epoch: int) -> None:
-        """Each pass shuffles anew without it."""
+from .samplers import BatchSampler, batches
+from .workers import Workers
 
 
 def default_collate_fn(batch: Sequence[Any]) -> Any:
@@ -108,13 +35,16 @@ def default_collate_fn(batch: Sequence[Any]) -> Any:
     return np.stack(batch)
 
 
-class DataLoader:
-    """It loads in the calling thread: the options about workers and buffers change nothing."""
+class DataLoader(RefusesUnknownNames):
+    """Batches of tensors, made in the calling thread or by `num_workers` forked processes.
+
+    Batches come from workers through pipes, so the options about buffers change nothing.
+    """
 
     def __init__(
         self,
         dataset: Any,
-        feed_list: object = None,
+        feed_list: Sequence[Tensor] | None = None,
         places: object = None,
         return_list: bool = True,
         batch_sampler: Any = None,
@@ -128,14 +58,17 @@ class DataLoader:
         prefetch_factor: int = 2,
         use_shared_memory: bool = True,
         timeout: int = 0,
-        worker_init_fn: object = None,
+        worker_init_fn: Callable[[int], Any] | None = None,
         persistent_workers: bool = False,
     ) -> None:
         self.dataset, self.batch_size, self.drop_last = dataset, batch_size, drop_last
-        is_batched = batch_size is not None or batch_sampler is not None
-        self.collate_fn = (
-            (collate_fn or default_collate_fn) if is_batched else lambda samples: samples[0]
-        )
+        self.auto_collate_batch = batch_size is not None or batch_sampler is not None
+        self.collate_fn, self.feed_list, self.return_list = collate_fn, feed_list, return_list
+        self.num_workers, self.prefetch_factor, self.timeout = num_workers, prefetch_factor, timeout
+        self.worker_init_fn, self._persistent_workers = worker_init_fn, persistent_workers
+        self._workers: Workers | None = None
+        if num_workers < 0 or prefetch_factor < 1 or timeout < 0:
+            raise OpError("need num_workers and timeout from 0 up, and prefetch_factor from 1 up")
         if isinstance(dataset, IterableDataset):
             if shuffle or batch_sampler is not None:
                 raise OpError("an IterableDataset cannot be shuffled or sampled")
@@ -149,10 +82,54 @@ class DataLoader:
         return len(self.batch_sampler)
 
     def __iter__(self) -> Iterator[Any]:
-        if self.batch_sampler is None:
-            batches = _batches(self.dataset, self.batch_size or 1, self.drop_last)
-        else:
-            batches = ([self.dataset[i] for i in indices] for indices in self.batch_sampler)
-        return (nest.map_leaves(self.collate_fn(batch), np.ndarray, to_tensor) for batch in batches)
+        requests = repeat(None) if self.batch_sampler is None else iter(self.batch_sampler)
+        made = self._from_workers(requests) if self.num_workers else self._from_here(requests)
+        return map(self._as_tensors, made)
 
     __call__ = __iter__
+
+    def _as_tensors(self, batch: Any) -> Any:
+        batch = nest.map_leaves(batch, np.ndarray, to_tensor)
+        if self.return_list or not self.feed_list or in_dynamic_mode():
+            return batch
+        return [dict(zip([fed.name for fed in self.feed_list], nest.as_list(batch), strict=True))]
+
+    def _from_here(self, requests: Iterator[Any]) -> Iterator[Any]:
+        source = _Source(self)
+        source.restart()
+        for answer in takewhile(bool, map(source.batch, requests)):
+            yield from answer
+
+    def _from_workers(self, requests: Iterator[Any]) -> Iterator[Any]:
+        # A pass has its workers to itself, in case another one runs beside it.
+        workers, self._workers = self._workers, None
+        workers = workers or Workers(_Source(self), self.num_workers, self.worker_init_fn)
+        try:
+            yield from workers.batches(requests, self.prefetch_factor, self.timeout or None)
+            if self._persistent_workers:
+                self._workers = workers
+        finally:
+            if self._workers is not workers:
+                workers.stop()
+
+
+class _Source:
+    """Makes a loader's batches, in this process or in a worker."""
+
+    def __init__(self, loader: DataLoader) -> None:
+        self.dataset, self._collate = loader.dataset, loader.collate_fn
+        self._is_batched, self._size = loader.auto_collate_batch, loader.batch_size or 1
+        self._drop_last = loader.drop_last
+
+    def restart(self) -> None:
+        self._stream = batches(self.dataset, self._size, self._drop_last)
+
+    def batch(self, indices: Any) -> list[Any]:
+        samples = (
+            next(self._stream, None) if indices is None else [self.dataset[i] for i in indices]
+        )
+        if samples is None:
+            return []
+        if self._is_batched:
+            return [(self._collate or default_collate_fn)(samples)]
+        return [self._collate(samples[0]) if self._collate else samples[0]]

@@ -106,7 +106,7 @@ def merged(
             slot = replace(slot, may_be_original=True)
         return slot if recorder.checks.are_possible else replace(slot, lack=None)
     ours, theirs = nest.children(a), nest.children(b)
-    if ours is None or theirs is None or type(a) is not type(b) or ours.keys() != theirs.keys():
+    if ours is None or theirs is None or not nest.are_alike(a, b) or ours.keys() != theirs.keys():
         raise MismatchError(f"{_describe(a)} on one path and {_describe(b)} on another")
     parts = {key: merged(recorder, ours[key], theirs[key], is_loop=is_loop) for key in ours}
     return nest.rebuilt(a, parts)

@@ -16,6 +16,7 @@ import numpy as np
 from xdsl_pir.ops import dtypes
 
 from .. import _C_ops
+from ..core.sizes import Count
 from ..core.state import state
 from ..core.tensor import Tensor, wrap
 from ..tensor._arguments import converted, dtype_with
@@ -44,6 +45,8 @@ class Number(Tensor):
     def __hash__(self) -> int:
         what = "a number that depends on a tensor, as a key or a member of a set,"
         raise active_recorder().refuse(what, "compare it with ==, or index a tensor with it")
+
+    __call__: Any = Count.__call__  # For one that is a tensor's `size`.
 
     def __neg__(self) -> Tensor:
         return self * -1
@@ -103,7 +106,8 @@ def kind_of(value: object) -> type | None:
     if isinstance(value, Number):
         return _KINDS[value.dtype]
     plain = value.item() if isinstance(value, np.generic) else value
-    return type(plain) if type(plain) in DTYPES else None
+    kind = int if type(plain) is Count else type(plain)
+    return kind if kind in DTYPES else None
 
 
 def kinds_of(value: object) -> frozenset[type]:

@@ -401,6 +401,8 @@ class Recorder:
                 )
             self.make_stale(other)
         new, stops = self.value_of(value), self.stops(value)
+        if new in self.views and self.views[new].base is target:
+            del self.views[new]  # As by `reshape_`. A tensor is no view of itself.
         if not state.grad_enabled:
             stops = self.stops(target)
             if not stops and self.scopes[-1].marks_stops and not self.is_static_mode:

@@ -14,6 +14,7 @@ from itertools import takewhile
 from typing import Any
 
 from ..core import nest
+from ..core.sizes import Size
 from ..core.state import refuse_if_recording, state
 from ..core.tensor import Tensor
 from . import control, spans
@@ -73,6 +74,8 @@ def compare(kind: str, a: Any, b: Any) -> Any:
         return _is(a, b) if kind == "is" else not_(_is(a, b))
     if kind in ("in", "not in"):
         return _contains(b, a) if kind == "in" else not_(_contains(b, a))
+    if Size in (type(a), type(b)) and isinstance(a, list | tuple) and isinstance(b, list | tuple):
+        a, b = list(a), list(b)
     if not (type(a) is type(b) and isinstance(a, list | tuple) and holds_numbers(a, b)):
         return a == b if kind == "==" else a != b
     pairs = (truth(compare("==", *pair)) for pair in zip(a, b))

@@ -12,19 +12,20 @@ from xdsl_pir.ops.dtypes import Array, DType
 from xdsl_pir.ops.errors import OpError
 
 from .. import _C_ops
+from .._lacking import RefusesUnknownNames
 from ..core.state import refuse_if_recording
 from ..core.tensor import Tensor, wrap
 from ..framework.device import PlaceLike
 from ..framework.dtype import DTypeLike
 from ..tensor.creation import to_tensor
-from ..tensor.manipulation import scatter_nd
+from ..tensor.selection import scatter_nd
 
 
 def _refuse_if_recording() -> None:
     refuse_if_recording("a sparse tensor", "use a dense one in the compiled function")
 
 
-class SparseTensor:
+class SparseTensor(RefusesUnknownNames):
     """Its coordinates, a column for each value, are sorted and distinct."""
 
     def __init__(
@@ -79,6 +80,22 @@ class SparseTensor:
 
     def is_sparse_csr(self) -> bool:
         return self._is_csr
+
+    def coalesce(self, name: str | None = None) -> SparseTensor:
+        """The tensor itself, as each is coalesced when it is made."""
+        return self
+
+    def is_coalesced(self) -> bool:
+        return True
+
+    def is_same_shape(self, y: Tensor | SparseTensor) -> bool:
+        return list(self.shape) == y.shape
+
+    def dense_dim(self) -> int:
+        return self.values().ndim - 1
+
+    def sparse_dim(self) -> int:
+        return len(self.shape) - self.dense_dim()
 
     def nnz(self) -> int:
         return self._coordinates.shape[1]

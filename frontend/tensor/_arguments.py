@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from functools import cache, wraps
 from typing import Any, TypeAlias, TypeVar
@@ -68,6 +69,10 @@ def spreading(position: int) -> Callable[[_Function], _Function]:
         return gathering
 
     return decorate
+
+
+def row_major_strides(shape: Sequence[int]) -> list[int]:
+    return [math.prod(shape[axis + 1 :]) for axis in range(len(shape))]
 
 
 def axis_in(axis: int, rank: int) -> int:

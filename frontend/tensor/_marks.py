@@ -12,8 +12,12 @@ def not_a_method(function: _Function) -> _Function:
     return function
 
 
+def also_a_method(function: _Function) -> _Function:
+    return function
+
+
 def also_in_place(function: _Function) -> _Function:
-    """There is a form `NAME_`, whose result must have the first argument's shape and dtype."""
+    """There is a form `NAME_`, whose result must have the first argument's shape."""
     return function
 
 

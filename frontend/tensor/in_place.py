@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, ParamSpec
 
 from xdsl_pir.ops.meta import compatible
@@ -34,7 +35,9 @@ def changing(
             given = [snapshot(arg) if _shares(arg, x) else arg for arg in given]
         count, apply = len(args), _untyped(function)
         value = apply(*given[:count], **dict(zip(kwargs, given[count:])))
-        if keeps_type and not compatible(value._meta, x._meta):
+        # As in Paddle the dtype may change, but not under others that share the memory.
+        room = x._meta if x._storage.others(x) else replace(x._meta, dtype=value.dtype)
+        if keeps_type and not compatible(value._meta, room):
             raise InPlaceError(f"{name}: a result of {value._meta} does not fit in {x._meta}")
         return write(x, value, name)
 

@@ -14,7 +14,8 @@ from .. import _C_ops
 from ..core.tensor import Tensor
 from ..framework.dtype import DTypeLike, as_dtype
 from ._arguments import Name, axis_in, converted, into, listed
-from ._marks import not_a_method
+from ._marks import also_in_place, not_a_method
+from .creation import triu_indices
 from .manipulation import moveaxis
 
 
@@ -35,6 +36,7 @@ def mv(x: Tensor, vec: Tensor, name: Name = None) -> Tensor:
     return _C_ops.mv(x, vec)
 
 
+@also_in_place
 def addmm(
     input: Tensor, x: Tensor, y: Tensor, beta: float = 1.0, alpha: float = 1.0, name: Name = None
 ) -> Tensor:
@@ -153,8 +155,8 @@ def tensordot(x: Tensor, y: Tensor, axes: Any = 2, name: Name = None) -> Tensor:
     if isinstance(axes, int):
         axes = [range(x.ndim - axes, x.ndim), range(axes)]
     of_x, of_y = (axes, axes) if isinstance(axes[0], int) else (axes[0], axes[-1])
-    if len(of_x) != len(of_y):
-        raise OpError(f"tensordot: {len(of_x)} axes of x for {len(of_y)} of y")
+    # The shorter list goes on as the longer one does.
+    of_x, of_y = [*of_x, *of_y[len(of_x) :]], [*of_y, *of_x[len(of_y) :]]
     front, count = list(range(len(of_x))), len(of_x)
     x, y = moveaxis(x, list(of_x), front), moveaxis(y, list(of_y), front)
     a, b = (t.reshape([math.prod(t.shape[:count]), math.prod(t.shape[count:])]) for t in (x, y))
@@ -175,3 +177,19 @@ def cdist(
 ) -> Tensor:
     """Every `compute_mode` takes the differences, which is the accurate way."""
     return vector_norm(x.unsqueeze(-2) - y.unsqueeze(-3), p, -1)
+
+
+@also_in_place
+def baddbmm(
+    input: Tensor, x: Tensor, y: Tensor, beta: float = 1.0, alpha: float = 1.0, name: Name = None
+) -> Tensor:
+    """beta input + alpha x y, for batches of matrices."""
+    product = _C_ops.bmm(x, y) * alpha
+    return product + input * beta if beta else product
+
+
+@not_a_method
+def pdist(x: Tensor, p: float = 2.0, name: Name = None) -> Tensor:
+    """The distance between each two rows, in the order of the upper triangle."""
+    first, second = triu_indices(len(x), len(x), 1)
+    return vector_norm(x[first] - x[second], p, -1)

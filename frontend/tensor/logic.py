@@ -3,36 +3,44 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from math import inf
 
 from xdsl_pir.ops import dtypes
 
 from .. import _C_ops
 from ..core.tensor import Tensor
-from ._arguments import Name, Operand, into, named_like, promoted
+from ._arguments import Name, Operand, inexact, into, named_like, promoted
+from ._marks import also_a_method, also_in_place
 
 
-def _bitwise(op: Callable[[Tensor, Tensor], Tensor]):  # noqa: ANN202
-    def function(x: Operand, y: Operand, out: Tensor | None = None, name: Name = None) -> Tensor:
-        return into(out, op(*promoted(x, y)))
-
-    return named_like(function, op)
+@also_in_place
+def bitwise_and(x: Operand, y: Operand, out: Tensor | None = None, name: Name = None) -> Tensor:
+    return into(out, _C_ops.bitwise_and(*promoted(x, y)))
 
 
-bitwise_and = _bitwise(_C_ops.bitwise_and)
-bitwise_or = _bitwise(_C_ops.bitwise_or)
-bitwise_xor = _bitwise(_C_ops.bitwise_xor)
+@also_in_place
+def bitwise_or(x: Operand, y: Operand, out: Tensor | None = None, name: Name = None) -> Tensor:
+    return into(out, _C_ops.bitwise_or(*promoted(x, y)))
 
 
+@also_in_place
+def bitwise_xor(x: Operand, y: Operand, out: Tensor | None = None, name: Name = None) -> Tensor:
+    return into(out, _C_ops.bitwise_xor(*promoted(x, y)))
+
+
+@also_in_place
 def bitwise_not(x: Tensor, out: Tensor | None = None, name: Name = None) -> Tensor:
     return into(out, _C_ops.bitwise_not(x))
 
 
+@also_in_place
 def bitwise_left_shift(
     x: Operand, y: Operand, is_arithmetic: bool = True, out: Tensor | None = None, name: Name = None
 ) -> Tensor:
     return into(out, _C_ops.bitwise_left_shift(*promoted(x, y), is_arithmetic))
 
 
+@also_in_place
 def bitwise_right_shift(
     x: Operand, y: Operand, is_arithmetic: bool = True, out: Tensor | None = None, name: Name = None
 ) -> Tensor:
@@ -57,28 +65,55 @@ isclose = _closeness(_C_ops.isclose)
 allclose = _closeness(_C_ops.allclose)
 
 
+@also_a_method
 def is_tensor(x: object) -> bool:
+    """Whether it is a `Tensor`."""
     return isinstance(x, Tensor)
 
 
 def is_floating_point(x: Tensor) -> bool:
+    """Whether the dtype is a real float."""
     return x.dtype in dtypes.FLOATS
 
 
 def is_complex(x: Tensor) -> bool:
+    """Whether the dtype is complex."""
     return x.dtype in dtypes.COMPLEXES
 
 
 def is_integer(x: Tensor) -> bool:
+    """Whether the dtype is an integer."""
     return x.dtype in dtypes.INTEGERS
 
 
 def isin(
     x: Tensor, test_x: Tensor, assume_unique: bool = False, invert: bool = False, name: Name = None
 ) -> Tensor:
+    """Whether each element occurs in `test_x`."""
     found = (x.unsqueeze(-1) == test_x.flatten()).any(-1)
     return ~found if invert else found
 
 
 def is_empty(x: Tensor, name: Name = None) -> Tensor:
     return _C_ops.numel(x) == 0
+
+
+def isposinf(x: Tensor, name: Name = None) -> Tensor:
+    """Whether each element is positive infinity."""
+    return inexact(x) == inf
+
+
+def isneginf(x: Tensor, name: Name = None) -> Tensor:
+    """Whether each element is negative infinity."""
+    return inexact(x) == -inf
+
+
+def isreal(x: Tensor, name: Name = None) -> Tensor:
+    """Whether each element has no imaginary part."""
+    return _C_ops.imag(x) == 0 if is_complex(x) else _C_ops.full_like(x, True, dtypes.bool_)
+
+
+def signbit(x: Tensor, name: Name = None) -> Tensor:
+    """Whether each element has its sign bit set, as -0.0 has."""
+    x = inexact(x)
+    return _C_ops.copysign(_C_ops.full_like(x, 1), x) < 0

@@ -5,11 +5,8 @@
 from __future__ import annotations
 
 import copy
-import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
-
-import numpy as np
+from typing import Any
 
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import OpError
@@ -18,19 +15,17 @@ from xdsl_pir.ops.meta import compatible
 from .. import _C_ops
 from ..autograd.gradients import backward
 from ..core.dispatch import write
-from ..core.graph import AutogradError, edge_of, is_leaf
+from ..core.graph import AutogradError, Node, edge_of, is_leaf
 from ..core.handles import RemovableHandle
 from ..core.names import unique_name
+from ..core.sizes import Count
 from ..core.state import modes, refuse_if_recording, state
 from ..core.tensor import Tensor, array_of, wrap
-from ..framework.device import CPUPlace, PlaceLike, set_device
-from ..framework.dtype import DTypeLike, as_dtype
+from ..framework.dtype import DTypeLike
 from . import creation, manipulation
-from ._arguments import Name, converted, spread, tensor_of
+from ._arguments import Name, spread, tensor_of
+from .handle import TensorHandle
 from .operators import only_element
-
-if TYPE_CHECKING:
-    from ..sparse.tensor import SparseTensor
 
 
 def _restored(
@@ -51,8 +46,16 @@ def _shape_in(arguments: tuple[Any, ...]) -> Any:
 class Members:
     persistable = False
 
-    def __init__(self: Tensor, value: Any = (), place: PlaceLike = None) -> None:
-        made = creation.to_tensor(value, place=place)
+    def __init__(
+        self: Tensor, value: Any = (), place: Any = None, *sizes: int, dtype: DTypeLike = None
+    ) -> None:
+        """A copy of some data. `Tensor(2, 3)` is zeros of that shape."""
+        if type(value) is int:
+            value, place = (
+                creation.zeros([value, *([] if place is None else [place]), *sizes]),
+                None,
+            )
+        made = creation.to_tensor(value, dtype, place)
         for slot in Tensor.__slots__:
             if not slot.startswith("__"):
                 setattr(self, slot, getattr(made, slot))
@@ -72,6 +75,7 @@ class Members:
         return array_of(self, "x.numpy()").copy()
 
     def item(self: Tensor, *position: int) -> Any:
+        """The only element, or the one at this position, as a Python number."""
         return (
             array_of(self, "x.item()").item(*position)
             if position
@@ -79,16 +83,17 @@ class Members:
         )
 
     def tolist(self: Tensor) -> Any:
+        """The elements as nested lists of Python numbers."""
         return array_of(self, "x.tolist()").tolist()
 
     @property
-    def size(self: Tensor) -> int:
-        """The number of elements."""
-        return math.prod(self.shape)
-
-    @property
-    def place(self) -> CPUPlace:
-        return CPUPlace()
+    def size(self: Tensor) -> Count:
+        """The number of elements. `size()` is the shape, and `size(axis)` one of its sizes."""
+        shape = self.shape
+        count: Any = shape.numel()
+        count = Count(count) if isinstance(count, int) else count
+        count._shape = shape
+        return count
 
     @property
     def T(self: Tensor) -> Tensor:
@@ -96,62 +101,51 @@ class Members:
 
     @property
     def mT(self: Tensor) -> Tensor:
-        return manipulation.swapaxes(self, -1, -2)
+        return manipulation.transpose(self, -1, -2)
 
     def dim(self: Tensor) -> int:
+        """The number of axes."""
         return self.ndim
 
     ndimension = dim
 
-    def element_size(self: Tensor) -> int:
-        return self.dtype.itemsize
-
-    def astype(self: Tensor, dtype: DTypeLike) -> Tensor:
-        return converted(self, as_dtype(dtype))
-
-    def to(
-        self: Tensor, device: Any = None, dtype: DTypeLike = None, blocking: bool = True
-    ) -> Tensor:
-        if isinstance(device, Tensor):
-            dtype = device.dtype
-        elif isinstance(device, np.dtype) or device in dtypes.BY_NAME:
-            dtype = device
-        else:
-            set_device(device)
-        return converted(self, as_dtype(dtype, self.dtype))
-
-    def is_sparse(self) -> bool:
-        return False
-
-    def to_sparse_coo(self: Tensor, sparse_dim: int) -> SparseTensor:
-        from ..sparse.tensor import from_dense  # That module builds on this one.
-
-        return from_dense(self, sparse_dim)
-
-    def to_sparse_csr(self: Tensor) -> SparseTensor:
-        return self.to_sparse_coo(self.ndim).to_sparse_csr()
-
-    def cpu(self: Tensor) -> Tensor:
-        return self
-
-    def contiguous(self: Tensor) -> Tensor:
-        """No function depends on a tensor's layout, so this is the tensor itself."""
-        return self
-
     def reshape(self: Tensor, *sizes: Any, shape: Any = None, name: Name = None) -> Tensor:
+        """The same elements in another shape, whose sizes are listed or written out."""
         return manipulation.reshape(self, _shape_in(sizes) if shape is None else shape)
-
-    def view(self: Tensor, *sizes: Any, name: Name = None) -> Tensor:
-        if sizes and isinstance(sizes[0], str | np.dtype):
-            raise OpError("xdsl_pir lacks view(dtype), which reads the same bits as another dtype")
-        return manipulation.reshape(self, _shape_in(sizes))
-
-    def permute(self: Tensor, *dims: Any) -> Tensor:
-        return manipulation.transpose(self, spread(dims))
 
     def detach(self: Tensor) -> Tensor:
         """A tensor over the same memory, which stops the gradient."""
         return _C_ops.share_data(self)
+
+    def detach_(self: Tensor) -> Tensor:
+        """Cuts this tensor from its history."""
+        refuse_if_recording("x.detach_()", "use x = x.detach()")
+        self._node, self._index, self._stop_gradient = None, 0, True
+        return self
+
+    def value(self: Tensor) -> Tensor:
+        """The tensor itself, for the idiom `x.value().get_tensor()`."""
+        return self
+
+    def get_tensor(self: Tensor) -> TensorHandle:
+        """A handle that reads and sets the data."""
+        return TensorHandle(self)
+
+    def create_parameter(*args: Any, **kwargs: Any) -> Tensor:
+        """`paddle.create_parameter`, which Paddle also has here."""
+        from ..nn.parameter import create_parameter  # That module builds on this one.
+
+        return create_parameter(*args, **kwargs)
+
+    def apply(self: Tensor, func: Callable[[Tensor], Tensor]) -> Tensor:
+        """`func` of a tensor that needs no gradient."""
+        if not self.stop_gradient:
+            raise AutogradError("apply takes a tensor that stops the gradient")
+        return func(self)
+
+    def apply_(self: Tensor, func: Callable[[Tensor], Tensor]) -> Tensor:
+        """`apply`, written into the tensor."""
+        return write(self, self.apply(func), "apply_")
 
     def set_value(self: Tensor, value: Any) -> None:
         """Overwrite the data, unseen by autograd."""
@@ -164,6 +158,7 @@ class Members:
             write(self, _C_ops.assign(new) if new is value else new, "set_value")
 
     def copy_(self: Tensor, other: Any, blocking: bool = True) -> Tensor:
+        """Overwrites the elements with those of `other`, which broadcast."""
         return write(
             self, _C_ops.assign(_C_ops.expand_as(tensor_of(other, self.dtype), self)), "copy_"
         )
@@ -184,6 +179,17 @@ class Members:
     @requires_grad.setter
     def requires_grad(self: Tensor, required: bool) -> None:
         self.stop_gradient = not required
+
+    def requires_grad_(self: Tensor, requires_grad: bool = True) -> Tensor:
+        """Sets `requires_grad`, and gives the tensor."""
+        self.stop_gradient = not requires_grad
+        return self
+
+    @property
+    def grad_fn(self: Tensor) -> Node | None:
+        """The node of the graph that takes this tensor's gradient, or None if it stops."""
+        refuse_if_recording("x.grad_fn", "ask outside the compiled function")
+        return None if (edge := edge_of(self)) is None else edge[0]
 
     @property
     def is_leaf(self: Tensor) -> bool:
@@ -206,9 +212,11 @@ class Members:
             state.recorder.training.set_grad(self, gradient)
 
     def gradient(self: Tensor) -> dtypes.Array | None:
+        """`grad` as a numpy array."""
         return None if self.grad is None else self.grad.numpy()
 
     def clear_gradient(self: Tensor, set_to_zero: bool = True) -> None:
+        """Sets `grad` to zeros, or to None."""
         self.grad = _C_ops.full_like(self, 0) if set_to_zero and self.grad is not None else None
 
     clear_grad = clear_gradient
@@ -216,6 +224,7 @@ class Members:
     def backward(
         self: Tensor, grad_tensor: Tensor | None = None, retain_graph: bool = False
     ) -> None:
+        """Adds this tensor's gradient to the `grad` of each leaf that it depends on."""
         backward([self], [grad_tensor], retain_graph)
 
     def retain_grads(self: Tensor) -> None:

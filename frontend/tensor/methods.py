@@ -5,12 +5,14 @@ from typing import NoReturn
 from .._conventions import with_name_checked
 from .._lacking import lacking
 from ..core.tensor import Tensor
+from .conversions import Conversions
 from .generated.methods import Functions
+from .layout import Layout
 from .members import Members
 from .operators import Operators
 
 
-class Methods(Operators, Members, Functions):
+class Methods(Operators, Members, Conversions, Layout, Functions):
     pass
 
 
@@ -20,7 +22,7 @@ def _refuse(tensor: Tensor, name: str) -> NoReturn:
 
 def install() -> None:
     of_any_class = vars(type("Empty", (), {}))
-    for source in (Operators, Members, Functions):
+    for source in (Operators, Members, Conversions, Layout, Functions):
         for name, member in vars(source).items():
             if name not in of_any_class:
                 if not name.startswith("__"):  # An operator takes no keywords.

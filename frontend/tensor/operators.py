@@ -16,9 +16,10 @@ from xdsl_pir.ops.meta import DYNAMIC
 
 from .. import _C_ops
 from ..core.dispatch import call, call_on_two
+from ..core.sizes import Count
 from ..core.state import state
 from ..core.tensor import Tensor, array_of
-from . import indexing, logic, math, printing
+from . import exchange, indexing, logic, math, printing
 from ._arguments import NUMBERS, Operand, converted, dtype_with, promoted, tensor_of
 from .generated import functions
 
@@ -48,7 +49,7 @@ def _affine(  # noqa: ANN202
             x, y = self._data, other._data
             if x is not None and y is not None and x.dtype is y.dtype:
                 return call_on_two(op, self, other)
-        elif kind is float or kind is int:
+        elif kind is float or kind is int or kind is Count:
             dtype = self.dtype
             x = self if dtype in dtypes.DIFFERENTIABLE else converted(self, dtype_with(dtype, kind))
             scale, bias = scale_and_bias(other)
@@ -154,8 +155,7 @@ class Operators:
     ) -> dtypes.Array:
         return np.array(array_of(self, "converting a tensor to numpy").view(), dtype, copy=copy)
 
-    def __dlpack__(self: Tensor, **options: Any) -> Any:
-        return array_of(self, "x.__dlpack__()").__dlpack__(**options)
+    __dlpack__ = exchange._capsule_of
 
     def __dlpack_device__(self: Tensor) -> tuple[int, int]:
         return array_of(self, "x.__dlpack_device__()").__dlpack_device__()

@@ -27,6 +27,7 @@ def set_printoptions(
     sci_mode: bool | None = None,
     linewidth: int | None = None,
 ) -> None:
+    """Sets how tensors print."""
     given = (precision, threshold, edgeitems, linewidth, None if sci_mode is None else not sci_mode)
     _options.update((key, value) for key, value in zip(list(_options), given) if value is not None)
 

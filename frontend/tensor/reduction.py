@@ -1,9 +1,8 @@
-"""Reductions, statistics and running totals."""
+"""Reductions and running totals."""
 
 from __future__ import annotations
 
-import builtins
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from xdsl_pir.ops import dtypes
@@ -17,15 +16,12 @@ from ._arguments import (
     Name,
     axis_in,
     converted,
-    inexact,
     into,
     listed,
     named_like,
     scalar,
-    tensor_of,
 )
-from ._marks import also_in_place
-from .manipulation import moveaxis
+from ._marks import also_in_place_retyping
 
 
 def _reduction(op: Callable[..., Tensor]):  # noqa: ANN202
@@ -41,8 +37,18 @@ amin = _reduction(_C_ops.amin)
 any = _reduction(_C_ops.any)
 logsumexp = _reduction(_C_ops.logsumexp)
 max = _reduction(_C_ops.max)
-mean = _reduction(_C_ops.mean)
 min = _reduction(_C_ops.min)
+
+
+def mean(
+    x: Tensor,
+    axis: Axes = None,
+    keepdim: bool = False,
+    name: Name = None,
+    *,
+    dtype: DTypeLike = None,
+) -> Tensor:
+    return _C_ops.mean(x if dtype is None else converted(x, as_dtype(dtype)), listed(axis), keepdim)
 
 
 def sum(
@@ -71,65 +77,25 @@ def prod(
 def nansum(
     x: Tensor, axis: Axes = None, dtype: DTypeLike = None, keepdim: bool = False, name: Name = None
 ) -> Tensor:
+    """The sum of the elements that are not NaN."""
     return sum(_C_ops.where(_C_ops.isnan(x), scalar(0, x.dtype), x), axis, dtype, keepdim)
 
 
 def nanmean(x: Tensor, axis: Axes = None, keepdim: bool = False, name: Name = None) -> Tensor:
+    """The mean of the elements that are not NaN."""
     return nansum(x, axis, None, keepdim) / sum(~_C_ops.isnan(x), axis, None, keepdim)
 
 
 def count_nonzero(x: Tensor, axis: Axes = None, keepdim: bool = False, name: Name = None) -> Tensor:
+    """How many elements are not zero."""
     return sum(converted(x, dtypes.bool_), axis, None, keepdim)
-
-
-def var(
-    x: Tensor, axis: Axes = None, unbiased: bool = True, keepdim: bool = False, name: Name = None
-) -> Tensor:
-    squares = sum(_C_ops.square(x - mean(x, axis, True)), axis, None, keepdim)
-    count = _C_ops.numel(x) // _C_ops.clip(_C_ops.numel(squares), 1, 2**62)
-    return squares / (count - 1 if unbiased else count)
-
-
-def std(
-    x: Tensor, axis: Axes = None, unbiased: bool = True, keepdim: bool = False, name: Name = None
-) -> Tensor:
-    return _C_ops.sqrt(var(x, axis, unbiased, keepdim))
-
-
-def median(
-    x: Tensor, axis: int | None = None, keepdim: bool = False, mode: str = "avg", name: Name = None
-) -> Any:
-    """The middle element, or NaN if any element is.
-
-    Of two in the middle, "avg" gives the mean and "min" the lower. Along an axis, "min" gives the
-    element's index too.
-    """
-    if mode not in ("avg", "min"):
-        raise OpError(f"median: mode must be 'avg' or 'min', not {mode!r}")
-    rank, x = x.ndim, inexact(x) if mode == "avg" else x
-    along = 0 if axis is None else axis_in(axis, rank)
-    ordered, places = _C_ops.argsort(_flat(x) if axis is None else x, along, False, True)
-    count, before = ordered.shape[along], (slice(None),) * along
-    low, high, last = (ordered[*before, i] for i in ((count - 1) // 2, count // 2, -1))
-    has_nan = last != last  # NaN sorts last.
-
-    def shaped(found: Tensor) -> Tensor:
-        if not keepdim:
-            return found
-        return found.reshape([1] * rank) if axis is None else found.unsqueeze(along)
-
-    middle = shaped(_C_ops.where(has_nan, last, low / 2 + high / 2 if mode == "avg" else low))
-    if mode == "avg" or axis is None:
-        return middle
-    first_nan = (x != x).astype("int32").argmax(along)
-    return middle, shaped(_C_ops.where(has_nan, first_nan, places[*before, (count - 1) // 2]))
 
 
 def _flat(x: Tensor) -> Tensor:
     return _C_ops.reshape(x, (-1,))
 
 
-@also_in_place
+@also_in_place_retyping
 def cumsum(
     x: Tensor, axis: int | None = None, dtype: DTypeLike = None, name: Name = None
 ) -> Tensor:
@@ -138,7 +104,7 @@ def cumsum(
     return _C_ops.cumsum(_flat(x), 0) if axis is None else _C_ops.cumsum(x, axis)
 
 
-@also_in_place
+@also_in_place_retyping
 def cumprod(
     x: Tensor, dim: int | None = None, dtype: DTypeLike = None, name: Name = None
 ) -> Tensor:
@@ -166,6 +132,7 @@ def diff(
     append: Tensor | None = None,
     name: Name = None,
 ) -> Tensor:
+    """The differences of neighbours along an axis, taken `n` times."""
     x = _C_ops.concat([part for part in (prepend, x, append) if part is not None], axis)
     before = (slice(None),) * axis_in(axis, x.ndim)
     for _ in range(n):
@@ -180,30 +147,34 @@ def logcumsumexp(
     return _C_ops.logcumsumexp(converted(x, as_dtype(dtype, x.dtype)), axis or 0, axis is None)
 
 
-def quantile(
-    x: Tensor,
-    q: float | Sequence[float] | Tensor,
-    axis: Axes = None,
-    keepdim: bool = False,
-    interpolation: str = "linear",
-    name: Name = None,
+def reduce_as(x: Tensor, target: Tensor, name: Name = None) -> Tensor:
+    return _C_ops.reduce_as(x, target)
+
+
+def _trapezoids(y: Tensor, x: Tensor | None, dx: float | Tensor | None, axis: int) -> Tensor:
+    """The area over each interval."""
+    if x is not None and dx is not None:
+        raise OpError("give the positions x or their spacing dx, not both")
+    axis = axis_in(axis, y.ndim)
+    if x is not None:
+        dx = (
+            diff(x.reshape([-1, *[1] * (y.ndim - axis - 1)]), 1, 0)
+            if x.ndim == 1
+            else diff(x, 1, axis)
+        )
+    before = (slice(None),) * axis
+    return (y[*before, 1:] + y[*before, :-1]) * (1 if dx is None else dx) / 2
+
+
+def trapezoid(
+    y: Tensor, x: Tensor | None = None, dx: float | None = None, axis: int = -1, name: Name = None
 ) -> Tensor:
-    if interpolation not in ("linear", "lower", "higher", "nearest", "midpoint"):
-        raise OpError(f"there is no interpolation {interpolation!r}")
-    if not isinstance(q, Tensor) and not builtins.all(0 <= each <= 1 for each in listed(q)):
-        raise OpError(f"q must be from 0 to 1, not {q}")
-    axes = [axis_in(each, x.ndim) for each in listed(axis)] or list(range(x.ndim))
-    ordered = moveaxis(x, axes, list(range(len(axes)))).flatten(0, len(axes) - 1).sort(0)
-    place = tensor_of(q, dtypes.float64) * (ordered.shape[0] - 1)
-    place = place.reshape([]) if place.shape == [1] else place
-    share = {
-        "linear": place.frac(),
-        "lower": place * 0,
-        "higher": place.ceil() - place.floor(),
-        "nearest": place.round() - place.floor(),
-        "midpoint": place * 0 + 0.5,
-    }[interpolation]
-    low, high = (ordered[end.astype("int64")] for end in (place.floor(), place.ceil()))
-    found = low.lerp(high, share.reshape([*share.shape, *[1] * (ordered.ndim - 1)]))
-    found = _C_ops.where(ordered[-1].isnan(), ordered[-1], found)
-    return found.unsqueeze([place.ndim + each for each in sorted(axes)]) if keepdim else found
+    """The integral by the trapezoid rule, of samples at `x`, or `dx` apart."""
+    return sum(_trapezoids(y, x, dx, axis), axis)
+
+
+def cumulative_trapezoid(
+    y: Tensor, x: Tensor | None = None, dx: float | None = None, axis: int = -1, name: Name = None
+) -> Tensor:
+    """As `trapezoid`, up to each sample after the first."""
+    return cumsum(_trapezoids(y, x, dx, axis), axis)

@@ -1,10 +1,4 @@
 """Exchange of tensors with other libraries, without a copy."""
 
-from typing import Any
-
-from ..core.tensor import Tensor
-from ..tensor.creation import from_dlpack as from_dlpack
-
-
-def to_dlpack(x: Tensor) -> Any:
-    return x.__dlpack__()
+from ..tensor.exchange import from_dlpack as from_dlpack
+from ..tensor.exchange import to_dlpack as to_dlpack

@@ -351,3 +351,19 @@ for _name in ("add", "subtract", "multiply", "maximum", "minimum", "fmod"):
     lower_elementwise(_name)
 lower_elementwise("copysign", _copysign)
 lower_elementwise("atan2", _atan2)
+
+
+binary("gcd", lambda x, y, out: np.gcd(x, y, out=out))
+
+
+@lowering("gcd")
+def gcd_lowering(out: TensorMeta, x: Value, y: Value) -> Value:
+    """Euclid's algorithm. A pair that is done stays as it is."""
+
+    def step(a: Value, b: Value) -> tuple[Value, tuple[Value, Value]]:
+        goes_on = op.not_equal(b, constant(0, b.dtype))
+        rest = kept(goes_on, op.remainder(a, op.where(goes_on, b, constant(1, b.dtype))))
+        return op.any(op.cast(rest, dtypes.bool_)), (op.where(goes_on, b, a), rest)
+
+    pair = op.broadcast_tensors([op.abs(x), op.abs(y)])
+    return loop(constant(True, dtypes.bool_), tuple(pair), step)[0]

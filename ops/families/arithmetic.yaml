@@ -3,7 +3,7 @@
   args : (Tensor x, Tensor y)
   output : Tensor(out)
   inplace : (x -> out)
-  traits : elementwise, broadcast, public, commutative, total
+  traits : elementwise, broadcast, commutative, total
   neutral : -0.0
   backward : add_grad
 
@@ -19,7 +19,7 @@
   output : Tensor(out)
   inplace : (x -> out)
   dtypes : int, float, complex
-  traits : elementwise, broadcast, public, total
+  traits : elementwise, broadcast, total
   neutral : 0
   backward : subtract_grad
 
@@ -272,3 +272,11 @@
   output : Tensor(out)
   dtypes : float
   traits : elementwise, broadcast, own, total
+
+- op : gcd
+  doc : The greatest common divisor, which is never negative.
+  args : (Tensor x, Tensor y)
+  output : Tensor(out)
+  inplace : (x -> out)
+  dtypes : int
+  traits : own, public, commutative

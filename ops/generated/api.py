@@ -367,6 +367,10 @@ def fmod(x: Value, y: Value) -> Value:
     """The remainder of x / y that has the sign of x."""
     return apply("fmod", x, y)
 
+def gcd(x: Value, y: Value) -> Value:
+    """The greatest common divisor, which is never negative."""
+    return apply("gcd", x, y)
+
 def flash_attn(q: Value, k: Value, v: Value, fixed_seed_offset: Value | None = None, attn_mask: Value | None = None, key: Value | None = None, dropout: float = 0.0, causal: bool = False, return_softmax: bool = False, is_test: bool = False, rng_name: str = "") -> tuple[Value, Value, Value, Value]:
     """Scaled dot-product attention, by sample, position, head and feature. `k` and `v` may have fewer heads. The mask is added to the scores."""
     return apply("flash_attn", q, k, v, fixed_seed_offset, attn_mask, key, dropout, causal, return_softmax, is_test, rng_name)
@@ -686,6 +690,18 @@ def nms(x: Value, threshold: float = 1.0) -> Value:
 def matrix_nms(bboxes: Value, scores: Value, score_threshold: float, nms_top_k: int, keep_top_k: int, post_threshold: float = 0.0, use_gaussian: bool = False, gaussian_sigma: float = 2.0, background_label: int = 0, normalized: bool = True) -> tuple[Value, Value, Value]:
     """Lowers each box's score by its overlap with better ones of its class. Gives the best as `multiclass_nms3` does, highest first."""
     return apply("matrix_nms", bboxes, scores, score_threshold, nms_top_k, keep_top_k, post_threshold, use_gaussian, gaussian_sigma, background_label, normalized)
+
+def poisson(x: Value, key: Value) -> Value:
+    """Draws from Poisson distributions with the rates in `x`."""
+    return apply("poisson", x, key)
+
+def standard_gamma(x: Value, key: Value) -> Value:
+    """Draws from gamma distributions of scale 1 with the shapes in `x`."""
+    return apply("standard_gamma", x, key)
+
+def binomial(count: Value, prob: Value, key: Value) -> Value:
+    """Draws how many of `count` trials succeed, each with probability `prob`."""
+    return apply("binomial", count, prob, key)
 
 def checked_index(x: Value, limit: Scalar, what: str) -> Value:
     """x as int64, once each element is found to be at least 0 and below `limit`. `what` names an element in the error."""
@@ -2922,3 +2938,23 @@ def round(x: Value, decimals: int = 0) -> Value:
 def round_grad(out_grad: Value) -> Value:
     """The gradient of `round`."""
     return apply("round_grad", out_grad)
+
+def as_strided(input: Value, dims: Sequence[int] = (), stride: Sequence[int] = (), offset: int = 0) -> Value:
+    """Reads the elements, in row-major order, at `offset` bytes plus each index times its stride."""
+    return apply("as_strided", input, dims, stride, offset)
+
+def as_strided_grad(input: Value, out_grad: Value, dims: Sequence[int] = (), stride: Sequence[int] = (), offset: int = 0) -> Value:
+    """The gradient of `as_strided`."""
+    return apply("as_strided_grad", input, out_grad, dims, stride, offset)
+
+def tensor_unfold(input: Value, axis: int, size: int, step: int) -> Value:
+    """Windows of `size` elements that start `step` apart along an axis. A new last axis runs through a window."""
+    return apply("tensor_unfold", input, axis, size, step)
+
+def tensor_unfold_grad(input: Value, out_grad: Value, axis: int, size: int, step: int) -> Value:
+    """The gradient of `tensor_unfold`."""
+    return apply("tensor_unfold_grad", input, out_grad, axis, size, step)
+
+def view_dtype(input: Value, dtype: DType | None) -> Value:
+    """The same bits as another dtype. The last axis makes up for a change of width."""
+    return apply("view_dtype", input, dtype)

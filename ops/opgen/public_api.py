@@ -13,8 +13,8 @@ from ..spec import OpSpec
 from .emit import Families, docstring, eager_args, parameter_name, signature, source_of
 
 _TENSOR_MODULES = (
-    *("creation", "linalg", "logic", "manipulation", "math", "random", "reduction", "search"),
-    "special",
+    *("creation", "exchange", "joining", "linalg", "logic", "manipulation", "math", "random"),
+    *("reduction", "search", "selection", "special", "statistics", "views"),
 )
 _METHOD_MODULES = ("covariance", "decompositions", "solving", "spectrogram")
 """Their functions may be methods, but belong to `linalg` or `signal`, not to the root."""
@@ -32,7 +32,11 @@ class _Public(NamedTuple):
     """If there is a form `NAME_`: the further arguments of `changing`, which makes it."""
 
 
-def _defined_in(package: Path, modules: Iterable[str]) -> Iterator[_Public]:
+def _defined_in(
+    package: Path, modules: Iterable[str], imported: Iterable[_Public] = ()
+) -> Iterator[_Public]:
+    """The modules may give second names to those `imported`."""
+    known = {each.name: each for each in imported}
     for module in modules:
         source = package.joinpath(*module.split(".")).with_suffix(".py").read_text("utf-8")
         found: dict[str, _Public] = {}
@@ -42,11 +46,13 @@ def _defined_in(package: Path, modules: Iterable[str]) -> Iterator[_Public]:
             elif isinstance(node, ast.ClassDef):
                 found[node.name] = _Public(module, node.name, is_method=False)
             elif isinstance(node, ast.Assign):
-                # A second name is a method if the first is, and so is what a factory makes.
-                first = found.get(ast.unparse(node.value))
+                # A second name is like the first. What a factory makes is a method, unless it is
+                # named like a class.
+                first = (known | found).get(ast.unparse(node.value))
                 for name in map(ast.unparse, node.targets):
-                    found[name] = _Public(module, name, first is None or first.is_method)
-        yield from (each for each in found.values() if not each.name.startswith("_"))
+                    like = first or _Public(module, name, is_method=name[0].islower())
+                    found[name] = like._replace(module=module, name=name)
+        yield from (each for each in found.values() if each.name[0].isalpha())
 
 
 def _function(module: str, node: ast.FunctionDef) -> _Public:
@@ -54,6 +60,7 @@ def _function(module: str, node: ast.FunctionDef) -> _Public:
     marks = [ast.unparse(decorator) for decorator in node.decorator_list]
     first = [ast.unparse(arg.annotation) for arg in node.args.args[:1] if arg.annotation]
     is_method = first in (["Tensor"], ["Operand"]) and "not_a_method" not in marks
+    is_method = is_method or "also_a_method" in marks
     in_place = next((_IN_PLACE_MARKS[mark] for mark in marks if mark in _IN_PLACE_MARKS), None)
     return _Public(module, node.name, is_method, in_place)
 
@@ -110,6 +117,7 @@ def public_modules(families: Families, frontend: Path) -> Iterator[tuple[Path, s
         *(_Public("generated.functions", s.name, True, "" if s.inplace else None) for s in specs),
         *_defined_in(tensor, _TENSOR_MODULES),
     ]
+    functions += list(_defined_in(tensor, ["synonyms"], functions))
     changed = [each for each in functions if each.in_place is not None]
     lines = [*_imports(changed, ".."), "from ..in_place import changing", ""]
     lines += [f"{each.name}_ = changing({each.name}{each.in_place})" for each in changed]

@@ -104,7 +104,6 @@ def test_a_head_of_the_keys_serves_a_group_of_the_querys():
         (lambda x: F.instance_norm(x[None], x[0]), "lacks the option running_mean"),
         (lambda x: paddle.optimizer.AdamW(0.1, 0.9, 0.9, 0.1, [x], 0.1, True), "use_lowprecision"),
         (lambda x: x.scale(1.0, 0.0, True, "a name"), "no activation"),
-        (lambda x: x.view("int32"), "lacks view"),
     ],
 )
 def test_nothing_is_swallowed(call, message):

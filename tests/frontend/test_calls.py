@@ -16,6 +16,8 @@ from xdsl_pir._out_of_scope import reason_for
 BACKEND = os.environ.get("CALLS_BACKEND", "numpy")
 TOLERANCES = {"float64": 1e-7, "complex128": 1e-7, "float16": 2e-2, "bfloat16": 2e-2}
 STEP = 1e-5
+NO_KERNEL_IN_PADDLE = {"paddle.Tensor.top_p_sampling"}
+"""Its CPU build cannot run these. Their ops are tested in `tests/ops`."""
 
 
 def recorded(name):
@@ -93,7 +95,7 @@ def test_row(row, outcome):
 
 @pytest.mark.parametrize(("module", "names"), recorded("_names").items(), ids=recorded("_names"))
 def test_each_name_of_paddles_has_a_row_or_is_refused(module, names):
-    covered = {name for each in ROWS for name in each.values[0].names()}
+    covered = {name for each in ROWS for name in each.values[0].names()} | NO_KERNEL_IN_PADDLE
     owner = pkgutil.resolve_name(module.replace("paddle", "xdsl_pir", 1))
     refused = [name for name in names if reason_for(module, name) and not hasattr(owner, name)]
     assert not " ".join(n for n in names if f"{module}.{n}" not in covered and n not in refused)

@@ -29,7 +29,7 @@ def test_imports(script):
 def test_a_missing_name_says_so():
     for owner in (paddle, paddle.nn, paddle.nn.functional, paddle.ones([1])):
         with pytest.raises(AttributeError, match="lacks this name"):
-            _ = owner.histogramdd
+            _ = owner.histogram3d
 
 
 @pytest.mark.parametrize("protocol", [2, 4])

@@ -18,17 +18,17 @@ from xdsl_pir.ops.generated import api as op
 from xdsl_pir.ops.value import apply
 
 LEFT_TO_NUMPY = """
-arange argsort average_pool average_pool_adjoint bernoulli bilinear_interp bincount
+arange argsort average_pool average_pool_adjoint bernoulli bilinear_interp bincount binomial
 broadcast_tensors cholesky cholesky_solve cofactors cofactors_tangent conv3d conv3d_transpose cummax
 cummin cumprod cumsum det distribute_fpn_proposals eigh eigvalsh elementwise_pow equal_all
-floor_divide fmod gammainc gammaincc gather gather_nd generate_proposals i0 i0e i1 i1e index_put
+floor_divide fmod gammainc gammaincc gather gather_nd gcd generate_proposals i0 i0e i1 i1e index_put
 inverse kthvalue linspace lstsq lu lu_solve lu_unpack masked_select matrix_exp matrix_nms
 matrix_power matrix_rank matrix_rank_atol_rtol matrix_rank_tol max_pool max_pool3d_with_index
-max_pool_index multiclass_nms3 multinomial nearest_interp nextafter nms nonzero pinv polygamma
-pool3d prod put_along_axis qr randperm remainder repeat_interleave_with_tensor_index roi_align
-roi_align_adjoint roi_pool scatter scatter_nd_add scatter_rows searchsorted select_input
-sequence_mask slogdet solve svd svdvals take_along_axis top_p_sampling topk triangular_solve
-truncated_gaussian_random unique unpool unpool3d viterbi_decode warpctc
+max_pool_index multiclass_nms3 multinomial nearest_interp nextafter nms nonzero pinv poisson
+polygamma pool3d prod put_along_axis qr randperm remainder repeat_interleave_with_tensor_index
+roi_align roi_align_adjoint roi_pool scatter scatter_nd_add scatter_rows searchsorted select_input
+sequence_mask slogdet solve standard_gamma svd svdvals take_along_axis top_p_sampling topk
+triangular_solve truncated_gaussian_random unique unpool unpool3d view_dtype viterbi_decode warpctc
 """
 """The ops of which a sample that is neither empty nor complex is not all compiled."""
 

@@ -164,3 +164,5 @@ sample(
     expect=each(lambda x: NormalDist().inv_cdf((x + 1) / 2) / 2**0.5),
 )
 sample("maxout", normal(2, 4, 1), groups=2, expect=lambda x: np.maximum(x[:, ::2], x[:, 1::2]))
+
+sample("gcd", np.array([[12], [-9], [0]]), np.array([18, 0, -6, 7]), expect=np.vectorize(math.gcd))

@@ -371,3 +371,9 @@ sample(
     *(normal(4, 2), normal(2), positive(2), normal(2), normal(2)),
     expect=lambda x, _, __, scale, bias: (x - x.mean(0)) / np.sqrt(x.var(0) + 1e-5) * scale + bias,
 )
+
+sample("poisson", np.array([0.0, 3.0, 50.0]), KEY)
+sample("standard_gamma", np.array([0.5, 3.0]), KEY)
+sample(
+    "binomial", np.array([4.0, 9.0]), np.array([1.0, 0.0]), KEY, expect=lambda *_: np.array([4, 0])
+)

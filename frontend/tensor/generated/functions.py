@@ -23,14 +23,6 @@ def stanh(x: Tensor, scale_a: float = 0.67, scale_b: float = 1.7159, name: Name 
     """scale_b tanh(scale_a x)."""
     return _C_ops.stanh(x, scale_a, scale_b)
 
-def add(x: Operand, y: Operand, name: Name = None) -> Tensor:
-    """The sum."""
-    return _C_ops.add(*promoted(x, y))
-
-def subtract(x: Operand, y: Operand, name: Name = None) -> Tensor:
-    """The difference."""
-    return _C_ops.subtract(*promoted(x, y))
-
 def multiply(x: Operand, y: Operand, name: Name = None) -> Tensor:
     """The product."""
     return _C_ops.multiply(*promoted(x, y))
@@ -70,6 +62,10 @@ def heaviside(x: Operand, y: Operand, name: Name = None) -> Tensor:
 def copysign(x: Operand, y: Operand, name: Name = None) -> Tensor:
     """The magnitude of `x` with the sign of `y`."""
     return _C_ops.copysign(*promoted(x, y))
+
+def gcd(x: Operand, y: Operand, name: Name = None) -> Tensor:
+    """The greatest common divisor, which is never negative."""
+    return _C_ops.gcd(*promoted(x, y))
 
 def numel(x: Tensor, name: Name = None) -> Tensor:
     """The number of elements."""

@@ -4,12 +4,11 @@ Written by `pir-opgen generate` from the op table and the definitions. Do not ed
 """
 
 from ..generated.functions import sigmoid
-from ..generated.functions import add
-from ..generated.functions import subtract
 from ..generated.functions import multiply
 from ..generated.functions import floor_divide
 from ..generated.functions import remainder
 from ..generated.functions import copysign
+from ..generated.functions import gcd
 from ..generated.functions import equal
 from ..generated.functions import not_equal
 from ..generated.functions import less_than
@@ -57,38 +56,77 @@ from ..generated.functions import floor
 from ..generated.functions import ceil
 from ..creation import tril
 from ..creation import triu
+from ..linalg import addmm
+from ..linalg import baddbmm
+from ..logic import bitwise_and
+from ..logic import bitwise_or
+from ..logic import bitwise_xor
+from ..logic import bitwise_not
+from ..logic import bitwise_left_shift
+from ..logic import bitwise_right_shift
 from ..manipulation import cast
 from ..manipulation import reshape
 from ..manipulation import transpose
+from ..manipulation import t
 from ..manipulation import squeeze
 from ..manipulation import unsqueeze
 from ..manipulation import flatten
-from ..manipulation import index_add
-from ..manipulation import index_put
-from ..manipulation import scatter
-from ..manipulation import put_along_axis
-from ..manipulation import masked_fill
+from ..math import add
+from ..math import subtract
 from ..math import divide
 from ..math import pow
 from ..math import scale
 from ..math import neg
 from ..math import round
 from ..math import trunc
+from ..math import frac
 from ..math import clip
 from ..math import lerp
+from ..math import logit
+from ..math import hypot
 from ..math import nan_to_num
+from ..math import lcm
+from ..math import ldexp
+from ..math import renorm
 from ..reduction import cumsum
 from ..reduction import cumprod
+from ..selection import index_add
+from ..selection import index_put
+from ..selection import put_along_axis
+from ..selection import masked_fill
+from ..selection import scatter
+from ..selection import scatter_add
+from ..selection import index_fill
+from ..selection import masked_scatter
+from ..selection import fill_diagonal_tensor
 from ..special import multigammaln
+from ..synonyms import bitwise_invert
+from ..synonyms import clamp
+from ..synonyms import div
+from ..synonyms import true_divide
+from ..synonyms import eq
+from ..synonyms import ge
+from ..synonyms import gt
+from ..synonyms import greater
+from ..synonyms import le
+from ..synonyms import lt
+from ..synonyms import less
+from ..synonyms import mod
+from ..synonyms import floor_mod
+from ..synonyms import mul
+from ..synonyms import ne
+from ..synonyms import negative
+from ..synonyms import sub
+from ..synonyms import swapaxes
+from ..synonyms import swapdims
 from ..in_place import changing
 
 sigmoid_ = changing(sigmoid)
-add_ = changing(add)
-subtract_ = changing(subtract)
 multiply_ = changing(multiply)
 floor_divide_ = changing(floor_divide)
 remainder_ = changing(remainder)
 copysign_ = changing(copysign)
+gcd_ = changing(gcd)
 equal_ = changing(equal)
 not_equal_ = changing(not_equal)
 less_than_ = changing(less_than)
@@ -136,26 +174,66 @@ floor_ = changing(floor)
 ceil_ = changing(ceil)
 tril_ = changing(tril)
 triu_ = changing(triu)
+addmm_ = changing(addmm)
+baddbmm_ = changing(baddbmm)
+bitwise_and_ = changing(bitwise_and)
+bitwise_or_ = changing(bitwise_or)
+bitwise_xor_ = changing(bitwise_xor)
+bitwise_not_ = changing(bitwise_not)
+bitwise_left_shift_ = changing(bitwise_left_shift)
+bitwise_right_shift_ = changing(bitwise_right_shift)
 cast_ = changing(cast, keeps_type=False)
 reshape_ = changing(reshape, keeps_type=False)
 transpose_ = changing(transpose, keeps_type=False)
+t_ = changing(t, keeps_type=False)
 squeeze_ = changing(squeeze, keeps_type=False)
 unsqueeze_ = changing(unsqueeze, keeps_type=False)
 flatten_ = changing(flatten, keeps_type=False)
-index_add_ = changing(index_add)
-index_put_ = changing(index_put)
-scatter_ = changing(scatter)
-put_along_axis_ = changing(put_along_axis)
-masked_fill_ = changing(masked_fill)
+add_ = changing(add)
+subtract_ = changing(subtract)
 divide_ = changing(divide)
 pow_ = changing(pow)
 scale_ = changing(scale)
 neg_ = changing(neg)
 round_ = changing(round)
 trunc_ = changing(trunc)
+frac_ = changing(frac)
 clip_ = changing(clip)
 lerp_ = changing(lerp)
+logit_ = changing(logit)
+hypot_ = changing(hypot)
 nan_to_num_ = changing(nan_to_num)
-cumsum_ = changing(cumsum)
-cumprod_ = changing(cumprod)
+lcm_ = changing(lcm)
+ldexp_ = changing(ldexp)
+renorm_ = changing(renorm)
+cumsum_ = changing(cumsum, keeps_type=False)
+cumprod_ = changing(cumprod, keeps_type=False)
+index_add_ = changing(index_add)
+index_put_ = changing(index_put)
+put_along_axis_ = changing(put_along_axis)
+masked_fill_ = changing(masked_fill)
+scatter_ = changing(scatter)
+scatter_add_ = changing(scatter_add)
+index_fill_ = changing(index_fill)
+masked_scatter_ = changing(masked_scatter)
+fill_diagonal_tensor_ = changing(fill_diagonal_tensor)
 multigammaln_ = changing(multigammaln)
+bitwise_invert_ = changing(bitwise_invert)
+clamp_ = changing(clamp)
+div_ = changing(div)
+true_divide_ = changing(true_divide)
+eq_ = changing(eq)
+ge_ = changing(ge)
+gt_ = changing(gt)
+greater_ = changing(greater)
+le_ = changing(le)
+lt_ = changing(lt)
+less_ = changing(less)
+mod_ = changing(mod)
+floor_mod_ = changing(floor_mod)
+mul_ = changing(mul)
+ne_ = changing(ne)
+negative_ = changing(negative)
+sub_ = changing(sub)
+swapaxes_ = changing(swapaxes, keeps_type=False)
+swapdims_ = changing(swapdims, keeps_type=False)

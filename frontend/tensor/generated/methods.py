@@ -6,8 +6,6 @@ Written by `pir-opgen generate` from the op table and the definitions. Do not ed
 class Functions:
     from ..generated.functions import sigmoid
     from ..generated.functions import stanh
-    from ..generated.functions import add
-    from ..generated.functions import subtract
     from ..generated.functions import multiply
     from ..generated.functions import floor_divide
     from ..generated.functions import remainder
@@ -18,6 +16,7 @@ class Functions:
     from ..generated.functions import atan2
     from ..generated.functions import heaviside
     from ..generated.functions import copysign
+    from ..generated.functions import gcd
     from ..generated.functions import numel
     from ..generated.functions import imag
     from ..generated.functions import conj
@@ -84,14 +83,31 @@ class Functions:
     from ..generated.functions import erfinv
     from ..generated.functions import floor
     from ..generated.functions import ceil
+    from ..creation import create_tensor
     from ..creation import clone
     from ..creation import tril
     from ..creation import triu
     from ..creation import diag
     from ..creation import diag_embed
     from ..creation import diagflat
+    from ..creation import vander
     from ..creation import fill_
     from ..creation import zero_
+    from ..joining import concat
+    from ..joining import stack
+    from ..joining import split
+    from ..joining import chunk
+    from ..joining import unbind
+    from ..joining import unstack
+    from ..joining import atleast_1d
+    from ..joining import atleast_2d
+    from ..joining import atleast_3d
+    from ..joining import block_diag
+    from ..joining import tensor_split
+    from ..joining import hsplit
+    from ..joining import vsplit
+    from ..joining import dsplit
+    from ..joining import split_with_sizes
     from ..linalg import matmul
     from ..linalg import mm
     from ..linalg import mv
@@ -106,6 +122,7 @@ class Functions:
     from ..linalg import tensordot
     from ..linalg import inner
     from ..linalg import cdist
+    from ..linalg import baddbmm
     from ..logic import bitwise_and
     from ..logic import bitwise_or
     from ..logic import bitwise_xor
@@ -114,56 +131,51 @@ class Functions:
     from ..logic import bitwise_right_shift
     from ..logic import isclose
     from ..logic import allclose
+    from ..logic import is_tensor
     from ..logic import is_floating_point
     from ..logic import is_complex
     from ..logic import is_integer
     from ..logic import isin
     from ..logic import is_empty
+    from ..logic import isposinf
+    from ..logic import isneginf
+    from ..logic import isreal
+    from ..logic import signbit
     from ..manipulation import cast
     from ..manipulation import rank
     from ..manipulation import transpose
+    from ..manipulation import permute
     from ..manipulation import t
     from ..manipulation import moveaxis
-    from ..manipulation import swapaxes
     from ..manipulation import squeeze
     from ..manipulation import unsqueeze
     from ..manipulation import flatten
     from ..manipulation import unflatten
     from ..manipulation import expand
-    from ..manipulation import broadcast_to
     from ..manipulation import expand_as
+    from ..manipulation import broadcast_tensors
+    from ..manipulation import broadcast_shape
+    from ..manipulation import broadcast_shapes
     from ..manipulation import tile
     from ..manipulation import repeat_interleave
     from ..manipulation import flip
     from ..manipulation import roll
-    from ..manipulation import split
-    from ..manipulation import chunk
-    from ..manipulation import unbind
-    from ..manipulation import unstack
     from ..manipulation import slice
     from ..manipulation import strided_slice
     from ..manipulation import diagonal
-    from ..manipulation import gather
-    from ..manipulation import gather_nd
-    from ..manipulation import index_select
-    from ..manipulation import index_sample
-    from ..manipulation import index_add
-    from ..manipulation import index_put
-    from ..manipulation import scatter
-    from ..manipulation import scatter_nd_add
-    from ..manipulation import take_along_axis
-    from ..manipulation import put_along_axis
-    from ..manipulation import masked_fill
     from ..manipulation import narrow
-    from ..manipulation import take
     from ..manipulation import rot90
-    from ..math import mod
-    from ..math import floor_mod
+    from ..manipulation import ravel
+    from ..manipulation import repeat
+    from ..manipulation import crop
+    from ..math import add
+    from ..math import subtract
     from ..math import divide
     from ..math import pow
     from ..math import scale
     from ..math import neg
     from ..math import real
+    from ..math import polar
     from ..math import round
     from ..math import trunc
     from ..math import frac
@@ -175,34 +187,48 @@ class Functions:
     from ..math import deg2rad
     from ..math import rad2deg
     from ..math import nan_to_num
+    from ..math import add_n
     from ..math import increment
+    from ..math import positive
+    from ..math import sgn
+    from ..math import lcm
+    from ..math import ldexp
+    from ..math import frexp
+    from ..math import renorm
+    from ..math import softmax
     from ..random import bernoulli
+    from ..random import top_p_sampling
     from ..random import multinomial
     from ..random import uniform_
     from ..random import normal_
+    from ..random import log_normal_
+    from ..random import bernoulli_
+    from ..random import cauchy_
+    from ..random import exponential_
+    from ..random import geometric_
+    from ..random import random_
     from ..reduction import all
     from ..reduction import amax
     from ..reduction import amin
     from ..reduction import any
     from ..reduction import logsumexp
     from ..reduction import max
-    from ..reduction import mean
     from ..reduction import min
+    from ..reduction import mean
     from ..reduction import sum
     from ..reduction import prod
     from ..reduction import nansum
     from ..reduction import nanmean
     from ..reduction import count_nonzero
-    from ..reduction import var
-    from ..reduction import std
-    from ..reduction import median
     from ..reduction import cumsum
     from ..reduction import cumprod
     from ..reduction import cummax
     from ..reduction import cummin
     from ..reduction import diff
     from ..reduction import logcumsumexp
-    from ..reduction import quantile
+    from ..reduction import reduce_as
+    from ..reduction import trapezoid
+    from ..reduction import cumulative_trapezoid
     from ..search import argmax
     from ..search import argmin
     from ..search import argsort
@@ -211,18 +237,89 @@ class Functions:
     from ..search import kthvalue
     from ..search import nonzero
     from ..search import where
+    from ..search import where_
+    from ..search import argwhere
+    from ..search import msort
     from ..search import masked_select
     from ..search import bucketize
     from ..search import unique
+    from ..search import unique_consecutive
     from ..search import bincount
+    from ..selection import gather
+    from ..selection import gather_nd
+    from ..selection import index_select
+    from ..selection import index_sample
+    from ..selection import index_add
+    from ..selection import index_put
+    from ..selection import scatter_nd_add
+    from ..selection import scatter_nd
+    from ..selection import take_along_axis
+    from ..selection import put_along_axis
+    from ..selection import masked_fill
+    from ..selection import take
+    from ..selection import scatter
+    from ..selection import scatter_add
+    from ..selection import scatter_reduce
+    from ..selection import index_fill
+    from ..selection import masked_scatter
+    from ..selection import slice_scatter
+    from ..selection import select_scatter
+    from ..selection import fill_diagonal_tensor
+    from ..selection import diagonal_scatter
+    from ..selection import fill_diagonal_
+    from ..selection import multiplex
+    from ..selection import combinations
+    from ..selection import shard_index
     from ..special import multigammaln
+    from ..statistics import var
+    from ..statistics import std
+    from ..statistics import median
+    from ..statistics import nanmedian
+    from ..statistics import quantile
+    from ..statistics import nanquantile
+    from ..statistics import mode
+    from ..statistics import histogram_bin_edges
+    from ..statistics import histogram
+    from ..statistics import histogramdd
+    from ..views import view
+    from ..views import view_as
+    from ..views import as_strided
+    from ..views import unfold
+    from ..views import set_
+    from ..views import resize_
+    from ..synonyms import bitwise_invert
+    from ..synonyms import broadcast_to
+    from ..synonyms import cat
+    from ..synonyms import concatenate
+    from ..synonyms import clamp
+    from ..synonyms import div
+    from ..synonyms import true_divide
+    from ..synonyms import eq
+    from ..synonyms import ge
+    from ..synonyms import ger
+    from ..synonyms import gt
+    from ..synonyms import greater
+    from ..synonyms import le
+    from ..synonyms import lt
+    from ..synonyms import less
+    from ..synonyms import mod
+    from ..synonyms import floor_mod
+    from ..synonyms import mul
+    from ..synonyms import ne
+    from ..synonyms import negative
+    from ..synonyms import reverse
+    from ..synonyms import sub
+    from ..synonyms import swapaxes
+    from ..synonyms import swapdims
+    from ..synonyms import take_along_dim
+    from ..synonyms import view_as_complex
+    from ..synonyms import view_as_real
     from ..generated.in_place import sigmoid_
-    from ..generated.in_place import add_
-    from ..generated.in_place import subtract_
     from ..generated.in_place import multiply_
     from ..generated.in_place import floor_divide_
     from ..generated.in_place import remainder_
     from ..generated.in_place import copysign_
+    from ..generated.in_place import gcd_
     from ..generated.in_place import equal_
     from ..generated.in_place import not_equal_
     from ..generated.in_place import less_than_
@@ -270,29 +367,69 @@ class Functions:
     from ..generated.in_place import ceil_
     from ..generated.in_place import tril_
     from ..generated.in_place import triu_
+    from ..generated.in_place import addmm_
+    from ..generated.in_place import baddbmm_
+    from ..generated.in_place import bitwise_and_
+    from ..generated.in_place import bitwise_or_
+    from ..generated.in_place import bitwise_xor_
+    from ..generated.in_place import bitwise_not_
+    from ..generated.in_place import bitwise_left_shift_
+    from ..generated.in_place import bitwise_right_shift_
     from ..generated.in_place import cast_
     from ..generated.in_place import reshape_
     from ..generated.in_place import transpose_
+    from ..generated.in_place import t_
     from ..generated.in_place import squeeze_
     from ..generated.in_place import unsqueeze_
     from ..generated.in_place import flatten_
-    from ..generated.in_place import index_add_
-    from ..generated.in_place import index_put_
-    from ..generated.in_place import scatter_
-    from ..generated.in_place import put_along_axis_
-    from ..generated.in_place import masked_fill_
+    from ..generated.in_place import add_
+    from ..generated.in_place import subtract_
     from ..generated.in_place import divide_
     from ..generated.in_place import pow_
     from ..generated.in_place import scale_
     from ..generated.in_place import neg_
     from ..generated.in_place import round_
     from ..generated.in_place import trunc_
+    from ..generated.in_place import frac_
     from ..generated.in_place import clip_
     from ..generated.in_place import lerp_
+    from ..generated.in_place import logit_
+    from ..generated.in_place import hypot_
     from ..generated.in_place import nan_to_num_
+    from ..generated.in_place import lcm_
+    from ..generated.in_place import ldexp_
+    from ..generated.in_place import renorm_
     from ..generated.in_place import cumsum_
     from ..generated.in_place import cumprod_
+    from ..generated.in_place import index_add_
+    from ..generated.in_place import index_put_
+    from ..generated.in_place import put_along_axis_
+    from ..generated.in_place import masked_fill_
+    from ..generated.in_place import scatter_
+    from ..generated.in_place import scatter_add_
+    from ..generated.in_place import index_fill_
+    from ..generated.in_place import masked_scatter_
+    from ..generated.in_place import fill_diagonal_tensor_
     from ..generated.in_place import multigammaln_
+    from ..generated.in_place import bitwise_invert_
+    from ..generated.in_place import clamp_
+    from ..generated.in_place import div_
+    from ..generated.in_place import true_divide_
+    from ..generated.in_place import eq_
+    from ..generated.in_place import ge_
+    from ..generated.in_place import gt_
+    from ..generated.in_place import greater_
+    from ..generated.in_place import le_
+    from ..generated.in_place import lt_
+    from ..generated.in_place import less_
+    from ..generated.in_place import mod_
+    from ..generated.in_place import floor_mod_
+    from ..generated.in_place import mul_
+    from ..generated.in_place import ne_
+    from ..generated.in_place import negative_
+    from ..generated.in_place import sub_
+    from ..generated.in_place import swapaxes_
+    from ..generated.in_place import swapdims_
     from ..covariance import cov
     from ..covariance import corrcoef
     from ..decompositions import eig

@@ -1,0 +1,45 @@
+"""The modules in which Paddle defines its names, which other people's code imports from.
+
+Our code is arranged otherwise. So each of these paths has homes: modules of ours, in which its
+names are looked up. `_lacking` makes such a module when it is imported, if we have none.
+"""
+
+_PATHS = {
+    "_api linalg signal": """tensor tensor.{array,attribute,creation,linalg,logic}
+        tensor.{manipulation,math,ops,random,search,stat,tensor,to_string}""",
+    "nn nn.layers.transformer": """nn.layer nn.layer.{activation,common,container,conv,distance}
+        nn.layer.{layers,loss,norm,pooling,rnn,transformer,vision} nn.{decode,modules}
+        nn.modules.module""",
+    "nn.functional": """nn.functional.{activation,common,conv,distance,extension,input,loss,norm}
+        nn.functional.{pooling,vision}""",
+    "nn.initializer": """nn.initializer.{assign,bilinear,constant,dirac,initializer,kaiming}
+        nn.initializer.{normal,orthogonal,uniform,xavier} base.initializer""",
+    "nn.utils": "nn.utils.{spectral_norm_hook,transform_parameters,weight_norm_hook}",
+    "optimizer": """optimizer.{adadelta,adagrad,adam,adamax,adamw,asgd,lamb,lbfgs,momentum,nadam}
+        optimizer.{optimizer,radam,rmsprop,rprop,sgd}""",
+    "io": "io.{reader,dataloader} io.dataloader.{batch_sampler,collate,dataset,sampler,worker}",
+    "amp": "amp.grad_scaler",
+    "metric": "metric.metrics",
+    "autograd": "autograd.{autograd,backward_mode,py_layer}",
+    "jit": "jit.{api,translated_layer}",
+    "static static.nn": "static.{input,io} static.nn.{common,control_flow}",
+    "base _api static": """base framework framework.{framework,io,random}
+        base.{backward,data_feeder,dygraph,dygraph.base,executor,framework,param_attr}
+        nn.initializer.lazy_init common_ops_import""",
+    "base.core": "base.libpaddle",
+    "utils.unique_name": "base.unique_name",
+}
+
+
+def _expanded(pattern: str) -> list[str]:
+    """`a.{b,c}` is `a.b` and `a.c`."""
+    start, _, choices = pattern.removesuffix("}").partition("{")
+    return [start + choice for choice in choices.split(",")]
+
+
+HOMES = {
+    f"xdsl_pir.{path}": [f"xdsl_pir.{home}" for home in homes.split()]
+    for homes, patterns in _PATHS.items()
+    for pattern in patterns.split()
+    for path in _expanded(pattern)
+}

@@ -1,0 +1,55 @@
+"""The few of Paddle's internals that models and libraries use. `paddle.framework` has them too."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from xdsl_pir.ops.errors import OpError
+
+from .._lacking import refuse_unknown_names
+from ..framework.device import CPUPlace
+from ..framework.dtype import DTypeLike, as_dtype
+from ..nn.parameter import Parameter as Parameter
+from ..static.mode import in_dynamic_mode as in_dynamic_mode
+from . import core as core
+
+EagerParamBase = Parameter
+in_dygraph_mode = in_dynamic_mode
+_current_expected_place = _current_expected_place_ = CPUPlace
+
+
+def in_pir_mode() -> bool:
+    """Whether a program is being built."""
+    return not in_dynamic_mode()
+
+
+def in_dynamic_or_pir_mode() -> bool:
+    """True: there is no older kind of program to build."""
+    return True
+
+
+def dygraph_only(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Makes a function refuse to run while a program is being built."""
+
+    @functools.wraps(function)
+    def guarded(*args: Any, **kwargs: Any) -> Any:
+        if in_pir_mode():
+            raise OpError(f"{function.__name__} runs in eager mode only")
+        return function(*args, **kwargs)
+
+    return guarded
+
+
+def convert_np_dtype_to_dtype_(np_dtype: DTypeLike) -> np.dtype:
+    """The dtype that a name or a numpy type stands for."""
+    return as_dtype(np_dtype)
+
+
+def convert_dtype(dtype: DTypeLike) -> str:
+    """A dtype's name."""
+    return as_dtype(dtype).name
+
+
+refuse_unknown_names(__name__)

@@ -1,0 +1,117 @@
+"""Reductions, products, statistics, sorting and searching."""
+
+import numpy as np
+
+from calls import calls, integers, normal, paddle, uniform
+
+X, W, Y, V, T = normal(3, 4), normal(3, 4), normal(4), normal(7), normal(2, 3, 4)
+U = uniform(3, 4)
+GAPS = np.where([[0, 1, 0, 0], [0, 0, 0, 0], [1, 0, 1, 0]], np.nan, X)
+TIES = np.array([[3, 1, 3, 1, 2], [5, 5, 0, 0, 0], [1, 1, 2, 2, 1]])
+COUNTS = integers(9, high=5)
+STEPS = np.array([-1.0, 0.0, 0.5, 2.0])
+B = X > -0.5
+POINTS = uniform(9, 2)
+
+calls(
+    lambda x: paddle.sum(x, 1, keepdim=True),
+    lambda x: paddle.mean(x),
+    lambda t: paddle.mean(t, dim=[0, 2], keepdim=True),
+    lambda x: paddle.prod(x, 0),
+    lambda x: paddle.max(x, 1),
+    lambda x: paddle.min(x),
+    lambda x: paddle.amax(x, 0),
+    lambda x: paddle.amin(x, [0, 1], True),
+    lambda x: paddle.logsumexp(x, 1),
+    lambda x: paddle.var(x, 1),
+    lambda x: paddle.var(x, 0, correction=2),
+    lambda x: paddle.std(x, unbiased=False),
+    lambda x, y: paddle.reduce_as(x, y),
+    lambda x: paddle.cumsum(x),
+    lambda x: paddle.cumsum(x, dim=1),
+    lambda x: paddle.cumprod(x, 0),
+    lambda x: paddle.cummax(x, 1),
+    lambda x: paddle.cummin(x, 0),
+    lambda x: paddle.logcumsumexp(x, 1),
+    lambda x, w: paddle.diff(x, 2, 0, w[:1]),
+    lambda x: paddle.trapezoid(x, dx=0.5),
+    lambda x, y: paddle.trapezoid(x, y[:3], axis=0),
+    lambda x, w: paddle.cumulative_trapezoid(x, w),
+    lambda x: paddle.median(x),
+    lambda x: paddle.median(x, 1, True),
+    lambda x: paddle.median(x, 1, mode="min"),
+    lambda x: paddle.quantile(x, 0.3),
+    lambda t: paddle.quantile(t, [0.2, 0.9], [0, 2], True),
+    lambda x: paddle.quantile(x, 0.4, 1, interpolation="midpoint"),
+    lambda x: paddle.sort(x, descending=True),
+    lambda x: (x.topk(1).values, x.topk(1).indices, x.median(dim=1)[0]),
+    lambda x: paddle.msort(x),
+    lambda x: paddle.topk(x, 2),
+    lambda x: paddle.topk(x, 1, dim=0, largest=False),
+    lambda x: paddle.kthvalue(x, 2, keepdim=True),
+    lambda x, w: paddle.matmul(x, w, transpose_y=True),
+    lambda x, w: paddle.mm(x, w.T),
+    lambda t: paddle.bmm(t, t.transpose([0, 2, 1])),
+    lambda x, y: paddle.mv(x, y),
+    lambda y, x: paddle.dot(y, x[0]),
+    lambda x, w: paddle.inner(x, w),
+    lambda y, v: paddle.outer(y, v[:2]),
+    lambda y, v: paddle.ger(y, v[:2]),
+    lambda x, w: paddle.addmm(x[:, :3], x, w.T, 0.5, 2.0),
+    lambda t: paddle.baddbmm(t[..., :3], t, t.transpose([0, 2, 1]), 0.5, 2.0),
+    lambda x, w: paddle.cross(x, w, 0),
+    lambda x, y: paddle.kron(x[:2, :2], y[None]),
+    lambda x: paddle.trace(x, 1),
+    lambda t, x: paddle.einsum("bij,ik->bkj", t, x),
+    lambda t, x: paddle.tensordot(t, x),
+    lambda t: paddle.tensordot(t, t, [[0, 1, 2], [0]]),
+    lambda x, w: paddle.dist(x, w, 3),
+    lambda x, w: paddle.cdist(x, w[:2]),
+    lambda x: paddle.pdist(x),
+    lambda x: paddle.norm(x, dim=1),
+    lambda y: paddle.vander(y, 3),
+)
+calls(lambda x: paddle.sum(x, dim=0, dtype="float32"), smooth=False)
+calls(
+    lambda gaps: paddle.nansum(gaps, 1),
+    lambda gaps: paddle.nanmean(gaps, 0),
+    lambda gaps: paddle.nanmedian(gaps, 1),
+    lambda gaps: paddle.nanmedian(gaps, 0, True, "min"),
+    lambda gaps: paddle.nanmedian(gaps, [0, 1]),
+    lambda gaps: paddle.nanquantile(gaps, [0.3, 0.8], 1),
+)
+calls(
+    lambda gaps: paddle.median(gaps, 1),
+    lambda gaps: paddle.quantile(gaps, 0.5, 1),
+    lambda ties: paddle.mode(ties),
+    lambda ties: paddle.mode(ties, 0, True),
+    lambda b: paddle.all(b, 1),
+    lambda b: paddle.any(b, dim=0),
+    lambda ties: paddle.count_nonzero(ties, 1),
+    lambda x: paddle.argmax(x, 1),
+    lambda x: paddle.argmin(x, keepdim=True, dtype="int32"),
+    lambda x: paddle.argsort(x, 0, True),
+    lambda ties: paddle.nonzero(ties[1:] > 1),
+    lambda ties: paddle.nonzero(ties[1:] > 1, as_tuple=True),
+    lambda ties: paddle.where(ties[1:] > 1),
+    lambda ties: paddle.argwhere(ties[1:]),
+    lambda steps, x: paddle.searchsorted(steps, x),
+    lambda steps: paddle.searchsorted(steps, steps, side="right"),
+    lambda y, x: paddle.searchsorted(y, x, sorter=y.argsort()),
+    lambda x, steps: paddle.bucketize(x, steps, True),
+    lambda counts: paddle.unique(counts, True, True, True),
+    lambda ties: paddle.unique(ties[:2], return_counts=True, axis=1),
+    lambda counts: paddle.unique_consecutive(counts // 2, True, True),
+    lambda ties: paddle.unique_consecutive(ties[1:], return_counts=True, axis=1),
+    lambda counts: paddle.bincount(counts, minlength=6),
+    lambda counts, points: paddle.bincount(counts, points[:, 0]),
+    lambda x: paddle.histogram(x, 4),
+    lambda ties: paddle.histogram(ties, 3, 0, 3),
+    lambda x, u: paddle.histogram(x, 3, -1, 1, u, True),
+    lambda x: paddle.histogram_bin_edges(x, 4),
+    lambda points: paddle.histogramdd(points, [2, 3]),
+    lambda points: paddle.histogramdd(points, 2, [0.0, 1.0, 0.2, 0.8], True, points[:, 0]),
+    lambda points, steps: paddle.histogramdd(points, (steps, steps)),
+    lambda x, y: paddle.topk(x, 1, out=(paddle.empty_like(y), paddle.empty([1], "int64"))),
+    gradient=False,
+)
