@@ -18,6 +18,7 @@ from .core.tensor import Tensor as Tensor
 from .framework.checkpoints import load as load
 from .framework.checkpoints import save as save
 from .framework.dtype import *
+from .nn.lazy import LazyGuard as LazyGuard
 from .nn.parameter import ParamAttr as ParamAttr
 from .nn.parameter import create_parameter as create_parameter
 from .tensor.printing import set_printoptions as set_printoptions

@@ -18,6 +18,10 @@ _LEFT_OUT = {
         "paddle": "DataParallel",
         "paddle.Tensor": "num_shard placements process_mesh",
     },
+    "Paddle has only a GPU kernel for it": {
+        "paddle.nn.functional": """flash_attention_v3_varlen flash_attn_varlen_qkvpacked
+            flashmask_attention margin_cross_entropy moe_permute moe_unpermute sparse_attention""",
+    },
     "it has no data sets": {
         "paddle": "dataset text audio hub",
         "paddle.vision": "datasets",

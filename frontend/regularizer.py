@@ -5,17 +5,35 @@ from dataclasses import dataclass
 from .core.tensor import Tensor
 
 
+class WeightDecayRegularizer:
+    """Called on a parameter, it gives the gradient of the penalty."""
+
+    def __call__(self, parameter: Tensor) -> Tensor:
+        raise NotImplementedError(f"{type(self).__name__} must define __call__")
+
+
 @dataclass
-class L1Decay:
+class _Decay(WeightDecayRegularizer):
     coeff: float = 0.0
+
+    @property
+    def _coeff(self) -> float:
+        return self.coeff
+
+    @_coeff.setter
+    def _coeff(self, coeff: float) -> None:
+        self.coeff = coeff
+
+
+class L1Decay(_Decay):
+    """The penalty `coeff * sum(abs(w))`."""
 
     def __call__(self, parameter: Tensor) -> Tensor:
         return parameter.sign() * self.coeff
 
 
-@dataclass
-class L2Decay:
-    coeff: float = 0.0
+class L2Decay(_Decay):
+    """The penalty `coeff * sum(w ** 2) / 2`."""
 
     def __call__(self, parameter: Tensor) -> Tensor:
         return parameter * self.coeff

@@ -4,8 +4,8 @@ from typing import Any
 
 
 class RemovableHandle:
-    def __init__(self, hooks: dict[object, Any], hook: object) -> None:
-        self._hooks, self._key = hooks, object()
+    def __init__(self, hooks: dict[object, Any], hook: object, key: object = None) -> None:
+        self._hooks, self._key = hooks, key or object()
         hooks[self._key] = hook
 
     def remove(self) -> bool:

@@ -4,6 +4,7 @@
 from .._conventions import check_names_in
 from .._lacking import refuse_unknown_names
 from . import functional as functional
+from . import init as init
 from . import initializer as initializer
 from . import utils as utils
 from ._generated import *
@@ -12,6 +13,9 @@ from .clip import ClipGradByNorm as ClipGradByNorm
 from .clip import ClipGradByValue as ClipGradByValue
 from .layer import Layer as Layer
 from .parameter import Parameter as Parameter
+from .utils import spectral_norm as spectral_norm
+
+Module = Layer
 
 refuse_unknown_names(__name__)
 check_names_in(__name__)

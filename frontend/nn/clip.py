@@ -47,6 +47,9 @@ class _Clip:
     """Measures the gradients first and limits them later, so an optimizer can fuse the limiting."""
 
     def __call__(self, params_grads: ParamsGrads) -> ParamsGrads:
+        return self._dygraph_clip(params_grads)
+
+    def _dygraph_clip(self, params_grads: ParamsGrads) -> ParamsGrads:
         pairs = zip(params_grads, self._limits_of(params_grads))
         return [(p, limit.function(g, *limit.args) if limit else g) for (p, g), limit in pairs]
 
@@ -63,12 +66,17 @@ def clip_later(
     clip: Callable[[ParamsGrads], ParamsGrads] | None, params_grads: ParamsGrads
 ) -> list[tuple[Tensor, Tensor, Limit | None]]:
     """Each parameter and its gradient, with what is left of the clipping."""
-    if isinstance(clip, _Clip) and type(clip).__call__ is _Clip.__call__:
+    if isinstance(clip, _Clip) and (type(clip).__call__, type(clip)._dygraph_clip) == (
+        _Clip.__call__,
+        _Clip._dygraph_clip,
+    ):
         return [(*pair, limit) for pair, limit in zip(params_grads, clip._limits_of(params_grads))]
     return [(*pair, None) for pair in (params_grads if clip is None else clip(params_grads))]
 
 
 class ClipGradByValue(_Clip):
+    """Limits each element of each gradient. Without `min`, the range is symmetric."""
+
     def __init__(self, max: float, min: float | None = None) -> None:
         self.max, self.min = max, -max if min is None else min
 
@@ -92,7 +100,7 @@ class ClipGradByGlobalNorm(_Clip):
     def __init__(
         self, clip_norm: float, group_name: str = "default_group", auto_skip_clip: bool = False
     ) -> None:
-        self.clip_norm = clip_norm
+        self.clip_norm, self.group_name, self.auto_skip_clip = clip_norm, group_name, auto_skip_clip
 
     def _limits(self, gradients: Sequence[Tensor]) -> list[Limit]:
         return [_limiting(gradients, self.clip_norm)] * len(gradients)

@@ -1,4 +1,4 @@
-"""Functions over all of a model's parameters."""
+"""Functions over a model's parameters."""
 
 from __future__ import annotations
 
@@ -10,6 +10,9 @@ from .._lacking import refuse_unknown_names
 from ..core.state import modes, state
 from ..core.tensor import Tensor
 from ..tensor._arguments import Name
+from ._reparametrizing import remove_weight_norm as remove_weight_norm
+from ._reparametrizing import spectral_norm as spectral_norm
+from ._reparametrizing import weight_norm as weight_norm
 from .clip import total_norm
 
 refuse_unknown_names(__name__)
@@ -42,19 +45,23 @@ def clip_grad_norm_(
 
 
 def clip_grad_value_(parameters: Tensor | Iterable[Tensor], clip_value: float) -> None:
+    """Limit each element of the gradients to `clip_value` in magnitude."""
     with modes(grad_enabled=False):
         for gradient in _gradients(parameters):
             gradient.clip_(-clip_value, clip_value)
 
 
 def parameters_to_vector(parameters: Iterable[Tensor], name: Name = None) -> Tensor:
+    """The elements of all parameters, in one vector."""
     return _C_ops.concat([parameter.flatten() for parameter in parameters])
 
 
 def vector_to_parameters(vec: Tensor, parameters: Iterable[Tensor], name: Name = None) -> None:
-    listed = list(parameters)
-    for parameter, part in zip(listed, vec.split([each.size for each in listed])):
-        parameter.set_value(part.reshape(parameter.shape))
+    """Overwrite the parameters with consecutive parts of `vec`."""
+    start = 0
+    for parameter in parameters:
+        parameter.set_value(vec[start : start + parameter.size].reshape(parameter.shape))
+        start += parameter.size
 
 
 check_names_in(__name__)

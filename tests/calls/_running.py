@@ -78,24 +78,28 @@ class Run:
         self.variables = [x for x in self.inputs if is_inexact(x) and row.options.gradient]
         for x in self.variables:
             x.stop_gradient = False
+        self.default_dtype = "float32"
         if row.options.is_layer:
             self._make_layer(row)
 
     def _make_layer(self, row):
         is_narrow = any(array.dtype == np.float32 for array in row.arrays)
-        with _default_dtype("float32" if is_narrow else "float64"):
+        self.default_dtype = "float32" if is_narrow else "float64"
+        with _default_dtype(self.default_dtype):
             self.function = row.function(*self.inputs)
         self.state = dict(sorted(self.function.state_dict().items()))
         for name, weight in self.state.items():
             if is_inexact(weight):
                 values = known(name, weight, 0.5)
                 weight.set_value(values + 1 if "variance" in name else values)
-            if row.options.gradient and not weight.stop_gradient:
+            is_new = all(weight is not other for other in self.variables)
+            if row.options.gradient and not weight.stop_gradient and is_new:
                 self.variables.append(weight)
 
     def results(self, function=None):
         """What the row gives. For a layer, the names and shapes of its state follow."""
-        found = leaves((function or self.function)(*self.inputs))
+        with _default_dtype(self.default_dtype):  # A cell makes its first state in it.
+            found = leaves((function or self.function)(*self.inputs))
         return found + [f"{name} {list(weight.shape)}" for name, weight in self.state.items()]
 
     def gradients(self, results, seed=lambda y, weights: weights, create_graph=False):

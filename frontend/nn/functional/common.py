@@ -1,8 +1,7 @@
-"""Linear maps, embeddings, dropout, padding, resizing and attention."""
+"""Linear maps, embeddings, distances, padding and resizing."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,28 +9,26 @@ from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import OpError
 
 from ... import _C_ops
-from ..._lacking import refuse_options
 from ...core.dispatch import call
-from ...core.draws import next_key
+from ...core.state import modes
 from ...core.tensor import Tensor
-from ...framework.dtype import DTypeLike
 from ...tensor._arguments import (
     Name,
     ShapeLike,
     Size,
-    axis_in,
-    converted,
     into,
     listed,
     tensor_of,
 )
-from ...tensor.creation import arange
-from ._windows import Sizes, is_channels_last, per_axis
+from ._antialias import FILTERS, antialiased
+from ._windows import LAYOUTS, Sizes, Window, is_channels_last, per_axis
+from .pooling import _adaptive
 
 _Factors = float | Tensor | Sequence[float | Tensor]
 
 
 def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None, name: Name = None) -> Tensor:
+    """`x @ weight + bias`."""
     product = _C_ops.matmul(x, weight)
     return product if bias is None else product + bias
 
@@ -46,17 +43,40 @@ def embedding(
     scale_grad_by_freq: bool = False,
     name: Name = None,
 ) -> Tensor:
-    """The gradient is dense, also with `sparse`. `norm_type` belongs to `max_norm`."""
-    refuse_options(
-        "embedding", max_norm=max_norm is not None, scale_grad_by_freq=scale_grad_by_freq
-    )
+    """The rows of `weight`, by id. The row `padding_idx` reads as zeros.
+
+    A row that is read is first shrunk, in place, to a norm of at most `max_norm`. With
+    `scale_grad_by_freq`, a row's gradient is a mean over its uses. It is dense, also if `sparse`.
+    """
     rows = weight._meta.shape[0]
     if padding_idx is not None and not -rows <= padding_idx < rows:
         raise OpError(f"padding_idx {padding_idx} is out of range for {rows} rows")
-    return _C_ops.embedding(x, weight, -1 if padding_idx is None else padding_idx % rows)
+    if max_norm:
+        _limit_rows(weight, x.flatten(), max_norm, norm_type)
+    out = _C_ops.embedding(x, weight, -1 if padding_idx is None else padding_idx % rows)
+    if not scale_grad_by_freq:
+        return out
+    ids = x.flatten()
+    uses = _C_ops.full([rows], 0, ids.dtype).index_add(ids, 0, _C_ops.full_like(ids, 1))
+    return _C_ops.straight_through(out / uses[x].unsqueeze(-1), out.detach())
+
+
+def _limit_rows(weight: Tensor, ids: Tensor, limit: float, order: float) -> None:
+    with modes(grad_enabled=False):
+        rows = _C_ops.embedding(ids, weight)
+        norms = rows.norm(order, 1, keepdim=True)
+        weight.scatter_(ids, _C_ops.where(norms > limit, rows * limit / (norms + 1e-7), rows))
+
+
+def bilinear(
+    x1: Tensor, x2: Tensor, weight: Tensor, bias: Tensor | None = None, name: Name = None
+) -> Tensor:
+    """`x1 @ weight[k] @ x2 + bias[k]`, for each row and each `k`."""
+    return _C_ops.bilinear(x1, x2, weight, bias)
 
 
 def one_hot(x: Tensor, num_classes: Size = -1, name: Name = None) -> Tensor:
+    """A new last axis, of float32 that is 1 at each class. By default the largest is the last."""
     is_open = isinstance(num_classes, int) and num_classes == -1
     return _C_ops.one_hot(x, x.max() + 1 if is_open else num_classes)
 
@@ -64,40 +84,8 @@ def one_hot(x: Tensor, num_classes: Size = -1, name: Name = None) -> Tensor:
 def label_smooth(
     label: Tensor, prior_dist: Tensor | None = None, epsilon: float = 0.1, name: Name = None
 ) -> Tensor:
+    """Mixes distributions with a share `epsilon` of `prior_dist`, or of the uniform one."""
     return _C_ops.label_smooth(label, prior_dist, epsilon)
-
-
-def dropout(
-    x: Tensor,
-    p: float = 0.5,
-    axis: int | Sequence[int] | None = None,
-    training: bool = True,
-    inplace: bool = False,
-    mode: str = "upscale_in_train",
-    name: Name = None,
-) -> Tensor:
-    """With `axis`, one draw is made for each position on those axes."""
-    if mode not in ("upscale_in_train", "downscale_in_infer"):
-        raise OpError(f"mode must be upscale_in_train or downscale_in_infer, not {mode!r}")
-    if not isinstance(p, Tensor) and not 0 <= p <= 1:
-        raise OpError(f"dropout: p must be between 0 and 1, not {p}")
-    if not training or (not isinstance(p, Tensor) and p == 0):
-        return x if mode == "upscale_in_train" else x * (1 - p)
-    if axis is not None:
-        axes = [axis_in(each, x.ndim) for each in listed(axis)]
-        sizes = [size if index in axes else 1 for index, size in enumerate(x.shape)]
-        out = x * dropout(_C_ops.full(sizes, 1, x.dtype), p, mode=mode)
-    else:
-        out, _ = _C_ops.dropout(
-            x, None, next_key(), p, False, mode.replace("downscale", "downgrade")
-        )
-    return x.copy_(out) if inplace else out
-
-
-def dropout2d(
-    x: Tensor, p: float = 0.5, training: bool = True, data_format: str = "NCHW", name: Name = None
-) -> Tensor:
-    return dropout(x, p, (0, -1 if is_channels_last(data_format, 2) else 1), training)
 
 
 def normalize(
@@ -108,11 +96,13 @@ def normalize(
     out: Tensor | None = None,
     name: Name = None,
 ) -> Tensor:
+    """Divides by the `p`-norm along an axis, or by `epsilon` if that is larger."""
     norm = _C_ops.p_norm(x, p, 0 if x.ndim == 1 else axis, epsilon, True)
     return into(out, x / norm.clip(epsilon))
 
 
 def cosine_similarity(x1: Tensor, x2: Tensor, axis: int = 1, eps: float = 1e-8) -> Tensor:
+    """The cosine of the angle between vectors along an axis."""
     x1, x2 = _C_ops.broadcast_tensors([x1, x2])
     squares = (x1 * x1).sum(axis) * (x2 * x2).sum(axis)
     return (x1 * x2).sum(axis) / squares.clip(eps * eps).sqrt()
@@ -127,7 +117,10 @@ def pad(
     pad_from_left_axis: bool = True,
     name: Name = None,
 ) -> Tensor:
-    """`pad` has a pair for every axis, first axis first; or for the spatial ones, last first."""
+    """Pads in the mode constant, reflect, replicate or circular.
+
+    `pad` has a pair for every axis, first axis first; or for the spatial ones, last first.
+    """
     amounts: list[Any] = list(pad)
     rank, pairs = x.ndim - 2, [amounts[i : i + 2] for i in range(0, len(amounts), 2)]
     if mode == "constant" and (len(pairs) != rank or not 1 <= rank <= 3):
@@ -155,29 +148,45 @@ def interpolate(
     antialias: bool = False,
     name: Name = None,
 ) -> Tensor:
-    """With `recompute_scale_factor`, the factor only decides the size of the result."""
-    refuse_options("interpolate", antialias=antialias)
+    """Resizes the spatial axes, to a `size` or by a `scale_factor`.
+
+    With `recompute_scale_factor`, the factor only decides the size of the result.
+    """
+    if not isinstance(align_mode, int) or isinstance(align_mode, bool):  # PyTorch's order.
+        recompute_scale_factor, antialias = align_mode, antialias or data_format is True
+        align_mode, data_format = 0, None
     mode, rank = mode.lower(), x.ndim - 2
-    if mode not in ("nearest", "linear", "bilinear", "trilinear", "bicubic"):
-        raise OpError(f"xdsl_pir lacks the interpolation mode {mode!r}")
+    if mode not in ("nearest", "linear", "bilinear", "trilinear", "bicubic", "area"):
+        raise OpError(f"there is no interpolation mode {mode!r}")
+    if antialias and (mode not in FILTERS or rank != 2):
+        raise OpError("interpolate: antialias is for images, in the modes bilinear and bicubic")
     if (size is None) == (scale_factor is None) or not 1 <= rank <= 3:
         raise OpError("interpolate takes a tensor of rank 3 to 5, and size or scale_factor")
-    layout = "NHWC" if data_format and is_channels_last(data_format, rank) else "NCHW"
+    spelled = (data_format or LAYOUTS[rank][0]).upper()
+    spelled = spelled.replace("W", "L") if rank == 1 else spelled
+    layout = "NHWC" if is_channels_last(spelled, rank) else "NCHW"
+    axes = range(1, rank + 1) if layout == "NHWC" else range(2, rank + 2)
     if recompute_scale_factor:
         if scale_factor is None or recompute_scale_factor is not True:
             raise OpError("interpolate: recompute_scale_factor is True only with a scale_factor")
-        lengths = x.shape[1:-1] if layout == "NHWC" else x.shape[2:]
-        size = [_scaled(*pair) for pair in zip(lengths, per_axis(scale_factor, rank))]
+        size = [_scaled(x.shape[a], by) for a, by in zip(axes, per_axis(scale_factor, rank))]
         scale_factor = None
     sizes: list[Any] = (
         []
         if size is None
         else per_axis(list(size) if isinstance(size, Tensor) and size.ndim else size, rank)
     )
+    scales = [] if scale_factor is None else per_axis(scale_factor, rank)
+    if mode == "area" or antialias:
+        sizes = sizes or [_scaled(x.shape[axis], by) for axis, by in zip(axes, scales)]
+        if mode == "area":
+            return _adaptive("avg", Window(rank, spelled), x, sizes)
+        for axis, length, factor in zip(axes, sizes, scales or [None] * rank):
+            x = antialiased(x, axis, length, factor, mode, align_corners)
+        return x
     computed = None
     if any(isinstance(each, Tensor) for each in sizes):
         computed, sizes = [tensor_of(each, dtypes.int64).reshape([1]) for each in sizes], []
-    scales = [] if scale_factor is None else per_axis(scale_factor, rank)
     sizes = [-1] * (3 - len(sizes)) + sizes
     return call(
         f"{mode}_interp",
@@ -209,6 +218,7 @@ def upsample(
     data_format: str | None = None,
     name: Name = None,
 ) -> Tensor:
+    """As `interpolate`."""
     return interpolate(x, size, scale_factor, mode, align_corners, align_mode, data_format)
 
 
@@ -220,6 +230,7 @@ def unfold(
     dilations: Sizes = 1,
     name: Name = None,
 ) -> Tensor:
+    """The patches of images as columns: [batch, channels * patch, positions]."""
     return _C_ops.unfold(x, *_patches(kernel_sizes, strides, paddings, dilations))
 
 
@@ -232,6 +243,7 @@ def fold(
     dilations: Sizes = 1,
     name: Name = None,
 ) -> Tensor:
+    """The adjoint of `unfold`: sums patches back into images."""
     return _C_ops.fold(
         x, per_axis(output_sizes, 2), *_patches(kernel_sizes, strides, paddings, dilations)
     )
@@ -252,6 +264,7 @@ def _patches(
 def pixel_shuffle(
     x: Tensor, upscale_factor: int, data_format: str = "NCHW", name: Name = None
 ) -> Tensor:
+    """Turns groups of channels into blocks of pixels."""
     return _C_ops.pixel_shuffle(x, upscale_factor, data_format)
 
 
@@ -263,69 +276,33 @@ def grid_sample(
     align_corners: bool = True,
     name: Name = None,
 ) -> Tensor:
+    """Reads `x` at the points of `grid`, whose coordinates run from -1 to 1."""
     return _C_ops.grid_sample(x, grid, mode, padding_mode, align_corners)
 
 
 def affine_grid(
     theta: Tensor, out_shape: Sequence[Size] | Tensor, align_corners: bool = True, name: Name = None
 ) -> Tensor:
+    """The `grid` for `grid_sample` that applies the affine maps `theta`."""
     return _C_ops.affine_grid(theta, out_shape, align_corners)
-
-
-def scaled_dot_product_attention(
-    query: Tensor,
-    key: Tensor,
-    value: Tensor,
-    attn_mask: Tensor | None = None,
-    dropout_p: float = 0.0,
-    is_causal: bool = False,
-    training: bool = True,
-    backend: str | None = None,
-    scale: float | None = None,
-    enable_gqa: bool = True,
-    name: Name = None,
-) -> Tensor:
-    """On tensors of shape [batch, sequence, heads, features].
-
-    With `enable_gqa`, each head of the keys and values may serve a group of the query's.
-    """
-    refuse_options("scaled_dot_product_attention", backend=backend is not None)
-    heads, shared = query._meta.shape[-2], key._meta.shape[-2]
-    if enable_gqa and 1 < shared < heads and heads % shared == 0:
-        key, value = (part.repeat_interleave(heads // shared, -2) for part in (key, value))
-    query, key, value = (part.swapaxes(-2, -3) for part in (query, key, value))
-    if not isinstance(dropout_p, Tensor) and not 0 <= dropout_p <= 1:
-        raise OpError(f"dropout: p must be between 0 and 1, not {dropout_p}")
-    if isinstance(factor := query.shape[-1] ** -0.5 if scale is None else scale, Tensor):
-        query, factor = query * factor, 1.0
-    masks = attn_mask, None
-    if attn_mask is not None and attn_mask.dtype != dtypes.bool_:
-        masks = None, converted(attn_mask, query.dtype)
-    drops = training and (isinstance(dropout_p, Tensor) or dropout_p > 0)
-    how = factor, -math.inf, bool(is_causal), dropout_p, not training
-    out, _, _ = call("attention", query, key, value, *masks, next_key() if drops else None, *how)
-    return out.swapaxes(-2, -3)
-
-
-def dropout3d(
-    x: Tensor, p: float = 0.5, training: bool = True, data_format: str = "NCDHW", name: Name = None
-) -> Tensor:
-    return dropout(x, p, (0, -1 if is_channels_last(data_format, 3) else 1), training)
 
 
 def pixel_unshuffle(
     x: Tensor, downscale_factor: int, data_format: str = "NCHW", name: Name = None
 ) -> Tensor:
+    """Turns blocks of pixels into groups of channels."""
     return _C_ops.pixel_unshuffle(x, downscale_factor, data_format)
 
 
 def channel_shuffle(x: Tensor, groups: int, data_format: str = "NCHW", name: Name = None) -> Tensor:
+    """Interleaves the channels of the groups."""
     return _C_ops.channel_shuffle(x, groups, data_format)
 
 
 def zeropad2d(
     x: Tensor, padding: int | Sequence[Size] | Tensor, data_format: str = "NCHW", name: Name = None
 ) -> Tensor:
+    """Pads images with zeros: left, right, top and bottom."""
     return pad(x, [padding] * 4 if isinstance(padding, int) else padding, data_format=data_format)
 
 
@@ -337,11 +314,12 @@ def pairwise_distance(
     keepdim: bool = False,
     name: Name = None,
 ) -> Tensor:
+    """The `p`-norm of `x - y + epsilon` along the last axis."""
     return (x - y + epsilon).norm(p, -1, keepdim)
 
 
-def sequence_mask(
-    x: Tensor, maxlen: Size | None = None, dtype: DTypeLike = "int64", name: Name = None
+def temporal_shift(
+    x: Tensor, seg_num: int, shift_ratio: float = 0.25, name: Name = None, data_format: str = "NCHW"
 ) -> Tensor:
-    steps = arange(x.max() if maxlen is None else maxlen, dtype=x.dtype)
-    return (steps < x.unsqueeze(-1)).astype(dtype)
+    """In each clip of `seg_num` frames, delays a share of the channels and advances the next."""
+    return _C_ops.temporal_shift(x, seg_num, shift_ratio, data_format)

@@ -58,6 +58,7 @@ def _conv(rank: int, op: Callable[..., Tensor]):  # noqa: ANN202
         data_format: str = LAYOUTS[rank][0],
         name: Name = None,
     ) -> Tensor:
+        """Slides filters of shape [out, in / groups, *window] over `x`, and adds `bias`."""
         window = Window(rank, data_format, padding)
         return _convolve(op, window, x, weight, bias, stride, dilation, groups)
 
@@ -78,6 +79,7 @@ def _conv_transpose(rank: int, op: Callable[..., Tensor]):  # noqa: ANN202
         data_format: str = LAYOUTS[rank][0],
         name: Name = None,
     ) -> Tensor:
+        """The adjoint of a convolution, with filters of shape [in, out / groups, *window]."""
         window = Window(rank, data_format, padding)
         more = _enlargement(window, output_padding, output_size)
         return _convolve(op, window, x, weight, bias, stride, dilation, groups, **more)
@@ -105,7 +107,10 @@ def conv2d_transpose(
     data_format: str = "NCHW",
     name: Name = None,
 ) -> Tensor:
-    """In two dimensions alone, Paddle has `dilation` before `groups`."""
+    """The adjoint of a convolution, with filters of shape [in, out / groups, *window].
+
+    In two dimensions alone, Paddle has `dilation` before `groups`.
+    """
     window, op = Window(2, data_format, padding), _C_ops.conv2d_transpose
     more = _enlargement(window, output_padding, output_size)
     return _convolve(op, window, x, weight, bias, stride, dilation, groups, **more)

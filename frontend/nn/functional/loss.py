@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
+import math
+
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import OpError
 
 from ... import _C_ops
-from ..._lacking import refuse_options
 from ...core.tensor import Tensor
 from ...tensor._arguments import Name, axis_in, converted, scalar
-from ...tensor.creation import arange
-from .common import cosine_similarity, pairwise_distance
 
 
 def _reduced(loss: Tensor, reduction: str) -> Tensor:
@@ -20,14 +19,17 @@ def _reduced(loss: Tensor, reduction: str) -> Tensor:
 
 
 def square_error_cost(input: Tensor, label: Tensor) -> Tensor:
+    """`(input - label) ** 2`."""
     return _C_ops.square(input - label)
 
 
 def mse_loss(input: Tensor, label: Tensor, reduction: str = "mean", name: Name = None) -> Tensor:
+    """The squared error."""
     return _reduced(square_error_cost(input, label), reduction)
 
 
 def l1_loss(input: Tensor, label: Tensor, reduction: str = "mean", name: Name = None) -> Tensor:
+    """The absolute error."""
     return _reduced(abs(input - label), reduction)
 
 
@@ -39,6 +41,7 @@ def smooth_l1_loss(
     is_huber: bool = True,
     name: Name = None,
 ) -> Tensor:
+    """Quadratic within `delta` and linear beyond. Unless `is_huber`, divided by `delta`."""
     loss, _ = _C_ops.huber_loss(input, label, delta)
     return _reduced(loss if is_huber else loss / delta, reduction)
 
@@ -50,6 +53,7 @@ def binary_cross_entropy(
     reduction: str = "mean",
     name: Name = None,
 ) -> Tensor:
+    """The cross entropy of probabilities with labels from 0 to 1."""
     loss = _C_ops.bce_loss(input, label)
     return _reduced(loss if weight is None else loss * weight, reduction)
 
@@ -62,6 +66,7 @@ def binary_cross_entropy_with_logits(
     pos_weight: Tensor | None = None,
     name: Name = None,
 ) -> Tensor:
+    """`binary_cross_entropy` of the sigmoid, computed without overflow."""
     if pos_weight is None:
         loss = _C_ops.sigmoid_cross_entropy_with_logits(logit, label)
     else:
@@ -79,6 +84,7 @@ def nll_loss(
     reduction: str = "mean",
     name: Name = None,
 ) -> Tensor:
+    """The negative of each label's log-probability. The classes are on axis 1."""
     return _C_ops.nll_loss(input, label, weight, ignore_index, reduction)[0]
 
 
@@ -89,34 +95,13 @@ def kl_div(
     log_target: bool = False,
     name: Name = None,
 ) -> Tensor:
+    """The Kullback-Leibler divergence of `label` from the log-probabilities `input`."""
     return _C_ops.kldiv_loss(input, converted(label, input.dtype), reduction, log_target)
 
 
 def log_loss(input: Tensor, label: Tensor, epsilon: float = 0.0001, name: Name = None) -> Tensor:
+    """The binary cross entropy, with `epsilon` added inside the logarithms."""
     return _C_ops.log_loss(input, label, epsilon)
-
-
-def margin_ranking_loss(
-    input: Tensor,
-    other: Tensor,
-    label: Tensor,
-    margin: float = 0.0,
-    reduction: str = "mean",
-    name: Name = None,
-) -> Tensor:
-    return _reduced(_C_ops.relu((other - input) * label + margin), reduction)
-
-
-def cosine_embedding_loss(
-    input1: Tensor,
-    input2: Tensor,
-    label: Tensor,
-    margin: float = 0,
-    reduction: str = "mean",
-    name: Name = None,
-) -> Tensor:
-    cosine = cosine_similarity(input1, input2, -1)
-    return _reduced(_C_ops.where(label == 1, 1 - cosine, _C_ops.relu(cosine - margin)), reduction)
 
 
 def cross_entropy(
@@ -131,7 +116,10 @@ def cross_entropy(
     label_smoothing: float = 0.0,
     name: Name = None,
 ) -> Tensor:
-    """`label` holds classes, with or without an axis of size 1, or else distributions."""
+    """The cross entropy of the softmax of `input` with the labels.
+
+    `label` holds classes, with or without an axis of size 1, or else distributions.
+    """
     axis = axis_in(axis, input.ndim)
     lacks_axis = label.ndim == input.ndim - 1
     label = label.unsqueeze(axis) if lacks_axis else label
@@ -172,6 +160,7 @@ def softmax_with_cross_entropy(
     return_softmax: bool = False,
     axis: int = -1,
 ) -> Tensor | tuple[Tensor, Tensor]:
+    """`cross_entropy` unreduced, and the softmax too if asked."""
     label = label.unsqueeze(axis) if label.ndim < logits.ndim else label
     softmax, loss = _C_ops.cross_entropy_with_softmax(
         logits, label, soft_label, True, True, ignore_index, axis
@@ -188,62 +177,53 @@ def sigmoid_focal_loss(
     reduction: str = "sum",
     name: Name = None,
 ) -> Tensor:
+    """The binary cross entropy of logits, less for samples that are nearly right."""
     missed = logit.sigmoid() * (1 - 2 * label) + label
     loss = binary_cross_entropy_with_logits(logit, label, reduction="none") * missed**gamma
     loss = loss * (alpha * label + (1 - alpha) * (1 - label))
     return _reduced(loss if normalizer is None else loss / normalizer, reduction)
 
 
-def triplet_margin_loss(
+def dice_loss(input: Tensor, label: Tensor, epsilon: float = 1e-05, name: Name = None) -> Tensor:
+    """1 less the overlap of probabilities with the classes in `label`, whose last axis is 1."""
+    truth = converted(_C_ops.one_hot(label.squeeze(-1), input.shape[-1]), input.dtype)
+    shared, total = ((each.flatten(1).sum(1)) for each in (input * truth, input + truth))
+    return (1 - 2 * shared / (total + epsilon)).mean()
+
+
+def poisson_nll_loss(
     input: Tensor,
-    positive: Tensor,
-    negative: Tensor,
-    margin: float = 1.0,
-    p: float = 2,
-    epsilon: float = 1e-6,
-    swap: bool = False,
+    label: Tensor,
+    log_input: bool = True,
+    full: bool = False,
+    epsilon: float = 1e-08,
     reduction: str = "mean",
     name: Name = None,
 ) -> Tensor:
-    near, far = (pairwise_distance(input, other, p, epsilon) for other in (positive, negative))
-    far = far.minimum(pairwise_distance(positive, negative, p, epsilon)) if swap else far
-    return _reduced(_C_ops.relu(near - far + margin), reduction)
+    """The negative log-likelihood of counts. If `full`, with Stirling's form of `log(label!)`."""
+    loss = input.exp() - label * input if log_input else input - label * (input + epsilon).log()
+    if full:
+        count = label.clip(1)
+        factorial = count * count.log() - count + (2 * math.pi * count).log() / 2
+        loss = loss + factorial.masked_fill(label <= 1, 0)
+    return _reduced(loss, reduction)
 
 
-_IMPOSSIBLE = -1e30
-"""A logarithm of 0 whose gradient is no NaN."""
-
-
-def ctc_loss(
-    log_probs: Tensor,
-    labels: Tensor,
-    input_lengths: Tensor,
-    label_lengths: Tensor,
-    blank: int = 0,
+def gaussian_nll_loss(
+    input: Tensor,
+    label: Tensor,
+    variance: Tensor,
+    full: bool = False,
+    epsilon: float = 1e-06,
     reduction: str = "mean",
-    norm_by_times: bool = False,
-    zero_infinity: bool = False,
+    name: Name = None,
 ) -> Tensor:
-    """`log_probs` are logits, [time, batch, classes]. The forward algorithm, step by step."""
-    refuse_options("ctc_loss", norm_by_times=norm_by_times)
-    (steps, batch, _), lengths = log_probs.shape, label_lengths.astype("int64").reshape([-1, 1])
-    labels = labels.astype("int64").masked_fill(arange(labels.shape[1]) >= lengths, blank)
-    # The states are the labels, with a blank before, between and after them.
-    blanks = _C_ops.full_like(labels, blank)
-    states = _C_ops.concat([_C_ops.stack([blanks, labels], 2).flatten(1), blanks[:, :1]], 1)
-    emitted = _C_ops.log_softmax(log_probs).take_along_axis(states.expand([steps, batch, -1]), 2)
+    """The negative log-likelihood of labels under normal distributions about the input.
 
-    def behind(values: Tensor, by: int, fill: float) -> Tensor:
-        return _C_ops.concat([_C_ops.full((batch, by), fill, values.dtype), values[:, :-by]], 1)
-
-    cannot_skip = states == behind(states, 2, blank)
-    paths = emitted[0].masked_fill(arange(states.shape[1]) > 1, _IMPOSSIBLE)
-    for step in range(1, steps):
-        skipping = behind(paths, 2, _IMPOSSIBLE).masked_fill(cannot_skip, _IMPOSSIBLE)
-        ways = _C_ops.stack([paths, behind(paths, 1, _IMPOSSIBLE), skipping])
-        goes_on = input_lengths.reshape([-1, 1]) > step
-        paths = _C_ops.where(goes_on, ways.logsumexp(0) + emitted[step], paths)
-    ends = [each.take_along_axis(2 * lengths, 1) for each in (paths, behind(paths, 1, _IMPOSSIBLE))]
-    loss = -_C_ops.concat(ends, 1).logsumexp(1)
-    loss = loss.masked_fill(loss > -_IMPOSSIBLE / 2, 0 if zero_infinity else float("inf"))
-    return _reduced(loss / lengths[:, 0].clip(1) if reduction == "mean" else loss, reduction)
+    A variance counts as at least `epsilon`, and may lack the last axis. A negative one gives NaN.
+    """
+    variance = variance.unsqueeze(-1) if variance.ndim < input.ndim else variance
+    floored = variance.detach().clip(epsilon).masked_fill(variance < 0, math.nan)
+    variance = _C_ops.straight_through(variance, floored)
+    loss = (variance.log() + (input - label).square() / variance) / 2
+    return _reduced(loss + math.log(2 * math.pi) / 2 if full else loss, reduction)

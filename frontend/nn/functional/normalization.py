@@ -34,7 +34,10 @@ def batch_norm(
     use_global_stats: bool | None = None,
     name: Name = None,
 ) -> Tensor:
-    """With the statistics of the batch, it also updates the running ones in place."""
+    """Standardizes each channel, then scales and shifts it.
+
+    With the statistics of the batch, it also updates the running ones in place.
+    """
     is_frozen = not training if use_global_stats is None else use_global_stats
     statistics = (running_mean, running_var)
     # Copies, so that a second call before the backward does not change what this one saved.
@@ -77,6 +80,7 @@ def layer_norm(
     epsilon: float = 1e-05,
     name: Name = None,
 ) -> Tensor:
+    """Standardizes over the last axes, then scales and shifts."""
     weight, bias = (p if p is None or p.ndim == 1 else p.flatten() for p in (weight, bias))
     return _C_ops.layer_norm(x, weight, bias, epsilon, _first_normalized_axis(x, normalized_shape))[
         0
@@ -92,6 +96,7 @@ def group_norm(
     data_format: str = "NCHW",
     name: Name = None,
 ) -> Tensor:
+    """Standardizes each group of channels in each sample, then scales and shifts."""
     return _C_ops.group_norm(x, weight, bias, epsilon, num_groups, _layout(data_format))[0]
 
 
@@ -107,7 +112,10 @@ def instance_norm(
     data_format: str = "NCHW",
     name: Name = None,
 ) -> Tensor:
-    """It keeps no running statistics, which `momentum` belongs to."""
+    """Standardizes each channel of each sample, then scales and shifts.
+
+    It keeps no running statistics, which `momentum` belongs to.
+    """
     refuse_options(
         "instance_norm",
         running_mean=running_mean is not None,
@@ -126,9 +134,29 @@ def rms_norm(
     eps: float = 1e-05,
     name: Name = None,
 ) -> tuple[Tensor, Tensor]:
-    """The result, and the factor by which each row was scaled."""
+    """Divides by the root mean square over the last axes, then scales.
+
+    The result, and the factor by which each row was scaled.
+    """
     axes = list(range(_first_normalized_axis(input, normalized_shape), input.ndim))
     wide = input.astype("float32") if input.element_size() < 4 else input
     factor = (wide.square().mean(axes, True) + eps).rsqrt()
     out = (wide * factor).astype(input.dtype)
     return out if weight is None else out * weight, factor.squeeze(axes)
+
+
+def local_response_norm(
+    x: Tensor,
+    size: int,
+    alpha: float = 0.0001,
+    beta: float = 0.75,
+    k: float = 1.0,
+    data_format: str = "NCHW",
+    name: Name = None,
+) -> Tensor:
+    """`x / (k + alpha * m) ** beta`, where `m` is the mean square of `size` nearby channels."""
+    axis = 1 if _layout(data_format) == "NCHW" else x.ndim - 1
+    squares = x.square().moveaxis(axis, -1)
+    padded = _C_ops.pad(squares, [0, 0] * (x.ndim - 1) + [size // 2, (size - 1) // 2], 0.0)
+    nearby = _C_ops.add_n([padded[..., start : start + x.shape[axis]] for start in range(size)])
+    return x / (k + nearby.moveaxis(-1, axis) * (alpha / size)) ** beta

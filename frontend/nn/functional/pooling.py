@@ -69,6 +69,7 @@ def max_pool1d(
     ceil_mode: bool = False,
     name: Name = None,
 ) -> Any:
+    """The largest in each window, and with `return_mask` its position too."""
     window = Window(1, "NCL", padding)
     return _pool("max", window, x, kernel_size, stride, ceil_mode, return_mask=return_mask)
 
@@ -82,11 +83,13 @@ def avg_pool1d(
     ceil_mode: bool = False,
     name: Name = None,
 ) -> Tensor:
+    """The mean of each window. If `exclusive`, the padding does not count."""
     window = Window(1, "NCL", padding)
     return _pool("avg", window, x, kernel_size, stride, ceil_mode, exclusive=exclusive)
 
 
 def adaptive_avg_pool1d(x: Tensor, output_size: _OutputSize, name: Name = None) -> Tensor:
+    """The means of windows that divide the sequence into `output_size` parts."""
     return _adaptive("avg", Window(1, "NCL"), x, output_size)
 
 
@@ -101,6 +104,7 @@ def _max_pool(rank: int):  # noqa: ANN202
         data_format: str = LAYOUTS[rank][0],
         name: Name = None,
     ) -> Any:
+        """The largest in each window, and with `return_mask` its flat position too."""
         window = Window(rank, data_format, padding)
         return _pool("max", window, x, kernel_size, stride, ceil_mode, return_mask=return_mask)
 
@@ -119,6 +123,7 @@ def _avg_pool(rank: int):  # noqa: ANN202
         data_format: str = LAYOUTS[rank][0],
         name: Name = None,
     ) -> Tensor:
+        """The mean of each window. If `exclusive`, the padding does not count."""
         window = Window(rank, data_format, padding)
         means = _pool("avg", window, x, kernel_size, stride, ceil_mode, exclusive=exclusive)
         if divisor_override is None:
@@ -132,6 +137,7 @@ def _adaptive_max_pool(rank: int):  # noqa: ANN202
     def function(
         x: Tensor, output_size: _OutputSize, return_mask: bool = False, name: Name = None
     ) -> Any:
+        """The largest in windows that divide each spatial axis into `output_size` parts."""
         return _adaptive("max", Window(rank, LAYOUTS[rank][0]), x, output_size, return_mask)
 
     return named(function, f"adaptive_max_pool{rank}d")
@@ -149,10 +155,12 @@ adaptive_max_pool3d = _adaptive_max_pool(3)
 def adaptive_avg_pool2d(
     x: Tensor, output_size: _OutputSize, data_format: str = "NCHW", name: Name = None
 ) -> Tensor:
+    """The means of windows that divide each axis of an image into `output_size` parts."""
     return _adaptive("avg", Window(2, data_format), x, output_size)
 
 
 def adaptive_avg_pool3d(
     x: Tensor, output_size: _OutputSize, data_format: str = "NCDHW", name: Name = None
 ) -> Tensor:
+    """The means of windows that divide each axis of a volume into `output_size` parts."""
     return _adaptive("avg", Window(3, data_format), x, output_size)

@@ -1,195 +1,27 @@
-"""Recurrent layers, and their cells."""
+"""Layers that run cells over sequences."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import Any
 
 from xdsl_pir.ops.errors import OpError
 
 from ... import _C_ops
-from ..._lacking import refuse_options
-from ...autograd.functional import as_list
 from ...core import nest
 from ...core.draws import next_key
 from ...core.tensor import Tensor
 from ...tensor._arguments import Name
-from ..initializer import Uniform
+from ...tensor.manipulation import stack
+from .. import functional as F
+from .._loops import chosen_by_sample, map_tensors, repeat
 from ..layer import Layer
 from ..parameter import AttrLike
+from .cells import _WEIGHTS, GRUCell, LSTMCell, SimpleRNNCell
 from .containers import LayerList
 
 _States = Tensor | Sequence[Tensor]
 """The hidden state, and for an LSTM the cell's too."""
-_WEIGHTS = ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
-
-
-def _run(
-    cells: list[_Cell],
-    inputs: Tensor,
-    states: _States | None,
-    lengths: Tensor | None = None,
-    directions: int = 1,
-    dropout: float = 0.0,
-) -> tuple[Tensor, list[Tensor]]:
-    """On a time-major sequence. Each state has a row for each cell."""
-    first = cells[0]
-    if states is None:
-        shape = [len(cells), inputs.shape[1], first.hidden_size]
-        states = [_C_ops.full(shape, 0, inputs.dtype)] * (2 if first._mode == "LSTM" else 1)
-    weights = [weight for cell in cells for weight in (cell.weight_ih, cell.weight_hh)]
-    for cell in cells:
-        for bias in (cell.bias_ih, cell.bias_hh):
-            weights.append(
-                _C_ops.full(cell.weight_ih.shape[:1], 0, inputs.dtype) if bias is None else bias
-            )
-    layers = len(cells) // directions
-    key = next_key() if dropout and layers > 1 else None
-    out, _, final, _ = _C_ops.rnn(
-        inputs,
-        as_list(states),
-        weights,
-        lengths,
-        None,
-        key,
-        dropout,
-        directions == 2,
-        first.input_size,
-        first.hidden_size,
-        layers,
-        first._mode,
-    )
-    return out, final
-
-
-def _packed(states: list[Tensor]) -> _States:
-    return states[0] if len(states) == 1 else tuple(states)
-
-
-class _Cell(Layer):
-    _mode: str
-    _gates: ClassVar[int]
-
-    def __init__(
-        self,
-        input_size: int,
-        hidden_size: int,
-        weight_ih_attr: AttrLike = None,
-        weight_hh_attr: AttrLike = None,
-        bias_ih_attr: AttrLike = None,
-        bias_hh_attr: AttrLike = None,
-        name: Name = None,
-    ) -> None:
-        super().__init__()
-        self.input_size, self.hidden_size = input_size, hidden_size
-        rows, usual = self._gates * hidden_size, Uniform(-(hidden_size**-0.5), hidden_size**-0.5)
-        shapes = ([rows, input_size], [rows, hidden_size], [rows], [rows])
-        attrs = (weight_ih_attr, weight_hh_attr, bias_ih_attr, bias_hh_attr)
-        for key, shape, attr in zip(_WEIGHTS, shapes, attrs):
-            self.add_parameter(
-                key, self.create_parameter(shape, attr, None, len(shape) == 1, usual)
-            )
-
-    def forward(self, inputs: Tensor, states: _States | None = None) -> tuple[Tensor, Any]:
-        """One step: the output, and the next state."""
-        given = None if states is None else [state.unsqueeze(0) for state in as_list(states)]
-        final = [state[0] for state in _run([self], inputs.unsqueeze(0), given)[1]]
-        return final[0], _packed(final)
-
-
-class LSTMCell(_Cell):
-    _mode, _gates = "LSTM", 4
-
-    def __init__(
-        self,
-        input_size: int,
-        hidden_size: int,
-        weight_ih_attr: AttrLike = None,
-        weight_hh_attr: AttrLike = None,
-        bias_ih_attr: AttrLike = None,
-        bias_hh_attr: AttrLike = None,
-        proj_size: int = 0,
-        name: Name = None,
-    ) -> None:
-        refuse_options("LSTM", proj_size=proj_size)
-        attrs = weight_ih_attr, weight_hh_attr, bias_ih_attr, bias_hh_attr
-        super().__init__(input_size, hidden_size, *attrs)
-
-
-class GRUCell(_Cell):
-    _mode, _gates = "GRU", 3
-
-
-class SimpleRNNCell(_Cell):
-    _gates = 1
-
-    def __init__(
-        self, input_size: int, hidden_size: int, activation: str = "tanh", *args: Any, **kwargs: Any
-    ) -> None:
-        if activation not in ("tanh", "relu"):
-            raise OpError(f"activation must be 'tanh' or 'relu', not {activation!r}")
-        super().__init__(input_size, hidden_size, *args, **kwargs)
-        self._mode = f"RNN_{activation.upper()}"
-
-
-class _Stack(LayerList):
-    """The sublayers only give the cells the paths that they have in Paddle's checkpoints."""
-
-    _cell: ClassVar[type[_Cell]]
-
-    def __init__(
-        self,
-        input_size: int,
-        hidden_size: int,
-        num_layers: int = 1,
-        direction: str = "forward",
-        time_major: bool = False,
-        dropout: float = 0.0,
-        *cell_args: Any,
-        **cell_options: Any,
-    ) -> None:
-        super().__init__()
-        if direction not in ("forward", "bidirect", "bidirectional"):
-            raise OpError(f"direction must be 'forward' or 'bidirect', not {direction!r}")
-        self.input_size, self.hidden_size, self.num_layers = input_size, hidden_size, num_layers
-        self.time_major, self.dropout = time_major, dropout
-        sides = {"cell": ""} if direction == "forward" else {"cell_fw": "", "cell_bw": "_reverse"}
-        self.num_directions = len(sides)
-        for depth in range(num_layers):
-            self.append(level := Layer())
-            for side, suffix in sides.items():
-                width = hidden_size * len(sides) if depth else input_size
-                cell = level.add_sublayer(
-                    side, self._cell(width, hidden_size, *cell_args, **cell_options)
-                )
-                for key in _WEIGHTS:
-                    self.add_parameter(f"{key}_l{depth}{suffix}", getattr(cell, key))
-
-    def forward(
-        self,
-        inputs: Tensor,
-        initial_states: _States | None = None,
-        sequence_length: Tensor | None = None,
-    ) -> tuple[Tensor, Any]:
-        cells: list[Any] = [cell for level in self for cell in level.children()]
-        steps = inputs if self.time_major else inputs.swapaxes(0, 1)
-        dropout = self.dropout if self.training else 0.0
-        out, final = _run(
-            cells, steps, initial_states, sequence_length, self.num_directions, dropout
-        )
-        return out if self.time_major else out.swapaxes(0, 1), _packed(final)
-
-
-class LSTM(_Stack):
-    _cell = LSTMCell
-
-
-class GRU(_Stack):
-    _cell = GRUCell
-
-
-class SimpleRNN(_Stack):
-    _cell = SimpleRNNCell
 
 
 class RNN(Layer):
@@ -201,38 +33,45 @@ class RNN(Layer):
 
     def forward(
         self,
-        inputs: Tensor,
+        inputs: Any,
         initial_states: Any = None,
         sequence_length: Tensor | None = None,
         **kwargs: Any,
-    ) -> tuple[Tensor, Any]:
-        axis, order = (0 if self.time_major else 1), (-1 if self.is_reverse else 1)
-        outputs, states = [], initial_states
-        for step, item in list(enumerate(inputs.unbind(axis)))[::order]:
-            output, new = self.cell(item, states, **kwargs)
-            if sequence_length is not None:
-                goes_on = (sequence_length > step).unsqueeze(-1)
-                after = nest.leaves(new, Tensor)
-                before = nest.leaves(states, Tensor) or [_C_ops.full_like(t, 0) for t in after]
-                kept = (_C_ops.where(goes_on, *pair) for pair in zip(after, before))
-                new = nest.with_leaves(new, Tensor, kept)
-            outputs.append(output)
-            states = new
-        return _C_ops.stack(outputs[::order], axis), states
+    ) -> tuple[Any, Any]:
+        axis = 0 if self.time_major else 1
+        count = nest.leaves(inputs, Tensor)[0].shape[axis]
+        if initial_states is None and hasattr(self.cell, "get_initial_states"):
+            initial_states = self.cell.get_initial_states(inputs, batch_dim_idx=1 - axis)
+
+        def step(number: Any, states: Any) -> tuple[Any, Any]:
+            time = count - 1 - number if self.is_reverse else number
+            item = map_tensors(inputs, lambda x: x[:, time] if axis else x[time])
+            outputs, new = self.cell(item, states, **kwargs)
+            if sequence_length is None:
+                return outputs, new
+            return outputs, chosen_by_sample(sequence_length > time, new, states)
+
+        def in_order(x: Tensor) -> Tensor:
+            return (x.flip(0) if self.is_reverse else x).swapaxes(0, axis)
+
+        outputs, states = repeat(step, initial_states, count)
+        return map_tensors(outputs, in_order), states
 
 
 class BiRNN(Layer):
+    """Runs one cell forward and another backward, and joins their outputs on the last axis."""
+
     def __init__(self, cell_fw: Layer, cell_bw: Layer, time_major: bool = False) -> None:
         super().__init__()
         self.cell_fw, self.cell_bw, self.time_major = cell_fw, cell_bw, time_major
 
     def forward(
         self,
-        inputs: Tensor,
+        inputs: Any,
         initial_states: Any = None,
         sequence_length: Tensor | None = None,
         **kwargs: Any,
-    ) -> tuple[Tensor, Any]:
+    ) -> tuple[Any, Any]:
         sides = zip((self.cell_fw, self.cell_bw), (False, True), initial_states or (None, None))
         outputs, states = zip(
             *(
@@ -240,4 +79,181 @@ class BiRNN(Layer):
                 for cell, is_reverse, first in sides
             )
         )
-        return _C_ops.concat(list(outputs), -1), states
+        pairs = zip(*(nest.leaves(side, Tensor) for side in outputs))
+        joined = [_C_ops.concat(list(pair), -1) for pair in pairs]
+        return nest.with_leaves(outputs[0], Tensor, joined), states
+
+
+class RNNBase(LayerList):
+    """A stack of cells of one `mode`: LSTM, GRU, RNN_TANH or RNN_RELU.
+
+    Each state has a row for each cell. Without a projection, all run as one op.
+    """
+
+    def __init__(
+        self,
+        mode: str,
+        input_size: int,
+        hidden_size: int,
+        num_layers: int = 1,
+        direction: str = "forward",
+        time_major: bool = False,
+        dropout: float = 0.0,
+        weight_ih_attr: AttrLike = None,
+        weight_hh_attr: AttrLike = None,
+        bias_ih_attr: AttrLike = None,
+        bias_hh_attr: AttrLike = None,
+        proj_size: int = 0,
+    ) -> None:
+        super().__init__()
+        if direction not in ("forward", "bidirect", "bidirectional"):
+            raise OpError(f"direction must be 'forward' or 'bidirect', not {direction!r}")
+        self.mode, self.input_size, self.hidden_size = mode, input_size, hidden_size
+        self.num_layers, self.time_major, self.dropout = num_layers, time_major, dropout
+        self.num_directions, self.proj_size = 1 if direction == "forward" else 2, proj_size
+        self.state_components = 2 if mode == "LSTM" else 1
+        self.could_use_cudnn = not proj_size
+        """Whether it runs as one op."""
+        attrs = weight_ih_attr, weight_hh_attr, bias_ih_attr, bias_hh_attr
+        for depth in range(num_layers):
+            width = (proj_size or hidden_size) * self.num_directions if depth else input_size
+            cells = [self._new_cell(width, attrs) for _ in range(self.num_directions)]
+            self.append(BiRNN(*cells, time_major) if cells[1:] else RNN(*cells, False, time_major))  # pyright: ignore[reportCallIssue]
+            # Paddle's checkpoints have each weight under a second name.
+            for cell, suffix in zip(cells, ("", "_reverse")):
+                for key, attr in zip(_WEIGHTS, attrs):
+                    if attr is not False or key.startswith("weight"):
+                        self.add_parameter(f"{key}_l{depth}{suffix}", getattr(cell, key))
+
+    def _new_cell(self, width: int, attrs: tuple[Any, Any, Any, Any]) -> Layer:
+        if self.mode == "LSTM":
+            return LSTMCell(width, self.hidden_size, *attrs, self.proj_size)
+        if self.mode == "GRU":
+            return GRUCell(width, self.hidden_size, *attrs)
+        return SimpleRNNCell(
+            width, self.hidden_size, self.mode.removeprefix("RNN_").lower(), *attrs
+        )
+
+    def flatten_parameters(self) -> None:
+        """There is nothing to do: the op reads each weight where it is."""
+
+    def forward(
+        self,
+        inputs: Tensor,
+        initial_states: _States | None = None,
+        sequence_length: Tensor | None = None,
+    ) -> tuple[Tensor, Any]:
+        if initial_states is None:
+            rows = [self.num_layers * self.num_directions, inputs.shape[int(self.time_major)]]
+            widths = (self.proj_size or self.hidden_size, self.hidden_size)[: self.state_components]
+            initial_states = [_C_ops.full([*rows, width], 0, inputs.dtype) for width in widths]
+        run = self._as_one_op if self.could_use_cudnn else self._level_by_level
+        out, final = run(inputs, nest.as_list(initial_states), sequence_length)
+        return out, final[0] if len(final) == 1 else tuple(final)
+
+    def _as_one_op(
+        self, inputs: Tensor, states: list[Tensor], lengths: Tensor | None
+    ) -> tuple[Tensor, list[Tensor]]:
+        cells = [cell for level in self for cell in level.children()]
+        weights = [each for cell in cells for each in (cell.weight_ih, cell.weight_hh)]
+        biases = [each for cell in cells for each in (cell.bias_ih, cell.bias_hh)]
+        dropout = self.dropout if self.training else 0.0
+        out, _, final, _ = _C_ops.rnn(
+            inputs if self.time_major else inputs.swapaxes(0, 1),
+            states,
+            weights + biases,
+            lengths,
+            None,
+            next_key() if dropout and self.num_layers > 1 else None,
+            dropout,
+            self.num_directions == 2,
+            self.input_size,
+            self.hidden_size,
+            self.num_layers,
+            self.mode,
+        )
+        return out if self.time_major else out.swapaxes(0, 1), final
+
+    def _level_by_level(
+        self, x: Tensor, states: list[Tensor], lengths: Tensor | None
+    ) -> tuple[Tensor, list[Tensor]]:
+        by_cell = zip(*(each.unbind() for each in states))
+        starts, final = (parts if parts[1:] else parts[0] for parts in by_cell), []
+        for depth, level in enumerate(self):
+            x = F.dropout(x, self.dropout, training=self.training) if depth else x
+            start = next(starts) if self.num_directions == 1 else (next(starts), next(starts))
+            x, end = level(x, start, lengths)
+            final += nest.leaves(end, Tensor)
+        return x, [stack(final[part :: len(states)]) for part in range(len(states))]
+
+    def extra_repr(self) -> str:
+        return f"{self.input_size}, {self.hidden_size}, num_layers={self.num_layers}"
+
+
+class LSTM(RNNBase):
+    """Layers of `LSTMCell` over a sequence. Gives the outputs and the last `(h, c)`."""
+
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        num_layers: int = 1,
+        direction: str = "forward",
+        time_major: bool = False,
+        dropout: float = 0.0,
+        weight_ih_attr: AttrLike = None,
+        weight_hh_attr: AttrLike = None,
+        bias_ih_attr: AttrLike = None,
+        bias_hh_attr: AttrLike = None,
+        proj_size: int = 0,
+        name: Name = None,
+    ) -> None:
+        stacking = input_size, hidden_size, num_layers, direction, time_major, dropout
+        attrs = weight_ih_attr, weight_hh_attr, bias_ih_attr, bias_hh_attr
+        super().__init__("LSTM", *stacking, *attrs, proj_size)
+
+
+class GRU(RNNBase):
+    """Layers of `GRUCell` over a sequence. Gives the outputs and the last state."""
+
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        num_layers: int = 1,
+        direction: str = "forward",
+        time_major: bool = False,
+        dropout: float = 0.0,
+        weight_ih_attr: AttrLike = None,
+        weight_hh_attr: AttrLike = None,
+        bias_ih_attr: AttrLike = None,
+        bias_hh_attr: AttrLike = None,
+        name: Name = None,
+    ) -> None:
+        stacking = input_size, hidden_size, num_layers, direction, time_major, dropout
+        attrs = weight_ih_attr, weight_hh_attr, bias_ih_attr, bias_hh_attr
+        super().__init__("GRU", *stacking, *attrs)
+
+
+class SimpleRNN(RNNBase):
+    """Layers of `SimpleRNNCell` over a sequence. Gives the outputs and the last state."""
+
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        num_layers: int = 1,
+        direction: str = "forward",
+        time_major: bool = False,
+        dropout: float = 0.0,
+        activation: str = "tanh",
+        weight_ih_attr: AttrLike = None,
+        weight_hh_attr: AttrLike = None,
+        bias_ih_attr: AttrLike = None,
+        bias_hh_attr: AttrLike = None,
+        name: Name = None,
+    ) -> None:
+        stacking = input_size, hidden_size, num_layers, direction, time_major, dropout
+        attrs = weight_ih_attr, weight_hh_attr, bias_ih_attr, bias_hh_attr
+        super().__init__(f"RNN_{activation.upper()}", *stacking, *attrs)
+        self.activation = activation
