@@ -68,14 +68,16 @@ def load_program(
     return program
 
 
-def load_program_from_memory(program: bytes, params: bytes | None = None) -> Program:
+def load_program_from_memory(
+    program: bytes, params: bytes | None = None, *, require_weights: bool = True
+) -> Program:
     """As `load_program`, from the contents of the program's file and of its weights file."""
     if len(program) > MAX_PROGRAM_BYTES:
         raise PirError(f"{_MEMORY}: a program may be at most {MAX_PROGRAM_BYTES >> 20} MiB")
     loaded, has_weights = _opened(Text(bytes(program), _MEMORY))
     if params:
         loaded.weights.update(read_weights(_MEMORY, loaded.declared, memoryview(bytearray(params))))
-    elif has_weights and persistent(loaded.declared):
+    elif require_weights and has_weights and persistent(loaded.declared):
         raise PirError(f"{_MEMORY}: the weights are missing")
     return loaded
 
@@ -102,11 +104,19 @@ def _only_program_in(folder: Path) -> Path:
     programs = programs or [f for n in _OLD_PROGRAM_NAMES if (f := folder / n).is_file()][:1]
     weighted = [f for f in programs if any(f.with_suffix(s).exists() for s in _WEIGHT_SUFFIXES)]
     stems = {file.stem for file in weighted or programs}
+    stems -= {stem for stem in stems if _is_saved_method(folder, stem)}
     if len(stems) != 1:
         found = ", ".join(file.name for file in programs)
         raise PirError(f"{folder}: " + (f"name one of {found}" if found else "holds no program"))
     matching = (file for file in programs if file.stem in stems)
     return min(matching, key=lambda file: (*_PROGRAM_SUFFIXES, "").index(file.suffix))
+
+
+def _is_saved_method(folder: Path, stem: str) -> bool:
+    """`jit.save` names the file of each further method in the program of `forward`."""
+    prefix, _, method = stem.rpartition(".")
+    forward = folder / f"{prefix}.mlir"
+    return forward.is_file() and f".{method}.mlir".encode() in read_program_bytes(forward)
 
 
 def _is_paddle_json(file: Path) -> bool:

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from . import linalg as linalg
     from . import metric as metric
     from . import nn as nn
+    from . import onnx as onnx
     from . import optimizer as optimizer
     from . import profiler as profiler
     from . import regularizer as regularizer

@@ -57,8 +57,8 @@ def _look_elsewhere(module: str, name: str) -> Any:
     if f"{module}.{name}" in HOMES:
         return importlib.import_module(f"{module}.{name}")
     for home in () if name.startswith("__") else HOMES.get(module, ()):
-        if name in (names := vars(importlib.import_module(home))):
-            return names[name]
+        if name in dir(found := importlib.import_module(home)):
+            return getattr(found, name)
     raise lacking(module, name)
 
 

@@ -4,6 +4,8 @@ _LEFT_OUT = {
     "it runs on the CPU only": {
         "paddle": """CUDAPinnedPlace CUDAPlace XPUPinnedPlace XPUPlace IPUPlace CustomPlace
             get_cuda_rng_state set_cuda_rng_state cuda""",
+        "paddle.static": """IpuCompiledProgram IpuStrategy cuda_places ipu_shard_guard
+            set_ipu_shard xpu_places""",
         "paddle.linalg": "fp8_fp8_half_gemm_fused",
         "paddle.Tensor": "cuda pin_memory",
     },
@@ -16,11 +18,18 @@ _LEFT_OUT = {
     },
     "it runs in one process, with no collectives": {
         "paddle": "DataParallel",
+        "paddle.static": "ctr_metric_bundle",
+        "paddle.static.nn": "sparse_embedding",
         "paddle.Tensor": "num_shard placements process_mesh",
     },
     "Paddle has only a GPU kernel for it": {
         "paddle.nn.functional": """flash_attention_v3_varlen flash_attn_varlen_qkvpacked
             flashmask_attention margin_cross_entropy moe_permute moe_unpermute sparse_attention""",
+    },
+    "it lacks these parts of the old static graph, which Paddle 3 too runs only with PIR off": {
+        "paddle.static": "WeightNormParamAttr",
+        "paddle.static.nn": """nce row_conv sequence_conv sequence_expand sequence_first_step
+            sequence_last_step sequence_pool sequence_softmax""",
     },
     "it has no data sets": {
         "paddle": "dataset text audio hub",

@@ -7,7 +7,10 @@ from .grad_mode import enable_grad, is_grad_enabled, no_grad, saved_tensors_hook
 from .gradients import backward, grad
 from .py_layer import PyLayer, PyLayerContext
 
+Function = PyLayer
+
 __all__ = [
+    "Function",
     "PyLayer",
     "PyLayerContext",
     "backward",

@@ -184,13 +184,20 @@ def unit_seeds(y: Tensor, skipped: int = 0) -> Iterator[Tensor]:
         yield _C_ops.expand_as(from_array(unit), y) if skipped else from_array(unit)
 
 
+def _attached(derivative: Tensor, x: Tensor) -> Tensor:
+    """A constant derivative can be differentiated again, and then gives zeros."""
+    if not (state.grad_enabled and derivative.stop_gradient):
+        return derivative
+    return _C_ops.where(_C_ops.full((), True, dtypes.bool_), derivative, x.sum())
+
+
 def _jacobians(y: Tensor, xs: list[Tensor], batch_axis: int | None) -> list[Tensor]:
     if batch_axis not in (None, 0):
         raise OpError(f"batch_axis must be None or 0, not {batch_axis}")
     skipped = int(batch_axis == 0)
     flat = [0] * (1 + skipped) + [-1]
     found = jacobian_rows(y, xs, skipped, create_graph=state.grad_enabled)
-    stacks = [rows.reshape(flat) for rows in found]
+    stacks = [_attached(rows, x).reshape(flat) for rows, x in zip(found, xs)]
     stacks = [stack.transpose([1, 0, 2]) for stack in stacks] if skipped else stacks
     return [
         stack.squeeze(axes)

@@ -7,6 +7,7 @@ from typing import Any
 
 from xdsl_pir.ops.errors import OpError
 
+from .._lacking import refuse_options
 from ..core.engine import run_backward
 from ..core.state import state
 from ..core.tensor import Tensor
@@ -35,8 +36,11 @@ def backward(
     grad_tensors: Tensor | Sequence[Tensor | None] | None = None,
     retain_graph: bool = False,
     create_graph: bool = False,
+    *,
+    dump_backward_graph_path: str | None = None,
 ) -> None:
     """Add the gradient of `tensors` to the `grad` of each leaf that they depend on."""
+    refuse_options("backward", dump_backward_graph_path=dump_backward_graph_path)
     outputs = _listed(tensors, "tensors")
     seeds = seeds_for(grad_tensors, outputs, "grad_tensors")
     keeps = retain_graph or create_graph

@@ -20,6 +20,7 @@ from ..core.engine import lend
 from ..core.graph import Edge, Node, Saved, clock, edge_of, is_leaf, zeros
 from ..core.state import state
 from ..core.tensor import Tensor, array_of, share_storage, wrap
+from .grad_mode import no_grad
 from .pylayer_call import PyLayerCall
 
 _new = object.__new__
@@ -53,6 +54,9 @@ class PyLayerContext:
         """With False, the gradient of an unused output arrives as None, not as zeros."""
         self._materialize_grads = bool(value)
 
+    def set_grad_in_dtype_consistent(self, flag: bool) -> None:
+        """Has no effect: a gradient of another dtype than its tensor's is an error."""
+
     if TYPE_CHECKING:
 
         def __getattr__(self, name: str) -> Any: ...
@@ -79,6 +83,11 @@ class PyLayer:
         if state.recorder is not None:
             return state.recorder.pylayer(cls, args, kwargs)
         return _apply(cls, args, kwargs)
+
+
+def once_differentiable(backward: Callable[..., Any]) -> Callable[..., Any]:
+    """Runs a PyLayer's backward under `no_grad`, so that it has no derivative of its own."""
+    return no_grad()(backward)
 
 
 def warn_if_never_run(

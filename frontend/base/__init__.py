@@ -1,7 +1,8 @@
 """The few of Paddle's internals that models and libraries use. `paddle.framework` has them too."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from xdsl_pir.ops.errors import OpError
 
 from .._lacking import refuse_unknown_names
+from ..core.state import modes
 from ..framework.device import CPUPlace
 from ..framework.dtype import DTypeLike, as_dtype
 from ..nn.parameter import Parameter as Parameter
@@ -40,6 +42,13 @@ def dygraph_only(function: Callable[..., Any]) -> Callable[..., Any]:
         return function(*args, **kwargs)
 
     return guarded
+
+
+@contextmanager
+def guard(place: object = None) -> Iterator[None]:
+    """Eager mode for a while, as `dygraph.guard`."""
+    with modes(recorder=None):
+        yield
 
 
 def convert_np_dtype_to_dtype_(np_dtype: DTypeLike) -> np.dtype:

@@ -5,15 +5,53 @@ from __future__ import annotations
 import ast
 import functools
 import inspect
+import sys
 import warnings
+from collections.abc import Callable, Iterable
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
+
+from xdsl_pir.ops.errors import OpError
 
 from .origins import Origin, origin_of
 from .rewriting import RUNTIME, rewrite
 from .sources import FUTURE_FLAGS, definition_of, nested_in
 
 NOT_TO_CONVERT = "_pir_not_to_static"
+
+_ignored_modules: set[str] = set()
+_levels = {"code": 0, "verbosity": 0}
+_report_to: dict[str, bool] = {}
+"""For each of those levels, whether its reports go to standard output too."""
+
+
+def ignore_module(modules: Iterable[ModuleType]) -> None:
+    """The functions of these modules and their submodules are traced as with `not_to_static`."""
+    _ignored_modules.update(f"{module.__name__}." for module in modules)
+
+
+def set_code_level(level: int = 100, also_to_stdout: bool = False) -> None:
+    """With a level above 0, show on standard error what each function is rewritten to."""
+    _levels["code"], _report_to["code"] = level or 0, also_to_stdout
+
+
+def set_verbosity(level: int = 0, also_to_stdout: bool = False) -> None:
+    """With a level above 0, name on standard error each function that is rewritten."""
+    _levels["verbosity"], _report_to["verbosity"] = level or 0, also_to_stdout
+
+
+def _report(topic: str, text: Callable[[], str]) -> None:
+    if _levels[topic] > 0:
+        for stream in (sys.stderr, sys.stdout)[: 1 + _report_to[topic]]:
+            print(text(), file=stream)
+
+
+def rewritten_source(function: object) -> str:
+    """The code that is recorded in place of a function's."""
+    plain = getattr(function, "__func__", function)
+    if not isinstance(plain, FunctionType) or (node := definition_of(plain)) is None:
+        raise OpError(f"there is no source for {function!r}")
+    return ast.unparse(rewrite(node))
 
 
 def recordable(function: object, support: ModuleType) -> Any:
@@ -42,8 +80,12 @@ def recordable(function: object, support: ModuleType) -> Any:
     code = function.__code__
     if origin_of(function.__globals__) is not Origin.USER or RUNTIME in code.co_freevars:
         return function
+    if f"{function.__module__}.".startswith(tuple(_ignored_modules)):
+        return function
     if (node := definition_of(function)) is None:
         return function
+    _report("verbosity", lambda: f"{code.co_filename}:{code.co_firstlineno}: {code.co_qualname}")
+    _report("code", lambda: rewritten_source(function))
     if (new := _rewritten_code(node, code)) is None:
         return function
     cells = dict(zip(code.co_freevars, function.__closure__ or ()))

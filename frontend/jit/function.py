@@ -10,11 +10,15 @@ from collections.abc import Callable, Hashable, Sequence
 from types import MethodType
 from typing import Any, TypeVar, overload
 
+from xdsl.ir import SSAValue
+
+from xdsl_pir.dialects.types import tensor_meta
 from xdsl_pir.formats.program import Program
 from xdsl_pir.interpreter.backends import BACKENDS
 from xdsl_pir.interpreter.placement import Placement
 from xdsl_pir.ops.errors import OpError, PirError
 from xdsl_pir.passes.autodiff.checkpoints import check_count
+from xdsl_pir.passes.entry import Entry
 
 from ..core import nest
 from ..core.recomputation import is_recomputed
@@ -25,7 +29,7 @@ from ..nn.layer import Layer
 from ..static.input_spec import InputSpec
 from . import sources
 from .arguments import Argument, declared, plain_signature, signature_of
-from .conversion import NOT_TO_CONVERT
+from .conversion import NOT_TO_CONVERT, rewritten_source
 from .origins import CaptureError, depth_of_user, line_of
 from .trace import BuildsWeightsError, RunEagerly, Trace
 
@@ -241,11 +245,38 @@ class StaticFunction:
 
     main_program = program
 
+    @property
+    def inputs(self) -> list[InputSpec]:
+        """The types and names of the inputs of `program`."""
+        return _specs(Entry(self.program.module.body.block).inputs())
+
+    @property
+    def outputs(self) -> list[InputSpec]:
+        """The types and names of its outputs, for the `output_spec` of `jit.save`."""
+        return _specs(Entry(self.program.module.body.block).outputs())
+
+    @property
+    def code(self) -> str:
+        """The function's source, as it was rewritten to record its control flow."""
+        return rewritten_source(self.dygraph_function)
+
+    def rollback(self) -> Callable[..., Any]:
+        """Gives the function itself. If it is a method, its object runs it eagerly from now on."""
+        function = self.dygraph_function
+        if isinstance(function, MethodType):
+            setattr(function.__self__, function.__name__, function)
+        return function
+
     def explain(self) -> Placement:
         """Which ops of the last compiled call, and of its backward, run where, and why."""
         if self._last is None:
             raise PirError("there is nothing to explain: no call of the function has run compiled")
         return Placement(op for each in self._last.compiled.executables for op in each.placement())
+
+
+def _specs(ports: dict[str, SSAValue]) -> list[InputSpec]:
+    metas = ((name, tensor_meta(value.type)) for name, value in ports.items())
+    return [InputSpec(meta.shape, meta.dtype, name) for name, meta in metas]
 
 
 class _Methods(dict[StaticFunction, StaticFunction]):
@@ -283,7 +314,7 @@ def to_static(
     function: object = None,
     input_spec: Sequence[object] | None = None,
     build_strategy: object = None,
-    backend: str | None = None,
+    backend: str | None = "CINN",
     *,
     full_graph: bool | None = None,
     shard: Sequence[str] = (),

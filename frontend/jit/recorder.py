@@ -122,6 +122,7 @@ class Recorder:
         """Remembered, for the user's code may catch the exception."""
         self.raises: Tensor | None = None
         """True in a run that has met a `raise`. What it computes after that means nothing."""
+        self.raise_count = 0
         self.lost: dict[str, CaptureError] = {}
         """Why a variable was left unbound after a branch or a loop."""
         self.warnings: list[str] = []
@@ -215,6 +216,10 @@ class Recorder:
                 op.attributes[TRANSIENT] = UnitAttr()
             self._parameters[id(tensor)], self.externals[name] = op, tensor
         return self._parameters[id(tensor)]
+
+    def add_parameter(self, parameter: Tensor) -> Tensor:
+        """Told of each parameter that is made while it records. Gives the one to use."""
+        return parameter
 
     def state_of(self, tensor: Tensor) -> tuple[Any, bool]:
         if tensor._data is None:
@@ -435,6 +440,7 @@ class Recorder:
             self.training.keep_grad(tensor)
 
     def note_raise(self, condition: Tensor) -> None:
+        self.raise_count += 1
         if self.raises is None:
             self.raises = self.tensor(self.scopes[0].emitter.number(False, dtypes.bool_))
         either = [self.value_of(self.raises), self.value_of(condition)]

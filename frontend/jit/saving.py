@@ -3,19 +3,20 @@
 `PATH.json` and `PATH.pdiparams` are Paddle's, and hold the model in eval mode without its custom
 backwards. `PATH.mlir` is the same program with them, and `PATH.train.mlir` the one of train mode,
 if that differs. All read the one weights file. `PATH.mlir` also holds a digest of the other files,
-so that a mix of two saves is noticed.
+so that a mix of two saves is noticed. Each further method has such files under `PATH.METHOD`.
 """
 
 from __future__ import annotations
 
+import glob
 import hashlib
 import io
 import json
 import warnings
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from xdsl.dialects.builtin import StringAttr
 
@@ -39,19 +40,16 @@ from xdsl_pir.formats.reading import check_nesting, checked_bytes
 from xdsl_pir.formats.weight_files import read_weights
 from xdsl_pir.ops.errors import OpError, PirError
 
-from ..core import nest
-from ..core.state import modes
-from ..core.tensor import Tensor
 from ..nn.layer import Layer
 from ..nn.parameter import Parameter
-from ..static.input_spec import InputSpec
-from .arguments import Argument
-from .function import StaticFunction
-from .results import Result
+from .exporting import Method, method_of, open_traces, other_methods
+from .origins import depth_of_user
 from .trace import Trace
 from .translated import Description, TranslatedLayer
 
 _MANIFEST = "pir.saved_layer"
+
+_Contents = dict[Path, bytes | memoryview]
 
 
 def _files(prefix: PathLike) -> tuple[Path, Path, Path, Path]:
@@ -63,82 +61,64 @@ def _digest(data: bytes | memoryview) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-@contextmanager
-def _in_mode(layer: Any, training: bool) -> Iterator[None]:
-    layers = layer.sublayers(include_self=True) if isinstance(layer, Layer) else []
-    before = [each.training for each in layers]
-    try:
-        for each in layers:
-            each.training = training
-        yield
-    finally:
-        for each, was_training in zip(layers, before):
-            each.training = was_training
-
-
-def _traced(target: Any, input_spec: Sequence[Any] | None) -> Callable[[], Trace]:
-    inner = target.forward if isinstance(target, Layer) else target
-    static = (
-        inner if isinstance(inner, StaticFunction) else StaticFunction(inner, None, "native", True)
-    )
-    if spec := input_spec or static.input_spec:
-        spec = nest.map_leaves(list(spec), Tensor, InputSpec.from_tensor)
-        arguments = StaticFunction(static.dygraph_function, None, "native", True).arguments_for(
-            spec, {}
-        )
-    elif isinstance(target, TranslatedLayer):
-        arguments = static.arguments_for(target.input_spec(), {})
-    elif not (arguments := static.last_arguments):
-        raise OpError("jit.save needs an input_spec, or a compiled function that has been called")
-    needing = nest.map_leaves(
-        arguments, Argument, lambda a: Argument(a.index, a.name, a.meta, True)
-    )
-    function = target if isinstance(target, Layer) else static.dygraph_function
-    return modes(checkpoints=static.checkpoints)(
-        lambda: Trace(function, needing, keeps_backwards=True)
-    )
-
-
-def _outline(template: object) -> Any:
-    """The structure of a call's result, as JSON."""
-    if isinstance(template, Result):
-        return template.index
-    if (items := nest.children(template)) is None:
-        return {"value": template if isinstance(template, str | int | float) else None}
-    kind = (
-        "list" if isinstance(template, list) else "tuple" if isinstance(template, tuple) else "dict"
-    )
-    return {kind: {str(key): _outline(item) for key, item in items.items()}}
+def check_prefix(owner: str, path: PathLike) -> None:
+    if not Path(path).name or str(path).endswith(("/", "\\")):
+        raise OpError(f"{owner} takes a prefix such as 'folder/model', not {str(path)!r}")
 
 
 def save(
-    layer: Any, path: PathLike, input_spec: Sequence[object] | None = None, **configs: object
+    layer: Any, path: PathLike, input_spec: Sequence[object] | None = None, **configs: Any
 ) -> None:
-    """Save a Layer or a function under the prefix `path`, for us and for Paddle."""
-    if configs.get("output_spec") is not None:
-        raise OpError("jit.save: output_spec is not supported; cut the saved program with prune")
-    if not Path(path).name or str(path).endswith(("/", "\\")):
-        raise OpError(f"jit.save takes a prefix such as 'folder/model', not {str(path)!r}")
-    for name, method in vars(type(layer)).items():
-        if name != "forward" and isinstance(method, StaticFunction) and method.input_spec:
-            message = f"jit.save saves forward alone; for {name}, call jit.save(layer.{name}, path)"
-            warnings.warn(message, stacklevel=2)
-    record = _traced(layer, input_spec)
-    traces = []
-    for training in (False, True) if isinstance(layer, Layer) else (False,):
-        with _in_mode(layer, training), modes(grad_enabled=True, autocast=None):
-            traces.append(record())
-    for message in dict.fromkeys(message for trace in traces for message in trace.warnings):
-        warnings.warn(message, stacklevel=2)
+    """Save a function, or a Layer's `forward` and its compiled methods, for us and for Paddle.
+
+    A tensor in `input_spec` is an example: its first axis stays open if the code allows it.
+    `output_spec` picks among the tensors that `forward` gives, by position, and
+    `input_names_after_prune` among its inputs.
+    """
+    check_prefix("jit.save", path)
+    forward = method_of(
+        layer, input_spec, configs.get("output_spec"), configs.get("input_names_after_prune")
+    )
+    contents: _Contents = {}
+    methods = other_methods(layer)
+    for name, method in methods.items():
+        if f".{name}.mlir" == TRAIN_SUFFIX:
+            raise OpError(f"jit.save: a compiled method cannot be named {name!r}")
+        contents |= _method_files(method, f"{path}.{name}", {})
+    digests = {name: _digest(contents[_files(f"{path}.{name}")[2]]) for name in methods}
+    contents |= _method_files(forward, path, digests)
+    json_file = _files(path)[0]
+    with explaining(path, "write"):
+        json_file.parent.mkdir(parents=True, exist_ok=True)
+    writers = {
+        path: lambda stream, data=data: stream.write(data) for path, data in contents.items()
+    }
+    write_together(json_file, writers.pop(json_file), writers)
+
+
+def _method_files(method: Method, prefix: PathLike, others: dict[str, str]) -> _Contents:
+    fixed = method.traces()
+    for message in dict.fromkeys(message for trace in fixed for message in trace.warnings):
+        warnings.warn(message, stacklevel=depth_of_user())
+    for traces in open_traces(method, fixed):
+        with suppress(PirError):  # Paddle's format lacks some forms of ops with open sizes.
+            return _contents(prefix, *_described(method, traces, prefix), others)
+    return _contents(prefix, *_described(method, fixed, prefix), others)
+
+
+def _described(
+    method: Method, traces: Sequence[Trace], prefix: PathLike
+) -> tuple[list[Program], Description]:
     for trace in traces:
-        check_nesting(trace.module, path)
-    programs = [trace.program() for trace in traces]
+        check_nesting(trace.module, prefix)
+    programs, outlines = map(list, zip(*map(method.program, traces)))
     if len({str(program) for program in programs}) == 1:
         del programs[1:]
     # A model that was loaded, and perhaps tuned, is still for the Paddle that it came from.
+    layer = method.owner
     layers = layer.sublayers(include_self=True) if isinstance(layer, Layer) else []
-    loaded = (each._loaded[0].program for each in layers if isinstance(each, TranslatedLayer))
-    version = min((version_of(each.module) for each in loaded), default=NEWEST_VERSION)
+    loaded = (each._methods["forward"][0] for each in layers if isinstance(each, TranslatedLayer))
+    version = min((version_of(each.program.module) for each in loaded), default=NEWEST_VERSION)
     for program in programs:
         constants_to_parameters(program.module)
         mark_version(program.module, version)
@@ -147,7 +127,7 @@ def save(
     keys: dict[int, str] = {id(tensor): key for key, tensor in reversed(held.items())}
     externals = {name: tensor for trace in traces for name, tensor in trace.externals.items()}
     description: Description = {
-        "results": [_outline(trace.result) for trace in traces],
+        "results": outlines,
         "keys": {name: keys.get(id(tensor)) or name for name, tensor in externals.items()},
         "parameters": [name for name, tensor in externals.items() if isinstance(tensor, Parameter)],
     }
@@ -155,7 +135,7 @@ def save(
     description["parameters"].sort(
         key=lambda name: order.get(description["keys"][name], len(order))
     )
-    _write(path, programs, description)
+    return programs, description
 
 
 def _share_parameters(programs: Sequence[Program]) -> None:
@@ -171,10 +151,13 @@ def _share_parameters(programs: Sequence[Program]) -> None:
                     program.weights[name] = other.weights[name]
 
 
-def _write(prefix: PathLike, programs: Sequence[Program], description: Description) -> None:
+def _contents(
+    prefix: PathLike, programs: Sequence[Program], description: Description, others: dict[str, str]
+) -> _Contents:
+    """`others` has the digest of each further method's `.mlir`, by its name."""
     json_file, weights_file, own_file, train_file = _files(prefix)
     text, weights = paddle_files(programs[0].module, json_file)
-    contents: dict[Path, bytes | memoryview] = {json_file: text}
+    contents: _Contents = {json_file: text}
     if weights:
         write_pdiparams(packed := io.BytesIO(), weights)
         contents[weights_file] = packed.getbuffer()
@@ -185,16 +168,12 @@ def _write(prefix: PathLike, programs: Sequence[Program], description: Descripti
     digests = {
         path.name.removeprefix(Path(prefix).name): _digest(data) for path, data in contents.items()
     }
+    digests |= {f".{name}.mlir": digest for name, digest in others.items()}
     manifest = json.dumps({"digests": digests, **description})
     programs[0].module.attributes[_MANIFEST] = StringAttr(manifest)
     own_text = stored_text(programs[0].module, has_weights=bool(weights))
     contents[own_file] = checked_bytes(own_text, own_file)
-    with explaining(prefix, "write"):
-        json_file.parent.mkdir(parents=True, exist_ok=True)
-    writers = {
-        path: lambda stream, data=data: stream.write(data) for path, data in contents.items()
-    }
-    write_together(json_file, writers.pop(json_file), writers)
+    return contents
 
 
 def load(
@@ -219,34 +198,59 @@ def load(
 
 def _read(found: Path) -> TranslatedLayer:
     prefix = found.with_suffix("")
-    json_file, weights_file, own_file, train_file = _files(prefix)
-    own_file, weights_file, train_file = (
-        committed(json_file, f) for f in (own_file, weights_file, train_file)
+    head = _files(prefix)[0]
+    if (saved := _read_ours(prefix, head)) is None:
+        layer = TranslatedLayer([load_program(found)])
+        # Paddle lists the methods nowhere, and finds them by their files' names.
+        for file in sorted(found.parent.glob(f"{glob.escape(prefix.name)}.*{found.suffix}")):
+            name = file.stem.removeprefix(f"{prefix.name}.")
+            is_paddles = (
+                found.suffix in (".json", ".pdmodel") and not file.with_suffix(".mlir").exists()
+            )
+            if is_paddles and name.isidentifier() and not hasattr(layer, name):
+                with suppress(PirError):  # It may be any file.
+                    layer._add_method(name, [load_program(file)], None)
+        return layer
+    layer = TranslatedLayer(saved[0], description=saved[1])
+    for suffix, digest in cast(Any, saved[1])["digests"].items():
+        name = suffix.removeprefix(".").removesuffix(".mlir")
+        if suffix == f".{name}.mlir" != TRAIN_SUFFIX and name.isidentifier():
+            _read_checked(committed(head, Path(f"{prefix}{suffix}")), digest, _files(prefix)[2])
+            if (method := _read_ours(Path(f"{prefix}.{name}"), head)) is not None:
+                layer._add_method(name, *method)
+    return layer
+
+
+def _read_checked(file: Path, digest: str, own_file: Path) -> memoryview:
+    if _digest(content := read_whole(file)) != digest:
+        raise PirError(
+            f"{file} is not from the same save as {own_file}. Save again, or remove "
+            f"{own_file.name} to load Paddle's files alone, without the custom backwards"
+        )
+    return content
+
+
+def _read_ours(prefix: Path, head: Path) -> tuple[list[Program], Description] | None:
+    """One method, if we saved it. `head` is the file whose rename committed that save."""
+    json_file, weights_file, own_file, train_file = (
+        file if file == head else committed(head, file) for file in _files(prefix)
     )
     own = read_program(own_file)[0] if own_file.exists() else None
     manifest = own.module.attributes.pop(_MANIFEST, None) if own else None
     if own is None or not isinstance(manifest, StringAttr):
-        return TranslatedLayer([load_program(found)])
+        return None
     try:
         description = json.loads(manifest.data)
         digests = dict(description["digests"])
     except (ValueError, KeyError, TypeError):
         raise PirError(f"{own_file}: its description of the saved layer is damaged") from None
-    contents: dict[Path, memoryview] = {}
-    for suffix, file in (
-        (".json", json_file),
-        (".pdiparams", weights_file),
-        (TRAIN_SUFFIX, train_file),
-    ):
-        if (
-            suffix in digests
-            and _digest(contents.setdefault(file, read_whole(file))) != digests[suffix]
-        ):
-            raise PirError(
-                f"{file} is not from the same save as {own_file}. Save again, or remove "
-                f"{own_file.name} to load Paddle's files alone, without the custom backwards"
-            )
+    files = {".json": json_file, ".pdiparams": weights_file, TRAIN_SUFFIX: train_file}
+    contents = {
+        file: _read_checked(file, digests[suffix], own_file)
+        for suffix, file in files.items()
+        if suffix in digests
+    }
     programs = [own, *([read_program(train_file)[0]] if TRAIN_SUFFIX in digests else [])]
     if ".pdiparams" in digests:
         own.weights.update(read_weights(weights_file, own.declared, contents[weights_file]))
-    return TranslatedLayer(programs, description)
+    return programs, description

@@ -108,7 +108,7 @@ class Trace:
         recorder.backward_reads.keep_outer(self.snapshot)
         self._backward_reads = recorder.backward_reads or None
         self.snapshot.seal(t for t in self.externals.values() if t is not generator.STATE)
-        self.warnings = recorder.warnings
+        self.warnings, self.raise_count = recorder.warnings, recorder.raise_count
 
     # Recording.
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
+from functools import partial
 from typing import Any, TypedDict
 
 import numpy as np
@@ -64,11 +65,11 @@ def _is_statistic(op: pir.ParameterOp) -> bool:
 class _Loaded:
     """One mode's program. Copies of the layer share it."""
 
-    __slots__ = ("compiled", "outline", "program", "sinks", "sources")
+    __slots__ = ("compiled", "keys", "outline", "program", "sinks", "sources")
 
-    def __init__(self, program: Program, outline: object) -> None:
+    def __init__(self, program: Program, outline: object, keys: dict[str, str]) -> None:
         raise_without_calls(program.module, "a loaded layer")
-        self.program, self.outline = program, outline
+        self.program, self.outline, self.keys = program, outline, keys
         self.sources, self.sinks = sources_of(program.module), sinks_of(program.module)
         self.compiled = CompiledProgram(program.module, "native", "TranslatedLayer")
 
@@ -77,13 +78,29 @@ class _Loaded:
 
 
 class TranslatedLayer(Layer):
-    """`programs` are that of eval mode, which holds the weights, and that of train mode if any."""
+    """A model that `jit.load` gave. It has the saved methods, and runs and trains as any Layer."""
 
-    def __init__(self, programs: Sequence[Program], description: Description | None = None) -> None:
+    def __init__(
+        self,
+        programs: Sequence[Program],
+        persistable_vars: Mapping[str, Tensor] | None = None,
+        *,
+        description: Description | None = None,
+    ) -> None:
+        """`persistable_vars` are weights by name, in place of those that the programs hold."""
         super().__init__()
+        programs[0].weights.update((name, w._data) for name, w in (persistable_vars or {}).items())
+        self._methods: dict[str, tuple[_Loaded, ...]] = {}
+        self._add_method("forward", programs, description)
+        self.eval()
+
+    def _add_method(
+        self, method: str, programs: Sequence[Program], description: Description | None
+    ) -> None:
+        """`programs` are that of eval mode, which holds the weights, and any of train mode."""
         outlines = description["results"] if description else [None]
-        self._loaded = tuple(map(_Loaded, programs, outlines))
-        self._keys = dict(description["keys"]) if description else {}
+        keys = dict(description["keys"]) if description else {}
+        loaded = tuple(_Loaded(*pair, keys) for pair in zip(programs, outlines))
         declared = {
             n: op for program in programs for n, op in parameters_of(program.module).items()
         }
@@ -96,10 +113,14 @@ class TranslatedLayer(Layer):
         # A model that was frozen for inference says nothing of what may be trained.
         is_frozen = not description and all(stops_gradient(declared[n].value) for n in trained)
         for name in dict.fromkeys([*trained, *declared]):
-            op, key = declared[name], self._keys.setdefault(name, name)
+            op, key = declared[name], keys.setdefault(name, name)
             if name not in programs[0].weights and TRANSIENT not in op.attributes:
                 raise PirError(f"the weights of {name!r} are missing")
             array = np.array(programs[0].weights.get(name, filled(tensor_meta(op.value.type), 0)))
+            if (earlier := self._parameters.get(key, self._buffers.get(key))) is not None:
+                if np.array_equal(earlier._data, array, equal_nan=array.dtype.kind in "fc"):
+                    continue  # Another method has this weight too.
+                key = keys[name] = f"{key}_{method}"
             tensor = wrap(array, Parameter if name in trained else Tensor)
             tensor.name = name
             if isinstance(tensor, Parameter):
@@ -109,25 +130,40 @@ class TranslatedLayer(Layer):
                 is_saved = TRANSIENT not in op.attributes and not name.startswith("constant_")
                 self.register_buffer(key, tensor, persistable=is_saved)
         programs[0].weights.clear()
-        self.eval()
+        self._methods[method] = loaded
 
-    def _weight(self, name: str) -> Tensor:
-        return generator.STATE if name == RANDOM_STATE else getattr(self, self._keys[name])
+    def __getattr__(self, name: str) -> Any:
+        if name in vars(self).get("_methods", ()):
+            return partial(self._run, name)
+        return super().__getattr__(name)
+
+    def _current(self, method: str) -> _Loaded:
+        if method not in self._methods:
+            raise OpError(f"the model has no method {method!r}, but {', '.join(self._methods)}")
+        return self._methods[method][-1 if self.training else 0]
+
+    def _weight(self, loaded: _Loaded, name: str) -> Tensor:
+        return generator.STATE if name == RANDOM_STATE else getattr(self, loaded.keys[name])
 
     def program(self, method_name: str = "forward") -> Program:
-        """The program of the current mode, with a copy of the weights."""
-        program = self._loaded[-1 if self.training else 0].program.apply("")
-        program.weights.update((name, self._weight(name)._data.copy()) for name in self._keys)
+        """A method's program for the current mode, with a copy of the weights."""
+        loaded = self._current(method_name)
+        program = loaded.program.apply("")
+        program.weights.update((n, self._weight(loaded, n)._data.copy()) for n in loaded.keys)
         return program
 
-    def input_spec(self) -> list[InputSpec]:
-        inputs = (op for op in self._loaded[0].sources if isinstance(op, pd_op.DataOp))
+    def input_spec(self, method_name: str = "forward") -> list[InputSpec]:
+        """The types and names of a method's inputs."""
+        inputs = (op for op in self._current(method_name).sources if isinstance(op, pd_op.DataOp))
         metas = ((op.key.data, tensor_meta(op.value.type)) for op in inputs)
         return [InputSpec(meta.shape, meta.dtype, name) for name, meta in metas]
 
     def forward(self, *inputs: Any, **named: Any) -> Any:
-        loaded = self._loaded[-1 if self.training else 0]
-        specs = self.input_spec()
+        return self._run("forward", *inputs, **named)
+
+    def _run(self, method: str, /, *inputs: Any, **named: Any) -> Any:
+        loaded, specs = self._current(method), self.input_spec(method)
+        weight = partial(self._weight, loaded)
         given = dict(zip((spec.name for spec in specs), inputs)) | named
         if len(inputs) + len(named) != len(specs) or given.keys() != {spec.name for spec in specs}:
             raise OpError(f"the model takes the inputs ({', '.join(str(s.name) for s in specs)})")
@@ -136,10 +172,10 @@ class TranslatedLayer(Layer):
             if not compatible(tensor._meta, spec._meta):
                 raise OpError(f"the input {spec.name!r} must be {spec._meta}, not {tensor._meta}")
         sources = [
-            given[op.key.data] if isinstance(op, pd_op.DataOp) else self._weight(op.key.data)
+            given[op.key.data] if isinstance(op, pd_op.DataOp) else weight(op.key.data)
             for op in loaded.sources
         ]
-        updated = [self._weight(op.key.data) for op in loaded.sinks if isinstance(op, pir.UpdateOp)]
+        updated = [weight(op.key.data) for op in loaded.sinks if isinstance(op, pir.UpdateOp)]
         draws = any(tensor is generator.STATE for tensor in updated)
         with generator.drawing if draws else nullcontext():
             if isinstance(state.recorder, Recorder):

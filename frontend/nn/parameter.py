@@ -13,7 +13,7 @@ from xdsl_pir.ops.errors import OpError
 
 from .. import _C_ops
 from ..core.names import unique_name
-from ..core.state import modes
+from ..core.state import modes, state
 from ..core.tensor import Tensor, wrap
 from ..framework.dtype import DTypeLike, as_dtype
 from ..regularizer import WeightDecayRegularizer
@@ -59,7 +59,7 @@ AttrLike: TypeAlias = ParamAttr | str | Initialize | bool | None
 class Parameter(Tensor):
     """A tensor that is trained. Set as an attribute of a layer, it becomes part of that."""
 
-    persistable = True
+    persistable = is_parameter = True
     regularizer: Callable[[Tensor], Tensor] | None = None
     need_clip = True
     do_model_average = True
@@ -114,6 +114,7 @@ def create_parameter(
     default_initializer: Initialize | None = None,
 ) -> Any:
     """`attr` is a `ParamAttr`, a name or an initializer. With False there is no parameter."""
+    attr = name if attr is None else attr
     return make_parameter(
         name or unique_name("create_parameter"), shape, dtype, attr, is_bias, default_initializer
     )
@@ -148,4 +149,8 @@ def make_parameter(
     parameter.optimize_attr["learning_rate"] = given.learning_rate
     parameter.regularizer, parameter.need_clip = given.regularizer, given.need_clip
     parameter.do_model_average = given.do_model_average
-    return parameter
+    return (
+        parameter
+        if state.recorder is None
+        else cast(Parameter, state.recorder.add_parameter(parameter))
+    )

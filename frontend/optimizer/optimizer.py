@@ -6,7 +6,7 @@ import copy
 import importlib
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 
@@ -157,6 +157,8 @@ class Optimizer:
         parameters = self._parameter_list if parameters is None else parameters
         if state.recorder is not None and state.recorder.is_static_mode:
             backward = importlib.import_module("..static.backward", __package__)
+            if parameters is None:
+                parameters = cast(Any, state.recorder).program.all_parameters()
             if not (found := backward.append_backward(loss, parameters)):
                 raise OpError(_NOTHING_TO_TRAIN)
         else:

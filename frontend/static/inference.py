@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -9,17 +10,20 @@ from typing import Any
 import numpy as np
 from xdsl.dialects.builtin import ModuleOp
 
-from xdsl_pir.dialects import pd_op, pir
+from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.marks import TRANSIENT, stops_gradient
 from xdsl_pir.dialects.names import named_values
 from xdsl_pir.dialects.types import is_differentiable, tensor_meta
 from xdsl_pir.dialects.weights import weights_of
 from xdsl_pir.formats.files import PathLike, explaining
 from xdsl_pir.formats.loading import load_program, load_program_from_memory
-from xdsl_pir.formats.paddle.json_writer import save_json
-from xdsl_pir.formats.paddle.versions import mark_version, version_of
-from xdsl_pir.formats.ports import sinks_of, sources_of
+from xdsl_pir.formats.outline import persistent
+from xdsl_pir.formats.paddle.json_writer import paddle_files, save_json
+from xdsl_pir.formats.paddle.pdiparams import write_pdiparams
+from xdsl_pir.formats.ports import parameters_of, sinks_of, sources_of
+from xdsl_pir.formats.program import Program as Portable
 from xdsl_pir.interpreter.feeds import filled
+from xdsl_pir.ops.errors import OpError
 from xdsl_pir.ops.spec import RANDOM_STATE
 from xdsl_pir.passes.entry import Entry
 from xdsl_pir.passes.prune import prune
@@ -32,25 +36,7 @@ from ..core.tensor import Tensor, wrap
 from ..nn.parameter import Parameter
 from .executor import Executor
 from .mode import default_main_program
-from .program import Program
-
-
-def _opened(module: ModuleOp, weights: dict[str, Tensor]) -> tuple[Program, dict[Any, Any]]:
-    """A static program with the module's ops, and what each of the module's values became."""
-    program, mapping = Program(), {}
-    recorder = program._recorder
-    mark_version(program.module, version_of(module))
-    for op in module.ops:
-        if isinstance(op, pir.ParameterOp):
-            mapping[op.value] = recorder.parameter_of(weights[op.key.data]).value
-        elif isinstance(op, pd_op.DataOp):
-            fed = recorder.input(op.key.data, tensor_meta(op.value.type), stops=True)
-            mapping[op.value] = recorder.value_of(fed)
-        elif isinstance(op, pir.UpdateOp):
-            recorder.rebind(weights[op.key.data], mapping[op.value], True)
-        else:
-            program.module.body.block.add_op(op.clone(mapping))
-    return program, mapping
+from .program import Program, opened
 
 
 def normalize_program(
@@ -70,11 +56,13 @@ def normalize_program(
     ]
     prune(entry, feeds, ())
     prune_backward(entry, test=True)
-    result, reopened = _opened(module, recorder.externals)
-    for old, own in ({value: value for value in mapping} | recorder.copies).items():
-        if (new := reopened.get(mapping.get(own))) is not None:
-            result._recorder.copies[old] = new
-    return result
+    return opened(module, recorder.externals, recorder.copies, mapping)[0]
+
+
+def _for_inference(program: Program | None, feed_vars: Any, fetch_vars: Any) -> ModuleOp:
+    normal = normalize_program(program or default_main_program(), feed_vars, fetch_vars)
+    weights_of(normal.module).update(normal._weights())
+    return normal.module
 
 
 def save_inference_model(
@@ -87,13 +75,11 @@ def save_inference_model(
     **kwargs: Any,
 ) -> None:
     """Write Paddle's `PREFIX.json` and `PREFIX.pdiparams`."""
-    normal = normalize_program(program or default_main_program(), feed_vars, fetch_vars)
-    weights = {name: tensor._data for name, tensor in normal._recorder.externals.items()}
-    weights_of(normal.module).update(weights)
+    module = _for_inference(program, feed_vars, fetch_vars)
     path = Path(f"{path_prefix}.json")
     with explaining(path, "write"):
         path.parent.mkdir(parents=True, exist_ok=True)
-    save_json(normal.module, path)
+    save_json(module, path)
 
 
 def load_inference_model(
@@ -118,6 +104,10 @@ def load_inference_model(
         is_folder = params_filename and Path(path_prefix).is_dir()
         params = Path(path_prefix, params_filename) if is_folder else None
         loaded = load_program(file or path_prefix, params)
+    return _as_static(loaded)
+
+
+def _as_static(loaded: Portable) -> list[Any]:
     raise_without_calls(loaded.module, "a static program")
     weights = {RANDOM_STATE: generator.STATE}
     for op in sources_of(loaded.module):
@@ -127,6 +117,50 @@ def load_inference_model(
             tensor = weights[name] = wrap(np.array(array), Parameter)
             tensor.name = name
             tensor._stop_gradient = stops_gradient(op.value) or not is_differentiable(op.value.type)
-    program, mapping = _opened(loaded.module, weights)
+    program, mapping = opened(loaded.module, weights)
     outputs = (op for op in sinks_of(loaded.module) if not isinstance(op, pir.UpdateOp))
     return [program, loaded.inputs, [program._recorder.tensor(mapping[op.value]) for op in outputs]]
+
+
+def serialize_program(
+    feed_vars: Tensor | Sequence[Tensor], fetch_vars: Tensor | Sequence[Tensor], **kwargs: Any
+) -> bytes:
+    """What `save_inference_model` writes to `PREFIX.json`."""
+    module = _for_inference(kwargs.get("program"), feed_vars, fetch_vars)
+    return bytes(paddle_files(module, Path("serialize_program"))[0])
+
+
+def serialize_persistables(
+    feed_vars: Tensor | Sequence[Tensor],
+    fetch_vars: Tensor | Sequence[Tensor],
+    executor: Executor | None,
+    **kwargs: Any,
+) -> bytes:
+    """What `save_inference_model` writes to `PREFIX.pdiparams`."""
+    module = _for_inference(kwargs.get("program"), feed_vars, fetch_vars)
+    write_pdiparams(packed := io.BytesIO(), paddle_files(module, Path("serialize_persistables"))[1])
+    return packed.getvalue()
+
+
+def deserialize_program(data: bytes) -> Program:
+    """The program in these bytes. Its weights come from `deserialize_persistables`."""
+    loaded = load_program_from_memory(data, require_weights=False)
+    declared = parameters_of(loaded.module)
+    names = persistent(loaded.declared)
+    loaded.weights.update(
+        (name, filled(tensor_meta(declared[name].value.type), 0)) for name in names
+    )
+    program = _as_static(loaded)[0]
+    program._serialized = bytes(data) if names else None
+    return program
+
+
+def deserialize_persistables(program: Program, data: bytes | None, executor: object) -> None:
+    """Give a program from `deserialize_program` the weights in these bytes."""
+    if program._serialized is None:
+        if data:
+            raise OpError("only a program from deserialize_program, and once, takes such weights")
+        return
+    for name, array in load_program_from_memory(program._serialized, data).weights.items():
+        program._named(name)._data = np.array(array)
+    program._serialized = None

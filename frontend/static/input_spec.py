@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from xdsl_pir.ops.errors import OpError
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
 
 from ..core.tensor import Tensor
@@ -12,6 +13,8 @@ from ..framework.dtype import DTypeLike, as_dtype
 
 
 class InputSpec:
+    """The type of an input. None or -1 is a size that may vary."""
+
     def __init__(
         self,
         shape: Sequence[int | None],
@@ -26,11 +29,34 @@ class InputSpec:
 
     @classmethod
     def from_tensor(cls, tensor: Tensor, name: str | None = None) -> InputSpec:
+        """The type of this tensor."""
         return cls(tensor._meta.shape, tensor.dtype, name)
 
     @classmethod
     def from_numpy(cls, ndarray: Any, name: str | None = None) -> InputSpec:
+        """The type of this array."""
         return cls(ndarray.shape, ndarray.dtype, name)
+
+    def batch(self, batch_size: int | Sequence[int]) -> InputSpec:
+        """Put an axis of this size in front, in place."""
+        sizes = batch_size if isinstance(batch_size, Sequence) else [batch_size]
+        if len(sizes) != 1:
+            raise OpError(f"a batch has one size, not {sizes}")
+        self.shape = InputSpec([*sizes, *self.shape]).shape
+        return self
+
+    def unbatch(self) -> InputSpec:
+        """Remove the first axis, in place."""
+        if not self.shape:
+            raise OpError("a 0-D input has no batch axis")
+        self.shape = self.shape[1:]
+        return self
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, InputSpec) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash((self.shape, self.dtype))
 
     @property
     def _meta(self) -> TensorMeta:

@@ -1,4 +1,4 @@
-"""Control flow and custom gradients for programs that are built by hand."""
+"""Control flow, custom gradients and layers, for programs that are built by hand."""
 
 from __future__ import annotations
 
@@ -6,17 +6,41 @@ import inspect
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import OpError
 
+from .. import _C_ops
 from .._conventions import check_names_in
 from .._lacking import refuse_unknown_names
 from ..autograd.py_layer import PyLayer
 from ..core import nest
 from ..core.tensor import Tensor
 from ..jit import runtime
+from ..nn.parameter import create_parameter as create_parameter
 from .host_calls import py_func
+from .layers import (
+    batch_norm,
+    bilinear_tensor_product,
+    conv2d,
+    conv2d_transpose,
+    conv3d,
+    conv3d_transpose,
+    deform_conv2d,
+    embedding,
+    fc,
+    group_norm,
+    instance_norm,
+    layer_norm,
+    prelu,
+    spectral_norm,
+)
 
-__all__ = ["case", "cond", "py_func", "static_pylayer", "switch_case", "while_loop"]
+__all__ = [
+    "batch_norm", "bilinear_tensor_product", "case", "cond", "conv2d", "conv2d_transpose", "conv3d",
+    "conv3d_transpose", "deform_conv2d", "embedding", "fc", "group_norm", "instance_norm",
+    "layer_norm", "prelu", "py_func", "spectral_norm", "static_pylayer", "switch_case",
+    "while_loop",
+]  # fmt: skip
 
 _Branch = Callable[[], object]
 
@@ -28,6 +52,7 @@ def cond(
     name: str | None = None,
     return_names: object = None,
 ) -> Any:
+    """The result of one of two functions, as a condition decides when the program runs."""
     return runtime.if_(pred, true_fn or (lambda: None), false_fn or (lambda: None))
 
 
@@ -46,6 +71,7 @@ def case(
 def switch_case(
     branch_index: Tensor, branch_fns: Any, default: _Branch | None = None, name: str | None = None
 ) -> Any:
+    """The result of the function at an index; else of `default`, or of the highest index."""
     if not isinstance(branch_fns, dict) and all(map(callable, branch_fns)):
         branch_fns = enumerate(branch_fns)
     return case([(branch_index == i, fn) for i, fn in sorted(dict(branch_fns).items())], default)
@@ -58,6 +84,7 @@ def while_loop(
     is_test: bool = False,
     name: str | None = None,
 ) -> list[Any]:
+    """Repeats `loop_vars = body(*loop_vars)` while `cond(*loop_vars)` holds."""
     carried = list(loop_vars)
 
     def trip() -> None:
@@ -71,9 +98,15 @@ def while_loop(
     return carried
 
 
-def _without_context(function: Callable[..., Any]) -> Any:
-    def method(_: object, *args: Any) -> Any:
-        return function(*args)
+def _without_context(function: Callable[..., Any], stand_in: list[Tensor] | None = None) -> Any:
+    """A PyLayer must give a tensor. If the function gives None, one is added to `stand_in`."""
+
+    def method(context: Any, *args: Any) -> Any:
+        if (returned := function(*args)) is not None or stand_in is None:
+            return returned
+        stand_in.append(_C_ops.full((), 0, dtypes.int32))
+        context.mark_non_differentiable(stand_in[-1])
+        return stand_in[-1]
 
     vars(method)["__wrapped__"] = function  # Messages, and host calls, go by the user's function.
     vars(method)["__signature__"] = inspect.signature(method, follow_wrapped=False)
@@ -87,13 +120,15 @@ def static_pylayer(
     name: str | None = None,
 ) -> Any:
     """`forward_fn(*inputs)`, whose gradient is `backward_fn`."""
-    methods: dict[str, Any] = {"forward": _without_context(forward_fn)}
+    stand_in: list[Tensor] = []
+    methods: dict[str, Any] = {"forward": _without_context(forward_fn, stand_in)}
     if backward_fn is not None:
         methods["backward"] = _without_context(backward_fn)
     elif any(not tensor.stop_gradient for tensor in nest.leaves(list(inputs), Tensor)):
         raise OpError("static_pylayer: an input needs a gradient, so give a backward_fn")
     layer: Any = type(name or "static_pylayer", (PyLayer,), methods)
-    return layer.apply(*inputs)
+    returned = layer.apply(*inputs)
+    return None if stand_in else returned
 
 
 refuse_unknown_names(__name__)

@@ -4,6 +4,10 @@ import sys
 from types import ModuleType
 
 from .._lacking import refuse_unknown_names
+from .arrays import array_length as array_length
+from .arrays import array_read as array_read
+from .arrays import array_write as array_write
+from .arrays import create_array as create_array
 from .creation import as_tensor
 from .methods import install
 

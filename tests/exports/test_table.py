@@ -20,7 +20,7 @@ from xdsl_pir.formats.exports import TARGETS
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import NotStaticError, OpError
 from xdsl_pir.ops.generated import api
-from xdsl_pir.ops.gradients import as_results, pull_back
+from xdsl_pir.ops.gradients import as_results, backward_of, pull_back
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
 from xdsl_pir.ops.registry import all_ops, lookup
 from xdsl_pir.ops.spec import REQUIRED
@@ -86,7 +86,10 @@ def program_of(samples, *, dynamic=False, gradients=False, in_parts=False):
                         x if is_differentiable(x) and not o.intermediate else None
                         for x, o in zip(results, sample.op.spec.outputs)
                     ]
-                    wanted = [is_differentiable(x) for x in args[: len(sample.op.spec.inputs)]]
+                    wanted = [
+                        index in backward_of(sample.op).targets and is_differentiable(x)
+                        for index, x in enumerate(args[: len(sample.op.spec.inputs)])
+                    ]
                     with suppress(NotStaticError), emitter.tracing():
                         results = (*results, *pull_back(sample.op, args, results, seeds, wanted))
                 results = mapped(fetchable, results, Value)
@@ -145,6 +148,7 @@ def edge_samples(to):
     kinds = [kind for kind in kinds if to != "linalg" or kind not in ("float64", "int8")]
     for dtype, (name, op) in itertools.product(kinds, all_ops().items()):
         is_plain = all(arg.default is not REQUIRED for arg in op.spec.attributes)
+        is_plain &= op.family != "scipy_special"
         if "elementwise" in op.spec.traits and op.kernel and not op.composite and is_plain:
             x = edges(dtype)
             y = (

@@ -154,3 +154,72 @@ def test_a_buffer_may_change_its_shape_and_its_dtype(tmp_path):
     (tmp_path / "net.mlir").write_text(unmarked)
     assert paddle.jit.load(tmp_path / "net")(paddle.ones([1])).tolist() == [2]
     assert "{retypes}" in str(paddle.load_program(tmp_path / "net.json"))
+
+
+class Codec(nn.Layer):
+    def __init__(self):
+        super().__init__()
+        self.inner, self.outer = nn.Linear(3, 3), nn.Linear(3, 1)
+
+    @paddle.jit.to_static(input_spec=[InputSpec([None, 3], name="x"), InputSpec([None], name="y")])
+    def forward(self, x, label):
+        return {"loss": (self.inner(x)[:, 0] - label).sum(), "out": self.inner(x) * TABLES[0]}
+
+    @paddle.jit.to_static(input_spec=[InputSpec([None, 3])])
+    def decode(self, x):
+        return self.outer(self.inner(x) * TABLES[1])
+
+
+TABLES = np.float32([[1, 2, 3], [4, 5, 6]])
+
+
+def test_the_methods_of_a_saved_layer_share_its_weights(tmp_path):
+    net, x = Codec(), paddle.to_tensor(X)
+    paddle.jit.save(net, tmp_path / "first" / "m")
+    paddle.jit.save(paddle.jit.load(tmp_path / "first"), tmp_path / "m")
+    loaded = paddle.jit.load(tmp_path / "m")
+    assert loaded.state_dict().keys() == net.state_dict().keys()
+    for each in (net, loaded):
+        each.state_dict()["inner.bias"].set_value(np.ones(3, "float32"))
+    np.testing.assert_allclose(loaded.decode(x).numpy(), net.decode(x).numpy(), 1e-5)
+
+    shutil.copy(tmp_path / "m.decode.mlir", tmp_path / "kept")
+    paddle.jit.save(Codec(), tmp_path / "m")
+    shutil.copy(tmp_path / "kept", tmp_path / "m.decode.mlir")
+    with pytest.raises(paddle.PirError, match="not from the same save"):
+        paddle.jit.load(tmp_path / "m")
+    for file in tmp_path.glob("*.mlir"):
+        file.unlink()
+    assert paddle.jit.load(tmp_path / "m").decode(x).shape == [4, 1]
+
+
+def test_output_spec_cuts_a_model_to_its_prediction(tmp_path):
+    net, x = Codec(), paddle.to_tensor(X)
+    out, spec = net(x, x[:, 0])["out"], net.forward.input_spec[:1]
+    for chosen in (1, net.forward.outputs[1]):
+        paddle.jit.save(net, tmp_path / "m", spec, output_spec=[chosen])
+        np.testing.assert_allclose(paddle.jit.load(tmp_path / "m")(x).numpy(), out.numpy(), 1e-5)
+    with pytest.raises(paddle.PirError, match="need the input 'y'"):
+        paddle.jit.save(net, tmp_path / "m", spec, output_spec=[0])
+    with pytest.raises(paddle.PirError, match="does not tell which"):
+        paddle.jit.save(net, tmp_path / "m", output_spec=[out])
+
+
+def asserting(x):
+    assert x.shape[0] == 4
+    return x / 4
+
+
+@pytest.mark.parametrize(
+    ("function", "is_open"),
+    [
+        (lambda x: x.reshape([x.shape[0], 1, -1]) / len(x), True),
+        (lambda x: x * paddle.to_tensor(np.arange(x.shape[0], dtype="float32"))[:, None], False),
+        (asserting, False),
+    ],
+)
+def test_an_example_leaves_the_batch_open_only_where_that_is_right(function, is_open, tmp_path):
+    paddle.jit.save(function, tmp_path / "f", [paddle.to_tensor(X)])
+    loaded, x = paddle.jit.load(tmp_path / "f"), paddle.to_tensor(X[: 2 if is_open else 4])
+    assert loaded.input_spec()[0].shape == (-1 if is_open else 4, 3)
+    np.testing.assert_allclose(loaded(x).numpy(), function(x).numpy(), 1e-6)
