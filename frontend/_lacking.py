@@ -3,7 +3,7 @@
 import importlib
 import sys
 from collections.abc import Iterable
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -11,6 +11,7 @@ from xdsl_pir.ops.errors import OpError, did_you_mean
 
 from ._out_of_scope import reason_for
 from ._paths import HOMES
+from ._placeholders import PLACEHOLDERS, placeholder
 
 _COMPILER = ("ops", "dialects", "passes", "formats", "interpreter", "tools")
 
@@ -54,8 +55,11 @@ class RefusesUnknownNames:
 
 
 def _look_elsewhere(module: str, name: str) -> Any:
-    if f"{module}.{name}" in HOMES:
-        return importlib.import_module(f"{module}.{name}")
+    path, own = f"{module}.{name}", sys.modules[module]
+    if name in PLACEHOLDERS.get(module, ()):
+        return vars(own).setdefault(name, placeholder(module, name))
+    if path in HOMES or (name.isidentifier() and PathFinder.find_spec(path, own.__path__)):
+        return importlib.import_module(path)
     for home in () if name.startswith("__") else HOMES.get(module, ()):
         if name in dir(found := importlib.import_module(home)):
             return getattr(found, name)
@@ -76,9 +80,14 @@ class _Loader:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        refuse_unknown_names(module.__name__)
-        home = importlib.import_module(HOMES[module.__name__][0])
-        vars(module)["__all__"] = [name for name in vars(home) if not name.startswith("_")]
+        path = module.__name__
+        refuse_unknown_names(path)
+        main = vars(importlib.import_module(HOMES[path][0])) if HOMES[path] else {}
+        names = (*main, *PLACEHOLDERS.get(path, ()))
+        vars(module)["__all__"] = [name for name in names if not name.startswith("_")]
+        if callable(function := main.get(path.rpartition(".")[2])):
+            # The import puts this module in the place of the function of its name, as `auto_cast`.
+            module.__class__ = type("module", (ModuleType,), {"__call__": staticmethod(function)})
 
 
 def spec_for(path: str) -> ModuleSpec | None:

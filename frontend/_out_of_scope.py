@@ -1,5 +1,8 @@
 """The parts of Paddle that this package leaves out on purpose, each with the reason."""
 
+NO_COLLECTIVES = "it runs in one process, with no collectives"
+NO_DATA_SETS = "it has no data sets"
+
 _LEFT_OUT = {
     "it runs on the CPU only": {
         "paddle": """CUDAPinnedPlace CUDAPlace XPUPinnedPlace XPUPlace IPUPlace CustomPlace
@@ -16,7 +19,7 @@ _LEFT_OUT = {
         "paddle.Tensor": """block get_map_tensor get_selected_rows grad_ offset reconstruct_from_
             rows set_string_list set_tensor set_vocab type""",
     },
-    "it runs in one process, with no collectives": {
+    NO_COLLECTIVES: {
         "paddle": "DataParallel",
         "paddle.static": "ctr_metric_bundle",
         "paddle.static.nn": "sparse_embedding",
@@ -31,8 +34,8 @@ _LEFT_OUT = {
         "paddle.static.nn": """nce row_conv sequence_conv sequence_expand sequence_first_step
             sequence_last_step sequence_pool sequence_softmax""",
     },
-    "it has no data sets": {
-        "paddle": "dataset text audio hub",
+    NO_DATA_SETS: {
+        "paddle": "audio hub",
         "paddle.vision": "datasets",
     },
     "it has no training loop of its own; write one with an optimizer": {

@@ -4,12 +4,14 @@ Our code is arranged otherwise. So each of these paths has homes: modules of our
 names are looked up. `_lacking` makes such a module when it is imported, if we have none.
 """
 
+from ._placeholders import PLACEHOLDERS
+
 _PATHS = {
     "_api linalg signal": """tensor tensor.{array,attribute,creation,linalg,logic}
         tensor.{manipulation,math,ops,random,search,stat,tensor,to_string}""",
-    "nn nn.layers.transformer": """nn.layer nn.layer.{activation,common,container,conv,distance}
-        nn.layer.{layers,loss,norm,pooling,rnn,transformer,vision} nn.{decode,modules}
-        nn.modules.module""",
+    "nn nn.layers.transformer base": """nn.layer nn.layer.{activation,common,container,conv}
+        nn.layer.{distance,layers,loss,norm,pooling,rnn,transformer,vision}
+        nn.{common,conv,decode,loss,modules,modules.module,norm,rnn,vision}""",
     "nn.functional": """nn.functional.{activation,common,conv,distance,extension,input,loss,norm}
         nn.functional.{pooling,vision}""",
     "nn.initializer": """nn.initializer.{assign,bilinear,constant,dirac,initializer,kaiming}
@@ -18,7 +20,7 @@ _PATHS = {
     "optimizer": """optimizer.{adadelta,adagrad,adam,adamax,adamw,asgd,lamb,lbfgs,momentum,nadam}
         optimizer.{optimizer,radam,rmsprop,rprop,sgd}""",
     "io": "io.{reader,dataloader} io.dataloader.{batch_sampler,collate,dataset,sampler,worker}",
-    "amp": "amp.grad_scaler",
+    "amp amp.casting": "amp.{auto_cast,grad_scaler}",
     "metric": "metric.metrics",
     "autograd": "autograd.{autograd,backward_mode,py_layer}",
     "jit": "jit.{api,translated_layer}",
@@ -26,7 +28,10 @@ _PATHS = {
     "base _api static": """base framework framework.{framework,io,random}
         base.{backward,data_feeder,dygraph,dygraph.base,executor,framework,param_attr}
         nn.initializer.lazy_init common_ops_import""",
-    "base.core": "base.libpaddle",
+    "base.core": "base.libpaddle core",
+    "base": "pir",
+    "distributed.fleet.utils": "distributed.fleet.{recompute,recompute.recompute}",
+    "utils.structures": "utils.layers_utils",
     "utils.unique_name": "base.unique_name",
 }
 
@@ -43,3 +48,7 @@ HOMES = {
     for pattern in patterns.split()
     for path in _expanded(pattern)
 }
+for _path in PLACEHOLDERS:
+    while _path != "xdsl_pir":  # It needs the packages above it too.
+        HOMES.setdefault(_path, [])
+        _path = _path.rpartition(".")[0]

@@ -111,6 +111,9 @@ def is_autocast_enabled(device_type: str | None = None) -> bool:
     return state.autocast is not None
 
 
+amp_state = is_autocast_enabled  # Libraries test the truth of Paddle's.
+
+
 def get_autocast_dtype(device_type: str | None = None) -> str:
     """The dtype of the `auto_cast` in force, or else its default."""
     return state.autocast.half.name if isinstance(state.autocast, _Casts) else "float16"

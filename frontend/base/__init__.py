@@ -10,13 +10,26 @@ import numpy as np
 from xdsl_pir.ops.errors import OpError
 
 from .._lacking import refuse_unknown_names
-from ..core.state import modes
+from ..core.state import modes, state
+from ..core.tensor import Tensor
+from ..framework import use_pir_api as use_pir_api
 from ..framework.device import CPUPlace
 from ..framework.dtype import DTypeLike, as_dtype
 from ..nn.parameter import Parameter as Parameter
 from ..static.mode import in_dynamic_mode as in_dynamic_mode
 from . import core as core
 
+
+class _OfValues(type):
+    def __instancecheck__(cls, instance: object) -> bool:
+        return isinstance(instance, Tensor) and instance._data is None
+
+
+class Value(metaclass=_OfValues):
+    """For `isinstance`: a tensor of a program that is being built, which holds no data."""
+
+
+Variable = Value
 EagerParamBase = Parameter
 in_dygraph_mode = in_dynamic_mode
 _current_expected_place = _current_expected_place_ = CPUPlace
@@ -27,21 +40,32 @@ def in_pir_mode() -> bool:
     return not in_dynamic_mode()
 
 
+def in_declarative_mode() -> bool:
+    """Whether `to_static` is recording a function."""
+    return state.recorder is not None and not state.recorder.is_static_mode
+
+
+in_to_static_mode = in_declarative_mode
+
+
 def in_dynamic_or_pir_mode() -> bool:
     """True: there is no older kind of program to build."""
     return True
 
 
 def dygraph_only(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Makes a function refuse to run while a program is being built."""
+    """Makes a function refuse to run after `enable_static`."""
 
     @functools.wraps(function)
     def guarded(*args: Any, **kwargs: Any) -> Any:
-        if in_pir_mode():
+        if in_pir_mode() and not in_declarative_mode():
             raise OpError(f"{function.__name__} runs in eager mode only")
         return function(*args, **kwargs)
 
     return guarded
+
+
+non_static_only = dygraph_only
 
 
 @contextmanager

@@ -27,7 +27,8 @@ class _DTypes(type):
 
 _BY_NAME = {name.upper(): dtype for name, dtype in dtypes.BY_NAME.items()}
 _SHORT = {name.replace("BFLOAT", "BF").replace("FLOAT", "FP"): d for name, d in _BY_NAME.items()}
+_KINDS = {"DENSE_TENSOR": "DENSE_TENSOR"}
 DataType = _DTypes("DataType", (), _BY_NAME)
-VarDesc = SimpleNamespace(VarType=_DTypes("VarType", (), _SHORT))
+VarDesc = SimpleNamespace(VarType=_DTypes("VarType", (), _SHORT | _KINDS))
 
 refuse_unknown_names(__name__)

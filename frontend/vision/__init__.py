@@ -1,6 +1,5 @@
 """Only the names of `transforms`, which applications import even if they never train."""
 
 from .._lacking import refuse_unknown_names
-from . import transforms as transforms
 
 refuse_unknown_names(__name__)

@@ -71,7 +71,8 @@ def test_names_import_from_where_paddle_keeps_them():
         from paddle.tensor.math import cumsum, frexp
         from paddle.io.dataloader.collate import default_collate_fn
         import paddle
-        assert Layer is paddle.nn.Layer and frexp is paddle.tensor.frexp and in_dygraph_mode()
+        assert Layer is paddle.nn.Layer and in_dygraph_mode()
+        assert frexp(paddle.tensor([3.0]))[1] == paddle.tensor.frexp(paddle.tensor([2.0]))[1] == 2
         assert paddle.base.core.VarDesc.VarType.FP32 == paddle.float32
         assert paddle.__version__ == "3.3.1"
     """

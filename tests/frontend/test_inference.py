@@ -125,7 +125,7 @@ def test_what_cannot_be_served_says_so():
     assert not config.use_gpu()
     with pytest.raises(RuntimeError, match="no TensorRT"):
         config.enable_tensorrt_engine(precision_mode=inference.Config.Precision.Half)
-    with pytest.raises(paddle.PirError, match="lacks vision's Compose"):
+    with pytest.raises(paddle.PirError, match="lacks Compose on purpose"):
         paddle.vision.transforms.Compose([])
 
 

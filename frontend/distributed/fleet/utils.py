@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from ..._lacking import refuse_unknown_names
 from ...core.recomputation import Recomputation
 from ...core.state import recordable, state
 
@@ -28,3 +29,6 @@ def recompute(
         with state.recorder.recomputed():
             return recordable(function)(*args, **kwargs)
     return Recomputation(function, args, kwargs).run()
+
+
+refuse_unknown_names(__name__)
