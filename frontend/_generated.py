@@ -167,8 +167,12 @@ from .tensor.linalg import cdist
 from .tensor.linalg import baddbmm
 from .tensor.linalg import pdist
 from .tensor.logic import bitwise_and
+from .tensor.logic import bitwise_and_
 from .tensor.logic import bitwise_or
+from .tensor.logic import bitwise_or_
 from .tensor.logic import bitwise_xor
+from .tensor.logic import bitwise_xor_
+from .tensor.logic import bitwise_not_
 from .tensor.logic import bitwise_not
 from .tensor.logic import bitwise_left_shift
 from .tensor.logic import bitwise_right_shift
@@ -349,12 +353,12 @@ from .tensor.views import unfold
 from .tensor.views import set_
 from .tensor.views import resize_
 from .tensor.synonyms import bitwise_invert
+from .tensor.synonyms import bitwise_invert_
 from .tensor.synonyms import broadcast_to
 from .tensor.synonyms import cat
 from .tensor.synonyms import concatenate
 from .tensor.synonyms import clamp
 from .tensor.synonyms import div
-from .tensor.synonyms import true_divide
 from .tensor.synonyms import eq
 from .tensor.synonyms import ge
 from .tensor.synonyms import ger
@@ -375,6 +379,7 @@ from .tensor.synonyms import sub
 from .tensor.synonyms import swapaxes
 from .tensor.synonyms import swapdims
 from .tensor.synonyms import take_along_dim
+from .tensor.synonyms import true_divide
 from .tensor.synonyms import view_as_complex
 from .tensor.synonyms import view_as_real
 from .tensor.generated.in_place import sigmoid_
@@ -432,10 +437,6 @@ from .tensor.generated.in_place import tril_
 from .tensor.generated.in_place import triu_
 from .tensor.generated.in_place import addmm_
 from .tensor.generated.in_place import baddbmm_
-from .tensor.generated.in_place import bitwise_and_
-from .tensor.generated.in_place import bitwise_or_
-from .tensor.generated.in_place import bitwise_xor_
-from .tensor.generated.in_place import bitwise_not_
 from .tensor.generated.in_place import bitwise_left_shift_
 from .tensor.generated.in_place import bitwise_right_shift_
 from .tensor.generated.in_place import cast_
@@ -474,10 +475,8 @@ from .tensor.generated.in_place import index_fill_
 from .tensor.generated.in_place import masked_scatter_
 from .tensor.generated.in_place import fill_diagonal_tensor_
 from .tensor.generated.in_place import multigammaln_
-from .tensor.generated.in_place import bitwise_invert_
 from .tensor.generated.in_place import clamp_
 from .tensor.generated.in_place import div_
-from .tensor.generated.in_place import true_divide_
 from .tensor.generated.in_place import eq_
 from .tensor.generated.in_place import ge_
 from .tensor.generated.in_place import gt_
@@ -999,7 +998,6 @@ __all__ = [
     "triu_",
     "triu_indices",
     "true_divide",
-    "true_divide_",
     "trunc",
     "trunc_",
     "unbind",

@@ -23,6 +23,7 @@ _tuning: dict[str, Any] = {
     "FLAGS_max_inplace_grad_add": 0,
     "FLAGS_use_mkldnn": False,
     "FLAGS_use_onednn": False,
+    "FLAGS_use_stride_kernel": True,
 }
 
 

@@ -31,7 +31,7 @@ def _size(tensors: Sequence[Tensor]) -> int:
     return sum(tensor.size for tensor in tensors)
 
 
-def _calls_of_leaves(net: Layer, inputs: Any) -> list[_Call]:
+def _calls_of_leaves(net: Layer, inputs: Sequence[Any]) -> list[_Call]:
     """Runs the network in eval mode, and leaves its modes as they were."""
     calls, layers = [], net.sublayers(include_self=True)
     were_training = [layer.training for layer in layers]
@@ -43,7 +43,7 @@ def _calls_of_leaves(net: Layer, inputs: Any) -> list[_Call]:
     try:
         net.eval()
         with modes(grad_enabled=False):
-            net(*nest.as_list(inputs))
+            net(*inputs)
     finally:
         for hook in hooks:
             hook.remove()
@@ -81,7 +81,7 @@ def summary(
     """Prints each layer's shapes for `input`, or an input of this size. Counts the parameters."""
     if input_size is None and input is None:
         raise OpError("summary: give input_size or input")
-    calls = _calls_of_leaves(net, _example(input_size, dtypes) if input is None else input)
+    calls = _calls_of_leaves(net, _example(input_size, dtypes) if input is None else [input])
     _print_table(_COLUMNS, *(call.cells() for call in calls))
     total, trainable = _size(net.parameters()), _size([p for p in net.parameters() if p.trainable])
     print(f"Parameters: {total:,}, of which {trainable:,} are trainable")

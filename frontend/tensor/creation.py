@@ -70,8 +70,8 @@ def asarray(obj: Any, *, dtype: DTypeLike = None, copy: bool | None = None) -> T
 
 @also_a_method
 def create_tensor(dtype: DTypeLike, name: Name = None, persistable: bool = False) -> Tensor:
-    """An empty tensor, for `assign` to fill."""
-    tensor = zeros([0], dtype)
+    """A tensor for `assign` to fill, with data of any shape."""
+    tensor = zeros([], dtype)
     tensor.persistable = persistable
     if name is not None:
         tensor.name = name

@@ -44,6 +44,12 @@ class Layout:
         """The address of the first element."""
         return array_of(self, "x.data_ptr()").ctypes.data
 
+    def _is_shared_buffer_with(self: Tensor, tensor: Tensor) -> bool:
+        return self._storage is tensor._storage
+
+    def _is_initialized(self) -> bool:
+        return True
+
     def contiguous(self: Tensor) -> Tensor:
         """No function depends on a tensor's layout, so this is the tensor itself."""
         return self

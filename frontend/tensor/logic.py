@@ -9,26 +9,34 @@ from xdsl_pir.ops import dtypes
 
 from .. import _C_ops
 from ..core.tensor import Tensor
-from ._arguments import Name, Operand, inexact, into, named_like, promoted
+from ._arguments import Name, Operand, inexact, into, named_like, promoted, unary
 from ._marks import also_a_method, also_in_place
+from .in_place import changing
 
 
-@also_in_place
-def bitwise_and(x: Operand, y: Operand, out: Tensor | None = None, name: Name = None) -> Tensor:
-    return into(out, _C_ops.bitwise_and(*promoted(x, y)))
+def _bitwise(op: Callable[[Tensor, Tensor], Tensor]):  # noqa: ANN202
+    def function(x: Operand, y: Operand, out: Tensor | None = None, name: Name = None) -> Tensor:
+        return into(out, op(*promoted(x, y)))
+
+    return named_like(function, op)
 
 
-@also_in_place
-def bitwise_or(x: Operand, y: Operand, out: Tensor | None = None, name: Name = None) -> Tensor:
-    return into(out, _C_ops.bitwise_or(*promoted(x, y)))
+def _bitwise_in_place(op: Callable[[Tensor, Tensor], Tensor]):  # noqa: ANN202
+    def function(x: Tensor, y: Operand, name: Name = None) -> Tensor:
+        return op(*promoted(x, y))
+
+    return changing(named_like(function, op))
 
 
-@also_in_place
-def bitwise_xor(x: Operand, y: Operand, out: Tensor | None = None, name: Name = None) -> Tensor:
-    return into(out, _C_ops.bitwise_xor(*promoted(x, y)))
+bitwise_and = _bitwise(_C_ops.bitwise_and)
+bitwise_and_ = _bitwise_in_place(_C_ops.bitwise_and)
+bitwise_or = _bitwise(_C_ops.bitwise_or)
+bitwise_or_ = _bitwise_in_place(_C_ops.bitwise_or)
+bitwise_xor = _bitwise(_C_ops.bitwise_xor)
+bitwise_xor_ = _bitwise_in_place(_C_ops.bitwise_xor)
+bitwise_not_ = changing(unary(_C_ops.bitwise_not))
 
 
-@also_in_place
 def bitwise_not(x: Tensor, out: Tensor | None = None, name: Name = None) -> Tensor:
     return into(out, _C_ops.bitwise_not(x))
 

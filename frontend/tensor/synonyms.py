@@ -1,5 +1,7 @@
 """Second names of functions. Each is a method, and has a form in place, if the first does."""
 
+from ..core.tensor import Tensor
+from ._arguments import Operand
 from .generated.functions import (
     as_complex,
     as_real,
@@ -14,17 +16,18 @@ from .generated.functions import (
 )
 from .joining import concat, vstack
 from .linalg import outer
-from .logic import bitwise_not
+from .logic import bitwise_not, bitwise_not_
 from .manipulation import expand, flip, transpose
 from .math import clip, divide, neg, subtract
 from .random import randn
 from .selection import take_along_axis
 
 bitwise_invert = bitwise_not
+bitwise_invert_ = bitwise_not_
 broadcast_to = expand
 cat = concatenate = concat
 clamp = clip
-div = true_divide = divide
+div = divide
 eq = equal
 ge = greater_equal
 ger = outer
@@ -41,5 +44,18 @@ standard_normal = randn
 sub = subtract
 swapaxes = swapdims = transpose
 take_along_dim = take_along_axis
-view_as_complex = as_complex
-view_as_real = as_real
+
+
+def true_divide(input: Tensor, other: Operand) -> Tensor:
+    """`divide`, with PyTorch's parameters."""
+    return divide(input, other)
+
+
+def view_as_complex(input: Tensor) -> Tensor:
+    """`as_complex`, with PyTorch's parameter."""
+    return as_complex(input)
+
+
+def view_as_real(input: Tensor) -> Tensor:
+    """`as_real`, with PyTorch's parameter."""
+    return as_real(input)

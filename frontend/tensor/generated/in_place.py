@@ -58,10 +58,6 @@ from ..creation import tril
 from ..creation import triu
 from ..linalg import addmm
 from ..linalg import baddbmm
-from ..logic import bitwise_and
-from ..logic import bitwise_or
-from ..logic import bitwise_xor
-from ..logic import bitwise_not
 from ..logic import bitwise_left_shift
 from ..logic import bitwise_right_shift
 from ..manipulation import cast
@@ -100,10 +96,8 @@ from ..selection import index_fill
 from ..selection import masked_scatter
 from ..selection import fill_diagonal_tensor
 from ..special import multigammaln
-from ..synonyms import bitwise_invert
 from ..synonyms import clamp
 from ..synonyms import div
-from ..synonyms import true_divide
 from ..synonyms import eq
 from ..synonyms import ge
 from ..synonyms import gt
@@ -176,10 +170,6 @@ tril_ = changing(tril)
 triu_ = changing(triu)
 addmm_ = changing(addmm)
 baddbmm_ = changing(baddbmm)
-bitwise_and_ = changing(bitwise_and)
-bitwise_or_ = changing(bitwise_or)
-bitwise_xor_ = changing(bitwise_xor)
-bitwise_not_ = changing(bitwise_not)
 bitwise_left_shift_ = changing(bitwise_left_shift)
 bitwise_right_shift_ = changing(bitwise_right_shift)
 cast_ = changing(cast, keeps_type=False)
@@ -218,10 +208,8 @@ index_fill_ = changing(index_fill)
 masked_scatter_ = changing(masked_scatter)
 fill_diagonal_tensor_ = changing(fill_diagonal_tensor)
 multigammaln_ = changing(multigammaln)
-bitwise_invert_ = changing(bitwise_invert)
 clamp_ = changing(clamp)
 div_ = changing(div)
-true_divide_ = changing(true_divide)
 eq_ = changing(eq)
 ge_ = changing(ge)
 gt_ = changing(gt)

@@ -124,8 +124,12 @@ class Functions:
     from ..linalg import cdist
     from ..linalg import baddbmm
     from ..logic import bitwise_and
+    from ..logic import bitwise_and_
     from ..logic import bitwise_or
+    from ..logic import bitwise_or_
     from ..logic import bitwise_xor
+    from ..logic import bitwise_xor_
+    from ..logic import bitwise_not_
     from ..logic import bitwise_not
     from ..logic import bitwise_left_shift
     from ..logic import bitwise_right_shift
@@ -288,12 +292,12 @@ class Functions:
     from ..views import set_
     from ..views import resize_
     from ..synonyms import bitwise_invert
+    from ..synonyms import bitwise_invert_
     from ..synonyms import broadcast_to
     from ..synonyms import cat
     from ..synonyms import concatenate
     from ..synonyms import clamp
     from ..synonyms import div
-    from ..synonyms import true_divide
     from ..synonyms import eq
     from ..synonyms import ge
     from ..synonyms import ger
@@ -312,6 +316,7 @@ class Functions:
     from ..synonyms import swapaxes
     from ..synonyms import swapdims
     from ..synonyms import take_along_dim
+    from ..synonyms import true_divide
     from ..synonyms import view_as_complex
     from ..synonyms import view_as_real
     from ..generated.in_place import sigmoid_
@@ -369,10 +374,6 @@ class Functions:
     from ..generated.in_place import triu_
     from ..generated.in_place import addmm_
     from ..generated.in_place import baddbmm_
-    from ..generated.in_place import bitwise_and_
-    from ..generated.in_place import bitwise_or_
-    from ..generated.in_place import bitwise_xor_
-    from ..generated.in_place import bitwise_not_
     from ..generated.in_place import bitwise_left_shift_
     from ..generated.in_place import bitwise_right_shift_
     from ..generated.in_place import cast_
@@ -411,10 +412,8 @@ class Functions:
     from ..generated.in_place import masked_scatter_
     from ..generated.in_place import fill_diagonal_tensor_
     from ..generated.in_place import multigammaln_
-    from ..generated.in_place import bitwise_invert_
     from ..generated.in_place import clamp_
     from ..generated.in_place import div_
-    from ..generated.in_place import true_divide_
     from ..generated.in_place import eq_
     from ..generated.in_place import ge_
     from ..generated.in_place import gt_
