@@ -4,18 +4,23 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from xdsl_pir.dialects.types import is_tensor
+from xdsl_pir.dialects import pir
+from xdsl_pir.dialects.emitter import Emitter
+from xdsl_pir.dialects.types import is_tensor, tensor_meta, type_of
 from xdsl_pir.dialects.weights import weights_of
 from xdsl_pir.formats.files import PathLike, read_whole, write_atomically
 from xdsl_pir.formats.paddle.json_writer import paddle_files
+from xdsl_pir.formats.ports import parameters_of
 from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import OpError, PirError
 
 from .._lacking import refuse_options
 from ..framework import checkpoints
+from ..framework.dtype import as_dtype
 from ..jit.saving import check_prefix
 from .program import Program
 
@@ -29,11 +34,29 @@ def _prefix(path: PathLike) -> str:
 
 def _paddle_text(program: Program, path: Path) -> bytes:
     """The whole program: what nothing else uses is fetched, or it would be dead."""
+    recorder = program._recorder
+    updates = set(map(program._value_of, recorder.externals.values()))
     ends = [value for op in program.module.ops for value in op.results if value.first_use is None]
-    fetches = [program._recorder.tensor(value) for value in ends if is_tensor(value.type)]
+    fetches = [recorder.tensor(v) for v in ends if is_tensor(v.type) and v not in updates]
     module = program._closed(fetches, updates=True)[0]
-    weights_of(module).update(program._weights())
+    arrays = {name: _as_in_paddle(name, array) for name, array in program._weights().items()}
+    for name, op in parameters_of(module).items():
+        if name in arrays and arrays[name].dtype != (meta := tensor_meta(op.value.type)).dtype:
+            emitter = Emitter.ahead_of(op)
+            stored = emitter.insert(
+                pir.ParameterOp(name, type_of(replace(meta, dtype=arrays[name].dtype)))
+            )
+            op.value.replace_all_uses_with(
+                emitter.call("cast", [stored.value, meta.dtype]).results[0]
+            )
+            module.body.block.erase_op(op)
+    weights_of(module).update(arrays)
     return paddle_files(module, path)[0]
+
+
+def _as_in_paddle(name: str, array: Array) -> Array:
+    """We keep a learning rate in float64, which Paddle's kernels would not take."""
+    return array.astype(as_dtype(None)) if name.startswith("learning_rate_") else array
 
 
 def save(program: Program, model_path: PathLike, protocol: int = 4, **configs: Any) -> None:
@@ -43,7 +66,7 @@ def save(program: Program, model_path: PathLike, protocol: int = 4, **configs: A
     refuse_options("static.save", **configs)
     for mode, suffix in _SUFFIXES.items():
         newest_first = reversed(program.state_dict(mode).items())  # As in Paddle's files.
-        arrays = {name: tensor._data for name, tensor in newest_first}
+        arrays = {name: _as_in_paddle(name, tensor._data) for name, tensor in newest_first}
         checkpoints.save(arrays, f"{model_path}{suffix}", protocol)
     path = Path(f"{model_path}.json")
     try:

@@ -23,6 +23,7 @@ from ..lib.matrices import (
     as_row,
     epsilon,
     factored,
+    largest,
     on_diagonal,
     order_of,
     scaled_columns,
@@ -30,12 +31,13 @@ from ..lib.matrices import (
     times_adjoint,
     transposed,
 )
-from ..lib.network import equals, select
+from ..lib.network import at_least, equals, select
 from ..lib.numbers import conj, kept, promote, real_part
+from ..lib.primitives import counted_loop
 from ..lib.sizes import as_tensor, converted, positions
 from ..meta import DYNAMIC, Shaped, TensorMeta
-from ..registry import composite, gradient, kernel, type_rule
-from ..value import Value, accumulate, zeros_like
+from ..registry import composite, gradient, kernel, lowering, type_rule
+from ..value import Value, accumulate, constant, zeros_like
 
 
 def _or_zeros(grad: Value | None, like: Value) -> Value:
@@ -131,7 +133,7 @@ def eig_grad(
     x: Value, out_w: Value, out_v: Value, out_w_grad: Value | None, out_v_grad: Value | None
 ) -> Value:
     inner = _diagonal_matrix(_or_zeros(out_w_grad, out_w), out_v)
-    if out_v_grad is not None:
+    if out_v_grad is not None and out_v.dims[-1] != 0:
         turning = adjoint_times(out_v, _without_normalization(out_v, out_v_grad))
         inner = inner + _over_gaps(turning, conj(out_w))
     result = op.solve(adjoint(out_v), times_adjoint(inner, out_v))
@@ -240,13 +242,40 @@ def matrix_exp(x: Array) -> Array:
     return np.where(is_finite, expm(np.where(is_finite, x, 0)), np.nan).astype(x.dtype, copy=False)
 
 
+@lowering("matrix_exp")
+def matrix_exp_lowering(out: TensorMeta, x: Value, most_squarings: int | None = None) -> Value:
+    """For the exports. Halved until its norm is at most 1, a Taylor series, and squared back.
+
+    A format without loops gives `most_squarings`. A matrix that needs more then gives NaN.
+    """
+    size = x.extent(-1)
+    norms = op.max(op.sum(op.abs(x), (-2,), None, True), (-1,), True)
+    halvings = op.ceil(op.log2(at_least(kept(op.isfinite(norms), norms), 1)))
+    small = x * converted(op.elementwise_pow(constant(0.5, norms.dtype), halvings), x.dtype)
+    series = identity = op.expand_as(op.eye(size, size, x.dtype), x)
+    for order in range(18 if norms.dtype == dtypes.float64 else 10, 0, -1):
+        series = identity + op.matmul(small, series) / order
+
+    def squared(step: Value, power: Value) -> tuple[Value]:
+        is_due = converted(step, halvings.dtype) < halvings
+        return (op.where(op.expand_as(is_due, power), op.matmul(power, power), power),)
+
+    if most_squarings is None:
+        return counted_loop(op.cast(op.max(halvings), dtypes.int64), squared, series)[0]
+    for step in range(most_squarings):
+        (series,) = squared(constant(step, halvings.dtype), series)
+    return select(op.expand_as(halvings > most_squarings, series), math.nan, series)
+
+
 @gradient("matrix_exp", "x")
 def matrix_exp_grad(x: Value, out_grad: Value) -> Value:
     """The upper right block of exp([[A, E], [0, A]]) is the derivative of exp at A along E."""
     point, size = adjoint(x), x.extent(-1)
-    upper, lower = op.concat([point, out_grad], -1), op.concat([zeros_like(x), point], -1)
+    # A large E would cost accuracy. The block is linear in it, so any constant factor will do.
+    factor = converted(op.ceil(at_least(largest(out_grad), 1)), x.dtype)
+    upper, lower = op.concat([point, out_grad / factor], -1), op.concat([zeros_like(x), point], -1)
     whole = op.matrix_exp(op.concat([upper, lower], -2))
-    return op.slice(whole, (x.ndim - 2, x.ndim - 1), (0, size), (size, size * 2))
+    return op.slice(whole, (x.ndim - 2, x.ndim - 1), (0, size), (size, size * 2)) * factor
 
 
 batch_by_leading_axis("eigh", "eig", "svd", "svdvals", "matrix_exp")

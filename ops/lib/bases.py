@@ -8,21 +8,16 @@ import math
 
 from ..generated import api as op
 from ..value import Size, Value
-from .matrices import adjoint, adjoint_times, epsilon, times_adjoint
+from .matrices import adjoint, adjoint_times, epsilon, largest, times_adjoint
 from .network import select
-
-
-def _largest(x: Value) -> Value:
-    """The greatest magnitude in each matrix, which may be empty."""
-    return op.max(op.pad(op.abs(x), (0, 0) * (x.ndim - 2) + (0, 1, 0, 1)), (-2, -1), True)
 
 
 def nan_unless_invariant(result: Value, dependence: Value, *cotangents: Value) -> Value:
     """`dependence` is the loss's derivative by the free choice: rounding noise, if all is well."""
     noise = math.sqrt(epsilon(result)) * 4
-    bound = sum(map(_largest, cotangents[1:]), _largest(cotangents[0])) * noise
+    bound = sum(map(largest, cotangents[1:]), largest(cotangents[0])) * noise
     # A factor, so that the next order is NaN too.
-    return result * select(_largest(dependence) > bound, math.nan, op.full((), 1, result.dtype))
+    return result * select(largest(dependence) > bound, math.nan, op.full((), 1, result.dtype))
 
 
 def columns(x: Value, start: Size, end: Size) -> Value:

@@ -80,3 +80,8 @@ def scaled_columns(x: Value, factors: Value) -> Value:
 def on_diagonal(x: Value) -> Value:
     """A mask for the diagonal of each matrix."""
     return op.equal(as_column(positions(x.extent(-2))), positions(x.extent(-1)))
+
+
+def largest(x: Value) -> Value:
+    """The greatest magnitude in each matrix, which may be empty."""
+    return op.max(op.pad(op.abs(x), (0, 0) * (x.ndim - 2) + (0, 1, 0, 1)), (-2, -1), True)

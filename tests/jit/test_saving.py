@@ -223,3 +223,15 @@ def test_an_example_leaves_the_batch_open_only_where_that_is_right(function, is_
     loaded, x = paddle.jit.load(tmp_path / "f"), paddle.to_tensor(X[: 2 if is_open else 4])
     assert loaded.input_spec()[0].shape == (-1 if is_open else 4, 3)
     np.testing.assert_allclose(loaded(x).numpy(), function(x).numpy(), 1e-6)
+
+
+def test_paddles_file_holds_the_ops_that_paddle_lacks(tmp_path):
+    def function(x):
+        x = x[:3]
+        return paddle.linalg.matrix_exp(x * 4), paddle.linalg.pinv(x), paddle.gammainc(x + 2, x + 1)
+
+    paddle.jit.save(function, tmp_path / "f", [InputSpec([4, 3], name="x")])
+    x = X + np.eye(4, 3, dtype="float32")
+    found = paddle.Interpreter(paddle.load_program(tmp_path / "f.json"), "numpy").run({"x": x})
+    for got, want in zip(found.values(), function(paddle.to_tensor(x)), strict=True):
+        np.testing.assert_allclose(got, want, 1e-4, 1e-5)

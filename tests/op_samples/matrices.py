@@ -19,6 +19,7 @@ sample("svd", normal(2, 3, 2))
 sample("svd", normal(2, 3), full_matrices=True)
 sample("svdvals", A([[0.0, 2, 0], [-3, 0, 0]]), expect=lambda x: A([3, 2]))
 sample("matrix_exp", A([[0.0, 2], [0, 0]]), expect=lambda x: np.eye(2) + x)
+sample("matrix_exp", normal(2, 2, 2) * A([[[0.1]], [[4]]]))
 sample("matrix_exp", complex_normal(2, 2, 2))
 
 sample("qr", normal(3, 2), mode="complete")

@@ -7,6 +7,7 @@ from xdsl_pir.dialects import pd_op
 from xdsl_pir.dialects.types import is_tensor, meta_of, tensor_meta
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.families.solving import cofactors_by_inverse, cofactors_tangent_by_inverse
+from xdsl_pir.ops.families.spectra import matrix_exp_lowering
 from xdsl_pir.ops.generated import api
 from xdsl_pir.ops.inference import kernel_dtype
 from xdsl_pir.ops.lib.windows import paired_paddings
@@ -121,6 +122,7 @@ TARGET = Target(
         **windows.OVERRIDES,
         "cofactors": lambda out, x: cofactors_by_inverse(x),
         "cofactors_tangent": lambda out, x, y: cofactors_tangent_by_inverse(x, y),
+        "matrix_exp": partial(matrix_exp_lowering, most_squarings=32),
         "gammainc": lambda out, x, y: 1 - api.gammaincc(x, y),
     },
     # The other primitives give their attributes meanings that Paddle's kernels do not share.
