@@ -52,10 +52,14 @@ class _GradMode:
 
 
 class no_grad(_GradMode):
+    """In this block or function, ops are not recorded for a backward."""
+
     _enabled = False
 
 
 class enable_grad(_GradMode):
+    """In this block or function, ops are recorded for a backward, also under `no_grad`."""
+
     _enabled = True
 
 
@@ -75,6 +79,7 @@ class set_grad_enabled(_GradMode):
 
 
 def is_grad_enabled() -> bool:
+    """Whether ops are being recorded for a backward."""
     return state.grad_enabled
 
 

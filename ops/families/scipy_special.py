@@ -105,7 +105,8 @@ def gammaincc_grad(x: Value, y: Value, out_grad: Value) -> Value:
     return -out_grad * _gamma_density(x, y)
 
 
-def _by_order(out_grad: Value) -> Value:
+def _by_order(x: Value, y: Value, out_grad: Value) -> Value:
+    """It names both inputs, for a rule that reads none tells the passes that its op is linear."""
     raise OpError("an incomplete gamma function has no gradient by its order 'x'; detach that")
 
 
