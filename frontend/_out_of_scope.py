@@ -28,6 +28,7 @@ _LEFT_OUT = {
     "Paddle has only a GPU kernel for it": {
         "paddle.nn.functional": """flash_attention_v3_varlen flash_attn_varlen_qkvpacked
             flashmask_attention margin_cross_entropy moe_permute moe_unpermute sparse_attention""",
+        "paddle.vision.ops": "decode_jpeg",
     },
     "it lacks these parts of the old static graph, which Paddle 3 too runs only with PIR off": {
         "paddle.static": "WeightNormParamAttr",

@@ -9,11 +9,14 @@ from ._placeholders import PLACEHOLDERS
 _PATHS = {
     "_api linalg signal": """tensor tensor.{array,attribute,creation,linalg,logic}
         tensor.{manipulation,math,ops,random,search,stat,tensor,to_string}""",
-    "nn nn.layers.transformer base": """nn.layer nn.layer.{activation,common,container,conv}
-        nn.layer.{distance,layers,loss,norm,pooling,rnn,transformer,vision}
-        nn.{common,conv,decode,loss,modules,modules.module,norm,rnn,vision}""",
-    "nn.functional": """nn.functional.{activation,common,conv,distance,extension,input,loss,norm}
+    "nn nn.layers.transformer base": """nn.layer nn.layer.{activation,common,container}
+        nn.layer.{distance,layers,loss,pooling,rnn,transformer,vision}
+        nn.{common,decode,loss,modules,modules.module,rnn,vision}""",
+    "nn nn.layers.convolution": "nn.layer.conv nn.conv",
+    "nn nn.layers.normalization": "nn.layer.norm nn.norm",
+    "nn.functional": """nn.functional.{activation,common,distance,extension,input,loss,norm}
         nn.functional.{pooling,vision}""",
+    "nn.functional nn.functional.convolution": "nn.functional.conv",
     "nn.initializer": """nn.initializer.{assign,bilinear,constant,dirac,initializer,kaiming}
         nn.initializer.{normal,orthogonal,uniform,xavier} base.initializer""",
     "nn.utils": "nn.utils.{spectral_norm_hook,transform_parameters,weight_norm_hook}",

@@ -11,7 +11,7 @@ from .. import _C_ops
 from ..core import nest
 from ..core.state import state as modes_in_force
 from ..core.tensor import Tensor
-from ..tensor.manipulation import stack
+from ..tensor.joining import stack
 
 Step = Callable[[Any, Any], tuple[Any, Any]]
 """From the number of the step and the state: the outputs and the next state."""

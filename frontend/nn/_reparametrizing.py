@@ -16,11 +16,10 @@ from ..core.tensor import Tensor
 from ..tensor._arguments import axis_in
 from .functional._spectral import as_matrix, divided_by_singular_value, power_iteration
 from .functional.common import normalize
-from .initializer import Assign, Normal
+from .initializer import Constant, Normal
 from .layer import Layer
 from .layers.common import Linear
 from .layers.convolution import _ConvTranspose
-from .parameter import ParamAttr
 
 _Layer = TypeVar("_Layer", bound=Layer)
 
@@ -33,8 +32,8 @@ def _parameter_to_replace(layer: Layer, name: str) -> Tensor:
 
 
 def _add_copy(layer: Layer, name: str, value: Tensor) -> None:
-    attr = ParamAttr(initializer=Assign(value.detach()))
-    layer.add_parameter(name, layer.create_parameter(value.shape, attr, value.dtype))
+    parameter = layer.create_parameter(value.shape, None, value.dtype, False, Constant())
+    layer.add_parameter(name, parameter).set_value(value.detach())
 
 
 @dataclass

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 from xdsl_pir.ops import dtypes
 
 from .. import _C_ops
-from .._lacking import lacking
+from .._lacking import RefusesUnknownNames
 from ..core import nest
 from ..core.dispatch import write
 from ..core.handles import RemovableHandle
@@ -51,7 +51,7 @@ class _Helper(NamedTuple):
         return as_dtype(None).name
 
 
-class Layer:
+class Layer(RefusesUnknownNames):
     """Subclass it, call `super().__init__()`, set attributes, and define `forward`."""
 
     def __init__(self, name_scope: str | None = None, dtype: DTypeLike = None) -> None:
@@ -126,20 +126,18 @@ class Layer:
         return self._unsaved_buffers.keys()
 
     def __getattr__(self, name: str) -> Any:
-        own, kind = vars(self), type(self)
+        own = vars(self)
         for table in _TABLES:
             if name in own.get(table, ()):
                 return own[table][name]
         if name in own.get("_computed", ()):
             return self._computed[name](self)
-        if isinstance(found := getattr(kind, name, None), property):
-            return found.__get__(self)  # Its own error says more than ours would.
         if "_buffers" not in own:
             raise AttributeError(
-                f"{kind.__name__!r} object has no attribute {name!r}; "
+                f"{type(self).__name__!r} object has no attribute {name!r}; "
                 "its __init__ must call super().__init__()"
             )
-        raise lacking(f"{kind.__name__!r} object", name, _names_of(self))
+        return super().__getattr__(name)  # pyright: ignore[reportAttributeAccessIssue]
 
     def __setattr__(self, name: str, value: Any) -> None:
         own = vars(self)
@@ -515,11 +513,6 @@ class Layer:
             return f"{type(self).__name__}({self.extra_repr()})"
         body = textwrap.indent("\n".join(filter(None, [self.extra_repr(), *lines])), "  ")
         return f"{type(self).__name__}(\n{body}\n)"
-
-
-def _names_of(layer: Layer) -> Iterator[str]:
-    """Lazy, as most failed look-ups are those of `hasattr`."""
-    yield from dir(layer)
 
 
 def _checked(name: str, value: _Item, kind: type) -> _Item:

@@ -9,57 +9,18 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, SupportsFloat
 
 from .._lacking import refuse_unknown_names
+from ._cycles import CosineAnnealingWarmRestarts as CosineAnnealingWarmRestarts
+from ._cycles import CyclicLR as CyclicLR
+from ._cycles import OneCycleLR as OneCycleLR
+from ._scheduler import LRScheduler as LRScheduler
+from ._scheduler import cosine_between
 
 refuse_unknown_names(__name__)
 
 
-class LRScheduler:
-    """Subclass it and define `get_lr`, from `base_lr` and `last_epoch`."""
-
-    keys: Sequence[str] = ("last_epoch", "last_lr")
-    """The attributes that make up the state."""
-
-    def __init__(
-        self, learning_rate: float = 0.1, last_epoch: int = -1, verbose: bool = False
-    ) -> None:
-        self.base_lr = self.last_lr = float(learning_rate)
-        self.last_epoch, self.verbose = last_epoch, verbose
-        self._followers: weakref.WeakSet[Any] = weakref.WeakSet()
-        LRScheduler.step(self)
-
-    def __call__(self) -> float:
-        return self.last_lr
-
-    def get_lr(self) -> float:
-        raise NotImplementedError(f"{type(self).__name__} must define get_lr")
-
-    def step(self, epoch: int | None = None) -> None:
-        self.last_epoch = self.last_epoch + 1 if epoch is None else epoch
-        self.last_lr = self.get_lr()
-        if self.verbose:
-            print(f"Epoch {self.last_epoch}: the learning rate is {self.last_lr}")
-        self._announce()
-
-    def __getstate__(self) -> dict[str, Any]:
-        """A copy has no optimizers yet."""
-        return vars(self) | {"_followers": weakref.WeakSet()}
-
-    def _announce(self) -> None:
-        for optimizer in self._followers:
-            optimizer._refresh_rate()
-
-    def state_dict(self) -> dict[str, Any]:
-        return {key: getattr(self, key) for key in self.keys}
-
-    def set_state_dict(self, state_dict: Mapping[str, Any]) -> None:
-        for key in self.keys:
-            setattr(self, key, state_dict[key])
-        self._announce()
-
-    set_dict = set_state_dict
-
-
 class StepDecay(LRScheduler):
+    """Multiplies the rate by `gamma` every `step_size` epochs."""
+
     def __init__(
         self,
         learning_rate: float,
@@ -76,6 +37,8 @@ class StepDecay(LRScheduler):
 
 
 class MultiStepDecay(LRScheduler):
+    """Multiplies the rate by `gamma` at each of the `milestones`."""
+
     def __init__(
         self,
         learning_rate: float,
@@ -92,6 +55,8 @@ class MultiStepDecay(LRScheduler):
 
 
 class PiecewiseDecay(LRScheduler):
+    """Has each of the `values` until the next of the `boundaries`."""
+
     def __init__(
         self,
         boundaries: Sequence[int],
@@ -103,7 +68,8 @@ class PiecewiseDecay(LRScheduler):
         super().__init__(values[0], last_epoch, verbose)
 
     def get_lr(self) -> float:
-        return self.values[bisect.bisect(self.boundaries, self.last_epoch)]
+        passed = bisect.bisect(self.boundaries, self.last_epoch)
+        return self.values[passed if passed < len(self.boundaries) else -1]
 
 
 class _GammaDecay(LRScheduler):
@@ -115,21 +81,29 @@ class _GammaDecay(LRScheduler):
 
 
 class ExponentialDecay(_GammaDecay):
+    """`learning_rate * gamma ** epoch`."""
+
     def get_lr(self) -> float:
         return self.base_lr * self.gamma**self.last_epoch
 
 
 class NaturalExpDecay(_GammaDecay):
+    """`learning_rate * exp(-gamma * epoch)`."""
+
     def get_lr(self) -> float:
         return self.base_lr * math.exp(-self.gamma * self.last_epoch)
 
 
 class InverseTimeDecay(_GammaDecay):
+    """`learning_rate / (1 + gamma * epoch)`."""
+
     def get_lr(self) -> float:
         return self.base_lr / (1 + self.gamma * self.last_epoch)
 
 
 class LambdaDecay(LRScheduler):
+    """`learning_rate * lr_lambda(epoch)`."""
+
     def __init__(
         self,
         learning_rate: float,
@@ -144,7 +118,38 @@ class LambdaDecay(LRScheduler):
         return self.base_lr * self.lr_lambda(self.last_epoch)
 
 
+class MultiplicativeDecay(LambdaDecay):
+    """Each epoch multiplies the rate by `lr_lambda(epoch)`."""
+
+    def get_lr(self) -> float:
+        return math.prod(map(self.lr_lambda, range(1, self.last_epoch + 1)), start=self.base_lr)
+
+
+class LinearLR(LRScheduler):
+    """A factor on the rate goes from `start_factor` to `end_factor` in `total_steps`."""
+
+    def __init__(
+        self,
+        learning_rate: float,
+        total_steps: int,
+        start_factor: float = 1 / 3,
+        end_factor: float = 1.0,
+        last_epoch: int = -1,
+        verbose: bool = False,
+    ) -> None:
+        if total_steps <= 0:
+            raise ValueError(f"total_steps must be positive, not {total_steps}")
+        self.total_steps, self.start_factor, self.end_factor = total_steps, start_factor, end_factor
+        super().__init__(learning_rate, last_epoch, verbose)
+
+    def get_lr(self) -> float:
+        share = min(self.last_epoch / self.total_steps, 1)
+        return self.base_lr * (self.start_factor + (self.end_factor - self.start_factor) * share)
+
+
 class CosineAnnealingDecay(LRScheduler):
+    """Falls along a cosine to `eta_min` in `T_max` epochs, and then rises again."""
+
     def __init__(
         self,
         learning_rate: float,
@@ -157,11 +162,12 @@ class CosineAnnealingDecay(LRScheduler):
         super().__init__(learning_rate, last_epoch, verbose)
 
     def get_lr(self) -> float:
-        share = (1 + math.cos(math.pi * self.last_epoch / self.T_max)) / 2
-        return self.eta_min + (self.base_lr - self.eta_min) * share
+        return cosine_between(self.base_lr, self.eta_min, self.last_epoch / self.T_max)
 
 
 class PolynomialDecay(LRScheduler):
+    """Falls to `end_lr` as a power of the steps left. With `cycle`, the end then moves on."""
+
     def __init__(
         self,
         learning_rate: float,
@@ -182,6 +188,8 @@ class PolynomialDecay(LRScheduler):
 
 
 class NoamDecay(LRScheduler):
+    """Rises for `warmup_steps`, and then falls as the inverse square root of the epoch."""
+
     def __init__(
         self,
         d_model: int,
@@ -229,6 +237,11 @@ class LinearWarmup(LRScheduler):
         later = {"LinearWarmup_LR": inner.state_dict()} if isinstance(inner, LRScheduler) else {}
         return super().state_dict() | later
 
+    def set_state_dict(self, state_dict: Mapping[str, Any]) -> None:
+        if isinstance(self.learning_rate, LRScheduler) and "LinearWarmup_LR" in state_dict:
+            self.learning_rate.set_state_dict(state_dict["LinearWarmup_LR"])
+        super().set_state_dict(state_dict)
+
 
 class ReduceOnPlateau(LRScheduler):
     """Lowers the rate when the metric that `step` is given has stopped improving."""
@@ -248,6 +261,7 @@ class ReduceOnPlateau(LRScheduler):
         epsilon: float = 1e-8,
         verbose: bool = False,
     ) -> None:
+        mode, threshold_mode = mode.lower(), threshold_mode.lower()
         if mode not in ("min", "max") or threshold_mode not in ("rel", "abs"):
             raise ValueError("mode must be 'min' or 'max', and threshold_mode 'rel' or 'abs'")
         self.mode, self.factor, self.patience = mode, factor, patience
@@ -255,7 +269,9 @@ class ReduceOnPlateau(LRScheduler):
         self.cooldown, self.min_lr, self.epsilon = cooldown, min_lr, epsilon
         self.cooldown_counter = self.num_bad_epochs = 0
         self.best: float | None = None
-        super().__init__(learning_rate, -1, verbose)
+        self.base_lr = self.last_lr = float(learning_rate)
+        self.last_epoch, self.verbose = 0, verbose
+        self._followers = weakref.WeakSet()
 
     def get_lr(self) -> float:
         if self.num_bad_epochs <= self.patience:

@@ -13,11 +13,14 @@ import numpy as np
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import OpError
 
+from .. import _C_ops
+from .._lacking import RefusesUnknownNames, refuse_options
 from ..autograd.gradients import grad
 from ..core.engine import has_had_backward
 from ..core.names import unique_name
 from ..core.state import beside_program, modes, state
 from ..core.tensor import Tensor, wrap
+from ..framework.dtype import DTypeLike, as_dtype
 from ..nn.clip import Limit, ParamsGrads, clip_later
 from ..regularizer import L1Decay, L2Decay
 from ..tensor._arguments import Name, converted
@@ -47,11 +50,40 @@ def own_option(parameter: Tensor, name: str) -> Any:
     return vars(parameter).get(name)
 
 
-class Optimizer:
-    """`parameters` are tensors, or dicts of `params` and the options that differ for them.
+def _as_penalty(decay: Decay) -> Penalty | None:
+    return decay if callable(decay) else L2Decay(decay) if decay else None
+
+
+def option(name: str) -> Any:
+    """An attribute that is one of the optimizer's options. Setting it counts from the next step."""
+
+    def read(self: Optimizer) -> Any:
+        return self._defaults[name]
+
+    def assign(self: Optimizer, value: object) -> None:
+        self._defaults[name] = value
+
+    return property(read, assign)
+
+
+class _Group(Options):
+    """Some parameters, and the options that differ for them. The others are the optimizer's."""
+
+    defaults: Options
+
+    def __missing__(self, name: str) -> Any:
+        return self.defaults[name]
+
+
+class Optimizer(RefusesUnknownNames):
+    """The base of the optimizers.
+
+    `parameters` are tensors, or dicts of `params` and the options that differ for them.
 
     A group's `learning_rate` is a factor on the optimizer's.
     """
+
+    _grad_clip, _weight_decay = option("grad_clip"), option("weight_decay")
 
     def __init__(
         self,
@@ -75,11 +107,17 @@ class Optimizer:
             "learning_rate": 1.0,
             **options,
         }
-        self._multi_precision = multi_precision
+        self._multi_precision, self._name = multi_precision, name
+        self._groups: list[_Group] = []
         self._parameter_list: list[Tensor] | None = None if parameters is None else []
         self._options_by_id: dict[int, Options] = {}
         for item in parameters or ():
-            self._add_group(item if isinstance(item, dict) else {"params": [item]})
+            if isinstance(item, dict):
+                self._add_param_group(item)
+            else:
+                self._add_parameter(item, {})
+        self._prepared: set[int] = set()
+        """The parameters that a subclass's `_create_accumulators` has seen."""
         self._accumulators: dict[tuple[int, str], Tensor] = {}
         self._masters: dict[int, Tensor] = {}
         self._loaded: dict[str, Any] = {}
@@ -93,28 +131,49 @@ class Optimizer:
         else:
             self.set_lr(learning_rate)
 
-    def _add_group(self, group: Options) -> None:
-        options = self._defaults | {key: value for key, value in group.items() if key != "params"}
-        for parameter in (
-            [group["params"]] if isinstance(group["params"], Tensor) else group["params"]
-        ):
-            if not isinstance(parameter, Tensor):
-                raise TypeError(f"a parameter must be a Tensor, not {type(parameter).__name__}")
-            if id(parameter) not in self._options_by_id and self._parameter_list is not None:
-                self._options_by_id[id(parameter)] = options
-                self._parameter_list.append(parameter)
+    def _add_param_group(self, param_group: Options) -> None:
+        group, members = _Group(param_group), param_group["params"]
+        group["params"] = [members] if isinstance(members, Tensor) else list(members)
+        group.defaults = self._defaults
+        self._groups.append(group)
+        for parameter in group["params"]:
+            self._add_parameter(parameter, group)
+
+    def _add_parameter(self, parameter: object, group: Options) -> None:
+        if not isinstance(parameter, Tensor):
+            raise TypeError(f"a parameter must be a Tensor, not {type(parameter).__name__}")
+        if id(parameter) not in self._options_by_id and self._parameter_list is not None:
+            self._options_by_id[id(parameter)] = group
+            self._parameter_list.append(parameter)
+
+    @property
+    def _param_groups(self) -> list[Any] | None:
+        """As in Paddle, the parameters themselves if they were not given in groups."""
+        return self._groups or self._parameter_list
+
+    @property
+    def regularization(self) -> Penalty | None:
+        """The penalty of the parameters that have none of their own."""
+        return _as_penalty(self._weight_decay)
+
+    @regularization.setter
+    def regularization(self, decay: Decay) -> None:
+        self._weight_decay = decay
 
     def get_lr(self) -> float:
+        """The learning rate, as it is now."""
         rate = self._learning_rate
         return rate() if isinstance(rate, LRScheduler) else rate
 
     def set_lr(self, value: float) -> None:
+        """Change a learning rate that follows no scheduler."""
         if isinstance(self._learning_rate, LRScheduler):
             raise RuntimeError("the learning rate follows a scheduler, and cannot be set")
         self._learning_rate = float(value)
         self._refresh_rate()
 
     def set_lr_scheduler(self, scheduler: LRScheduler) -> None:
+        """From now on the learning rate follows this scheduler."""
         self._learning_rate = scheduler
         scheduler._followers.add(self)
         self._refresh_rate()
@@ -128,12 +187,18 @@ class Optimizer:
                 self._rate.set_value(rate)
 
     def clear_grad(self, set_to_zero: bool = True) -> None:
+        """Zero the gradients of all parameters, or else drop them."""
         for parameter in self._parameter_list or ():
             parameter.clear_gradient(set_to_zero)
 
     clear_gradients = clear_grad
 
+    def zero_grad(self, set_to_none: bool = True) -> None:
+        """`clear_grad`, with PyTorch's name and default."""
+        self.clear_grad(not set_to_none)
+
     def step(self) -> None:
+        """Update each parameter that has a gradient."""
         if state.recorder is not None and state.recorder.is_static_mode:
             raise state.recorder.refuse("optimizer.step() in static mode", "use minimize(loss)")
         self._apply(self._with_gradients(self._parameter_list or ()))
@@ -154,6 +219,20 @@ class Optimizer:
         Otherwise, take the step with the gradients that `loss.backward()` has left. If it was
         not called, compute them for this step alone.
         """
+        if not (params_grads := self.backward(loss, startup_program, parameters, no_grad_set)):
+            warn_of_no_step()
+        return self.apply_gradients(params_grads), params_grads
+
+    def backward(
+        self,
+        loss: Tensor,
+        startup_program: object = None,
+        parameters: Sequence[Tensor] | None = None,
+        no_grad_set: Iterable[Tensor | str] | None = None,
+        callbacks: None = None,
+    ) -> ParamsGrads:
+        """The first half of `minimize`: each parameter with its gradient."""
+        refuse_options("backward", callbacks=callbacks)
         parameters = self._parameter_list if parameters is None else parameters
         if state.recorder is not None and state.recorder.is_static_mode:
             backward = importlib.import_module("..static.backward", __package__)
@@ -164,11 +243,12 @@ class Optimizer:
         else:
             found = self._gradients_of(loss, list(parameters or ()))
         left_out = {each if isinstance(each, str) else each.name for each in no_grad_set or ()}
-        params_grads = [(p, g) for p, g in found if g is not None and p.name not in left_out]
-        if not params_grads:
-            warn_of_no_step()
+        return [(p, g) for p, g in found if g is not None and p.name not in left_out]
+
+    def apply_gradients(self, params_grads: ParamsGrads) -> list[Any]:
+        """The second half of `minimize`: a step with these gradients. It gives no ops."""
         self._apply(params_grads)
-        return [], params_grads
+        return []
 
     def _gradients_of(self, loss: Tensor, parameters: Sequence[Tensor]) -> ParamsGrads:
         found = self._with_gradients(parameters)
@@ -205,27 +285,33 @@ class Optimizer:
             for clip, pairs in by_clip.items():
                 for parameter, gradient, limit in clip_later(clip, pairs):
                     self._step_one(parameter, gradient, limit)
+            self._finish_update(None, params_grads)
 
     def _step_one(self, parameter: Tensor, gradient: Tensor, limit: Limit | None) -> None:
-        options = self._options_now(parameter)
-        own = own_option(parameter, "_optimize_attr") or own_option(parameter, "optimize_attr")
-        factor = options["learning_rate"] * (own or {}).get("learning_rate", 1.0)
-        rate = self._rate if factor == 1 else self._rate * factor
+        options, rate = self._options_now(parameter), self._create_param_lr((parameter, gradient))
         penalty, decay, term = self._penalty(parameter, options), None, None
         if isinstance(penalty, L1Decay | L2Decay) and type(penalty) in (L1Decay, L2Decay):
             decay = type(penalty), penalty.coeff
         elif penalty is not None:  # It may be anything, and so is computed apart.
             term = penalty(parameter)
 
+        is_stock = type(self)._append_optimize_op is Optimizer._append_optimize_op
+        if not is_stock:
+            beside_program(self._prepare, parameter)
+
         def update() -> None:
             total = gradient if limit is None else limit.function(gradient, *limit.args)
             if penalty is not None:
                 total = total + (penalty(parameter) if term is None else term)
-            self._update(parameter, total, rate, options)
+            if is_stock:
+                self._update(parameter, total, rate, options)
+            else:
+                self._append_optimize_op(None, (parameter, total))
 
         clipping = () if limit is None else (limit.function, *limit.args)
         given = gradient, rate, term, options, *(decay or ()), *clipping
-        if not (is_elementwise(self._update) and run_fused(update, self, parameter, given)):
+        is_fusable = is_stock and is_elementwise(self._update)
+        if not (is_fusable and run_fused(update, self, parameter, given)):
             update()
 
     def _options_now(self, parameter: Tensor) -> Options:
@@ -233,14 +319,57 @@ class Optimizer:
         return self._options(parameter)
 
     def _options(self, parameter: Tensor) -> Options:
-        return self._options_by_id.get(id(parameter), self._defaults)
+        options = self._defaults | self._options_by_id.get(id(parameter), {})
+        options.pop("params", None)
+        return options
 
     def _penalty(self, parameter: Tensor, options: Options) -> Penalty | None:
-        decay: Decay = own_option(parameter, "regularizer") or options["weight_decay"] or None
-        return decay if decay is None or callable(decay) else L2Decay(decay)
+        return _as_penalty(own_option(parameter, "regularizer") or options["weight_decay"])
 
     def _update(self, parameter: Tensor, gradient: Tensor, rate: Tensor, options: Options) -> None:
-        raise NotImplementedError
+        raise NotImplementedError(f"{type(self).__name__} must define step or _append_optimize_op")
+
+    def _descend(self, parameter: Tensor, rate: Tensor, direction: Tensor) -> None:
+        master = self._master(parameter)
+        _C_ops.sgd_(parameter, rate, direction, master, master is not None)
+
+    # What a subclass that was written for Paddle defines and calls. There is no `block`.
+
+    def _create_accumulators(self, block: None, parameters: Sequence[Tensor]) -> None:
+        pass
+
+    def _append_optimize_op(self, block: None, param_and_grad: tuple[Tensor, Tensor]) -> None:
+        options = self._options_now(param_and_grad[0])
+        self._update(*param_and_grad, self._create_param_lr(param_and_grad), options)
+
+    def _finish_update(self, block: None, parameters_and_grads: ParamsGrads) -> None:
+        pass
+
+    def _prepare(self, parameter: Tensor) -> None:
+        if id(parameter) not in self._prepared:
+            self._prepared.add(id(parameter))
+            self._create_accumulators(None, [parameter])
+
+    def _create_param_lr(self, param_and_grad: tuple[Tensor, Tensor]) -> Tensor:
+        parameter = param_and_grad[0]
+        own = own_option(parameter, "_optimize_attr") or own_option(parameter, "optimize_attr")
+        factor = self._options(parameter)["learning_rate"] * (own or {}).get("learning_rate", 1.0)
+        return self._rate if factor == 1 else self._rate * factor
+
+    def _add_accumulator(
+        self,
+        name: str,
+        param: Tensor,
+        dtype: DTypeLike = None,
+        fill_value: float = 0.0,
+        shape: Sequence[int] | None = None,
+    ) -> Tensor:
+        return self._accumulator(name, param, fill_value, shape, dtype)
+
+    def _get_accumulator(self, name: str, param: Tensor) -> Tensor:
+        if (id(param), name) not in self._accumulators:
+            raise OpError(f"{param.name} has no accumulator {name!r} yet")
+        return self._accumulator(name, param)
 
     def _master(self, parameter: Tensor) -> Tensor | None:
         """With `multi_precision`, the float32 weights of a 16-bit parameter."""
@@ -257,15 +386,27 @@ class Optimizer:
         return self._masters[id(parameter)]
 
     def _accumulator(
-        self, kind: str, parameter: Tensor, start: float = 0.0, shape: Sequence[int] | None = None
+        self,
+        kind: str,
+        parameter: Tensor,
+        start: float = 0.0,
+        shape: Sequence[int] | None = None,
+        dtype: DTypeLike = None,
     ) -> Tensor:
-        return beside_program(self._find_accumulator, kind, parameter, start, shape)
+        return beside_program(self._find_accumulator, kind, parameter, start, shape, dtype)
 
     def _find_accumulator(
-        self, kind: str, parameter: Tensor, start: float, shape: Sequence[int] | None
+        self,
+        kind: str,
+        parameter: Tensor,
+        start: float,
+        shape: Sequence[int] | None,
+        dtype: DTypeLike,
     ) -> Tensor:
         if (id(parameter), kind) not in self._accumulators:
-            dtype = dtypes.float32 if parameter.dtype in _HALVES else parameter.dtype
+            dtype = as_dtype(
+                dtype, dtypes.float32 if parameter.dtype in _HALVES else parameter.dtype
+            )
             made = wrap(np.full(parameter._meta.shape if shape is None else shape, start, dtype))
             master = self._master(parameter)
             made.name = f"{(parameter if master is None else master).name}_{kind}_0"
@@ -285,6 +426,7 @@ class Optimizer:
         return found
 
     def set_state_dict(self, state_dict: Mapping[str, Any]) -> None:
+        """Resume from a `state_dict`."""
         given = {key: value for key, value in state_dict.items() if key != _SCHEDULER}
         if self._parameter_list is not None:
             prefixes = (_MASTERS, *(f"{parameter.name}_" for parameter in self._parameter_list))

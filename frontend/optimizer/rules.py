@@ -10,12 +10,14 @@ from ..core.tensor import Tensor
 from ..tensor._arguments import Name, converted
 from .fusion import elementwise
 from .lr import LRScheduler
-from .optimizer import Clip, Decay, Optimizer, Options, Parameters, Penalty, own_option
+from .optimizer import Clip, Decay, Optimizer, Options, Parameters, Penalty, option, own_option
 
 Rate = float | LRScheduler
 
 
 class SGD(Optimizer):
+    """Descends by the gradient times the learning rate."""
+
     def __init__(
         self,
         learning_rate: Rate = 0.001,
@@ -29,11 +31,15 @@ class SGD(Optimizer):
 
     @elementwise
     def _update(self, parameter: Tensor, gradient: Tensor, rate: Tensor, options: Options) -> None:
-        master = self._master(parameter)
-        _C_ops.sgd_(parameter, rate, gradient, master, master is not None)
+        self._descend(parameter, rate, gradient)
 
 
 class Momentum(Optimizer):
+    """Descends by a decaying sum of the gradients."""
+
+    _momentum, _use_nesterov = option("momentum"), option("use_nesterov")
+    _rescale_grad = option("rescale_grad")
+
     def __init__(
         self,
         learning_rate: Rate = 0.001,
@@ -75,7 +81,35 @@ class Momentum(Optimizer):
         )
 
 
-class Adam(Optimizer):
+class _WithMoments(Optimizer):
+    """Keeps moving averages of the gradient and of its square, with the decays beta1 and beta2."""
+
+    _beta1, _beta2, _epsilon = option("beta1"), option("beta2"), option("epsilon")
+
+    def _set_moments(self, beta1: float, beta2: float, epsilon: float) -> None:
+        if not all(isinstance(beta, Tensor) or 0 <= beta < 1 for beta in (beta1, beta2)):
+            raise ValueError(f"beta1 and beta2 must be in [0, 1), not {beta1} and {beta2}")
+        self._beta1, self._beta2, self._epsilon = beta1, beta2, epsilon
+
+    def _moments(self, parameter: Tensor) -> tuple[Tensor, Tensor]:
+        return self._accumulator("moment1", parameter), self._accumulator("moment2", parameter)
+
+    def _moved_moments(
+        self, parameter: Tensor, gradient: Tensor, options: Options
+    ) -> tuple[Tensor, Tensor]:
+        mean, square = self._moments(parameter)
+        mean.lerp_(gradient, 1 - options["beta1"])
+        return mean, square.lerp_(gradient * gradient, 1 - options["beta2"])
+
+    def _power(self, beta: str, parameter: Tensor, options: Options) -> Tensor:
+        return self._accumulator(f"{beta}_pow_acc", parameter, options[beta], [1])
+
+
+class Adam(_WithMoments):
+    """Descends by the gradient's moving average, over the root of that of its square."""
+
+    _amsgrad = option("amsgrad")
+
     def __init__(
         self,
         learning_rate: Rate = 0.001,
@@ -91,20 +125,9 @@ class Adam(Optimizer):
         amsgrad: bool = False,
         name: Name = None,
     ) -> None:
-        if not (0 <= beta1 < 1 and 0 <= beta2 < 1):
-            raise ValueError(f"beta1 and beta2 must be in [0, 1), not {beta1} and {beta2}")
-        super().__init__(
-            learning_rate,
-            parameters,
-            weight_decay,
-            grad_clip,
-            name,
-            multi_precision,
-            beta1=beta1,
-            beta2=beta2,
-            epsilon=epsilon,
-            amsgrad=amsgrad,
-        )
+        super().__init__(learning_rate, parameters, weight_decay, grad_clip, name, multi_precision)
+        self._set_moments(beta1, beta2, epsilon)
+        self._amsgrad = amsgrad
 
     @elementwise
     def _update(self, parameter: Tensor, gradient: Tensor, rate: Tensor, options: Options) -> None:
@@ -119,12 +142,9 @@ class Adam(Optimizer):
         options: Options,
         **more: float,
     ) -> None:
-        moments = [self._accumulator(f"moment{order}", parameter) for order in (1, 2)]
+        moments = self._moments(parameter)
         peak = self._accumulator("moment2_max", parameter) if options["amsgrad"] else None
-        powers = [
-            self._accumulator(f"{beta}_pow_acc", parameter, options[beta], [1])
-            for beta in ("beta1", "beta2")
-        ]
+        powers = [self._power(beta, parameter, options) for beta in ("beta1", "beta2")]
         master = self._master(parameter)
         more |= {name: options[name] for name in ("beta1", "beta2", "epsilon", "amsgrad")}
         op(
@@ -172,15 +192,16 @@ class AdamW(Adam):
             multi_precision=multi_precision,
             amsgrad=amsgrad,
         )
-        self._lr_ratio, self._decays = lr_ratio, apply_decay_param_fun
+        self._lr_ratio, self._apply_decay_param_fun = lr_ratio, apply_decay_param_fun
 
     def _penalty(self, parameter: Tensor, options: Options) -> Penalty | None:
         return own_option(parameter, "regularizer")
 
     def _options_now(self, parameter: Tensor) -> Options:
+        decays = self._apply_decay_param_fun
         return self._options(parameter) | {
             "lr_ratio": self._lr_ratio(parameter) if self._lr_ratio else 1.0,
-            "with_decay": not self._decays or bool(self._decays(parameter.name)),
+            "with_decay": not decays or bool(decays(parameter.name)),
         }
 
     @elementwise
@@ -198,6 +219,10 @@ class AdamW(Adam):
 
 
 class Adagrad(Optimizer):
+    """Divides the gradient by the root of the sum of all its squares so far."""
+
+    _epsilon, initial_accumulator_value = option("epsilon"), option("initial_accumulator_value")
+
     def __init__(
         self,
         learning_rate: Rate,
@@ -226,6 +251,11 @@ class Adagrad(Optimizer):
 
 
 class RMSProp(Optimizer):
+    """Divides the gradient by the root of a moving average of its square, or of its variance."""
+
+    _rho, _epsilon = option("rho"), option("epsilon")
+    _momentum, _centered = option("momentum"), option("centered")
+
     def __init__(
         self,
         learning_rate: Rate,

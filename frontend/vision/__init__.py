@@ -1,5 +1,6 @@
-"""Only the names of `transforms`, which applications import even if they never train."""
+"""Of Paddle's `vision`, only `ops`."""
 
 from .._lacking import refuse_unknown_names
+from . import ops as ops
 
 refuse_unknown_names(__name__)

@@ -130,7 +130,8 @@ def a_subclass_reads_the_settings(image):
     settings = conv._stride, conv._padding, conv._dilation, conv._groups, conv._data_format
     weight = paddle.ones(conv.weight.shape, "float64")
     derived = conv._updated_padding, conv._padding_algorithm, conv._op_type, conv._channel_dim
-    return F.conv2d(image, weight, None, *settings), derived, repr(conv)
+    padded = F.conv._conv_nd(image, weight, None, settings[0], *derived[:2], *settings[2:])
+    return F.conv2d(image, weight, None, *settings), padded, derived, repr(conv)
 
 
 @calls(compiled=False)

@@ -22,6 +22,8 @@ OPTIMIZERS = {
     ),
     "adagrad": lambda w: optimizer.Adagrad(0.1, parameters=w),
     "rmsprop": lambda w: optimizer.RMSProp(0.1, momentum=0.5, centered=True, parameters=w),
+    "adamax": lambda w: optimizer.Adamax(parameters=w),
+    "adadelta": lambda w: optimizer.Adadelta(parameters=w),
 }
 
 

@@ -87,3 +87,10 @@ def test_where_paddle_is_wrong():
 def test_alpha_dropout_keeps_the_moments():
     y = F.alpha_dropout(paddle.randn([20000]), 0.3)
     assert (float(y.mean()), float(y.std())) == pytest.approx((0, 1), abs=0.04)
+
+
+def test_optimizers_and_schedules_explain_a_missing_attribute():
+    schedule = paddle.optimizer.lr.StepDecay(0.1, 1)
+    for owner in (schedule, paddle.optimizer.SGD(schedule, [paddle.ones([1])])):
+        with pytest.raises(AttributeError, match="lacks this name"):
+            _ = owner.param_groups

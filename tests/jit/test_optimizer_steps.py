@@ -115,3 +115,37 @@ def test_the_minimize_of_a_scaler_needs_the_backward():
     loss.backward()
     scaler.minimize(rule, loss)
     np.testing.assert_allclose(w.numpy(), [0.8])
+
+
+def test_a_compiled_step_follows_the_optimizers_settings():
+    def trained(wrap):
+        weight = paddle.nn.Parameter(paddle.ones([2]))
+        rule = paddle.optimizer.Momentum(0.1, parameters=[weight])
+        step = wrap(lambda: rule.minimize(weight.square().sum())[0])
+        for rule._momentum in (0.9, 0.9, 0.9, 0.1):
+            step()
+        return weight
+
+    np.testing.assert_allclose(trained(paddle.jit.to_static), trained(lambda f: f), 1e-6)
+
+
+def test_lbfgs_resumes_and_takes_a_compiled_closure(tmp_path):
+    def trained(is_interrupted):
+        weight = paddle.nn.Parameter(paddle.to_tensor([1.0, -2.0], "float64"))
+
+        def closure():
+            weight.clear_grad()
+            (loss := (weight**4).sum() + weight.prod()).backward()
+            return loss
+
+        rule = paddle.optimizer.LBFGS(0.5, 3, parameters=[weight])
+        rule.step(closure)
+        if is_interrupted:
+            paddle.save(rule.state_dict(), tmp_path / "state")
+            rule = paddle.optimizer.LBFGS(0.5, 3, parameters=[weight])
+            rule.set_state_dict(paddle.load(tmp_path / "state"))
+            closure = paddle.jit.to_static(closure, full_graph=True)
+        rule.step(closure)
+        return weight
+
+    np.testing.assert_allclose(trained(True), trained(False), 1e-9)

@@ -47,6 +47,13 @@ RULES = {
     ),
     "adagrad": lambda rate, p: optimizer.Adagrad(rate, parameters=p),
     "rmsprop": lambda rate, p: optimizer.RMSProp(rate, momentum=0.5, centered=True, parameters=p),
+    "lamb": lambda rate, p: optimizer.Lamb(rate, parameters=p),
+    "adamax": lambda rate, p: optimizer.Adamax(rate, parameters=p),
+    "adadelta": lambda rate, p: optimizer.Adadelta(rate, parameters=p),
+    "nadam": lambda rate, p: optimizer.NAdam(rate, parameters=p),
+    "radam": lambda rate, p: optimizer.RAdam(rate, parameters=p),
+    "asgd": lambda rate, p: optimizer.ASGD(rate, 2, p),
+    "rprop": lambda _, p: optimizer.Rprop(0.01, parameters=p),
 }
 
 
@@ -54,7 +61,7 @@ def test_the_rules_here_are_all_that_there_are():
     kinds = {type(make(0.1, network().parameters())) for make in RULES.values()}
     found = (getattr(optimizer, name) for name in optimizer.__all__)
     rules = {k for k in found if isinstance(k, type) and issubclass(k, optimizer.Optimizer)}
-    assert kinds == rules - {optimizer.Optimizer}
+    assert kinds == rules - {optimizer.Optimizer, optimizer.LBFGS}  # Its closure is what compiles.
 
 
 @pytest.mark.parametrize("name", RULES)

@@ -3,6 +3,8 @@
 
 from ..._conventions import check_names_in
 from ..._lacking import refuse_unknown_names
+from ...tensor.creation import diag_embed as diag_embed
+from ...tensor.linalg import pdist as pdist
 from ._generated import *
 
 refuse_unknown_names(__name__)

@@ -38,6 +38,33 @@ def _convolve(
     return out + (bias if window.channels_last else bias.reshape([-1, *[1] * window.rank]))
 
 
+def _conv_nd(
+    x: Tensor,
+    weight: Tensor,
+    bias: Tensor | None = None,
+    stride: Sizes = 1,
+    padding: Padding = 0,
+    padding_algorithm: str | None = None,
+    dilation: Sizes = 1,
+    groups: int = 1,
+    data_format: str = "NCHW",
+    channel_dim: int = 1,
+    op_type: str = "conv2d",
+    use_cudnn: bool = True,
+    name: Name = None,
+) -> Tensor:
+    """What the `forward` of Paddle's layers calls, and so do the copies of it in subclasses.
+
+    `channel_dim` follows from `data_format`, and the two after it choose among equal kernels.
+    """
+    padding = padding if padding_algorithm in (None, "EXPLICIT") else padding_algorithm
+    window, op = (
+        Window(x.ndim - 2, data_format, padding),
+        _C_ops.conv3d if x.ndim == 5 else _C_ops.conv2d,
+    )
+    return _convolve(op, window, x, weight, bias, stride, dilation, groups)
+
+
 def _enlargement(
     window: Window, output_padding: Sizes, output_size: Sizes | None
 ) -> dict[str, Sizes]:

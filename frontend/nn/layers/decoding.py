@@ -10,7 +10,7 @@ from ... import _C_ops
 from ...core import nest
 from ...core.tensor import Tensor
 from ...tensor.creation import arange, full
-from ...tensor.manipulation import stack
+from ...tensor.joining import stack
 from .. import functional as F
 from .._loops import chosen_by_sample, map_tensors, repeat_while
 

@@ -12,7 +12,7 @@ from ...core import nest
 from ...core.draws import next_key
 from ...core.tensor import Tensor
 from ...tensor._arguments import Name
-from ...tensor.manipulation import stack
+from ...tensor.joining import stack
 from .. import functional as F
 from .._loops import chosen_by_sample, map_tensors, repeat
 from ..layer import Layer
