@@ -3,8 +3,8 @@
 - `name` accepts only text or None. It changes no result, and unchecked it would swallow an argument
   too many, as the second 0 of `x.flip(0, 0)`.
 - A keyword may have PyTorch's spelling, as `dim=` for `axis=`.
-- A function that gives tensors takes `out=`. One with a `dtype` takes `device=`, `requires_grad=`
-  and `pin_memory=`.
+- A function that gives tensors takes `out=`. One that makes a new tensor of some `dtype` takes
+  `device=`, `requires_grad=` and `pin_memory=`.
 
 Only the public namespaces hold the wrappers, so our own calls among the functions pay nothing.
 """
@@ -147,10 +147,12 @@ def _finished(
 
 def _common_keywords(function: FunctionType, parameters: Container[str]) -> dict[str, Any]:
     """Those that the wrapper adds to a function's own, with their defaults."""
-    gives = str(function.__annotations__.get("return"))
-    if not (gives == "Any" or "Tensor" in gives):
+    types, name = function.__annotations__, function.__name__
+    gives, reads_one = str(types.get("return")), next(iter(types.values()), None) == "Tensor"
+    if not ("Tensor" in gives or (gives == "Any" and reads_one)):
         return {}
-    offered = _OF_RESULTS | (_OF_NEW_TENSORS if "dtype" in parameters else {})
+    is_new = not reads_one or name.startswith("new_") or name.endswith("_like")
+    offered = _OF_RESULTS | (_OF_NEW_TENSORS if is_new and "dtype" in parameters else {})
     return {keyword: default for keyword, default in offered.items() if keyword not in parameters}
 
 

@@ -11,7 +11,7 @@ from ...core.tensor import Tensor
 from ...framework.device import PlaceLike
 from ...framework.dtype import DTypeLike
 from .. import functional as F
-from ..functional._windows import Padding, Sizes, Window, is_channels_last, per_axis
+from ..functional._windows import LAYOUTS, Padding, Sizes, Window, is_channels_last, per_axis
 from ..initializer import Normal
 from ..parameter import AttrLike
 from ._stock import Weighted, alias, with_defaults
@@ -42,6 +42,7 @@ class _ConvNd(Weighted):
         self._kernel_size, self._stride, self._dilation = (
             per_axis(sizes, self._rank) for sizes in (kernel_size, stride, dilation)
         )
+        data_format = data_format or LAYOUTS[self._rank][0]
         self._padding, self._data_format = padding, data_format
         self._channel_dim = self._rank + 1 if is_channels_last(data_format, self._rank) else 1
         is_depthwise = self._rank == 2 and in_channels == groups != 1
