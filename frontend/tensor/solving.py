@@ -12,7 +12,7 @@ from xdsl_pir.ops.lib.numbers import real_part
 from .. import _C_ops
 from ..core.tensor import Tensor
 from ._arguments import Name, tensor_of, unary
-from ._marks import not_a_method
+from ._marks import also_a_method, not_a_method
 from .linalg import matrix_norm
 
 slogdet = unary(_C_ops.slogdet)
@@ -134,6 +134,7 @@ def matrix_exp(x: Tensor, name: Name = None) -> Tensor:
     return _C_ops.matrix_exp(x) if x.ndim else x.exp()
 
 
+@also_a_method
 def multi_dot(x: Sequence[Tensor], name: Name = None) -> Tensor:
     """The product of a chain of matrices, in a cheap order. The ends may be vectors."""
     return _C_ops.multi_dot(list(x))

@@ -31,6 +31,7 @@
   args: (Tensor x, Tensor y, bool unpack_ludata = true, bool unpack_pivots = true)
   output: Tensor(pmat), Tensor(l), Tensor(u)
   dtypes: float32, float64, complex
+  traits: stepwise # Its gradient shows neither `pmat` nor the ones of `l`.
   backward: lu_unpack_grad
 
 - backward_op: lu_unpack_grad

@@ -59,6 +59,7 @@ calls(
     lambda tall: paddle.linalg.diagonal(tall, -1, 1, 2),
     lambda wide, x, y: paddle.linalg.multi_dot([wide, x, y]),
     lambda v, x, w: paddle.linalg.multi_dot([v, x, w]),
+    lambda wide, v: paddle.Tensor.multi_dot([wide, v]),
     lambda tall: paddle.linalg.norm(tall),
     lambda tall: paddle.linalg.norm(tall, 3, 1, True),
     lambda tall: paddle.linalg.norm(tall, "fro", [0, 2]),
@@ -85,6 +86,7 @@ calls(
 # Inverses, linear systems and determinants.
 calls(
     lambda xs: paddle.linalg.inv(xs),
+    lambda x: x.inverse(),
     lambda x: paddle.linalg.matrix_power(x, -2),
     lambda x, y: paddle.linalg.solve(x, y),
     lambda x, wide: paddle.linalg.solve(x, wide, left=False),

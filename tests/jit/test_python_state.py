@@ -154,8 +154,8 @@ def test_a_saved_layer_keeps_assigning_its_buffer(tmp_path):
         def peek(self, x):
             return self.total + x
 
-    with pytest.warns(UserWarning, match=r"jit.save\(layer.peek"):
-        paddle.jit.save(Total(), tmp_path / "m", [InputSpec([2])])
+    paddle.jit.save(Total(), tmp_path / "m", [InputSpec([2])])
     loaded = paddle.jit.load(tmp_path / "m")
     assert [loaded(paddle.ones([2])).tolist() for _ in range(2)] == [[1, 1], [2, 2]]
+    assert loaded.peek(paddle.ones([2])).tolist() == [3, 3]
     assert len(paddle.load_program(tmp_path / "m.json").outputs) == 1

@@ -447,5 +447,6 @@ class Functions:
     from ..solving import pinv
     from ..solving import lstsq
     from ..solving import cond
+    from ..solving import multi_dot
     from ..spectrogram import stft
     from ..spectrogram import istft
