@@ -61,7 +61,7 @@ def option(name: str) -> Any:
         return self._defaults[name]
 
     def assign(self: Optimizer, value: object) -> None:
-        self._defaults[name] = value
+        vars(self).setdefault("_defaults", {})[name] = value  # It may come before `__init__`.
 
     return property(read, assign)
 
@@ -83,7 +83,7 @@ class Optimizer(RefusesUnknownNames):
     A group's `learning_rate` is a factor on the optimizer's.
     """
 
-    _grad_clip, _weight_decay = option("grad_clip"), option("weight_decay")
+    _grad_clip = option("grad_clip")
 
     def __init__(
         self,
@@ -154,11 +154,11 @@ class Optimizer(RefusesUnknownNames):
     @property
     def regularization(self) -> Penalty | None:
         """The penalty of the parameters that have none of their own."""
-        return _as_penalty(self._weight_decay)
+        return _as_penalty(self._defaults["weight_decay"])
 
     @regularization.setter
     def regularization(self, decay: Decay) -> None:
-        self._weight_decay = decay
+        self._defaults["weight_decay"] = decay
 
     def get_lr(self) -> float:
         """The learning rate, as it is now."""

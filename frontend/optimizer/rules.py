@@ -163,6 +163,8 @@ class Adam(_WithMoments):
 class AdamW(Adam):
     """Adam whose weight decay shrinks the weights, and stays out of the moments."""
 
+    _weight_decay = option("weight_decay")
+
     def __init__(
         self,
         learning_rate: Rate = 0.001,
