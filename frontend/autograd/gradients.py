@@ -59,8 +59,11 @@ def grad(
     only_inputs: bool = True,
     allow_unused: bool = False,
     no_grad_vars: Tensors | set[Tensor] | None = None,
+    *,
+    dump_backward_graph_path: str | None = None,
 ) -> list[Any]:
     """The gradient of the sum of `outputs` for each of `inputs`. No tensor's `grad` changes."""
+    refuse_options("grad", dump_backward_graph_path=dump_backward_graph_path)
     if not only_inputs:
         raise OpError("grad: only_inputs=False is not supported")
     ends, sources = _listed(outputs, "outputs"), _listed(inputs, "inputs")
