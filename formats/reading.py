@@ -14,6 +14,7 @@ from xdsl_pir.dialects.verification import verify
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.passes.pipeline import make_context
 
+from .example_shapes import mark_examples
 from .files import PathLike, check_real_content, decode_text, display_name
 from .limits import MAX_NESTING, MAX_PROGRAM_BYTES
 from .mlir import parse_mlir, take_header
@@ -110,10 +111,15 @@ def read_pdmodel(data: bytes, name: str) -> ModuleOp:
     return _imported(read_protobuf(data, name), version=1)
 
 
-def _imported(program: PaddleBlock, version: int = NEWEST_VERSION) -> ModuleOp:
+def _imported(
+    program: PaddleBlock,
+    version: int = NEWEST_VERSION,
+    examples: dict[str, list[int]] | None = None,
+) -> ModuleOp:
     module = import_program(program)
     fetch_unused(module)
     mark_version(module, version)
+    mark_examples(module, examples or {})
     return module
 
 

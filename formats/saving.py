@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import importlib
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +15,7 @@ from xdsl_pir.dialects.weights import weights_of
 from xdsl_pir.ops.errors import PirError
 from xdsl_pir.passes.lowering.options import ExportOptions
 
+from .example_shapes import examples_of
 from .files import PathLike, write_together
 from .mlir import stored_text
 from .paddle.versions import mark_version
@@ -61,11 +65,26 @@ def save_module(
     home, _, function = WRITERS[chosen].rpartition(".")
     write = getattr(importlib.import_module(f".{home}", __package__), function)
     if chosen in EXPORTS:
-        write(module, path, options)
+        _export(partial(write, module, path), options, examples_of(module), chosen == "onnx")
     elif options.shapes or options.values or options.max_trips:
         raise PirError(f"{path}: shapes, values and trips are only for {', '.join(EXPORTS)}")
     else:
         write(module, path)
+
+
+def _export(
+    write: Callable[[ExportOptions], None],
+    options: ExportOptions,
+    examples: dict[str, list[int]],
+    prefers_open_sizes: bool,
+) -> None:
+    if options.shapes or not examples:
+        return write(options)
+    if prefers_open_sizes:
+        with suppress(PirError):  # Some ops export only with fixed sizes. Any other fault recurs.
+            return write(options)
+    fed = {name: shape for name, shape in examples.items() if name not in options.values}
+    write(replace(options, shapes=fed))
 
 
 def save_mlir(module: ModuleOp, path: Path) -> None:

@@ -6,7 +6,7 @@ from math import inf as inf
 from math import nan as nan
 from math import pi as pi
 
-from ._conventions import check_names_in as _check_names_in
+from ._conventions import apply_conventions as _apply_conventions
 from ._generated import *
 from .autograd import enable_grad as enable_grad
 from .autograd import grad as grad
@@ -25,4 +25,4 @@ from .tensor.printing import set_printoptions as set_printoptions
 
 newaxis = None
 
-_check_names_in(__name__)
+_apply_conventions(__name__)

@@ -156,7 +156,7 @@ def _common_keywords(function: FunctionType, parameters: Container[str]) -> dict
     return {keyword: default for keyword, default in offered.items() if keyword not in parameters}
 
 
-def with_name_checked(function: object, module: str, path: str, of_tensors: bool = True) -> Any:
+def with_conventions(function: object, module: str, path: str, of_tensors: bool = True) -> Any:
     """`function`, wrapped if a convention concerns it. Pickle finds it by `module` and `path`."""
     if not isinstance(function, FunctionType) or hasattr(function, _WRAPPED):
         return function
@@ -215,21 +215,21 @@ def _kind(parameter: inspect.Parameter) -> int:
     return parameter.kind
 
 
-def check_names_in(module: str) -> None:
+def apply_conventions(module: str) -> None:
     """Wrap the public functions of a module, and the methods of its classes."""
     namespace = vars(sys.modules[module])
     for key, member in list(namespace.items()):
         if key.startswith("_") or not _is_ours(member) or member is Tensor:
             continue
         if not isinstance(member, type):
-            namespace[key] = with_name_checked(member, module, key)
+            namespace[key] = with_conventions(member, module, key)
             continue
         for kind in filter(_is_ours, member.__mro__):
             for attribute, method in list(vars(kind).items()):
                 # A layer's `forward` is called too often to pay for a wrapper.
                 if attribute == "__init__" or not attribute.startswith(("_", "forward")):
                     path = f"{kind.__qualname__}.{attribute}"
-                    wrapped = with_name_checked(method, kind.__module__, path, of_tensors=False)
+                    wrapped = with_conventions(method, kind.__module__, path, of_tensors=False)
                     if wrapped is not method:
                         setattr(kind, attribute, wrapped)
 

@@ -15,6 +15,7 @@ _PATHS = {
     "nn nn.layers.convolution": "nn.layer.conv nn.conv",
     "nn nn.layers.normalization": "nn.layer.norm nn.norm",
     "nn.functional": """nn.functional.{activation,common,distance,extension,input,loss,norm}
+        nn.functional.flash_attention
         nn.functional.{pooling,vision}""",
     "nn.functional nn.functional.convolution": "nn.functional.conv",
     "nn.initializer": """nn.initializer.{assign,bilinear,constant,dirac,initializer,kaiming}

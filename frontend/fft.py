@@ -11,7 +11,7 @@ from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import OpError
 
 from . import _C_ops
-from ._conventions import check_names_in
+from ._conventions import apply_conventions
 from ._lacking import refuse_unknown_names
 from .core.tensor import Tensor
 from .framework.dtype import DTypeLike, as_dtype
@@ -117,4 +117,4 @@ def ifftshift(x: Tensor, axes: Axes = None, name: Name = None) -> Tensor:
 
 
 refuse_unknown_names(__name__)
-check_names_in(__name__)
+apply_conventions(__name__)

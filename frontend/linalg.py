@@ -1,6 +1,6 @@
 """Products, norms, linear systems, determinants and factorizations."""
 
-from ._conventions import check_names_in
+from ._conventions import apply_conventions
 from ._lacking import refuse_unknown_names
 from .tensor.covariance import corrcoef, cov
 from .tensor.decompositions import (
@@ -56,4 +56,4 @@ __all__ = [
 ]  # fmt: skip
 
 refuse_unknown_names(__name__)
-check_names_in(__name__)
+apply_conventions(__name__)

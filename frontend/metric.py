@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ._conventions import check_names_in
+from ._conventions import apply_conventions
 from ._lacking import RefusesUnknownNames, refuse_options, refuse_unknown_names
 from .core.tensor import Tensor
 from .tensor._arguments import Name
@@ -162,4 +162,4 @@ class Auc(_Named):
 
 
 refuse_unknown_names(__name__)
-check_names_in(__name__)
+apply_conventions(__name__)

@@ -1,7 +1,7 @@
 """Frames of a signal, and the short-time Fourier transform."""
 
 from . import _C_ops
-from ._conventions import check_names_in
+from ._conventions import apply_conventions
 from ._lacking import refuse_unknown_names
 from .core.tensor import Tensor
 from .tensor._arguments import Name
@@ -23,4 +23,4 @@ def overlap_add(x: Tensor, hop_length: int, axis: int = -1, name: Name = None) -
 
 
 refuse_unknown_names(__name__)
-check_names_in(__name__)
+apply_conventions(__name__)

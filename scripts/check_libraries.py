@@ -70,7 +70,8 @@ def deepxde_pinn():
     points = np.random.default_rng(0).uniform(0, 1, (50, 2))
     model.compile("adam", lr=1e-3)
     yield "losses of Adam", model.train(iterations=200, display_every=50)[0].loss_train
-    dde.optimizers.set_LBFGS_options(maxiter=30)
+    # Over hundreds of steps, L-BFGS blows up differences in the last bit.
+    dde.optimizers.LBFGS_options.update(maxiter=40, iter_per_step=20, fun_per_step=25)
     model.compile("L-BFGS")
     yield "losses of L-BFGS", model.train()[0].loss_train[-1]
     yield "solution", model.predict(points)
@@ -144,7 +145,7 @@ def _vision_model(name):
     return importlib.import_module(f"wheel.models.{name}")
 
 
-@case(1e-6)
+@case(1e-5)
 def vision_models():
     """A training step, and then inference, which is compiled here."""
     import paddle

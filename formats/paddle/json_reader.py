@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from array import array
 from collections.abc import Iterator
 from typing import Any
 
@@ -20,11 +21,12 @@ from .tree import HANDLE_TYPES, PaddleBlock, PaddleOp, array_type, tensor_type
 from .versions import NEWEST_VERSION
 
 _OP_TAG = re.compile(r'"#"\s*:\s*"(?:p"|\d\.(?![at]_))')
+_Contents = tuple[PaddleBlock, int, dict[str, list[int]]]
 _MALFORMED = (KeyError, IndexError, TypeError, AttributeError, ValueError, OverflowError)
 
 
-def read_json(text: str, name: str) -> tuple[PaddleBlock, int]:
-    """The program, and the version of its format."""
+def read_json(text: str, name: str) -> _Contents:
+    """The program, the version of its format, and the shapes of any examples."""
     try:
         return _Reader(text, name).program(json.loads(text))
     except json.JSONDecodeError as error:
@@ -58,7 +60,7 @@ class _Reader:
         self.name = name
         self.places = _places(text, name)
 
-    def program(self, document: Any) -> tuple[PaddleBlock, int]:
+    def program(self, document: Any) -> _Contents:
         header = document["base_code"]
         if header["magic"] != "pir":
             raise OpError("its magic is not 'pir'")
@@ -70,7 +72,9 @@ class _Reader:
             )
         if version < 1:
             raise OpError(f"its version is {version}")
-        return self.region(document["program"]["regions"][0], 0), int(version)
+        given = document.get("example_shapes", {})
+        examples = {name: array("q", shape).tolist() for name, shape in given.items()}
+        return self.region(document["program"]["regions"][0], 0), int(version), examples
 
     def region(self, region: Any, depth: int) -> PaddleBlock:
         (block,) = region["blocks"] or [{"args": [], "ops": []}]

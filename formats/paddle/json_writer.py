@@ -52,6 +52,7 @@ from xdsl_pir.passes.lowering.target import Target
 from xdsl_pir.passes.raise_to_pir import raise_without_calls
 from xdsl_pir.passes.targets import paddle
 
+from ..example_shapes import examples_of
 from ..files import write_together
 from ..ports import declared_in
 from ..reading import check_nesting, checked_bytes
@@ -140,7 +141,9 @@ def paddle_files(module: ModuleOp, path: Path) -> tuple[bytes, dict[str, Array]]
     region["blocks"][0]["ops"][:0] = writer.parameters
     check_weights(weights_of(module), declared_in(module), path)
     header = {"magic": "pir", "trainable": True, "version": writer.version}
-    document = {"base_code": header, "program": {"regions": [region]}}
+    document: dict[str, object] = {"base_code": header, "program": {"regions": [region]}}
+    if examples := examples_of(module):  # Paddle passes over a key that it does not know.
+        document["example_shapes"] = examples
     text = json.dumps(document, separators=(",", ":"), allow_nan=False, ensure_ascii=False)
     return checked_bytes(text, path), writer.weights
 

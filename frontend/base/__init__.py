@@ -29,7 +29,7 @@ class Value(metaclass=_OfValues):
     """For `isinstance`: a tensor of a program that is being built, which holds no data."""
 
 
-Variable = Value
+Variable = Tensor
 EagerParamBase = Parameter
 in_dygraph_mode = in_dynamic_mode
 _current_expected_place = _current_expected_place_ = CPUPlace

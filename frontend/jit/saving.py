@@ -20,6 +20,8 @@ from typing import Any, cast
 
 from xdsl.dialects.builtin import StringAttr
 
+from xdsl_pir.dialects.types import tensor_meta
+from xdsl_pir.formats.example_shapes import mark_examples
 from xdsl_pir.formats.files import (
     PathLike,
     committed,
@@ -39,6 +41,7 @@ from xdsl_pir.formats.program import Program
 from xdsl_pir.formats.reading import check_nesting, checked_bytes
 from xdsl_pir.formats.weight_files import read_weights
 from xdsl_pir.ops.errors import OpError, PirError
+from xdsl_pir.passes.entry import Entry
 
 from ..nn.layer import Layer
 from ..nn.parameter import Parameter
@@ -102,7 +105,13 @@ def _method_files(method: Method, prefix: PathLike, others: dict[str, str]) -> _
         warnings.warn(message, stacklevel=depth_of_user())
     for traces in open_traces(method, fixed):
         with suppress(PirError):  # Paddle's format lacks some forms of ops with open sizes.
-            return _contents(prefix, *_described(method, traces, prefix), others)
+            programs, description = _described(method, traces, prefix)
+            inputs = Entry(fixed[0].module.body.block).inputs().items()
+            shapes = {name: tensor_meta(value.type) for name, value in inputs}
+            mark_examples(
+                programs[0].module, {n: m.shape for n, m in shapes.items() if m.is_static}
+            )
+            return _contents(prefix, programs, description, others)
     return _contents(prefix, *_described(method, fixed, prefix), others)
 
 

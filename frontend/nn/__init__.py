@@ -1,7 +1,7 @@
 """Layers, and what goes with them."""
 # ruff: noqa: F403
 
-from .._conventions import check_names_in
+from .._conventions import apply_conventions
 from .._lacking import refuse_unknown_names
 from . import functional as functional
 from . import init as init
@@ -18,4 +18,4 @@ from .utils import spectral_norm as spectral_norm
 Module = Layer
 
 refuse_unknown_names(__name__)
-check_names_in(__name__)
+apply_conventions(__name__)

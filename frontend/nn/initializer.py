@@ -13,7 +13,7 @@ from xdsl_pir.ops.dtypes import DType
 from xdsl_pir.ops.errors import OpError
 
 from .. import _C_ops
-from .._conventions import check_names_in
+from .._conventions import apply_conventions
 from .._lacking import refuse_unknown_names
 from ..core.tensor import Tensor, array_of
 from ..tensor._arguments import Name, tensor_of
@@ -230,4 +230,4 @@ def calculate_gain(nonlinearity: str, param: float | None = None) -> float:
     return gains[nonlinearity]
 
 
-check_names_in(__name__)
+apply_conventions(__name__)

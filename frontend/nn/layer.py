@@ -74,6 +74,12 @@ class Layer(RefusesUnknownNames):
         raise NotImplementedError(f"{type(self).__name__} must define forward")
 
     def __call__(self, *inputs: Any, **kwargs: Any) -> Any:
+        if (
+            kwargs
+            and not inputs
+            and getattr(self.forward, "__module__", "").startswith("xdsl_pir.")
+        ):
+            inputs = tuple(kwargs.pop(name) for name in ("x", "input") if name in kwargs)
         if self._forward_pre_hooks or self._forward_post_hooks:
             return call_with_hooks(self, inputs, kwargs)
         return recordable(self.forward)(*inputs, **kwargs)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from .. import _C_ops
-from .._conventions import check_names_in
+from .._conventions import apply_conventions
 from .._lacking import refuse_unknown_names
 from ..core.state import modes, state
 from ..core.tensor import Tensor
@@ -64,4 +64,4 @@ def vector_to_parameters(vec: Tensor, parameters: Iterable[Tensor], name: Name =
         start += parameter.size
 
 
-check_names_in(__name__)
+apply_conventions(__name__)

@@ -1,6 +1,6 @@
 """Optimizers, and the schedules of their learning rates."""
 
-from .._conventions import check_names_in
+from .._conventions import apply_conventions
 from .._lacking import refuse_unknown_names
 from . import lr
 from .lbfgs import LBFGS
@@ -28,4 +28,4 @@ __all__ = [
 ]
 
 refuse_unknown_names(__name__)
-check_names_in(__name__)
+apply_conventions(__name__)

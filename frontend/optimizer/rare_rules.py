@@ -139,7 +139,10 @@ class NAdam(_WithMoments):
         clock, power, product = (self._accumulator(kind, parameter, 1.0) for kind in kinds)
         gradient, pace = converted(gradient, clock.dtype), options["momentum_decay"]
         mean, square = self._moved_moments(parameter, gradient, options)
-        shortfall = clock.scale_(0.96) ** pace / 2
+        # Paddle raises `clock` to this power, which jumps to 0 once `clock` underflows.
+        faded = self._accumulator("momentum_fade", parameter, 1.0).scale_(0.96**pace)
+        faded.copy_(_C_ops.where(clock.scale_(0.96) > 1e-30, clock**pace, faded))
+        shortfall = faded / 2
         now, ahead = (options["beta1"] * (1 - shortfall * by) for by in (1, 0.96**pace))
         product.multiply_(now)
         blend = mean * ahead / (1 - product * ahead) + gradient * (1 - now) / (1 - product)

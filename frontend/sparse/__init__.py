@@ -1,6 +1,6 @@
 """Sparse tensors, in eager mode."""
 
-from .._conventions import check_names_in
+from .._conventions import apply_conventions
 from .._lacking import refuse_unknown_names
 from . import nn
 from .functions import add, matmul, subtract
@@ -17,4 +17,4 @@ __all__ = [
 ]
 
 refuse_unknown_names(__name__)
-check_names_in(__name__)
+apply_conventions(__name__)

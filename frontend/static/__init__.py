@@ -6,7 +6,7 @@ The names load on first use, for `jit` needs `InputSpec`, and the rest needs `ji
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from .._conventions import check_names_in
+from .._conventions import apply_conventions
 from .._lacking import lacking
 from ..core.tensor import Tensor
 from ..nn.parameter import create_parameter as create_parameter
@@ -50,10 +50,10 @@ if TYPE_CHECKING:
     from .scope import global_scope as global_scope
     from .scope import scope_guard as scope_guard
 
-check_names_in(__name__)
+apply_conventions(__name__)
 
 Variable = Tensor
-"""A value of a program is a `Tensor` without data."""
+"""As in Paddle, an eager tensor is an instance too. `base.Value` is for those of programs alone."""
 
 _HOMES = {
     "nn": (),
@@ -107,6 +107,6 @@ if not TYPE_CHECKING:
             if name == home or name in names:
                 module = importlib.import_module(f".{home}", __name__)
                 globals()[name] = module if name == home else getattr(module, name)
-                check_names_in(__name__)
+                apply_conventions(__name__)
                 return globals()[name]
         raise lacking(__name__, name)

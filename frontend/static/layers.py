@@ -17,6 +17,7 @@ from ..core.names import unique_name
 from ..core.tensor import Tensor
 from ..framework.dtype import DTypeLike
 from ..nn import functional as F
+from ..nn.functional._spectral import divided_by_singular_value, power_iteration
 from ..nn.initializer import Constant, Normal
 from ..nn.parameter import AttrLike, Initialize, ParamAttr, make_parameter
 from ..tensor._arguments import Name, named
@@ -342,10 +343,5 @@ def spectral_norm(
     """A weight over its largest singular value, by a power iteration from fixed vectors."""
     sizes, weights = list(weight._meta.shape), _Weights("spectral_norm", name, weight.dtype)
     u, v = (weights.fixed(size, Normal(0, 1)) for size in (sizes.pop(dim), _size(sizes)))
-    matrix = weight.moveaxis(dim, 0).reshape([*u.shape, *v.shape])
-    for _ in range(power_iters):
-        v = u @ matrix.detach()
-        v = v / (v.norm() + eps)
-        u = matrix.detach() @ v
-        u = u / (u.norm() + eps)
-    return weight / (u @ matrix @ v)
+    u, v = power_iteration(weight, u, v, dim, power_iters, eps)
+    return divided_by_singular_value(weight, u, v, dim)

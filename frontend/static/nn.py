@@ -10,7 +10,7 @@ from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import OpError
 
 from .. import _C_ops
-from .._conventions import check_names_in
+from .._conventions import apply_conventions
 from .._lacking import refuse_unknown_names
 from ..autograd.py_layer import PyLayer
 from ..core import nest
@@ -132,4 +132,4 @@ def static_pylayer(
 
 
 refuse_unknown_names(__name__)
-check_names_in(__name__)
+apply_conventions(__name__)

@@ -2,7 +2,7 @@
 
 from typing import NoReturn
 
-from .._conventions import with_name_checked
+from .._conventions import with_conventions
 from .._lacking import lacking
 from ..core.tensor import Tensor
 from .conversions import Conversions
@@ -26,6 +26,6 @@ def install() -> None:
         for name, member in vars(source).items():
             if name not in of_any_class:
                 if not name.startswith("__"):  # An operator takes no keywords.
-                    member = with_name_checked(member, Tensor.__module__, f"Tensor.{name}")
+                    member = with_conventions(member, Tensor.__module__, f"Tensor.{name}")
                 setattr(Tensor, name, member)
     setattr(Tensor, "__getattr__", _refuse)  # noqa: B010

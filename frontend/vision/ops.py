@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .._conventions import check_names_in
+from .._conventions import apply_conventions
 from .._lacking import refuse_unknown_names
 from ..core.state import refuse_if_compiling
 from ..core.tensor import Tensor, from_array
@@ -66,4 +66,4 @@ class ConvNormActivation(Sequential):
 
 
 refuse_unknown_names(__name__)
-check_names_in(__name__)
+apply_conventions(__name__)

@@ -31,6 +31,7 @@ def trained(kind, x, *args, steps=4, groups=None, changes=None, **options):
             setattr(rule, name, value)
     prefix = f"{weights[0].name}_"
     state = {k[len(prefix) :]: v for k, v in rule.state_dict().items() if k.startswith(prefix)}
+    state.pop("momentum_fade_0", None)  # Ours alone.
     return weights, sorted(state.items())
 
 

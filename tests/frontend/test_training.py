@@ -118,3 +118,14 @@ def test_the_loader_gives_each_sample_once():
     batches = [batch.tolist() for (batch,) in loader]
     assert [*map(len, batches), len(loader)] == [3, 3, 1, 3]
     assert sorted(np.concatenate(batches)) == list(range(7))
+
+
+def test_nadams_momentum_outlasts_the_range_of_float32():
+    """0.96 ** 2600 is below it."""
+    x = paddle.to_tensor([0.0], stop_gradient=False)
+    optimizer = paddle.optimizer.NAdam(1e-3, parameters=[x])
+    x.grad = paddle.ones([1])
+    for _ in range(2600):
+        optimizer.step()
+    fade = optimizer.state_dict()[f"{x.name}_momentum_fade_0"]
+    np.testing.assert_allclose(fade, 0.96 ** (0.004 * 2600), 1e-3)

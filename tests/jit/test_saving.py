@@ -235,3 +235,18 @@ def test_paddles_file_holds_the_ops_that_paddle_lacks(tmp_path):
     found = paddle.Interpreter(paddle.load_program(tmp_path / "f.json"), "numpy").run({"x": x})
     for got, want in zip(found.values(), function(paddle.to_tensor(x)), strict=True):
         np.testing.assert_allclose(got, want, 1e-4, 1e-5)
+
+
+@pytest.mark.parametrize("file", ["m.mlir", "m.json"])
+def test_an_export_that_needs_fixed_shapes_takes_the_examples(tmp_path, file):
+    paddle.jit.save(nn.Linear(3, 2), tmp_path / "m", [paddle.ones([5, 3])])
+    program = paddle.load_program(tmp_path / file)
+    for shapes, expected in (None, "5x2xf32"), ({program.inputs[0]: [7, 3]}, "7x2xf32"):
+        program.save(tmp_path / "exported.mlir", "stablehlo", shapes=shapes)
+        assert expected in (tmp_path / "exported.mlir").read_text()
+
+
+def test_a_stored_layer_with_two_methods_and_an_open_batch():
+    net = paddle.jit.load(DATA / "stored_v1/methods/codec")
+    assert net(paddle.ones([3, 2])).tolist() == [[4, 4]] * 3
+    assert net.decode(paddle.ones([1, 2])).tolist() == [[0.25, 0.25]]

@@ -1,10 +1,10 @@
 """Activations of sparse tensors."""
 
-from ..._conventions import check_names_in
+from ..._conventions import apply_conventions
 from ..._lacking import refuse_unknown_names
 from ..functions import relu
 
 __all__ = ["relu"]
 
 refuse_unknown_names(__name__)
-check_names_in(__name__)
+apply_conventions(__name__)
