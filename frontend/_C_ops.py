@@ -1735,7 +1735,7 @@ def eigh(x: Tensor, UPLO: str = "L") -> tuple[Tensor, Tensor]:
     return call("eigh", x, UPLO)
 
 def eigvalsh(x: Tensor, uplo: str = "L", is_test: bool = False) -> tuple[Tensor, Tensor]:
-    """As `eigh`, with a gradient for the eigenvalues only, and no second one. `is_test` has no effect."""
+    """As `eigh`. `is_test` has no effect."""
     return call("eigvalsh", x, uplo, is_test)
 
 def eig(x: Tensor) -> tuple[Tensor, Tensor]:

@@ -45,11 +45,14 @@ class Backward:
         slots |= {name: Source("result", i) for i, name in enumerate(signature.outputs)}
         slots |= {name: Source("arg", i) for i, name in enumerate(signature.args)}
         cotangents = (f"{name}_grad" for name in signature.outputs)
-        omitted = (name for name in cotangents if name not in entry.spec.position)
+        read = {name for rule in self.forward.gradient_rules for name in rule.reads}
+        results = (name for name in signature.outputs if name in read)
+        omitted = (name for name in (*cotangents, *results) if name not in entry.spec.position)
         self.args = (*entry.spec.args, *(Arg(name, "Tensor", optional=True) for name in omitted))
-        """What a rule may read: the entry's args, then the cotangents that it leaves out.
+        """What a rule may read: the entry's args, then the cotangents and results it leaves out.
 
         A rule that reads a result needs that result's cotangent to be right at higher orders.
+        Where the entry runs as an op, those that it leaves out are None.
         """
         self.sources = tuple(
             slots.get(arg.name, Source("default", i)) for i, arg in enumerate(self.args)
@@ -249,7 +252,7 @@ def _run_grad_op(backward: Backward, args: Sequence[Any], wanted: Sequence[bool]
     if backward.rules:
 
         def read(position: int) -> Any:
-            if backward.sources[position].kind == "cotangent":
+            if backward.sources[position].kind in ("cotangent", "result"):
                 return backward.gather(position, forward_args, results, cotangents)
             return args[position]
 

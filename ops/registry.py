@@ -272,7 +272,7 @@ def _check_gradient_rule(spec: OpSpec, inputs: tuple[str, ...], reads: tuple[str
         raise OpError(f"a gradient rule of {spec.name} must name some of: {', '.join(known)}")
     backward = lookup(spec.backward).spec
     outputs = backward.forward.outputs if backward.forward else ()
-    readable = [*backward.position, *(f"{output}_grad" for output in outputs)]
+    readable = [*backward.position, *outputs, *(f"{output}_grad" for output in outputs)]
     for parameter in reads:
         if parameter not in readable:
             hint = did_you_mean(parameter, readable)

@@ -7465,7 +7465,7 @@ class EighGradOp(TableOp):
         def __init__(self, out_w: Value, out_v: Value, out_w_grad: Value | None = None, out_v_grad: Value | None = None, *, result_types: Types = None) -> None: ...
 
 class EigvalshOp(TableOp):
-    """As `eigh`, with a gradient for the eigenvalues only, and no second one. `is_test` has no effect."""
+    """As `eigh`. `is_test` has no effect."""
     name = "pd_op.eigvalsh"
     x = operand(0)
     uplo = attribute("uplo")

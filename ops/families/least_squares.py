@@ -3,6 +3,7 @@
 import math
 
 from .. import dtypes
+from ..batches import Batch, Batched, aligned
 from ..generated import api as op
 from ..lib.checks import require_choice, same_dtype
 from ..lib.matrices import (
@@ -18,7 +19,7 @@ from ..lib.matrices import (
 from ..lib.network import select, static
 from ..lib.numbers import kept, real_part
 from ..lib.sizes import as_tensor, converted, positions
-from ..registry import composite, gradient
+from ..registry import batching, composite, gradient
 from ..value import Scalar, Value, constant, zeros_like
 
 
@@ -40,6 +41,14 @@ def _reciprocals(values: Value, counts: Value) -> Value:
 def pinv(x: Value, rcond: Value) -> Value:
     u, s, vh = op.svd(x)
     return times_adjoint(scaled_columns(adjoint(vh), _reciprocals(s, _counts(s, rcond))), u)
+
+
+@batching("pinv")
+def pinv_batched(batch: Batch, x: Value, rcond: Value) -> Value:
+    """As a whole, since the gradient of its parts is NaN at equal singular values."""
+    rank = max(x.ndim - 2, rcond.ndim)
+    x, rcond = Batched(batch.stacked(x)), Batched(batch.stacked(rcond))
+    return batch.call(x=aligned(x, rank + 2), rcond=aligned(rcond, rank))
 
 
 @gradient("pinv", "x")

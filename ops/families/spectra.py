@@ -12,7 +12,6 @@ import numpy as np
 from .. import dtypes
 from ..batches import batch_by_leading_axis
 from ..dtypes import Array
-from ..errors import OpError
 from ..generated import api as op
 from ..lib.bases import nan_unless_invariant, without_completion
 from ..lib.checks import require_choice
@@ -93,10 +92,13 @@ def eigvalsh(x: Value, uplo: str, is_test: bool) -> tuple[Value, Value]:
 
 @gradient("eigvalsh", "x")
 def eigvalsh_grad(
-    eigenvectors: Value, eigenvalues_grad: Value, eigenvectors_grad: Value | None
+    eigenvalues: Value,
+    eigenvectors: Value,
+    eigenvalues_grad: Value,
+    eigenvectors_grad: Value | None,
 ) -> Value:
-    if eigenvectors_grad is not None:  # That takes the eigenvalues, which Paddle's entry lacks.
-        raise OpError("the op eigvalsh has no gradient by its eigenvectors; the op eigh has one")
+    if eigenvectors_grad is not None:  # Never in Paddle's entry, which lacks the eigenvalues too.
+        return eigh_grad(eigenvalues, eigenvectors, eigenvalues_grad, eigenvectors_grad)
     return times_adjoint(scaled_columns(eigenvectors, eigenvalues_grad), eigenvectors)
 
 

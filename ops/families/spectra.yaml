@@ -14,10 +14,9 @@
   output_dtypes: x_grad = out_v
 
 - op: eigvalsh
-  doc: As `eigh`, with a gradient for the eigenvalues only, and no second one. `is_test` has no effect.
+  doc: As `eigh`. `is_test` has no effect.
   args: (Tensor x, str uplo = "L", bool is_test = false)
   output: Tensor(eigenvalues), Tensor(eigenvectors)
-  intermediate: eigenvectors
   dtypes: float32, float64, complex
   output_dtypes: eigenvalues = real(x)
   traits: lapack

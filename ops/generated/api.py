@@ -2524,7 +2524,7 @@ def eigh_grad(out_w: Value, out_v: Value, out_w_grad: Value | None = None, out_v
     return apply("eigh_grad", out_w, out_v, out_w_grad, out_v_grad)
 
 def eigvalsh(x: Value, uplo: str = "L", is_test: bool = False) -> tuple[Value, Value]:
-    """As `eigh`, with a gradient for the eigenvalues only, and no second one. `is_test` has no effect."""
+    """As `eigh`. `is_test` has no effect."""
     return apply("eigvalsh", x, uplo, is_test)
 
 def eigvalsh_grad(eigenvectors: Value, eigenvalues_grad: Value, uplo: str, is_test: bool) -> Value:
