@@ -42,7 +42,7 @@ def export(
 
     from xdsl_pir.formats.onnx import OPSET  # Only now is it clear that `onnx` is installed.
 
-    notices = [*trace.warnings, *(f"onnx.export has no option {key}" for key in configs)]
+    notices = [*method.notices([trace]), *(f"onnx.export has no option {key}" for key in configs)]
     if opset_version not in (_PADDLES_DEFAULT_OPSET, OPSET):
         notices.append(f"{file} has opset {OPSET}, not {opset_version}")
     for notice in notices:

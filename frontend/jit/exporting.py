@@ -23,6 +23,7 @@ from ..static.input_spec import InputSpec
 from .arguments import Argument
 from .compiled import without_dead_code
 from .function import StaticFunction
+from .ordering import input_order, reorder_inputs, select_outputs, sorted_leaves
 from .origins import depth_of_user
 from .results import Result
 from .trace import Trace
@@ -84,24 +85,46 @@ class Method:
         """That of eval mode, and for a layer that of train mode."""
         return [self.trace(mode) for mode in (False, True)[: 1 + isinstance(self.owner, Layer)]]
 
+    def _input_order(self) -> list[str]:
+        function = self.function.forward if isinstance(self.function, Layer) else self.function
+        return input_order(function, self.arguments)
+
+    def notices(self, traces: Sequence[Trace]) -> list[str]:
+        """What to warn of, when these recordings are saved."""
+        found = [message for trace in traces for message in trace.warnings]
+        names = [name for name in self._input_order() if name not in self.dropped]
+        own = [name for name in Entry(traces[0].module.body.block).inputs() if name in names]
+        moved = [f"takes its inputs as ({', '.join(names)})"] if names != own else []
+        order = [leaf.index for leaf in sorted_leaves(traces[0].result, Result)]
+        if order != sorted(order) and _positions(self.output_spec, traces[0].result) is None:
+            moved.append(f"lists the tensors of the result in the order {order}")
+        if moved:
+            found.append(
+                f"the saved program {' and '.join(moved)}. As in Paddle, a dict goes by its sorted "
+                "keys, and keywords by the signature; earlier releases kept the order as written"
+            )
+        return list(dict.fromkeys(found))
+
     def program(self, trace: Trace) -> tuple[Program, Any]:
         """With only the outputs that were asked for, and how those nest."""
         program = trace.program()
         chosen = _positions(self.output_spec, trace.result)
         entry = Entry(program.module.body.block)
+        reorder_inputs(entry, self._input_order())
+        order = [leaf.index for leaf in sorted_leaves(trace.result, Result)]
         if chosen is not None:
-            outputs = entry.outputs()
-            entry.drop_outputs(outputs)
-            for place, index in enumerate(chosen):
-                entry.add_output(f"fetch_name_{place}", outputs[f"fetch_name_{index}"])
+            select_outputs(entry, chosen)
             without_dead_code(program.module)
+        elif order != sorted(order):
+            select_outputs(entry, [*order, *range(len(order), len(entry.outputs()))])
         for name, value in entry.inputs().items():
             if name in self.dropped:
                 if value.first_use is not None:
                     raise OpError(f"the saved outputs need the input {name!r}, which was left out")
                 entry.block.erase_op(value.owner)  # type: ignore[arg-type]
         if chosen is None:
-            return Program(program.module), _outline(trace.result)
+            result = nest.map_leaves(trace.result, Result, lambda r: Result(order.index(r.index)))
+            return Program(program.module), _outline(result)
         places = {str(place): place for place in range(len(chosen))}
         return Program(program.module), 0 if len(chosen) == 1 else {"list": places}
 

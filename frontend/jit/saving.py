@@ -101,7 +101,7 @@ def save(
 
 def _method_files(method: Method, prefix: PathLike, others: dict[str, str]) -> _Contents:
     fixed = method.traces()
-    for message in dict.fromkeys(message for trace in fixed for message in trace.warnings):
+    for message in method.notices(fixed):
         warnings.warn(message, stacklevel=depth_of_user())
     for traces in open_traces(method, fixed):
         with suppress(PirError):  # Paddle's format lacks some forms of ops with open sizes.

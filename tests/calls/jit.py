@@ -5,6 +5,8 @@ import functools
 import io
 import tempfile
 import types
+import warnings
+from pathlib import Path
 
 from calls import calls, nn, normal, paddle
 from calls._running import known
@@ -88,3 +90,18 @@ def an_exported_layer(x):
     with tempfile.TemporaryDirectory() as folder:
         paddle.onnx.export(layer, f"{folder}/m", [paddle.static.InputSpec([None, 3], name="x")])
         return onnxruntime.InferenceSession(f"{folder}/m.onnx").run(None, {"x": x.numpy()})
+
+
+class Keyed(nn.Layer):
+    def forward(self, given):
+        y = given["image"] - 2 * given["scale"]
+        return {"z": y, "box": [y + 1, y + 2]}
+
+
+@rows
+def dicts_are_saved_by_sorted_keys(x):
+    spec = {key: paddle.static.InputSpec([None, 3], name=key) for key in ("scale", "image")}
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
+        paddle.jit.save(paddle.jit.to_static(Keyed(), [spec], full_graph=True), f"{folder}/m")
+        Path(folder, "m.mlir").unlink(missing_ok=True)  # Leaves the files that Paddle reads.
+        return paddle.jit.load(f"{folder}/m")(x, x * x)

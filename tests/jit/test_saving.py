@@ -32,7 +32,7 @@ class Net(nn.Layer):
 
     def forward(self, x):
         y = self.drop(self.norm(Round.apply(self.fc(x))))
-        return {"y": y, "more": [y.max(), None]}
+        return {"more": [y.max(), None], "y": y}
 
 
 @pytest.fixture
@@ -79,7 +79,7 @@ def test_each_file_runs_on_the_one_set_of_weights(saved):
     want = net.eval()(paddle.to_tensor(X))["y"].numpy()
     for suffix in (".json", ".mlir"):
         got = paddle.Interpreter(paddle.load_program(f"{prefix}{suffix}"), "numpy").run({"x": X})
-        np.testing.assert_allclose(got["fetch_name_0"], want, 1e-5, 1e-6)
+        np.testing.assert_allclose(got["fetch_name_1"], want, 1e-5, 1e-6)
 
 
 def test_a_stale_mix_is_noticed_and_paddles_files_alone_refuse_the_gradient(saved, tmp_path):
@@ -89,7 +89,7 @@ def test_a_stale_mix_is_noticed_and_paddles_files_alone_refuse_the_gradient(save
     with pytest.raises(paddle.PirError, match="not from the same save"):
         paddle.jit.load(prefix)
     Path(f"{prefix}.mlir").unlink()
-    y, _ = paddle.jit.load(prefix)(X)
+    _, y = paddle.jit.load(prefix)(X)
     with pytest.raises(paddle.PirError, match="cannot be differentiated"):
         y.sum().backward()
 
@@ -250,3 +250,13 @@ def test_a_stored_layer_with_two_methods_and_an_open_batch():
     net = paddle.jit.load(DATA / "stored_v1/methods/codec")
     assert net(paddle.ones([3, 2])).tolist() == [[4, 4]] * 3
     assert net.decode(paddle.ones([1, 2])).tolist() == [[0.25, 0.25]]
+
+
+def test_a_save_warns_once_of_an_order_that_is_not_as_written(tmp_path):
+    compiled = paddle.jit.to_static(lambda b, a: {"z": b - a, "y": b, "x": b})
+    compiled(a=paddle.ones([1]), b=paddle.ones([1]))
+    with pytest.warns(UserWarning, match=r"inputs as \(b, a\) and .* order \[1, 0\]") as seen:
+        paddle.jit.save(compiled, tmp_path / "m")
+    found = paddle.jit.load(tmp_path / "m")(paddle.full([1], 3.0), paddle.ones([1]))
+    assert [(key, y.item()) for key, y in found.items()] == [("z", 2), ("y", 3), ("x", 3)]
+    assert len(seen) == 1
