@@ -14,6 +14,7 @@ from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import DType
 from xdsl_pir.ops.meta import Shape
 
+from .._lacking import RefusesUnknownNames
 from ..core import nest
 from ..core.dispatch import InPlaceError
 from ..core.engine import lend
@@ -27,7 +28,7 @@ _new = object.__new__
 _warned = weakref.WeakSet[type]()
 
 
-class PyLayerContext:
+class PyLayerContext(RefusesUnknownNames):
     """Carries what a forward leaves for its backward. Each application has its own."""
 
     _saved: Any = ()

@@ -20,6 +20,7 @@ from xdsl_pir.ops.errors import OpError, PirError
 from xdsl_pir.passes.autodiff.checkpoints import check_count
 from xdsl_pir.passes.entry import Entry
 
+from .._lacking import RefusesUnknownNames
 from ..core import nest
 from ..core.recomputation import is_recomputed
 from ..core.state import modes, state
@@ -45,7 +46,7 @@ _NOT_RUN = object()
 _enabled = True
 
 
-class StaticFunction:
+class StaticFunction(RefusesUnknownNames):
     """A function that runs as a compiled program."""
 
     def __init__(

@@ -72,7 +72,12 @@ from .watching.snapshot import Snapshot
 class _Stale(Symbol):
     """The value of a tensor whose memory was changed through another tensor."""
 
-    __slots__ = ()
+    __slots__ = ("line",)
+
+    def __init__(self, ssa: SSAValue) -> None:
+        super().__init__(ssa)
+        self.line = user_line()
+        """That of the change. The use may have none, as when the tensor is returned."""
 
 
 class View(NamedTuple):
@@ -150,8 +155,8 @@ class Recorder:
         emitter.location = file_location(*line, 0) if (line := user_line()) else None
         return emitter
 
-    def refuse(self, what: str, instead: str) -> CaptureError:
-        self.refused = self.refused or refusal(what, instead)
+    def refuse(self, what: str, instead: str, line: tuple[str, int] | None = None) -> CaptureError:
+        self.refused = self.refused or refusal(what, instead, line)
         return self.refused
 
     def again(self, **changes: Any) -> CaptureError:
@@ -256,6 +261,7 @@ class Recorder:
             raise self.refuse(
                 "using a tensor that changed in place through a view or another name",
                 "assign in one step, as x[i, j] = value, or clone() first",
+                symbol.line,
             )
         if is_use:
             self.checks.require(symbol.ssa)

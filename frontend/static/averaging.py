@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 import numpy as np
 
+from .._lacking import RefusesUnknownNames
 from ..core.names import unique_name
 from ..core.state import modes
 from ..core.tensor import Tensor, wrap
@@ -15,7 +16,7 @@ from .mode import create_global_var, static_recorder
 from .scope import global_scope
 
 
-class ExponentialMovingAverage:
+class ExponentialMovingAverage(RefusesUnknownNames):
     """Averages the trainable parameters that the current program has now.
 
     With `thres_steps`, a tensor that counts the steps, the decay starts low and rises to `decay`.

@@ -8,6 +8,7 @@ from typing import ClassVar
 
 from xdsl_pir.formats.program import Program as Portable
 
+from .._lacking import RefusesUnknownNames
 from .program import Program
 
 
@@ -17,7 +18,7 @@ class _ReduceStrategy(enum.Enum):
 
 
 @dataclass(slots=True)
-class BuildStrategy:
+class BuildStrategy(RefusesUnknownNames):
     """Hints for Paddle's compiler, none of which changes a result in one process.
 
     Ours picks its own fusions, and reads only `debug_graphviz_path`.
@@ -49,7 +50,7 @@ class BuildStrategy:
     sync_batch_norm: bool = False
 
 
-class CompiledProgram:
+class CompiledProgram(RefusesUnknownNames):
     """An `Executor` runs it as it does the program itself."""
 
     def __init__(

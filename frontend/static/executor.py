@@ -6,16 +6,20 @@ from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from xdsl_pir.dialects import pir
 from xdsl_pir.dialects.pd_op.boundary import InputOp
 from xdsl_pir.dialects.types import describe_type
 from xdsl_pir.formats.ports import port_type, sinks_of, sources_of
 from xdsl_pir.interpreter.feeds import accept
 from xdsl_pir.ops.errors import OpError, did_you_mean
+from xdsl_pir.ops.tensor_array import TensorArray
 from xdsl_pir.passes.entry import Entry
 from xdsl_pir.passes.prune import prune
 
 from .._conventions import check_name
+from .._lacking import RefusesUnknownNames
 from ..core import nest
 from ..core.state import modes
 from ..core.tensor import Tensor, wrap
@@ -26,6 +30,19 @@ from . import building
 from .mode import default_main_program
 from .program import Program
 from .scope import Scope, global_scope
+
+
+class _Compiled(CompiledProgram):
+    """It gives a tensor array as a list, with None where nothing was written."""
+
+    def _outputs(self, results: list[Any], arrays: list[Any]) -> list[Any]:
+        tensors = [None if isinstance(each, TensorArray) else each for each in results]
+        return [
+            nest.map_leaves(result.items(), np.ndarray, lambda item: wrap(item.copy()))
+            if isinstance(result, TensorArray)
+            else output
+            for result, output in zip(results, super()._outputs(tensors, arrays))
+        ]
 
 
 class _Prepared:
@@ -40,7 +57,7 @@ class _Prepared:
         self.sources, self.externals = sources_of(module), program._recorder.externals
         updates = (op for op in sinks_of(module) if isinstance(op, pir.UpdateOp))
         self.updated = [self.externals[op.key.data] for op in updates]
-        self.compiled = CompiledProgram(module, "native", "Executor.run")
+        self.compiled = _Compiled(module, "native", "Executor.run")
 
     def source(
         self, op: InputOp | pir.ParameterOp, feed: Mapping[str, Any], scope: Scope
@@ -51,7 +68,9 @@ class _Prepared:
             return wrap(accept(f"the input {name!r}", data, port_type(op.value.type)))
         if not is_weight:
             raise OpError(f"the input {name!r} is missing: expected {describe_type(op.value.type)}")
-        return scope._read(self.externals[name])
+        if refresh := vars(weight := self.externals[name]).get("_refresh"):
+            refresh()  # It is a learning rate, whose schedule may have moved on.
+        return scope._read(weight)
 
 
 def _is_step(item: object) -> bool:
@@ -76,7 +95,7 @@ def _flat(fetches: Any) -> list[Tensor | str]:
     return [item for part in fetches for item in _flat(part)] if is_list else [fetches]
 
 
-class Executor:
+class Executor(RefusesUnknownNames):
     """Runs static programs."""
 
     def __init__(self, place: PlaceLike = None) -> None:
@@ -129,7 +148,8 @@ class Executor:
             )
             for weight, value in zip(prepared.updated, results[len(fetches) :]):
                 scope._write(weight, value)
-        return [tensor._data if return_numpy else tensor for tensor in results[: len(fetches)]]
+        fetched = results[: len(fetches)]
+        return nest.map_leaves(fetched, Tensor, lambda t: t._data) if return_numpy else fetched
 
     def close(self) -> None:
         """Forget the compiled programs."""

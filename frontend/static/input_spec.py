@@ -8,11 +8,12 @@ from typing import Any
 from xdsl_pir.ops.errors import OpError
 from xdsl_pir.ops.meta import DYNAMIC, TensorMeta
 
+from .._lacking import RefusesUnknownNames
 from ..core.tensor import Tensor
 from ..framework.dtype import DTypeLike, as_dtype
 
 
-class InputSpec:
+class InputSpec(RefusesUnknownNames):
     """The type of an input. None or -1 is a size that may vary."""
 
     def __init__(

@@ -33,6 +33,7 @@ from xdsl_pir.passes.liveness import Liveness
 from xdsl_pir.passes.prune import remove_unneeded
 from xdsl_pir.passes.prune_backward import prune_backward
 
+from .._lacking import RefusesUnknownNames
 from ..core import nest
 from ..core.names import unique_name
 from ..core.state import state
@@ -88,7 +89,7 @@ class StaticRecorder(PythonRecorder):
 
 
 @dataclass(frozen=True)
-class Operation:
+class Operation(RefusesUnknownNames):
     _op: IrOperation
     _recorder: StaticRecorder
 
@@ -117,7 +118,7 @@ class Operation:
 
 
 @dataclass(frozen=True)
-class Block:
+class Block(RefusesUnknownNames):
     _block: IrBlock
     _recorder: StaticRecorder
 
@@ -143,7 +144,7 @@ class Block:
         return self.program._named(name)
 
 
-class Program:
+class Program(RefusesUnknownNames):
     """The ops that static mode has recorded, with their inputs and weights."""
 
     def __init__(self) -> None:

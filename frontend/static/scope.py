@@ -20,6 +20,7 @@ from xdsl_pir.ops.dtypes import Array
 from xdsl_pir.ops.errors import OpError
 from xdsl_pir.ops.meta import compatible
 
+from .._lacking import RefusesUnknownNames
 from ..core import generator
 from ..core.dispatch import write
 from ..core.state import modes
@@ -44,7 +45,7 @@ def _weights_named(name: str) -> list[Tensor]:
     return [weight for (key, _), weight in list(_weights.items()) if key == name]
 
 
-class Variable:
+class Variable(RefusesUnknownNames):
     """A name in a scope. It also stands for what Paddle's `get_tensor` gives."""
 
     def __init__(self, scope: Scope, name: str) -> None:
@@ -67,7 +68,7 @@ class Variable:
         return np.array(tensor._data, dtype)
 
 
-class Scope:
+class Scope(RefusesUnknownNames):
     """A set of values for the weights of static programs."""
 
     def __init__(self) -> None:

@@ -314,3 +314,24 @@ def the_guards():
         found = paddle.static.default_main_program() is main, main.num_blocks
     paddle.disable_static()
     return found, np.array(scope.find_var("a").get_tensor()), scope.find_var("b")
+
+
+@rows
+def a_schedule_outlives_its_optimizer():
+    with building() as main:
+        loss = (paddle.static.create_parameter([1], "float32") * 1).sum()
+        paddle.optimizer.SGD(schedule := paddle.optimizer.lr.StepDecay(0.1, 1, 0.5)).minimize(loss)
+        executor, losses = start(), []
+        for _ in range(4):
+            losses += executor.run(main, {}, [loss])
+            schedule.step()
+        return np.diff(losses)
+
+
+@rows
+def a_fetched_array():
+    with building() as main:
+        x = paddle.static.data("x", [2, 3], "float32")
+        array = paddle.tensor.array_write(x, paddle.zeros([1], "int64"))
+        paddle.tensor.array_write(x * 2, paddle.ones([1], "int64"), array)
+        return start().run(main, {"x": X}, [array, x])

@@ -68,3 +68,24 @@ def test_mistakes(main):
         static.Executor().run(static.Program(), fetch_list=[y])
     with pytest.raises(paddle.PirError, match=r"test_static_api.py:\d+"):
         y.numpy()
+
+
+def test_a_clone_follows_a_schedule_that_announces_nothing():
+    class Halving(paddle.optimizer.lr.LRScheduler):
+        def step(self, epoch=None):
+            self.last_lr /= 2
+
+    with static.program_guard(program := static.Program()):
+        loss = static.create_parameter([1], "float32").sum()
+        paddle.optimizer.SGD(schedule := Halving(2)).minimize(loss)
+    program, losses = program.clone(), []
+    for _ in range(3):
+        losses += static.Executor().run(program, {}, [loss])
+        schedule.step()
+    np.testing.assert_allclose(np.diff(losses), [-1, -0.5], 1e-5)
+
+
+def test_a_missing_name_is_explained(main):
+    for each in (main, main.global_block(), static.Executor(), static.BuildStrategy()):
+        with pytest.raises(AttributeError, match="lacks this name"):
+            _ = each.nothing
