@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
     from . import amp as amp
     from . import autograd as autograd
+    from . import compat as compat
     from . import device as device
     from . import distributed as distributed
     from . import fft as fft

@@ -111,7 +111,9 @@ def renamed(owner: str, keywords: dict[str, Any], parameters: Container[str]) ->
         if parameter != keyword and (parameter in keywords or parameter in found):
             raise TypeError(f"{owner}: {keyword} is another name of {parameter}; give only one")
         if parameter != keyword and own_name in _UNLIKE_PYTORCH:
-            raise TypeError(f"{owner} is not PyTorch's, and takes {parameter}=, not {keyword}=")
+            raise TypeError(
+                f"{owner} is not PyTorch's, and takes {parameter}=; or see paddle.compat"
+            )
         found[parameter] = value
     return found if found.keys() == keywords.keys() else _IMPLIED.get(own_name, {}) | found
 

@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -16,3 +17,9 @@ def pcg64(monkeypatch):
     yield
     monkeypatch.undo()
     uses_pcg64.cache_clear()
+
+
+def pytest_collection_finish():
+    """Thousands of tests and all modules live on. Collections need not walk them, nor so often."""
+    gc.freeze()
+    gc.set_threshold(20_000)

@@ -5,8 +5,10 @@ from __future__ import annotations
 import math
 from typing import Any
 
+from .._lacking import RefusesUnknownNames
 
-class Size(list[Any]):
+
+class Size(list[Any], RefusesUnknownNames):
     """A shape. It is a list that also equals, and joins with, a tuple."""
 
     __slots__ = ()

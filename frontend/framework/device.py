@@ -4,8 +4,10 @@ from typing import TypeAlias
 
 from xdsl_pir.ops.errors import OpError
 
+from .._lacking import RefusesUnknownNames
 
-class CPUPlace:
+
+class CPUPlace(RefusesUnknownNames):
     """The one place that there is."""
 
     def __repr__(self) -> str:

@@ -84,7 +84,7 @@ class DataLoader(RefusesUnknownNames):
     def __iter__(self) -> Iterator[Any]:
         requests = repeat(None) if self.batch_sampler is None else iter(self.batch_sampler)
         made = self._from_workers(requests) if self.num_workers else self._from_here(requests)
-        return map(self._as_tensors, made)
+        return _Pass(self, map(self._as_tensors, made))
 
     __call__ = __iter__
 
@@ -111,6 +111,19 @@ class DataLoader(RefusesUnknownNames):
         finally:
             if self._workers is not workers:
                 workers.stop()
+
+
+class _Pass(Iterator[Any]):
+    """One pass over a loader. It has the loader's length."""
+
+    def __init__(self, loader: DataLoader, batches: Iterator[Any]) -> None:
+        self._loader, self._batches = loader, batches
+
+    def __next__(self) -> Any:
+        return next(self._batches)
+
+    def __len__(self) -> int:
+        return len(self._loader)
 
 
 class _Source:

@@ -151,7 +151,9 @@ def tensor_split(
         each, longer = length // cuts, length % cuts
         cuts = [i * (each + 1) - (i - longer) * (i > longer) for i in range(1, cuts)]
     before = (slice(None),) * axis
-    return [x[*before, start:end] for start, end in itertools.pairwise([0, *cuts, length])]
+    parts = [x[*before, start:end] for start, end in itertools.pairwise([0, *cuts, length])]
+    # As in Paddle, only cuts at given positions make views.
+    return parts if cuts is num_or_indices else [_C_ops.assign(part) for part in parts]
 
 
 def hsplit(x: Tensor, num_or_indices: int | Sequence[int], name: Name = None) -> list[Tensor]:

@@ -29,11 +29,18 @@ from ._marks import also_a_method, also_in_place
 
 
 def gather(
-    x: Tensor, index: Any, axis: Size | None = None, name: Name = None, out: Tensor | None = None
+    x: Tensor,
+    index: Any,
+    axis: Size | None = None,
+    name: Name = None,
+    out: Tensor | None = None,
+    *,
+    dim: int | None = None,
 ) -> Tensor:
-    """Slices along an axis. With the axis before the index, single elements, as in PyTorch."""
-    if isinstance(index, int):
-        return into(out, take_along_axis(x, *_index_and_axis(index, axis), broadcast=False))
+    """Slices along an axis. With `dim`, or the axis before the index, elements, as in PyTorch."""
+    if isinstance(index, int) or dim is not None:
+        index, axis = _index_and_axis(index, axis if dim is None else dim)
+        return into(out, take_along_axis(x, index, axis, broadcast=False))
     return into(out, _C_ops.gather(x, index, 0 if axis is None else axis))
 
 

@@ -29,7 +29,7 @@
   args : (Tensor x, IntArray sections, Scalar(int) axis)
   output : Tensor[](out)
   backward : split_grad
-  traits : view, total
+  traits : total
 
 - backward_op : split_grad
   forward : split (Tensor x, IntArray sections, Scalar(int) axis) -> Tensor[](out)
@@ -42,7 +42,7 @@
   args : (Tensor x, int num, Scalar(int) axis)
   output : Tensor[](out)
   backward : split_with_num_grad
-  traits : view, total
+  traits : total
 
 - backward_op : split_with_num_grad
   forward : split_with_num (Tensor x, int num, Scalar(int) axis) -> Tensor[](out)

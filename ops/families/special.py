@@ -135,10 +135,10 @@ def digamma(x: Value) -> Value:
 
     # digamma(x) = digamma(1 - x) - pi / tan(pi x).
     offset = select(is_reflected, wide - op.round(wide), 0.25)
-    # At 0 it is the limit from the side of that zero's sign. The other poles have no side.
-    at_pole = select(equals(wide, 0), wide, math.nan)
-    sine = op.where(equals(offset, 0), at_pole, _half_wave(offset, is_double))
+    sine = select(equals(offset, 0), math.nan, _half_wave(offset, is_double))
     reflected = positive - _half_wave(0.5 - op.abs(offset), is_double) / sine * math.pi
+    # At 0 it is the limit from the side of that zero's sign. The other poles have no side.
+    reflected = op.where(equals(wide, 0), -1 / op.share_data(wide), reflected)
     return converted(op.where(is_reflected, reflected, positive), inexact(x.dtype))
 
 

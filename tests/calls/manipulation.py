@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from calls import calls, normal, paddle
+from calls import F, calls, normal, paddle
 
 X, W, Y, V, T = normal(2, 3), normal(2, 3), normal(3), normal(7), normal(2, 3, 2)
 TALL = normal(5, 2)
@@ -85,6 +85,7 @@ calls(
     lambda v: paddle.as_strided(v, [2, 2], [1, 3]),
     lambda x, columns: paddle.gather(x, columns, 1),
     lambda x, places: paddle.gather(x, 1, places),
+    lambda x, places: paddle.gather(x, dim=1, index=places),
     lambda x, pairs: paddle.gather_nd(x, pairs),
     lambda x, columns: paddle.index_select(x, columns, 1),
     lambda x, columns: paddle.index_select(x, dim=1, index=columns),
@@ -145,3 +146,16 @@ def views_share_memory(v):
     other.set_(v, [2], [3])
     other[0] = 7
     return v, other, v.clone().resize_([2, 2]), v.clone().resize_([3, 3], fill_zero=True)
+
+
+@calls(gradient=False)
+def the_parts_of_a_split_are_copies(x):
+    whole = x * 1
+    for part in (
+        whole.split(3, 1),
+        whole.chunk(2),
+        whole.tensor_split(2),
+        [F.dropout(whole, training=False)],
+    ):
+        part[0].zero_()
+    return whole

@@ -69,6 +69,13 @@ calls(
     lambda x, w: paddle.cdist(x, w[:2]),
     lambda x: paddle.pdist(x),
     lambda x: paddle.norm(x, dim=1),
+    lambda x, w: (paddle.compat.max(x), paddle.compat.max(x, dim=1), paddle.compat.min(x, w)),
+    lambda x: (paddle.compat.min(x, 0, True).values, paddle.compat.sort(x, 0)),
+    lambda x: (
+        paddle.compat.median(x),
+        paddle.compat.nanmedian(x, 1),
+        paddle.compat.split(x, 3, 1),
+    ),
     lambda y: paddle.vander(y, 3),
 )
 calls(lambda x: paddle.sum(x, dim=0, dtype="float32"), smooth=False)
@@ -103,6 +110,7 @@ calls(
     lambda ties: paddle.unique(ties[:2], return_counts=True, axis=1),
     lambda counts: paddle.unique_consecutive(counts // 2, True, True),
     lambda ties: paddle.unique_consecutive(ties[1:], return_counts=True, axis=1),
+    lambda counts: paddle.compat.unique(counts, return_counts=True),
     lambda counts: paddle.bincount(counts, minlength=6),
     lambda counts, points: paddle.bincount(counts, points[:, 0]),
     lambda x: paddle.histogram(x, 4),

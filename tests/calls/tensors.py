@@ -103,6 +103,7 @@ calls(
     lambda x: (x.apply(lambda each: each + 1), x.apply_(lambda each: each * 2), x),
     lambda x, u: (x.clone().copy_(u), np.array(x.value().get_tensor())),
     lambda x: (paddle.from_dlpack(paddle.to_dlpack(x.bfloat16())), paddle.from_dlpack(np.ones(2))),
+    lambda x: (paddle.compat.equal(x, x), paddle.compat.equal(x, x[0])),
     lambda: paddle.check_shape([1, 2], "an op"),
     lambda: list(paddle.batch(lambda: iter(range(5)), 2)()),
     lambda: (paddle.in_dynamic_mode(), str(paddle.CPUPlace()), paddle.disable_signal_handler()),

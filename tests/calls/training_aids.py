@@ -40,6 +40,7 @@ calls(
     lambda: [batch for batch in paddle.io.DataLoader(Count(5), batch_size=2)],  # noqa: C416
     lambda: [batch for batch in paddle.io.DataLoader(Count(8), batch_size=2, num_workers=2)],  # noqa: C416
     lambda: [sample for sample in paddle.io.ChainDataset([Count(2), Count(1)])],  # noqa: C416
+    lambda: len(iter(paddle.io.DataLoader(Squares(), batch_size=3))),
     lambda: paddle.io.ComposeDataset([Squares(), Squares()])[2],
     lambda: paddle.io.ConcatDataset([Squares(), Squares()])[-2],
     lambda: paddle.io.Subset(Squares(), [4, 2])[1],

@@ -107,6 +107,8 @@ def check_samples(samples, to, **how):
     """Gives the samples that were refused."""
     refused, how = [], how | {"in_parts": not TARGETS[to].has_complex}
     while True:
+        if not samples:
+            return refused
         program, feeds = program_of(samples, **how)
         try:
             run = exported(program, to)
@@ -199,7 +201,12 @@ def usable_samples(to):
 
 
 def refused_in_parts(samples, to, parts, **how):
-    return [s for part in range(parts) for s in check_samples(samples[part::parts], to, **how)]
+    """A refusal has its part exported again. So ops without a lowering get a part of their own,
+    and an op's samples, which tend to be refused together, stay together."""
+    groups = [[s for s in samples if can_lower(s.op, TARGETS[to]) == each] for each in (1, 0)]
+    size = -(-len(samples) // parts)
+    pieces = [group[at : at + size] for group in groups for at in range(0, len(group), size)]
+    return [s for piece in pieces for s in check_samples(piece, to, **how)]
 
 
 SIZED_BY_VALUES = {"arange", "linspace", "repeat_interleave_with_tensor_index"}
@@ -214,7 +221,7 @@ def test_samples_and_the_reference_agree_on_what_exports(to):
     if to == "linalg":  # Its consumer is slow, and it shares most rules: an op's first and last.
         ends = [{s.op.name: s for s in each}.values() for each in (samples, samples[::-1])]
         samples = list({id(s): s for end in ends for s in end}.values())
-    refused = set(map(id, refused_in_parts(samples, to, 12, gradients=to == "onnx")))
+    refused = set(map(id, refused_in_parts(samples, to, 24, gradients=to == "onnx")))
     passed = {s.op.name for s in samples if id(s) not in refused}
     promised = {s.op.name for s in samples if can_lower(s.op, TARGETS[to])}
     assert passed <= promised
@@ -225,7 +232,7 @@ def test_samples_and_the_reference_agree_on_what_exports(to):
 def test_onnx_in_single_precision_with_dynamic_sizes():
     samples = [in_single_precision(s) for s in usable_samples("onnx") if s.op.name != "squeeze"]
     samples = [s for s in samples if not s.op.name.startswith("fake_")]  # In float32 as they are.
-    refused = refused_in_parts(samples, "onnx", 4, dynamic=True, gradients=True)
+    refused = refused_in_parts(samples, "onnx", 40, dynamic=True, gradients=True)
     known = {"cross", "conv2d_transpose", "diag", "diag_embed", "logcumsumexp", "maxout", "solve"}
     known.add("rnn")  # With dropout between its layers.
     known |= {"packed_matmul", "packed_convolution", "winograd_convolution"}  # Of open weights.
@@ -283,6 +290,6 @@ def test_onnx_with_attributes_that_are_computed_at_run_time():
     samples = [s for s in samples if s.op.name != "reshape" or 0 not in s.args[1]]
     samples = [s for s in samples if any(arg.may_be_operand for arg in s.op.spec.args)]
     refused = refused_in_parts(
-        list(map(with_computed_attributes, samples)), "onnx", 2, dynamic=True
+        list(map(with_computed_attributes, samples)), "onnx", 8, dynamic=True
     )
     assert len(refused) < len(samples) / 10

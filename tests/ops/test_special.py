@@ -88,7 +88,7 @@ def test_lgamma_is_accurate_near_its_zeros(where):
 def test_digamma(dtype, where):
     x = points(dtype)[::3]
     y = run("digamma", np.concatenate([x, np.array(EDGES, dtype)]), where)
-    assert_array_equal(y[x.size :], [*[np.nan] * 5, np.inf, np.nan, np.nan])
+    assert_array_equal(y[x.size :], [-np.inf, np.inf, *[np.nan] * 3, np.inf, np.nan, np.nan])
     exact = np.array([digamma_by_series(each) for each in x.tolist()])
     assert errors(y[: x.size], exact, x).max() < 16
 

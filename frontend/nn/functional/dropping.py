@@ -32,8 +32,12 @@ def dropout(
         raise OpError(f"mode must be upscale_in_train or downscale_in_infer, not {mode!r}")
     if not isinstance(p, Tensor) and not 0 <= p <= 1:
         raise OpError(f"dropout: p must be between 0 and 1, not {p}")
-    if not training or (not isinstance(p, Tensor) and p == 0):
-        return x if mode == "upscale_in_train" else x * (1 - p)
+    if not isinstance(p, Tensor) and p == 0:
+        return x
+    if not training and mode == "upscale_in_train":
+        return x if inplace or axis is not None else _C_ops.assign(x)
+    if not training:
+        return x * (1 - p)
     if axis is not None:
         axes = [axis_in(each, x.ndim) for each in listed(axis)]
         sizes = [size if index in axes else 1 for index, size in enumerate(x.shape)]
