@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import importlib
 import warnings
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias, cast
 
@@ -35,6 +36,7 @@ Options: TypeAlias = dict[str, Any]
 Parameters: TypeAlias = Iterable[Tensor | Options] | None
 
 _SCHEDULER, _MASTERS = "LR_Scheduler", "master_weights"
+_MASTER_SUFFIX = "_fp32_master_0"
 _NOTHING_TO_TRAIN = "minimize: no gradient of the loss reaches any parameter that is trained"
 _OWN_OPTIONS = frozenset(("regularizer", "need_clip", "optimize_attr", "_optimize_attr"))
 _HALVES = (dtypes.float16, dtypes.bfloat16)
@@ -48,6 +50,10 @@ def warn_of_no_step() -> None:
 def own_option(parameter: Tensor, name: str) -> Any:
     """What was set on this one parameter, or None."""
     return vars(parameter).get(name)
+
+
+def _own_settings(parameter: Tensor) -> Options:
+    return own_option(parameter, "_optimize_attr") or own_option(parameter, "optimize_attr") or {}
 
 
 def _as_penalty(decay: Decay) -> Penalty | None:
@@ -80,10 +86,12 @@ class Optimizer(RefusesUnknownNames):
 
     `parameters` are tensors, or dicts of `params` and the options that differ for them.
 
-    A group's `learning_rate` is a factor on the optimizer's.
+    A group's `learning_rate` is a factor on the optimizer's. It is read once, and replaces that of
+    each parameter's `ParamAttr`, as the group's `weight_decay` replaces its regularizer.
     """
 
     _grad_clip = option("grad_clip")
+    _groups_replace_regularizers = True
 
     def __init__(
         self,
@@ -118,11 +126,13 @@ class Optimizer(RefusesUnknownNames):
                 self._add_parameter(item, {})
         self._prepared: set[int] = set()
         """The parameters that a subclass's `_create_accumulators` has seen."""
-        self._accumulators: dict[tuple[int, str], Tensor] = {}
-        self._masters: dict[int, Tensor] = {}
+        self._accumulators: defaultdict[str, dict[str, Tensor]] = defaultdict(dict)
+        """By kind, and then by the key of the parameter, or by the name of its master."""
+        self._master_weights: dict[str, Tensor] = {}
+        self._keys: dict[int, str] = {}
         self._loaded: dict[str, Any] = {}
         """State from `set_state_dict` for accumulators that are not made yet."""
-        self._owners: dict[int, Tensor] = {}
+        self._owners: dict[str, Tensor] = {}
         self._rate = wrap(np.zeros((), np.float64))
         self._rate.name = unique_name("learning_rate")
         self._learning_rate: float | LRScheduler = 0.0
@@ -138,6 +148,10 @@ class Optimizer(RefusesUnknownNames):
         self._groups.append(group)
         for parameter in group["params"]:
             self._add_parameter(parameter, group)
+            factor = {"learning_rate": group["learning_rate"]}
+            parameter.optimize_attr = _own_settings(parameter) | factor
+            if self._groups_replace_regularizers:
+                parameter.regularizer = None
 
     def _add_parameter(self, parameter: object, group: Options) -> None:
         if not isinstance(parameter, Tensor):
@@ -351,9 +365,7 @@ class Optimizer(RefusesUnknownNames):
             self._create_accumulators(None, [parameter])
 
     def _create_param_lr(self, param_and_grad: tuple[Tensor, Tensor]) -> Tensor:
-        parameter = param_and_grad[0]
-        own = own_option(parameter, "_optimize_attr") or own_option(parameter, "optimize_attr")
-        factor = self._options(parameter)["learning_rate"] * (own or {}).get("learning_rate", 1.0)
+        factor = _own_settings(param_and_grad[0]).get("learning_rate", 1.0)
         return self._rate if factor == 1 else self._rate * factor
 
     def _add_accumulator(
@@ -367,9 +379,27 @@ class Optimizer(RefusesUnknownNames):
         return self._accumulator(name, param, fill_value, shape, dtype)
 
     def _get_accumulator(self, name: str, param: Tensor) -> Tensor:
-        if (id(param), name) not in self._accumulators:
+        if self._accumulator_key(param) not in self._accumulators.get(name, ()):
             raise OpError(f"{param.name} has no accumulator {name!r} yet")
         return self._accumulator(name, param)
+
+    def _key_of(self, parameter: Tensor) -> str:
+        """Its name when it was first seen. Of several with one name, each has a key of its own."""
+        if id(parameter) not in self._keys:
+            beside_program(self._give_key, parameter)
+        return self._keys[id(parameter)]
+
+    def _give_key(self, parameter: Tensor) -> None:
+        key = parameter.name
+        key = f"{key}@{len(self._owners)}" if key in self._owners else key
+        self._keys[id(parameter)], self._owners[key] = key, parameter
+
+    def _accumulator_key(self, parameter: Tensor) -> str:
+        suffix = "" if self._master(parameter) is None else _MASTER_SUFFIX
+        return self._key_of(parameter) + suffix
+
+    def _all_accumulators(self) -> list[Tensor]:
+        return [each for of_kind in self._accumulators.values() for each in of_kind.values()]
 
     def _master(self, parameter: Tensor) -> Tensor | None:
         """With `multi_precision`, the float32 weights of a 16-bit parameter."""
@@ -378,12 +408,12 @@ class Optimizer(RefusesUnknownNames):
         return beside_program(self._find_master, parameter)
 
     def _find_master(self, parameter: Tensor) -> Tensor:
-        if id(parameter) not in self._masters:
-            master = self._masters[id(parameter)] = converted(parameter, dtypes.float32)
-            master.name, self._owners[id(parameter)] = f"{parameter.name}_fp32_master_0", parameter
-            if parameter.name in self._loaded.get(_MASTERS, ()):
-                master.set_value(self._loaded[_MASTERS].pop(parameter.name))
-        return self._masters[id(parameter)]
+        if (key := self._key_of(parameter)) not in self._master_weights:
+            master = self._master_weights[key] = converted(parameter, dtypes.float32)
+            master.name = parameter.name + _MASTER_SUFFIX
+            if key in self._loaded.get(_MASTERS, ()):
+                master.set_value(self._loaded[_MASTERS].pop(key))
+        return self._master_weights[key]
 
     def _accumulator(
         self,
@@ -403,7 +433,7 @@ class Optimizer(RefusesUnknownNames):
         shape: Sequence[int] | None,
         dtype: DTypeLike,
     ) -> Tensor:
-        if (id(parameter), kind) not in self._accumulators:
+        if (key := self._accumulator_key(parameter)) not in self._accumulators[kind]:
             dtype = as_dtype(
                 dtype, dtypes.float32 if parameter.dtype in _HALVES else parameter.dtype
             )
@@ -412,15 +442,14 @@ class Optimizer(RefusesUnknownNames):
             made.name = f"{(parameter if master is None else master).name}_{kind}_0"
             if made.name in self._loaded:
                 made.set_value(self._loaded.pop(made.name))
-            self._accumulators[id(parameter), kind], self._owners[id(parameter)] = made, parameter
-        return self._accumulators[id(parameter), kind]
+            self._accumulators[kind][key] = made
+        return self._accumulators[kind][key]
 
     def state_dict(self) -> dict[str, Any]:
         """The accumulators, named after their parameters, and the scheduler's state."""
-        found = self._loaded | {each.name: each for each in self._accumulators.values()}
-        if self._masters:
-            masters = {self._owners[key].name: master for key, master in self._masters.items()}
-            found[_MASTERS] = found.get(_MASTERS, {}) | masters
+        found = self._loaded | {each.name: each for each in self._all_accumulators()}
+        if self._master_weights:
+            found[_MASTERS] = found.get(_MASTERS, {}) | self._master_weights
         if isinstance(self._learning_rate, LRScheduler):
             found[_SCHEDULER] = self._learning_rate.state_dict()
         return found
@@ -440,9 +469,9 @@ class Optimizer(RefusesUnknownNames):
             self._learning_rate.set_state_dict(state_dict[_SCHEDULER])
         with modes(recorder=None):
             self._loaded = loaded = copy.deepcopy(given)
-            for accumulator in self._accumulators.values():
+            for accumulator in self._all_accumulators():
                 if accumulator.name in loaded:
                     accumulator.set_value(loaded.pop(accumulator.name))
-            for key, master in self._masters.items():
-                if self._owners[key].name in loaded.get(_MASTERS, ()):
-                    master.set_value(loaded[_MASTERS].pop(self._owners[key].name))
+            for key, master in self._master_weights.items():
+                if key in loaded.get(_MASTERS, ()):
+                    master.set_value(loaded[_MASTERS].pop(key))

@@ -164,6 +164,7 @@ class AdamW(Adam):
     """Adam whose weight decay shrinks the weights, and stays out of the moments."""
 
     _weight_decay = option("weight_decay")
+    _groups_replace_regularizers = False
 
     def __init__(
         self,

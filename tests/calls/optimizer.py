@@ -5,6 +5,7 @@ import functools
 from calls import calls, nn, normal, paddle
 
 X = normal(3)
+L2Decay = paddle.regularizer.L2Decay
 eager = functools.partial(calls, compiled=False, gradient=False, tolerance=2e-5)
 
 
@@ -158,3 +159,33 @@ def in_two_halves(x):
     pairs = rule.backward(loss, parameters=weights[:1])
     rule.zero_grad()
     return len(pairs), weights[0].grad, [len(group["params"]) for group in rule._param_groups]
+
+
+@eager
+def a_group_replaces_a_parameters_own_options():
+    found, module = [], paddle.optimizer
+    for kind in (module.SGD, module.Momentum, module.Adagrad, module.AdamW):
+        for group in ({}, {"learning_rate": 0.5, "weight_decay": 0.25}):
+            attr = paddle.ParamAttr(None, nn.initializer.Constant(1), 3.0, L2Decay(4.0))
+            weight = paddle.create_parameter([1], "float32", attr=attr)
+            rule = kind(0.1, parameters=[{"params": [weight], **group}])
+            found.append(weight.optimize_attr["learning_rate"])
+            for _ in range(2):
+                (weight * 1).backward()
+                rule.step()
+                found.append(weight.item())
+                rule._param_groups[0]["learning_rate"] = 9.0  # It is not read again.
+                weight.optimize_attr["learning_rate"] = 2.0
+    return found
+
+
+@eager
+def state_by_kind_and_name(x):
+    weights = weights_like(x)
+    rule = paddle.optimizer.Adam(0.1, parameters=weights)
+    loss_of(weights).backward()
+    rule.step()
+    rule._accumulators["moment2"][weights[1].name] = paddle.ones([1], "float64")
+    rule.step()
+    moments = rule._accumulators["moment1"]
+    return sorted(rule._accumulators), [moments[weight.name] for weight in weights], weights

@@ -51,7 +51,7 @@ def after_steps(make, between=lambda rule: None):
             weight.grad = paddle.to_tensor(rng.standard_normal(weight.shape, np.float32))
         rule.step()
         between(rule)
-    return [x.numpy() for x in (*weights, *rule._accumulators.values())]
+    return [x.numpy() for x in (*weights, *rule._all_accumulators())]
 
 
 @pytest.mark.parametrize("name", OPTIMIZERS)
