@@ -300,8 +300,24 @@ class SyncBatchNorm(_BatchNormBase):
 
     @classmethod
     def convert_sync_batchnorm(cls, layer: Layer) -> Layer:
-        """The layer itself, whose batch norms already see all that the one process has."""
-        return layer
+        """Replace each batch norm but the older `BatchNorm` by one that has the same tensors."""
+        converted = layer
+        if isinstance(layer, _BatchNormBase) and not isinstance(layer, BatchNorm):
+            converted = SyncBatchNorm(
+                layer._num_features,
+                layer._momentum,
+                layer._epsilon,
+                layer.weight is not None,
+                layer.bias is not None,
+                layer._data_format,
+                layer._name,
+                use_global_stats=layer._use_global_stats,
+            )
+            for key in ("weight", "bias", "_mean", "_variance", "training"):
+                setattr(converted, key, getattr(layer, key))
+        for name, child in list(layer.named_children()):
+            converted.add_sublayer(name, cls.convert_sync_batchnorm(child))
+        return converted
 
 
 class LocalResponseNorm(FunctionLayer, function=F.local_response_norm): ...

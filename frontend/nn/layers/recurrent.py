@@ -119,11 +119,17 @@ class RNNBase(LayerList):
             width = (proj_size or hidden_size) * self.num_directions if depth else input_size
             cells = [self._new_cell(width, attrs) for _ in range(self.num_directions)]
             self.append(BiRNN(*cells, time_major) if cells[1:] else RNN(*cells, False, time_major))  # pyright: ignore[reportCallIssue]
-            # Paddle's checkpoints have each weight under a second name.
-            for cell, suffix in zip(cells, ("", "_reverse")):
-                for key, attr in zip(_WEIGHTS, attrs):
-                    if attr is not False or key.startswith("weight"):
-                        self.add_parameter(f"{key}_l{depth}{suffix}", getattr(cell, key))
+        # Paddle's checkpoints have the weights under second names. It deals those out in order, so
+        # they slip past a projection or an unused bias, and ours must slip with them.
+        names = [
+            f"{key}_l{depth}{suffix}"
+            for depth in range(num_layers)
+            for suffix in ("", "_reverse")[: self.num_directions]
+            for key, attr in zip(_WEIGHTS, attrs)
+            if attr is not False or key.startswith("weight")
+        ]
+        for name, parameter in zip(names, self.parameters()):
+            self.add_parameter(name, parameter)
 
     def _new_cell(self, width: int, attrs: tuple[Any, Any, Any, Any]) -> Layer:
         if self.mode == "LSTM":

@@ -154,7 +154,7 @@ class _Block(Layer):
     ) -> None:
         arguments = dict(locals())
         super().__init__()
-        self._config = {key: arguments[key] for key in arguments.keys() - {"self", "__class__"}}
+        self._config = {k: v for k, v in arguments.items() if k not in ("self", "__class__")}
         """The arguments that make another such block."""
         self.normalize_before, self.activation = normalize_before, getattr(F, activation)
         count = len(self._attentions) + 1
