@@ -11,9 +11,12 @@ from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.dtypes import DType
 from xdsl_pir.ops.value import Number
 
+from ._lacking import refuse_unknown_names
 from .core.dispatch import call, call_in_place
 from .core.draws import next_key
 from .core.tensor import Tensor
+
+refuse_unknown_names(__name__)
 
 Scalar = Number | Tensor
 IntArray = Sequence[int | Tensor] | Tensor

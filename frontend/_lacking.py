@@ -61,7 +61,8 @@ def _look_elsewhere(module: str, name: str) -> Any:
     if path in HOMES or (name.isidentifier() and PathFinder.find_spec(path, own.__path__)):
         return importlib.import_module(path)
     for home in () if name.startswith("__") else HOMES.get(module, ()):
-        if name in dir(found := importlib.import_module(home)):
+        # A home may hold this very module, as `nn.functional` holds `flash_attention`.
+        if name in dir(found := importlib.import_module(home)) and getattr(found, name) is not own:
             return getattr(found, name)
     raise lacking(module, name)
 
@@ -88,6 +89,7 @@ class _Loader:
         if callable(function := main.get(path.rpartition(".")[2])):
             # The import puts this module in the place of the function of its name, as `auto_cast`.
             module.__class__ = type("module", (ModuleType,), {"__call__": staticmethod(function)})
+            module.__doc__ = function.__doc__
 
 
 def spec_for(path: str) -> ModuleSpec | None:

@@ -8,7 +8,7 @@ from typing import NoReturn
 
 from xdsl_pir.ops.errors import OpError
 
-from ._out_of_scope import NO_COLLECTIVES, NO_DATA_SETS
+from ._out_of_scope import NO_COLLECTIVES, NO_DATA_SETS, NO_OLD_PROGRAMS
 
 _FLEET = "distributed.fleet"
 _PIPELINES = "LayerDesc PipelineLayer SharedLayerDesc get_rng_state_tracker"
@@ -56,9 +56,17 @@ _NAMES = {
             get_weights_path_from_url""",
     },
     "it has no transforms of images": {"vision": _TRANSFORMS, "vision.transforms": _TRANSFORMS},
-    "it has only the core of Paddle's API": {
-        "amp.auto_cast": "amp_global_state",
+    NO_OLD_PROGRAMS: {
+        "_legacy_C_ops": "",
+        "base.framework": "_dygraph_tracer",
+        "base.layer_helper": "LayerHelper",
         "common_ops_import": "LayerHelper",
+        "framework": "LayerHelper _dygraph_tracer",
+    },
+    "its `weight_norm` needs no hook": {"nn.utils.weight_norm_hook": "WeightNorm"},
+    "it has only the core of Paddle's API": {
+        "amp.auto_cast": "amp_global_state amp_state",
+        "amp.grad_scaler": "OptimizerState",
         "incubate.multiprocessing": "",
         "incubate.optimizer": "",
         "io.dataloader.dataloader_iter": "_DataLoaderIterBase",

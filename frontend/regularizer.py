@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 
+from ._lacking import RefusesUnknownNames, refuse_unknown_names
 from .core.tensor import Tensor
 
+refuse_unknown_names(__name__)
 
-class WeightDecayRegularizer:
+
+class WeightDecayRegularizer(RefusesUnknownNames):
     """Called on a parameter, it gives the gradient of the penalty."""
 
     def __call__(self, parameter: Tensor) -> Tensor:

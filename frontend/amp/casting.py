@@ -154,3 +154,6 @@ def decorate(
         for optimizer in nest.leaves(optimizers, Optimizer):
             optimizer._multi_precision = master_weight is not False
     return models if optimizers is None else (models, optimizers)
+
+
+amp_guard = auto_cast

@@ -16,8 +16,12 @@ from ..framework import use_pir_api as use_pir_api
 from ..framework.device import CPUPlace
 from ..framework.dtype import DTypeLike, as_dtype
 from ..nn.parameter import Parameter as Parameter
+from ..static.mode import disable_static, enable_static
 from ..static.mode import in_dynamic_mode as in_dynamic_mode
 from . import core as core
+from ._checks import check_dtype as check_dtype
+from ._checks import check_type as check_type
+from ._checks import check_variable_and_dtype as check_variable_and_dtype
 
 
 class _OfValues(type):
@@ -66,6 +70,22 @@ def dygraph_only(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 non_static_only = dygraph_only
+
+
+def switch_to_static_graph(func: Callable[..., Any]) -> Callable[..., Any]:
+    """Makes a function run in static mode, also when it is called in eager mode."""
+
+    @functools.wraps(func)
+    def switched(*args: Any, **kwargs: Any) -> Any:
+        if not in_dynamic_mode():
+            return func(*args, **kwargs)
+        enable_static()
+        try:
+            return func(*args, **kwargs)
+        finally:
+            disable_static()
+
+    return switched
 
 
 @contextmanager

@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from .._lacking import RefusesUnknownNames
 
-class RemovableHandle:
+
+class RemovableHandle(RefusesUnknownNames):
     def __init__(self, hooks: dict[object, Any], hook: object, key: object = None) -> None:
         self._hooks, self._key = hooks, key or object()
         hooks[self._key] = hook

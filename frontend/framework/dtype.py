@@ -23,6 +23,8 @@ from xdsl_pir.ops.dtypes import (
 )
 from xdsl_pir.ops.errors import OpError
 
+from .._lacking import refuse_unknown_names
+
 __all__ = [
     "bfloat16",
     "bool",
@@ -136,3 +138,6 @@ def finfo(dtype: DTypeLike) -> Any:
 def iinfo(dtype: DTypeLike) -> Any:
     """The limits of an integer dtype."""
     return np.iinfo(_described(dtype))
+
+
+refuse_unknown_names(__name__)

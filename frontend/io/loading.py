@@ -35,6 +35,15 @@ def default_collate_fn(batch: Sequence[Any]) -> Any:
     return np.stack(batch)
 
 
+def default_convert_fn(batch: Any) -> Any:
+    """A sample that is not batched, with its sequences as lists and its mappings as dicts."""
+    if isinstance(batch, Mapping):
+        return {key: default_convert_fn(field) for key, field in batch.items()}
+    if isinstance(batch, Sequence) and not isinstance(batch, str | bytes):
+        return [default_convert_fn(field) for field in batch]
+    return batch
+
+
 class DataLoader(RefusesUnknownNames):
     """Batches of tensors, made in the calling thread or by `num_workers` forked processes.
 
@@ -145,4 +154,4 @@ class _Source:
             return []
         if self._is_batched:
             return [(self._collate or default_collate_fn)(samples)]
-        return [self._collate(samples[0]) if self._collate else samples[0]]
+        return [(self._collate or default_convert_fn)(samples[0])]

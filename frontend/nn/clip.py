@@ -8,8 +8,11 @@ from typing import NamedTuple, TypeAlias
 from xdsl_pir.ops import dtypes
 
 from .. import _C_ops
+from .._lacking import RefusesUnknownNames, refuse_unknown_names
 from ..core.tensor import Tensor
 from ..tensor._arguments import common_dtype, converted
+
+refuse_unknown_names(__name__)
 
 ParamsGrads: TypeAlias = Sequence[tuple[Tensor, Tensor]]
 
@@ -43,8 +46,15 @@ def _scaled(gradient: Tensor, factor: Tensor) -> Tensor:
     return gradient * converted(factor, gradient.dtype)
 
 
-class _Clip:
-    """Measures the gradients first and limits them later, so an optimizer can fuse the limiting."""
+def _squared_l2_norm(x: Tensor) -> Tensor:
+    return _C_ops.squared_l2_norm(converted(x, common_dtype(dtypes.float32, x.dtype)))
+
+
+class ClipGradBase(RefusesUnknownNames):
+    """The base of the clips. A subclass defines `_dygraph_clip`, which serves static mode too.
+
+    Ours measure the gradients first and limit them later, so an optimizer can fuse the limiting.
+    """
 
     def __call__(self, params_grads: ParamsGrads) -> ParamsGrads:
         return self._dygraph_clip(params_grads)
@@ -59,22 +69,22 @@ class _Clip:
         return [next(limits) if _is_clipped(parameter) else None for parameter, _ in params_grads]
 
     def _limits(self, gradients: Sequence[Tensor]) -> list[Limit]:
-        raise NotImplementedError
+        raise NotImplementedError(f"{type(self).__name__} must define _dygraph_clip")
 
 
 def clip_later(
     clip: Callable[[ParamsGrads], ParamsGrads] | None, params_grads: ParamsGrads
 ) -> list[tuple[Tensor, Tensor, Limit | None]]:
     """Each parameter and its gradient, with what is left of the clipping."""
-    if isinstance(clip, _Clip) and (type(clip).__call__, type(clip)._dygraph_clip) == (
-        _Clip.__call__,
-        _Clip._dygraph_clip,
+    if isinstance(clip, ClipGradBase) and (type(clip).__call__, type(clip)._dygraph_clip) == (
+        ClipGradBase.__call__,
+        ClipGradBase._dygraph_clip,
     ):
         return [(*pair, limit) for pair, limit in zip(params_grads, clip._limits_of(params_grads))]
     return [(*pair, None) for pair in (params_grads if clip is None else clip(params_grads))]
 
 
-class ClipGradByValue(_Clip):
+class ClipGradByValue(ClipGradBase):
     """Limits each element of each gradient. Without `min`, the range is symmetric."""
 
     def __init__(self, max: float, min: float | None = None) -> None:
@@ -84,7 +94,7 @@ class ClipGradByValue(_Clip):
         return [Limit(Tensor.clip, (self.min, self.max))] * len(gradients)
 
 
-class ClipGradByNorm(_Clip):
+class ClipGradByNorm(ClipGradBase):
     """Limits the norm of each gradient."""
 
     def __init__(self, clip_norm: float) -> None:
@@ -94,7 +104,7 @@ class ClipGradByNorm(_Clip):
         return [_limiting([gradient], self.clip_norm) for gradient in gradients]
 
 
-class ClipGradByGlobalNorm(_Clip):
+class ClipGradByGlobalNorm(ClipGradBase):
     """Limits the norm of all gradients together."""
 
     def __init__(

@@ -14,14 +14,14 @@ from xdsl_pir.ops.errors import OpError
 
 from .. import _C_ops
 from .._conventions import apply_conventions
-from .._lacking import refuse_unknown_names
+from .._lacking import RefusesUnknownNames, refuse_unknown_names
 from ..core.tensor import Tensor, array_of
 from ..tensor._arguments import Name, tensor_of
 
 refuse_unknown_names(__name__)
 
 
-class Initializer:
+class Initializer(RefusesUnknownNames):
     """Call it on a parameter to overwrite that."""
 
     def __call__(self, param: Tensor, block: object = None) -> None:

@@ -12,6 +12,7 @@ from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import OpError
 
 from .. import _C_ops
+from .._lacking import RefusesUnknownNames, refuse_unknown_names
 from ..core.names import unique_name
 from ..core.state import modes, state
 from ..core.tensor import Tensor, wrap
@@ -21,11 +22,13 @@ from ..tensor._arguments import listed
 from .initializer import Constant, XavierUniform, global_initializers
 from .lazy import being_lazy
 
+refuse_unknown_names(__name__)
+
 Initialize: TypeAlias = Callable[[Tensor], object]
 
 
 @dataclass
-class ParamAttr:
+class ParamAttr(RefusesUnknownNames):
     """How to make and train one parameter."""
 
     name: str | None = None

@@ -8,11 +8,12 @@ from xdsl_pir.ops.errors import PirError
 from .._lacking import refuse_unknown_names
 from ..version import full_version
 from . import dlpack, unique_name
+from ._deprecation import deprecated
 from .structures import flatten, is_sequence, map_structure, pack_sequence_as
 
 __all__ = [
-    "dlpack", "flatten", "is_sequence", "map_structure", "pack_sequence_as", "require_version",
-    "try_import", "unique_name",
+    "deprecated", "dlpack", "flatten", "is_sequence", "map_structure", "pack_sequence_as",
+    "require_version", "try_import", "unique_name",
 ]  # fmt: skip
 
 refuse_unknown_names(__name__)

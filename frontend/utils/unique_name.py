@@ -3,7 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from .._lacking import refuse_unknown_names
 from ..core.names import counters, unique_name
+
+refuse_unknown_names(__name__)
 
 generate = unique_name
 

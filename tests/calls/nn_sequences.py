@@ -121,3 +121,19 @@ def stacked_projections(seq):
     for weight in lstm.parameters():
         weight.set_value(paddle.linspace(-1, 1, int(weight.numel())).reshape(weight.shape))
     return lstm(seq.astype("float32"))
+
+
+@calls(compiled=False, gradient=False)
+def second_names_of_weights():
+    stacks = nn.LSTM(2, 3, 2, "bidirect", proj_size=1), nn.GRU(1, 2, 2, bias_ih_attr=False)
+    return [[f"{k} {list(v.shape)}" for k, v in each.state_dict().items()] for each in stacks]
+
+
+@calls(compiled=False, gradient=False)
+def recurrence_as_functions(seq):
+    module, cell, x = nn.layer.rnn, nn.GRUCell(2, 1), seq.astype("float32")
+    for weight in cell.parameters():
+        weight.set_value(paddle.full_like(weight, 0.5))
+    parts = module.split_states((x[:2], x[:2] + 1), True, 2)
+    runs = module.rnn(cell, x, is_reverse=True), module.birnn(cell, cell, x, time_major=True)
+    return runs, parts, module.concat_states(parts, True, 2), module.split_states(x)

@@ -20,6 +20,11 @@ def spread(initializer, *shape):
     return float(draws.mean()) + 1, float(draws.std()) * 10
 
 
+def filled(function, *args, **options):
+    """A function of `nn.init` as an initializer."""
+    return lambda weight, *_: function(weight, *args, **options)
+
+
 def halving():
     return nn.Linear(2, 2, nn.initializer.Constant(0.5))
 
@@ -64,6 +69,18 @@ eager(
     lambda: made(nn.initializer.Bilinear(), 1, 1, 3, 3)[..., 0],
     lambda: (weight := made(nn.initializer.Orthogonal(2.0), 2, 3)) @ weight.T,
     lambda: [nn.initializer.calculate_gain("tanh"), nn.initializer.calculate_gain("leaky_relu", 2)],
+    lambda: made(filled(nn.init.constant_, 2.0), 2),
+    lambda: [made(filled(nn.init.ones_), 2), made(filled(nn.init.zeros_), 2)],
+    lambda: made(filled(nn.init.eye_), 2, 3),
+    lambda: made(filled(nn.init.dirac_, 2), 4, 3, 2),
+    lambda: (weight := made(filled(nn.init.orthogonal_, 2), 2, 3)) @ weight.T,
+    lambda: [
+        nn.init.calculate_gain("selu"),
+        nn.init._calculate_fan_in_and_fan_out(made(None, 2, 3)),
+    ],
+    lambda: made(nn.initializer.ConstantInitializer(2.0, True), 2),
+    lambda: made(nn.initializer.NumpyArrayInitializer(np.float32([1, 2])), 2),
+    lambda: list(nn.TransformerEncoderLayer(2, 1, 2)._config),
     lambda x: clipped(nn.ClipGradByValue(0.5), x),
     lambda x: clipped(nn.ClipGradByNorm(0.5), x),
     lambda x: clipped(nn.ClipGradByGlobalNorm(0.5), x),
@@ -79,6 +96,17 @@ eager(
     lambda: spread(nn.initializer.KaimingNormal(), 200, 100),
     lambda: spread(nn.initializer.KaimingUniform(None, 1, "leaky_relu", "fan_out"), 20, 40, 25),
     lambda: spread(lambda weight, *_: nn.init.kaiming_uniform_(weight, 2), 200, 100),
+    lambda: spread(filled(nn.init.kaiming_normal_, 1, "fan_out"), 200, 100),
+    lambda: spread(filled(nn.init.uniform_), 200, 100),
+    lambda: spread(filled(nn.init.normal_, 1, 0.5), 200, 100),
+    lambda: spread(filled(nn.init.trunc_normal_, 1, 1, 0.5, 3), 200, 100),
+    lambda: spread(filled(nn.init.xavier_uniform_, 2), 200, 100),
+    lambda: spread(filled(nn.init.xavier_normal_, 2, 3), 200, 100),
+    lambda: spread(nn.initializer.UniformInitializer(0, 2), 200, 100),
+    lambda: spread(nn.initializer.NormalInitializer(loc=1, scale=0.5), 200, 100),
+    lambda: spread(nn.initializer.TruncatedNormalInitializer(1, 1, 0, 0.5, 3), 200, 100),
+    lambda: spread(nn.initializer.XavierInitializer(False, 3, gain=2), 200, 100),
+    lambda: spread(nn.initializer.MSRAInitializer(True, 5), 200, 100),
     tolerance=0.03,
 )
 
@@ -151,3 +179,12 @@ def over_all_parameters(x):
     gradients = [weight.grad.clone() for weight in layer.parameters()]
     layer.zero_grad()
     return norm, gradients, layer.weight.grad, nn.utils.parameters_to_vector(layer.parameters())
+
+
+@eager
+def batch_norms_made_synchronous():
+    net = nn.Sequential(nn.Sequential(nn.BatchNorm1D(2)), nn.BatchNorm(2), nn.BatchNorm2D(2, 0.5))
+    before = [weight.name for weight in net.parameters()]
+    net = nn.SyncBatchNorm.convert_sync_batchnorm(net)
+    kinds = [type(layer).__name__ for layer in net.sublayers()]
+    return kinds, [weight.name for weight in net.parameters()] == before, net[2]._momentum
