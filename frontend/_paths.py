@@ -28,6 +28,7 @@ _PATHS = {
     "io io.loading": """io.{reader,dataloader}
         io.dataloader.{batch_sampler,collate,dataset,sampler,worker}""",
     "amp amp.casting": "amp.{auto_cast,grad_scaler}",
+    "_api": "special",
     "metric": "metric.metrics",
     "autograd": "autograd.{autograd,backward_mode,py_layer}",
     "jit base": "jit.{api,dy2static,translated_layer} jit.dy2static.{program_translator,utils}",

@@ -47,6 +47,9 @@ class Layout:
     def _is_shared_buffer_with(self: Tensor, tensor: Tensor) -> bool:
         return self._storage is tensor._storage
 
+    def _numel(self: Tensor) -> int:
+        return self.shape.numel()
+
     def _is_initialized(self) -> bool:
         return True
 
