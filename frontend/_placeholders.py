@@ -65,7 +65,7 @@ _NAMES = {
     },
     "its `weight_norm` needs no hook": {"nn.utils.weight_norm_hook": "WeightNorm"},
     "it has only the core of Paddle's API": {
-        "amp.auto_cast": "amp_global_state amp_state",
+        "amp.auto_cast": "amp_global_state",
         "amp.grad_scaler": "OptimizerState",
         "incubate.multiprocessing": "",
         "incubate.optimizer": "",
