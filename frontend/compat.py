@@ -13,13 +13,16 @@ from .core.tensor import Tensor
 from .framework import seeding
 from .tensor import joining, search, statistics
 from .tensor._arguments import promoted
+from .tensor.logic import is_tensor
 from .tensor.search import _Found
 
 __all__ = ["equal", "max", "median", "min", "nanmedian", "seed", "sort", "split", "unique"]
 
 
 def _extreme(input: Tensor, dim: Any, keepdim: bool, other: Any, is_max: bool) -> Any:
-    if (other := dim if isinstance(dim, Tensor) else other) is not None:
+    if is_tensor(dim):
+        dim, other = None, dim
+    if other is not None:
         return (_C_ops.maximum if is_max else _C_ops.minimum)(*promoted(input, other))
     if dim is None:
         return input.amax() if is_max else input.amin()

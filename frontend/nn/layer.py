@@ -8,6 +8,7 @@ import textwrap
 import warnings
 from collections import OrderedDict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from types import MethodType
 from typing import Any, NamedTuple, Self, TypeVar
 
 from xdsl_pir.ops import dtypes
@@ -74,12 +75,8 @@ class Layer(RefusesUnknownNames):
         raise NotImplementedError(f"{type(self).__name__} must define forward")
 
     def __call__(self, *inputs: Any, **kwargs: Any) -> Any:
-        if (
-            kwargs
-            and not inputs
-            and getattr(self.forward, "__module__", "").startswith("xdsl_pir.")
-        ):
-            inputs = tuple(kwargs.pop(name) for name in ("x", "input") if name in kwargs)
+        if kwargs and not inputs:
+            inputs = _first_input_among(kwargs, self.forward)
         if self._forward_pre_hooks or self._forward_post_hooks:
             return call_with_hooks(self, inputs, kwargs)
         return recordable(self.forward)(*inputs, **kwargs)
@@ -519,6 +516,12 @@ class Layer(RefusesUnknownNames):
             return f"{type(self).__name__}({self.extra_repr()})"
         body = textwrap.indent("\n".join(filter(None, [self.extra_repr(), *lines])), "  ")
         return f"{type(self).__name__}(\n{body}\n)"
+
+
+def _first_input_among(keywords: dict[str, Any], forward: Callable[..., Any]) -> tuple[Any, ...]:
+    """Takes it out. A stock layer's may be called `x` or `input`."""
+    is_stock = isinstance(forward, MethodType) and forward.__module__.startswith("xdsl_pir.")
+    return tuple(keywords.pop(name) for name in ("x", "input") if is_stock and name in keywords)
 
 
 def _checked(name: str, value: _Item, kind: type) -> _Item:

@@ -287,7 +287,7 @@ class Optimizer(RefusesUnknownNames):
         """Clip, add the weight decay, and update."""
         if (recorder := state.recorder) is not None and recorder.is_static_mode:
             # `Executor.run` calls it. On the tensor, it lasts as long as any program that reads it.
-            vars(self._rate)["_refresh"], recorder = self._refresh_rate, None
+            cast(Any, self._rate)._refresh, recorder = self._refresh_rate, None
         if recorder is None or not recorder.schedules.follow(self):
             self._refresh_rate()
         by_clip: dict[Clip, list[tuple[Tensor, Tensor]]] = {}

@@ -194,6 +194,12 @@ def saving_and_loading(x):
 
 
 @story
+def a_layers_input_by_pytorchs_keyword(image):
+    conv = nn.Conv2D(2, 1, 3, weight_attr=nn.initializer.Constant(1.0), dtype="float64")
+    return conv(input=image)
+
+
+@story
 def counting_a_network():
     net = nn.Sequential(
         *(nn.Conv2D(2, 4, 3, groups=2), nn.BatchNorm2D(4), nn.ReLU(), nn.AvgPool2D(2)),
