@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import repeat, takewhile
 from typing import Any
@@ -78,6 +80,9 @@ class DataLoader(RefusesUnknownNames):
         self._workers: Workers | None = None
         if num_workers < 0 or prefetch_factor < 1 or timeout < 0:
             raise OpError("need num_workers and timeout from 0 up, and prefetch_factor from 1 up")
+        if num_workers and not hasattr(os, "fork"):
+            warnings.warn("this system cannot fork, so the DataLoader has no workers", stacklevel=2)
+            self.num_workers = 0
         if isinstance(dataset, IterableDataset):
             if shuffle or batch_sampler is not None:
                 raise OpError("an IterableDataset cannot be shuffled or sampled")

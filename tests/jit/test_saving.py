@@ -244,6 +244,9 @@ def test_an_export_that_needs_fixed_shapes_takes_the_examples(tmp_path, file):
     for shapes, expected in (None, "5x2xf32"), ({program.inputs[0]: [7, 3]}, "7x2xf32"):
         program.save(tmp_path / "exported.mlir", "stablehlo", shapes=shapes)
         assert expected in (tmp_path / "exported.mlir").read_text()
+    (tmp_path / "fixed.mlir").write_text(str(program).replace("<?x", "<7x"))
+    fixed = paddle.load_program(tmp_path / "fixed.mlir", tmp_path / "m.pdiparams")
+    fixed.save(tmp_path / "exported.mlir", "stablehlo")  # The example no longer fits.
 
 
 def test_a_stored_layer_with_two_methods_and_an_open_batch():
