@@ -11,8 +11,6 @@ from .._lacking import RefusesUnknownNames
 class Size(list[Any], RefusesUnknownNames):
     """A shape. It is a list that also equals, and joins with, a tuple."""
 
-    __slots__ = ()
-
     def numel(self) -> int:
         """The number of elements."""
         return math.prod(self)
@@ -40,10 +38,10 @@ class Size(list[Any], RefusesUnknownNames):
 class Count(int):
     """The number of elements. Called, it gives the shape, or the size of one axis."""
 
-    _shape: Size
+    _of_shape: Size
 
     def __call__(self, dim: int | None = None) -> Any:
-        return self._shape if dim is None else self._shape[dim]
+        return self._of_shape if dim is None else self._of_shape[dim]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return int, (int(self),)

@@ -27,7 +27,7 @@ from .recorder import Recorder
 from .watching.places import PLAIN, UNBOUND
 from .watching.snapshot import Snapshot
 
-_OUR_ATTRIBUTES = ("_name", "_span", "_narrower")
+_OUR_ATTRIBUTES = ("_of_shape", "_name", "_span", "_narrower")
 
 
 @dataclass(frozen=True)

@@ -50,7 +50,7 @@ class Members:
         self: Tensor, value: Any = (), place: Any = None, *sizes: int, dtype: DTypeLike = None
     ) -> None:
         """A copy of some data. `Tensor(2, 3)` is zeros of that shape."""
-        if type(value) is int:
+        if type(value) in (int, Count):
             value, place = (
                 creation.zeros([value, *([] if place is None else [place]), *sizes]),
                 None,
@@ -92,7 +92,7 @@ class Members:
         shape = self.shape
         count: Any = shape.numel()
         count = Count(count) if isinstance(count, int) else count
-        count._shape = shape
+        count._of_shape = shape
         return count
 
     @property

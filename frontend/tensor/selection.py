@@ -10,6 +10,7 @@ import numpy as np
 
 from xdsl_pir.ops import dtypes
 from xdsl_pir.ops.errors import OpError
+from xdsl_pir.ops.meta import DYNAMIC
 
 from .. import _C_ops
 from ..core.dispatch import write
@@ -251,7 +252,7 @@ def fill_diagonal_(
     x: Tensor, value: float, offset: int = 0, wrap: bool = False, name: Name = None
 ) -> Tensor:
     """Sets the diagonal. With `wrap`, that of a tall matrix starts anew after a row's gap."""
-    if x.ndim < 2 or (x.ndim > 2 and len(set(x._meta.shape)) > 1):
+    if x.ndim < 2 or (x.ndim > 2 and len(set(x._meta.shape) - {DYNAMIC}) > 1):
         raise OpError(f"fill_diagonal_ takes a matrix, or axes of one size, not {x._meta}")
     *others, last = _C_ops.meshgrid([_C_ops.iota(size) for size in x.shape])
     first = others[0] % (x.shape[1] + 1) if wrap and x.ndim == 2 else others[0]

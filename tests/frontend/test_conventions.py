@@ -138,6 +138,21 @@ def test_shapes_and_sizes_pass_through_compiled_branches():
             assert (found.tolist(), bool(is_equal)) == (expected.tolist(), True)
 
 
+@pytest.mark.parametrize("rows", [2, None])
+def test_shapes_and_sizes_enter_and_leave_a_compiled_call(rows):
+    class Keeper(paddle.nn.Layer):
+        def forward(self, x):
+            self.seen = x.shape
+            return x.shape, x.size
+
+    x, keeper = paddle.ones([2, 3]), Keeper()
+    spec = [paddle.static.InputSpec([rows, 3])]
+    shape, size = paddle.jit.to_static(keeper, spec, full_graph=True, backend="numpy")(x)
+    assert shape == keeper.seen == [2, 3] and size == 6
+    reshaped = paddle.jit.to_static(lambda x, s, n: x.reshape(s[::-1]) * n, full_graph=True)
+    assert reshaped(x, x.shape, x.size).tolist() == [[6, 6]] * 3
+
+
 def test_dlpack_shares_memory_also_of_bfloat16():
     x = T([1.5, 2], "bfloat16")
     for source in (x, paddle.to_dlpack(x)):
