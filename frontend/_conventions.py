@@ -210,11 +210,9 @@ class _Described:
     def __signature__(self) -> inspect.Signature:
         own, kind = inspect.signature(self.__wrapped__), inspect.Parameter.KEYWORD_ONLY
         added = [inspect.Parameter(k, kind, default=v) for k, v in self._keywords.items()]
-        return own.replace(parameters=sorted([*own.parameters.values(), *added], key=_kind))
-
-
-def _kind(parameter: inspect.Parameter) -> int:
-    return parameter.kind
+        return own.replace(
+            parameters=sorted([*own.parameters.values(), *added], key=lambda p: p.kind)
+        )
 
 
 def apply_conventions(module: str) -> None:

@@ -26,12 +26,28 @@ def _explanation(owner: str, name: str, known: Iterable[str]) -> str:
     )
 
 
-def lacking(owner: str, name: str, known: Iterable[str] | None = None) -> AttributeError:
-    """`owner` is a module's path, or with `known` a class's name."""
+class _Message:
+    """Written only when it is read. Most failed look-ups are `hasattr`'s, and a hint is slow."""
+
+    def __init__(self, owner: str, name: str, holder: object) -> None:
+        self._owner, self._name, self._holder = owner, name, holder
+
+    def __str__(self) -> str:
+        cause = _explanation(self._owner, self._name, dir(self._holder))
+        return f"{self._owner} has no attribute {self._name!r}: {cause}"
+
+    def __repr__(self) -> str:
+        return repr(str(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return str, (str(self),)
+
+
+def lacking(owner: str, name: str, holder: object = None) -> AttributeError:
+    """`owner` is a module's path, or the name of the class of `holder`."""
     if name.startswith("_"):  # Python and its libraries probe for these all the time.
         return AttributeError(f"{owner} has no attribute {name!r} in xdsl_pir")
-    known = dir(sys.modules[owner]) if known is None else known
-    return AttributeError(f"{owner} has no attribute {name!r}: {_explanation(owner, name, known)}")
+    return AttributeError(_Message(owner, name, sys.modules[owner] if holder is None else holder))
 
 
 def refuse_options(owner: str, **is_asked_for: object) -> None:
@@ -51,7 +67,7 @@ class RefusesUnknownNames:
         def __getattr__(self, name: str) -> NoReturn:
             if hasattr(type(self), name):  # A property failed, and its own error tells why.
                 object.__getattribute__(self, name)
-            raise lacking(type(self).__name__, name, () if name[0] == "_" else dir(self))
+            raise lacking(type(self).__name__, name, self)
 
 
 def _look_elsewhere(module: str, name: str) -> Any:

@@ -77,7 +77,7 @@ class Config:
             self.set_model(model, params)
 
     def __getattr__(self, name: str) -> NoReturn:
-        raise lacking("paddle.inference.Config", name, dir(Config))
+        raise lacking("paddle.inference.Config", name, Config)
 
     # The model.
 

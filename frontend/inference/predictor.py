@@ -30,7 +30,7 @@ class Predictor:
         )
 
     def __getattr__(self, name: str) -> NoReturn:
-        raise lacking("paddle.inference.Predictor", name, dir(Predictor))
+        raise lacking("paddle.inference.Predictor", name, Predictor)
 
     def get_input_names(self) -> list[str]:
         return list(self._inputs)

@@ -18,6 +18,7 @@ from ..core.tensor import Tensor
 from ..framework.dtype import DTypeLike
 from ..nn import functional as F
 from ..nn.functional._spectral import divided_by_singular_value, power_iteration
+from ..nn.functional._windows import per_axis
 from ..nn.initializer import Constant, Normal
 from ..nn.parameter import AttrLike, Initialize, ParamAttr, make_parameter
 from ..tensor._arguments import Name, named
@@ -64,10 +65,6 @@ def _size(sizes: Sequence[int]) -> int:
 
 def _channels(x: Tensor, layout: str) -> int:
     return x._meta.shape[1 if layout.startswith("NC") else -1]
-
-
-def _each(sizes: Sizes, rank: int) -> list[int]:
-    return [sizes] * rank if isinstance(sizes, int) else list(sizes)
 
 
 def fc(
@@ -153,7 +150,7 @@ def _convolution(rank: int, layout: str):  # noqa: ANN202  A type checker infers
     ) -> Tensor:
         """A convolution with new filters. `use_cudnn` has no effect on a CPU."""
         weights, groups = _Weights(kind, name, input.dtype), groups or 1
-        channels, window = _channels(input, data_format), _each(filter_size, rank)
+        channels, window = _channels(input, data_format), per_axis(filter_size, rank)
         filters = _filters(weights, num_filters, channels, groups, window, param_attr)
         bias = weights.bias(num_filters, bias_attr)
         out = getattr(F, kind)(input, filters, bias, stride, padding, dilation, groups, data_format)
@@ -167,11 +164,15 @@ def _window_for(
 ) -> list[int]:
     """The filter with which a transposed convolution gives this size."""
     rank = len(sizes)
-    margins = [] if isinstance(padding, str) else _each(padding, rank)
-    if output_size is None or DYNAMIC in sizes or len(margins) != rank:
+    margins = [padding] * rank if isinstance(padding, int) else padding
+    if output_size is None or DYNAMIC in sizes or isinstance(margins, str) or len(margins) != rank:
         raise OpError("give filter_size; or output_size, with known sizes and a padding an axis")
     given = zip(
-        sizes, _each(output_size, rank), margins, _each(stride, rank), _each(dilation, rank)
+        sizes,
+        per_axis(output_size, rank),
+        margins,
+        per_axis(stride, rank),
+        per_axis(dilation, rank),
     )
     return [
         (out - (n - 1) * step + 2 * margin - 1) // gap + 1 for n, out, margin, step, gap in given
@@ -202,7 +203,7 @@ def _transposed_convolution(rank: int, layout: str):  # noqa: ANN202
         if filter_size is None:
             sizes = input._meta.shape[2:] if data_format == layout else input._meta.shape[1:-1]
             filter_size = _window_for(sizes, output_size, padding, stride, dilation)
-        shape = [_channels(input, data_format), num_filters // groups, *_each(filter_size, rank)]
+        shape = [_channels(input, data_format), num_filters // groups, *per_axis(filter_size, rank)]
         out = getattr(F, kind)(
             input,
             weights.weight(shape, param_attr),
@@ -241,7 +242,7 @@ def deform_conv2d(
     name: Name = None,
 ) -> Tensor:
     """A deformable convolution with new filters. `im2col_step` does not change the result."""
-    weights, window = _Weights("deformable_conv", name, x.dtype), _each(filter_size, 2)
+    weights, window = _Weights("deformable_conv", name, x.dtype), per_axis(filter_size, 2)
     filters = _filters(weights, num_filters, _channels(x, "NCHW"), groups, window, weight_attr)
     bias = weights.bias(num_filters, bias_attr)
     convolve = importlib.import_module("..vision.ops", __package__).deform_conv2d

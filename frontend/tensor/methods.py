@@ -17,7 +17,7 @@ class Methods(Operators, Members, Conversions, Layout, Functions):
 
 
 def _refuse(tensor: Tensor, name: str) -> NoReturn:
-    raise lacking("Tensor", name, () if name.startswith("_") else dir(tensor))
+    raise lacking("Tensor", name, tensor)
 
 
 def install() -> None:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from xdsl_pir.ops import dtypes
+from xdsl_pir.ops.lib.numbers import real_part
 
 from .. import _C_ops
 from .._conventions import check_name
@@ -54,7 +55,7 @@ def rand(shape: ShapeLike, dtype: DTypeLike = None, name: Name = None) -> Tensor
 def _gaussian(shape: ShapeLike, mean: complex, std: float, dtype: dtypes.DType) -> Tensor:
     if dtype not in dtypes.COMPLEXES:
         return _C_ops.gaussian(listed(shape), mean.real, std, 0, dtype)
-    real = np.finfo(dtype).dtype
+    real = real_part(dtype)
     parts = (_gaussian(shape, part, std / math.sqrt(2), real) for part in (mean.real, mean.imag))
     return _C_ops.complex(*parts)
 

@@ -22,6 +22,7 @@ from ._arguments import (
     scalar,
 )
 from ._marks import also_in_place_retyping
+from .manipulation import ravel
 
 
 def _reduction(op: Callable[..., Tensor]):  # noqa: ANN202
@@ -91,17 +92,13 @@ def count_nonzero(x: Tensor, axis: Axes = None, keepdim: bool = False, name: Nam
     return sum(converted(x, dtypes.bool_), axis, None, keepdim)
 
 
-def _flat(x: Tensor) -> Tensor:
-    return _C_ops.reshape(x, (-1,))
-
-
 @also_in_place_retyping
 def cumsum(
     x: Tensor, axis: int | None = None, dtype: DTypeLike = None, name: Name = None
 ) -> Tensor:
     own = x.dtype if x.dtype in dtypes.DIFFERENTIABLE else dtypes.int64
     x = converted(x, as_dtype(dtype, own))
-    return _C_ops.cumsum(_flat(x), 0) if axis is None else _C_ops.cumsum(x, axis)
+    return _C_ops.cumsum(ravel(x), 0) if axis is None else _C_ops.cumsum(x, axis)
 
 
 @also_in_place_retyping
@@ -109,19 +106,19 @@ def cumprod(
     x: Tensor, dim: int | None = None, dtype: DTypeLike = None, name: Name = None
 ) -> Tensor:
     x = converted(x, as_dtype(dtype, x.dtype))
-    return _C_ops.cumprod(_flat(x) if dim is None else x, dim or 0)
+    return _C_ops.cumprod(ravel(x) if dim is None else x, dim or 0)
 
 
 def cummax(
     x: Tensor, axis: int | None = None, dtype: DTypeLike = "int64", name: Name = None
 ) -> tuple[Tensor, Tensor]:
-    return _C_ops.cummax(_flat(x) if axis is None else x, axis or 0, as_dtype(dtype))
+    return _C_ops.cummax(ravel(x) if axis is None else x, axis or 0, as_dtype(dtype))
 
 
 def cummin(
     x: Tensor, axis: int | None = None, dtype: DTypeLike = "int64", name: Name = None
 ) -> tuple[Tensor, Tensor]:
-    return _C_ops.cummin(_flat(x) if axis is None else x, axis or 0, as_dtype(dtype))
+    return _C_ops.cummin(ravel(x) if axis is None else x, axis or 0, as_dtype(dtype))
 
 
 def diff(

@@ -13,6 +13,7 @@ from .. import _C_ops
 from ..core.tensor import Tensor
 from ._arguments import Name, tensor_of, unary
 from ._marks import also_a_method, not_a_method
+from .decompositions import _adjoint
 from .linalg import matrix_norm
 
 slogdet = unary(_C_ops.slogdet)
@@ -50,7 +51,7 @@ def cholesky_solve(x: Tensor, y: Tensor, upper: bool = False, name: Name = None)
 def cholesky_inverse(x: Tensor, upper: bool = False, name: Name = None) -> Tensor:
     """The inverse of the matrix whose Cholesky factor is `x`."""
     inverse = _C_ops.inverse(x)
-    return inverse @ inverse.mT.conj() if upper else inverse.mT.conj() @ inverse
+    return inverse @ _adjoint(inverse) if upper else _adjoint(inverse) @ inverse
 
 
 @not_a_method
@@ -61,8 +62,8 @@ def lu_solve(b: Tensor, lu: Tensor, pivots: Tensor, trans: str = "N", name: Name
 
 def _from_lower_triangle(x: Tensor) -> Tensor:
     """The Hermitian matrix that `eigh` reads, and with a Hermitian gradient as there."""
-    mean, lower = (x + x.mT.conj()) / 2, x.tril(-1)
-    exact = (lower + lower.mT.conj() + mean.tril().triu()).detach()
+    mean, lower = (x + _adjoint(x)) / 2, x.tril(-1)
+    exact = (lower + _adjoint(lower) + mean.tril().triu()).detach()
     return exact + (mean - mean.detach())
 
 
